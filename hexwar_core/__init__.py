@@ -1,0 +1,72 @@
+"""hexwar: write hex wargames as plugins, play them headless, and compare rule variants.
+
+These are the names for running games. Those for writing one are in `hexwar_core.api`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from hexwar_core.engine.actions import Action
+    from hexwar_core.engine.chance import CHANCE
+    from hexwar_core.engine.odds import branches
+    from hexwar_core.engine.pieces import Result
+    from hexwar_core.engine.state import State
+    from hexwar_core.engine.view import View
+    from hexwar_core.errors import HexwarError, IllegalAction, NotApplicable, RuleError
+    from hexwar_core.lab.conformance import check
+    from hexwar_core.lab.match import Outcome, play
+    from hexwar_core.lab.simulation import Simulation, simulate
+    from hexwar_core.plugin.game import Game
+    from hexwar_core.plugin.loading import load
+    from hexwar_core.plugin.variants import Variant
+
+__all__ = [
+    "CHANCE",
+    "Action",
+    "Game",
+    "HexwarError",
+    "IllegalAction",
+    "NotApplicable",
+    "Outcome",
+    "Result",
+    "RuleError",
+    "Simulation",
+    "State",
+    "Variant",
+    "View",
+    "branches",
+    "check",
+    "load",
+    "play",
+    "simulate",
+]
+
+# Each name is imported on first use, so that a command loads only what it needs.
+_HOMES = {
+    "engine.actions": ("Action",),
+    "engine.chance": ("CHANCE",),
+    "engine.odds": ("branches",),
+    "engine.pieces": ("Result",),
+    "engine.state": ("State",),
+    "engine.view": ("View",),
+    "errors": ("HexwarError", "IllegalAction", "NotApplicable", "RuleError"),
+    "lab.conformance": ("check",),
+    "lab.match": ("Outcome", "play"),
+    "lab.simulation": ("Simulation", "simulate"),
+    "plugin.game": ("Game",),
+    "plugin.loading": ("load",),
+    "plugin.variants": ("Variant",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            value = globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
+            return value
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,178 @@
+"""All that a game, a variant or a bot imports from hexwar."""
+
+from hexwar_core.bots.base import Bot
+from hexwar_core.bots.toolkit import DistanceMap, HeuristicBot, ThreatMap, best_action, narrow
+from hexwar_core.data.charts import read_scenarios, read_table
+from hexwar_core.data.edits import Edit
+from hexwar_core.data.folder import DataFolder
+from hexwar_core.data.maps import hex_in, parse_zone, read_board, zone_in
+from hexwar_core.data.sheets import Row, Sheet
+from hexwar_core.engine.actions import Action, Actions, Offers, Verb
+from hexwar_core.engine.chance import D6, TWO_D6, Dice, dice
+from hexwar_core.engine.events import ADVANCED, FOUGHT, Event, EventType
+from hexwar_core.engine.pieces import (
+    DESTROYED,
+    OUT,
+    HexMarker,
+    Marker,
+    Result,
+    Scenario,
+    Unit,
+    UnitSet,
+    Var,
+)
+from hexwar_core.engine.play import Play
+from hexwar_core.engine.rules import rule
+from hexwar_core.engine.sequence import InOrder, Phase, PlayerTurns, Repeat, Turns, When
+from hexwar_core.engine.verbs import (
+    DONE,
+    END,
+    JOIN,
+    LEAVE,
+    LOSE,
+    MOVE,
+    PLACE,
+    RESOLVE,
+    RETREAT,
+    SELECT,
+    TARGET,
+    TRADE,
+)
+from hexwar_core.engine.view import View
+from hexwar_core.errors import HexwarError
+from hexwar_core.grid.bitset import BitSet
+from hexwar_core.grid.board import Board, Hex, HexSet
+from hexwar_core.grid.layout import Layout
+from hexwar_core.grid.mobility import Costs, Mobility, Points, Reach
+from hexwar_core.mechanics.advances import Advances
+from hexwar_core.mechanics.concealment import TopUnitOnly
+from hexwar_core.mechanics.control import capture, give, held_by
+from hexwar_core.mechanics.losses import Losses
+from hexwar_core.mechanics.movement import Movement
+from hexwar_core.mechanics.placement import Arrivals, Deployment, SetUp
+from hexwar_core.mechanics.retreats import Retreats
+from hexwar_core.mechanics.stacking import Stacking
+from hexwar_core.mechanics.supply import trace_network, trace_range
+from hexwar_core.mechanics.tables import Modifier, Resolution, ResultsTable, round_half_up
+from hexwar_core.mechanics.zones import ZoneKind, ZonesOfControl
+from hexwar_core.plugin.definition import Components, GameDefinition
+from hexwar_core.plugin.hooks import hookimpl
+from hexwar_core.plugin.options import (
+    CombatOptions,
+    FogOptions,
+    OddsOptions,
+    OptionGroup,
+    Options,
+    StackingOptions,
+    SupplyOptions,
+    ZocOptions,
+)
+from hexwar_core.plugin.patches import InsertPhase, RemovePhase, replace_rule, wrap_rule
+from hexwar_core.plugin.variants import Variant
+
+__all__ = [
+    "ADVANCED",
+    "D6",
+    "DESTROYED",
+    "DONE",
+    "END",
+    "FOUGHT",
+    "JOIN",
+    "LEAVE",
+    "LOSE",
+    "MOVE",
+    "OUT",
+    "PLACE",
+    "RESOLVE",
+    "RETREAT",
+    "SELECT",
+    "TARGET",
+    "TRADE",
+    "TWO_D6",
+    "Action",
+    "Actions",
+    "Advances",
+    "Arrivals",
+    "BitSet",
+    "Board",
+    "Bot",
+    "CombatOptions",
+    "Components",
+    "Costs",
+    "DataFolder",
+    "Deployment",
+    "Dice",
+    "DistanceMap",
+    "Edit",
+    "Event",
+    "EventType",
+    "FogOptions",
+    "GameDefinition",
+    "HeuristicBot",
+    "Hex",
+    "HexMarker",
+    "HexSet",
+    "HexwarError",
+    "InOrder",
+    "InsertPhase",
+    "Layout",
+    "Losses",
+    "Marker",
+    "Mobility",
+    "Modifier",
+    "Movement",
+    "OddsOptions",
+    "Offers",
+    "OptionGroup",
+    "Options",
+    "Phase",
+    "Play",
+    "PlayerTurns",
+    "Points",
+    "Reach",
+    "RemovePhase",
+    "Repeat",
+    "Resolution",
+    "Result",
+    "ResultsTable",
+    "Retreats",
+    "Row",
+    "Scenario",
+    "SetUp",
+    "Sheet",
+    "Stacking",
+    "StackingOptions",
+    "SupplyOptions",
+    "ThreatMap",
+    "TopUnitOnly",
+    "Turns",
+    "Unit",
+    "UnitSet",
+    "Var",
+    "Variant",
+    "Verb",
+    "View",
+    "When",
+    "ZocOptions",
+    "ZoneKind",
+    "ZonesOfControl",
+    "best_action",
+    "capture",
+    "dice",
+    "give",
+    "held_by",
+    "hex_in",
+    "hookimpl",
+    "narrow",
+    "parse_zone",
+    "read_board",
+    "read_scenarios",
+    "read_table",
+    "replace_rule",
+    "round_half_up",
+    "rule",
+    "trace_network",
+    "trace_range",
+    "wrap_rule",
+    "zone_in",
+]

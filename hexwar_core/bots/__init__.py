@@ -1,0 +1,1 @@
+"""Players: random, a person at the terminal, and the toolkit for heuristic bots."""

@@ -1,0 +1,91 @@
+"""A person at the terminal."""
+
+import sys
+from collections.abc import Sequence
+
+from hexwar_core.engine.actions import Action
+from hexwar_core.engine.view import View
+from hexwar_core.errors import HexwarError
+
+_HELP = """Type an action, such as one of those after ">", or several with ";" between them. Also:
+  look        every stack on the map
+  look HEX    one hex: its terrain, neighbours and units
+  actions     every legal action
+  undo        take back your last decision
+  quit        stop here; with --record, --resume goes on later"""
+
+
+class Undo(Exception):
+    """The person asks to take back their last decision."""
+
+
+class Quit(Exception):
+    """The person leaves the game unfinished."""
+
+    def __init__(self, input_ended: bool = False) -> None:
+        super().__init__(input_ended)
+        self.input_ended = input_ended
+
+
+class Human:
+    """Prompts on standard error and reads standard input, so that `--json` output stays clean."""
+
+    def __init__(self) -> None:
+        self._typed_ahead: list[str] = []
+        self._asked_at: int | None = None
+
+    def begin(self, side: str, seed: int) -> None:
+        self.say(f'You play {side}. Type "help" for the commands.')
+
+    def say(self, text: str) -> None:
+        print(text, file=sys.stderr, flush=True)
+
+    def refused(self, error: HexwarError) -> None:
+        self._typed_ahead.clear()
+        self.say(str(error))
+
+    def choose(self, view: View, actions: Sequence[Action]) -> str:
+        if not self._typed_ahead and self._asked_at != view.decisions:
+            self.say(f"\n{view.to_text(units=False)}")
+            self._asked_at = view.decisions
+        while True:
+            text = self._next_command(view.side)
+            word, _, rest = text.casefold().partition(" ")
+            if word == "undo":
+                self._asked_at = None
+                raise Undo
+            if word in ("quit", "exit"):
+                raise Quit
+            if word in ("help", "?"):
+                self.say(_HELP)
+            elif word == "actions":
+                self.say(", ".join(map(str, actions)))
+            elif word == "look":
+                self.say(_look(view, rest) if rest else view.to_text())
+            else:
+                return text
+
+    def _next_command(self, side: str) -> str:
+        while not self._typed_ahead:
+            print(f"{side}> ", end="", file=sys.stderr, flush=True)
+            line = sys.stdin.readline()
+            if not line:
+                self.say("")
+                raise Quit(input_ended=True)
+            self._typed_ahead = [part.strip() for part in line.split(";") if part.strip()]
+        return self._typed_ahead.pop(0)
+
+
+def _look(view: View, label: str) -> str:
+    board = view.game.board
+    try:
+        centre = board[label]
+    except HexwarError as error:
+        return str(error)
+    lines = []
+    for hex in (centre, *centre.neighbours):
+        between = [board.hexside(centre, hex), *board.links(centre, hex)]
+        facts = [hex.name, hex.terrain, *(f"by {kind}" for kind in between if kind)]
+        indent, units = "" if hex is centre else "  ", view.stack_text(hex)
+        lines.append(f"{indent}{hex} ({', '.join(filter(None, facts))}) {units}".rstrip())
+    return "\n".join(lines)

@@ -1,0 +1,97 @@
+"""From what a person typed for `--bot` to a player for each side."""
+
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from hexwar_core.bots.base import Bot, RandomBot
+from hexwar_core.bots.human import Human
+from hexwar_core.engine.chance import keyed
+from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.modules import import_path, where_it_failed
+
+BotSpec: TypeAlias = str | Bot | Callable[[], Bot]
+"""A name, `FILE.py:Class`, a class or a bot."""
+
+Bots: TypeAlias = BotSpec | Mapping[str, BotSpec] | None
+"""One spec for all sides, or one for each of some sides. The rest get the default."""
+
+DEFAULT = "heuristic"
+
+
+def named_bots(game: Game) -> dict[str, Callable[[], Any]]:
+    return {"random": RandomBot, "human": Human, **game._bots}
+
+
+def parse_bots(game: Game, texts: Iterable[str]) -> dict[str, str]:
+    """Each side's spec from arguments like `random` and `axis=my.py:MyBot`."""
+    general, particular = {}, {}
+    for text in texts:
+        side, equals, spec = text.partition("=")
+        if equals and side.isidentifier():
+            particular[game.side(side)] = spec
+        else:
+            general = dict.fromkeys(game.sides, text)
+    return general | particular
+
+
+def assign(game: Game, bots: Bots) -> dict[str, BotSpec]:
+    """A checked spec for every side. A game with no heuristic bot defaults to `random`."""
+    default = DEFAULT if DEFAULT in game._bots else "random"
+    if isinstance(bots, Mapping):
+        given = {game.side(side): spec for side, spec in bots.items()}
+    else:
+        given = dict.fromkeys(game.sides, default if bots is None else bots)
+    specs = {side: given.get(side, default) for side in game.sides}
+    for spec in specs.values():
+        _factory(game, spec)
+    return specs
+
+
+def bot_name(spec: BotSpec) -> str:
+    if isinstance(spec, str):
+        # A record or a report does not give away the folders of the machine that made it.
+        return Path(spec).name
+    return spec.__name__ if isinstance(spec, type) else type(spec).__name__
+
+
+def _factory(game: Game, spec: BotSpec) -> Callable[[], Any]:
+    if isinstance(spec, str):
+        return named_bots(game).get(spec) or _from_file(game, spec)
+    if hasattr(spec, "choose") and not isinstance(spec, type):
+        return lambda: spec
+    if not callable(spec):
+        raise HexwarError(f"{spec!r} is not a bot: it has no method choose(view, actions).")
+    return spec
+
+
+def _from_file(game: Game, spec: str) -> Callable[[], Any]:
+    file, _, name = spec.rpartition(":")
+    if spec.endswith(".py"):
+        raise HexwarError(f'Name the class too, as in "{spec}:MyBot".')
+    if not file.endswith(".py"):
+        raise HexwarError(unknown("bot", spec, named_bots(game), game.name))
+    found = vars(import_path(Path(file)))
+    classes = {k: v for k, v in found.items() if isinstance(v, type) and hasattr(v, "choose")}
+    if name not in classes:
+        raise HexwarError(unknown("class with a choose method", name, classes, file))
+    return classes[name]
+
+
+def seat(game: Game, specs: Mapping[str, BotSpec], seed: int) -> dict[str, Bot]:
+    """Make each side's player, with a seed of its own."""
+    players = {}
+    for side, spec in specs.items():
+        factory = _factory(game, spec)
+        try:
+            players[side] = bot = factory()
+            if hasattr(bot, "begin"):
+                bot.begin(side, keyed(seed, "bot", side))
+        except Exception as error:
+            place = where_it_failed(error)
+            raise HexwarError(
+                f"The bot {bot_name(spec)} could not start: {type(error).__name__}: {error}"
+                + (f" ({place})" if place else "")
+            ) from error
+    return players

@@ -1,0 +1,142 @@
+"""Parts for heuristic bots: a base class, distance maps and threat maps."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, cast
+
+from hexwar_core.engine.actions import Action, Actions
+from hexwar_core.engine.chance import keyed
+from hexwar_core.engine.pieces import U
+from hexwar_core.engine.play import Play
+from hexwar_core.engine.situation import Charts, Opts
+from hexwar_core.engine.view import View
+from hexwar_core.grid.board import Board, Hex, HexSet
+from hexwar_core.grid.mobility import Mobility, Points
+
+
+class HeuristicBot(Generic[U, Opts, Charts]):
+    """Sends each decision to a method named for its kind, with the decision's context.
+
+    The decision `retreat length` goes to `on_retreat_length(game, actions, **context)`, where
+    `game` is the side's own view of the game. A decision with no method takes its first action.
+
+    Attributes:
+        side: The side that it plays.
+        remembers: It may keep plans between decisions, so a resumed game shows it the past again.
+    """
+
+    side = ""
+    remembers = True
+    _seed = 0
+
+    def begin(self, side: str, seed: int) -> None:
+        """Take a seat."""
+        self.side, self._seed = side, seed
+
+    def whim(self, *key: object) -> float:
+        """A number from 0 to 1 that is fixed for this game and this key, to vary plans."""
+        return keyed(self._seed, *map(str, key)) / 2**64
+
+    def choose(self, view: View, actions: Sequence[Action]) -> Action:
+        """Answer a decision."""
+        self.side = view.side
+        name = "on_" + str(view.decision).replace(" ", "_").replace("-", "_")
+        method: Callable[..., Action | None] | None = getattr(self, name, None)
+        game = cast("Play[U, Opts, Charts]", view.game)
+        choice = method(game, view.legal_actions(), **view.context) if method else None
+        return actions[0] if choice is None else choice
+
+
+def best_action(actions: Actions, verb: Any, score: Callable[[Any], Any]) -> Action | None:
+    """The legal action with this verb whose argument scores highest, if there is one."""
+    arguments = actions.arguments(verb)
+    return actions.find(verb, max(arguments, key=score)) if arguments else None
+
+
+def narrow(hexes: HexSet, *preferences: HexSet) -> HexSet:
+    """`hexes`, cut down by each preference in turn unless that would leave none."""
+    for preferred in preferences:
+        hexes = (hexes & preferred) or hexes
+    return hexes
+
+
+class DistanceMap:
+    """How far every hex is from the nearest of some goals, in movement points."""
+
+    def __init__(
+        self, mobility: Mobility, goals: Hex | HexSet, limit: int, through: HexSet | None = None
+    ) -> None:
+        """Measure up to `limit` points, by paths that keep to `through`."""
+        self._reach, self._limit = mobility.reach(goals, limit, through), limit
+        self._known: dict[Hex, float] = {}
+
+    def __getitem__(self, hex: Hex) -> float:
+        """The distance from a hex; the limit if it is farther or cut off."""
+        if hex not in self._known:
+            reach = self._reach
+            self._known[hex] = float(reach.cost(hex) if hex in reach.hexes else self._limit)
+        return self._known[hex]
+
+    def nearest(self, hexes: HexSet) -> HexSet:
+        """Those of `hexes` that are closest to a goal; none if all are beyond the limit."""
+        return self._reach.nearest(hexes)
+
+    def within(self, points: Points) -> HexSet:
+        """The hexes up to `points` from a goal."""
+        return self._reach.within(points)
+
+
+class ThreatMap:
+    """A whole number for each hex, such as the strength that can strike it.
+
+    The numbers are kept as one mask for each binary digit, so adding a threat to a thousand
+    hexes costs no more than adding it to one.
+    """
+
+    def __init__(self, board: Board, threats: Iterable[tuple[HexSet, int]] = ()) -> None:
+        self._board = board
+        self._digits: list[int] = []
+        for hexes, amount in threats:
+            self.add(hexes, amount)
+
+    def add(self, hexes: HexSet, amount: int) -> None:
+        """Add `amount`, which is 0 or more, to each of `hexes`."""
+        digits, carry, place = self._digits, 0, 0
+        while amount >> place or carry:
+            if place == len(digits):
+                digits.append(0)
+            have, more = digits[place], hexes.bits if amount >> place & 1 else 0
+            digits[place] = have ^ more ^ carry
+            carry = have & more | carry & (have ^ more)
+            place += 1
+
+    def __getitem__(self, hex: Hex) -> int:
+        """The number for one hex."""
+        return sum([(digit >> hex & 1) << place for place, digit in enumerate(self._digits)])
+
+    def at_most(self, amount: int) -> HexSet:
+        """The hexes whose number does not exceed `amount`."""
+        if amount < 0:
+            return self._board.none
+        above, equal = 0, self._board.all.bits
+        if not amount >> len(self._digits):
+            for place, digit in reversed(list(enumerate(self._digits))):
+                if amount >> place & 1:
+                    equal &= digit
+                else:
+                    above |= equal & digit
+                    equal &= ~digit
+        return self._board.from_bits(self._board.all.bits & ~above)
+
+    def lowest(self, hexes: HexSet) -> HexSet:
+        """Those of `hexes` that have the lowest number."""
+        bits = hexes.bits
+        for digit in reversed(self._digits):
+            bits = bits & ~digit or bits
+        return self._board.from_bits(bits)
+
+    def highest(self, hexes: HexSet) -> HexSet:
+        """Those of `hexes` that have the highest number."""
+        bits = hexes.bits
+        for digit in reversed(self._digits):
+            bits = bits & digit or bits
+        return self._board.from_bits(bits)

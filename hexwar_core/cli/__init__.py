@@ -1,0 +1,62 @@
+"""The `hexwar` command. Each subcommand is one thin module, which imports its work on first use."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from hexwar_core.cli import check, games, info, map, odds, play, replay, rules, simulate
+from hexwar_core.errors import HexwarError, RuleError
+
+app = typer.Typer(
+    help="Write hex wargames as plugins, play them headless, and compare rule variants.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for module in (games, info, rules, play, replay, map, odds, simulate, check):
+    app.command(module.__name__.rpartition(".")[2])(module.command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"hexwar {version('hexwar')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    pass
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Exit with 0 when done, 1 if a check, verification or game failed, and 2 on bad input."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(arguments, prog_name="hexwar")
+    except HexwarError as error:
+        print(error, file=sys.stderr)
+        if isinstance(error, RuleError) and error.__cause__ is not None:
+            from hexwar_core.plugin.modules import where_it_failed
+
+            if (place := where_it_failed(error.__cause__)) not in str(error):
+                print(f"It failed at {place}.", file=sys.stderr)
+        for note in getattr(error, "__notes__", ()):
+            print(note, file=sys.stderr)
+        sys.exit(1 if isinstance(error, RuleError) else 2)
+    except BrokenPipeError:
+        # Python would complain again when it flushes standard output at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

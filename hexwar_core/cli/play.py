@@ -1,0 +1,115 @@
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hexwar_core.cli.output import print_json, print_summary, provenance_warning, remark
+from hexwar_core.cli.shared import BotNames, Data, Json, Scenario, Settings, Setup, Variants
+from hexwar_core.errors import HexwarError, RuleError
+
+if TYPE_CHECKING:
+    from hexwar_core.engine.state import State
+    from hexwar_core.lab.match import Match
+
+
+def command(
+    game: Annotated[
+        str | None,
+        typer.Argument(metavar="GAME", help="A name, folder or .py file; optional with --resume."),
+    ] = None,
+    scenario: Scenario = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="By default a random one.")] = None,
+    bot: BotNames = None,
+    variant: Variants = None,
+    settings: Settings = None,
+    data: Data = None,
+    record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a record.")] = None,
+    resume: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Go on with a record.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Let --record replace a file.")] = False,
+    quiet: Annotated[bool, typer.Option("--quiet", help="Print only the result.")] = False,
+    json: Json = False,
+) -> None:
+    """Play one game between bots or people, and tell its story."""
+    from hexwar_core.bots.lookup import parse_bots
+    from hexwar_core.data.records import Record
+    from hexwar_core.lab.match import Match
+    from hexwar_core.lab.replaying import game_of
+
+    if resume is not None:
+        if settings:
+            raise HexwarError("--set cannot go with --resume: a record keeps its own options.")
+        stored = Record(resume)
+        loaded = game_of(stored, game, variant or (), data)
+        match = Match.resumed(stored, loaded, parse_bots(loaded, bot or ()), scenario, seed)
+    elif game is None:
+        raise HexwarError(
+            "Name a game to play, or a record to --resume. `hexwar games` lists them."
+        )
+    else:
+        loaded = Setup(game, variant, settings, data).load()
+        match = Match(loaded, scenario, seed, parse_bots(loaded, bot or ()))
+    narrator = _Narrator(match, silent=quiet or json, resumed=resume is not None)
+    try:
+        outcome = match.play(record, force, narrator.watch)
+    except RuleError as error:
+        if game is not None and resume is None:
+            again = Setup(game, variant, settings, data).play_command
+            error.add_note(f"To see it again: {again(match.scenario, match.seed, match.specs)}")
+        raise
+    except KeyboardInterrupt:
+        if (kept := record or resume) is not None:
+            remark(f"\nStopped. Go on with: hexwar play --resume {kept}")
+        raise
+    if json:
+        return print_json(outcome.to_dict())
+    if outcome.level is not None and not narrator.told_the_end:
+        print(outcome.state.events[-1] if outcome.state.events else f"Result: {outcome.level}")
+    print_summary(outcome.to_dict())
+    return None
+
+
+class _Narrator:
+    """Prints the log as it grows. People at the table get only what their side may see."""
+
+    def __init__(self, match: Match, silent: bool, resumed: bool) -> None:
+        from hexwar_core.engine.events import Storyteller
+
+        self._match, self._teller = match, Storyteller()
+        self._people = [side for side, spec in match.specs.items() if spec == "human"]
+        self._file = (sys.stderr if self._people else None) if silent else sys.stdout
+        self._told: int | None = None
+        self._resumed, self.told_the_end = resumed, False
+
+    def watch(self, state: State) -> None:
+        log = state.game._log
+        length = log[2] if log else 0
+        if self._told is None:
+            self._introduce()
+            self._told = length if self._resumed else 0
+        events, self._told = state.events_since(self._told), length
+        if self._file is None or not events:
+            return
+        if self._people:
+            side = state.to_act if state.to_act in self._people else self._people[0]
+            events = list(filter(None, (event.seen(str(side)) for event in events)))
+        for line in self._teller.lines(event.to_dict() for event in events):
+            print(line, file=self._file, flush=bool(self._people))
+        self.told_the_end = state.result is not None and self._file is sys.stdout
+
+    def _introduce(self) -> None:
+        match = self._match
+        for note in match.notes:
+            remark(note)
+        if self._file is not None:
+            scenario = match.game.scenario(match.scenario)
+            players = ", ".join(f"{side}: {spec}" for side, spec in match.specs.items())
+            lines = [
+                f"{match.game.title}. {scenario.title or scenario.name} ({players})",
+                provenance_warning(match.game),
+            ]
+            print(*filter(None, lines), "", sep="\n", file=self._file)

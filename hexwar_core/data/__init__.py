@@ -1,0 +1,1 @@
+"""Reading and validating maps, counters, tables, scenarios and records."""

@@ -1,0 +1,71 @@
+"""Text and TOML files as people really save them."""
+
+import codecs
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from hexwar_core.errors import DataError, unknown
+
+Model = TypeVar("Model")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise DataError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def decode(raw: bytes) -> str:
+    """UTF-8, UTF-16 or Windows text, with any byte-order mark and any line ends."""
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = raw.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = raw.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = raw.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    text = decode(read_bytes(path))
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        curly = any(mark in text for mark in "\u201c\u201d\u2018\u2019")
+        hint = ' The file has curly quotation marks; TOML needs straight ones (").' if curly else ""
+        raise DataError(f"{path} is not valid TOML: {error}.{hint}") from None
+
+
+def validate(kind: type[Model], data: object, where: str) -> Model:
+    """`data` as a model or other type, or an error that names `where`, the key and the cause."""
+    try:
+        if isinstance(kind, type) and issubclass(kind, BaseModel):
+            return kind.model_validate(data)
+        return TypeAdapter(kind).validate_python(data)
+    except ValidationError as error:
+        problems = error.errors()
+        # A misspelt key is also a missing one, and the misspelling is the useful half.
+        problem = next((p for p in problems if p["type"] == "extra_forbidden"), problems[0])
+        raise DataError(f"{where}: {_describe(kind, problem)}") from None
+
+
+def _describe(kind: type[Any], problem: Mapping[str, Any]) -> str:
+    path = problem["loc"]
+    key = ".".join(f"#{part + 1}" if isinstance(part, int) else part for part in path)
+    if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+        return unknown("key", key, _keys(TypeAdapter(kind).json_schema()))
+    if problem["type"] == "missing":
+        return f'"{key}" is missing.'
+    cause = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    return f'"{key}": {cause}, not {problem["input"]!r:.60}.' if key else f"{cause}."
+
+
+def _keys(schema: Mapping[str, Any]) -> list[str]:
+    parts = [schema, *schema.get("$defs", {}).values()]
+    return list(dict.fromkeys(key for part in parts for key in part.get("properties", ())))

@@ -1,0 +1,209 @@
+"""CSV sheets whose every error names the file, row and column."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from io import StringIO
+from typing import TypeVar, overload
+
+from hexwar_core.errors import DataError, HexwarError, unknown
+from hexwar_core.grid.mobility import Points
+
+T = TypeVar("T")
+
+_DELIMITERS = ",;\t|"
+_HEADER_SEARCH = 20
+_FLAGS = {
+    **dict.fromkeys(("yes", "y", "true", "1", "x"), True),
+    **dict.fromkeys(("no", "n", "false", "0", ""), False),
+}
+_NUMBER = re.compile(r"[+-]?(\d{1,9}([.,]\d{1,9})?|[.,]\d{1,9}|\d{1,9}/[1-9]\d{0,8})")
+_LOOKALIKES = str.maketrans("OoIl", "0011")
+
+
+def heading_key(text: str) -> str:
+    """A column's name, with letter case, spaces and leading zeros set aside."""
+    return str(int(text)) if text.isdecimal() else re.sub(r"\s+", "_", text.casefold())
+
+
+def parse_number(text: str) -> Points:
+    """`3`, `+1`, `0.5`, `0,5` or `1/3`, exactly."""
+    plain = text.replace("\u2212", "-").replace("\u00bd", "1/2")
+    if not _NUMBER.fullmatch(plain):
+        mended = plain.translate(_LOOKALIKES)
+        hint = f" Did you mean {mended}?" if _NUMBER.fullmatch(mended) else ""
+        raise HexwarError(f'"{text}" is not a number.{hint}' if text else "A number is needed.")
+    value = Fraction(plain.replace(",", "."))
+    return int(value) if value.denominator == 1 else value
+
+
+@dataclass
+class Row:
+    """One row of a sheet, read by column name."""
+
+    sheet: Sheet
+    place: str
+    cells: list[str]
+
+    def __getitem__(self, column: str) -> str:
+        """A cell's text; empty if the sheet has no such column."""
+        number = self.sheet.columns.get(heading_key(column))
+        return "" if number is None else self.cells[number]
+
+    @contextmanager
+    def blaming(self, column: str) -> Iterator[str]:
+        """Yield a cell's text, and put its address before any hexwar error raised meanwhile."""
+        try:
+            yield self[column]
+        except DataError:
+            raise
+        except HexwarError as error:
+            raise self.error(column, str(error)) from None
+
+    def error(self, column: str, problem: str) -> DataError:
+        """An error about one cell."""
+        return DataError(f'{self.sheet.name}, {self.place}, column "{column}": {problem}')
+
+    def parse(self, column: str, parser: Callable[[str], T]) -> T:
+        """A cell read by `parser`, which raises `HexwarError` to refuse it."""
+        with self.blaming(column) as text:
+            return parser(text)
+
+    def text(self, column: str) -> str:
+        """A cell that may not be blank."""
+        if not self[column]:
+            raise self.error(column, "This cell may not be blank.")
+        return self[column]
+
+    def number(self, column: str, blank: Points | None = None) -> Points:
+        """An exact number; `blank` if the cell is empty and that is given."""
+        return blank if blank is not None and not self[column] else self.parse(column, parse_number)
+
+    @overload
+    def integer(self, column: str, *, least: int | None = ...) -> int: ...
+    @overload
+    def integer(self, column: str, blank: T, *, least: int | None = ...) -> int | T: ...
+    def integer(self, column: str, blank: object = ..., *, least: int | None = None) -> object:
+        """A whole number; `blank` if the cell is empty and that is given."""
+        if blank is not ... and not self[column]:
+            return blank
+        value = self.number(column)
+        if not isinstance(value, int):
+            raise self.error(column, f'"{self[column]}" is not a whole number.')
+        if least is not None and value < least:
+            raise self.error(column, f"{value} is too low: the least is {least}.")
+        return value
+
+    def flag(self, column: str) -> bool:
+        """Yes or no. A blank is no."""
+        if self[column].casefold() not in _FLAGS:
+            raise self.error(column, f'"{self[column]}" is neither yes nor no.')
+        return _FLAGS[self[column].casefold()]
+
+    def word(self, column: str, choices: Collection[str]) -> str:
+        """One of `choices`, in any letter case."""
+        return self._choice(column, self[column], choices)
+
+    def words(self, column: str, choices: Collection[str]) -> list[str]:
+        """Any number of `choices`, separated by spaces."""
+        return [self._choice(column, word, choices) for word in self[column].split()]
+
+    def _choice(self, column: str, text: str, choices: Collection[str]) -> str:
+        if text in choices:
+            return text
+        for choice in choices:
+            if heading_key(choice) == heading_key(text):
+                return choice
+        raise self.error(column, unknown("value", text, filter(None, choices)))
+
+
+class Sheet:
+    """A table with a row of headings. Iterating gives its rows.
+
+    Attributes:
+        name: The file, as errors name it.
+        headings: The headings as written.
+    """
+
+    def __init__(self, name: str, text: str, required: Sequence[str]) -> None:
+        """Read CSV text. The headings are the first row that names every `required` column."""
+        self.name = name
+        line, self.headings, rest = _split(name, text, required)
+        while self.headings and not self.headings[-1]:
+            self.headings.pop()
+        self.columns: dict[str, int] = {}
+        for number, heading in enumerate(self.headings):
+            if heading and self.columns.setdefault(heading_key(heading), number) != number:
+                raise DataError(f'{name}, row {line}: two columns are called "{heading}".')
+        width = len(self.headings)
+        self.rows: list[Row] = []
+        for line, cells in rest:
+            if any(cells[width:]):
+                raise DataError(
+                    f"{name}, row {line}: it has more cells than the {width} headings. "
+                    "Put a cell that holds the separator in double quotes."
+                )
+            cells = (cells + [""] * width)[:width]
+            if any(cells) and cells != self.headings and not cells[0].startswith("#"):
+                self.rows.append(Row(self, f"row {line}", cells))
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.rows)
+
+    def keyed(self, column: str) -> dict[str, Row]:
+        """The rows by a column whose cells must be filled in and all different."""
+        rows: dict[str, Row] = {}
+        for row in self.rows:
+            first = rows.setdefault(row.text(column).casefold(), row)
+            if first is not row:
+                raise row.error(column, f'"{row[column]}" is already in {first.place}.')
+        return {row[column]: row for row in rows.values()}
+
+    def to_csv(self) -> str:
+        """The sheet as clean CSV."""
+        file = StringIO()
+        csv.writer(file, lineterminator="\n").writerows([self.headings, *(r.cells for r in self)])
+        return file.getvalue()
+
+
+def _rows(name: str, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for number, cells in enumerate(reader, 1):
+            yield number, [_clean(cell) for cell in cells]
+    except csv.Error as error:
+        raise DataError(f"{name}, line {reader.line_num}: {error}.") from None
+
+
+def _clean(cell: str) -> str:
+    text = " ".join(cell.replace("\u200b", "").replace("\ufeff", "").split())
+    # Spreadsheet users keep a cell as text by writing ="0101" or '0101.
+    return text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
+
+
+def _split(
+    name: str, text: str, required: Sequence[str]
+) -> tuple[int, list[str], Iterator[tuple[int, list[str]]]]:
+    wanted = [heading_key(column) for column in required]
+    best: list[str] = []
+    most = -1
+    for delimiter in _DELIMITERS:
+        rows = _rows(name, text, delimiter)
+        for (line, cells), _ in zip(rows, range(_HEADER_SEARCH), strict=False):
+            keys = set(map(heading_key, cells))
+            found = sum(key in keys for key in wanted)
+            if found == len(wanted) and sum(map(bool, cells)) > 1:
+                return line, cells, rows
+            if found > most and any(cells):
+                best, most = cells, found
+    keys = set(map(heading_key, best))
+    missing = [column for column in required if heading_key(column) not in keys]
+    if not best or not missing:
+        raise DataError(f"{name} has no row of headings. It needs: {', '.join(required)}.")
+    have = ", ".join(filter(None, best))
+    raise DataError(f'{name} has no column "{missing[0]}". Its headings are: {have:.200}.')

@@ -1,0 +1,1 @@
+"""State, the sequence of play, rules, decisions, chance, views, events and records."""

@@ -1,0 +1,81 @@
+"""Sends a state to another process, with the board, counters and actions passed by name."""
+
+from __future__ import annotations
+
+import pickle
+from io import BytesIO
+from typing import TYPE_CHECKING, Any
+
+from hexwar_core.engine.actions import Action
+from hexwar_core.engine.events import Log, events_after
+from hexwar_core.engine.pieces import Unit
+from hexwar_core.engine.runner import Runner
+from hexwar_core.engine.state import State, _Moment
+from hexwar_core.grid.bitset import BitSet
+from hexwar_core.grid.board import Hex
+
+if TYPE_CHECKING:
+    from hexwar_core.engine.ruleset import Ruleset
+
+
+class _Packer(pickle.Pickler):
+    def __init__(self, file: BytesIO, ruleset: Ruleset) -> None:
+        super().__init__(file)
+        self._units = ruleset.units
+
+    def persistent_id(self, obj: Any) -> Any:
+        if isinstance(obj, Hex | Unit | Action):
+            kind = "hex" if isinstance(obj, Hex) else "unit" if isinstance(obj, Unit) else "action"
+            return kind, str(obj)
+        if isinstance(obj, BitSet):
+            return "units" if obj._table is self._units else "hexes", obj.bits
+        return None
+
+
+class _Unpacker(pickle.Unpickler):
+    def __init__(self, file: BytesIO, ruleset: Ruleset) -> None:
+        super().__init__(file)
+        self._finders: dict[str, Any] = {
+            "hex": ruleset.board.__getitem__,
+            "hexes": ruleset.board.from_bits,
+            "unit": ruleset.unit,
+            "units": lambda bits: BitSet(bits, ruleset.units),
+            "action": ruleset.action,
+        }
+
+    def persistent_load(self, pid: Any) -> Any:
+        kind, name = pid
+        return self._finders[kind](name)
+
+
+def pack(state: State) -> bytes:
+    runner, game = state._runner, state._runner.game
+    # Both linked lists are flattened, since pickle would recurse along them.
+    moments, moment = [], state._undo
+    while moment is not None:
+        moments.append(
+            (moment._replace(log=None, earlier=None), moment.log[2] if moment.log else 0)
+        )
+        moment = moment.earlier
+    start = (game.scenario.name, runner.checkpoint, runner.seed, runner.forced)
+    since = (runner.answers, game._heard, events_after(game._log), state.decisions, moments)
+    file = BytesIO()
+    _Packer(file, game._ruleset).dump((start, since))
+    return file.getvalue()
+
+
+def unpack(ruleset: Ruleset, packed: bytes) -> State:
+    start, since = _Unpacker(BytesIO(packed), ruleset).load()
+    scenario, checkpoint, seed, forced = start
+    answers, heard, events, decisions, moments = since
+    logs: list[Log] = [None]
+    for event in events:
+        logs.append((logs[-1], event, len(logs)))
+    runner = Runner(ruleset, ruleset.scenario(scenario), checkpoint, seed, forced)
+    runner.replay(answers)
+    runner.listen(heard, logs[-1])
+    state = State(runner, decisions)
+    moment: _Moment
+    for moment, length in reversed(moments):
+        state._undo = moment._replace(log=logs[length], earlier=state._undo)
+    return state

@@ -1,0 +1,188 @@
+"""`Play`: the game in play, as every rule receives it."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, Any, NoReturn, overload
+
+from hexwar_core.engine import events
+from hexwar_core.engine.actions import Action, Offers
+from hexwar_core.engine.chance import Dice, Face
+from hexwar_core.engine.events import Event, EventType, Log
+from hexwar_core.engine.pieces import (
+    DESTROYED,
+    HexMarker,
+    Marker,
+    Result,
+    Scenario,
+    U,
+    Unit,
+    V,
+    Var,
+)
+from hexwar_core.engine.position import Position
+from hexwar_core.engine.requests import Decision, GameOver, Roll
+from hexwar_core.engine.situation import Charts, Opts, Situation
+from hexwar_core.engine.words import say
+from hexwar_core.grid.bitset import BitSet, bits_of
+from hexwar_core.grid.board import Hex
+
+if TYPE_CHECKING:
+    from hexwar_core.engine.ruleset import Ruleset
+
+
+class Play(Situation[U, Opts, Charts]):
+    """What a rule reads, changes and awaits.
+
+    A game names its own types once, `Game = Play[MyUnit, MyOptions, MyCharts]`, and every rule
+    takes `game: Game` first. The engine rebuilds a step by running it again, so a rule keeps what
+    it must remember in markers and variables, and takes its luck only from `roll`.
+    """
+
+    def __init__(self, ruleset: Ruleset, scenario: Scenario, position: Position) -> None:
+        super().__init__(ruleset, scenario, position)
+        self._heard: Collection[str] | None = ()
+        self._log: Log = None
+
+    def choose(
+        self,
+        side: str,
+        kind: str,
+        offers: Callable[[], Offers],
+        /,
+        *,
+        rule: str | None = None,
+        always_ask: bool = False,
+        **context: Any,
+    ) -> Awaitable[Action]:
+        """Await a side's choice. A decision with one legal action answers itself.
+
+        Args:
+            side: Who chooses.
+            kind: A few words that name the decision.
+            offers: Returns the verbs and `Verb.among` offers. It must change nothing.
+            rule: The rule that gives this choice.
+            always_ask: Ask even if there is one answer, as when a phase may end.
+            **context: Facts that the view shows with the decision.
+        """
+        return Decision(side, kind, offers, rule, always_ask, context)
+
+    async def roll(self, dice: Dice[Face], purpose: str, *ids: Unit | Hex | str | int) -> Face:
+        """Await a roll.
+
+        The outcome depends on the seed, the turn, `purpose`, `ids` and how often those have come
+        up this turn. Two variants on one seed therefore share the rolls that they have in common.
+        """
+        position, name = self._position, " ".join([purpose, *map(str, ids)])
+        count = position.rolled.get(name, 0)
+        position.rolled = {**position.rolled, name: count + 1}
+        outcome: Face = await Roll(dice, purpose, (position.turn, name, count))
+        self.emit(events.ROLLED, None, purpose=purpose, outcome=outcome)
+        return outcome
+
+    def listening(self, type: EventType) -> bool:
+        """Whether anybody keeps this kind of event, for facts that are costly to work out."""
+        return self._heard is None or type.name in self._heard
+
+    def emit(
+        self,
+        type: EventType,
+        rule: str | None,
+        /,
+        *,
+        seen_by: Iterable[str] | None = None,
+        **facts: Any,
+    ) -> None:
+        """Record that something happened under a rule. Units hidden from a side stay hidden."""
+        if self._heard is not None and type.name not in self._heard:
+            return
+        secrets, hidden = self._ruleset._secrets, None
+        if secrets is not None:
+            hidden = {side: secrets.hidden(self, side).bits for side in self.sides}
+        event = Event(type, rule, facts, None if seen_by is None else tuple(seen_by), hidden)
+        self._log = (self._log, event, self._log[2] + 1 if self._log else 1)
+
+    def __setitem__(self, var: Var[V], value: V) -> None:
+        """Set a variable."""
+        if value == var.default:
+            self._position.vars.pop(var.key, None)
+        else:
+            self._position.vars[var.key] = value
+
+    @overload
+    def mark(self, what: U | Iterable[U], marker: Marker, on: bool = True) -> None: ...
+    @overload
+    def mark(self, what: Hex | Iterable[Hex], marker: HexMarker, on: bool = True) -> None: ...
+    def mark(self, what: Any, marker: Marker | HexMarker, on: bool = True) -> None:
+        """Put a marker on one or more units or hexes or, with `on=False`, take it off."""
+        if isinstance(what, BitSet):
+            bits = what.bits
+        else:
+            bits = 1 << what.index if isinstance(what, (Unit, Hex)) else bits_of(what)
+        table = self._position.marks if isinstance(marker, Marker) else self._position.hex_marks
+        before = table.get(marker.key, 0)
+        if after := before | bits if on else before & ~bits:
+            table[marker.key] = after
+        elif before:
+            del table[marker.key]
+
+    def put(self, unit: U, place: Hex | str, steps: int | None = None) -> None:
+        """Put a unit in a hex or a box, with no check and no event."""
+        self._position.put(unit, place)
+        if steps is not None:
+            self._position.set_steps(unit, steps)
+
+    def enter(self, unit: U, hex: Hex, rule: str | None, verb: str = "arrives") -> None:
+        """Bring a unit on to the map."""
+        self._position.put(unit, hex)
+        self.emit(events.ENTERED, rule, unit=unit, hex=hex, verb=verb)
+        self._tally("fielded", unit, unit.strength(self.steps(unit)))
+
+    def move(
+        self,
+        units: Sequence[U],
+        hex: Hex,
+        rule: str | None,
+        *,
+        path: Sequence[Hex] = (),
+        event: EventType = events.MOVED,
+    ) -> None:
+        """Move units that share a hex, and tell of it. `path` includes both ends."""
+        origin = self.hex(units[0])
+        for unit in units:
+            self._position.put(unit, hex)
+        if self.listening(event):
+            way = tuple(path) or (origin, hex)
+            self.emit(event, rule, units=tuple(units), origin=origin, hex=hex, path=way)
+
+    def lose_step(self, unit: U, rule: str | None) -> bool:
+        """Take one step from a unit, and say whether that destroyed it."""
+        steps = self.steps(unit)
+        if steps <= 1:
+            self.destroy(unit, rule)
+            return True
+        self._position.set_steps(unit, steps - 1)
+        self._tally("lost", unit, unit.strength(steps) - unit.strength(steps - 1))
+        self.emit(events.REDUCED, rule, unit=unit, hex=self.where(unit))
+        return False
+
+    def destroy(self, unit: U, rule: str | None) -> None:
+        """Take a unit, with its markers, off the map."""
+        position, origin = self._position, self.where(unit)
+        self._tally("lost", unit, unit.strength(self.steps(unit)))
+        position.put(unit, DESTROYED)
+        position.set_steps(unit, 0)
+        keep = ~(1 << unit.index)
+        position.marks = {key: bits & keep for key, bits in position.marks.items() if bits & keep}
+        self.emit(events.ELIMINATED, rule, unit=unit, hex=origin)
+
+    def _tally(self, account: str, unit: U, strength: float) -> None:
+        # The referee's own count: a side that saw it could work out a hidden unit's strength.
+        self.emit(events.TALLY, None, seen_by=(), account=account, side=unit.side, amount=strength)
+
+    def finish(self, result: Result, rule: str | None = None) -> NoReturn:
+        """End the game at once, however deep in a step."""
+        self._position.result = result
+        score = ", ".join(f"{side.title()} {say(n)}" for side, n in result.scores.items())
+        self.emit(events.ENDED, rule, winner=result.winner, level=result.level, score=score)
+        raise GameOver

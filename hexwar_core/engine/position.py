@@ -1,0 +1,99 @@
+"""Everything that changes in play, as a few flat containers that are cheap to copy."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from hexwar_core.engine.pieces import OUT, Result, Unit
+from hexwar_core.grid.board import Hex
+
+
+def _by_index(unit: Unit) -> int:
+    return unit.index
+
+
+class Position:
+    """The data of a game in play. `stacks` and the masks are indexes kept by `put`."""
+
+    __slots__ = (
+        "face_down", "hex_marks", "marks", "memo", "occupied", "on_map", "pc", "phase", "reduced",
+        "result", "rolled", "side", "stacks", "steps", "turn", "vars", "waiting", "where",
+    )  # fmt: skip
+
+    def __init__(self, units: Sequence[Unit], sides: Sequence[str], turn: int) -> None:
+        self.pc = 0
+        self.turn = turn
+        self.phase = ""
+        self.side: str | None = None
+        self.waiting: tuple[str, ...] = ()
+        self.result: Result | None = None
+        self.where: list[Hex | str] = [OUT] * len(units)
+        self.steps = bytearray(unit.steps for unit in units)
+        self.marks: dict[str, int] = {}
+        self.hex_marks: dict[str, int] = {}
+        self.vars: dict[str, Any] = {}
+        # These two are replaced, never changed, so copies share them.
+        self.rolled: dict[str, int] = {}
+        self.face_down: dict[Hex, int] = {}
+        self.stacks: dict[Hex, tuple[Any, ...]] = {}
+        self.occupied = dict.fromkeys(sides, 0)
+        self.on_map = 0
+        self.reduced = 0
+        # Answers that depend only on where one side's units stand; dropped when one moves.
+        self.memo: dict[str, dict[int, int]] = {side: {} for side in sides}
+
+    def copy(self) -> Position:
+        twin = Position.__new__(Position)
+        twin.pc = self.pc
+        twin.turn = self.turn
+        twin.phase = self.phase
+        twin.side = self.side
+        twin.waiting = self.waiting
+        twin.result = self.result
+        twin.where = self.where.copy()
+        twin.steps = self.steps.copy()
+        twin.marks = self.marks.copy()
+        twin.hex_marks = self.hex_marks.copy()
+        twin.vars = self.vars.copy()
+        twin.rolled = self.rolled
+        twin.face_down = self.face_down
+        twin.stacks = self.stacks.copy()
+        twin.occupied = self.occupied.copy()
+        twin.on_map = self.on_map
+        twin.reduced = self.reduced
+        twin.memo = self.memo.copy()
+        return twin
+
+    def put(self, unit: Unit, place: Hex | str) -> None:
+        """Move a unit to a hex or a box."""
+        side, stacks = unit.side, self.stacks
+        origin = self.where[unit.index]
+        self.where[unit.index] = place
+        self.memo[side] = {}
+        if isinstance(origin, Hex):
+            self.on_map ^= 1 << unit.index
+            left = tuple([other for other in stacks[origin] if other is not unit])
+            if left:
+                stacks[origin] = left
+            else:
+                del stacks[origin]
+            if not left or all(other.side != side for other in left):
+                self.occupied[side] ^= 1 << origin
+        if isinstance(place, Hex):
+            self.on_map |= 1 << unit.index
+            self.occupied[side] |= 1 << place
+            there = stacks.get(place)
+            stacks[place] = tuple(sorted((*there, unit), key=_by_index)) if there else (unit,)
+
+    def set_steps(self, unit: Unit, steps: int) -> None:
+        self.steps[unit.index] = steps
+        bit = 1 << unit.index
+        self.reduced = self.reduced | bit if steps < unit.steps else self.reduced & ~bit
+
+    def expire(self, until: str) -> None:
+        """Drop the markers and variables that last for one phase or one turn."""
+        prefix = f"{until}:"
+        for table in (self.marks, self.hex_marks, self.vars):
+            for key in [key for key in table if key.startswith(prefix)]:
+                del table[key]

@@ -1,0 +1,47 @@
+"""Why an action is not legal, in words that cite the rule."""
+
+from dataclasses import dataclass
+
+from hexwar_core.engine.actions import Action, Actions
+from hexwar_core.engine.requests import Decision
+from hexwar_core.engine.words import say
+from hexwar_core.errors import IllegalAction, nearest
+from hexwar_core.grid.board import Hex
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The verdict on some actions in a row.
+
+    Attributes:
+        legal: Whether all of them are.
+        rule: The rule that forbids the first illegal one, or that allows the last.
+        reason: A line for each action, up to the first illegal one.
+    """
+
+    legal: bool
+    rule: str | None
+    reason: str
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+def refuse(action: Action, decision: Decision, legal: Actions) -> IllegalAction:
+    refusal = legal.why_not(action)
+    if refusal is None:
+        rule = decision.rule
+        verbs = ", ".join(verb.name for verb in legal.verbs)
+        reason = f'it is not among {decision.side}\'s choices for "{decision.kind}" ({verbs})'
+    else:
+        rule, reason = refusal.rule, f"{say(action.argument)} {refusal.reason}"
+    cited = f", by rule {rule}" if rule else ""
+    hint = f'The nearest legal action is "{_closest(action, legal)}".'
+    return IllegalAction(f'"{action}" is not legal: {reason}{cited}. {hint}', rule)
+
+
+def _closest(action: Action, legal: Actions) -> str | None:
+    alike = [other for other in legal if other.verb is action.verb]
+    if alike and isinstance(action.argument, Hex):
+        return str(min(alike, key=lambda other: action.hex.distance(other.hex)))
+    return nearest(str(action), map(str, alike or legal))

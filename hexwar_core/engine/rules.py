@@ -1,0 +1,62 @@
+"""`@rule`: a numbered rule as a plain function that a variant can wrap or replace."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, Literal, ParamSpec, TypeAlias, TypeVar, cast
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+Provenance: TypeAlias = Literal["rulebook", "public", "reconstructed", "original"]
+
+
+@dataclass(frozen=True)
+class RuleInfo:
+    """What `@rule` was told, with the function that it decorates."""
+
+    id: str
+    title: str
+    provenance: Provenance | None
+    ruling: str
+    idle: object
+    function: Callable[..., Any]
+
+
+def rule(
+    id: str,
+    title: str,
+    *,
+    provenance: Provenance | None = None,
+    ruling: str = "",
+    idle: object = None,
+) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """Mark a function, whose first argument is the game in play, as a numbered rule.
+
+    Calls go through the loaded game's table of implementations, so a variant can change the rule
+    for one game without touching another. Several functions may share an id.
+
+    Args:
+        id: Its number as printed.
+        title: A one-line paraphrase.
+        provenance: Where it comes from; by default, where the game's rules do.
+        ruling: How an ambiguity was settled.
+        idle: The value that it returns when it has no effect, if that is not a false value. A
+            rule has *fired* when an event cites it or it returns anything else.
+    """
+
+    def decorate(function: Callable[P, R]) -> Callable[P, R]:
+        @wraps(function)
+        def dispatch(game: Any, *args: Any, **kwargs: Any) -> Any:
+            return game._rules.get(function, function)(game, *args, **kwargs)
+
+        dispatch.__dict__["rule"] = RuleInfo(id, title, provenance, ruling, idle, function)
+        return cast("Callable[P, R]", dispatch)
+
+    return decorate
+
+
+def rule_info(value: object) -> RuleInfo | None:
+    """What `@rule` was told about `value`, if it is a rule."""
+    info = getattr(value, "rule", None) if callable(value) else None
+    return info if isinstance(info, RuleInfo) else None

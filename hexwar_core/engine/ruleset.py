@@ -1,0 +1,117 @@
+"""A game's unchanging parts, as the engine needs them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from hexwar_core.engine.actions import Action, ActionBook, Verb
+from hexwar_core.engine.chance import CHANCE
+from hexwar_core.engine.machine import Machine
+from hexwar_core.engine.pieces import Scenario, Unit
+from hexwar_core.engine.play import Play
+from hexwar_core.engine.position import Position
+from hexwar_core.engine.secrets import Secrets
+from hexwar_core.engine.sequence import Node
+from hexwar_core.engine.verbs import STANDARD_VERBS
+from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.grid.bitset import BitSet, bits_of
+from hexwar_core.grid.board import Board
+
+
+def number_units(units: Sequence[Unit]) -> dict[str, Unit]:
+    """Give each unit its bit, and index them by id."""
+    by_id: dict[str, Unit] = {}
+    for index, unit in enumerate(units):
+        if by_id.setdefault(unit.id.casefold(), unit) is not unit:
+            raise HexwarError(f'Two units have the id "{unit.id}".')
+        object.__setattr__(unit, "index", index)
+    return by_id
+
+
+class Ruleset:
+    """The board, counters, charts, scenarios, options, sequence and rules of one loaded game.
+
+    Attributes:
+        name: The game's short name.
+        sides: The seats at the table.
+        scenarios: The scenarios' names. The first is the default.
+        board: The map.
+        units: Every counter.
+        options: The options in force, as a pydantic model.
+        charts: The game's own tables and other data.
+    """
+
+    def __init__(
+        self,
+        *,
+        name: str,
+        sides: Sequence[str],
+        board: Board,
+        units: Sequence[Unit],
+        scenarios: Sequence[Scenario],
+        sequence: Node,
+        verbs: Iterable[Verb],
+        options: Any,
+        charts: Any,
+        rules: Mapping[Callable[..., Any], Callable[..., Any]],
+        secrets: Secrets | None,
+        prepare: Callable[[Play[Any]], None] | None,
+        status: Callable[[Play[Any]], Mapping[str, str]] | None,
+    ) -> None:
+        if CHANCE in sides:
+            raise HexwarError(f'A side cannot be called "{CHANCE}".')
+        self.name, self.sides, self.board, self.units = name, tuple(sides), board, tuple(units)
+        self.options, self.charts = options, charts
+        self.scenarios = tuple(scenario.name for scenario in scenarios)
+        self._scenarios = {scenario.name: scenario for scenario in scenarios}
+        self._by_id = number_units(self.units)
+        for unit in self.units:
+            self.side(unit.side)
+        self._counters = BitSet(bits_of(self.units), self.units)
+        self._owned = {side: bits_of(u for u in self.units if u.side == side) for side in sides}
+        self._selections: dict[Callable[[Any], object], BitSet[Any]] = {}
+        self._machine = Machine(sequence)
+        self._book = ActionBook((*STANDARD_VERBS, *verbs), board, self.units, charts)
+        self._rules, self._secrets, self._prepare, self._status = rules, secrets, prepare, status
+
+    def unit(self, id: str) -> Unit:
+        """The unit with this id."""
+        unit = self._by_id.get(id.casefold())
+        if unit is None:
+            raise HexwarError(unknown("unit", id, map(str, self.units), self.name))
+        return unit
+
+    def side(self, name: str) -> str:
+        """`name`, checked to be one of the sides."""
+        if name not in self.sides:
+            raise HexwarError(unknown("side", name, self.sides, self.name))
+        return name
+
+    def scenario(self, name: str | None = None) -> Scenario:
+        """The scenario with this name, or the first."""
+        if name is None:
+            name = self.scenarios[0]
+        if name not in self._scenarios:
+            raise HexwarError(unknown("scenario", name, self.scenarios, self.name))
+        return self._scenarios[name]
+
+    def action(self, text: str) -> Action:
+        """The action that a person means by this text, whether or not it is legal now."""
+        return self._book.read(text)
+
+    def action_id(self, action: Action | str) -> int:
+        """A number below `action_count` that means the same in every state. Rolls are negative."""
+        return self._book.id(action)
+
+    @property
+    def action_count(self) -> int:
+        """How many actions the game has, legal or not."""
+        return self._book.size
+
+    def _blank(self, scenario: Scenario, turn: int) -> Play[Any]:
+        """An empty table, with the game's own markers and variables at their first values."""
+        game: Play[Any] = Play(self, scenario, Position(self.units, self.sides, turn))
+        if self._prepare is not None:
+            self._prepare(game)
+        return game

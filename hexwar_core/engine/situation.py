@@ -1,0 +1,179 @@
+"""The questions that rules and bots ask of a game in play."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, Generic, cast, overload
+
+from typing_extensions import TypeVar
+
+from hexwar_core.engine.pieces import HexMarker, Marker, Scenario, U, Unit, UnitSet, V, Var
+from hexwar_core.engine.position import Position
+from hexwar_core.errors import HexwarError
+from hexwar_core.grid.bitset import BitSet, bits_of
+from hexwar_core.grid.board import Hex, HexSet
+
+if TYPE_CHECKING:
+    from hexwar_core.engine.ruleset import Ruleset
+
+Opts = TypeVar("Opts", default=Any)
+Charts = TypeVar("Charts", default=Any)
+
+
+class Situation(Generic[U, Opts, Charts]):
+    """The reading half of `Play`.
+
+    Attributes:
+        board: The map.
+        sides: The seats at the table.
+        options: The game's options.
+        charts: The tables and other data that the game loaded.
+        scenario: The scenario being played.
+        counters: Every unit of the game, in play or not.
+    """
+
+    def __init__(self, ruleset: Ruleset, scenario: Scenario, position: Position) -> None:
+        self._ruleset, self._position, self._rules = ruleset, position, ruleset._rules
+        self._units = cast("tuple[U, ...]", ruleset.units)
+        self.board, self.sides, self.scenario = ruleset.board, ruleset.sides, scenario
+        self.options: Opts = ruleset.options
+        self.charts: Charts = ruleset.charts
+        self.counters = cast("UnitSet[U]", ruleset._counters)
+
+    @property
+    def turn(self) -> int:
+        """The number of the game turn."""
+        return self._position.turn
+
+    @property
+    def phase(self) -> str:
+        """The name of the phase."""
+        return self._position.phase
+
+    @property
+    def side(self) -> str:
+        """The side whose player turn it is."""
+        side = self._position.side
+        if side is None:
+            raise HexwarError(f'The phase "{self.phase}" is in no side\'s player turn.')
+        return side
+
+    def opponent(self, side: str) -> str:
+        """The side that plays after `side`: in a game for two, the other one."""
+        return self.sides[(self.sides.index(side) + 1) % len(self.sides)]
+
+    def unit(self, id: str) -> U:
+        """The unit with this id."""
+        return cast("U", self._ruleset.unit(id))
+
+    def units(self, side: str | None = None) -> UnitSet[U]:
+        """The units on the map: all of them, or one side's."""
+        bits = self._position.on_map
+        return BitSet(bits if side is None else bits & self._ruleset._owned[side], self._units)
+
+    def such_that(self, test: Callable[[U], object]) -> UnitSet[U]:
+        """Every counter that passes a test of its printed values.
+
+        The answer is kept for the life of the game, so pass a named function, not a new lambda.
+        """
+        known = self._ruleset._selections
+        if test not in known:
+            known[test] = self.group(filter(test, self._units))
+        return known[test]
+
+    def group(self, units: Iterable[U]) -> UnitSet[U]:
+        """These units as a set."""
+        return BitSet(bits_of(units), self._units)
+
+    def in_box(self, box: str) -> UnitSet[U]:
+        """The units in an off-map box."""
+        where = self._position.where
+        return self.group([unit for unit, at in zip(self._units, where, strict=True) if at == box])
+
+    def reduced(self) -> UnitSet[U]:
+        """The units below full strength."""
+        return BitSet(self._position.reduced, self._units)
+
+    def where(self, unit: Unit) -> Hex | str:
+        """A unit's hex, or the name of its box."""
+        return self._position.where[unit.index]
+
+    def on_map(self, unit: Unit) -> bool:
+        """Whether a unit is in a hex."""
+        return isinstance(self._position.where[unit.index], Hex)
+
+    def hex(self, unit: Unit) -> Hex:
+        """The hex of a unit that is on the map."""
+        place = self._position.where[unit.index]
+        if isinstance(place, Hex):
+            return place
+        raise HexwarError(f'{unit.name} is not on the map: it is in the box "{place}".')
+
+    def steps(self, unit: Unit) -> int:
+        """The steps that a unit has left."""
+        return self._position.steps[unit.index]
+
+    def stack(self, hex: Hex) -> tuple[U, ...]:
+        """The units in a hex, in the order of the counter list."""
+        return self._position.stacks.get(hex, ())
+
+    def face_down(self, hex: Hex) -> int:
+        """In a view, how many more units the hex holds than `stack` shows."""
+        return self._position.face_down.get(hex, 0)
+
+    def units_in(self, hexes: HexSet) -> UnitSet[U]:
+        """The units in any of these hexes."""
+        stacks = self._position.stacks
+        return self.group([unit for hex in hexes & self.occupied() for unit in stacks[hex]])
+
+    def occupied(self, side: str | None = None) -> HexSet:
+        """The hexes that hold a unit: of any side, or of one."""
+        if side is not None:
+            return self.board.from_bits(self._position.occupied[side])
+        return self.enemy_hexes("")
+
+    def enemy_hexes(self, side: str) -> HexSet:
+        """The hexes that hold a unit of any other side."""
+        bits = 0
+        for other, hexes in self._position.occupied.items():
+            if other != side:
+                bits |= hexes
+        return self.board.from_bits(bits)
+
+    def hexes_of(self, units: UnitSet[U]) -> HexSet:
+        """The hexes that hold any of these units."""
+        position, bits = self._position, 0
+        for side, owned in self._ruleset._owned.items():
+            if key := units.bits & owned & position.on_map:
+                memo = position.memo[side]
+                if key not in memo:
+                    where = cast("list[Hex]", position.where)
+                    memo[key] = bits_of({where[unit.index] for unit in BitSet(key, self._units)})
+                bits |= memo[key]
+        return self.board.from_bits(bits)
+
+    def has(self, unit: Unit, marker: Marker) -> bool:
+        """Whether a unit carries a marker."""
+        return self._position.marks.get(marker.key, 0) >> unit.index & 1 == 1
+
+    def markers(self, unit: Unit) -> list[str]:
+        """The names of a unit's markers, but for those that lapse with the phase or turn."""
+        marks = self._position.marks
+        return sorted(
+            key for key, bits in marks.items() if bits >> unit.index & 1 and ":" not in key
+        )
+
+    @overload
+    def marked(self, marker: Marker) -> UnitSet[U]: ...
+    @overload
+    def marked(self, marker: HexMarker) -> HexSet: ...
+    def marked(self, marker: Marker | HexMarker) -> BitSet[Any]:
+        """The units or hexes that carry a marker."""
+        if isinstance(marker, Marker):
+            return BitSet(self._position.marks.get(marker.key, 0), self._units)
+        return self.board.from_bits(self._position.hex_marks.get(marker.key, 0))
+
+    def __getitem__(self, var: Var[V]) -> V:
+        """The value of a variable."""
+        value: V = self._position.vars.get(var.key, var.default)
+        return value

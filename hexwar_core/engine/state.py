@@ -1,0 +1,259 @@
+"""`State`: one game in progress, as a program drives it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from hexwar_core.engine.actions import ROLL, Action
+from hexwar_core.engine.chance import CHANCE
+from hexwar_core.engine.events import Event, Log, events_after
+from hexwar_core.engine.pieces import Result
+from hexwar_core.engine.play import Play
+from hexwar_core.engine.position import Position
+from hexwar_core.engine.refusals import Explanation, refuse
+from hexwar_core.engine.requests import Decision, Roll
+from hexwar_core.engine.runner import Observer, Runner, StagingError
+from hexwar_core.engine.snapshots import Codec
+from hexwar_core.engine.view import View
+from hexwar_core.errors import IllegalAction, RuleError
+
+if TYPE_CHECKING:
+    from hexwar_core.engine.ruleset import Ruleset
+
+
+class _Moment(NamedTuple):
+    """All that is needed to come back to a decision."""
+
+    checkpoint: Position
+    answers: tuple[Any, ...]
+    log: Log
+    forced: tuple[Any, ...]
+    decisions: int
+    side: str | None
+    earlier: Any  # the moment before, while undo can reach it
+
+
+def codec_of(ruleset: Ruleset) -> Codec:
+    return Codec(ruleset.board, ruleset.units, ruleset.sides)
+
+
+class State:
+    """A game in progress, secrets and all. Get one from `Game.start` or `Game.position`.
+
+    Attributes:
+        decisions: How many decisions the players have been asked, and have answered.
+    """
+
+    __slots__ = ("_runner", "_undo", "decisions")
+
+    def __init__(self, runner: Runner, decisions: int = 0) -> None:
+        self._runner, self.decisions = runner, decisions
+        self._undo: _Moment | None = None
+
+    @classmethod
+    def _launch(
+        cls, runner: Runner, heard: Collection[str] | None, observer: Observer | None = None
+    ) -> State:
+        runner.listen(heard, None)
+        runner.observer = observer
+        try:
+            runner.run()
+        except Exception as error:
+            raise _blame(runner, error) from error
+        return cls(runner)
+
+    @property
+    def game(self) -> Play[Any]:
+        """The game in play, as the referee sees it, to ask where units are. Do not change it."""
+        return self._runner.game
+
+    @property
+    def to_act(self) -> str | None:
+        """The side that must decide; `CHANCE` if a manual die is due; `None` at the end."""
+        request = self._runner.request
+        if isinstance(request, Decision):
+            return request.side
+        return None if request is None else CHANCE
+
+    @property
+    def decision(self) -> str | None:
+        """The kind of the pending decision, or the purpose of the pending roll."""
+        request = self._runner.request
+        if isinstance(request, Decision):
+            return request.kind
+        return None if request is None else request.purpose
+
+    @property
+    def result(self) -> Result | None:
+        """How the game ended, or `None` while it goes on."""
+        return self._runner.checkpoint.result
+
+    @property
+    def turn(self) -> int:
+        """The number of the game turn."""
+        return self._runner.game.turn
+
+    @property
+    def phase(self) -> str:
+        """The name of the phase."""
+        return self._runner.game.phase
+
+    @property
+    def events(self) -> list[Event]:
+        """All that has happened, as the referee saw it."""
+        return events_after(self._runner.game._log)
+
+    def events_since(self, count: int) -> list[Event]:
+        """`events[count:]`, at a cost that does not grow with the game."""
+        return events_after(self._runner.game._log, count)
+
+    def legal_actions(self) -> Sequence[Action]:
+        """What `to_act` may do. It is empty only at the end."""
+        if isinstance(self._runner.request, Roll):
+            return [action for action, _ in self.chance_outcomes()]
+        return self._runner.actions()
+
+    def chance_outcomes(self) -> list[tuple[Action, Fraction]]:
+        """Each outcome of the pending roll, with its exact probability."""
+        request = self._runner.request
+        if not isinstance(request, Roll):
+            return []
+        return [(Action(ROLL, face), chance) for face, chance in request.dice.odds().items()]
+
+    def apply(self, action: Action | str) -> None:
+        """Take an action, or its text, and play on to the next decision.
+
+        Raises:
+            IllegalAction: It is not legal now.
+            RuleError: The game's own code failed. In both cases the state is as it was.
+        """
+        runner = self._runner
+        answer, side = self._check(action)
+        game, rolls = runner.game, runner.rolls
+        earlier = self._undo if self._undo is not None and self._undo.side == side else None
+        moment = _Moment(
+            runner.checkpoint, runner.answers, game._log, runner.forced, self.decisions, side,
+            earlier,
+        )  # fmt: skip
+        secrets = game._ruleset._secrets
+        unknown = secrets.hidden(game, side) if secrets is not None and side else None
+        try:
+            runner.run(answer)
+        except BaseException as error:
+            self._return_to(moment)
+            if isinstance(error, Exception):
+                raise _blame(runner, error) from error
+            raise
+        if side is None:
+            self._undo = None
+            return
+        self.decisions += 1
+        revealed = secrets is not None and unknown and not unknown <= secrets.hidden(game, side)
+        self._undo = None if revealed or runner.rolls != rolls else moment
+
+    def _check(self, action: Action | str) -> tuple[Any, str | None]:
+        runner = self._runner
+        request = runner.request
+        if isinstance(request, Decision):
+            own, legal = runner.game._ruleset._book.read(action), runner.actions()
+            if legal.find(own.verb, own.argument) is None:
+                raise refuse(own, request, legal)
+            return own, request.side
+        if request is None:
+            raise IllegalAction(f'"{action}" is not legal: the game is over.')
+        typed = " ".join(str(action).split()).casefold()
+        for outcome, _ in self.chance_outcomes():
+            if outcome.text.casefold() == typed:
+                return outcome.argument, None
+        outcomes = ", ".join(map(str, self.legal_actions()))
+        raise IllegalAction(
+            f'"{action}" is not legal: the {request.purpose} roll is due: {outcomes}.'
+        )
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether `undo` would be allowed."""
+        return self._undo is not None and self._undo.side == self.to_act
+
+    def undo(self) -> None:
+        """Go back to the last decision of the player who is to act.
+
+        Raises:
+            IllegalAction: A die, a revelation or another player's decision lies between.
+        """
+        moment = self._undo
+        if moment is None or not self.can_undo:
+            raise IllegalAction(
+                "There is nothing to undo: a player may take back only their own decisions, "
+                "and none from before a roll or a revelation."
+            )
+        self._return_to(moment)
+        self._undo = moment.earlier
+
+    def _return_to(self, moment: _Moment) -> None:
+        observer = self._runner.observer
+        self._runner = self._rebuilt(moment.checkpoint, moment.answers, moment.log, moment.forced)
+        self._runner.observer, self.decisions = observer, moment.decisions
+
+    def _rebuilt(
+        self, checkpoint: Position, answers: tuple[Any, ...], log: Log, forced: tuple[Any, ...]
+    ) -> Runner:
+        game = self._runner.game
+        runner = Runner(game._ruleset, game.scenario, checkpoint, self._runner.seed, forced)
+        runner.replay(answers)
+        runner.listen(game._heard, log)
+        return runner
+
+    def clone(self) -> State:
+        """An independent copy, with the same dice to come."""
+        own = self._runner
+        twin = State(self._rebuilt(own.checkpoint, own.answers, own.game._log, own.forced))
+        twin._runner.legal, twin._undo, twin.decisions = own.legal, self._undo, self.decisions
+        return twin
+
+    def digest(self) -> str:
+        """A fingerprint of the position and the half-made decision, the same on any machine."""
+        runner = self._runner
+        answers = [str(answer) for answer in runner.answers]
+        codec = codec_of(runner.game._ruleset)
+        return codec.digest(runner.game.scenario.name, runner.step, runner.checkpoint, answers)
+
+    def view(self, side: str) -> View:
+        """What one side knows now. It does not change as play goes on."""
+        return View(self._runner, self._runner.game._ruleset.side(side), self.decisions)
+
+    def explain(self, actions: str) -> Explanation:
+        """Why actions in a row, separated by semicolons, are or are not legal. Nothing changes."""
+        twin, rule = self.clone(), None
+        lines: list[str] = []
+        for text in [part.strip() for part in actions.split(";") if part.strip()] or [""]:
+            rule = getattr(twin._runner.request, "rule", None)
+            try:
+                twin.apply(text)
+            except IllegalAction as error:
+                return Explanation(False, error.rule, "\n".join([*lines, error.reason]))
+            lines.append(f'"{text}" is legal' + (f", by rule {rule}." if rule else "."))
+        return Explanation(True, rule, "\n".join(lines))
+
+    def __copy__(self) -> State:
+        return self.clone()
+
+    def __deepcopy__(self, memo: object) -> State:
+        return self.clone()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from hexwar_core.engine.pickling import pack, unpack
+
+        return unpack, (self._runner.game._ruleset, pack(self))
+
+    def __repr__(self) -> str:
+        now = self.result.level if self.result else f"{self.to_act} to act: {self.decision}"
+        return f"<State of {self.game._ruleset.name}, turn {self.turn}, {self.phase}; {now}>"
+
+
+def _blame(runner: Runner, error: Exception) -> Exception:
+    if isinstance(error, RuleError | StagingError):
+        return type(error)(*error.args)
+    return RuleError(f"The step {runner.step} failed: {type(error).__name__}: {error}")

@@ -1,0 +1,69 @@
+"""Values as a player would say them, and as plain JSON."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from string import Formatter
+from typing import Any
+
+from hexwar_core.engine.pieces import Unit
+from hexwar_core.grid.bitset import BitSet
+from hexwar_core.grid.board import Hex
+
+FACE_DOWN = Unit(id="?", name="a hidden unit", side="")
+"""Stands in an event or a view for a unit that the reader may not identify."""
+
+_MANY = (tuple, list, BitSet)
+
+
+def say(value: Any) -> str:
+    """A unit by name, a hex with its place name, a fraction as a decimal, several with "and"."""
+    if isinstance(value, Unit):
+        return value.name
+    if isinstance(value, Hex):
+        return f"{value.name} ({value.label})" if value.name else value.label
+    if isinstance(value, Fraction | float):
+        return f"{float(value):g}"
+    if isinstance(value, _MANY):
+        *others, last = [say(item) for item in value] or ["nothing"]
+        return f"{', '.join(others)} and {last}" if others else last
+    return str(value)
+
+
+class _Teller(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if "|" in format_spec:
+            one, _, several = format_spec.partition("|")
+            count = len(value) if isinstance(value, _MANY) else value
+            return one if isinstance(count, Unit) or count == 1 else several
+        if format_spec == "title":
+            return say(value).replace("_", " ").title()
+        return format(value, format_spec) if format_spec else say(value)
+
+
+def tell(template: str, facts: Mapping[str, Any]) -> str:
+    """Fill in a template. `{n:step|steps}` agrees with a number; `{side:title}` capitalizes."""
+    return _Teller().vformat(template, (), facts)
+
+
+def plain(value: Any) -> Any:
+    """A value as JSON for people and pages: hexes by label, units by id."""
+    if isinstance(value, Hex | Unit):
+        return str(value)
+    if isinstance(value, Fraction):
+        return int(value) if value.denominator == 1 else float(value)
+    if isinstance(value, _MANY):
+        return [plain(item) for item in value]
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    return value
+
+
+def masked(value: Any, hidden: int) -> Any:
+    """`value` with each unit whose bit is in `hidden` turned face down."""
+    if isinstance(value, Unit):
+        return FACE_DOWN if value.index >= 0 and hidden >> value.index & 1 else value
+    if isinstance(value, _MANY):
+        items = [masked(item, hidden) for item in value]
+        # Face-down units go last, or their place in the list would hint at who they are.
+        return tuple(sorted(items, key=lambda item: item is FACE_DOWN))
+    return value

@@ -1,0 +1,77 @@
+"""The errors that hexwar raises on purpose. Each message says where, what and how to mend it."""
+
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+_SHORT_LIST = 8
+
+
+class HexwarError(Exception):
+    """Base of every error that hexwar raises on purpose."""
+
+
+class IllegalAction(HexwarError):
+    """An action or an undo was refused. The state is as it was.
+
+    Attributes:
+        reason: Why, in a sentence.
+        rule: The id of the rule that forbids it, if one does.
+    """
+
+    def __init__(self, reason: str, rule: str | None = None) -> None:
+        super().__init__(reason, rule)
+        self.reason = reason
+        self.rule = rule
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class MalformedAction(IllegalAction):
+    """The text is not an action of this game in any position."""
+
+
+class NotApplicable(HexwarError):
+    """A standard option was set for a game to which it does not apply."""
+
+
+class DataError(HexwarError):
+    """A data file, variant file or record cannot be read."""
+
+
+class RuleError(HexwarError):
+    """A game's own code failed: it crashed, reached a dead end or never asked anybody."""
+
+
+class DeadEnd(RuleError):
+    """A player must decide, and has no legal action."""
+
+
+class EndlessGame(RuleError):
+    """A game goes on far beyond any reasonable length."""
+
+
+class BotError(RuleError):
+    """A bot crashed."""
+
+
+def nearest(name: str, choices: Iterable[str]) -> str | None:
+    """The choice that is spelled most like `name`."""
+    wanted = name.casefold()
+    return max(
+        choices,
+        key=lambda choice: SequenceMatcher(None, wanted, choice.casefold()).ratio(),
+        default=None,
+    )
+
+
+def unknown(kind: str, name: object, choices: Iterable[str], owner: str = "") -> str:
+    """A message for a name that does not exist, with the nearest one that does."""
+    names = list(choices)
+    message = f'Unknown {kind} "{name}"' + (f" for {owner}." if owner else ".")
+    if not names:
+        return f"{message} There are none."
+    message += f' Did you mean "{nearest(str(name), names)}"?'
+    if 1 < len(names) <= _SHORT_LIST:
+        message += f" Choose from: {', '.join(names)}."
+    return message

@@ -1,0 +1,1 @@
+"""Hexes, boards and the bit-mask kernel for reach and floods."""

@@ -1,0 +1,125 @@
+"""Immutable sets of hexes or units, one bit a member, that remember why something was left out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+_SPARSE = 24
+_DIGITS_TO_FLAGS = bytes.maketrans(b"01", b"\0\1")
+
+
+class Indexed(Protocol):
+    """Something that owns one bit of a set."""
+
+    @property
+    def index(self) -> int: ...
+
+
+T = TypeVar("T", bound=Indexed)
+
+
+class Refusal(NamedTuple):
+    """Why something is not allowed: a rule's id, and the rest of a sentence about the thing."""
+
+    rule: str | None
+    reason: str
+
+
+def bits_of(items: Iterable[Indexed]) -> int:
+    bits = 0
+    for item in items:
+        bits |= 1 << item.index
+    return bits
+
+
+class BitSet(Generic[T]):
+    """An immutable set of hexes or of units, with `&`, `|`, `-`, `in`, `len` and indexing.
+
+    `only` and `unless` narrow a set by a rule and remember it, so the code that lists the legal
+    choices also explains each illegal one.
+    """
+
+    __slots__ = ("_filters", "_table", "bits")
+
+    def __init__(self, bits: int, table: Sequence[T], filters: Any = None) -> None:
+        self.bits = bits
+        self._table = table
+        self._filters = filters
+
+    def only(self, kept: BitSet[T], rule: str | None, reason: str) -> BitSet[T]:
+        """The members that are also in `kept`. `reason` says what is wrong with the others."""
+        filters = (self._filters, kept.bits, 0, rule, reason)
+        return BitSet(self.bits & kept.bits, self._table, filters)
+
+    def unless(self, barred: BitSet[T], rule: str | None, reason: str) -> BitSet[T]:
+        """The members that are not in `barred`. `reason` says what is wrong with those."""
+        filters = (self._filters, barred.bits, 1, rule, reason)
+        return BitSet(self.bits ^ (self.bits & barred.bits), self._table, filters)
+
+    def why_not(self, item: T) -> Refusal | None:
+        """The first `only` or `unless` that `item` fails."""
+        refusal, filters = None, self._filters
+        while filters is not None:
+            filters, bits, failing, rule, reason = filters
+            if bits >> item.index & 1 == failing:
+                refusal = Refusal(rule, reason)
+        return refusal
+
+    def __and__(self, other: BitSet[T]) -> BitSet[T]:
+        return BitSet(self.bits & other.bits, self._table, self._filters)
+
+    def __sub__(self, other: BitSet[T]) -> BitSet[T]:
+        return BitSet(self.bits ^ (self.bits & other.bits), self._table, self._filters)
+
+    def __or__(self, other: BitSet[T]) -> BitSet[T]:
+        return BitSet(self.bits | other.bits, self._table)
+
+    def __le__(self, other: BitSet[T]) -> bool:
+        return self.bits & other.bits == self.bits
+
+    def __contains__(self, item: T) -> bool:
+        return self.bits >> item.index & 1 == 1
+
+    def __bool__(self) -> bool:
+        return self.bits != 0
+
+    def __len__(self) -> int:
+        return self.bits.bit_count()
+
+    def __iter__(self) -> Iterator[T]:
+        bits, table = self.bits, self._table
+        if bits.bit_count() > _SPARSE:
+            low = (bits & -bits).bit_length() - 1
+            flags = bin(bits >> low)[:1:-1].encode().translate(_DIGITS_TO_FLAGS)
+            return compress(table[low : low + len(flags)], flags)
+        members = []
+        while bits:
+            top = bits.bit_length() - 1
+            members.append(table[top])
+            bits ^= 1 << top
+        return reversed(members)
+
+    def __getitem__(self, position: int) -> T:
+        bits = self.bits
+        from_top = bits.bit_count() - position
+        if position < 0 or from_top <= 0:
+            raise IndexError(position)
+        low, high = 0, bits.bit_length()
+        while high - low > 1:
+            middle = (low + high) >> 1
+            if (bits >> middle).bit_count() >= from_top:
+                low = middle
+            else:
+                high = middle
+        return self._table[low]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, BitSet) and self.bits == other.bits
+
+    def __hash__(self) -> int:
+        return hash(self.bits)
+
+    def __repr__(self) -> str:
+        return "{" + ", ".join(map(str, self)) + "}"

@@ -1,0 +1,203 @@
+"""The map: hexes with their terrain, hexside features, routes and named regions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count, pairwise
+from typing import TypeAlias, cast
+
+from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.grid.bitset import BitSet, bits_of
+from hexwar_core.grid.layout import Layout
+
+DIRECTIONS = ((0, 1), (1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1))
+"""Axial differences to the six neighbours, in order around a hex."""
+
+
+class Hex(int):
+    """One hex of a board. It prints as its label.
+
+    Attributes:
+        label: As printed on the map.
+        name: The place in it, or an empty string.
+        terrain: The terrain's name.
+        column: Its printed column.
+        row: Its printed row.
+        neighbours: The hexes that touch it.
+    """
+
+    index: int
+    label: str
+    name: str
+    terrain: str
+    column: int
+    row: int
+    axial: tuple[int, int]
+    neighbours: tuple[Hex, ...]
+
+    def distance(self, other: Hex) -> int:
+        """The number of hexes from this one to `other`, whatever lies between."""
+        lines, places = self.axial[0] - other.axial[0], self.axial[1] - other.axial[1]
+        return (abs(lines) + abs(places) + abs(lines + places)) // 2
+
+    def __repr__(self) -> str:
+        return self.label
+
+    def __format__(self, spec: str) -> str:
+        return format(self.label, spec)
+
+
+HexSet: TypeAlias = BitSet[Hex]
+
+
+@dataclass(frozen=True)
+class Route:
+    """A road, track, railway or other line through a chain of hexes."""
+
+    kind: str
+    name: str
+    hexes: tuple[Hex, ...]
+
+
+def _stride(cells: Iterable[tuple[int, int]]) -> int:
+    """The fewest bits a line such that no hex's neighbour falls on another hex's bit."""
+    real = set(cells)
+    rim = {(line + a, place + b) for line, place in real for a, b in DIRECTIONS} - real
+    lengths: dict[int, int] = {}
+    for line, _ in real:
+        lengths[line] = lengths.get(line, 0) + 1
+    for stride in count(max(lengths.values()) + 2):
+        taken = {line * stride + place for line, place in real}
+        if len(taken) == len(real) and not any(a * stride + b in taken for a, b in rim):
+            return stride
+    raise AssertionError("unreachable")
+
+
+class Board:
+    """A hex map. Each hex owns one bit, laid out so that a step in any direction is a shift.
+
+    Attributes:
+        layout: The printed grid.
+        all: Every hex.
+        none: No hex.
+        routes: Roads and other lines.
+        regions: Named sets of hexes.
+    """
+
+    def __init__(self, layout: Layout, terrain: Mapping[tuple[int, int], str]) -> None:
+        """Make a board from the terrain of each (column, row) that exists."""
+        if not terrain:
+            raise HexwarError("A map needs at least one hex.")
+        self.layout = layout
+        axial = {cell: layout.axial(*cell) for cell in terrain}
+        self.stride = stride = _stride(axial.values())
+        self.shifts = tuple(line * stride + place for line, place in DIRECTIONS)
+        # Bit 0 stays unused, so that no hex is false.
+        first = min(line * stride + place for line, place in axial.values()) - 1
+        hexes: dict[int, Hex] = {}
+        for (column, row), (line, place) in axial.items():
+            hex = Hex(line * stride + place - first)
+            hex.index, hex.column, hex.row, hex.axial = int(hex), column, row, (line, place)
+            hex.label, hex.name, hex.terrain = layout.name(column, row), "", terrain[column, row]
+            hexes[hex.index] = hex
+        for hex in hexes.values():
+            hex.neighbours = tuple(hexes[hex + s] for s in self.shifts if hex + s in hexes)
+        self._table = cast("list[Hex]", [hexes.get(i) for i in range(max(hexes) + 1)])
+        self._by_label = {hex.label.casefold(): hex for hex in hexes.values()}
+        if len(self._by_label) < len(hexes):
+            raise HexwarError(f'The label format "{layout.label}" gives two hexes one label.')
+        self._by_name: dict[str, Hex] = {}
+        self.all = self.set(hexes.values())
+        self.none = self.from_bits(0)
+        self.routes: list[Route] = []
+        self.regions: dict[str, HexSet] = {}
+        self.hexsides: dict[tuple[Hex, Hex], str] = {}
+        self._links: dict[tuple[Hex, Hex], tuple[str, ...]] = {}
+        self._terrain = {
+            name: self.set(hex for hex in hexes.values() if hex.terrain == name)
+            for name in sorted(set(terrain.values()))
+        }
+
+    def add_place(self, hex: Hex, name: str) -> None:
+        """Name a hex."""
+        hex.name = name
+        self._by_name.setdefault(name.casefold(), hex)
+
+    def add_hexside(self, upper: Hex, lower: Hex, feature: str) -> None:
+        """Put a feature between two hexes. `upper` is the side from which it is drawn."""
+        self._require_adjacent(upper, lower)
+        if self.hexside(upper, lower):
+            raise HexwarError(f"The hexside between {upper} and {lower} is listed twice.")
+        self.hexsides[upper, lower] = feature
+
+    def add_route(self, kind: str, name: str, hexes: Sequence[Hex]) -> None:
+        """Lay a route through a chain of adjacent hexes."""
+        for a, b in pairwise(hexes):
+            self._require_adjacent(a, b)
+            self._links[a, b] = self._links[b, a] = (*self.links(a, b), kind)
+        self.routes.append(Route(kind, name, tuple(hexes)))
+
+    @staticmethod
+    def _require_adjacent(a: Hex, b: Hex) -> None:
+        if b not in a.neighbours:
+            around = ", ".join(map(str, a.neighbours))
+            raise HexwarError(f"{a} and {b} do not touch. The neighbours of {a} are {around}.")
+
+    def find(self, text: str) -> Hex | None:
+        """The hex with this label or place name, if there is one."""
+        key = text.strip().casefold()
+        return self._by_label.get(key) or self._by_name.get(key)
+
+    def __getitem__(self, text: str) -> Hex:
+        """The hex with this label or place name."""
+        hex = self.find(text)
+        if hex is None:
+            names = [name for hex in self.all for name in (hex.label, hex.name) if name]
+            raise HexwarError(unknown("hex", text, names))
+        return hex
+
+    def hexside(self, a: Hex, b: Hex) -> str | None:
+        """The feature between two adjacent hexes, if any."""
+        return self.hexsides.get((a, b)) or self.hexsides.get((b, a))
+
+    def links(self, a: Hex, b: Hex) -> tuple[str, ...]:
+        """The kinds of route that lead from one hex straight into the other."""
+        return self._links.get((a, b), ())
+
+    def terrain(self, name: str) -> HexSet:
+        """The hexes of one terrain."""
+        return self._terrain.get(name, self.none)
+
+    @property
+    def terrains(self) -> tuple[str, ...]:
+        """The names of the terrains on this map."""
+        return tuple(self._terrain)
+
+    def along(self, *kinds: str) -> HexSet:
+        """The hexes on routes of these kinds."""
+        return self.set(hex for route in self.routes if route.kind in kinds for hex in route.hexes)
+
+    def set(self, hexes: Iterable[Hex]) -> HexSet:
+        """These hexes as a set."""
+        return BitSet(bits_of(hexes), self._table)
+
+    def from_bits(self, bits: int) -> HexSet:
+        return BitSet(bits, self._table)
+
+    def within(self, centre: Hex | HexSet, radius: int) -> HexSet:
+        """The hexes up to `radius` steps over the map from `centre`, whatever the terrain."""
+        bits = 1 << centre if isinstance(centre, Hex) else centre.bits
+        stride, everywhere = self.stride, self.all.bits
+        for _ in range(radius):
+            pair = bits | bits << 1
+            grown = (pair | bits >> 1 | pair << (stride - 1) | pair >> stride) & everywhere
+            if grown == bits:
+                break
+            bits = grown
+        return BitSet(bits, self._table)
+
+    def ring(self, centre: Hex | HexSet, radius: int) -> HexSet:
+        """The hexes exactly `radius` steps from `centre`."""
+        inner = self.within(centre, radius - 1) if radius else self.none
+        return self.within(centre, radius) - inner

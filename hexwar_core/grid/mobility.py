@@ -1,0 +1,242 @@
+"""Movement costs as data, compiled to masks: reach, cheapest paths and floods."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache, reduce
+from math import lcm
+from operator import or_
+from typing import TypeAlias, cast
+
+from hexwar_core.errors import HexwarError
+from hexwar_core.grid import kernel
+from hexwar_core.grid.board import Board, Hex, HexSet
+
+Points: TypeAlias = int | Fraction
+"""Movement or combat points, exact."""
+
+_REMEMBERED_REACHES = 32
+
+
+@dataclass(frozen=True)
+class Costs:
+    """The terrain chart for one class of unit. `None` means prohibited.
+
+    Attributes:
+        terrain: The cost to enter a hex of each terrain.
+        hexsides: The extra cost to cross each feature. A feature left out costs nothing.
+        routes: The cost of a step along each kind of route, in place of the other two.
+    """
+
+    terrain: Mapping[str, Points | None]
+    hexsides: Mapping[str, Points | None] = field(default_factory=dict)
+    routes: Mapping[str, Points] = field(default_factory=dict)
+
+
+def _union(masks: Iterable[int]) -> int:
+    return reduce(or_, masks, 0)
+
+
+class Mobility:
+    """How one class of unit crosses one board.
+
+    Attributes:
+        passable: The hexes that such a unit may ever be in.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        costs: Costs,
+        *,
+        surcharges: Iterable[Points] = (),
+        dearest: Points | None = None,
+    ) -> None:
+        """Compile a terrain chart for a board.
+
+        Args:
+            board: The map.
+            costs: The chart.
+            surcharges: The tolls that `reach` will be given, so that they stay exact.
+            dearest: If given, a step that costs more than this is prohibited.
+        """
+        self.board, self.costs = board, costs
+        if missing := [name for name in board.terrains if name not in costs.terrain]:
+            raise HexwarError(f'The terrain chart has no movement cost for "{missing[0]}".')
+        figures = (*costs.terrain.values(), *costs.hexsides.values(), *costs.routes.values())
+        self._scale = lcm(*(n.denominator for n in (*figures, *surcharges) if n is not None))
+        self._edges = self._price_edges(dearest)
+        self._classes, self._exits = self._compile()
+        self.passable = board.set(
+            hex
+            for hex in board.all
+            if costs.terrain[hex.terrain] is not None
+            or any((other, hex) in self._edges for other in hex.neighbours)
+        )
+        self._levels = lru_cache(_REMEMBERED_REACHES)(self._search)
+
+    def _price_edges(self, dearest: Points | None) -> dict[tuple[Hex, Hex], int]:
+        board, costs, edges = self.board, self.costs, {}
+        prices: dict[tuple[str, str | None, tuple[str, ...]], int | None] = {}
+        for origin in board.all:
+            for hex in origin.neighbours:
+                links = board.links(origin, hex)
+                kind = (hex.terrain, board.hexside(origin, hex), links)
+                if kind not in prices:
+                    rates = [costs.routes[link] for link in links if link in costs.routes]
+                    points = min(rates) if rates else self.cross_country(origin, hex)
+                    if points is not None and points <= 0:
+                        raise HexwarError(f"A step from {origin} to {hex} must cost more than 0.")
+                    barred = points is None or (dearest is not None and points > dearest)
+                    prices[kind] = None if points is None or barred else self._ticks(points)
+                if (ticks := prices[kind]) is not None:
+                    edges[origin, hex] = ticks
+        return edges
+
+    def _compile(self) -> tuple[list[kernel.CostClass], kernel.Exits]:
+        direction = {shift: number for number, shift in enumerate(self.board.shifts)}
+        masks: dict[int, list[int]] = {}
+        for (origin, hex), ticks in self._edges.items():
+            masks.setdefault(ticks, [0] * 6)[direction[hex - origin]] |= 1 << origin
+        classes = [
+            (ticks, _union(exits), cast("kernel.Exits", tuple(exits)))
+            for ticks, exits in sorted(masks.items())
+        ]
+        anyhow = tuple(_union(exits[number] for exits in masks.values()) for number in range(6))
+        return classes, cast("kernel.Exits", anyhow)
+
+    def _ticks(self, points: Points) -> int:
+        return points.numerator * self._scale // points.denominator
+
+    def _points(self, ticks: int) -> Points:
+        whole, part = divmod(ticks, self._scale)
+        return Fraction(ticks, self._scale) if part else whole
+
+    def cross_country(self, origin: Hex, hex: Hex) -> Points | None:
+        """The cost of a step with routes ignored, or `None` if it is prohibited."""
+        terrain = self.costs.terrain[hex.terrain]
+        extra = self.costs.hexsides.get(self.board.hexside(origin, hex) or "", 0)
+        return None if terrain is None or extra is None else terrain + extra
+
+    def cost(self, origin: Hex, hex: Hex) -> Points | None:
+        """The cost of a step, or `None` if it is prohibited or the hexes do not touch."""
+        ticks = self._edges.get((origin, hex))
+        return None if ticks is None else self._points(ticks)
+
+    def connects(self, origin: Hex, hex: Hex) -> bool:
+        """Whether a step from `origin` to `hex` is possible at any cost."""
+        return (origin, hex) in self._edges
+
+    def beside(self, hexes: Hex | HexSet) -> HexSet:
+        """The hexes one possible step away from any of `hexes`."""
+        bits = 1 << hexes if isinstance(hexes, Hex) else hexes.bits
+        return self.board.from_bits(kernel.step(bits, self._exits, self.board.stride))
+
+    def rings(self, start: Hex | HexSet, through: HexSet, steps: int | None = None) -> list[HexSet]:
+        """The hexes first reached after 0, 1, 2... possible steps, whatever they cost."""
+        return [self.board.from_bits(bits) for bits in self._flood(start, through, steps)]
+
+    def flood(self, start: Hex | HexSet, through: HexSet, steps: int | None = None) -> HexSet:
+        """`start` and all that can be reached from it in `steps` steps, or in any number."""
+        return self.board.from_bits(_union(self._flood(start, through, steps)))
+
+    def _flood(self, start: Hex | HexSet, through: HexSet, steps: int | None) -> list[int]:
+        bits = 1 << start if isinstance(start, Hex) else start.bits
+        limit = -1 if steps is None else steps
+        return kernel.flood(self._exits, self.board.stride, bits, through.bits, limit)
+
+    def reach(
+        self,
+        start: Hex | HexSet,
+        points: Points,
+        through: HexSet | None = None,
+        *,
+        tolled: HexSet | None = None,
+        toll: Points = 0,
+        stops: HexSet | None = None,
+    ) -> Reach:
+        """Where `points` lead from `start`.
+
+        Args:
+            start: One hex or several.
+            points: What may be spent.
+            through: The hexes that may be entered; by default, any.
+            tolled: Hexes that cost `toll` more to enter.
+            toll: That extra cost.
+            stops: Hexes that end a path that enters them.
+        """
+        if self._scale % toll.denominator:
+            raise HexwarError(f"A toll of {toll} must be among this Mobility's surcharges.")
+        return self._levels(
+            1 << start if isinstance(start, Hex) else start.bits,
+            max(0, self._ticks(points)),
+            (self.board.all if through is None else through).bits,
+            tolled.bits if tolled and toll else 0,
+            self._ticks(toll),
+            stops.bits if stops else 0,
+        )
+
+    def _search(
+        self, start: int, budget: int, open_: int, tolled: int, toll: int, stops: int
+    ) -> Reach:
+        stride = self.board.stride
+        found = kernel.levels(self._classes, stride, start, budget, open_, tolled, toll, stops)
+        return Reach(self, found, tolled, toll, stops)
+
+
+class Reach:
+    """The hexes within some number of movement points, with their cheapest paths.
+
+    Attributes:
+        hexes: All of them, the start included.
+    """
+
+    __slots__ = ("_levels", "_mobility", "_stops", "_toll", "_tolled", "hexes")
+
+    def __init__(
+        self, mobility: Mobility, levels: list[int], tolled: int, toll: int, stops: int
+    ) -> None:
+        self._mobility, self._levels = mobility, levels
+        self._tolled, self._toll, self._stops = tolled, toll, stops
+        self.hexes = mobility.board.from_bits(reduce(or_, levels))
+
+    def within(self, points: Points) -> HexSet:
+        """Those that cost at most `points`."""
+        levels = self._levels[: max(0, self._mobility._ticks(points) + 1)]
+        return self._mobility.board.from_bits(_union(levels))
+
+    def nearest(self, hexes: HexSet) -> HexSet:
+        """The cheapest of `hexes`; empty if none is in reach."""
+        wanted = hexes.bits
+        found = next(filter(None, (level & wanted for level in self._levels)), 0)
+        return self._mobility.board.from_bits(found)
+
+    def _level(self, hex: Hex) -> int:
+        bit = 1 << hex
+        for ticks, level in enumerate(self._levels):
+            if level & bit:
+                return ticks
+        raise HexwarError(f"{hex} is out of reach.")
+
+    def cost(self, hex: Hex) -> Points:
+        """What the cheapest path to `hex` costs."""
+        return self._mobility._points(self._level(hex))
+
+    def path(self, hex: Hex) -> tuple[Hex, ...]:
+        """A cheapest path, from the start to `hex`, both included."""
+        edges, levels = self._mobility._edges, self._levels
+        path, ticks = [hex], self._level(hex)
+        while ticks:
+            if self._tolled >> hex & 1:
+                ticks -= self._toll
+            for origin in hex.neighbours:
+                before = ticks - edges.get((origin, hex), ticks + 1)
+                if before < 0 or not levels[before] >> origin & 1:
+                    continue
+                if before == 0 or not self._stops >> origin & 1:
+                    hex, ticks = origin, before
+                    break
+            path.append(hex)
+        return tuple(reversed(path))

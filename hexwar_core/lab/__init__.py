@@ -1,0 +1,1 @@
+"""Playing games, one or many: records, batches, statistics and conformance."""

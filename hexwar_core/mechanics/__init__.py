@@ -1,0 +1,1 @@
+"""Rule pieces that many games share. Each is configured by data and policy, and works alone."""

@@ -1,0 +1,1 @@
+"""Hook specifications, the registry, options and variants, and the rule ledger."""

@@ -1,0 +1,80 @@
+"""What a plugin hands over to define a game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from hexwar_core.data.folder import DataFolder
+from hexwar_core.engine.pieces import Scenario, Unit
+from hexwar_core.engine.rules import Provenance
+from hexwar_core.engine.secrets import Secrets
+from hexwar_core.engine.sequence import Node
+from hexwar_core.grid.board import Board
+from hexwar_core.grid.mobility import Points
+from hexwar_core.plugin.options import Options
+
+
+@dataclass(frozen=True, kw_only=True)
+class Components:
+    """What is in the box, once the data has been read.
+
+    Attributes:
+        board: The map.
+        units: Every counter, newly made for this load.
+        scenarios: The first is the default.
+        charts: Anything else that the rules need, which they reach as `game.charts`.
+    """
+
+    board: Board
+    units: Sequence[Unit]
+    scenarios: Sequence[Scenario]
+    charts: Any = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameDefinition:
+    """A game, before any data is read.
+
+    Its rules, verbs and markers are found at the top level of the plugin's own modules.
+
+    Attributes:
+        name: What a person types.
+        title: What a person reads.
+        sides: The seats at the table, in their usual order of play.
+        scenarios: The names of the scenarios that it ships with.
+        sequence: The sequence of play. Some step must call `game.finish`.
+        load: Reads the components from the data folder, given the options.
+        data: The data folder.
+        options: The model of its options.
+        about: A paragraph for `hexwar info`.
+        provenance: Where a rule comes from unless it says otherwise.
+        no_rule: Numbered sections of the rulebook that state no rule, with their subjects.
+        not_applicable: Why a standard option that it does not declare cannot apply.
+        prepare: Sets markers and variables on an empty table, for a start or a staged position.
+        secrets: Given the options, what is hidden, or `None` if nothing is.
+        status: A few lines for a player, by label, such as the score. It is given a side's view.
+        invariants: Yields a sentence for each thing that is wrong with a position.
+        odds: Resolves an attack of one strength on another with a shift, by the game's own combat
+            code, and returns the column's heading and the result.
+    """
+
+    name: str
+    title: str
+    sides: Sequence[str]
+    scenarios: Sequence[str]
+    sequence: Node
+    load: Callable[[DataFolder, Any], Components]
+    data: Path | None = None
+    options: type[Options] = Options
+    about: str = ""
+    provenance: Provenance = "original"
+    no_rule: Mapping[str, str] = field(default_factory=dict)
+    not_applicable: Mapping[str, str] = field(default_factory=dict)
+    prepare: Callable[[Any], None] | None = None
+    secrets: Callable[[Any], Secrets | None] | None = None
+    status: Callable[[Any], Mapping[str, str]] | None = None
+    invariants: Callable[[Any], Iterable[str]] | None = None
+    odds: Callable[[Any, Points, Points, int], Coroutine[Any, Any, tuple[str, str]]] | None = None

@@ -1,0 +1,214 @@
+"""`Game`: a loaded game, which never changes."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any, Literal
+
+from hexwar_core.data.folder import DataFolder
+from hexwar_core.engine.actions import Verb
+from hexwar_core.engine.odds import outcomes
+from hexwar_core.engine.pieces import Marker
+from hexwar_core.engine.play import Play
+from hexwar_core.engine.rules import RuleInfo, rule_info
+from hexwar_core.engine.ruleset import Ruleset
+from hexwar_core.engine.runner import Observer, Runner
+from hexwar_core.engine.staging import stage_phase, stage_units
+from hexwar_core.engine.state import State
+from hexwar_core.errors import HexwarError, NotApplicable
+from hexwar_core.grid.mobility import Points
+from hexwar_core.plugin.definition import GameDefinition
+from hexwar_core.plugin.options import Options, flatten
+from hexwar_core.plugin.patches import patch_rules, patch_sequence
+from hexwar_core.plugin.variants import Variant
+
+Chance = Literal["seeded", "manual"]
+
+
+def fresh_seed() -> int:
+    """A seed that is short enough to type."""
+    return secrets.randbelow(1_000_000)
+
+
+class Game(Ruleset):
+    """A game with its data read and its options and variants applied. Get one from `load`.
+
+    Attributes:
+        title: Its full name.
+        variants: The variants in force.
+        fingerprint: A hash of the data that it read, edits included.
+    """
+
+    _recipe: tuple[Callable[..., Game], tuple[Any, ...]]
+    _bots: Mapping[str, Callable[[], Any]]
+    _named_variants: Mapping[str, Variant]
+    _version: str | None  # None for a game that is not installed
+
+    def __init__(
+        self,
+        definition: GameDefinition,
+        declared: Iterable[object],
+        variants: Sequence[Variant],
+        options: Options,
+        data: DataFolder,
+    ) -> None:
+        self._definition, self._data = definition, data
+        self.title, self.variants = definition.title, tuple(variants)
+        values = [*declared, *(value for variant in variants for value in variant.declares)]
+        self._ledger: list[RuleInfo] = list(dict.fromkeys(filter(None, map(rule_info, values))))
+        self._markers = {value.name: value for value in values if isinstance(value, Marker)}
+        patches = [(variant.name, patch) for variant in variants for patch in variant.patches]
+        rules, self._patched = patch_rules(self._ledger, patches)
+        components = definition.load(data, options)
+        self.fingerprint = data.finish()
+        delta = options.turns.delta
+        super().__init__(
+            name=definition.name,
+            sides=definition.sides,
+            board=components.board,
+            units=components.units,
+            scenarios=[
+                replace(scenario, last_turn=max(scenario.first_turn, scenario.last_turn + delta))
+                for scenario in components.scenarios
+            ],
+            sequence=patch_sequence(definition.sequence, patches),
+            verbs=[value for value in values if isinstance(value, Verb)],
+            options=options,
+            charts=components.charts,
+            rules=rules,
+            secrets=definition.secrets(options) if definition.secrets else None,
+            prepare=definition.prepare,
+            status=definition.status,
+        )
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every option in force, by dotted name."""
+        return flatten(self.options.model_dump(mode="json"))
+
+    def start(
+        self,
+        scenario: str | None = None,
+        seed: int | None = None,
+        *,
+        chance: Chance = "seeded",
+        events: Collection[str] | None = None,
+    ) -> State:
+        """Begin a game.
+
+        Args:
+            scenario: Its name; by default the first.
+            seed: Fixes every die; by default a random one.
+            chance: With `manual`, each die waits to be applied like an action.
+            events: The kinds of event to keep; by default all.
+        """
+        return self._start(scenario, _dice_seed(seed, chance), events)
+
+    def _start(
+        self,
+        scenario: str | None,
+        seed: int | None,
+        events: Collection[str] | None = None,
+        observer: Observer | None = None,
+    ) -> State:
+        chosen = self.scenario(scenario)
+        runner = Runner(self, chosen, self._blank(chosen, chosen.first_turn)._position, seed)
+        return State._launch(runner, None if events is None else frozenset(events), observer)
+
+    def position(
+        self,
+        units: Mapping[str, str] | None = None,
+        *,
+        phase: str | None = None,
+        side: str | None = None,
+        turn: int | None = None,
+        dice: Iterable[int | str] = (),
+        scenario: str | None = None,
+        prepare: Callable[[Any], None] | None = None,
+        seed: int = 0,
+        chance: Chance = "seeded",
+    ) -> State:
+        """Stage a small position at the start of a phase. All other units are out of play.
+
+        Args:
+            units: Each unit's hex, then perhaps `reduced` and markers: `{"4-RTR": "27.23 DG"}`.
+            phase: By default, the first phase of a player turn.
+            side: Whose player turn it is; by default the first side's.
+            turn: By default the scenario's first.
+            dice: The outcomes of the first rolls, in order. `seed` or `chance` gives the rest.
+            scenario: Its name; by default the first.
+            prepare: Is given the game in play, to set variables before the phase starts.
+            seed: Fixes the dice after `dice`.
+            chance: With `manual`, each die after `dice` waits to be applied like an action.
+        """
+        chosen = self.scenario(scenario)
+        turn = chosen.first_turn if turn is None else turn
+        if not chosen.first_turn <= turn <= chosen.last_turn:
+            span = f"{chosen.first_turn} to {chosen.last_turn}"
+            raise HexwarError(f'The scenario "{chosen.name}" has turns {span}, not turn {turn}.')
+        game = self._blank(chosen, turn)
+        stage_units(game, units or {}, self._markers)
+        stage_phase(game, phase, side)
+        if prepare is not None:
+            prepare(game)
+        runner = Runner(self, chosen, game._position, _dice_seed(seed, chance), tuple(dice))
+        return State._launch(runner, None)
+
+    def odds(
+        self, attack: Points, defend: Points, shift: int = 0
+    ) -> tuple[str, dict[str, Fraction]]:
+        """The column for two bare strengths, and each result's exact probability."""
+        resolve = self._definition.odds
+        if resolve is None:
+            raise NotApplicable(f"{self.name} does not resolve combat from bare strengths.")
+        if attack <= 0 or defend <= 0:
+            raise HexwarError("Both strengths must be above 0.")
+        scenario = self.scenario()
+        table: Play[Any] = self._blank(scenario, scenario.first_turn)
+        found = outcomes(table, lambda game: resolve(game, attack, defend, shift))
+        column = next(iter(found))[0]
+        return column, {result: chance for (_, result), chance in found.items()}
+
+    def _watching(self, fired: Callable[[str], None]) -> Game:
+        """A twin that reports the id of each rule that returns more than its idle value."""
+
+        def watch(info: RuleInfo) -> Callable[..., Any]:
+            function = self._rules.get(info.function, info.function)
+
+            def watched(*args: Any, **kwargs: Any) -> Any:
+                value = function(*args, **kwargs)
+                if value and value != info.idle and not hasattr(value, "__await__"):
+                    fired(info.id)
+                return value
+
+            return watched
+
+        twin = copy(self)
+        twin._rules = {info.function: watch(info) for info in self._ledger}
+        return twin
+
+    def __copy__(self) -> Game:
+        twin = object.__new__(Game)
+        twin.__dict__.update(self.__dict__)
+        return twin
+
+    def __deepcopy__(self, memo: object) -> Game:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._recipe
+
+    def __repr__(self) -> str:
+        return f"<Game {' + '.join([self.name, *(variant.name for variant in self.variants)])}>"
+
+
+def _dice_seed(seed: int | None, chance: str) -> int | None:
+    if chance not in ("seeded", "manual"):
+        raise HexwarError(f'chance must be "seeded" or "manual", not "{chance}".')
+    if seed is not None and not hasattr(seed, "__index__"):
+        raise HexwarError(f"A seed must be a whole number, not {seed!r}.")
+    return None if chance == "manual" else fresh_seed() if seed is None else int(seed)

@@ -1,0 +1,33 @@
+"""The hooks that a plugin may implement. pluggy calls them only while a game loads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import pluggy
+
+if TYPE_CHECKING:
+    from hexwar_core.plugin.definition import GameDefinition
+    from hexwar_core.plugin.variants import Variant
+
+GROUP = "hexwar"
+
+hookspec = pluggy.HookspecMarker(GROUP)
+hookimpl = pluggy.HookimplMarker(GROUP)
+"""Marks a function as one of the hooks."""
+
+
+@hookspec
+def hexwar_game() -> GameDefinition | None:
+    """Return the game that this plugin defines."""
+
+
+@hookspec
+def hexwar_variants(game: str) -> Iterable[Variant] | None:
+    """Return the named variants that this plugin has for the game called `game`, if any."""
+
+
+@hookspec
+def hexwar_bots(game: str) -> Mapping[str, Callable[[], Any]] | None:
+    """Return this plugin's bots for the game called `game`, if any: names and their classes."""

@@ -1,0 +1,102 @@
+"""The rule ledger: every numbered rule, with its code and its tests."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from hexwar_core.data.folder import PROVENANCES
+from hexwar_core.engine.rules import RuleInfo
+from hexwar_core.plugin.game import Game
+
+
+@dataclass(frozen=True)
+class LedgerEntry:
+    """One numbered rule.
+
+    Attributes:
+        id: Its number.
+        title: What it says, in brief.
+        provenance: The least certain provenance among its parts.
+        ruling: How its ambiguities were settled.
+        code: Its functions, as `file:function`. Empty for a section that states no rule.
+        tests: The tests marked with its id, if the game is in a checkout.
+    """
+
+    id: str
+    title: str
+    provenance: str
+    ruling: str
+    code: list[str]
+    tests: list[str]
+
+
+def ledger(game: Game) -> list[LedgerEntry]:
+    """The game's rules in their printed order, built from `@rule` and `pytest.mark.rule`."""
+    definition = game._definition
+    parts: dict[str, list[RuleInfo]] = {}
+    for info in game._ledger:
+        parts.setdefault(info.id, []).append(info)
+    tests: dict[str, list[str]] = {}
+    for id, test in _marked_tests(game):
+        tests.setdefault(id, []).append(test)
+    entries = [
+        LedgerEntry(
+            id,
+            "; ".join(info.title for info in infos),
+            max(
+                (info.provenance or definition.provenance for info in infos), key=PROVENANCES.index
+            ),
+            " ".join(info.ruling for info in infos if info.ruling),
+            [f"{_file(info).name}:{info.function.__name__}" for info in infos],
+            tests.get(id, []),
+        )
+        for id, infos in parts.items()
+    ]
+    entries += [
+        LedgerEntry(id, f"States no rule: {subject}", definition.provenance, "", [], [])
+        for id, subject in definition.no_rule.items()
+    ]
+    return sorted(entries, key=lambda entry: _printed_order(entry.id))
+
+
+def _printed_order(id: str) -> list[tuple[bool, int, str]]:
+    runs = re.findall(r"\d+|[^\d.]+", id)
+    return [(False, int(run), "") if run.isdecimal() else (True, 0, run) for run in runs]
+
+
+def _file(info: RuleInfo) -> Path:
+    return Path(inspect.getfile(info.function))
+
+
+def _test_files(game: Game) -> tuple[Path, list[Path]]:
+    """The tests beside the game's code, or in `tests/<name>` or `tests` of its checkout."""
+    home = Path(inspect.getfile(game._definition.load)).parent
+    for root in (home, *home.parents[:2]):
+        shared, is_root = root / "tests", root == home or (root / "pyproject.toml").is_file()
+        if is_root and shared.is_dir() and "site-packages" not in root.parts:
+            own = shared / game.name
+            return root, sorted((own if own.is_dir() else shared).rglob("test_*.py"))
+    return home, sorted(home.glob("test_*.py"))
+
+
+def _marked_tests(game: Game) -> Iterator[tuple[str, str]]:
+    root, files = _test_files(game)
+    for file in files:
+        try:
+            tree = ast.parse(file.read_bytes())
+        except (OSError, SyntaxError, ValueError):
+            continue  # pytest reports a test file that does not parse
+        for node in ast.walk(tree):
+            if not isinstance(node, ast.FunctionDef):
+                continue
+            for mark in node.decorator_list:
+                if isinstance(mark, ast.Call) and ast.unparse(mark.func).endswith("mark.rule"):
+                    name = f"{file.relative_to(root).as_posix()}::{node.name}"
+                    yield from (
+                        (str(a.value), name) for a in mark.args if isinstance(a, ast.Constant)
+                    )

@@ -1,0 +1,122 @@
+"""`load`: from a name or a path, with variants, options and data, to a `Game`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+from weakref import WeakValueDictionary
+
+from hexwar_core.data.folder import DataFolder
+from hexwar_core.errors import HexwarError, NotApplicable
+from hexwar_core.plugin.definition import GameDefinition
+from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.modules import top_level
+from hexwar_core.plugin.options import Options, flatten, settle
+from hexwar_core.plugin.registry import Registry
+from hexwar_core.plugin.variants import Variant, resolve
+
+_loaded: WeakValueDictionary[str, Game] = WeakValueDictionary()
+"""Games that this process holds, so that unpickling many states of one game loads it once."""
+
+
+def load(
+    game: str | Path | ModuleType,
+    variants: Iterable[str | Path | Variant] = (),
+    options: Mapping[str, Any] | None = None,
+    data: str | Path | None = None,
+) -> Game:
+    """Load a game.
+
+    Args:
+        game: An installed game's name, the path of a folder or `.py` file, or a plugin's module.
+        variants: Named variants, `.toml` or `.py` files, `KEY=VALUE` settings or `Variant`s.
+        options: Settings by dotted name, such as `{"zoc.kind": "rigid"}`.
+        data: A folder whose files stand in for the game's own.
+
+    Raises:
+        HexwarError: Something is unknown, cannot be read, or clashes.
+    """
+    registry = Registry()
+    definition, module = registry.find(game)
+    named = registry.variants(definition.name)
+    given = [variants] if isinstance(variants, str | Path | Variant) else list(variants)
+    chosen = [resolve(variant, named, definition.name) for variant in given]
+    names = [variant.name for variant in chosen]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise HexwarError(f'The variant "{twice[0]}" is given twice.')
+    settings = flatten(options or {})
+    folder = None if data is None else Path(data)
+    edits = [(variant.name, edit) for variant in chosen for edit in variant.edits]
+    loaded = Game(
+        definition,
+        top_level(module),
+        chosen,
+        _combine(definition, chosen, settings),
+        DataFolder(definition.data, folder, edits),
+    )
+    loaded._bots, loaded._named_variants = registry.bots(definition.name), named
+    loaded._version = registry.versions.get(module.__name__)
+    by_path = module.__name__.startswith("_hexwar_user_")
+    source = Path(str(game)).resolve() if by_path and not isinstance(game, ModuleType) else None
+    portable = [
+        _portable(entry, variant, named) for entry, variant in zip(given, chosen, strict=True)
+    ]
+    token = f"{id(loaded)} {module.__name__} {names} {loaded.settings} {loaded.fingerprint}"
+    recipe = (token, source or module.__name__, portable, settings, folder and folder.resolve())
+    loaded._recipe, _loaded[token] = (_reload, recipe), loaded
+    return loaded
+
+
+def _portable(
+    given: str | Path | Variant, variant: Variant, named: Mapping[str, Variant]
+) -> str | Path | Variant:
+    """What another process needs to load the same variant: code by its name or its file."""
+    if named.get(variant.name) is variant:
+        return variant.name
+    return Path(given).resolve() if variant.patches and not isinstance(given, Variant) else variant
+
+
+def _reload(
+    token: str,
+    source: str | Path,
+    variants: Sequence[str | Path | Variant],
+    options: Mapping[str, Any],
+    data: Path | None,
+) -> Game:
+    game = _loaded.get(token)
+    if game is None:
+        module = source if isinstance(source, Path) else import_module(source)
+        game = _loaded[token] = load(module, variants, options, data)
+    return game
+
+
+def _combine(
+    definition: GameDefinition, variants: Sequence[Variant], settings: Mapping[str, Any]
+) -> Options:
+    """The options that the variants and the settings give together, if they agree."""
+
+    def settled(values: Mapping[str, Any]) -> Options:
+        return settle(definition.options, values, definition.name, definition.not_applicable)
+
+    sources = [(f'the variant "{v.name}"', flatten(v.options)) for v in variants]
+    merged: dict[str, Any] = {}
+    setters: dict[str, str] = {}
+    for source, values in [*sources, ("the settings", settings)]:
+        try:
+            own = flatten(settled(values).model_dump())
+        except NotApplicable:
+            raise
+        except HexwarError as error:
+            prefix = "" if values is settings else f"In {source}: "
+            raise HexwarError(f"{prefix}{error}") from None
+        for name in values:
+            if merged.setdefault(name, own[name]) != own[name]:
+                raise HexwarError(
+                    f'The option "{name}" clashes: {setters[name]} sets it to {merged[name]}, '
+                    f"and {source} to {own[name]}."
+                )
+            setters.setdefault(name, source)
+    return settled(merged)

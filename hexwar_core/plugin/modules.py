@@ -1,0 +1,60 @@
+"""Importing a user's Python file or folder, and finding what a plugin's modules declare."""
+
+import importlib.util
+import sys
+import traceback
+from collections.abc import Iterator
+from hashlib import blake2b
+from pathlib import Path
+from types import ModuleType
+
+from hexwar_core.errors import HexwarError
+
+_CORE = Path(__file__).parents[1]
+
+
+def where_it_failed(error: BaseException) -> str:
+    """The innermost line outside hexwar and Python's importer that `error` passed through."""
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{error.filename}, line {error.lineno}"
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if not frame.filename.startswith(("<", str(_CORE))):
+            return f"{frame.filename}, line {frame.lineno}"
+    return ""
+
+
+def import_path(path: Path) -> ModuleType:
+    """Import a `.py` file, or a folder with an `__init__.py`, anew if its code has changed."""
+    start = path / "__init__.py" if path.is_dir() else path
+    if not start.is_file():
+        raise HexwarError(f"There is no file {start}.")
+    if start.suffix != ".py":
+        raise HexwarError(f"{start} is not a Python file.")
+    code = blake2b(str(start.resolve()).encode(errors="replace"), digest_size=6)
+    try:
+        for file in sorted(path.glob("*.py")) if path.is_dir() else [start]:
+            code.update(file.read_bytes())
+    except OSError as error:
+        raise HexwarError(f"Cannot read {error.filename}: {error.strerror}.") from None
+    name = f"_hexwar_user_{code.hexdigest()}"
+    if name in sys.modules:
+        return sys.modules[name]
+    spec = importlib.util.spec_from_file_location(name, start.resolve())
+    assert spec is not None
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    try:
+        # Compiled here, since a cached .pyc misses an edit made within the same second.
+        exec(compile(start.read_bytes(), str(start.resolve()), "exec"), module.__dict__)
+    except Exception as error:
+        del sys.modules[name]
+        place = where_it_failed(error) or start
+        raise HexwarError(f"{place}: {type(error).__name__}: {error}") from error
+    return module
+
+
+def top_level(module: ModuleType) -> Iterator[object]:
+    """Every value at the top level of a module and of its imported submodules."""
+    prefix = f"{module.__name__}."
+    inner = [sys.modules[name] for name in sorted(sys.modules) if name.startswith(prefix)]
+    for each in (module, *inner):
+        yield from vars(each).values()

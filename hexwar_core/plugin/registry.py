@@ -1,0 +1,95 @@
+"""Finds games, variants and bots through pluggy. Each load has a registry of its own."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pluggy
+
+from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.plugin import hooks
+from hexwar_core.plugin.definition import GameDefinition
+from hexwar_core.plugin.modules import import_path
+from hexwar_core.plugin.variants import Variant
+
+
+class Registry:
+    """The installed plugins, and any others given to it.
+
+    Attributes:
+        broken: The installed plugins that failed to import, and why. The others still work.
+        versions: The version of the distribution that each installed module came in.
+    """
+
+    def __init__(self) -> None:
+        self._manager = pluggy.PluginManager(hooks.GROUP)
+        self._manager.add_hookspecs(hooks)
+        self.broken: dict[str, str] = {}
+        self.versions: dict[str, str] = {}
+        self._games: dict[str, tuple[GameDefinition, ModuleType]] = {}
+        for point in sorted(entry_points(group=hooks.GROUP), key=lambda point: point.name):
+            try:
+                module = point.load()
+                if definition := self._register(module):
+                    self._games[definition.name] = definition, module
+            except Exception as error:
+                self.broken[point.name] = f"{type(error).__name__}: {error}"
+            else:
+                self.versions[module.__name__] = point.dist.version if point.dist else ""
+
+    def _register(self, module: ModuleType) -> GameDefinition | None:
+        if not self._manager.is_registered(module):
+            self._manager.register(module)
+        for hook in self._manager.hook.hexwar_game.get_hookimpls():
+            if hook.plugin is module and isinstance(found := hook.function(), GameDefinition):
+                return found
+        return None
+
+    def installed(self) -> list[GameDefinition]:
+        return [definition for definition, _ in self._games.values()]
+
+    def by_name(self, name: str) -> tuple[GameDefinition, ModuleType]:
+        """An installed game. Never a path, so a name from a stored file is safe to look up."""
+        if name in self._games:
+            return self._games[name]
+        if name in self.broken:
+            raise HexwarError(f'The plugin "{name}" failed to import: {self.broken[name]}')
+        raise HexwarError(unknown("game", name, self._games))
+
+    def find(self, game: str | Path | ModuleType) -> tuple[GameDefinition, ModuleType]:
+        """A game by its installed name, its path or its module."""
+        if isinstance(game, ModuleType):
+            module = game
+        elif isinstance(game, str) and (game in self._games or not _looks_like_path(game)):
+            return self.by_name(game)
+        else:
+            module = import_path(Path(game))
+        try:
+            definition = self._register(module)
+        except pluggy.PluginValidationError as error:
+            raise HexwarError(f"{game}: {error}") from None
+        if definition is None:
+            raise HexwarError(f"{game} defines no game: it needs a `hexwar_game` hook.")
+        # A working copy of an installed game brings its own variants and bots.
+        _, twin = self._games.get(definition.name, (None, module))
+        if twin is not module:
+            self._manager.unregister(twin)
+        return definition, sys.modules.get(module.__name__, module)
+
+    def variants(self, game: str) -> dict[str, Variant]:
+        found = self._manager.hook.hexwar_variants(game=game)
+        return {variant.name: variant for variants in reversed(found) for variant in variants}
+
+    def bots(self, game: str) -> dict[str, Callable[[], Any]]:
+        found = self._manager.hook.hexwar_bots(game=game)
+        return {name: bot for bots in reversed(found) for name, bot in bots.items()}
+
+
+def _looks_like_path(text: str) -> bool:
+    path = Path(text)
+    return path.suffix == ".py" or path.name != text or (path / "__init__.py").is_file()

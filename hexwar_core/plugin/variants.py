@@ -1,0 +1,96 @@
+"""Variants: options, edits to data and patches to code, from a plugin, a file or a setting."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from hexwar_core.data.edits import Edit
+from hexwar_core.data.files import read_toml, validate
+from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.plugin.modules import import_path, top_level
+from hexwar_core.plugin.options import flatten
+from hexwar_core.plugin.patches import Patch, is_patch
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A change to a game that does not fork it.
+
+    Attributes:
+        name: What a person types.
+        title: What it does, in a line.
+        options: Settings, by dotted name.
+        edits: Changes to data files.
+        patches: Functions marked by `wrap_rule` or `replace_rule`; `InsertPhase`; `RemovePhase`.
+        declares: Any verbs, markers and rules of its own that the patches use.
+        game: The only game that it is for, if it is for one.
+    """
+
+    name: str
+    title: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    edits: Sequence[Edit] = ()
+    patches: Sequence[Patch] = ()
+    declares: Sequence[object] = ()
+    game: str | None = None
+
+    @classmethod
+    def from_file(cls, path: str | Path) -> Variant:
+        """A variant from a TOML file, or from the patches at the top level of a Python file."""
+        path = Path(path)
+        if path.suffix.lower() == ".py":
+            module = import_path(path)
+            values = list(top_level(module))
+            patches: list[Any] = [value for value in values if is_patch(value)]
+            if not patches:
+                raise HexwarError(
+                    f"{path} changes nothing: it has no @wrap_rule, @replace_rule, InsertPhase "
+                    "or RemovePhase at its top level."
+                )
+            title = (module.__doc__ or "").strip().partition("\n")[0]
+            return cls(path.stem, title, patches=patches, declares=values)
+        file = validate(_VariantFile, read_toml(path), str(path))
+        name = file.name or path.stem
+        return cls(name, file.title, flatten(file.options), file.edit, game=file.game)
+
+
+class _VariantFile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str = ""
+    title: str = ""
+    game: str | None = None
+    options: dict[str, Any] = {}
+    edit: list[Edit] = []
+
+
+def parse_setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise HexwarError(f'"{text}" is not a setting. Write KEY=VALUE, as in combat.shift=1.')
+    return name.strip(), value.strip()
+
+
+def resolve(given: str | Path | Variant, named: Mapping[str, Variant], game: str) -> Variant:
+    """A variant from itself, its name, its file or a `KEY=VALUE` setting."""
+    if isinstance(given, Variant):
+        variant = given
+    elif isinstance(given, str) and given in named:
+        variant = named[given]
+    elif isinstance(given, Path) or Path(given).suffix.lower() in (".toml", ".py"):
+        variant = Variant.from_file(given)
+    elif "=" in given:
+        variant = Variant(given, options=dict([parse_setting(given)]))
+    else:
+        raise HexwarError(unknown("variant", given, named, game))
+    if variant.game not in (None, game):
+        raise HexwarError(f'The variant "{variant.name}" is for {variant.game}, not for {game}.')
+    for patch in variant.patches:
+        if not is_patch(patch):
+            raise HexwarError(f'Variant "{variant.name}": {patch!r} is not marked as a patch.')
+    return variant

@@ -1,0 +1,57 @@
+"""Crusader: Eighth Army's offensive of November and December 1941, at battalion scale."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from crusader_scs import combat, fog, setup, victory
+from crusader_scs.bot import CrusaderBot
+from crusader_scs.components import load
+from crusader_scs.counters import SIDES
+from crusader_scs.invariants import invariants
+from crusader_scs.options import CrusaderOptions
+from crusader_scs.sequence import SEQUENCE
+from crusader_scs.variants import VARIANTS
+from hexwar_core.api import Bot, GameDefinition, Variant, hookimpl
+
+NAME = "crusader_scs"
+
+
+@hookimpl
+def hexwar_game() -> GameDefinition:
+    return GameDefinition(
+        name=NAME,
+        title="Crusader: North Africa, November 1941",
+        about=(
+            "An unofficial implementation of Crusader (Standard Combat Series, The Gamers). The "
+            "game's own rules, order of battle and reinforcements follow its rulebook and errata. "
+            "The map, the counters' values and the series rules are reconstructed, so results here "
+            "are not facts about the boxed game."
+        ),
+        sides=SIDES,
+        scenarios=("campaign", "nov23", "nov25", "nov29"),
+        sequence=SEQUENCE,
+        load=load,
+        data=Path(__file__).parent / "data",
+        options=CrusaderOptions,
+        provenance="rulebook",
+        no_rule={
+            "1.0c": "the map's colours do not affect play",
+            "1.1": "the scale",
+            "1.4f": "a unit's type has no special effect",
+        },
+        prepare=setup.prepare,
+        secrets=fog.secrets,
+        status=victory.status,
+        invariants=invariants,
+        odds=combat.bare_odds,
+    )
+
+
+@hookimpl
+def hexwar_variants(game: str) -> list[Variant] | None:
+    return VARIANTS if game == NAME else None
+
+
+@hookimpl
+def hexwar_bots(game: str) -> Mapping[str, Callable[[], Bot]] | None:
+    return {"heuristic": CrusaderBot} if game == NAME else None

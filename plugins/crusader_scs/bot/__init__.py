@@ -1,0 +1,7 @@
+"""The heuristic bot."""
+
+from hexwar_core.api import HeuristicBot
+
+
+class CrusaderBot(HeuristicBot):
+    pass

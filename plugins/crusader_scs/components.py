@@ -1,0 +1,109 @@
+"""What is in the box, read from `data/`, and the type that every rule takes first."""
+
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from crusader_scs import charts
+from crusader_scs.charts import BarrageResult, CombatResult, Numbers, Source, Terrain
+from crusader_scs.counters import SIDES, Counter, is_rommel, read_counters
+from crusader_scs.options import CrusaderOptions
+from crusader_scs.order_of_battle import Opening, Reinforcement, read_opening, read_reinforcements
+from hexwar_core.api import (
+    TWO_D6,
+    Components,
+    DataFolder,
+    Hex,
+    HexSet,
+    HexwarError,
+    Mobility,
+    Play,
+    ResultsTable,
+    hex_in,
+    read_board,
+    read_scenarios,
+    read_table,
+)
+
+
+@dataclass(frozen=True)
+class Objective:
+    points: int
+    first_holder: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Charts:
+    numbers: Numbers
+    terrain: dict[str, Terrain]
+    mobility: Mobility
+    overrun_steps: Mobility
+    combat: ResultsTable[CombatResult]
+    barrage: ResultsTable[BarrageResult]
+    air: dict[int, dict[str, int]]
+    sources: tuple[Source, ...]
+    supply_roads: HexSet
+    objectives: dict[Hex, Objective]
+    key_hexes: HexSet
+    """The victory hexes, Tobruk and the supply sources: all hexes whose holder matters."""
+    tobruk: Hex
+    fortress: HexSet
+    rommel: Counter | None
+    reinforcements: tuple[Reinforcement, ...]
+    openings: dict[str, Opening]
+
+
+Game: TypeAlias = Play[Counter, CrusaderOptions, Charts]
+
+
+def load(data: DataFolder, options: CrusaderOptions) -> Components:
+    numbers, terrain = charts.read_numbers(data), charts.read_terrain(data)
+    if numbers.stacking_limit + options.stacking.delta < 1:
+        raise HexwarError("stacking.delta leaves room for no unit in a hex.")
+    kinds = {
+        kind: [name for name, row in terrain.items() if row.kind == kind]
+        for kind in ("hex", "hexside", "route")
+    }
+    board, counters = read_board(data, kinds), read_counters(data)
+    tobruk = board.find("Tobruk")
+    if tobruk is None or "tobruk" not in board.regions:
+        raise HexwarError(
+            'places.csv must name Tobruk, and regions.csv must have a region "tobruk".'
+        )
+    scenarios = read_scenarios(data)
+    reinforcements = read_reinforcements(data, board, counters)
+    details = data.sheet("scenarios.csv", "name", "first_side", "sets_up_first")
+    objectives = {
+        hex_in(row, "hex", board): Objective(
+            row.integer("points"), {s.name: row.word(s.name, SIDES) for s in scenarios}
+        )
+        for row in data.sheet("objectives.csv", "hex", "points", *(s.name for s in scenarios))
+    }
+    board.regions["objectives"] = board.set(objectives)
+    sources = charts.read_sources(data, board)
+    costs = charts.movement_costs(terrain)
+    tables = Charts(
+        numbers=numbers,
+        terrain=terrain,
+        mobility=Mobility(board, costs),
+        overrun_steps=Mobility(
+            board, replace(costs, routes={}), dearest=numbers.overrun_terrain_limit
+        ),
+        combat=read_table(data, "combat.csv", TWO_D6, "odds", charts.combat_result),
+        barrage=read_table(data, "barrage.csv", TWO_D6, "totals", charts.barrage_result),
+        air=charts.read_air(data),
+        sources=sources,
+        supply_roads=board.along("road", "track" if options.tracks_carry_supply else "road"),
+        objectives=objectives,
+        key_hexes=board.set(
+            [*objectives, tobruk, *(h for source in sources for h in source.hexes)]
+        ),
+        tobruk=tobruk,
+        fortress=board.regions["tobruk"],
+        rommel=next(filter(is_rommel, counters), None),
+        reinforcements=reinforcements,
+        openings={
+            scenario.name: read_opening(data, board, counters, reinforcements, scenario, row)
+            for scenario, row in zip(scenarios, details, strict=True)
+        },
+    )
+    return Components(board=board, units=counters, scenarios=scenarios, charts=tables)

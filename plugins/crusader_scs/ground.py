@@ -1,0 +1,118 @@
+"""Where units may stand: terrain, zones of control, stacking, and who holds a hex."""
+
+from collections.abc import Sequence
+
+from crusader_scs.components import Game
+from crusader_scs.counters import AXIS, DG, Counter, is_rommel
+from crusader_scs.units import fighting_units, printed_attack
+from hexwar_core.api import (
+    DESTROYED,
+    Arrivals,
+    EventType,
+    Hex,
+    HexSet,
+    Movement,
+    Stacking,
+    UnitSet,
+    Var,
+    ZonesOfControl,
+    capture,
+    rule,
+)
+
+ANY_AREA, IN_TOBRUK = "any entry area", "Tobruk"
+
+TOBRUK_ENTERED = Var("tobruk_entered", False)
+
+NO_MORE_RETURNS = EventType("tobruk_entered", "No unit can ever reconstitute in Tobruk now", 2)
+
+
+@rule(
+    "scs.zoc",
+    "A unit that can attack, and is not DG, controls the hexes that it could step into",
+    provenance="reconstructed",
+    ruling="Entering an enemy zone costs 2 more points, and leaving one is free.",
+)
+def exert_zones(game: Game) -> UnitSet[Counter]:
+    return fighting_units(game) - game.marked(DG)
+
+
+@rule("1.2", "A hex holds three units, of any size or nation")
+def stacking_limit(game: Game) -> int:
+    return game.charts.numbers.stacking_limit + game.options.stacking.delta
+
+
+@rule("3.0", "Rommel takes no room, has no strength, and is never lost, DG or unsupplied", idle=1)
+def stacking_size(game: Game, unit: Counter) -> int:
+    return 0 if is_rommel(unit) else 1
+
+
+def troops(game: Game, hex: Hex) -> tuple[Counter, ...]:
+    """The units in a hex, Rommel aside."""
+    return tuple(unit for unit in game.stack(hex) if not is_rommel(unit))
+
+
+@rule(
+    "2.0a",
+    "A victory hex belongs to the last side to move a unit with an attack strength there",
+    ruling="Passing through, retreating and advancing all count. Each hex is worth 1 point.",
+)
+def take_hexes(game: Game, units: Sequence[Counter], path: Sequence[Hex]) -> None:
+    taken = game.board.set(path) & game.charts.key_hexes
+    if taken and any(printed_attack(game, unit) for unit in units):
+        victory = taken & game.board.regions["objectives"]
+        capture(game, units[0].side, victory, "2.0a")
+        capture(game, units[0].side, taken - victory, "1.8f")
+
+
+@rule("errata.tobruk", "Once an Axis unit enters Tobruk, no unit ever reconstitutes there")
+def close_tobruk(game: Game) -> None:
+    if game[TOBRUK_ENTERED]:
+        return
+    game[TOBRUK_ENTERED] = True
+    game.emit(NO_MORE_RETURNS, "errata.tobruk")
+    for unit, (_, area) in ARRIVALS.track(game).items():
+        if area == IN_TOBRUK:
+            ARRIVALS.cancel(game, unit, DESTROYED)
+
+
+def _passed(game: Game, units: Sequence[Counter], path: Sequence[Hex]) -> None:
+    take_hexes(game, units, path)
+    if units[0].side == AXIS and game.charts.tobruk in path:
+        close_tobruk(game)
+
+
+def _entry_area(game: Game, unit: Counter, name: str) -> HexSet:
+    if name == IN_TOBRUK:
+        return game.board.set([game.charts.tobruk])
+    own = [due.entry for due in game.charts.reinforcements if due.unit.side == unit.side]
+    areas = dict.fromkeys(own) if name == ANY_AREA else [name]
+    return game.board.set(hex for area in areas for hex in game.board.regions[area])
+
+
+ZONES = ZonesOfControl(
+    exerted_by=exert_zones,
+    kind=lambda game: game.options.zoc.kind,
+    cost=lambda game: game.charts.numbers.zoc_cost,
+    across=lambda game: game.charts.mobility,
+    rule="scs.zoc",
+)
+STACKING = Stacking(limit=stacking_limit, size=stacking_size, rule="1.2")
+MOVEMENT = Movement(
+    mobility=lambda game, unit: game.charts.mobility,
+    zones=ZONES,
+    stacking=STACKING,
+    rule="scs.move",
+    passed=_passed,
+)
+ARRIVALS = Arrivals(MOVEMENT, _entry_area, "scs.reinforcements", overstack=True)
+
+
+@rule(
+    "scs.stacking",
+    "Stacking is checked as each phase ends, and the owner destroys any excess",
+    provenance="public",
+    ruling="Units lost in this way do not reconstitute: 1.4d does not list it as a cause.",
+)
+async def enforce_stacking(game: Game) -> None:
+    await STACKING.eliminate_excess(game, "scs.stacking")

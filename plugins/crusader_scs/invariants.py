@@ -1,0 +1,40 @@
+"""What must hold at every decision. `hexwar check` tests it throughout its games."""
+
+from collections.abc import Iterator
+
+from crusader_scs.air import AIR_POINTS
+from crusader_scs.components import Game
+from crusader_scs.counters import DG, MOVING_MODE, UNSUPPLIED, has_two_modes, is_rommel
+from crusader_scs.ground import ARRIVALS, IN_TOBRUK, STACKING, TOBRUK_ENTERED, troops
+from hexwar_core.api import DESTROYED, held_by
+
+_SETTLED_PHASES = ("Barrage", "Victory")
+
+
+def invariants(game: Game) -> Iterator[str]:
+    allied, axis = game.sides
+    for hex in game.occupied(allied) & game.occupied(axis):
+        yield f"both sides are in {hex}"
+    for hex in game.occupied() - game.charts.mobility.passable:
+        yield f"{hex} is prohibited terrain, and holds a unit"
+    for hex in game.charts.key_hexes:
+        if (hex in held_by(game, allied)) == (hex in held_by(game, axis)):
+            yield f"{hex} does not have exactly one holder"
+    for unit in game.units():
+        if not 1 <= game.steps(unit) <= unit.steps:
+            yield f"{unit.name} is on the map with {game.steps(unit)} steps"
+    for unit in game.marked(MOVING_MODE) - game.such_that(has_two_modes):
+        yield f"{unit.name} is in a mode that it does not have"
+    for unit in (game.marked(DG) | game.marked(UNSUPPLIED)) - game.units():
+        yield f"{unit.name} keeps a marker off the map"
+    for unit in game.such_that(is_rommel):
+        if game.where(unit) == DESTROYED or game.has(unit, DG) or game.has(unit, UNSUPPLIED):
+            yield "Rommel is destroyed, DG or out of supply"
+        if game.phase == "Victory" and game.on_map(unit) and not troops(game, game.hex(unit)):
+            yield "Rommel has ended a phase alone"
+    if any(game[AIR_POINTS.of(side)] < 0 for side in game.sides):
+        yield "a side has spent more air points than it had"
+    if game[TOBRUK_ENTERED] and any(area == IN_TOBRUK for _, area in ARRIVALS.track(game).values()):
+        yield "a unit is due in Tobruk after the Axis entered it"
+    for hex in STACKING.overstacked(game) if game.phase in _SETTLED_PHASES else ():
+        yield f"{hex} stayed overstacked past the end of a phase"

@@ -1,0 +1,137 @@
+"""From the units in a combat to a column of the table: strengths, terrain and shifts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from crusader_scs.charts import Terrain
+from crusader_scs.components import Game
+from crusader_scs.counters import Counter, is_hq
+from crusader_scs.rommel import rommel_in
+from crusader_scs.units import (
+    attack_strength,
+    defence_strength,
+    disorganization_factor,
+    supply_factor,
+)
+from hexwar_core.api import Hex, Modifier, Points, rule
+
+_NO_COVER = Terrain("open", "hex", 1, 1, 1, 0, "")
+
+
+@dataclass(frozen=True)
+class Combat:
+    """One attack or overrun. Rommel is on neither list of units."""
+
+    target: Hex
+    attackers: tuple[Counter, ...]
+    defenders: tuple[Counter, ...]
+    led_by_rommel: bool
+    overrun: bool = False
+
+
+class Factor(NamedTuple):
+    """Something that multiplies some units' strength, for the log."""
+
+    units: tuple[Counter, ...]
+    factor: Points
+    reason: str
+    rule: str
+
+
+@rule(
+    "1.13",
+    "The Tobruk and Bardia trenches shelter only their first owners, but from every side",
+    ruling="Ditches and single-hex forts serve both sides.",
+    idle=_NO_COVER,
+)
+def cover(game: Game, hex: Hex, side: str) -> Terrain:
+    terrain = game.charts.terrain[hex.terrain]
+    shelters = terrain.only_for in ("", side) and (terrain.defence != 1 or terrain.barrage)
+    return terrain if shelters else _NO_COVER
+
+
+@rule(
+    "scs.terrain",
+    "A hexside weakens the units that attack across it, or bars the attack",
+    provenance="public",
+    ruling="A slope or wadi counts in both directions, with or without a road.",
+    idle=1,
+)
+def hexside_factor(game: Game, origin: Hex, target: Hex) -> Points:
+    """0 if no attack may be made."""
+    feature = game.board.hexside(origin, target)
+    return 1 if feature is None else game.charts.terrain[feature].attack or 0
+
+
+def attack_total(game: Game, combat: Combat) -> Points:
+    return sum(
+        attack_strength(game, unit) * hexside_factor(game, game.hex(unit), combat.target)
+        for unit in combat.attackers
+    )
+
+
+def defence_total(game: Game, target: Hex, defenders: Sequence[Counter]) -> Points:
+    strength = sum(defence_strength(game, unit) for unit in defenders)
+    return strength * cover(game, target, defenders[0].side).defence
+
+
+def factors(game: Game, combat: Combat) -> Iterator[Factor]:
+    """Each reason why the totals differ from the printed strengths."""
+    found: dict[tuple[Points, str, str], list[Counter]] = {}
+    terrain = cover(game, combat.target, combat.defenders[0].side)
+    for unit in (*combat.attackers, *combat.defenders):
+        reasons = [
+            (supply_factor(game, unit), "out of supply", "1.8g"),
+            (disorganization_factor(game, unit), "DG", "1.9a"),
+        ]
+        if unit in combat.defenders:
+            cited = "1.13" if terrain.only_for else "scs.terrain"
+            reasons.append((terrain.defence, f"in {terrain.name}", cited))
+        else:
+            origin = game.hex(unit)
+            feature = game.board.hexside(origin, combat.target)
+            factor = hexside_factor(game, origin, combat.target)
+            reasons.append((factor, f"across {feature}", "scs.terrain"))
+        for reason in reasons:
+            found.setdefault(reason, []).append(unit)
+    for (factor, why, cited), units in found.items():
+        if factor != 1:
+            yield Factor(tuple(units), factor, why.replace("_", " "), cited)
+
+
+@rule("1.4c", "A participating HQ shifts the odds one column; one for each side cancel out")
+def headquarters_shift(game: Game, combat: Combat) -> int:
+    return any(map(is_hq, combat.attackers)) - any(map(is_hq, combat.defenders))
+
+
+@rule("3.0b", "Rommel shifts the odds one column for the Axis")
+def rommel_shift(game: Game, combat: Combat) -> int:
+    return combat.led_by_rommel - (rommel_in(game, [combat.target]) is not None)
+
+
+@rule("1.11a", "Each air point shifts the odds one column, and the defender commits his first")
+def air_shift(game: Game, attacking: int, defending: int) -> int:
+    return attacking - defending
+
+
+def shifts(game: Game, combat: Combat, attacking_air: int, defending_air: int) -> list[Modifier]:
+    headquarters = headquarters_shift(game, combat)
+    air = f"air, {attacking_air} against {defending_air}"
+    return [
+        Modifier(headquarters, "attacking HQ" if headquarters > 0 else "defending HQ", "1.4c"),
+        Modifier(rommel_shift(game, combat), "Rommel", "3.0b"),
+        Modifier(air_shift(game, attacking_air, defending_air), air, "1.11a"),
+    ]
+
+
+@rule(
+    "scs.odds",
+    "The larger total is divided by the smaller, and a half rounds up",
+    provenance="public",
+    ruling="Odds off the table count as its end column before shifts. See `shift_from_true_odds`.",
+)
+def odds_column(game: Game, attack: Points, defence: Points) -> int:
+    table = game.charts.combat
+    column = table.column_for_odds(attack, defence, game.options.odds.rounding)
+    return column if game.options.shift_from_true_odds else table.clamp(column)

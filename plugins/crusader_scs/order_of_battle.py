@@ -1,0 +1,108 @@
+"""Who starts where and who comes later: the set-up and reinforcement files."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from crusader_scs.counters import SIDES, Counter
+from hexwar_core.api import Board, DataFolder, Deployment, Row, Scenario, SetUp, zone_in
+
+_DEAD_LIST = "reconstitution"
+
+
+@dataclass(frozen=True)
+class Reinforcement:
+    """A unit that is due on a turn, or when one of its emergency groups is called, or both."""
+
+    unit: Counter
+    turn: int | None
+    groups: tuple[str, ...]
+    entry: str
+
+
+@dataclass(frozen=True)
+class Opening:
+    """All of a scenario that the core's `Scenario` does not hold."""
+
+    set_up: SetUp[Counter]
+    set_up_order: tuple[str, ...]
+    first_side: str
+    unsupplied: tuple[Counter, ...]
+    dead_for_reconstitution: tuple[Counter, ...]
+    handicap: dict[str, int]
+
+
+def _named_units(row: Row, counters: Sequence[Counter]) -> list[Counter]:
+    """A row takes only the units that it names from its formation (1.0b)."""
+    formation = row.word("formation", dict.fromkeys(unit.formation for unit in counters))
+    members = {unit.id: unit for unit in counters if unit.formation == formation}
+    return [members[id] for id in row.words("units", members)]
+
+
+def _claim(row: Row, units: Sequence[Counter], claimed: dict[Counter, str]) -> None:
+    for unit in units:
+        if unit in claimed:
+            raise row.error("units", f"{unit.id} is already in {claimed[unit]}.")
+        claimed[unit] = row.place
+
+
+def read_reinforcements(
+    data: DataFolder, board: Board, counters: Sequence[Counter]
+) -> tuple[Reinforcement, ...]:
+    found: list[Reinforcement] = []
+    claimed: dict[Counter, str] = {}
+    for row in data.sheet("reinforcements.csv", "turn", "entry", "formation", "units"):
+        turn, groups = row.integer("turn", None), tuple(row["group"].casefold().split())
+        if turn is None and not groups:
+            raise row.error("turn", "Give a turn, an emergency group or both.")
+        row.text("units")
+        units, entry = _named_units(row, counters), row.word("entry", board.regions)
+        _claim(row, units, claimed)
+        found += [Reinforcement(unit, turn, groups, entry) for unit in units]
+    return tuple(found)
+
+
+def read_opening(
+    data: DataFolder,
+    board: Board,
+    counters: Sequence[Counter],
+    reinforcements: Sequence[Reinforcement],
+    scenario: Scenario,
+    details: Row,
+) -> Opening:
+    sheet = data.sheet(f"setup_{scenario.name}.csv", "where", "formation", "units")
+    claimed = {
+        due.unit: "reinforcements.csv"
+        for due in reinforcements
+        if due.turn is None or due.turn >= scenario.first_turn
+    }
+    listed = [(row, _named_units(row, counters)) for row in sheet]
+    for row, units in listed:
+        _claim(row, units, claimed)
+    deployments, unsupplied, dead = [], [], []
+    for row, units in listed:
+        if not units:
+            name = row["formation"].casefold()
+            units = [u for u in counters if u.formation.casefold() == name and u not in claimed]
+            _claim(row, units, claimed)
+        if row["where"].casefold() == _DEAD_LIST:
+            dead += units
+            continue
+        state = row.words("state", ("reduced", "unsupplied", "overstacked"))
+        zone = zone_in(row, "where", board)
+        if not zone:
+            raise row.error("where", "This zone has no hexes.")
+        unsupplied += units if "unsupplied" in state else []
+        # By the errata, a one-step unit that is listed as reduced sets up at full strength.
+        deployments += [
+            Deployment(unit, zone, 1 if "reduced" in state else unit.steps, "overstacked" in state)
+            for unit in units
+        ]
+    first = details.word("sets_up_first", SIDES)
+    return Opening(
+        set_up=SetUp(deployments),
+        set_up_order=(first, *(side for side in SIDES if side != first)),
+        first_side=details.word("first_side", SIDES),
+        unsupplied=tuple(unsupplied),
+        dead_for_reconstitution=tuple(dead),
+        handicap={side: details.integer(f"{side}_handicap", 0) for side in SIDES},
+    )

@@ -1,0 +1,103 @@
+"""Reinforcements, emergency groups (1.12) and reconstitution (1.4d)."""
+
+from crusader_scs.components import Charts, Game
+from crusader_scs.counters import ALLIED, GERMAN, Counter, is_hq, is_mobile
+from crusader_scs.ground import ANY_AREA, ARRIVALS, IN_TOBRUK, TOBRUK_ENTERED
+from hexwar_core.api import D6, DONE, OUT, EventType, Hex, Var, Verb, rule
+
+
+def _groups(charts: Charts, side: str | None = None) -> list[str]:
+    due = [due for due in charts.reinforcements if side in (None, due.unit.side)]
+    return sorted({group for each in due for group in each.groups})
+
+
+CALL = Verb("call", _groups)
+CALLED: Var[tuple[str, ...]] = Var("called", ())
+
+EMERGENCY = EventType("emergency", "{side:title} emergency: {units} will arrive next turn")
+RETURNS = EventType("returns", "roll {roll}: {unit} will return on turn {turn}, {how}", 2)
+GONE = EventType("gone", "roll {roll}: {unit} {why}", 2)
+
+
+@rule(
+    "scs.reinforcements",
+    "Reinforcements enter at the start of their Movement Phase, in supply and able to move",
+    provenance="public",
+    ruling="A unit whose entry hexes all hold enemies waits a turn.",
+)
+async def arrive(game: Game) -> bool:
+    return await ARRIVALS.bring_next(game)
+
+
+def schedule_reinforcements(game: Game) -> None:
+    for due in game.charts.reinforcements:
+        if due.turn is not None and due.turn >= game.turn:
+            ARRIVALS.schedule(game, due.unit, due.turn, due.entry)
+
+
+@rule(
+    "1.12a",
+    "At the start of its turn a side may call emergency groups, which arrive a turn later",
+    ruling=(
+        "3 SA Brigade and 68 Medium come free with the first of groups 1 and 2 to be called. "
+        "Nothing can be called on the last turn."
+    ),
+)
+async def call_emergency(game: Game) -> bool:
+    side = game.side
+    waiting = [group for group in _groups(game.charts, side) if group not in game[CALLED.of(side)]]
+    if not waiting or game.turn == game.scenario.last_turn:
+        return False
+    choice = await game.choose(side, "emergency", lambda: [DONE, CALL.among(waiting)], rule="1.12a")
+    if choice.verb is DONE:
+        return False
+    game[CALLED.of(side)] += (choice.argument,)
+    track, units = ARRIVALS.track(game), []
+    for due in game.charts.reinforcements:
+        still_to_come = game.where(due.unit) == OUT or track.get(due.unit) == (due.turn, due.entry)
+        sooner = due.turn is None or due.turn > game.turn + 1
+        if choice.argument in due.groups and still_to_come and sooner:
+            ARRIVALS.schedule(game, due.unit, game.turn + 1, due.entry)
+            units.append(due.unit)
+    game.emit(EMERGENCY, "1.12a", side=side, group=choice.argument, units=tuple(units))
+    return True
+
+
+@rule(
+    "1.4d",
+    "A destroyed unit of two steps returns after a die roll's turns, but never on a 1",
+    ruling="HQs return too, since scenario 2 lists one that does. See `hq_reconstitutes`.",
+)
+async def reconstitute(game: Game, unit: Counter, lost_in: Hex) -> None:
+    rebuilds = unit.steps > 1 or (is_hq(unit) and game.options.hq_reconstitutes)
+    in_tobruk = unit.side == ALLIED and lost_in in game.charts.fortress
+    if not rebuilds or not is_mobile(unit) or (in_tobruk and game[TOBRUK_ENTERED]):
+        return
+    roll = await game.roll(D6, "reconstitution", unit)
+    if roll == 1:
+        game.emit(GONE, "1.4d", roll=roll, unit=unit, why="is gone for good")
+    else:
+        _put_on_track(game, unit, roll, game.turn + roll, IN_TOBRUK if in_tobruk else ANY_AREA)
+
+
+@rule("1.4d", "It returns reduced, unless it is German")
+def returning_steps(game: Game, unit: Counter) -> int:
+    return unit.steps if unit.nation == GERMAN and game.options.german_full_strength else 1
+
+
+@rule("1.4d", "A scenario's dead are rolled for too, and there a 1 means its first turn")
+async def roll_for_the_dead(game: Game) -> None:
+    for unit in game.charts.openings[game.scenario.name].dead_for_reconstitution:
+        roll = await game.roll(D6, "reconstitution", unit)
+        _put_on_track(game, unit, roll, game.scenario.first_turn - 1 + roll, ANY_AREA)
+
+
+def _put_on_track(game: Game, unit: Counter, roll: int, turn: int, area: str) -> None:
+    if turn > game.scenario.last_turn:
+        game.emit(GONE, "1.4d", roll=roll, unit=unit, why="will not be back before the end")
+        return
+    steps = returning_steps(game, unit)
+    ARRIVALS.schedule(game, unit, turn, area, steps)
+    how = "at full strength" if steps == unit.steps else "reduced"
+    how += ", in Tobruk" if area == IN_TOBRUK else ""
+    game.emit(RETURNS, "1.4d", roll=roll, unit=unit, turn=turn, how=how)

@@ -1,0 +1,41 @@
+"""The sequence of play (1.0d)."""
+
+from crusader_scs.air import roll_air_points
+from crusader_scs.barrage import barrage, remove_disorganization
+from crusader_scs.combat import attack
+from crusader_scs.ground import enforce_stacking
+from crusader_scs.movement import exploit, move_or_overrun, note_starting_places
+from crusader_scs.reinforcements import (
+    arrive,
+    call_emergency,
+    roll_for_the_dead,
+    schedule_reinforcements,
+)
+from crusader_scs.rommel import rejoin
+from crusader_scs.setup import player_order, set_up, set_up_order
+from crusader_scs.supply import trace_supply
+from crusader_scs.victory import determine_winner
+from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns
+
+TIDY_UP = InOrder(enforce_stacking, rejoin)
+
+SEQUENCE = InOrder(
+    PlayerTurns(Phase("Set-up", Repeat(set_up)), order=set_up_order),
+    Phase("Turn track", schedule_reinforcements, roll_for_the_dead),
+    Turns(
+        Phase("Air points", roll_air_points),
+        PlayerTurns(
+            Phase("Emergency", Repeat(call_emergency)),
+            Phase(
+                "Movement", Repeat(arrive), note_starting_places, Repeat(move_or_overrun), TIDY_UP
+            ),
+            Phase("Barrage", Repeat(barrage)),
+            Phase("Combat", Repeat(attack), TIDY_UP),
+            Phase("Supply", trace_supply),
+            Phase("Exploitation", note_starting_places, Repeat(exploit), TIDY_UP),
+            Phase("Recovery", remove_disorganization),
+            order=player_order,
+        ),
+    ),
+    Phase("Victory", determine_winner),
+)

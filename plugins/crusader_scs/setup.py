@@ -1,0 +1,59 @@
+"""Setting a scenario up."""
+
+from crusader_scs.components import Game
+from crusader_scs.counters import ALLIED, AXIS, UNSUPPLIED
+from crusader_scs.ground import MOVEMENT
+from crusader_scs.units import printed_attack
+from hexwar_core.api import give, rule
+
+
+def prepare(game: Game) -> None:
+    """Hand the victory hexes and supply sources to their first holders."""
+    give(game, ALLIED, [game.charts.tobruk])
+    for source in game.charts.sources:
+        give(game, source.side, source.hexes)
+    for hex, objective in game.charts.objectives.items():
+        give(game, objective.first_holder[game.scenario.name], [hex])
+
+
+@rule("1.0d", "Air points are rolled, then the Allies and then the Axis play their six phases")
+def turn_order(game: Game) -> tuple[str, ...]:
+    return ALLIED, AXIS
+
+
+@rule(
+    "1.0a",
+    "Every rule holds in every scenario; one that the Axis opens skips the first Allied turn",
+    ruling="Both sides roll for air, and Allied units due on that turn come on the next.",
+)
+def skips_turn(game: Game, side: str) -> bool:
+    opens = game.turn == game.scenario.first_turn
+    return opens and side == ALLIED and game.charts.openings[game.scenario.name].first_side == AXIS
+
+
+def player_order(game: Game) -> list[str]:
+    return [side for side in turn_order(game) if not skips_turn(game, side)]
+
+
+def set_up_order(game: Game) -> tuple[str, ...]:
+    return game.charts.openings[game.scenario.name].set_up_order
+
+
+@rule(
+    "1.0b",
+    "A set-up line places only the units that it names, in its hex or zone",
+    ruling=(
+        "A zone never includes an enemy hex, nor the siege lines the fortress. "
+        "A unit that sets up in a victory hex holds it."
+    ),
+)
+async def set_up(game: Game) -> bool:
+    opening = game.charts.openings[game.scenario.name]
+    placed = await opening.set_up.place_next(game, MOVEMENT, opening.set_up_order, "1.0b")
+    if placed is None:
+        return False
+    unit, hex = placed.unit, game.hex(placed.unit)
+    game.mark(unit, UNSUPPLIED, unit in opening.unsupplied and game.options.supply.enabled)
+    if hex in game.charts.objectives and printed_attack(game, unit):
+        give(game, unit.side, [hex])
+    return True

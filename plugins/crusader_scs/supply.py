@@ -1,0 +1,110 @@
+"""Supply (1.8): from a source along the roads to an HQ, and from there by range."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from crusader_scs.charts import Source
+from crusader_scs.components import Game
+from crusader_scs.counters import UNSUPPLIED, Counter, is_hq, is_rommel
+from crusader_scs.ground import ZONES
+from hexwar_core.api import (
+    EventType,
+    HexSet,
+    Points,
+    UnitSet,
+    held_by,
+    rule,
+    trace_network,
+    trace_range,
+)
+
+CUT_OFF = EventType("cut_off", "{units} {units:is|are} out of supply")
+RESUPPLIED = EventType("resupplied", "{units} {units:is|are} back in supply")
+
+
+@rule(
+    "scs.supply",
+    "A supply path avoids enemy units, and enemy zones where no friendly unit stands",
+    provenance="reconstructed",
+)
+def open_to_supply(game: Game, side: str) -> HexSet:
+    return game.charts.mobility.passable - game.enemy_hexes(side) - ZONES.unopposed(game, side)
+
+
+@rule(
+    "1.8f",
+    "A source serves only its own side, and only while that side holds it",
+    ruling="A source changes hands as a victory hex does, one hex at a time.",
+)
+def working_sources(game: Game, side: str) -> list[Source]:
+    held = held_by(game, side)
+    own = [source for source in game.charts.sources if source.side == side]
+    return [replace(source, hexes=source.hexes & held) for source in own]
+
+
+@rule(
+    "1.8a",
+    "An HQ traces any distance by road to a source, with up to ten hexes off the roads",
+    ruling="Tracks count as roads (see `tracks_carry_supply`), and the HQ's own hex counts.",
+)
+def road_net(game: Game, sources: Iterable[Source], through: HexSet, off_road: int) -> HexSet:
+    starts = game.board.set(hex for source in sources if source.feeds_hqs for hex in source.hexes)
+    return trace_network(game.charts.mobility, starts, game.charts.supply_roads, through, off_road)
+
+
+@rule(
+    "1.8b",
+    "A supplied HQ supplies units next to any hex within its range in movement points",
+    ruling="Enemy zones block the count but add no cost. An HQ supplied only so supplies nobody.",
+)
+def in_range(game: Game, origins: HexSet, points: Points, through: HexSet) -> HexSet:
+    return game.board.within(trace_range(game.charts.mobility, origins, points, through), 1)
+
+
+@rule("1.8e", "A source with a range supplies units directly, as an HQ does")
+def direct_supply(game: Game, sources: Iterable[Source], through: HexSet) -> HexSet:
+    ranged = [(source.range, source.hexes) for source in sources if source.range]
+    return _in_any_range(game, ranged, through)
+
+
+def _in_any_range(game: Game, origins: Iterable[tuple[Points, HexSet]], through: HexSet) -> HexSet:
+    by_range: dict[Points, HexSet] = {}
+    for points, hexes in origins:
+        by_range[points] = by_range.get(points, game.board.none) | hexes
+    supplied = game.board.none
+    for points, hexes in by_range.items():
+        supplied |= in_range(game, hexes, points, through)
+    return supplied
+
+
+def hq_supply(game: Game, side: str, sources: Sequence[Source], off_road: int) -> HexSet:
+    """The hexes supplied by the HQs that can trace to these sources."""
+    through = open_to_supply(game, side)
+    net = road_net(game, sources, through, off_road)
+    hqs = [hq for hq in game.units(side) & game.such_that(is_hq) if game.hex(hq) in net]
+    origins = [(hq.supply_range, game.board.set([game.hex(hq)])) for hq in hqs]
+    return _in_any_range(game, origins, through)
+
+
+def supplied_hexes(game: Game, side: str) -> HexSet:
+    if not game.options.supply.enabled:
+        return game.board.all
+    sources = working_sources(game, side)
+    direct = direct_supply(game, sources, open_to_supply(game, side))
+    return direct | hq_supply(game, side, sources, game.charts.numbers.off_road_hexes)
+
+
+def unsupplied_units(game: Game, side: str) -> UnitSet[Counter]:
+    beyond = game.occupied(side) - supplied_hexes(game, side)
+    return game.units_in(beyond) - game.such_that(is_rommel)
+
+
+@rule("1.8", "In its Supply Phase, each unit must be reached by a supplied HQ or by a source")
+def trace_supply(game: Game) -> None:
+    now, before = unsupplied_units(game, game.side), game.marked(UNSUPPLIED) & game.units(game.side)
+    game.mark(before, UNSUPPLIED, on=False)
+    game.mark(now, UNSUPPLIED)
+    if now - before:
+        game.emit(CUT_OFF, "1.8", units=tuple(now - before))
+    if before - now:
+        game.emit(RESUPPLIED, "1.8", units=tuple(before - now))

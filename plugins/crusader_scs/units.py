@@ -1,0 +1,82 @@
+"""A unit's values as they stand: its steps, its mode, supply and disorganization."""
+
+from fractions import Fraction
+
+from crusader_scs.components import Game
+from crusader_scs.counters import DG, MOVING_MODE, UNSUPPLIED, Counter
+from hexwar_core.api import Points, UnitSet, rule
+
+HALF = Fraction(1, 2)
+
+
+@rule("1.4b", "A unit has one or two steps, and shows lower values once it has lost one")
+def printed_attack(game: Game, unit: Counter) -> int:
+    return unit.attack[game.steps(unit)]
+
+
+def printed_defence(game: Game, unit: Counter) -> int:
+    return unit.defence[game.steps(unit)]
+
+
+def _attacks_when_full(unit: Counter) -> bool:
+    return unit.attack[-1] > 0
+
+
+def _attacks_on_last_step(unit: Counter) -> bool:
+    return unit.attack[1] > 0
+
+
+def fighting_units(game: Game) -> UnitSet[Counter]:
+    """The units whose face shows an attack strength above 0."""
+    reduced = game.reduced()
+    return (game.such_that(_attacks_when_full) - reduced) | (
+        game.such_that(_attacks_on_last_step) & reduced
+    )
+
+
+@rule(
+    "1.8g",
+    "Out of supply, a unit attacks, defends and moves at half",
+    ruling="It keeps its zone of control and an HQ keeps its shift. See `unsupplied_exploit`.",
+    idle=1,
+)
+def supply_factor(game: Game, unit: Counter) -> Points:
+    return HALF if game.has(unit, UNSUPPLIED) else 1
+
+
+@rule("1.9a", "A DG unit attacks, barrages, defends and moves at half", idle=1)
+def disorganization_factor(game: Game, unit: Counter) -> Points:
+    return HALF if game.has(unit, DG) else 1
+
+
+def condition(game: Game, unit: Counter) -> Points:
+    """Halvings multiply, and fractions are kept."""
+    return supply_factor(game, unit) * disorganization_factor(game, unit)
+
+
+def attack_strength(game: Game, unit: Counter) -> Points:
+    return printed_attack(game, unit) * condition(game, unit)
+
+
+def defence_strength(game: Game, unit: Counter) -> Points:
+    return printed_defence(game, unit) * condition(game, unit)
+
+
+def barrage_strength(game: Game, unit: Counter) -> Points:
+    printed = unit.moving_barrage if game.has(unit, MOVING_MODE) else unit.barrage
+    return printed * disorganization_factor(game, unit)
+
+
+def allowance(game: Game, unit: Counter) -> Points:
+    printed = unit.moving_move or 0 if game.has(unit, MOVING_MODE) else unit.move
+    return printed * condition(game, unit)
+
+
+def _has_yellow_box(unit: Counter) -> bool:
+    return unit.exploits
+
+
+@rule("1.4a", "Only units marked for it can exploit")
+def exploit_capable(game: Game) -> UnitSet[Counter]:
+    units = game.such_that(_has_yellow_box) - game.marked(DG)
+    return units if game.options.unsupplied_exploit else units - game.marked(UNSUPPLIED)
