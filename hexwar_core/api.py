@@ -12,6 +12,7 @@ from hexwar_core.engine.chance import D6, TWO_D6, Dice, dice
 from hexwar_core.engine.events import ADVANCED, FOUGHT, Event, EventType
 from hexwar_core.engine.pieces import (
     DESTROYED,
+    HIDDEN,
     OUT,
     HexMarker,
     Marker,
@@ -23,6 +24,7 @@ from hexwar_core.engine.pieces import (
 )
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.rules import rule
+from hexwar_core.engine.secrets import Secrets
 from hexwar_core.engine.sequence import InOrder, Phase, PlayerTurns, Repeat, Turns, When
 from hexwar_core.engine.verbs import (
     DONE,
@@ -47,6 +49,7 @@ from hexwar_core.grid.mobility import Costs, Mobility, Points, Reach
 from hexwar_core.mechanics.advances import Advances
 from hexwar_core.mechanics.concealment import TopUnitOnly
 from hexwar_core.mechanics.control import capture, give, held_by
+from hexwar_core.mechanics.decks import Deck
 from hexwar_core.mechanics.losses import Losses
 from hexwar_core.mechanics.movement import Movement
 from hexwar_core.mechanics.placement import Arrivals, Deployment, SetUp
@@ -77,6 +80,7 @@ __all__ = [
     "DONE",
     "END",
     "FOUGHT",
+    "HIDDEN",
     "JOIN",
     "LEAVE",
     "LOSE",
@@ -100,6 +104,7 @@ __all__ = [
     "Components",
     "Costs",
     "DataFolder",
+    "Deck",
     "Deployment",
     "Dice",
     "DistanceMap",
@@ -138,6 +143,7 @@ __all__ = [
     "Retreats",
     "Row",
     "Scenario",
+    "Secrets",
     "SetUp",
     "Sheet",
     "Stacking",

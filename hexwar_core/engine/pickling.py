@@ -60,12 +60,12 @@ def pack(state: State) -> bytes:
     start = (game.scenario.name, runner.checkpoint, runner.seed, runner.forced)
     since = (runner.answers, game._heard, events_after(game._log), state.decisions, moments)
     file = BytesIO()
-    _Packer(file, game._ruleset).dump((start, since))
+    _Packer(file, game._ruleset).dump((start, since, state._answered))
     return file.getvalue()
 
 
 def unpack(ruleset: Ruleset, packed: bytes) -> State:
-    start, since = _Unpacker(BytesIO(packed), ruleset).load()
+    start, since, answered = _Unpacker(BytesIO(packed), ruleset).load()
     scenario, checkpoint, seed, forced = start
     answers, heard, events, decisions, moments = since
     logs: list[Log] = [None]
@@ -75,6 +75,7 @@ def unpack(ruleset: Ruleset, packed: bytes) -> State:
     runner.replay(answers)
     runner.listen(heard, logs[-1])
     state = State(runner, decisions)
+    state._answered = answered
     moment: _Moment
     for moment, length in reversed(moments):
         state._undo = moment._replace(log=logs[length], earlier=state._undo)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Generic, Literal, Self, TypeAlias
 
@@ -64,49 +65,70 @@ Until: TypeAlias = Literal["phase", "turn", "game"]
 
 
 class _Slot:
-    """A name in the state. Its lifetime is part of its key, so a record describes itself."""
+    """A name in the state. Its lifetime and audience are in its key, so a record describes itself.
 
-    __slots__ = ("key", "name", "until")
+    A `secret` one is known to the referee alone, and its copy `of` a side or a unit to that side.
+    """
 
-    def __init__(self, name: str, until: Until = "game") -> None:
-        self.name, self.until = name, until
-        self.key = name if until == "game" else f"{until}:{name}"
+    __slots__ = ("_copies", "key", "name", "secret", "until")
+
+    def __init__(self, name: str, until: Until = "game", *, secret: bool = False) -> None:
+        self.name, self.until, self.secret = name, until, secret
+        self.key = (name if until == "game" else f"{until}:{name}") + ("@" if secret else "")
+        self._copies: dict[str, Self] = {}
+
+    def of(self, owner: str | Unit) -> Self:
+        """One side's or one unit's own copy."""
+        name, side = (owner, owner) if isinstance(owner, str) else (owner.id, owner.side)
+        key = f"{name}@{side}" if self.secret else name
+        if key not in self._copies:
+            twin = self._copies[key] = copy(self)
+            twin.name, twin._copies = f"{self.name}.{name}", {}
+            twin.key = f"{self.key.removesuffix('@')}.{key}"
+        return self._copies[key]
 
     def __repr__(self) -> str:
         return self.name
 
 
+def known_to(key: str, side: str) -> bool:
+    """Whether a side may see the marker or variable that is stored under this key."""
+    _, secret, audience = key.rpartition("@")
+    return not secret or audience == side
+
+
 class Marker(_Slot):
-    """A flag on units, such as disorganized. It can lapse at the end of the phase or turn."""
+    """A flag on units, such as disorganized.
+
+    It can lapse `until` the end of the phase or turn, be `secret`, and have a copy `of` a side.
+    """
 
     __slots__ = ()
 
 
 class HexMarker(_Slot):
-    """A flag on hexes, such as attacked or held. It can lapse at the end of the phase or turn."""
+    """A flag on hexes, such as attacked or held.
+
+    It can lapse `until` the end of the phase or turn, be `secret`, and have a copy `of` a side.
+    """
 
     __slots__ = ()
 
-    def of(self, owner: str) -> HexMarker:
-        """One side's own copy of this marker."""
-        return HexMarker(f"{self.name}.{owner}", self.until)
-
 
 class Var(_Slot, Generic[V]):
-    """A value in the state, read and written as `game[var]`.
+    """A value in the state, read and written as `game[var]` or `game[var.of(side)]`.
 
     It holds something immutable: `None`, a number, text, a hex, a unit, or a tuple of those.
+    A `secret` one is in no view, and its copy of a side or a unit is in that side's alone.
     """
 
     __slots__ = ("default",)
 
-    def __init__(self, name: str, default: V, until: Until = "game") -> None:
-        super().__init__(name, until)
+    def __init__(
+        self, name: str, default: V, until: Until = "game", *, secret: bool = False
+    ) -> None:
+        super().__init__(name, until, secret=secret)
         self.default = default
-
-    def of(self, owner: str | Unit) -> Self:
-        """One side's or one unit's own copy of this variable."""
-        return type(self)(f"{self.name}.{owner}", self.default, self.until)
 
 
 @dataclass(frozen=True, kw_only=True)

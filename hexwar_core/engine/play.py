@@ -43,6 +43,7 @@ class Play(Situation[U, Opts, Charts]):
         super().__init__(ruleset, scenario, position)
         self._heard: Collection[str] | None = ()
         self._log: Log = None
+        self._revelations = 0
 
     def choose(
         self,
@@ -53,6 +54,7 @@ class Play(Situation[U, Opts, Charts]):
         *,
         rule: str | None = None,
         always_ask: bool = False,
+        secret: bool = False,
         **context: Any,
     ) -> Awaitable[Action]:
         """Await a side's choice. A decision with one legal action answers itself.
@@ -62,13 +64,21 @@ class Play(Situation[U, Opts, Charts]):
             kind: A few words that name the decision.
             offers: Returns the verbs and `Verb.among` offers. It must change nothing.
             rule: The rule that gives this choice.
-            always_ask: Ask even if there is one answer, as when a phase may end.
+            always_ask: Ask even if there is one answer, as when a phase may end, or when the
+                other sides must not learn that there was no choice.
+            secret: Keep the question and its answer from the other sides. It is always asked.
             **context: Facts that the view shows with the decision.
         """
-        return Decision(side, kind, offers, rule, always_ask, context)
+        return Decision(side, kind, offers, rule, always_ask or secret, secret, context)
 
-    async def roll(self, dice: Dice[Face], purpose: str, *ids: Unit | Hex | str | int) -> Face:
-        """Await a roll.
+    async def roll(
+        self,
+        dice: Dice[Face],
+        purpose: str,
+        *ids: Unit | Hex | str | int,
+        seen_by: Iterable[str] | None = None,
+    ) -> Face:
+        """Await a roll, which all see unless `seen_by` names the sides that do.
 
         The outcome depends on the seed, the turn, `purpose`, `ids` and how often those have come
         up this turn. Two variants on one seed therefore share the rolls that they have in common.
@@ -76,9 +86,17 @@ class Play(Situation[U, Opts, Charts]):
         position, name = self._position, " ".join([purpose, *map(str, ids)])
         count = position.rolled.get(name, 0)
         position.rolled = {**position.rolled, name: count + 1}
-        outcome: Face = await Roll(dice, purpose, (position.turn, name, count))
-        self.emit(events.ROLLED, None, purpose=purpose, outcome=outcome)
+        audience = None if seen_by is None else tuple(seen_by)
+        outcome: Face = await Roll(dice, purpose, (position.turn, name, count), audience)
+        self.emit(events.ROLLED, None, seen_by=audience, purpose=purpose, outcome=outcome)
         return outcome
+
+    def reveal(self) -> None:
+        """Say that the acting side has just learnt something, so that undo stops here.
+
+        Rolls, draws and hidden units that come into sight do this by themselves.
+        """
+        self._revelations += 1
 
     def listening(self, type: EventType) -> bool:
         """Whether anybody keeps this kind of event, for facts that are costly to work out."""

@@ -7,7 +7,6 @@ from types import CoroutineType
 from typing import TYPE_CHECKING, Any, Protocol
 
 from hexwar_core.engine.actions import Actions
-from hexwar_core.engine.chance import keyed
 from hexwar_core.engine.events import Log
 from hexwar_core.engine.pieces import Scenario
 from hexwar_core.engine.play import Play
@@ -38,7 +37,7 @@ class Runner:
 
     __slots__ = (
         "answers", "checkpoint", "coroutine", "forced", "game", "legal", "observer", "request",
-        "rolls", "seed",
+        "seed",
     )  # fmt: skip
 
     def __init__(
@@ -57,7 +56,6 @@ class Runner:
         self.request: Decision | Roll | None = None
         self.legal: Actions | None = None
         self.observer: Observer | None = None
-        self.rolls = 0
 
     @property
     def step(self) -> str:
@@ -146,8 +144,8 @@ class Runner:
                             f'{request.kind}".'
                         )
                     answer = legal[0]
-                elif type(request) is Roll:
-                    self.rolls += 1
+                elif isinstance(request, Roll):
+                    game._revelations += 1
                     answer = self._roll(request)
                     if answer is None:
                         self.request, self.legal = request, None
@@ -167,7 +165,7 @@ class Runner:
                 faces = ", ".join(map(str, roll.dice.faces))
                 raise StagingError(f'The {roll.purpose} roll cannot be "{outcome}", only {faces}.')
             return outcome
-        return None if self.seed is None else roll.dice.pick(keyed(self.seed, *roll.key))
+        return None if self.seed is None else roll.outcome(self.seed)
 
 
 class StagingError(HexwarError):

@@ -1,20 +1,42 @@
 """What a game with hidden information tells the engine."""
 
 from random import Random
-from typing import Any, Protocol
+from typing import Any
 
-from hexwar_core.engine.pieces import UnitSet
+from hexwar_core.engine.pieces import UnitSet, known_to
 from hexwar_core.engine.play import Play
 
 
-class Secrets(Protocol):
-    """How to take out what a side may not know, and how to guess it back."""
+class Secrets:
+    """How to take out what a side may not know, and how to guess it back. Subclass it.
+
+    A game that has one also has its `secret` markers and variables left out of views.
+    """
 
     def hidden(self, game: Play[Any], side: str) -> UnitSet[Any]:
-        """The units that `side` cannot identify now."""
+        """The units that `side` cannot identify now. Events and contexts show them face down."""
+        return game.group(())
 
     def censor(self, game: Play[Any], side: str) -> None:
-        """Remove from this private copy all that `side` may not know."""
+        """Remove from this private copy whatever else `side` may not know."""
 
-    def deal(self, game: Play[Any], side: str, unknown: UnitSet[Any], rng: Random) -> None:
-        """Rearrange `unknown` in this private copy, using nothing that `side` may not know."""
+    def deal(self, game: Play[Any], known: Play[Any], side: str, rng: Random) -> None:
+        """Replace by guesses all that `side` does not know, for `View.sample`.
+
+        The outcome may depend on nothing that is still a secret. It need not always fit: the
+        step is played again from it, and if the view then differs, it is dealt anew.
+
+        Args:
+            game: A private copy of the real game at the start of the current step.
+            known: The side's view now. What it has learnt within the step should stay as it is.
+            side: Who is guessing.
+            rng: The only source of chance.
+        """
+
+
+def censor(game: Play[Any], secrets: Secrets, side: str) -> None:
+    secrets.censor(game, side)
+    position = game._position
+    for table in (position.marks, position.hex_marks, position.vars):
+        for key in [key for key in table if not known_to(key, side)]:
+            del table[key]

@@ -160,7 +160,9 @@ class Situation(Generic[U, Opts, Charts]):
         """The names of a unit's markers, but for those that lapse with the phase or turn."""
         marks = self._position.marks
         return sorted(
-            key for key, bits in marks.items() if bits >> unit.index & 1 and ":" not in key
+            key
+            for key, bits in marks.items()
+            if bits >> unit.index & 1 and ":" not in key and "@" not in key
         )
 
     @overload

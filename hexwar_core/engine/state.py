@@ -31,6 +31,7 @@ class _Moment(NamedTuple):
     log: Log
     forced: tuple[Any, ...]
     decisions: int
+    answered: dict[str, int]
     side: str | None
     earlier: Any  # the moment before, while undo can reach it
 
@@ -46,11 +47,13 @@ class State:
         decisions: How many decisions the players have been asked, and have answered.
     """
 
-    __slots__ = ("_runner", "_undo", "decisions")
+    __slots__ = ("_answered", "_runner", "_undo", "decisions")
 
     def __init__(self, runner: Runner, decisions: int = 0) -> None:
         self._runner, self.decisions = runner, decisions
         self._undo: _Moment | None = None
+        # Each side's own count, since the total would tell how many secret moves the enemy made.
+        self._answered: dict[str, int] = {}
 
     @classmethod
     def _launch(
@@ -131,11 +134,12 @@ class State:
         """
         runner = self._runner
         answer, side = self._check(action)
-        game, rolls = runner.game, runner.rolls
+        game = runner.game
+        learnt = game._revelations
         earlier = self._undo if self._undo is not None and self._undo.side == side else None
         moment = _Moment(
-            runner.checkpoint, runner.answers, game._log, runner.forced, self.decisions, side,
-            earlier,
+            runner.checkpoint, runner.answers, game._log, runner.forced, self.decisions,
+            self._answered, side, earlier,
         )  # fmt: skip
         secrets = game._ruleset._secrets
         unknown = secrets.hidden(game, side) if secrets is not None and side else None
@@ -150,8 +154,9 @@ class State:
             self._undo = None
             return
         self.decisions += 1
+        self._answered = {**self._answered, side: self._answered.get(side, 0) + 1}
         revealed = secrets is not None and unknown and not unknown <= secrets.hidden(game, side)
-        self._undo = None if revealed or runner.rolls != rolls else moment
+        self._undo = None if revealed or game._revelations != learnt else moment
 
     def _check(self, action: Action | str) -> tuple[Any, str | None]:
         runner = self._runner
@@ -195,7 +200,8 @@ class State:
     def _return_to(self, moment: _Moment) -> None:
         observer = self._runner.observer
         self._runner = self._rebuilt(moment.checkpoint, moment.answers, moment.log, moment.forced)
-        self._runner.observer, self.decisions = observer, moment.decisions
+        self._runner.observer = observer
+        self.decisions, self._answered = moment.decisions, moment.answered
 
     def _rebuilt(
         self, checkpoint: Position, answers: tuple[Any, ...], log: Log, forced: tuple[Any, ...]
@@ -211,6 +217,7 @@ class State:
         own = self._runner
         twin = State(self._rebuilt(own.checkpoint, own.answers, own.game._log, own.forced))
         twin._runner.legal, twin._undo, twin.decisions = own.legal, self._undo, self.decisions
+        twin._answered = self._answered
         return twin
 
     def digest(self) -> str:
@@ -222,7 +229,8 @@ class State:
 
     def view(self, side: str) -> View:
         """What one side knows now. It does not change as play goes on."""
-        return View(self._runner, self._runner.game._ruleset.side(side), self.decisions)
+        side = self._runner.game._ruleset.side(side)
+        return View(self._runner, side, self._answered.get(side, 0))
 
     def explain(self, actions: str) -> Explanation:
         """Why actions in a row, separated by semicolons, are or are not legal. Nothing changes."""

@@ -7,22 +7,20 @@ from dataclasses import asdict
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from hexwar_core.engine.actions import Action, Actions
+from hexwar_core.engine.actions import Actions
 from hexwar_core.engine.chance import CHANCE
 from hexwar_core.engine.events import Event, events_after
 from hexwar_core.engine.pieces import HIDDEN, OUT, Result, Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.requests import Decision
-from hexwar_core.engine.runner import Runner, StepEnded
+from hexwar_core.engine.runner import Runner
+from hexwar_core.engine.secrets import censor
 from hexwar_core.engine.words import masked, plain, say
-from hexwar_core.errors import HexwarError
-from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Hex
 
 if TYPE_CHECKING:
     from hexwar_core.engine.state import State
 
-_DEALS = 5000
 _LISTED_ARGUMENTS = 40
 
 
@@ -31,7 +29,7 @@ class View:
 
     Attributes:
         side: Whose view it is.
-        decisions: How many decisions the players have answered so far.
+        decisions: How many decisions this side has answered so far.
     """
 
     __slots__ = (
@@ -58,7 +56,7 @@ class View:
             self._game = Play(self._ruleset, self._scenario, self._position)
             self._position.rolled = {}
             if self._ruleset._secrets is not None:
-                self._ruleset._secrets.censor(self._game, self.side)
+                censor(self._game, self._ruleset._secrets, self.side)
         return self._game
 
     @property
@@ -70,13 +68,18 @@ class View:
 
     @property
     def decision(self) -> str | None:
-        """The kind of the pending decision."""
-        return self._request.kind if isinstance(self._request, Decision) else None
+        """The kind of the pending decision, unless it is another side's secret."""
+        request = self._request
+        return (
+            request.kind
+            if isinstance(request, Decision) and request.is_seen_by(self.side)
+            else None
+        )
 
     @property
     def context(self) -> Mapping[str, Any]:
         """What the pending decision is about: the target, the attackers so far, and the like."""
-        if not isinstance(self._request, Decision):
+        if not isinstance(self._request, Decision) or not self._request.is_seen_by(self.side):
             return {}
         if not self._hidden:
             return dict(self._request.context)
@@ -150,7 +153,7 @@ class View:
             lines += [f"  {say(hex)}: {self.stack_text(hex)}" for hex in game.occupied(side)]
         if self.result is not None:
             return "\n".join([*lines, f"Result: {self.result.level}"])
-        lines.append(f"{str(self.to_act).title()} to choose: {self.decision}")
+        lines.append(f"{str(self.to_act).title()} to choose: {self.decision or 'in secret'}")
         lines += [f"  {name}: {say(fact)}" for name, fact in self.context.items()]
         for verb in self._legal.verbs:
             arguments = [str(a) for a in self._legal.arguments(verb) if a is not None]
@@ -177,51 +180,6 @@ class View:
         The secrets are dealt at the start of the current step, which is then played again. The
         state's log starts empty.
         """
-        from hexwar_core.engine.state import State
+        from hexwar_core.engine.sampling import sample
 
-        for _ in range(_DEALS):
-            runner = self._deal(rng)
-            if runner is not None:
-                runner.listen(None, None)
-                return State(runner, self.decisions)
-        raise HexwarError(f"No deal of the hidden units fitted {self.side}'s view.")
-
-    def _deal(self, rng: Random) -> Runner | None:
-        ruleset, secrets = self._ruleset, self._ruleset._secrets
-        checkpoint = self._checkpoint.copy()
-        checkpoint.rolled = {}
-        if secrets is None:
-            runner = Runner(ruleset, self._scenario, checkpoint, rng.getrandbits(64))
-            runner.replay(self._answers)
-            return runner
-        start: Play[Any] = Play(ruleset, self._scenario, checkpoint)
-        unknown = secrets.hidden(start, self.side) & BitSet(self._hidden, ruleset.units)
-        secrets.deal(start, self.side, unknown, rng)
-        runner = Runner(ruleset, self._scenario, checkpoint, rng.getrandbits(64))
-        runner.replay(())
-        for answer in self._answers:
-            if isinstance(answer, Action) != isinstance(runner.request, Decision):
-                return None
-            if isinstance(answer, Action):
-                answer = _redraw(answer, runner.actions(), unknown, rng)
-                if answer is None:
-                    return None
-            try:
-                runner.feed(answer)
-            except StepEnded:
-                return None
-            runner.answers += (answer,)
-        twin = View(runner, self.side, self.decisions)
-        same = twin._legal == self._legal and twin.to_dict() == self.to_dict()
-        return runner if same else None
-
-
-def _redraw(answer: Action, legal: Actions, unknown: BitSet[Any], rng: Random) -> Action | None:
-    """The same answer in a dealt state, or a like one if it named a unit that was dealt anew."""
-    argument = answer.argument
-    if isinstance(argument, Unit) and argument in unknown:
-        candidates = [unit for unit in legal.arguments(answer.verb) if unit in unknown]
-        if not candidates:
-            return None
-        argument = rng.choice(candidates)
-    return legal.find(answer.verb, argument)
+        return sample(self, rng)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -142,10 +143,14 @@ def rejoin(record: Record, game: Game) -> tuple[State, Recorder, str]:
     if checkpoint.result is not None or _take_up(runner, at):
         runner.listen(None, None)
         runner.observer = recorder
-        return State(runner, at["n"]), recorder, f"{note}; play goes on from its last position."
-    state = State._launch(Runner(game, scenario, checkpoint, seed), None, recorder)
+        state, place = State(runner), "its last position"
+    else:
+        state = State._launch(Runner(game, scenario, checkpoint, seed), None, recorder)
+        place = f"the start of the step {at['step']}"
+    firsts = (entry.lines[0] for entry in record.entries)
     state.decisions = at["n"]
-    return state, recorder, f"{note}; play goes on from the start of the step {at['step']}."
+    state._answered = dict(Counter(line["side"] for line in firsts if line["type"] == "answer"))
+    return state, recorder, f"{note}; play goes on from {place}."
 
 
 def _take_up(runner: Runner, at: Mapping[str, Any]) -> bool:

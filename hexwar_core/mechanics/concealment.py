@@ -8,11 +8,12 @@ from typing import Any
 
 from hexwar_core.engine.pieces import HIDDEN, Marker, Unit, UnitSet
 from hexwar_core.engine.play import Play
+from hexwar_core.engine.secrets import Secrets
 from hexwar_core.grid.board import Hex
 
 
 @dataclass(frozen=True)
-class TopUnitOnly:
+class TopUnitOnly(Secrets):
     """A game's `secrets`, when only the top of an enemy stack may be inspected.
 
     Attributes:
@@ -45,8 +46,9 @@ class TopUnitOnly:
         game._position.face_down = dict(Counter(map(game.hex, hidden)))
         _forget(game, hidden)
 
-    def deal(self, game: Play[Any], side: str, unknown: UnitSet[Any], rng: Random) -> None:
+    def deal(self, game: Play[Any], known: Play[Any], side: str, rng: Random) -> None:
         """Shuffle the unknown units among the places of hidden ones, each below its stack's top."""
+        unknown = self.hidden(game, side) & known.in_box(HIDDEN)
         places = sorted(map(game.hex, unknown))
         _forget(game, unknown)
         tops: dict[Hex, Unit] = {hex: self.top(game.stack(hex)) for hex in places}

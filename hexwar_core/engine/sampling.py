@@ -1,0 +1,130 @@
+"""`View.sample`: deal the secrets at the checkpoint, and replay only what the side has seen.
+
+Dealing after the replay would leave the truth in the step's local variables.
+"""
+
+from collections import deque
+from random import Random
+from typing import Any
+
+from hexwar_core.engine.actions import Action, Actions
+from hexwar_core.engine.pieces import Unit
+from hexwar_core.engine.play import Play
+from hexwar_core.engine.requests import Decision, Roll
+from hexwar_core.engine.runner import Runner, StepEnded
+from hexwar_core.engine.state import State
+from hexwar_core.engine.view import View
+from hexwar_core.errors import HexwarError
+from hexwar_core.grid.bitset import BitSet
+
+_DEALS = 5000
+_UNSEEN_ANSWERS = 500
+
+
+def sample(view: View, rng: Random) -> State:
+    runner = _without_secrets(view, rng) if view._ruleset._secrets is None else _dealt(view, rng)
+    runner.listen(None, None)
+    state = State(runner, view.decisions)
+    state._answered = {view.side: view.decisions}
+    return state
+
+
+def _fresh_checkpoint(view: View) -> Play[Any]:
+    checkpoint = view._checkpoint.copy()
+    checkpoint.rolled = {}
+    return Play(view._ruleset, view._scenario, checkpoint)
+
+
+def _started(start: Play[Any], rng: Random) -> Runner:
+    return Runner(start._ruleset, start.scenario, start._position, rng.getrandbits(64))
+
+
+def _without_secrets(view: View, rng: Random) -> Runner:
+    runner = _started(_fresh_checkpoint(view), rng)
+    runner.replay(view._answers)
+    return runner
+
+
+def _seen_answers(view: View) -> list[Any]:
+    real, seen = Runner(view._ruleset, view._scenario, view._checkpoint, None), []
+    real.replay(())
+    for answer in view._answers:
+        if real.request is not None and real.request.is_seen_by(view.side):
+            seen.append(answer)
+        real.feed(answer)
+    return seen
+
+
+def _dealt(view: View, rng: Random) -> Runner:
+    secrets = view._ruleset._secrets
+    assert secrets is not None
+    seen, shown = _seen_answers(view), view.to_dict()
+    for _ in range(_DEALS):
+        start = _fresh_checkpoint(view)
+        unknown = secrets.hidden(start, view.side) & BitSet(view._hidden, view._ruleset.units)
+        secrets.deal(start, view.game, view.side, rng)
+        runner = _started(start, rng)
+        try:
+            if _catches_up(runner, view, shown, deque(seen), unknown, rng):
+                return runner
+        except StepEnded:
+            continue
+    raise HexwarError(f'No deal of the secrets fitted {view.side}\'s view of "{view.decision}".')
+
+
+def _catches_up(
+    runner: Runner,
+    view: View,
+    shown: dict[str, Any],
+    seen: deque[Any],
+    unknown: BitSet[Any],
+    rng: Random,
+) -> bool:
+    """Give the seen answers again and draw the others anew, until the view is the same."""
+    runner.replay(())
+    for _ in range(len(seen) + _UNSEEN_ANSWERS):
+        if not seen and _looks_the_same(View(runner, view.side, view.decisions), view, shown):
+            return True
+        request, answer = runner.request, None
+        if request is None:
+            return False
+        if request.is_seen_by(view.side):
+            answer = _again(seen.popleft(), runner, unknown, rng) if seen else None
+        elif isinstance(request, Roll):
+            answer = request.dice.pick(rng.getrandbits(64))
+        elif runner.actions():
+            answer = rng.choice(runner.actions())
+        if answer is None:
+            return False
+        runner.feed(answer)
+        runner.answers += (answer,)
+    return False
+
+
+def _looks_the_same(twin: View, view: View, shown: dict[str, Any]) -> bool:
+    if (twin.to_act, twin.decision) != (view.to_act, view.decision):
+        return False
+    return twin.legal_actions() == view.legal_actions() and twin.to_dict() == shown
+
+
+def _again(answer: Any, runner: Runner, unknown: BitSet[Any], rng: Random) -> Any:
+    """A seen answer in a dealt state, or `None` if it does not fit there."""
+    request = runner.request
+    if isinstance(answer, Action):
+        return (
+            _alike(answer, runner.actions(), unknown, rng)
+            if isinstance(request, Decision)
+            else None
+        )
+    return answer if isinstance(request, Roll) and answer in request.dice.faces else None
+
+
+def _alike(answer: Action, legal: Actions, unknown: BitSet[Any], rng: Random) -> Action | None:
+    """An answer that named a face-down unit may name any of those that were dealt anew."""
+    argument = answer.argument
+    if isinstance(argument, Unit) and argument in unknown:
+        candidates = [unit for unit in legal.arguments(answer.verb) if unit in unknown]
+        if not candidates:
+            return None
+        argument = rng.choice(candidates)
+    return legal.find(answer.verb, argument)
