@@ -46,6 +46,7 @@ from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.layout import Layout
 from hexwar_core.grid.mobility import Costs, Mobility, Points, Reach
+from hexwar_core.grid.sight import Sight
 from hexwar_core.mechanics.advances import Advances
 from hexwar_core.mechanics.concealment import TopUnitOnly
 from hexwar_core.mechanics.control import capture, give, held_by
@@ -146,6 +147,7 @@ __all__ = [
     "Secrets",
     "SetUp",
     "Sheet",
+    "Sight",
     "Stacking",
     "StackingOptions",
     "SupplyOptions",
