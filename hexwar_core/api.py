@@ -59,7 +59,7 @@ from hexwar_core.mechanics.stacking import Stacking
 from hexwar_core.mechanics.supply import trace_network, trace_range
 from hexwar_core.mechanics.tables import Modifier, Resolution, ResultsTable, round_half_up
 from hexwar_core.mechanics.zones import ZoneKind, ZonesOfControl
-from hexwar_core.plugin.definition import Components, GameDefinition
+from hexwar_core.plugin.definition import Components, Engagement, GameDefinition
 from hexwar_core.plugin.hooks import hookimpl
 from hexwar_core.plugin.options import (
     CombatOptions,
@@ -110,6 +110,7 @@ __all__ = [
     "Dice",
     "DistanceMap",
     "Edit",
+    "Engagement",
     "Event",
     "EventType",
     "FogOptions",

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 from hexwar_core.data.folder import DataFolder
+from hexwar_core.engine.actions import Action, Actions
 from hexwar_core.engine.pieces import Scenario, Unit
 from hexwar_core.engine.rules import Provenance
 from hexwar_core.engine.secrets import Secrets
 from hexwar_core.engine.sequence import Node
-from hexwar_core.grid.board import Board
+from hexwar_core.grid.board import Board, Hex
 from hexwar_core.grid.mobility import Points
 from hexwar_core.plugin.options import Options
 
@@ -32,6 +34,35 @@ class Components:
     units: Sequence[Unit]
     scenarios: Sequence[Scenario]
     charts: Any = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Engagement:
+    """A game's reference fight at one force ratio, which `hexwar combat` works out exactly.
+
+    Every way that the dice can fall is walked through the game's own combat code. A side's loss is
+    the share of its `Unit.strength` that is no longer on the map. The hex is taken if no defender
+    is left in it and some attacker survives.
+
+    Equal positions are merged after each step, and after each `async` rule whose arguments and
+    value are immutable. So give each attack or volley a step of its own, and let the rule that
+    rolls a pool of dice or one shot return what they did (hits, flags, damage), not their faces.
+
+    Attributes:
+        about: Who fights whom, and how their decisions are made, in a sentence.
+        attacker: The attacking side. It is that side's player turn.
+        hex: The defenders' hex.
+        steps: `async` functions of the game in play, run in order. They pass on what they must
+            through the position: units, markers and variables.
+        answer: Given the game in play, a decision's kind and its legal actions, returns an action
+            or its text. By default, and where it returns `None`, the first action is taken.
+    """
+
+    about: str
+    attacker: str
+    hex: Hex
+    steps: Sequence[Callable[[Any], Awaitable[object]]]
+    answer: Callable[[Any, str, Actions], Action | str | None] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +90,11 @@ class GameDefinition:
         invariants: Yields a sentence for each thing that is wrong with a position.
         odds: Resolves an attack of one strength on another with a shift, by the game's own combat
             code, and returns the column's heading and the result.
+        reference: Given an empty table and a force ratio (1/2, 1, 2, 3, 4 or 5), puts typical
+            units in the open with `game.put`, and returns their `Engagement`.
+        jitter: By CSV file, the columns of counter values that `compare --jitter` may perturb,
+            such as `{"counters.csv": ("attack", "defence")}`. Only reconstructed rows change, each
+            by one factor; whole numbers stay whole and at least 1, and blanks and zeros stay.
     """
 
     name: str
@@ -78,3 +114,5 @@ class GameDefinition:
     status: Callable[[Any], Mapping[str, str]] | None = None
     invariants: Callable[[Any], Iterable[str]] | None = None
     odds: Callable[[Any, Points, Points, int], Coroutine[Any, Any, tuple[str, str]]] | None = None
+    reference: Callable[[Any, Fraction], Engagement] | None = None
+    jitter: Mapping[str, Sequence[str]] = field(default_factory=dict)
