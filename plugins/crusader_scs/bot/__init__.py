@@ -1,7 +1,266 @@
-"""The heuristic bot."""
+"""The heuristic bot. It plans each phase as a whole, and answers the small questions by rote."""
 
-from hexwar_core.api import HeuristicBot
+from typing import Any
+
+from crusader_scs.air import AIR
+from crusader_scs.bot import assaults, fire, garrisons, marches, support
+from crusader_scs.bot.judgement import Judgement, Knowledge, step_worth
+from crusader_scs.bot.orders import Order, Orders
+from crusader_scs.components import Charts, Game
+from crusader_scs.counters import Counter, is_artillery, is_hq, is_rommel
+from crusader_scs.ground import ZONES, troops
+from crusader_scs.movement import FLIP
+from crusader_scs.odds import cover
+from crusader_scs.options import CrusaderOptions
+from crusader_scs.overrun import OVERRUN
+from crusader_scs.reinforcements import CALL
+from crusader_scs.rommel import FLY
+from hexwar_core.api import (
+    DONE,
+    END,
+    JOIN,
+    LEAVE,
+    LOSE,
+    MOVE,
+    PLACE,
+    RESOLVE,
+    RETREAT,
+    SELECT,
+    TARGET,
+    TRADE,
+    Action,
+    Actions,
+    HeuristicBot,
+    Hex,
+    best_action,
+)
+
+Units = tuple[Counter, ...]
 
 
-class CrusaderBot(HeuristicBot):
-    pass
+class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
+    def __init__(self) -> None:
+        self._forget()
+
+    def begin(self, side: str, seed: int) -> None:
+        super().begin(side, seed)
+        self._forget()
+
+    def _forget(self) -> None:
+        self._knowledge: Knowledge | None = None
+        self._phase: tuple[int, str] | None = None
+        self._no_overrun: set[Hex] = set()
+        self._orders: list[Order] | None = None
+        self._overrunning = False
+        self._units: Units = ()
+        self._hex: Hex | None = None
+
+    def _judge(self, game: Game) -> Judgement:
+        if self._knowledge is None:
+            self._knowledge = Knowledge(game, self.whim)
+        return Judgement(game, self.side, self._knowledge)
+
+    def on_set_up(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
+        judge, posts = self._judge(game), garrisons.lines(game, self.side)
+        fights = unit.attack[-1] > 0
+        holds = fights and unit.move <= garrisons.SLOW
+
+        def merit(hex: Hex) -> float:
+            manned = any(other.attack[-1] for other in game.stack(hex))
+            near = min(map(hex.distance, judge.prizes()))
+            if fights:
+                vacancy = not manned and (judge.hex_worth(hex) > 0 or (holds and hex in posts))
+                return 5 * vacancy + manned + float(cover(game, hex, self.side).defence) - near / 4
+            return 2 * manned - 4 * (near == 0) - near / 4
+
+        return best_action(actions, PLACE, lambda hex: merit(hex) + self.whim(unit, hex) / 2)
+
+    def on_emergency(self, game: Game, actions: Actions) -> Action | None:
+        """A group is worth its point only to a side that is losing the battle, with time left."""
+        judge = self._judge(game)
+        ours, theirs = (judge.power(game.units(side)) for side in (self.side, judge.enemy))
+        size = {
+            group: sum(
+                d.unit.strength(d.unit.steps)
+                for d in game.charts.reinforcements
+                if group in d.groups
+            )
+            for group in actions.arguments(CALL)
+        }
+        group = max(size, key=lambda name: size[name])
+        if judge.turns_left >= 5 and ours < 0.85 * theirs and size[group] >= 30:
+            return actions.find(CALL, group)
+        return actions.find(DONE)
+
+    def on_arrival(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
+        judge, zones = self._judge(game), ZONES.against(game, self.side)
+        wanted = [hex for hex in game.charts.objectives if not judge.holds(hex)] or judge.prizes()
+        maps = [judge.knowledge.distance_to(hex) for hex in wanted]
+
+        def merit(hex: Hex) -> float:
+            nearest = sorted(distance[hex] for distance in maps)[:3]
+            return (
+                -sum(nearest) / len(nearest) - 8 * (hex in zones) - 3 * (len(game.stack(hex)) > 2)
+            )
+
+        return best_action(actions, PLACE, merit)
+
+    def on_activation(self, game: Game, actions: Actions) -> Action | None:
+        """Overruns come first, since they change the map; then the rest move to one plan."""
+        if self._phase != (game.turn, game.phase):
+            self._phase, self._orders, self._no_overrun = (game.turn, game.phase), None, set()
+        if self._orders is None:
+            judge, movers = self._judge(game), actions.arguments(SELECT)
+            overrun = assaults.best_overrun(judge, movers, self._no_overrun)
+            if overrun is not None:
+                self._overrunning, self._units, self._hex = True, overrun.units, overrun.target
+                return actions.find(SELECT, overrun.units[0])
+            self._orders = _plan(Orders(judge, movers))
+        while self._orders:
+            self._units, self._hex, flip = self._orders.pop(0)
+            self._overrunning = False
+            if action := actions.find(FLIP if flip else SELECT, self._units[0]):
+                return action
+        return actions.find(END)
+
+    on_exploitation = on_activation
+
+    def _join_next(self, actions: Actions) -> Action | None:
+        return next(filter(None, (actions.find(JOIN, unit) for unit in self._units)), None)
+
+    def on_move(self, game: Game, actions: Actions, **context: Any) -> Action | None:
+        verb = OVERRUN if self._overrunning else MOVE
+        onward = self._hex and actions.find(verb, self._hex)
+        return self._join_next(actions) or onward or actions.find(DONE)
+
+    def on_approach(self, game: Game, actions: Actions, target: Hex, units: Units) -> Action | None:
+        judge = self._judge(game)
+        return best_action(
+            actions, MOVE, lambda hex: (judge.punch(units[0], hex, target), len(game.stack(hex)))
+        )
+
+    def on_flight(self, game: Game, actions: Actions) -> Action | None:
+        return (self._hex and actions.find(FLY, self._hex)) or actions.find(DONE)
+
+    def _strongest_stack(self, game: Game, hex: Hex) -> float:
+        return self._judge(game).power(troops(game, hex))
+
+    def on_escort(self, game: Game, actions: Actions) -> Action | None:
+        return best_action(actions, MOVE, lambda hex: self._strongest_stack(game, hex))
+
+    def on_escape(self, game: Game, actions: Actions) -> Action | None:
+        return best_action(actions, FLY, lambda hex: self._strongest_stack(game, hex))
+
+    def _open_fire(self, actions: Actions, strike: fire.Strike | None) -> Action | None:
+        if strike is None:
+            return actions.find(END)
+        self._units = strike.units
+        return actions.find(TARGET, strike.target)
+
+    def on_barrage(self, game: Game, actions: Actions) -> Action | None:
+        return self._open_fire(
+            actions, fire.best_barrage(self._judge(game), actions.arguments(TARGET))
+        )
+
+    def on_attack(self, game: Game, actions: Actions) -> Action | None:
+        return self._open_fire(
+            actions, fire.best_attack(self._judge(game), actions.arguments(TARGET))
+        )
+
+    def on_attackers(self, game: Game, actions: Actions, **context: Any) -> Action | None:
+        return self._join_next(actions) or actions.find(RESOLVE)
+
+    on_guns = on_attackers
+
+    def on_air_support(
+        self,
+        game: Game,
+        actions: Actions,
+        target: Hex,
+        attackers: Units,
+        overrun: bool,
+        against: int | None = None,
+    ) -> Action | None:
+        return actions.find(AIR, fire.air_for(self._judge(game), target, list(attackers), against))
+
+    on_defensive_air = on_air_support
+
+    def on_loss(self, game: Game, actions: Actions, **context: Any) -> Action | None:
+        return best_action(actions, LOSE, lambda unit: -step_worth(game, unit))
+
+    on_overstack = on_loss
+
+    def on_retreat_length(
+        self, game: Game, actions: Actions, units: Units, hexes: int
+    ) -> Action | None:
+        """Pay in steps only to keep a prize, and only if somebody will be left to hold it."""
+        worth = max(self._judge(game).hex_worth(game.hex(unit)) for unit in units)
+        if sum(map(game.steps, units)) > hexes and worth > 5 * hexes:
+            return actions.find(TRADE, hexes)
+        return best_action(actions, TRADE, lambda traded: -traded)
+
+    def on_retreat(self, game: Game, actions: Actions, **context: Any) -> Action | None:
+        zones, enemy = ZONES.against(game, self.side), game.enemy_hexes(self.side)
+
+        def safety(hex: Hex) -> tuple[bool, int, bool]:
+            return hex not in zones, -len(game.board.within(hex, 2) & enemy), bool(game.stack(hex))
+
+        return best_action(actions, RETREAT, safety) or best_action(actions, LEAVE, lambda u: 0)
+
+    def on_advance(self, game: Game, actions: Actions, target: Hex) -> Action | None:
+        """Advance into a prize, without leaving another empty; elsewhere, keep the line."""
+        judge, posts = self._judge(game), garrisons.lines(game, self.side)
+
+        def keenness(unit: Counter) -> float:
+            here = game.hex(unit)
+            left = judge.hex_worth(here) or (4 if here in posts else 0)
+            lost = left * (1.2 if len(troops(game, here)) == 1 else 0.4)
+            taken = judge.hex_worth(target) or (4 if target in posts else 0)
+            if is_hq(unit) or is_artillery(unit):
+                return -1
+            return taken / (1 + len(game.stack(target))) - lost + judge.defence(unit) / 100 - 1
+
+        best = best_action(actions, SELECT, keenness)
+        return best if best and keenness(best.argument) > 0 else actions.find(DONE) or best
+
+    def on_advance_further(
+        self, game: Game, actions: Actions, hex: Hex, **context: Any
+    ) -> Action | None:
+        judge = self._judge(game)
+        onward = best_action(actions, MOVE, lambda h: judge.hex_worth(h) * (not judge.holds(h)))
+        if onward and not judge.hex_worth(hex) and judge.hex_worth(onward.hex):
+            return onward
+        return actions.find(DONE) or onward
+
+
+def _plan(orders: Orders) -> list[Order]:
+    game, exploiting = orders.game, orders.game.phase != "Movement"
+    garrisons.occupy_prizes(orders)
+    garrisons.man_the_lines(orders)
+    if not exploiting:
+        assaults.plan_attacks(orders)
+    marches.march(orders, exploiting=exploiting)
+    if not exploiting:
+        support.place_hqs(orders)
+        support.place_guns(orders)
+    return orders.finished() + _rommels_order(game, orders)
+
+
+def _rommels_order(game: Game, orders: Orders) -> list[Order]:
+    """He joins the first attack, or else the strongest stack that faces the enemy."""
+    judge, rommel = orders.judge, game.charts.rommel
+    if rommel is None or rommel.side != judge.side or not game.on_map(rommel):
+        return []
+    main = orders.targets[0].neighbours if orders.targets else ()
+
+    def merit(hex: Hex) -> tuple[bool, float]:
+        stake = judge.hex_worth(hex) if orders.threat[hex] else 0
+        return hex in main, sum(map(judge.attack, orders.stacks[hex])) + stake / 2
+
+    near = [
+        h
+        for h, units in orders.stacks.items()
+        if units and game.hex(rommel).distance(h) <= rommel.move
+    ]
+    best = max(near, key=merit, default=None)
+    return [] if best is None or best == game.hex(rommel) else [Order((rommel,), best)]

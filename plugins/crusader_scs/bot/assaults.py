@@ -1,0 +1,147 @@
+"""Choosing what to attack, and moving enough strength next to it."""
+
+from typing import NamedTuple
+
+from crusader_scs.air import AIR_POINTS
+from crusader_scs.bot.judgement import Defence, Judgement
+from crusader_scs.bot.orders import Orders
+from crusader_scs.counters import ALLIED, Counter, is_artillery, is_hq, is_rommel
+from crusader_scs.ground import MOVEMENT, ZONES
+from crusader_scs.movement import stack_allowance
+from crusader_scs.odds import hexside_factor
+from crusader_scs.overrun import overrun_targets
+from hexwar_core.api import Hex, HexSet, ThreatMap, UnitSet
+
+_ENOUGH = 3.5
+"""Odds at which more attackers are better used elsewhere."""
+
+_LEAST_GAIN = 2.0
+
+
+class Overrun(NamedTuple):
+    gain: float
+    units: tuple[Counter, ...]
+    target: Hex
+
+
+def plan_attacks(orders: Orders) -> None:
+    judge, game, board = orders.judge, orders.game, orders.game.board
+    reachable = ThreatMap(board)
+    for unit in orders.fighters():
+        reachable.add(board.within(orders.reach(unit), 1), round(judge.attack(unit)))
+    ranked = []
+    for target in game.enemy_hexes(judge.side) - reachable.at_most(0):
+        defence = judge.defence_of(target)
+        odds = min(reachable[target] / max(defence.strength, 0.5), _ENOUGH)
+        prospect = judge.knowledge.prospect(
+            judge.column(odds * 2, defence._replace(strength=2)), defence.steps
+        )
+        worth = prospect.defender_steps * defence.step_worth + prospect.clears * _urgency(
+            judge, target
+        )
+        taste = 0.8 + 0.4 * judge.knowledge.whim(game.turn, target)
+        ranked.append((worth * taste / (4 + defence.strength) ** 0.5, target, defence))
+    committed: set[Counter] = set()
+    for _, target, defence in sorted(ranked, reverse=True):
+        _try_attack(orders, target, defence, committed)
+
+
+def _urgency(judge: Judgement, target: Hex) -> float:
+    """The worth of the hex, or a share of that of a prize which its units threaten or screen."""
+    near = max(judge.hex_worth(hex) / (1 + 2 * hex.distance(target)) for hex in judge.prizes())
+    relieves = judge.side == ALLIED and target in judge.game.board.within(
+        judge.game.charts.fortress, 3
+    )
+    return near + (judge.hex_worth(judge.game.charts.tobruk) / 10 if relieves else 0)
+
+
+def _try_attack(orders: Orders, target: Hex, defence: Defence, committed: set[Counter]) -> None:
+    judge, game = orders.judge, orders.game
+    sides = {h: float(hexside_factor(game, h, target)) for h in target.neighbours}
+    beside = game.board.set(hex for hex, factor in sides.items() if factor)
+    helpers = [
+        u for h in beside for u in orders.settled(h) if judge.attack(u) and u not in committed
+    ]
+    strength = sum(judge.attack(unit) * sides[orders.place[unit]] for unit in helpers)
+    able = [u for u in orders.fighters() if judge.attack(u) and orders.reach(u) & beside]
+    able.sort(key=lambda unit: game.hex(unit).distance(target) / 4 - judge.attack(unit))
+    load = {hex: len(orders.stacks.get(hex, ())) for hex in beside}
+    moves: dict[Counter, Hex] = {}
+    wanted = defence.strength * (_ENOUGH + defence.shift)
+    for unit in able:
+        if strength >= wanted:
+            break
+        here = orders.place[unit]
+        room = [h for h in orders.reach(unit) & beside if load[h] - (h == here) < orders.limit]
+        if room:
+            hex = max(room, key=lambda h: (sides[h], load[h] - (h == here), -orders.threat[h]))
+            load[hex] += 1
+            if here in load:
+                load[here] -= 1
+            moves[unit] = hex
+            strength += judge.attack(unit) * sides[hex]
+    if moves and _worth_it(orders, target, defence, strength, [*helpers, *moves]):
+        for unit, hex in moves.items():
+            orders.send(unit, hex)
+        committed.update(helpers, moves)
+        orders.targets.append(target)
+
+
+def _worth_it(
+    orders: Orders, target: Hex, defence: Defence, strength: float, attackers: list[Counter]
+) -> bool:
+    judge, game = orders.judge, orders.game
+    air = game[AIR_POINTS.of(judge.side)] > len(orders.targets)
+    column = judge.column(strength, defence, air)
+    gain = judge.gain(target, column, defence, attackers) + _urgency(judge, target) / 2
+    return strength >= defence.strength and gain > _LEAST_GAIN + _exposure(judge, target, attackers)
+
+
+def _exposure(judge: Judgement, target: Hex, attackers: list[Counter]) -> float:
+    """What it may cost to be left standing among stronger enemies."""
+    game, around = judge.game, judge.game.board.within(target, 6)
+    if not judge.turns_left and judge.side != ALLIED:
+        return 0
+    near = game.units_in(around)
+    enemies = judge.power(unit for unit in near if unit.side != judge.side)
+    friends = judge.power({*attackers, *(unit for unit in near if unit.side == judge.side)})
+    return min(6.0, max(0.0, enemies / friends - 1) * 3)
+
+
+def best_overrun(judge: Judgement, movers: UnitSet[Counter], passed: set[Hex]) -> Overrun | None:
+    """The best overrun by a stack that has not been `passed` over for having none."""
+    game, found = judge.game, []
+    zones, enemy = ZONES.against(game, judge.side), game.enemy_hexes(judge.side)
+    for hex in game.hexes_of(movers):
+        stack = [u for u in game.stack(hex) if u in movers and not is_artillery(u) and not is_hq(u)]
+        troops = [unit for unit in stack if judge.attack(unit) and unit.move > 6]
+        leader = [unit for unit in stack if is_rommel(unit)]
+        if hex in passed or sum(map(judge.attack, troops)) < 4 or (hex in zones and not leader):
+            continue
+        if judge.hex_worth(hex) and len(troops) == len(game.stack(hex)):
+            continue
+        units, points = (*troops, *leader), stack_allowance(game, troops)
+        targets = enemy & game.board.within(hex, int(points))
+        if targets:
+            reach = MOVEMENT.reach(game, troops[0], points)
+            targets &= overrun_targets(game, units, reach, points)
+        options = _overruns(judge, units, troops, targets)
+        found += options
+        if not options:
+            passed.add(hex)
+    return max(found, key=lambda overrun: overrun.gain, default=None)
+
+
+def _overruns(
+    judge: Judgement, units: tuple[Counter, ...], troops: list[Counter], targets: HexSet
+) -> list[Overrun]:
+    strength, found = sum(map(judge.attack, troops)), []
+    for target in targets:
+        defence = judge.defence_of(target)
+        if strength >= 2 * defence.strength:
+            column = judge.column(strength, defence, len(units) > len(troops))
+            gain = judge.gain(target, column, defence, troops) + _urgency(judge, target) / 2
+            gain -= 1.5 * _exposure(judge, target, troops)
+            if gain > 2 * _LEAST_GAIN:
+                found.append(Overrun(gain, units, target))
+    return found

@@ -1,0 +1,129 @@
+"""What the bot thinks that units, hexes and attacks are worth. A step is worth about 3."""
+
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from crusader_scs.components import Game
+from crusader_scs.counters import Counter, is_artillery, is_hq, is_rommel
+from crusader_scs.odds import cover, hexside_factor, odds_column
+from crusader_scs.units import attack_strength, defence_strength
+from hexwar_core.api import DistanceMap, Hex, held_by
+
+_HQ_WORTH = 12.0
+_FACE_DOWN_DEFENCE = 3.0
+_FARTHEST = 90
+
+
+class Prospect(NamedTuple):
+    """What one column does, on average, to a defence of so many steps."""
+
+    defender_steps: float
+    attacker_steps: float
+    clears: float
+
+
+class Knowledge:
+    """What stays the same all game: the table's averages, distances, and this bot's tastes."""
+
+    def __init__(self, game: Game, whim: Callable[..., float]) -> None:
+        self.whim = whim
+        table, mobility = game.charts.combat, game.charts.mobility
+
+        @cache
+        def prospect(column: int, steps: int) -> Prospect:
+            return Prospect(
+                table.mean(column, lambda r: min(r.defender.steps, steps)),
+                table.mean(column, lambda r: r.attacker.steps + r.attacker.retreat / 2),
+                table.mean(column, lambda r: r.defender.steps >= steps or r.defender.retreat > 0),
+            )
+
+        @cache
+        def shelling(column: int) -> tuple[float, float]:
+            """The steps that a barrage column takes on average, and its chance of a DG."""
+            mean = game.charts.barrage.mean
+            return mean(column, lambda r: r.steps), mean(column, lambda r: r.disorganizes)
+
+        self.prospect, self.shelling = prospect, shelling
+        self.even_odds = odds_column(game, 1, 1)
+        self.column = cache(lambda a, d: odds_column(game, Fraction(a), Fraction(d)))
+        self.distance_to = cache(lambda hex: DistanceMap(mobility, hex, _FARTHEST))
+
+
+class Defence(NamedTuple):
+    strength: float
+    steps: int
+    step_worth: float
+    shift: int
+
+
+def step_worth(game: Game, unit: Counter) -> float:
+    """What the unit's next step is worth."""
+    if is_hq(unit):
+        return _HQ_WORTH
+    steps = game.steps(unit)
+    worth = (unit.strength(steps) - unit.strength(steps - 1)) * 0.6 + unit.barrage * 0.5
+    return worth + (1 if steps == 1 else 0)
+
+
+class Judgement:
+    """One side's reading of the position as it stands."""
+
+    def __init__(self, game: Game, side: str, knowledge: Knowledge) -> None:
+        self.game, self.side, self.knowledge = game, side, knowledge
+        self.enemy = game.opponent(side)
+        self.turns_left = game.scenario.last_turn - game.turn
+        self.attack = cache(lambda unit: float(attack_strength(game, unit)))
+        self.defence = cache(lambda unit: float(defence_strength(game, unit)))
+
+    def hex_worth(self, hex: Hex) -> float:
+        """A victory point matters more as the chances to win it back run out."""
+        charts = self.game.charts
+        points = charts.objectives[hex].points if hex in charts.objectives else 0
+        points += 3 if hex == charts.tobruk else 0
+        return points * (8 + 50 / (1 + self.turns_left) ** 1.5)
+
+    def prizes(self) -> list[Hex]:
+        """The victory hexes and Tobruk."""
+        return [self.game.charts.tobruk, *self.game.charts.objectives]
+
+    def holds(self, hex: Hex) -> bool:
+        return hex in held_by(self.game, self.side)
+
+    def defence_of(self, hex: Hex) -> Defence:
+        game, stack = self.game, self.game.stack(hex)
+        units, unknown = [unit for unit in stack if not is_rommel(unit)], game.face_down(hex)
+        strength = sum(map(self.defence, units)) + unknown * _FACE_DOWN_DEFENCE
+        worth = [step_worth(game, unit) for unit in units] or [0.0]
+        return Defence(
+            strength * float(cover(game, hex, stack[0].side).defence),
+            sum(map(game.steps, units)) + unknown,
+            sum(worth) / len(worth),
+            any(map(is_hq, units)) + any(map(is_rommel, stack)),
+        )
+
+    def punch(self, unit: Counter, origin: Hex, target: Hex) -> float:
+        """A unit's attack strength from one hex into another."""
+        return self.attack(unit) * float(hexside_factor(self.game, origin, target))
+
+    def column(self, attack: float, defence: Defence, shift: int = 0) -> int:
+        base = self.knowledge.column(attack, defence.strength)
+        shift += self.game.options.combat.shift - defence.shift
+        return self.game.charts.combat.clamp(base + shift)
+
+    def gain(
+        self, target: Hex, column: int, defence: Defence, attackers: Sequence[Counter]
+    ) -> float:
+        """The expected profit of an attack on this column."""
+        prospect = self.knowledge.prospect(column, defence.steps)
+        own_step = step_worth(self.game, max(attackers, key=self.attack))
+        return (
+            prospect.defender_steps * defence.step_worth
+            - prospect.attacker_steps * own_step
+            + prospect.clears * (self.hex_worth(target) + 1)
+        )
+
+    def power(self, units: Iterable[Counter]) -> float:
+        """Fighting strength, attack and defence averaged."""
+        return sum(self.attack(u) + self.defence(u) for u in units if not is_artillery(u)) / 2
