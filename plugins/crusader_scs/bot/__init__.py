@@ -7,8 +7,8 @@ from crusader_scs.bot import assaults, fire, garrisons, marches, support
 from crusader_scs.bot.judgement import Judgement, Knowledge, step_worth
 from crusader_scs.bot.orders import Order, Orders
 from crusader_scs.components import Charts, Game
-from crusader_scs.counters import Counter, is_artillery, is_hq, is_rommel
-from crusader_scs.ground import ZONES, troops
+from crusader_scs.counters import Counter, is_artillery, is_hq
+from crusader_scs.ground import ARRIVALS, ZONES, troops
 from crusader_scs.movement import FLIP
 from crusader_scs.odds import cover
 from crusader_scs.options import CrusaderOptions
@@ -70,15 +70,21 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
             near = min(map(hex.distance, judge.prizes()))
             if fights:
                 vacancy = not manned and (judge.hex_worth(hex) > 0 or (holds and hex in posts))
-                return 5 * vacancy + manned + float(cover(game, hex, self.side).defence) - near / 4
-            return 2 * manned - 4 * (near == 0) - near / 4
+                wards = sum(4 if is_hq(other) else is_artillery(other) for other in game.stack(hex))
+                shelter = float(cover(game, hex, self.side).defence)
+                return 5 * vacancy + wards + shelter - (not wards and manned) / 2 - near / 4
+            return 2 * manned - len(game.stack(hex)) / 2 - 4 * (near == 0) - near / 4
 
         return best_action(actions, PLACE, lambda hex: merit(hex) + self.whim(unit, hex) / 2)
 
     def on_emergency(self, game: Game, actions: Actions) -> Action | None:
         """A group is worth its point only to a side that is losing the battle, with time left."""
         judge = self._judge(game)
-        ours, theirs = (judge.power(game.units(side)) for side in (self.side, judge.enemy))
+        coming = ARRIVALS.track(game)
+        ours, theirs = (
+            judge.power([*game.units(side), *(unit for unit in coming if unit.side == side)])
+            for side in (self.side, judge.enemy)
+        )
         size = {
             group: sum(
                 d.unit.strength(d.unit.steps)
@@ -195,7 +201,7 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
     ) -> Action | None:
         """Pay in steps only to keep a prize, and only if somebody will be left to hold it."""
         worth = max(self._judge(game).hex_worth(game.hex(unit)) for unit in units)
-        if sum(map(game.steps, units)) > hexes and worth > 5 * hexes:
+        if sum(map(game.steps, units)) > hexes and worth > 12 * hexes:
             return actions.find(TRADE, hexes)
         return best_action(actions, TRADE, lambda traded: -traded)
 
@@ -236,12 +242,13 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
 def _plan(orders: Orders) -> list[Order]:
     game, exploiting = orders.game, orders.game.phase != "Movement"
     garrisons.occupy_prizes(orders)
+    guards = support.detail_guards(orders)
     garrisons.man_the_lines(orders)
     if not exploiting:
         assaults.plan_attacks(orders)
     marches.march(orders, exploiting=exploiting)
     if not exploiting:
-        support.place_hqs(orders)
+        support.place_hqs(orders, guards)
         support.place_guns(orders)
     return orders.finished() + _rommels_order(game, orders)
 

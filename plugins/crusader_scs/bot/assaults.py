@@ -99,13 +99,14 @@ def _worth_it(
 
 def _exposure(judge: Judgement, target: Hex, attackers: list[Counter]) -> float:
     """What it may cost to be left standing among stronger enemies."""
-    game, around = judge.game, judge.game.board.within(target, 6)
+    game, around = judge.game, judge.game.board.within(target, 9)
     if not judge.turns_left and judge.side != ALLIED:
         return 0
     near = game.units_in(around)
     enemies = judge.power(unit for unit in near if unit.side != judge.side)
     friends = judge.power({*attackers, *(unit for unit in near if unit.side == judge.side)})
-    return min(6.0, max(0.0, enemies / friends - 1) * 3)
+    cut_off = not game.board.within(target, 3) & judge.supplied and judge.turns_left > 0
+    return min(8.0, max(0.0, enemies / friends - 0.8) * 3) + cut_off * judge.power(attackers) / 2
 
 
 def best_overrun(judge: Judgement, movers: UnitSet[Counter], passed: set[Hex]) -> Overrun | None:
@@ -118,7 +119,8 @@ def best_overrun(judge: Judgement, movers: UnitSet[Counter], passed: set[Hex]) -
         leader = [unit for unit in stack if is_rommel(unit)]
         if hex in passed or sum(map(judge.attack, troops)) < 4 or (hex in zones and not leader):
             continue
-        if judge.hex_worth(hex) and len(troops) == len(game.stack(hex)):
+        keeps = judge.hex_worth(hex) and len(game.stack(hex)) == len(troops) + len(leader)
+        if keeps or any(map(is_hq, game.stack(hex))):
             continue
         units, points = (*troops, *leader), stack_allowance(game, troops)
         targets = enemy & game.board.within(hex, int(points))

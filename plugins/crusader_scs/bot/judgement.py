@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from crusader_scs.components import Game
 from crusader_scs.counters import Counter, is_artillery, is_hq, is_rommel
 from crusader_scs.odds import cover, hexside_factor, odds_column
+from crusader_scs.supply import supplied_hexes
 from crusader_scs.units import attack_strength, defence_strength
-from hexwar_core.api import DistanceMap, Hex, held_by
+from hexwar_core.api import DistanceMap, Hex, HexSet, held_by
 
 _HQ_WORTH = 12.0
 _FACE_DOWN_DEFENCE = 3.0
@@ -76,6 +77,10 @@ class Judgement:
         self.turns_left = game.scenario.last_turn - game.turn
         self.attack = cache(lambda unit: float(attack_strength(game, unit)))
         self.defence = cache(lambda unit: float(defence_strength(game, unit)))
+
+    @cached_property
+    def supplied(self) -> HexSet:
+        return supplied_hexes(self.game, self.side)
 
     def hex_worth(self, hex: Hex) -> float:
         """A victory point matters more as the chances to win it back run out."""

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from crusader_scs.bot.garrisons import SLOW, lines
 from crusader_scs.bot.orders import Orders
 from crusader_scs.counters import ALLIED, AXIS, Counter, is_artillery, is_hq, is_mobile
-from crusader_scs.supply import supplied_hexes
 from crusader_scs.units import allowance
 from crusader_scs.victory import tobruk_relieved
 from hexwar_core.api import Hex, HexSet, narrow
@@ -100,10 +99,11 @@ def march(orders: Orders, *, exploiting: bool) -> None:
             unit
             for unit, hex in orders.place.items()
             if is_mobile(unit) and not is_artillery(unit) and not is_hq(unit)
+            and unit not in orders.reserved
             and (unit in orders.free or (unit.move > SLOW and not judge.hex_worth(hex)))
         ]  # fmt: skip
     # The HQs will follow, so the supplied ground is taken to reach a little farther than it does.
-    supplied = game.board.within(supplied_hexes(game, judge.side), 2 if exploiting else 6)
+    supplied = game.board.within(judge.supplied, 0 if exploiting else 4)
     for goal in _assign(orders, units):
         _advance(orders, goal, supplied)
 

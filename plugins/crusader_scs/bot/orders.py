@@ -38,6 +38,7 @@ class Orders:
         self.zones = ZONES.against(game, judge.side)
         self.threat = ThreatMap(board, self._threats())
         self.targets: list[Hex] = []
+        self.reserved: set[Counter] = set()
         self._flips: list[Counter] = []
         self._reaches: dict[tuple[Hex, Points], HexSet] = {}
         self._options: dict[Counter, HexSet] = {}
@@ -52,8 +53,9 @@ class Orders:
                 yield game.board.within(hex, max(1, max(u.move for u in fighters) - 1)), strength
 
     def fighters(self) -> list[Counter]:
-        """The free units that are neither guns nor HQs."""
-        return [unit for unit in self.free if not is_artillery(unit) and not is_hq(unit)]
+        """The free units that are neither guns, HQs nor their guards."""
+        units = [unit for unit in self.free if not is_artillery(unit) and not is_hq(unit)]
+        return [unit for unit in units if unit not in self.reserved]
 
     def reach(self, unit: Counter, points: Points | None = None) -> HexSet:
         """Where a unit can get to, its own hex included, full or not."""

@@ -7,8 +7,10 @@ from crusader_scs.odds import cover
 from crusader_scs.supply import direct_supply, open_to_supply, road_net, working_sources
 from hexwar_core.api import Hex, HexSet, ThreatMap, narrow
 
+Guards = dict[Counter, list[Counter]]
 
-def _escorts(orders: Orders, least: int = 1) -> HexSet:
+
+def _manned(orders: Orders, least: int = 1) -> HexSet:
     """The hexes that will hold at least so many fighting units."""
     stacks = orders.stacks.items()
     return orders.game.board.set(
@@ -25,54 +27,79 @@ def _closest(orders: Orders, hexes: HexSet, to: HexSet, spare: int = 0) -> HexSe
     return (hexes & near) or hexes
 
 
+def _in_tobruk(orders: Orders, unit: Counter) -> bool:
+    return unit.side == ALLIED and orders.game.hex(unit) in orders.game.charts.fortress
+
+
 def place_guns(orders: Orders) -> None:
+    """A gun stays to fire if it has a mark and is not left alone; otherwise it seeks both."""
     judge, game, board = orders.judge, orders.game, orders.game.board
-    escorts, enemy = _escorts(orders), game.enemy_hexes(judge.side)
+    manned, enemy = _manned(orders), game.enemy_hexes(judge.side)
     exposed = board.set(hex for hex in enemy if cover(game, hex, judge.enemy).barrage > -3)
-    marks = board.set(orders.targets) | (exposed & board.within(escorts, 2))
-    front = marks or (board.within(exposed, 12) & escorts) or escorts
-    in_range, close = barrage_range(game, marks), board.within(enemy, 1)
+    marks = board.set(orders.targets) | (exposed & board.within(manned, 2))
+    front = marks or (board.within(exposed, 12) & manned) or manned
+    in_range = barrage_range(game, marks)
     for gun in [unit for unit in orders.free if is_artillery(unit)]:
-        here = game.hex(gun)
-        fits = bool(orders.with_room(gun, board.set([here])))
-        if fits and here in in_range and (here in escorts or here not in close):
-            hexes = narrow(board.set([here]), escorts)
-            if here not in escorts and (beside := board.within(here, 1) & escorts & in_range):
-                hexes = orders.with_room(gun, orders.reach(gun, 1) & beside) or hexes
+        safe = manned | orders.threat.at_most(0)
+        if _in_tobruk(orders, gun):
+            safe = game.charts.fortress - orders.zones | (manned & game.charts.fortress)
+        here = board.set([game.hex(gun)])
+        if posts := orders.with_room(gun, orders.reach(gun, 1)) & in_range & safe:
             orders.set_mode(gun, moving=False)
-            orders.send(gun, hexes[0])
-            continue
-        hexes = orders.with_room(gun, orders.limbered_reach(gun))
-        if gun.side == ALLIED and here in game.charts.fortress:
-            hexes = narrow(hexes, game.charts.fortress)
-        safe = (
-            escorts | (board.within(escorts, 1) - board.within(enemy, 2)) | orders.threat.at_most(0)
-        )
-        if hexes := narrow(hexes, safe, board.all - close):
+            orders.send(gun, narrow(posts, here)[0])
+        elif hexes := orders.with_room(gun, orders.limbered_reach(gun)):
+            hexes = hexes & safe or orders.threat.lowest(narrow(hexes, board.within(manned, 1)))
             hexes = _closest(orders, hexes, front, game.charts.numbers.barrage_range - 1)
-            hex = orders.threat.lowest(narrow(hexes, board.set([here]), escorts))[0]
-            orders.set_mode(gun, moving=hex != here)
+            hex = orders.threat.lowest(narrow(hexes, here))[0]
+            orders.set_mode(gun, moving=hex not in here)
             orders.send(gun, hex)
 
 
-def place_hqs(orders: Orders) -> None:
-    """Each HQ stays on the road net, covers the most units that it can, and seeks an escort."""
+def detail_guards(orders: Orders) -> Guards:
+    """Set aside, for each HQ in the field, the nearby units that defend best and attack least."""
+    judge, game = orders.judge, orders.game
+    guards: Guards = {}
+    for hq in game.units(judge.side) & game.such_that(is_hq):
+        if not _in_tobruk(orders, hq):
+            here = game.hex(hq)
+            merit = {
+                unit: judge.defence(unit)
+                - judge.attack(unit) / 2
+                + min(unit.move, 10) / 2
+                - far / 2
+                for unit in orders.fighters()
+                if (far := game.hex(unit).distance(here)) <= unit.move
+                and not _in_tobruk(orders, unit)
+            }
+            guards[hq] = sorted(merit, key=lambda unit: -merit[unit])[: min(2, orders.limit - 1)]
+            orders.reserved.update(guards[hq])
+    return guards
+
+
+def place_hqs(orders: Orders, guards: Guards) -> None:
+    """Each HQ stays on the road net, and covers the most units that it can."""
     judge, game, board = orders.judge, orders.game, orders.game.board
-    sources, through = working_sources(game, judge.side), open_to_supply(game, judge.side)
-    through |= _escorts(orders)
+    sources = working_sources(game, judge.side)
+    through = open_to_supply(game, judge.side) | _manned(orders)
     net = road_net(game, sources, through, game.charts.numbers.off_road_hexes // 2)
     served = direct_supply(game, sources, through)
-    hqs = [unit for unit in orders.free if is_hq(unit)]
-    for hq in sorted(hqs, key=lambda unit: game.hex(unit) not in game.charts.fortress):
-        hexes = narrow(orders.with_room(hq, orders.reach(hq)), net)
+    for hq in [unit for unit in orders.free if is_hq(unit)]:
+        hexes, party = narrow(orders.with_room(hq, orders.reach(hq)), net), guards.get(hq, [])
         if not hexes:
             continue
-        if hq.side == ALLIED and game.hex(hq) in game.charts.fortress:
-            hex = _closest(orders, hexes, board.set([game.charts.tobruk]))[0]
-        else:
-            hex = _best_post(orders, hq, hexes, served)
+        if _in_tobruk(orders, hq):
+            orders.send(hq, _closest(orders, hexes, board.set([game.charts.tobruk]))[0])
+            continue
+        crowded = [h for h, units in orders.stacks.items() if set(units) - {hq, *party}]
+        together = [orders.reach(guard) for guard in party]
+        hex = _best_post(
+            orders, hq, narrow(hexes, *together, board.all - board.set(crowded)), served
+        )
         orders.send(hq, hex)
-        if hex in net and not (hq.side == ALLIED and hex in game.charts.fortress):
+        for guard in party:
+            if steps := orders.with_room(guard, orders.reach(guard)):
+                orders.send(guard, _closest(orders, steps, board.set([hex]))[0])
+        if hex in net:
             served |= game.charts.mobility.reach(hex, hq.supply_range - 2, through).hexes
 
 
@@ -80,16 +107,10 @@ def _best_post(orders: Orders, hq: Counter, hexes: HexSet, served: HexSet) -> He
     game, board = orders.game, orders.game.board
     demand = ThreatMap(board)
     for hex, units in orders.stacks.items():
-        if others := sum(unit is not hq for unit in units):
+        if others := sum(unit.attack[-1] + 1 for unit in units if unit is not hq):
             # The outer circle draws the HQ towards units that it cannot reach this turn.
             for radius in (hq.supply_range - 3, hq.supply_range + 4):
                 demand.add(board.within(hex, radius), others * (1 if hex in served else 8))
-    most = demand[demand.highest(hexes)[0]]
-    good = hexes - demand.at_most(int(most * 0.9) - 1)
-    if orders.limit > 2 and (
-        leading := good & _escorts(orders, 2) & board.within(board.set(orders.targets), 1)
-    ):
-        return orders.threat.lowest(leading)[0]
-    apart = board.all - board.within(game.enemy_hexes(hq.side), 2)
-    safe = _escorts(orders, 2) | orders.threat.at_most(0)
-    return orders.threat.lowest(narrow(good, safe, apart, _escorts(orders)))[0]
+    good = hexes - demand.at_most(int(demand[demand.highest(hexes)[0]] * 0.85) - 1)
+    leading = good & board.within(board.set(orders.targets), 1) & orders.threat.at_most(40)
+    return orders.threat.lowest(leading or narrow(good, board.all - orders.zones))[0]
