@@ -44,16 +44,20 @@ from hexwar_core.engine.view import View
 from hexwar_core.errors import HexwarError
 from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Board, Hex, HexSet
+from hexwar_core.grid.facing import Compass
 from hexwar_core.grid.layout import Layout
 from hexwar_core.grid.mobility import Costs, Mobility, Points, Reach
 from hexwar_core.grid.sight import Sight
 from hexwar_core.mechanics.advances import Advances
-from hexwar_core.mechanics.concealment import TopUnitOnly
+from hexwar_core.mechanics.concealment import TopUnitOnly, UnseenUnits
 from hexwar_core.mechanics.control import capture, give, held_by
-from hexwar_core.mechanics.decks import Deck
+from hexwar_core.mechanics.decks import Deck, HiddenHands
+from hexwar_core.mechanics.facing import Facing
 from hexwar_core.mechanics.losses import Losses
 from hexwar_core.mechanics.movement import Movement
+from hexwar_core.mechanics.percentile import D10, D100, RollUnder
 from hexwar_core.mechanics.placement import Arrivals, Deployment, SetUp
+from hexwar_core.mechanics.pools import DicePool
 from hexwar_core.mechanics.retreats import Retreats
 from hexwar_core.mechanics.stacking import Stacking
 from hexwar_core.mechanics.supply import trace_network, trace_range
@@ -77,6 +81,8 @@ from hexwar_core.plugin.variants import Variant
 __all__ = [
     "ADVANCED",
     "D6",
+    "D10",
+    "D100",
     "DESTROYED",
     "DONE",
     "END",
@@ -102,17 +108,20 @@ __all__ = [
     "Board",
     "Bot",
     "CombatOptions",
+    "Compass",
     "Components",
     "Costs",
     "DataFolder",
     "Deck",
     "Deployment",
     "Dice",
+    "DicePool",
     "DistanceMap",
     "Edit",
     "Engagement",
     "Event",
     "EventType",
+    "Facing",
     "FogOptions",
     "GameDefinition",
     "HeuristicBot",
@@ -120,6 +129,7 @@ __all__ = [
     "HexMarker",
     "HexSet",
     "HexwarError",
+    "HiddenHands",
     "InOrder",
     "InsertPhase",
     "Layout",
@@ -143,6 +153,7 @@ __all__ = [
     "Result",
     "ResultsTable",
     "Retreats",
+    "RollUnder",
     "Row",
     "Scenario",
     "Secrets",
@@ -157,6 +168,7 @@ __all__ = [
     "Turns",
     "Unit",
     "UnitSet",
+    "UnseenUnits",
     "Var",
     "Variant",
     "Verb",

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
 from hexwar_core.engine.words import masked, plain, tell
+from hexwar_core.errors import RuleError
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,11 @@ class Event:
     @property
     def text(self) -> str:
         """Its line in the log, citing its rule."""
-        sentence = tell(self.type.template, self.facts)
+        try:
+            sentence = tell(self.type.template, self.facts)
+        except (LookupError, ValueError) as error:
+            problem = f"{type(error).__name__}: {error}"
+            raise RuleError(f'The event "{self.kind}" does not fit its template: {problem}') from None
         sentence = sentence[:1].upper() + sentence[1:] if self.type.depth == 1 else sentence
         return f"{sentence} ({self.rule})" if self.rule and self.type.depth else sentence
 
@@ -60,9 +65,10 @@ class Event:
         if self.seen_by is not None and side not in self.seen_by:
             return None
         if self._hidden is None:
-            return self
+            # Who else saw it is a secret too.
+            return self if self.seen_by is None else replace(self, seen_by=None)
         facts = {name: masked(value, self._hidden[side]) for name, value in self.facts.items()}
-        return replace(self, facts=facts, _hidden=None)
+        return replace(self, facts=facts, seen_by=None, _hidden=None)
 
     def to_dict(self) -> dict[str, Any]:
         """The event as JSON data."""

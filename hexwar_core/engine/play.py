@@ -150,10 +150,18 @@ class Play(Situation[U, Opts, Charts]):
         if steps is not None:
             self._position.set_steps(unit, steps)
 
-    def enter(self, unit: U, hex: Hex, rule: str | None, verb: str = "arrives") -> None:
-        """Bring a unit on to the map."""
+    def enter(
+        self,
+        unit: U,
+        hex: Hex,
+        rule: str | None,
+        verb: str = "arrives",
+        *,
+        seen_by: Iterable[str] | None = None,
+    ) -> None:
+        """Bring a unit on to the map, as all see unless `seen_by` names the sides that do."""
         self._position.put(unit, hex)
-        self.emit(events.ENTERED, rule, unit=unit, hex=hex, verb=verb)
+        self.emit(events.ENTERED, rule, seen_by=seen_by, unit=unit, hex=hex, verb=verb)
         self._tally("fielded", unit, unit.strength(self.steps(unit)))
 
     def move(
@@ -164,14 +172,17 @@ class Play(Situation[U, Opts, Charts]):
         *,
         path: Sequence[Hex] = (),
         event: EventType = events.MOVED,
+        seen_by: Iterable[str] | None = None,
     ) -> None:
         """Move units that share a hex, and tell of it. `path` includes both ends."""
-        origin = self.hex(units[0])
+        origin = path[0] if path else self.hex(units[0])
         for unit in units:
             self._position.put(unit, hex)
         if self.listening(event):
             way = tuple(path) or (origin, hex)
-            self.emit(event, rule, units=tuple(units), origin=origin, hex=hex, path=way)
+            self.emit(
+                event, rule, seen_by=seen_by, units=tuple(units), origin=origin, hex=hex, path=way
+            )
 
     def lose_step(self, unit: U, rule: str | None) -> bool:
         """Take one step from a unit, and say whether that destroyed it."""
@@ -184,7 +195,16 @@ class Play(Situation[U, Opts, Charts]):
         self.emit(events.REDUCED, rule, unit=unit, hex=self.where(unit))
         return False
 
-    def destroy(self, unit: U, rule: str | None) -> None:
+    def change_steps(self, unit: U, steps: int) -> None:
+        """Leave a unit with this many steps, at least 1, and count the strength lost or gained.
+
+        There is no event, so a game that takes or restores several at once can tell it in a line.
+        """
+        gain = unit.strength(steps) - unit.strength(self.steps(unit))
+        self._position.set_steps(unit, steps)
+        self._tally("fielded" if gain > 0 else "lost", unit, abs(gain))
+
+    def destroy(self, unit: U, rule: str | None, *, seen_by: Iterable[str] | None = None) -> None:
         """Take a unit, with its markers, off the map."""
         position, origin = self._position, self.where(unit)
         self._tally("lost", unit, unit.strength(self.steps(unit)))
@@ -192,7 +212,7 @@ class Play(Situation[U, Opts, Charts]):
         position.set_steps(unit, 0)
         keep = ~(1 << unit.index)
         position.marks = {key: bits & keep for key, bits in position.marks.items() if bits & keep}
-        self.emit(events.ELIMINATED, rule, unit=unit, hex=origin)
+        self.emit(events.ELIMINATED, rule, seen_by=seen_by, unit=unit, hex=origin)
 
     def _tally(self, account: str, unit: U, strength: float) -> None:
         # The referee's own count: a side that saw it could work out a hidden unit's strength.

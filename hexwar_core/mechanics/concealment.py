@@ -1,4 +1,4 @@
-"""Stacks of which the enemy sees only the top unit, and how many lie under it."""
+"""Hidden units: those under the top of a stack, and those whose very presence is a secret."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ from typing import Any
 
 from hexwar_core.engine.pieces import HIDDEN, Marker, Unit, UnitSet
 from hexwar_core.engine.play import Play
-from hexwar_core.engine.secrets import Secrets
+from hexwar_core.engine.secrets import Secrets, censor
 from hexwar_core.grid.board import Hex
 
 
@@ -64,8 +64,40 @@ class TopUnitOnly(Secrets):
                 game.mark(unit, marker, game.has(top, marker))
 
 
+class UnseenUnits(Secrets):
+    """A game's `secrets`, when a referee keeps units off the table until they are found.
+
+    A subclass says which units are `hidden`, be they on the map, still to come or destroyed, and
+    how to `guess` them back. A view has them in the box `HIDDEN`, with no marker or variable.
+    """
+
+    def censor(self, game: Play[Any], side: str) -> None:
+        """Leave no trace of the hidden units."""
+        hidden, position = self.hidden(game, side), game._position
+        _forget(game, hidden)
+        by_id = game._ruleset._by_id
+        for key in [key for key in position.vars if "@" not in key]:
+            owner = by_id.get(key.partition(".")[2].casefold())
+            if owner is not None and owner in hidden:
+                del position.vars[key]
+
+    def deal(self, game: Play[Any], known: Play[Any], side: str, rng: Random) -> None:
+        """Wipe all that `side` does not know, so that no guess can lean on it, and then guess."""
+        censor(game, self, side)
+        self.guess(game, known, side, rng)
+
+    def guess(self, game: Play[Any], known: Play[Any], side: str, rng: Random) -> None:
+        """Put each unit of the box `HIDDEN` somewhere, and fill in the other sides' secrets.
+
+        The arguments are those of `deal`, but `game` holds only what `side` knew.
+        """
+        raise NotImplementedError
+
+
 def _forget(game: Play[Any], units: UnitSet[Any]) -> None:
     position = game._position
     for unit in units:
-        game.put(unit, HIDDEN, unit.steps)
+        position.put(unit, HIDDEN)
+        if position.steps[unit.index] != unit.steps:
+            position.set_steps(unit, unit.steps)
     position.marks = {k: kept for k, bits in position.marks.items() if (kept := bits & ~units.bits)}
