@@ -50,9 +50,17 @@ class SetUp(Generic[U]):
         )
 
     async def place_next(
-        self, game: Play[U], movement: Movement, order: Sequence[str], rule: str
+        self,
+        game: Play[U],
+        movement: Movement,
+        order: Sequence[str],
+        rule: str,
+        narrow: Callable[[Any, U, HexSet], HexSet] | None = None,
     ) -> Deployment[U] | None:
-        """Have the phasing side place its next unit. `order` lists the sides as they set up."""
+        """Have the phasing side place its next unit.
+
+        `order` lists the sides as they set up. `narrow` may take hexes out of a unit's choice.
+        """
         own = [entry for entry in self.deployments if entry.unit.side == game.side]
         if game[_PLACED] == len(own):
             return None
@@ -61,7 +69,8 @@ class SetUp(Generic[U]):
 
         def hexes() -> HexSet:
             later = rest + [e for e in self.deployments if e.unit.side in later_sides]
-            return _places(game, movement, entry, later, rule)
+            places = _places(game, movement, entry, later, rule)
+            return places if narrow is None else narrow(game, entry.unit, places)
 
         choice = await game.choose(
             game.side, "set-up", lambda: [PLACE.among(hexes())], rule=rule, unit=entry.unit

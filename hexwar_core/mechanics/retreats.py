@@ -15,7 +15,9 @@ from hexwar_core.mechanics.losses import Losses, owner
 from hexwar_core.mechanics.movement import Movement
 
 TRADED = EventType(
-    "traded", "{hexes} {hexes:hex|hexes} of the retreat {hexes:is|are} paid in steps", 2
+    "traded",
+    "{hexes} {hexes:hex|hexes} of retreat {hexes:is|are} traded for {hexes:a step|steps}",
+    2,
 )
 
 _OVERSHOOT = 6
@@ -126,7 +128,7 @@ class Retreats:
         movement, left_behind = self.movement, []
         while stack and not self._has_arrived(game, stack, origin, length):
             here = game.hex(stack[0])
-            if len(stack) == 1 and not self._ways_on(game, stack, origin, length):
+            if not any(self._ways_on(game, [unit], origin, length) for unit in stack):
                 await self._pay(game, stack, max(1, length - origin.distance(here)))
                 break
             choice = await self._ask(game, tuple(stack), origin, length)

@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from hexwar_core.engine.events import EventType
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.verbs import LOSE
 from hexwar_core.grid.board import Hex, HexSet
+
+OVERSTACKED = EventType("overstacked", "{hex} is overstacked")
 
 
 def _one_each(game: Play[Any], unit: Unit) -> int:
@@ -58,6 +61,7 @@ class Stacking:
     async def eliminate_excess(self, game: Play[Any], rule: str) -> None:
         """Have the owner of each overstacked hex destroy units there until it is legal."""
         for hex in self.overstacked(game):
+            game.emit(OVERSTACKED, self.rule, hex=hex)
             while self.room(game, hex) < 0:
                 game.destroy(await self._pick_victim(game, hex), rule)
 

@@ -11,7 +11,7 @@ AIR = Verb("air", range(_MOST + 1))
 AIR_POINTS = Var("air", 0, until="turn")
 
 AIR_ROLLED = EventType(
-    "air", "{side:title} air: roll {roll} {modifier:+}, {points} {points:point|points}"
+    "air", "{side:title} air: roll {roll} with {modifier:+} gives {points} {points:point|points}"
 )
 EXTRA_AIR = EventType("extra_air", "and {points} extra", 2)
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from crusader_scs import rommel
 from crusader_scs.air import AIR_POINTS, commit_air
-from crusader_scs.charts import BarrageResult
-from crusader_scs.combat import tell_shifts
+from crusader_scs.charts import BarrageResult, in_words
+from crusader_scs.combat import FACTOR, tell_shifts
 from crusader_scs.components import Game
 from crusader_scs.counters import ACTED, DG, REVEALED, STRUCK, UNSUPPLIED, Counter, is_artillery
 from crusader_scs.ground import troops
 from crusader_scs.odds import cover
 from crusader_scs.results import LOSSES
-from crusader_scs.units import barrage_strength
+from crusader_scs.units import barrage_strength, disorganization_factor
 from hexwar_core.api import (
     END,
     JOIN,
@@ -29,7 +29,7 @@ from hexwar_core.api import (
 )
 
 BARRAGED = EventType("barraged", "Barrage on {hex} by {firers}: {points} {points:point|points}")
-BARRAGE_RESULT = EventType("barrage_result", "roll {roll} at {column}: {result}", 2)
+BARRAGE_RESULT = EventType("barrage_result", "roll {roll} on column {column}: {result}", 2)
 DISORGANIZED = EventType("disorganized", "{units} {units:is|are} DG", 2)
 EMPTIED = EventType("emptied", "{hex} is empty, and no unit may advance into it", 2)
 RECOVERED = EventType("recovered", "{units} {units:recovers|recover} from DG")
@@ -84,7 +84,7 @@ def barrage_shifts(game: Game, target: Hex, side: str) -> list[Modifier]:
     spotted = game.board.within(target, 1) & game.occupied(side)
     cited = "1.13" if terrain.only_for else "1.10d"
     shifts = [
-        Modifier(terrain.barrage, terrain.name.replace("_", " "), cited),
+        Modifier(terrain.barrage, in_words(terrain.name), cited),
         Modifier(0 if spotted else game.charts.numbers.unspotted_shift, "no spotter", "1.10d"),
     ]
     return [shift for shift in shifts if shift.amount]
@@ -125,8 +125,11 @@ async def _next_gun(game: Game, target: Hex, guns: tuple[Counter, ...]) -> Actio
 
 async def _fire(game: Game, target: Hex, guns: Sequence[Counter], air: int) -> BarrageResult:
     table, points = game.charts.barrage, barrage_points(game, guns, air)
-    firers = (*guns, f"{air} air") if air else tuple(guns)
+    firers = (*guns, f"{air} air point{'s' * (air > 1)}") if air else tuple(guns)
     game.emit(BARRAGED, "1.10b" if guns else "1.11b", hex=target, firers=firers, points=points)
+    for gun in guns:
+        if (factor := disorganization_factor(game, gun)) != 1:
+            game.emit(FACTOR, "1.9a", units=(gun,), factor=factor, reason="DG")
     shifts = barrage_shifts(game, target, game.side)
     tell_shifts(game, shifts)
     column = table.clamp(table.column_for(points))

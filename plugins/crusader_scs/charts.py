@@ -8,6 +8,11 @@ from crusader_scs.counters import SIDES
 from hexwar_core.api import Board, Costs, DataFolder, HexSet, HexwarError, Points, Row, zone_in
 
 _RESULT = re.compile(r"(?:A(\d)?(?:r(\d))?)?(?:D(\d)?(?:r(\d))?)?", re.IGNORECASE)
+_TERRAIN_WORDS = {
+    "tobruk_trench": "Tobruk trench",
+    "bardia_trench": "Bardia trench",
+    "at_ditch": "anti-tank ditch",
+}
 
 
 class Effect(NamedTuple):
@@ -67,6 +72,11 @@ class Terrain:
     defence: Points
     barrage: int
     only_for: str
+
+
+def in_words(terrain: str) -> str:
+    """A terrain's name as the log prints it."""
+    return _TERRAIN_WORDS.get(terrain) or terrain.replace("_", " ")
 
 
 def read_terrain(data: DataFolder) -> dict[str, Terrain]:

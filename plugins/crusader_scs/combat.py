@@ -16,6 +16,7 @@ from crusader_scs.odds import (
     hexside_factor,
     odds_column,
     shifts,
+    stand_offs,
 )
 from crusader_scs.results import advance, suffer
 from crusader_scs.units import fighting_units, printed_attack, printed_defence
@@ -44,8 +45,10 @@ OVERRAN = EventType(
     "overran",
     "{attackers} {attackers:overruns|overrun} {defenders} in {hex}: {attack} to {defence}, {odds}",
 )
-FACTOR = EventType("factor", "x{factor} for {units}: {reason}", 2)
+FACTOR = EventType("factor", "{units} {units:counts|count} x{factor}: {reason}", 2)
 SHIFT = EventType("shift", "{amount:+} {reason}", 2)
+NO_SHIFT = EventType("no_shift", "no shift for {reason}", 2)
+OFF_TABLE = EventType("off_table", "the odds are off the table, and shifts count from {start}", 2)
 RESULT = EventType("result", "roll {roll} at {column}: {result}", 2)
 
 
@@ -160,7 +163,15 @@ async def _roll(game: Game, combat: Combat) -> CombatResult:
     )
     for units, factor, reason, cited in factors(game, combat) if game.listening(FACTOR) else ():
         game.emit(FACTOR, cited, units=units, factor=factor, reason=reason)
-    roll = await consult_table(game, column, shifts(game, combat, attacking, defending), target)
+    for reason, cited in stand_offs(combat, attacking, defending):
+        game.emit(NO_SHIFT, cited, reason=reason)
+    modifiers = shifts(game, combat, attacking, defending)
+    if game.listening(OFF_TABLE) and any(modifier.amount for modifier in modifiers):
+        true_column = table.column_for_odds(attack, defence, game.options.odds.rounding)
+        if true_column != table.clamp(true_column):
+            start = "the true odds" if column == true_column else table.headings[column]
+            game.emit(OFF_TABLE, "scs.odds", start=start)
+    roll = await consult_table(game, column, modifiers, target)
     return roll.result
 
 

@@ -24,7 +24,8 @@ ANY_AREA, IN_TOBRUK = "any entry area", "Tobruk"
 
 TOBRUK_ENTERED = Var("tobruk_entered", False)
 
-NO_MORE_RETURNS = EventType("tobruk_entered", "No unit can ever reconstitute in Tobruk now", 2)
+NO_MORE_RETURNS = EventType("tobruk_entered", "Tobruk is entered: no unit will return there", 2)
+LOST_WITH_TOBRUK = EventType("lost_with_tobruk", "{unit} cannot return to Tobruk, and is gone", 2)
 
 
 @rule(
@@ -74,6 +75,7 @@ def close_tobruk(game: Game) -> None:
     for unit, (_, area) in ARRIVALS.track(game).items():
         if area == IN_TOBRUK:
             ARRIVALS.cancel(game, unit, DESTROYED)
+            game.emit(LOST_WITH_TOBRUK, "errata.tobruk", unit=unit)
 
 
 def _passed(game: Game, units: Sequence[Counter], path: Sequence[Hex]) -> None:

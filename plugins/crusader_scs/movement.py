@@ -8,6 +8,7 @@ from crusader_scs.counters import (
     ACTED,
     DG,
     MOVING_MODE,
+    UNSUPPLIED,
     Counter,
     has_two_modes,
     is_mobile,
@@ -44,6 +45,11 @@ INSPIRED = Marker("inspired", until="phase")
 
 CHANGED_MODE = EventType("changed_mode", "{unit} turns to its {mode} side")
 
+_OUT_OF_REACH = {
+    False: ("scs.move", "costs more movement points than the stack has"),
+    True: ("scs.move", "is too far, or an enemy zone stops the stack first (scs.zoc)"),
+}
+
 Eligible = Callable[[Game], UnitSet[Counter]]
 
 
@@ -73,19 +79,21 @@ def inspired_to_exploit(game: Game) -> UnitSet[Counter]:
 
 
 def may_exploit(game: Game) -> UnitSet[Counter]:
-    inspired = inspired_to_exploit(game)
+    inspired, units = inspired_to_exploit(game), may_move(game)
+    if not game.options.unsupplied_exploit:
+        units = units.unless(game.marked(UNSUPPLIED) - inspired, "1.8g", "is out of supply")
     return (
-        may_move(game)
-        .unless(game.marked(DG) - inspired, "1.9a", "is DG")
-        .only(exploit_capable(game) | inspired, "1.4a", "is not exploit-capable now")
+        units.unless(game.marked(DG) - inspired, "1.9a", "is DG")
+        .only(exploit_capable(game) | inspired, "1.4a", "is not exploit-capable")
         .unless(game.marked(PINNED), "scs.exploit", "began the phase in an enemy zone")
     )
 
 
 def may_flip(game: Game) -> UnitSet[Counter]:
     return (
-        may_move(game)
+        game.counters.only(game.units(game.side), "1.10a", "is not one of your units in play")
         .only(game.such_that(has_two_modes), "1.10a", "has only one mode")
+        .unless(game.marked(ACTED), "1.10a", "has already moved in this phase")
         .unless(game.marked(FLIPPED), "1.10a", "has already changed mode in this phase")
     )
 
@@ -125,15 +133,20 @@ async def move_or_overrun(game: Game) -> bool:
     provenance="reconstructed",
 )
 async def exploit(game: Game) -> bool:
+    def offers() -> Offers:
+        nobody = game.counters.unless(game.counters, "1.10a", "changes mode only in Movement")
+        return [SELECT.among(may_exploit(game)), FLIP.among(nobody), END]
+
     choice = await game.choose(
         game.side,
         "exploitation",
-        lambda: [SELECT.among(may_exploit(game)), END],
+        offers,
         rule="scs.exploit",
         always_ask=True,
     )
     if choice.verb is SELECT:
-        await _activate(game, choice.argument, may_exploit, "scs.exploit")
+        cited = "3.0d" if game.has(choice.argument, INSPIRED) else "scs.exploit"
+        await _activate(game, choice.argument, may_exploit, cited)
     return choice.verb is not END
 
 
@@ -157,7 +170,7 @@ def destinations(game: Game, unit: Counter, reach: Reach, whole_move: bool = Tru
     return (
         MOVEMENT.entry(game, unit)
         .unless(game.board.set([game.hex(unit)]), "scs.move", "is where the stack already is")
-        .only(hexes, "scs.move", "costs more movement points than the stack has")
+        .only(hexes, *_OUT_OF_REACH[game.options.zoc.kind in ("rigid", "locking")])
     )
 
 
@@ -179,7 +192,7 @@ async def _activate(game: Game, first: Counter, eligible: Eligible, cited: str) 
             continue
         reach = MOVEMENT.reach(game, first, points, halted=bool(spent))
         if choice.verb is OVERRUN:
-            await overrun(game, stack, choice.hex, reach, points)
+            await overrun(game, stack, choice.hex, reach, points, cited)
             return
         if choice.hex in reach.hexes:
             MOVEMENT.go(game, stack, reach.path(choice.hex), cited)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from crusader_scs.charts import Terrain
+from crusader_scs.charts import Terrain, in_words
 from crusader_scs.components import Game
 from crusader_scs.counters import Counter, is_hq
 from crusader_scs.rommel import rommel_in
@@ -12,6 +12,7 @@ from crusader_scs.units import (
     attack_strength,
     defence_strength,
     disorganization_factor,
+    printed_attack,
     supply_factor,
 )
 from hexwar_core.api import Hex, Modifier, Points, rule
@@ -87,17 +88,19 @@ def factors(game: Game, combat: Combat) -> Iterator[Factor]:
         ]
         if unit in combat.defenders:
             cited = "1.13" if terrain.only_for else "scs.terrain"
-            reasons.append((terrain.defence, f"in {terrain.name}", cited))
+            reasons.append((terrain.defence, in_words(terrain.name), cited))
+        elif not printed_attack(game, unit):
+            continue
         else:
             origin = game.hex(unit)
             feature = game.board.hexside(origin, combat.target)
             factor = hexside_factor(game, origin, combat.target)
-            reasons.append((factor, f"across {feature}", "scs.terrain"))
+            reasons.append((factor, f"across the {in_words(feature or '')}", "scs.terrain"))
         for reason in reasons:
             found.setdefault(reason, []).append(unit)
     for (factor, why, cited), units in found.items():
         if factor != 1:
-            yield Factor(tuple(units), factor, why.replace("_", " "), cited)
+            yield Factor(tuple(units), factor, why, cited)
 
 
 @rule("1.4c", "A participating HQ shifts the odds one column; one for each side cancel out")
@@ -123,6 +126,14 @@ def shifts(game: Game, combat: Combat, attacking_air: int, defending_air: int) -
         Modifier(rommel_shift(game, combat), "Rommel", "3.0b"),
         Modifier(air_shift(game, attacking_air, defending_air), air, "1.11a"),
     ]
+
+
+def stand_offs(combat: Combat, attacking_air: int, defending_air: int) -> Iterator[tuple[str, str]]:
+    """The shifts that both sides earned and that cancel, each with its rule, for the log."""
+    if any(map(is_hq, combat.attackers)) and any(map(is_hq, combat.defenders)):
+        yield "an HQ on each side", "1.4c"
+    if attacking_air and attacking_air == defending_air:
+        yield f"air, {attacking_air} against {defending_air}", "1.11a"
 
 
 @rule(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from crusader_scs.counters import SIDES, Counter
+from crusader_scs.counters import SIDES, Counter, is_rommel
 from hexwar_core.api import Board, DataFolder, Deployment, Row, Scenario, SetUp, zone_in
 
 _DEAD_LIST = "reconstitution"
@@ -99,7 +99,8 @@ def read_opening(
         ]
     first = details.word("sets_up_first", SIDES)
     return Opening(
-        set_up=SetUp(deployments),
+        # Rommel needs a stack to join, so he is the last of his zone.
+        set_up=SetUp(sorted(deployments, key=lambda entry: is_rommel(entry.unit))),
         set_up_order=(first, *(side for side in SIDES if side != first)),
         first_side=details.word("first_side", SIDES),
         unsupplied=tuple(unsupplied),

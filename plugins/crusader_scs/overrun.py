@@ -56,7 +56,7 @@ def overrun_targets(game: Game, stack: Sequence[Counter], reach: Reach, points: 
     ruling="The overrun ends its move. If the hex empties, the stack must advance.",
 )
 async def overrun(
-    game: Game, stack: Sequence[Counter], target: Hex, reach: Reach, points: Points
+    game: Game, stack: Sequence[Counter], target: Hex, reach: Reach, points: Points, cited: str
 ) -> None:
     def approaches() -> HexSet:
         steps = game.charts.overrun_steps
@@ -74,7 +74,7 @@ async def overrun(
         units=tuple(stack),
     )
     if choice.hex != game.hex(stack[0]):
-        MOVEMENT.go(game, stack, reach.path(choice.hex), "scs.move")
+        MOVEMENT.go(game, stack, reach.path(choice.hex), cited)
     attackers = tuple(unit for unit in stack if not is_rommel(unit))
     led = len(attackers) < len(stack)
     await fight(game, Combat(target, attackers, troops(game, target), led, overrun=True))

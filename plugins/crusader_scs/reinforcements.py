@@ -2,7 +2,7 @@
 
 from crusader_scs.components import Charts, Game
 from crusader_scs.counters import ALLIED, GERMAN, Counter, is_hq, is_mobile
-from crusader_scs.ground import ANY_AREA, ARRIVALS, IN_TOBRUK, TOBRUK_ENTERED
+from crusader_scs.ground import ANY_AREA, ARRIVALS, IN_TOBRUK, LOST_WITH_TOBRUK, TOBRUK_ENTERED
 from hexwar_core.api import D6, DONE, OUT, EventType, Hex, Var, Verb, rule
 
 
@@ -14,7 +14,8 @@ def _groups(charts: Charts, side: str | None = None) -> list[str]:
 CALL = Verb("call", _groups)
 CALLED: Var[tuple[str, ...]] = Var("called", ())
 
-EMERGENCY = EventType("emergency", "{side:title} emergency: {units} will arrive next turn")
+EMERGENCY = EventType("emergency", "Group {group} is called: {units} will arrive next turn")
+LISTED_DEAD = EventType("listed_dead", "{unit} was destroyed before the scenario opens")
 RETURNS = EventType("returns", "roll {roll}: {unit} will return on turn {turn}, {how}", 2)
 GONE = EventType("gone", "roll {roll}: {unit} {why}", 2)
 
@@ -71,7 +72,10 @@ async def call_emergency(game: Game) -> bool:
 async def reconstitute(game: Game, unit: Counter, lost_in: Hex) -> None:
     rebuilds = unit.steps > 1 or (is_hq(unit) and game.options.hq_reconstitutes)
     in_tobruk = unit.side == ALLIED and lost_in in game.charts.fortress
-    if not rebuilds or not is_mobile(unit) or (in_tobruk and game[TOBRUK_ENTERED]):
+    if not rebuilds or not is_mobile(unit):
+        return
+    if in_tobruk and game[TOBRUK_ENTERED]:
+        game.emit(LOST_WITH_TOBRUK, "errata.tobruk", unit=unit)
         return
     roll = await game.roll(D6, "reconstitution", unit)
     if roll == 1:
@@ -88,6 +92,7 @@ def returning_steps(game: Game, unit: Counter) -> int:
 @rule("1.4d", "A scenario's dead are rolled for too, and there a 1 means its first turn")
 async def roll_for_the_dead(game: Game) -> None:
     for unit in game.charts.openings[game.scenario.name].dead_for_reconstitution:
+        game.emit(LISTED_DEAD, "1.4d", unit=unit)
         roll = await game.roll(D6, "reconstitution", unit)
         _put_on_track(game, unit, roll, game.scenario.first_turn - 1 + roll, ANY_AREA)
 

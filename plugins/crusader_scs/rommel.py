@@ -33,6 +33,13 @@ def _axis_stacks(game: Game) -> HexSet:
     return game.hexes_of(game.units(AXIS) - game.such_that(is_rommel))
 
 
+def in_company(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
+    """Rommel may not end the set-up alone, any more than another phase."""
+    if not is_rommel(unit):
+        return hexes
+    return hexes.only(_axis_stacks(game), "3.0c", "holds no Axis unit for him to join") or hexes
+
+
 @rule("3.0a", "Once a phase Rommel rides with a unit, or flies up to 40 hexes over anything")
 async def fly(game: Game, rommel: Counter) -> None:
     def landing_grounds() -> HexSet:

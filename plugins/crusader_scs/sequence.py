@@ -12,7 +12,7 @@ from crusader_scs.reinforcements import (
     schedule_reinforcements,
 )
 from crusader_scs.rommel import rejoin
-from crusader_scs.setup import player_order, set_up, set_up_order
+from crusader_scs.setup import announce_opening, player_order, set_up, set_up_order
 from crusader_scs.supply import trace_supply
 from crusader_scs.victory import determine_winner
 from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns
@@ -20,10 +20,10 @@ from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns
 TIDY_UP = InOrder(enforce_stacking, rejoin)
 
 SEQUENCE = InOrder(
-    PlayerTurns(Phase("Set-up", Repeat(set_up)), order=set_up_order),
-    Phase("Turn track", schedule_reinforcements, roll_for_the_dead),
+    PlayerTurns(Phase("Set-up", Repeat(set_up), rejoin), order=set_up_order),
+    Phase("Turn track", announce_opening, schedule_reinforcements, roll_for_the_dead),
     Turns(
-        Phase("Air points", roll_air_points),
+        Phase("Air points", roll_air_points, rule="1.0d"),
         PlayerTurns(
             Phase("Emergency", Repeat(call_emergency)),
             Phase(

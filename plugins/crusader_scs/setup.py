@@ -3,8 +3,11 @@
 from crusader_scs.components import Game
 from crusader_scs.counters import ALLIED, AXIS, UNSUPPLIED
 from crusader_scs.ground import MOVEMENT
+from crusader_scs.rommel import in_company
 from crusader_scs.units import printed_attack
-from hexwar_core.api import give, rule
+from hexwar_core.api import EventType, give, rule
+
+SKIPPED = EventType("skipped", "The Axis opens, so turn {turn} has no Allied player turn")
 
 
 def prepare(game: Game) -> None:
@@ -31,6 +34,11 @@ def skips_turn(game: Game, side: str) -> bool:
     return opens and side == ALLIED and game.charts.openings[game.scenario.name].first_side == AXIS
 
 
+def announce_opening(game: Game) -> None:
+    if skips_turn(game, ALLIED):
+        game.emit(SKIPPED, "1.0a", turn=game.turn)
+
+
 def player_order(game: Game) -> list[str]:
     return [side for side in turn_order(game) if not skips_turn(game, side)]
 
@@ -44,12 +52,16 @@ def set_up_order(game: Game) -> tuple[str, ...]:
     "A set-up line places only the units that it names, in its hex or zone",
     ruling=(
         "A zone never includes an enemy hex, nor the siege lines the fortress. "
-        "A unit that sets up in a victory hex holds it."
+        "A unit that sets up in a victory hex holds it. Lists that break off are completed in the "
+        "set-up files, and a unit that is neither listed nor due is dead. In scenarios 3 and 4 "
+        "Bologna sets up east of column 23, since no hex of its zone lies west of it."
     ),
 )
 async def set_up(game: Game) -> bool:
     opening = game.charts.openings[game.scenario.name]
-    placed = await opening.set_up.place_next(game, MOVEMENT, opening.set_up_order, "1.0b")
+    placed = await opening.set_up.place_next(
+        game, MOVEMENT, opening.set_up_order, "1.0b", in_company
+    )
     if placed is None:
         return False
     unit, hex = placed.unit, game.hex(placed.unit)

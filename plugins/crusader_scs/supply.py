@@ -19,6 +19,7 @@ from hexwar_core.api import (
 )
 
 CUT_OFF = EventType("cut_off", "{units} {units:is|are} out of supply")
+NO_TRACE = EventType("no_trace", "{units} cannot trace to a source, and {units:feeds|feed} nobody")
 RESUPPLIED = EventType("resupplied", "{units} {units:is|are} back in supply")
 
 
@@ -77,13 +78,16 @@ def _in_any_range(game: Game, origins: Iterable[tuple[Points, HexSet]], through:
     return supplied
 
 
+def supplied_hqs(game: Game, side: str, sources: Sequence[Source], off_road: int) -> list[Counter]:
+    net = road_net(game, sources, open_to_supply(game, side), off_road)
+    return [hq for hq in game.units(side) & game.such_that(is_hq) if game.hex(hq) in net]
+
+
 def hq_supply(game: Game, side: str, sources: Sequence[Source], off_road: int) -> HexSet:
     """The hexes supplied by the HQs that can trace to these sources."""
-    through = open_to_supply(game, side)
-    net = road_net(game, sources, through, off_road)
-    hqs = [hq for hq in game.units(side) & game.such_that(is_hq) if game.hex(hq) in net]
+    hqs = supplied_hqs(game, side, sources, off_road)
     origins = [(hq.supply_range, game.board.set([game.hex(hq)])) for hq in hqs]
-    return _in_any_range(game, origins, through)
+    return _in_any_range(game, origins, open_to_supply(game, side))
 
 
 def supplied_hexes(game: Game, side: str) -> HexSet:
@@ -104,7 +108,25 @@ def trace_supply(game: Game) -> None:
     now, before = unsupplied_units(game, game.side), game.marked(UNSUPPLIED) & game.units(game.side)
     game.mark(before, UNSUPPLIED, on=False)
     game.mark(now, UNSUPPLIED)
+    if game.options.supply.enabled and game.listening(NO_TRACE):
+        _tell_of_stranded_hqs(game, game.side)
     if now - before:
         game.emit(CUT_OFF, "1.8", units=tuple(now - before))
-    if before - now:
-        game.emit(RESUPPLIED, "1.8", units=tuple(before - now))
+    if before - now and game.listening(RESUPPLIED):
+        _tell_of_resupply(game, game.side, before - now)
+
+
+def _tell_of_stranded_hqs(game: Game, side: str) -> None:
+    fed = supplied_hqs(game, side, working_sources(game, side), game.charts.numbers.off_road_hexes)
+    if stranded := (game.units(side) & game.such_that(is_hq)) - game.group(fed):
+        # Under fog, the line would tell the enemy that a covered unit is an HQ.
+        readers = [side] if game.options.fog.enabled else None
+        game.emit(NO_TRACE, "1.8a", seen_by=readers, units=tuple(stranded))
+
+
+def _tell_of_resupply(game: Game, side: str, units: UnitSet[Counter]) -> None:
+    direct = direct_supply(game, working_sources(game, side), open_to_supply(game, side))
+    near = units & game.units_in(direct)
+    for group, cited in ((near, "1.8e"), (units - near, "1.8b")):
+        if group:
+            game.emit(RESUPPLIED, cited, units=tuple(group))

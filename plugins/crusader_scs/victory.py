@@ -37,7 +37,7 @@ def emergency_cost(game: Game, side: str) -> int:
 )
 def tobruk_relieved(game: Game) -> int:
     charts = game.charts
-    if charts.tobruk not in held_by(game, ALLIED):
+    if charts.tobruk not in held_by(game, ALLIED) - game.enemy_hexes(ALLIED):
         return 0
     outside = [
         source for source in working_sources(game, ALLIED) if not source.hexes & charts.fortress
