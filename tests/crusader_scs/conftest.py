@@ -1,0 +1,8 @@
+import pytest
+
+from .helpers import crusader
+
+
+@pytest.fixture
+def game():
+    return crusader()
