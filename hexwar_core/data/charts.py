@@ -18,7 +18,7 @@ Cell = TypeVar("Cell")
 _AMOUNT = r"\d+(?:[.,]\d+)?"
 # A spreadsheet reads 3:1 as a time, and saves it as 03:01, 3:01:00 or 3:01:00 AM.
 _ODDS = re.compile(rf"({_AMOUNT}) ?(?:[:\-/\u2013]|to) ?({_AMOUNT})(?::00)?(?: [ap]m)?\+?", re.I)
-_TOTALS = re.compile(rf"([+-]?{_AMOUNT})(?:\+|(?: ?(?:[-\u2013]|to) ?)[+-]?{_AMOUNT})?", re.I)
+_TOTALS = re.compile(rf"([+-]?{_AMOUNT})(?:\+|(?: ?(?:[-\u2013]|to) ?)([+-]?{_AMOUNT}))?", re.I)
 
 
 def _odds(heading: str) -> tuple[str, Points] | None:
@@ -36,6 +36,15 @@ def _totals(heading: str) -> tuple[str, Points] | None:
     return match and (heading, parse_number(match[1]))
 
 
+def _misfit(before: tuple[str, Points], column: tuple[str, Points], columns: str) -> str | None:
+    if column[1] <= before[1]:
+        return f'follows "{before[0]}", and the columns must rise from left to right.'
+    span = _TOTALS.fullmatch(before[0]) if columns == "totals" else None
+    if span and span[2] and not 0 < column[1] - parse_number(span[2]) <= 1:
+        return f'does not start where "{before[0]}" ends.'
+    return None
+
+
 def read_table(
     data: DataFolder,
     name: str,
@@ -48,8 +57,8 @@ def read_table(
     `cell` reads one cell, and raises `HexwarError` to refuse it.
     """
     sheet = data.sheet(name, "roll")
-    written = [heading for heading in sheet.headings if heading and heading_key(heading) != "roll"]
-    read = []
+    written = sheet.headings_beside("roll")
+    read: list[tuple[str, Points]] = []
     for heading in written:
         column = (_odds if columns == "odds" else _totals)(heading)
         if column is None:
@@ -58,11 +67,15 @@ def read_table(
                 f'{sheet.name}: the heading "{heading}" is not like "{example}". If a spreadsheet '
                 "turned it into a date, format the heading row as text and type it again."
             )
+        if read and (problem := _misfit(read[-1], column, columns)):
+            raise DataError(f'{sheet.name}: the heading "{heading}" {problem}')
         read.append(column)
     rows = {
-        row.integer("roll"): [row.parse(heading, cell) for heading in written]
-        for row in sheet.keyed("roll").values()
+        roll: [row.parse(heading, cell) for heading in written]
+        for roll, row in sheet.numbered("roll").items()
     }
+    if not rows or not read:
+        raise DataError(f"{sheet.name} holds no results.")
     try:
         return ResultsTable([label for label, _ in read], [value for _, value in read], rows, dice)
     except HexwarError as error:

@@ -35,7 +35,8 @@ def decode(raw: bytes) -> str:
 def read_toml(path: Path) -> dict[str, Any]:
     text = decode(read_bytes(path))
     try:
-        return tomllib.loads(text)
+        # Text copied from a web page has no-break spaces, which TOML does not take for spaces.
+        return tomllib.loads(text.replace("\u00a0", " "))
     except tomllib.TOMLDecodeError as error:
         curly = any(mark in text for mark in "\u201c\u201d\u2018\u2019")
         hint = ' The file has curly quotation marks; TOML needs straight ones (").' if curly else ""

@@ -100,12 +100,11 @@ def read_board(data: DataFolder, kinds: dict[str, list[str]] | None = None) -> B
         return row.word(column, kinds[of]) if kinds else heading_key(row.text(column))
 
     sheet = data.sheet("map.csv", "row")
-    columns = [heading for heading in sheet.headings if heading and heading_key(heading) != "row"]
+    columns = sheet.headings_beside("row")
     if strange := [heading for heading in columns if not heading.isdecimal()]:
         raise DataError(f'{sheet.name}: the heading "{strange[0]}" is not a column number.')
     terrain: dict[tuple[int, int], str] = {}
-    for row in sheet.keyed("row").values():
-        number = row.integer("row", least=0)
+    for number, row in sheet.numbered("row", least=0).items():
         terrain |= {(int(c), number): kind(row, c, "hex") for c in columns if row[c]}
     try:
         board = Board(layout, terrain)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from hexwar_core.data.edits import Edit
 from hexwar_core.data.files import decode, read_bytes, validate
@@ -17,7 +17,7 @@ from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.ruleset import number_units
 from hexwar_core.engine.snapshots import Codec
-from hexwar_core.errors import DataError, HexwarError
+from hexwar_core.errors import DataError, HexwarError, unknown
 
 FORMAT = "hexwar-record"
 VERSION = 1
@@ -32,9 +32,15 @@ class StoredVariant(BaseModel):
     code: Literal["none", "installed", "given"] = "none"
 
 
-class Header(BaseModel):
+class _Stored(BaseModel):
+    """Strict, because the lines are used as they were written, not as pydantic converts them."""
+
+    model_config = ConfigDict(strict=True)
+
+
+class Header(_Stored):
     format: str
-    version: int
+    version: int = Field(ge=1)
     game: str
     installed: bool
     versions: dict[str, str]
@@ -50,37 +56,59 @@ class Header(BaseModel):
     board: dict[str, Any]
 
 
-class _Event(BaseModel):
+class _Event(_Stored):
     kind: str
     rule: str | None
     facts: dict[str, Any]
-    text: str | None = None
-    depth: Literal[0, 1, 2, 3, 4] | None = None
-    seen_by: list[str] | None = None
+    text: str = ""
+    depth: int = Field(0, ge=0, le=20)
+    seen_by: list[str] = []
+    versions: dict[str, _Event] = Field({}, alias="as")
+
+    @model_validator(mode="after")
+    def _can_be_told(self) -> Self:
+        if len(self.model_fields_set & {"text", "depth"}) == 1:
+            raise ValueError("an event's text and depth go together")
+        return self
 
 
-class _Bookmark(BaseModel):
+class _Result(_Stored):
+    winner: str | None
+    level: str
+    scores: dict[str, float]
+
+
+class _Changes(_Stored):
+    """The parts that `Codec.apply` would take on trust."""
+
+    turn: int = 0
+    phase: str = ""
+    side: str | None = None
+    waiting: list[str] = []
+    result: _Result | None = None
+    rolled: dict[str, int | None] = {}
+
+
+class _Bookmark(_Stored):
     n: int
     step: str
     answers: list[int | str]
-    back: dict[str, Any]
+    back: _Changes
 
 
-class _Line(BaseModel):
+class _Line(_Stored):
     type: Literal["start", "answer", "forced", "chance", "undo", "resume", "failure", "result"]
     side: str | None = None
     kind: str | None = None
     action: str | None = None
     events: list[_Event] = []
-    changes: dict[str, Any] = {}
+    changes: _Changes = _Changes()
     at: _Bookmark | None = None
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
         if self.type in ("answer", "forced") and None in (self.side, self.kind, self.action):
             raise ValueError("an answer needs a side, a kind and an action")
-        if any((event.text is None) != (event.depth is None) for event in self.events):
-            raise ValueError("an event's text and depth go together")
         return self
 
 
@@ -163,6 +191,8 @@ class Record:
                 raise self._damaged(number, "this line is not JSON") from None
             line = validate(_Line, data, f"{self.path}, line {number}: the record is damaged")
             follows = line.type in ("forced", "chance")
+            if self._stated_result is not None:
+                raise self._damaged(number, "this line comes after the result")
             if follows != (pending is not None):
                 raise self._damaged(number, "a line before this one is missing")
             if line.type in ("undo", "failure", "result"):
@@ -236,6 +266,8 @@ class Record:
     def _apply(self, codec: Codec, position: Position, changes: dict[str, Any], line: int) -> None:
         try:
             codec.apply(position, changes)
+            for side in {position.side, *position.waiting} - {None, *self.header.sides}:
+                raise HexwarError(unknown("side", side, self.header.sides))
         except _DAMAGE as error:
             raise self._damaged(line, str(error).rstrip(".")) from None
 

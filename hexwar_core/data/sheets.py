@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import csv
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from io import StringIO
+from textwrap import shorten
 from typing import TypeVar, overload
 
 from hexwar_core.errors import DataError, HexwarError, unknown
@@ -18,27 +20,39 @@ T = TypeVar("T")
 
 _DELIMITERS = ",;\t|"
 _HEADER_SEARCH = 20
+_REMARKS = ("", "note", "notes", "comment", "comments", "remarks", "source", "provenance")
 _FLAGS = {
     **dict.fromkeys(("yes", "y", "true", "1", "x"), True),
     **dict.fromkeys(("no", "n", "false", "0", ""), False),
 }
-_NUMBER = re.compile(r"[+-]?(\d{1,9}([.,]\d{1,9})?|[.,]\d{1,9}|\d{1,9}/[1-9]\d{0,8})")
+_DECIMAL = re.compile(r"[+-]?(\d{1,9}([.,]\d{1,15})?|[.,]\d{1,15})([eE][+-]?0?\d)?")
+_FRACTION = re.compile(r"([+-]?)(?:(\d{1,9}) )?(\d{1,9}/[1-9]\d{0,8})")
+_VULGAR = re.compile("(?<=\\d)(?=[\u00bc-\u00be\u2150-\u215e])")
+_DASHES = ("\u2013", "\u2014", "\u2212")
+_SIGNS = str.maketrans(dict.fromkeys(_DASHES, "-") | {"\u2044": "/"})
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff]")
+_BROKEN_FORMULA = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|DIV/0|SPILL|ERROR)!)|Err:\d{3}")
+_END = "\uffff"
 _LOOKALIKES = str.maketrans("OoIl", "0011")
 
 
 def heading_key(text: str) -> str:
     """A column's name, with letter case, spaces and leading zeros set aside."""
-    return str(int(text)) if text.isdecimal() else re.sub(r"\s+", "_", text.casefold())
+    text = unicodedata.normalize("NFKC", text)
+    return text.lstrip("0") or "0" if text.isdecimal() else re.sub(r"\s+", "_", text.casefold())
 
 
 def parse_number(text: str) -> Points:
-    """`3`, `+1`, `0.5`, `0,5` or `1/3`, exactly."""
-    plain = text.replace("\u2212", "-").replace("\u00bd", "1/2")
-    if not _NUMBER.fullmatch(plain):
+    """`3`, `+1`, `0.5`, `0,5`, `1/3` or `1 1/2`, exactly."""
+    plain = unicodedata.normalize("NFKC", _VULGAR.sub(" ", text)).translate(_SIGNS)
+    if match := _FRACTION.fullmatch(plain):
+        value = (int(match[2] or 0) + Fraction(match[3])) * (-1 if match[1] == "-" else 1)
+    elif _DECIMAL.fullmatch(plain):
+        value = Fraction(plain.replace(",", "."))
+    else:
         mended = plain.translate(_LOOKALIKES)
-        hint = f" Did you mean {mended}?" if _NUMBER.fullmatch(mended) else ""
+        hint = f" Did you mean {mended}?" if _DECIMAL.fullmatch(mended) else ""
         raise HexwarError(f'"{text}" is not a number.{hint}' if text else "A number is needed.")
-    value = Fraction(plain.replace(",", "."))
     return int(value) if value.denominator == 1 else value
 
 
@@ -149,11 +163,22 @@ class Sheet:
                     "Put a cell that holds the separator in double quotes."
                 )
             cells = (cells + [""] * width)[:width]
+            for heading, cell in zip(self.headings, cells, strict=True):
+                if _BROKEN_FORMULA.fullmatch(cell):
+                    raise DataError(
+                        f'{name}, row {line}, column "{heading}": "{cell}" is a spreadsheet\'s '
+                        "error. Type the value in its place."
+                    )
             if any(cells) and cells != self.headings and not cells[0].startswith("#"):
                 self.rows.append(Row(self, f"row {line}", cells))
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
+
+    def headings_beside(self, column: str) -> list[str]:
+        """The headings of a grid of cells: all but `column` and any column of remarks."""
+        others = (heading_key(column), *_REMARKS)
+        return [heading for heading in self.headings if heading_key(heading) not in others]
 
     def keyed(self, column: str) -> dict[str, Row]:
         """The rows by a column whose cells must be filled in and all different."""
@@ -164,6 +189,15 @@ class Sheet:
                 raise row.error(column, f'"{row[column]}" is already in {first.place}.')
         return {row[column]: row for row in rows.values()}
 
+    def numbered(self, column: str, *, least: int | None = None) -> dict[int, Row]:
+        """The rows by a column of whole numbers that must all be different."""
+        rows: dict[int, Row] = {}
+        for row in self.rows:
+            first = rows.setdefault(row.integer(column, least=least), row)
+            if first is not row:
+                raise row.error(column, f'"{row[column]}" is already in {first.place}.')
+        return rows
+
     def to_csv(self) -> str:
         """The sheet as clean CSV."""
         file = StringIO()
@@ -172,16 +206,23 @@ class Sheet:
 
 
 def _rows(name: str, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    # The csv module lets an unclosed quote swallow the rest of a file, and so this last line too.
+    reader = csv.reader(StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
     try:
         for number, cells in enumerate(reader, 1):
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                raise DataError(f"{name}, row {number}: a double quote opens and never closes.")
             yield number, [_clean(cell) for cell in cells]
     except csv.Error as error:
         raise DataError(f"{name}, line {reader.line_num}: {error}.") from None
 
 
 def _clean(cell: str) -> str:
-    text = " ".join(cell.replace("\u200b", "").replace("\ufeff", "").split())
+    text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+    if text in _DASHES:
+        return "-"
     # Spreadsheet users keep a cell as text by writing ="0101" or '0101.
     return text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
 
@@ -192,7 +233,7 @@ def _split(
     wanted = [heading_key(column) for column in required]
     best: list[str] = []
     most = -1
-    for delimiter in _DELIMITERS:
+    for delimiter in sorted(_DELIMITERS, key=text.count, reverse=True):
         rows = _rows(name, text, delimiter)
         for (line, cells), _ in zip(rows, range(_HEADER_SEARCH), strict=False):
             keys = set(map(heading_key, cells))
@@ -206,4 +247,4 @@ def _split(
     if not best or not missing:
         raise DataError(f"{name} has no row of headings. It needs: {', '.join(required)}.")
     have = ", ".join(filter(None, best))
-    raise DataError(f'{name} has no column "{missing[0]}". Its headings are: {have:.200}.')
+    raise DataError(f'{name} has no column "{missing[0]}". Its headings are: {shorten(have, 200)}.')
