@@ -61,10 +61,10 @@ def ledger(game: Game) -> list[LedgerEntry]:
         LedgerEntry(id, f"States no rule: {subject}", definition.provenance, "", [], [])
         for id, subject in definition.no_rule.items()
     ]
-    return sorted(entries, key=lambda entry: _printed_order(entry.id))
+    return sorted(entries, key=lambda entry: printed_order(entry.id))
 
 
-def _printed_order(id: str) -> list[tuple[bool, int, str]]:
+def printed_order(id: str) -> list[tuple[bool, int, str]]:
     runs = re.findall(r"\d+|[^\d.]+", id)
     return [(False, int(run), "") if run.isdecimal() else (True, 0, run) for run in runs]
 

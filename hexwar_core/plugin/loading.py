@@ -13,7 +13,7 @@ from hexwar_core.data.folder import DataFolder
 from hexwar_core.errors import HexwarError, NotApplicable
 from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.modules import top_level
+from hexwar_core.plugin.modules import blaming_plugin, top_level
 from hexwar_core.plugin.options import Options, flatten, settle
 from hexwar_core.plugin.registry import Registry
 from hexwar_core.plugin.variants import Variant, resolve
@@ -50,13 +50,14 @@ def load(
     settings = flatten(options or {})
     folder = None if data is None else Path(data)
     edits = [(variant.name, edit) for variant in chosen for edit in variant.edits]
-    loaded = Game(
-        definition,
-        top_level(module),
-        chosen,
-        _combine(definition, chosen, settings),
-        DataFolder(definition.data, folder, edits),
-    )
+    with blaming_plugin(f"Loading {definition.name}"):
+        loaded = Game(
+            definition,
+            top_level(module),
+            chosen,
+            _combine(definition, chosen, settings),
+            DataFolder(definition.data, folder, edits),
+        )
     loaded._bots, loaded._named_variants = registry.bots(definition.name), named
     loaded._version = registry.versions.get(module.__name__)
     by_path = module.__name__.startswith("_hexwar_user_")

@@ -2,25 +2,49 @@
 
 import importlib.util
 import sys
+import sysconfig
 import traceback
 from collections.abc import Iterator
+from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
 from types import ModuleType
 
-from hexwar_core.errors import HexwarError
+from hexwar_core.errors import HexwarError, RuleError
 
 _CORE = Path(__file__).parents[1]
+_LIBRARIES = {"pluggy", "pydantic"}
+
+
+def _is_users(file: str) -> bool:
+    path = Path(file)
+    if file.startswith("<") or path.is_relative_to(_CORE) or _LIBRARIES & set(path.parts):
+        return False
+    return "site-packages" in path.parts or not path.is_relative_to(sysconfig.get_path("stdlib"))
 
 
 def where_it_failed(error: BaseException) -> str:
-    """The innermost line outside hexwar and Python's importer that `error` passed through."""
+    """The innermost line outside hexwar, Python and their libraries that `error` passed through."""
     if isinstance(error, SyntaxError) and error.filename:
         return f"{error.filename}, line {error.lineno}"
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if not frame.filename.startswith(("<", str(_CORE))):
+        if _is_users(frame.filename):
             return f"{frame.filename}, line {frame.lineno}"
     return ""
+
+
+@contextmanager
+def blaming_plugin(what: str) -> Iterator[None]:
+    """Turn a crash in a plugin's code into a message that names its file and line."""
+    try:
+        yield
+    except HexwarError:
+        raise
+    except Exception as error:
+        place = where_it_failed(error)
+        raise RuleError(
+            f"{what} failed: {type(error).__name__}: {error}" + (f" ({place})" if place else "")
+        ) from error
 
 
 def import_path(path: Path) -> ModuleType:
@@ -32,7 +56,7 @@ def import_path(path: Path) -> ModuleType:
         raise HexwarError(f"{start} is not a Python file.")
     code = blake2b(str(start.resolve()).encode(errors="replace"), digest_size=6)
     try:
-        for file in sorted(path.glob("*.py")) if path.is_dir() else [start]:
+        for file in _sources(path) if path.is_dir() else [start]:
             code.update(file.read_bytes())
     except OSError as error:
         raise HexwarError(f"Cannot read {error.filename}: {error.strerror}.") from None
@@ -45,11 +69,18 @@ def import_path(path: Path) -> ModuleType:
     try:
         # Compiled here, since a cached .pyc misses an edit made within the same second.
         exec(compile(start.read_bytes(), str(start.resolve()), "exec"), module.__dict__)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
+        for loaded in [each for each in sys.modules if each.startswith(f"{name}.")]:
+            del sys.modules[loaded]
         del sys.modules[name]
         place = where_it_failed(error) or start
         raise HexwarError(f"{place}: {type(error).__name__}: {error}") from error
     return module
+
+
+def _sources(package: Path) -> list[Path]:
+    inner = sorted(file.parent for file in package.glob("*/__init__.py"))
+    return [*sorted(package.glob("*.py")), *(file for each in inner for file in _sources(each))]
 
 
 def top_level(module: ModuleType) -> Iterator[object]:

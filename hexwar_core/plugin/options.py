@@ -114,8 +114,11 @@ def settle(
         return model.model_validate(values)
     except ValidationError as error:
         problem = error.errors()[0]
-        name = ".".join(map(str, problem["loc"]))
+        name, value = ".".join(map(str, problem["loc"])), problem["input"]
+        is_word = problem["type"] == "literal_error" and isinstance(value, str)
+        if is_word and name in settings and value != value.lower():
+            return settle(model, {**settings, name: value.lower()}, game, excuses)
         cause = problem["msg"].removeprefix("Value error, ").replace("Input should", "It should")
         raise HexwarError(
-            f'The option "{name}" of {game} cannot be "{problem["input"]}". {cause.rstrip(".")}.'
+            f'The option "{name}" of {game} cannot be "{value}". {cause.rstrip(".")}.'
         ) from None

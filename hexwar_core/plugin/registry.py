@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import pluggy
 
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.plugin import hooks
 from hexwar_core.plugin.definition import GameDefinition
-from hexwar_core.plugin.modules import import_path
+from hexwar_core.plugin.modules import blaming_plugin, import_path
 from hexwar_core.plugin.variants import Variant
+
+T = TypeVar("T")
 
 
 class Registry:
@@ -34,17 +36,31 @@ class Registry:
         self._games: dict[str, tuple[GameDefinition, ModuleType]] = {}
         for point in sorted(entry_points(group=hooks.GROUP), key=lambda point: point.name):
             try:
-                module = point.load()
-                if definition := self._register(module):
-                    self._games[definition.name] = definition, module
-            except Exception as error:
-                self.broken[point.name] = f"{type(error).__name__}: {error}"
-            else:
-                self.versions[module.__name__] = point.dist.version if point.dist else ""
+                self._install(point)
+            except (Exception, SystemExit) as error:
+                self.broken[point.name] = " ".join(f"{type(error).__name__}: {error}".split())
+
+    def _install(self, point: EntryPoint) -> None:
+        module = point.load()
+        try:
+            definition = self._register(module)
+            if definition is not None:
+                _, first = self._games.setdefault(definition.name, (definition, module))
+                if first is not module:
+                    raise HexwarError(f'{first.__name__} defines "{definition.name}" already.')
+        except BaseException:
+            if self._manager.is_registered(module):
+                self._manager.unregister(module)
+            raise
+        self.versions[module.__name__] = point.dist.version if point.dist else ""
 
     def _register(self, module: ModuleType) -> GameDefinition | None:
         if not self._manager.is_registered(module):
             self._manager.register(module)
+        for caller in self._manager.get_hookcallers(module) or ():
+            if caller.spec is None and not all(i.optionalhook for i in caller.get_hookimpls()):
+                names = [name for name in vars(hooks) if name.startswith("hexwar_")]
+                raise HexwarError(unknown("hook", caller.name, names))
         for hook in self._manager.hook.hexwar_game.get_hookimpls():
             if hook.plugin is module and isinstance(found := hook.function(), GameDefinition):
                 return found
@@ -69,10 +85,8 @@ class Registry:
             return self.by_name(game)
         else:
             module = import_path(Path(game))
-        try:
+        with blaming_plugin(f"Loading {game}"):
             definition = self._register(module)
-        except pluggy.PluginValidationError as error:
-            raise HexwarError(f"{game}: {error}") from None
         if definition is None:
             raise HexwarError(f"{game} defines no game: it needs a `hexwar_game` hook.")
         # A working copy of an installed game brings its own variants and bots.
@@ -82,12 +96,25 @@ class Registry:
         return definition, sys.modules.get(module.__name__, module)
 
     def variants(self, game: str) -> dict[str, Variant]:
-        found = self._manager.hook.hexwar_variants(game=game)
-        return {variant.name: variant for variants in reversed(found) for variant in variants}
+        return self.collect("hexwar_variants", game, lambda found: {v.name: v for v in found})
 
     def bots(self, game: str) -> dict[str, Callable[[], Any]]:
-        found = self._manager.hook.hexwar_bots(game=game)
-        return {name: bot for bots in reversed(found) for name, bot in bots.items()}
+        return self.collect("hexwar_bots", game, dict)
+
+    def collect(self, hook: str, game: str, read: Callable[[Any], dict[str, T]]) -> dict[str, T]:
+        """What the plugins offer a game, by name. One that fails stops only its own game."""
+        found: dict[str, T] = {}
+        for each in getattr(self._manager.hook, hook).get_hookimpls():
+            owner = each.plugin.__name__
+            try:
+                with blaming_plugin(f"The hook {hook}"):
+                    found |= read(each.function(*[game for _ in each.argnames]) or ())
+            except HexwarError as error:
+                _, own = self._games.get(game, (None, None))
+                if each.plugin is own or owner not in self.versions:
+                    raise
+                self.broken[owner] = str(error)
+        return found
 
 
 def _looks_like_path(text: str) -> bool:

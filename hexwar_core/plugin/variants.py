@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
 from hexwar_core.data.edits import Edit
-from hexwar_core.data.files import read_toml, validate
+from hexwar_core.data.files import read_bytes, read_toml, validate
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.plugin.modules import import_path, top_level
 from hexwar_core.plugin.options import flatten
@@ -54,7 +55,18 @@ class Variant:
                 )
             title = (module.__doc__ or "").strip().partition("\n")[0]
             return cls(path.stem, title, patches=patches, declares=values)
-        file = validate(_VariantFile, read_toml(path), str(path))
+        content = read_toml(path)
+        if not content and not read_bytes(path).strip():
+            raise HexwarError(f"{path} is empty. A variant has [options], [[edit]] or both.")
+        if isinstance(content.get("edit"), dict):
+            content["edit"] = [content["edit"]]
+        keys = list(_VariantFile.model_fields)
+        if strays := [key for key in content if not get_close_matches(key, keys)]:
+            raise HexwarError(
+                f'{path}: Unknown key "{strays[0]}". If it is an option, put it below a line '
+                f"that says [options]. The keys are: {', '.join(keys)}."
+            )
+        file = validate(_VariantFile, content, str(path))
         name = file.name or path.stem
         return cls(name, file.title, flatten(file.options), file.edit, game=file.game)
 
@@ -86,6 +98,8 @@ def resolve(given: str | Path | Variant, named: Mapping[str, Variant], game: str
         variant = Variant.from_file(given)
     elif "=" in given:
         variant = Variant(given, options=dict([parse_setting(given)]))
+    elif Path(given).is_file():
+        raise HexwarError(f'The name of a variant file ends in .toml or .py; "{given}" does not.')
     else:
         raise HexwarError(unknown("variant", given, named, game))
     if variant.game not in (None, game):
