@@ -6,9 +6,10 @@ from typing import Any
 from hexwar_core.engine.play import Play
 from hexwar_core.mechanics.control import held_by
 from hexwar_core.render.counters import counter
+from hexwar_core.render.names import place_names
 from hexwar_core.render.style import Line, Style
 from hexwar_core.render.svg import element, shifted, text
-from hexwar_core.render.terrain import Page, edge, ground, place_names, stroke, tile
+from hexwar_core.render.terrain import Page, edge, ground, stroke, tile
 
 OBJECTIVES = "objectives"
 """The region whose hexes are drawn as objectives."""
@@ -77,7 +78,8 @@ def draw(game: Play[Any], style: Style, title: str, caption: str) -> str:
         )
         for number, (name, drawing) in enumerate(entries)
     ]
-    body = [*ground(page, style), *_pieces(game, page, style), *place_names(page), *key]
+    names = place_names(page, game.occupied())
+    body = [*ground(page, style), *_pieces(game, page, style), *names, *key]
     size = (
         round(width + 2 * _MARGIN),
         round(page.height + _TITLE + _MARGIN + -(-len(entries) // columns) * _KEY_ROW),

@@ -1,4 +1,4 @@
-"""The board: hexes, hexsides, routes, labels and place names."""
+"""The board: hexes, hexsides, routes and labels."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -6,7 +6,7 @@ from math import cos, radians, sin, sqrt
 
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.render.style import Fill, Line, Style
-from hexwar_core.render.svg import Point, element, polyline, shifted, text
+from hexwar_core.render.svg import Point, element, polyline, text
 
 PITCH = 48
 """From one hex's centre to the next."""
@@ -127,12 +127,3 @@ def ground(page: Page, style: Style) -> Iterator[str]:
             yield stroke(page.border(hexes), Line(colour="#2d5d8f", dashed=True))
             x, y = page.centres[hexes[len(hexes) // 2]]
             yield text(label, x, y + 11, font_size=24, fill="#2d5d8f", text_anchor="middle")
-
-
-def place_names(page: Page) -> Iterator[str]:
-    for hex, (x, y) in page.centres.items():
-        twin_below = any(n.name == hex.name and page.centres[n][1] > y for n in hex.neighbours)
-        if hex.name and not twin_below:
-            halo = text(hex.name, 0, 0, stroke="#fffaf0", stroke_width=4, stroke_linejoin="round")
-            words = [halo, text(hex.name, 0, 0, fill="#2b2118")]
-            yield shifted(words, x, y + 34, font_size=14, font_weight="bold", text_anchor="middle")
