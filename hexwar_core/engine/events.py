@@ -56,7 +56,9 @@ class Event:
             sentence = tell(self.type.template, self.facts)
         except (LookupError, ValueError) as error:
             problem = f"{type(error).__name__}: {error}"
-            raise RuleError(f'The event "{self.kind}" does not fit its template: {problem}') from None
+            raise RuleError(
+                f'The event "{self.kind}" does not fit its template: {problem}'
+            ) from None
         sentence = sentence[:1].upper() + sentence[1:] if self.type.depth == 1 else sentence
         return f"{sentence} ({self.rule})" if self.rule and self.type.depth else sentence
 

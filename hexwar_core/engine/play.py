@@ -23,7 +23,7 @@ from hexwar_core.engine.pieces import (
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, GameOver, Roll
 from hexwar_core.engine.situation import Charts, Opts, Situation
-from hexwar_core.engine.words import say
+from hexwar_core.engine.words import plain, say
 from hexwar_core.grid.bitset import BitSet, bits_of
 from hexwar_core.grid.board import Hex
 
@@ -220,7 +220,7 @@ class Play(Situation[U, Opts, Charts]):
 
     def finish(self, result: Result, rule: str | None = None) -> NoReturn:
         """End the game at once, however deep in a step."""
-        self._position.result = result
+        self._position.result = Result(result.winner, result.level, plain(result.scores))
         score = ", ".join(f"{side.title()} {say(n)}" for side, n in result.scores.items())
         self.emit(events.ENDED, rule, winner=result.winner, level=result.level, score=score)
         raise GameOver
