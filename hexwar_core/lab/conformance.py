@@ -23,6 +23,7 @@ from hexwar_core.lab.match import DECISION_LIMIT, ask
 from hexwar_core.lab.pool import run_all
 from hexwar_core.lab.probes import Fault
 from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.ledger import printed_order
 from hexwar_core.plugin.loading import load
 from hexwar_core.plugin.modules import where_it_failed
 
@@ -159,9 +160,14 @@ class _Trial:
             kinds.add(state.decision)
             luck = keyed(plan.seed, state.decisions)
             due = [name for name, (_, gap) in _PROBES.items() if is_new or luck % gap == 0]
+            faults = dict(self.found.faults)
             if due and action in state.legal_actions():
                 self._probe(due, state, action)
-            state.apply(action)
+            try:
+                state.apply(action)
+            except HexwarError:
+                self.found.faults = faults  # the probes only met this same failure first
+                raise
 
     def _probe(self, names: Sequence[str], state: State, action: Action) -> None:
         for name in names:
@@ -239,7 +245,7 @@ def check(
         for name in _CHECKS
     ]
     idle = list(dict.fromkeys(info.id for info in game._ledger if info.id not in total.fired))
-    return Report(not total.faults, checks, sorted(idle))
+    return Report(not total.faults, checks, sorted(idle, key=printed_order))
 
 
 def _tried(count: int) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, fields
@@ -154,7 +155,10 @@ def play(
         raise HexwarError("Name a game to play, or a record to resume.")
     else:
         match = Match(game if isinstance(game, Game) else load(game), scenario, seed, bots)
-    return match.play(None if record is None else Path(record), overwrite)
+    outcome = match.play(None if record is None else Path(record), overwrite)
+    for note in match.notes:
+        logging.getLogger("hexwar").warning("%s", note)
+    return outcome
 
 
 class Match:
@@ -261,7 +265,7 @@ class Match:
             return again.state, recorder, []
         self.players = seat(self.game, self.specs, self.seed)
         state, recorder, note = rejoin(stored, self.game)
-        self.notes.append(note)
+        self.notes += [note, f"The first difference: {again.difference}"]
         return state, recorder, [] if stored.has_result else recorder.take(state)
 
     def _remind(self, state: State) -> None:

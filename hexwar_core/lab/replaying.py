@@ -18,7 +18,7 @@ from hexwar_core.errors import HexwarError, IllegalAction, RuleError
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.loading import load
 from hexwar_core.plugin.registry import Registry
-from hexwar_core.plugin.variants import Variant
+from hexwar_core.plugin.variants import Variant, resolve
 
 
 def game_of(
@@ -32,13 +32,13 @@ def game_of(
     if game is None and not header.installed:
         raise HexwarError(
             f"{record.path} was played with a copy of {header.game} that is not installed. "
-            "Give its path again."
+            "Give its path again: to play as GAME, to replay with --game."
         )
     definition, module = registry.by_name(header.game) if game is None else registry.find(game)
     if definition.name != header.game:
         raise HexwarError(f"{record.path} is a game of {header.game}, not of {definition.name}.")
     named = registry.variants(definition.name)
-    given = {v.name: v for v in (named.get(str(v)) or Variant.from_file(v) for v in variants)}
+    given = {v.name: v for v in (resolve(v, named, definition.name) for v in variants)}
     chosen = []
     for stored in header.variants:
         found = given.pop(stored.name, None)
@@ -167,6 +167,6 @@ def _take_up(runner: Runner, at: Mapping[str, Any]) -> bool:
                 return False
             runner.feed(answer)
             runner.answers += (answer,)
-    except RuleError:
+        return isinstance(runner.request, Decision) and len(runner.actions()) > 0
+    except Exception:  # a rule that crashes is reported when the step starts again
         return False
-    return isinstance(runner.request, Decision) and len(runner.actions()) > 0
