@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
 
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.view import View
@@ -67,13 +69,26 @@ class Human:
 
     def _next_command(self, side: str) -> str:
         while not self._typed_ahead:
-            print(f"{side}> ", end="", file=sys.stderr, flush=True)
-            line = sys.stdin.readline()
+            line = _read_line(f"{side}> ")
             if not line:
                 self.say("")
                 raise Quit(input_ended=True)
-            self._typed_ahead = [part.strip() for part in line.split(";") if part.strip()]
+            parts = line.removeprefix("\ufeff").split(";")
+            self._typed_ahead = [" ".join(part.split()) for part in parts if part.strip()]
         return self._typed_ahead.pop(0)
+
+
+def _read_line(prompt: str) -> str:
+    """A line, with editing and history at a terminal; empty at the end of the input."""
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        print(prompt, end="", file=sys.stderr, flush=True)
+        return sys.stdin.readline()
+    with suppress(ImportError):
+        import_module("readline")
+    try:
+        return input(prompt) + "\n"
+    except EOFError:
+        return ""
 
 
 def _look(view: View, label: str) -> str:

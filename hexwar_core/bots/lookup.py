@@ -26,11 +26,18 @@ def named_bots(game: Game) -> dict[str, Callable[[], Any]]:
 
 def parse_bots(game: Game, texts: Iterable[str]) -> dict[str, str]:
     """Each side's spec from arguments like `random` and `axis=my.py:MyBot`."""
-    general, particular = {}, {}
+    general: dict[str, str] = {}
+    particular: dict[str, str] = {}
     for text in texts:
         side, equals, spec = text.partition("=")
-        if equals and side.isidentifier():
-            particular[game.side(side)] = spec
+        if equals and side.replace("-", "_").isidentifier():
+            if particular.setdefault(game.side(side), spec) != spec:
+                raise HexwarError(f"{side} is given two bots: {particular[side]} and {spec}.")
+        elif general and text not in general.values():
+            example = f"--bot {game.sides[0]}={general[game.sides[0]]}"
+            raise HexwarError(
+                f'Two bots are given with no side. Name the sides, as in "{example}".'
+            )
         else:
             general = dict.fromkeys(game.sides, text)
     return general | particular

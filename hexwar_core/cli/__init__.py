@@ -41,7 +41,7 @@ def _options(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exit with 0 when done, 1 if a check, verification or game failed, and 2 on bad input."""
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:

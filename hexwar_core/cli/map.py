@@ -51,6 +51,8 @@ def command(
             raise HexwarError("--at needs --record.")
         loaded = Setup(game, variant, settings, data).load()
         table, moment = _set_up(loaded, scenario, seed, bot or []), "as set up"
+    elif settings or scenario:
+        raise HexwarError("--set and --scenario cannot go with --record: a record keeps its own.")
     else:
         loaded, table = _recorded(record, at, Setup(game, variant, settings, data))
         moment = f"turn {table.turn}, {table.phase}"

@@ -77,7 +77,8 @@ def provenance_warning(game: Game) -> str:
 
 def print_summary(summary: Mapping[str, Any]) -> None:
     state = "Finished" if summary["level"] is not None else "Unfinished"
+    count = summary["decisions"]
     print(
-        f"{state} on turn {summary['turns']}, after {summary['decisions']:,} decisions. "
+        f"{state} on turn {summary['turns']}, after {count:,} decision{'s' * (count != 1)}. "
         f"Seed {summary['seed']}, digest {summary['digest']}."
     )

@@ -1,6 +1,8 @@
 from __future__ import annotations
 
+import shlex
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -54,6 +56,7 @@ def command(
         loaded = Setup(game, variant, settings, data).load()
         match = Match(loaded, scenario, seed, parse_bots(loaded, bot or ()))
     narrator = _Narrator(match, silent=quiet or json, resumed=resume is not None)
+    go_on = _how_to_resume(match, Setup(game or "", variant, None, data), record or resume)
     try:
         outcome = match.play(record, force, narrator.watch)
     except RuleError as error:
@@ -62,15 +65,27 @@ def command(
             error.add_note(f"To see it again: {again(match.scenario, match.seed, match.specs)}")
         raise
     except KeyboardInterrupt:
-        if (kept := record or resume) is not None:
-            remark(f"\nStopped. Go on with: hexwar play --resume {kept}")
+        if go_on:
+            remark(f"\n{go_on}")
         raise
+    if go_on and outcome.level is None:
+        remark(go_on)
     if json:
         return print_json(outcome.to_dict())
     if outcome.level is not None and not narrator.told_the_end:
         print(outcome.state.events[-1] if outcome.state.events else f"Result: {outcome.level}")
     print_summary(outcome.to_dict())
     return None
+
+
+def _how_to_resume(match: Match, setup: Setup, record: Path | None) -> str:
+    if record is None:
+        return ""
+    words = ["hexwar", "play", *filter(None, [setup.game]), "--resume", str(record)]
+    flags = [("--variant", v) for v in setup.variants or () if v.lower().endswith(".py")]
+    flags += [("--data", str(setup.data))] if setup.data else []
+    flags += [("--bot", f"{side}={bot}") for side, bot in match.specs.items() if ":" in str(bot)]
+    return f"Stopped. Go on with: {shlex.join([*words, *chain(*flags)])}"
 
 
 class _Narrator:
