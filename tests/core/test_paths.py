@@ -1,0 +1,177 @@
+"""The bit-mask kernel against a plain Dijkstra, on random ragged maps."""
+
+from fractions import Fraction
+from heapq import heappop, heappush
+from itertools import pairwise
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hexwar_core import HexwarError, api
+from toys import race_with
+
+PRICES = [1, 1, 2, 3, Fraction(1, 2), Fraction(4, 3)]
+seeds = st.integers(0, 2**32)
+
+
+class Country:
+    def __init__(self, seed):
+        self.rng = rng = Random(seed)
+        layout = api.Layout(
+            rng.choice(["flat", "pointy"]), rng.choice(["odd", "even", "forward", "backward"])
+        )
+        cells = rng.sample([(c, r) for c in range(7) for r in range(7)], 42)
+        terrains = ["clear"] * 4 + ["woods", "hill", "lake"]
+        self.board = board = api.Board(layout, {cell: rng.choice(terrains) for cell in cells})
+        self.terrain = {name: rng.choice(PRICES) for name in terrains} | {"lake": None}
+        self.crossings = {"river": rng.choice(PRICES), "cliff": None}
+        self.rates = {"road": Fraction(1, 3), "track": Fraction(1, 2)}
+        self.features, self.routes = {}, {}
+        for a, b in [(x, y) for x in board.all for y in x.neighbours if x < y]:
+            if rng.random() < 0.2:
+                feature = self.features[a, b] = rng.choice(["river", "cliff", "hedge"])
+                board.add_hexside(a, b, feature)
+            for kind in ("road", "track", "border"):
+                if rng.random() < 0.1:
+                    self.routes.setdefault((a, b), []).append(kind)
+                    board.add_route(kind, "", [a, b])
+        costs = api.Costs(self.terrain, self.crossings, self.rates)
+        self.mobility = api.Mobility(board, costs, surcharges=[Fraction(3, 5)])
+
+    def price(self, a, b):
+        side = min(a, b), max(a, b)
+        if rates := [self.rates[k] for k in self.routes.get(side, ()) if k in self.rates]:
+            return min(rates)
+        parts = self.terrain[b.terrain], self.crossings.get(self.features.get(side), 0)
+        return None if None in parts else sum(parts)
+
+    def some(self, share):
+        return self.board.set(hex for hex in self.board.all if self.rng.random() < share)
+
+    def pick(self, count):
+        return self.rng.sample(list(self.board.all), count)
+
+    def dijkstra(self, starts, budget, through, charge=lambda price, hex: price, stops=()):
+        best, queue = {}, sorted((0, hex) for hex in starts)
+        while queue:
+            spent, hex = heappop(queue)
+            if hex in best or spent > budget:
+                continue
+            best[hex] = spent
+            if hex in stops and hex not in starts:
+                continue
+            for other in hex.neighbours:
+                if other in through and (price := self.price(hex, other)) is not None:
+                    heappush(queue, (spent + charge(price, other), other))
+        return best
+
+
+@given(seeds, st.integers(0, 70), st.sampled_from([0, 1, 2, Fraction(3, 5)]), st.integers(1, 3))
+def test_reach_gives_the_costs_and_paths_that_dijkstra_does(seed, sevenths, toll, origins):
+    land, points = Country(seed), Fraction(sevenths, 7)
+    starts, through, tolled, stops = land.pick(origins), *map(land.some, (0.9, 0.3, 0.15))
+
+    def charge(price, hex):
+        return price + toll * (hex in tolled)
+
+    best = land.dijkstra(starts, points, through, charge, stops)
+    reach = land.mobility.reach(
+        land.board.set(starts), points, through, tolled=tolled, toll=toll, stops=stops
+    )
+    assert {hex: reach.cost(hex) for hex in reach.hexes} == best
+    assert set(reach.within(points / 2)) == {hex for hex in best if best[hex] <= points / 2}
+    for hex, cost in best.items():
+        path = reach.path(hex)
+        assert path[0] in starts and path[-1] == hex
+        assert all(b in a.neighbours and b in through for a, b in pairwise(path))
+        assert not any(step in stops for step in path[1:-1])
+        assert sum(charge(land.price(a, b), b) for a, b in pairwise(path)) == cost
+
+
+@given(seeds, st.sampled_from([0, 1, 3, None]))
+def test_a_flood_counts_possible_steps_whatever_they_cost(seed, steps):
+    land = Country(seed)
+    [start], through = land.pick(1), land.some(0.85)
+    best = land.dijkstra([start], 99 if steps is None else steps, through, lambda price, hex: 1)
+    rings = land.mobility.rings(start, through, steps)
+    assert {hex: n for n, ring in enumerate(rings) for hex in ring} == best
+    assert set(land.mobility.flood(start, through, steps)) == set(best)
+
+
+@given(seeds, st.integers(0, 4))
+def test_supply_traces_agree_with_dijkstra(seed, allowed):
+    land = Country(seed)
+    sources, network, through = land.board.set(land.pick(2)), land.some(0.45), land.some(0.85)
+    starts = list(sources & through)
+    along = land.dijkstra(starts, allowed, through, lambda price, hex: int(hex not in network))
+    assert set(api.trace_network(land.mobility, sources, network, through, allowed)) == set(along)
+    in_range = land.dijkstra(starts, allowed, through)
+    assert set(api.trace_range(land.mobility, sources, allowed, through)) == set(in_range)
+
+
+@pytest.mark.parametrize("kind", ["none", "fluid", "rigid", "locking"])
+@given(seed=seeds)
+def test_zones_of_control_hinder_as_their_kind_says(kind, seed):
+    land = Country(seed)
+    start, *enemies = land.pick(5)
+    units = [api.Unit(id="hare", name="", side="hare")]
+    units += [api.Unit(id=f"foe{n}", name="", side="tortoise") for n in range(4)]
+    box = api.Components(
+        board=land.board, units=units, scenarios=[api.Scenario(name="sprint", last_turn=1)]
+    )
+    places = {unit.id: hex.label for unit, hex in zip(units, [start, *enemies], strict=True)}
+    game = race_with(load=lambda data, options: box).position(places).game
+    zones = api.ZonesOfControl(
+        lambda game: game.group(units[:4]), lambda _: kind, lambda _: 2, lambda _: land.mobility, ""
+    )
+    movement = api.Movement(lambda *_: land.mobility, zones, api.Stacking(lambda _: 1, ""), "")
+
+    zone = {b for a in enemies[:3] for b in a.neighbours if land.price(a, b) is not None}
+    best = land.dijkstra(
+        [start],
+        0 if kind == "locking" and start in zone else 5,
+        set(land.board.all) - set(enemies),
+        lambda price, hex: price + 2 * (kind == "fluid" and hex in zone),
+        zone if kind in ("rigid", "locking") else (),
+    )
+    reach = movement.reach(game, units[0], 5)
+    assert set(zones.against(game, "hare")) == (set() if kind == "none" else zone)
+    assert {hex: reach.cost(hex) for hex in reach.hexes} == best
+
+
+@given(seeds)
+def test_a_distance_map_gives_the_cost_from_the_nearest_goal(seed):
+    land = Country(seed)
+    goals, wanted = land.pick(2), land.some(0.2)
+    best = land.dijkstra(goals, 4, land.board.all)
+    distances = api.DistanceMap(land.mobility, land.board.set(goals), 4)
+    assert all(distances[hex] == float(best.get(hex, 4)) for hex in land.board.all)
+    least = min((best[hex] for hex in wanted if hex in best), default=-1)
+    assert set(distances.nearest(wanted)) == {hex for hex in wanted if best.get(hex) == least}
+    assert set(distances.within(2)) == {hex for hex in best if best[hex] <= 2}
+
+
+@given(seeds, st.lists(st.integers(0, 40), max_size=6), st.integers(-1, 130))
+def test_a_threat_map_adds_up_like_a_dict(seed, amounts, limit):
+    land = Country(seed)
+    threats, wanted = [(land.some(0.5), amount) for amount in amounts], land.some(0.5)
+    totals = {hex: sum(n for hexes, n in threats if hex in hexes) for hex in land.board.all}
+    threat = api.ThreatMap(land.board, threats)
+    assert {hex: threat[hex] for hex in land.board.all} == totals
+    assert set(threat.at_most(limit)) == {hex for hex in totals if totals[hex] <= limit}
+    for found, extreme in ((threat.lowest(wanted), min), (threat.highest(wanted), max)):
+        value = extreme(totals[hex] for hex in wanted)
+        assert set(found) == {hex for hex in wanted if totals[hex] == value}
+
+
+def test_a_chart_that_cannot_be_exact_or_complete_is_refused():
+    board = api.Board(api.Layout(), {(1, 1): "clear", (1, 2): "clear"})
+    with pytest.raises(HexwarError, match='no movement cost for "clear"'):
+        api.Mobility(board, api.Costs({}))
+    with pytest.raises(HexwarError, match="must cost more than 0"):
+        api.Mobility(board, api.Costs({"clear": 0}))
+    mobility = api.Mobility(board, api.Costs({"clear": 1}))
+    with pytest.raises(HexwarError, match="toll of 1/2"):
+        mobility.reach(board["0101"], 2, tolled=board.all, toll=Fraction(1, 2))
