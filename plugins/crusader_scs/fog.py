@@ -34,5 +34,10 @@ def face_up(game: Game) -> UnitSet[Counter]:
     return game.marked(REVEALED) | game.such_that(is_rommel) | game.group(under)
 
 
+def in_confidence(game: Game, side: str) -> list[str] | None:
+    """Who may read a line of the log that gives away what kind of unit it is about."""
+    return [side] if game.options.fog.enabled else None
+
+
 def secrets(options: CrusaderOptions) -> TopUnitOnly | None:
     return TopUnitOnly(_depth, face_up, (DG, UNSUPPLIED)) if options.fog.enabled else None

@@ -14,6 +14,7 @@ from crusader_scs.counters import (
     is_mobile,
     is_rommel,
 )
+from crusader_scs.fog import in_confidence
 from crusader_scs.ground import MOVEMENT, ZONES
 from crusader_scs.overrun import OVERRUN, PINNED, overrun, overrun_targets
 from crusader_scs.units import allowance, exploit_capable, printed_attack
@@ -44,11 +45,6 @@ INSPIRED = Marker("inspired", until="phase")
 """On units that began the phase stacked with Rommel."""
 
 CHANGED_MODE = EventType("changed_mode", "{unit} turns to its {mode} side")
-
-_OUT_OF_REACH = {
-    False: ("scs.move", "costs more movement points than the stack has"),
-    True: ("scs.move", "is too far, or an enemy zone stops the stack first (scs.zoc)"),
-}
 
 Eligible = Callable[[Game], UnitSet[Counter]]
 
@@ -103,7 +99,8 @@ def change_mode(game: Game, unit: Counter) -> None:
     moving = not game.has(unit, MOVING_MODE)
     game.mark(unit, MOVING_MODE, moving)
     game.mark(unit, FLIPPED)
-    game.emit(CHANGED_MODE, "1.10a", unit=unit, mode="moving" if moving else "firing")
+    mode = "moving" if moving else "firing"
+    game.emit(CHANGED_MODE, "1.10a", seen_by=in_confidence(game, unit.side), unit=unit, mode=mode)
 
 
 @rule(
@@ -170,8 +167,16 @@ def destinations(game: Game, unit: Counter, reach: Reach, whole_move: bool = Tru
     return (
         MOVEMENT.entry(game, unit)
         .unless(game.board.set([game.hex(unit)]), "scs.move", "is where the stack already is")
-        .only(hexes, *_OUT_OF_REACH[game.options.zoc.kind in ("rigid", "locking")])
+        .only(hexes, *_why_out_of_reach(game, unit))
     )
+
+
+def _why_out_of_reach(game: Game, unit: Counter) -> tuple[str, str]:
+    if game.options.zoc.kind in ("fluid", "none"):
+        return "scs.move", "costs more movement points than the stack has"
+    if MOVEMENT.is_locked(game, unit):
+        return "scs.zoc", "is out of reach while an enemy zone holds the stack"
+    return "scs.move", "is too far, or an enemy zone stops the stack first"
 
 
 async def _activate(game: Game, first: Counter, eligible: Eligible, cited: str) -> None:
@@ -223,7 +228,14 @@ async def _next_leg(
         ]
 
     return await game.choose(
-        game.side, "move", offers, rule="scs.move", always_ask=True, units=stack, points=points
+        game.side,
+        "move",
+        offers,
+        rule="scs.move",
+        always_ask=True,
+        secret=game.options.fog.enabled,  # its points would give a covered unit away
+        units=stack,
+        points=points,
     )
 
 

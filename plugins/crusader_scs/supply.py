@@ -6,6 +6,7 @@ from dataclasses import replace
 from crusader_scs.charts import Source
 from crusader_scs.components import Game
 from crusader_scs.counters import UNSUPPLIED, Counter, is_hq, is_rommel
+from crusader_scs.fog import in_confidence
 from crusader_scs.ground import ZONES
 from hexwar_core.api import (
     EventType,
@@ -119,9 +120,7 @@ def trace_supply(game: Game) -> None:
 def _tell_of_stranded_hqs(game: Game, side: str) -> None:
     fed = supplied_hqs(game, side, working_sources(game, side), game.charts.numbers.off_road_hexes)
     if stranded := (game.units(side) & game.such_that(is_hq)) - game.group(fed):
-        # Under fog, the line would tell the enemy that a covered unit is an HQ.
-        readers = [side] if game.options.fog.enabled else None
-        game.emit(NO_TRACE, "1.8a", seen_by=readers, units=tuple(stranded))
+        game.emit(NO_TRACE, "1.8a", seen_by=in_confidence(game, side), units=tuple(stranded))
 
 
 def _tell_of_resupply(game: Game, side: str, units: UnitSet[Counter]) -> None:

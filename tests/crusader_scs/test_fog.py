@@ -28,6 +28,15 @@ def test_states_that_differ_only_in_covered_units_look_alike(other):
 
 
 @pytest.mark.rule("scs.fog")
+def test_a_covered_unit_changes_mode_and_moves_between_stacks_unrecognised():
+    gun = stage(SEEN | {"33-Arty": "10.08"}, "Movement", "axis", options=FOG)
+    infantry = stage(SEEN | {"19-Inf": "10.08"}, "Movement", "axis", options=FOG)
+    play(gun, "flip 33-Arty", "select 33-Arty")
+    assert known(gun) == known(play(infantry, "select 19-Inf"))
+    assert known(play(gun, "move 10.14")) == known(play(infantry, "move 10.14"))
+
+
+@pytest.mark.rule("scs.fog")
 def test_without_fog_they_differ():
     assert known(stage(HERE, "Movement")) != known(stage(THERE, "Movement"))
 

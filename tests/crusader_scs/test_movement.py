@@ -136,6 +136,12 @@ def test_each_kind_of_zone(kind, enters, passes, leaves):
     assert bool(reached({"2-BW": "10.07", "19-Inf": "10.08"})) == leaves
 
 
+@pytest.mark.rule("scs.zoc")
+def test_a_locked_unit_is_told_why():
+    state = moving("2-BW", {"2-BW": "10.07", "19-Inf": "10.08"}, options={"zoc.kind": "locking"})
+    assert refusal(state, "move 10.06") == "scs.zoc"
+
+
 FOUR = {"RNF": "10.08", "149-AT": "10.08", "65-AT": "10.08", "102-AT": "10.07"}
 
 
