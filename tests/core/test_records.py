@@ -249,6 +249,6 @@ def test_hidden_units_stay_hidden_in_a_sides_story(cli):
     how = ("--scenario", "nov29", "--set", "fog.enabled=true", "--bot", "random", "--seed", 1)
     cli("play", "crusader_scs", *how, "--record", RECORD, "--quiet")
     record = Record(RECORD)
-    whole, seen = (str(list(record.events(side=side))) for side in (None, "allied"))
+    whole, seen = ("".join(Storyteller().lines(record.events(side=s))) for s in (None, "allied"))
     assert "hidden unit" in seen and "hidden unit" not in whole
     assert seen.count("Rommel") < whole.count("Rommel")
