@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from crusader_scs.air import AIR_POINTS
+from crusader_scs.bot.garrisons import SLOW
 from crusader_scs.bot.judgement import Defence, Judgement
 from crusader_scs.bot.orders import Orders
 from crusader_scs.counters import ALLIED, Counter, is_artillery, is_hq, is_rommel
@@ -55,6 +56,17 @@ def _urgency(judge: Judgement, target: Hex) -> float:
     return near + (judge.hex_worth(judge.game.charts.tobruk) / 10 if relieves else 0)
 
 
+def _is_a_sideshow(judge: Judgement, target: Hex) -> bool:
+    """Whether the mobile units should leave a target alone, and make for the victory hexes."""
+    charts = judge.game.charts
+    if judge.side != ALLIED and target in charts.fortress:
+        return True
+    near = min(map(target.distance, judge.prizes()))
+    if judge.side == ALLIED and target in judge.game.board.within(charts.fortress, 3):
+        return False
+    return near > 0 if judge.last_word else judge.turns_left < 4 and near > 2
+
+
 def _try_attack(orders: Orders, target: Hex, defence: Defence, committed: set[Counter]) -> None:
     judge, game = orders.judge, orders.game
     sides = {h: float(hexside_factor(game, h, target)) for h in target.neighbours}
@@ -64,6 +76,8 @@ def _try_attack(orders: Orders, target: Hex, defence: Defence, committed: set[Co
     ]
     strength = sum(judge.attack(unit) * sides[orders.place[unit]] for unit in helpers)
     able = [u for u in orders.fighters() if judge.attack(u) and orders.reach(u) & beside]
+    if _is_a_sideshow(judge, target):
+        able = [unit for unit in able if unit.move <= SLOW]
     able.sort(key=lambda unit: game.hex(unit).distance(target) / 4 - judge.attack(unit))
     load = {hex: len(orders.stacks.get(hex, ())) for hex in beside}
     moves: dict[Counter, Hex] = {}
@@ -94,13 +108,16 @@ def _worth_it(
     air = game[AIR_POINTS.of(judge.side)] > len(orders.targets)
     column = judge.column(strength, defence, air)
     gain = judge.gain(target, column, defence, attackers) + _urgency(judge, target) / 2
-    return strength >= defence.strength and gain > _LEAST_GAIN + _exposure(judge, target, attackers)
+    dug_in = judge.side != ALLIED and target in game.charts.fortress
+    return strength >= defence.strength * (1 + 2 * dug_in) and gain > _LEAST_GAIN + _exposure(
+        judge, target, attackers
+    )
 
 
 def _exposure(judge: Judgement, target: Hex, attackers: list[Counter]) -> float:
     """What it may cost to be left standing among stronger enemies."""
     game, around = judge.game, judge.game.board.within(target, 9)
-    if not judge.turns_left and judge.side != ALLIED:
+    if judge.last_word:
         return 0
     near = game.units_in(around)
     enemies = judge.power(unit for unit in near if unit.side != judge.side)
@@ -140,10 +157,10 @@ def _overruns(
     strength, found = sum(map(judge.attack, troops)), []
     for target in targets:
         defence = judge.defence_of(target)
-        if strength >= 2 * defence.strength:
+        if strength >= 2 * defence.strength and not _is_a_sideshow(judge, target):
             column = judge.column(strength, defence, len(units) > len(troops))
             gain = judge.gain(target, column, defence, troops) + _urgency(judge, target) / 2
             gain -= 1.5 * _exposure(judge, target, troops)
-            if gain > 2 * _LEAST_GAIN:
+            if gain > _LEAST_GAIN:
                 found.append(Overrun(gain, units, target))
     return found

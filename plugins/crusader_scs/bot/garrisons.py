@@ -2,6 +2,7 @@
 
 from math import atan2
 
+from crusader_scs.bot.judgement import is_striker
 from crusader_scs.bot.orders import Orders
 from crusader_scs.components import Game
 from crusader_scs.counters import ALLIED, Counter
@@ -45,7 +46,7 @@ def occupy_prizes(orders: Orders) -> None:
     for wave in range(orders.limit):
         for hex in open_:
             if _needs_more(orders, hex, wave):
-                _post(orders, hex, _candidates(orders, hex, first=wave == 0))
+                _post(orders, hex, _candidates(orders, hex))
 
 
 def _needs_more(orders: Orders, hex: Hex, wave: int) -> bool:
@@ -54,27 +55,31 @@ def _needs_more(orders: Orders, hex: Hex, wave: int) -> bool:
         return False
     if not judge.holds(hex) and not any(map(judge.attack, there)):
         return True
+    if judge.last_word:
+        return False
     threat = orders.threat[hex]
     if hex == orders.game.charts.tobruk and judge.side == ALLIED:
         return wave < 2 or judge.turns_left < 2
     if not there:
         return threat > 0 or judge.turns_left < 2
+    if judge.turns_left > 3 and len(there) > 1:
+        return False
     strength = sum(map(judge.defence, there)) * cover(orders.game, hex, judge.side).defence
     return bool(threat > strength * (1 if judge.turns_left < 2 else 2))
 
 
-def _candidates(orders: Orders, hex: Hex, *, first: bool) -> list[Counter]:
+def _candidates(orders: Orders, hex: Hex) -> list[Counter]:
     judge, game = orders.judge, orders.game
     must_capture = not judge.holds(hex) and not any(map(judge.attack, orders.settled(hex)))
     # Until the end is near, the tanks have better things to do than sit.
-    spare_tanks = judge.turns_left < 2 or first
+    spare_tanks = judge.turns_left < 2 or must_capture
     inside = hex in game.charts.fortress
     return [
         unit
         for unit in orders.fighters()
         if game.hex(unit).distance(hex) <= 2 * unit.move
         and (printed_attack(game, unit) or not must_capture)
-        and (spare_tanks or unit.attack[-1] <= unit.defence[-1])
+        and (spare_tanks or not is_striker(unit))
         and (inside or judge.turns_left < 2 or not _guards_tobruk(orders, unit))
         and hex in orders.with_room(unit, orders.reach(unit))
     ]

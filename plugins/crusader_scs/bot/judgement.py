@@ -59,6 +59,11 @@ class Defence(NamedTuple):
     shift: int
 
 
+def is_striker(unit: Counter) -> bool:
+    """Whether a unit belongs to the mobile force, which is too good to sit in a garrison."""
+    return unit.exploits and unit.attack[-1] >= 3
+
+
 def step_worth(game: Game, unit: Counter) -> float:
     """What the unit's next step is worth."""
     if is_hq(unit):
@@ -75,6 +80,8 @@ class Judgement:
         self.game, self.side, self.knowledge = game, side, knowledge
         self.enemy = game.opponent(side)
         self.turns_left = game.scenario.last_turn - game.turn
+        self.last_word = not self.turns_left and side == game.sides[-1]
+        """Whether the enemy will never move again, so that nothing needs guarding."""
         self.attack = cache(lambda unit: float(attack_strength(game, unit)))
         self.defence = cache(lambda unit: float(defence_strength(game, unit)))
 

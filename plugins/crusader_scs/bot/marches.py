@@ -29,7 +29,7 @@ def _goals(orders: Orders) -> list[Goal]:
 
     for hex, objective in game.charts.objectives.items():
         if judge.holds(hex):
-            need = 0.8 * foes(hex, _NEIGHBOURHOOD + 2) + 2
+            need = 0 if judge.last_word else 0.8 * foes(hex, _NEIGHBOURHOOD + 2) + 2
         else:
             need = foes(hex, 1) + 1.2 * foes(hex, _NEIGHBOURHOOD) + 4
         near = [
@@ -52,7 +52,9 @@ def _assign(orders: Orders, units: list[Counter]) -> list[Goal]:
     power = {unit: max(judge.power([unit]), 0.5) for unit in units}
 
     def turns(unit: Counter, goal: Goal) -> float:
-        return judge.knowledge.distance_to(goal.hex)[orders.place[unit]] / max(unit.move, 1)
+        return judge.knowledge.distance_to(goal.hex)[orders.place[unit]] / max(
+            unit.move * (1 + 0.6 * unit.exploits), 1
+        )
 
     queues = {goal.hex: sorted((turns(u, goal), u.index, u) for u in units) for goal in goals}
     waiting, left = [goal for goal in goals if goal.need > 0], set(units)
@@ -104,6 +106,8 @@ def march(orders: Orders, *, exploiting: bool) -> None:
         ]  # fmt: skip
     # The HQs will follow, so the supplied ground is taken to reach a little farther than it does.
     supplied = game.board.within(judge.supplied, 0 if exploiting else 4)
+    if judge.turns_left < 2:
+        supplied = game.board.all
     for goal in _assign(orders, units):
         _advance(orders, goal, supplied)
 

@@ -1,6 +1,7 @@
 """Moving the guns and the HQs, once it is known where the fighting units will be."""
 
 from crusader_scs.barrage import barrage_range
+from crusader_scs.bot.judgement import is_striker
 from crusader_scs.bot.orders import Orders
 from crusader_scs.counters import ALLIED, Counter, is_artillery, is_hq
 from crusader_scs.odds import cover
@@ -60,7 +61,7 @@ def detail_guards(orders: Orders) -> Guards:
     judge, game = orders.judge, orders.game
     guards: Guards = {}
     for hq in game.units(judge.side) & game.such_that(is_hq):
-        if not _in_tobruk(orders, hq):
+        if not _in_tobruk(orders, hq) and not judge.last_word:
             here = game.hex(hq)
             merit = {
                 unit: judge.defence(unit)
@@ -69,6 +70,7 @@ def detail_guards(orders: Orders) -> Guards:
                 - far / 2
                 for unit in orders.fighters()
                 if (far := game.hex(unit).distance(here)) <= unit.move
+                and not is_striker(unit)
                 and not _in_tobruk(orders, unit)
             }
             guards[hq] = sorted(merit, key=lambda unit: -merit[unit])[: min(2, orders.limit - 1)]
