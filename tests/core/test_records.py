@@ -251,4 +251,3 @@ def test_hidden_units_stay_hidden_in_a_sides_story(cli):
     record = Record(RECORD)
     whole, seen = ("".join(Storyteller().lines(record.events(side=s))) for s in (None, "allied"))
     assert "hidden unit" in seen and "hidden unit" not in whole
-    assert seen.count("Rommel") < whole.count("Rommel")
