@@ -57,12 +57,13 @@ class Roll:
 
 
 class Draw(Roll):
-    """The top card of a pile. The state holds no order: the seed and `key` sort the cards."""
+    """The top card of a pile whose weights are copies. The seed and `key` sort the cards."""
 
     __slots__ = ()
 
     def outcome(self, seed: int) -> Any:
-        return min(self.dice.faces, key=lambda card: keyed(seed, *self.key, card))
+        shuffle, pile = keyed(seed, *self.key), zip(self.dice.faces, self.dice.weights, strict=True)
+        return min((keyed(shuffle, card, n), card) for card, count in pile for n in range(count))[1]
 
 
 class GameOver(BaseException):
