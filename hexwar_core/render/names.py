@@ -1,10 +1,10 @@
 """Place names, each set where it covers the fewest counters and other names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import product
 from math import hypot
 
-from hexwar_core.grid.board import HexSet
+from hexwar_core.grid.board import Hex
 from hexwar_core.render.counters import SIZE
 from hexwar_core.render.style import Line
 from hexwar_core.render.svg import Point, polyline, shifted, text
@@ -50,7 +50,7 @@ def _pointer(centre: Point, box: Box) -> str:
     return stroke(polyline(ends), Line(colour="#2b2118", width=1))
 
 
-def place_names(page: Page, occupied: HexSet) -> Iterator[str]:
+def place_names(page: Page, occupied: Iterable[Hex] = ()) -> Iterator[str]:
     taken = [(*page.centres[hex], _HALF_STACK, _HALF_STACK) for hex in occupied]
     whole = (page.width / 2, page.height / 2) * 2
     for hex, centre in page.centres.items():
