@@ -1,0 +1,55 @@
+"""Shaizar 1111: a running skirmish between Crusaders and Seljuk Turks, with cards and blocks."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from crusader_blocks import blows, command, hands, inspection, reference
+from crusader_blocks.bot import BlockBot
+from crusader_blocks.components import load
+from crusader_blocks.options import NOT_APPLICABLE, BlockOptions
+from crusader_blocks.pieces import SIDES
+from crusader_blocks.sequence import SEQUENCE
+from crusader_blocks.variants import VARIANTS
+from hexwar_core.api import Bot, GameDefinition, Variant, hookimpl
+
+NAME = "crusader_blocks"
+
+
+@hookimpl
+def hexwar_game() -> GameDefinition:
+    return GameDefinition(
+        name=NAME,
+        title="Shaizar 1111: a block battle",
+        about=(
+            "An unofficial implementation of a scenario for Commands & Colors: Medieval and its "
+            "Crusades expansion (GMT Games). The scenario's special rules follow its sheet. The "
+            "map, the armies, most of the deck and much of the base system are reconstructed, so "
+            "results here are not facts about the boxed game."
+        ),
+        sides=SIDES,
+        scenarios=("shaizar",),
+        sequence=SEQUENCE,
+        load=load,
+        data=Path(__file__).parent / "data",
+        options=BlockOptions,
+        provenance="reconstructed",
+        no_rule={"shaizar.no_swarming": "it bars two optional rules, so neither is in this game"},
+        not_applicable=NOT_APPLICABLE,
+        prepare=command.prepare,
+        secrets=hands.secrets,
+        status=inspection.status,
+        invariants=inspection.invariants,
+        odds=blows.bare_odds,
+        reference=reference.engagement,
+        jitter={"troops.csv": ("melee", "move", "move_and_fight", "retreat")},
+    )
+
+
+@hookimpl
+def hexwar_variants(game: str) -> list[Variant] | None:
+    return VARIANTS if game == NAME else None
+
+
+@hookimpl
+def hexwar_bots(game: str) -> Mapping[str, Callable[[], Bot]] | None:
+    return {"heuristic": BlockBot} if game == NAME else None

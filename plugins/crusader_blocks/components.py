@@ -1,0 +1,114 @@
+"""What is in the box, read from `data/`, and the type that every rule takes first."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from crusader_blocks import charts
+from crusader_blocks.charts import Army, Card, Manoeuvre, Numbers, Terrain
+from crusader_blocks.options import BlockOptions
+from crusader_blocks.pieces import CRUSADER, SELJUK, TROOPS, Piece, Test, read_pieces
+from hexwar_core.api import (
+    Board,
+    Components,
+    Costs,
+    DataFolder,
+    Hex,
+    HexSet,
+    HexwarError,
+    Mobility,
+    Play,
+    Sight,
+    read_board,
+    read_scenarios,
+)
+
+_SECTIONS = ("crusader_left", "centre", "crusader_right")
+_REGIONS = (*_SECTIONS, "orontes", "blockade", "march")
+
+
+@dataclass(frozen=True)
+class Seat:
+    """The board as one side faces it. `behind` gives the neighbours nearer its baseline."""
+
+    sections: tuple[HexSet, ...]
+    baseline: HexSet
+    behind: dict[Hex, tuple[Hex, ...]]
+
+
+@dataclass(frozen=True)
+class Charts:
+    numbers: Numbers
+    terrain: dict[str, Terrain]
+    cards: dict[str, Card]
+    copies: dict[str, int]
+    manoeuvres: dict[str, Manoeuvre]
+    armies: dict[str, Army]
+    seats: dict[str, Seat]
+    mobility: Mobility
+    sight: Sight
+    blocks_sight: HexSet
+    high_ground: HexSet
+    stops: tuple[tuple[Test, HexSet], ...]
+    """The hexes that end a move, with the pieces that they stop."""
+    most_flags_ignored: int
+
+
+Game: TypeAlias = Play[Piece, BlockOptions, Charts]
+
+
+def _seat(board: Board, backward: int) -> Seat:
+    last = max(hex.row * backward for hex in board.all)
+    return Seat(
+        sections=tuple(board.regions[name] for name in _SECTIONS[::-backward]),
+        baseline=board.set(hex for hex in board.all if hex.row * backward == last),
+        behind={
+            hex: tuple(other for other in hex.neighbours if other.row == hex.row + backward)
+            for hex in board.all
+        },
+    )
+
+
+def load(data: DataFolder, options: BlockOptions) -> Components:
+    terrain = charts.read_terrain(data, options.river == "ford")
+    kinds = {
+        kind: [name for name, row in terrain.items() if row.kind == kind]
+        for kind in ("hex", "hexside", "route")
+    }
+    board = read_board(data, kinds)
+    if board.layout.orientation != "pointy":
+        raise HexwarError('map.toml must say orientation = "pointy", since retreats go by rows.')
+    for region in _REGIONS:
+        if region not in board.regions:
+            raise HexwarError(f'regions.csv has no row "{region}".')
+    board.regions["objectives"] = board.ring(board.regions["orontes"], 1)
+    pieces = read_pieces(data, board, [name for name, row in terrain.items() if row.passable])
+    cards, armies, numbers = (
+        charts.read_cards(data),
+        charts.read_armies(data),
+        charts.read_numbers(data),
+    )
+    copies = {name: card.copies for name, card in cards.items()}
+    if sum(copies.values()) < (held := sum(army.cards for army in armies.values())):
+        raise HexwarError(f"cards.csv has too few cards for the two hands, which need {held}.")
+    costs = Costs({name: 1 if row.passable else None for name, row in terrain.items()})
+    tables = Charts(
+        numbers=numbers,
+        terrain=terrain,
+        cards=cards,
+        copies=copies,
+        manoeuvres=charts.read_manoeuvres(data),
+        armies=armies,
+        seats={CRUSADER: _seat(board, -1), SELJUK: _seat(board, 1)},
+        mobility=Mobility(board, costs),
+        sight=Sight(board, hexside="both", off_map_obstructs=True),
+        blocks_sight=board.set(hex for hex in board.all if terrain[hex.terrain].blocks_sight),
+        high_ground=board.set(hex for hex in board.all if terrain[hex.terrain].high),
+        stops=tuple(
+            (terrain[name].stops, board.terrain(name))
+            for name in board.terrains
+            if terrain[name].stops is not TROOPS["none"]
+        ),
+        # One each for a leader, support, shelter and Bravery, and the unit's own rating.
+        most_flags_ignored=4 + max((piece.troop.ignore_flags for piece in pieces), default=0),
+    )
+    return Components(board=board, units=pieces, scenarios=read_scenarios(data), charts=tables)

@@ -1,0 +1,63 @@
+"""What a player is shown beside the map, and what must hold at every decision."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from crusader_blocks.components import Game
+from crusader_blocks.ground import LEADERS, UNITS
+from crusader_blocks.hands import DECK, last_card
+from crusader_blocks.offmap import boxed
+from crusader_blocks.tokens import TOKENS
+from crusader_blocks.turn import ATTACKERS, EFFECT, RESTRICTED, ordered
+from crusader_blocks.victory import BANNERS, OBJECTIVES
+from hexwar_core.api import DESTROYED
+
+
+def status(game: Game) -> dict[str, str]:
+    lines = {
+        label: ", ".join(f"{side.title()} {game[var.of(side)]}" for side in game.sides)
+        for label, var in (("Banners", BANNERS), ("Tokens", TOKENS))
+    }
+    for side in game.sides:
+        name, card = side.title(), last_card(game, side)
+        lines |= {
+            f"{name} hand": ", ".join(DECK.hand(game, side)),
+            f"{name} last card": card.name if card else "",
+            f"{name} objectives": ", ".join(game[OBJECTIVES.of(side)]),
+            f"{name} off the map": ", ".join(map(str, boxed(game, side))),
+        }
+    if game[RESTRICTED]:
+        left = game.charts.numbers.skirmish_attackers - len(game[ATTACKERS])
+        lines["Melee"] = f"{left} more unit{'s' * (left != 1)} this turn"
+    if game[EFFECT]:
+        lines["Ordered"] = ", ".join(map(str, ordered(game)))
+    return {label: text for label, text in lines.items() if text}
+
+
+def invariants(game: Game) -> Iterator[str]:
+    charts, (first, second) = game.charts, game.sides
+    held = Counter(title for side in game.sides for title in DECK.hand(game, side))
+    if held + Counter(DECK.discards(game)) + DECK.pile(game) != +Counter(charts.copies):
+        yield "the hands, the discards and the pile do not make up the deck"
+    for side in game.sides:
+        size, full = len(DECK.hand(game, side)), charts.armies[side].cards
+        if game.phase == "Command" and size not in (full, full - (side == game.side)):
+            yield f"{side} holds {size} cards at the start of a turn"
+        kills = sum(piece.side != side for piece in game.in_box(DESTROYED))
+        if game[BANNERS.of(side)] != kills + len(game[OBJECTIVES.of(side)]):
+            yield f"{side}'s banners are not its kills and objectives"
+        if game[TOKENS.of(side)] < 0:
+            yield f"{side} has spent a token that it did not have"
+        if boxed(game, side) and not charts.armies[side].has_box:
+            yield f"{side} has no off-map box, and a piece in it"
+    if game[RESTRICTED] and len(game[ATTACKERS]) > charts.numbers.skirmish_attackers:
+        yield "too many units have attacked on a restricted turn"
+    for hex in game.occupied(first) & game.occupied(second):
+        yield f"both sides are in {hex}"
+    for hex in game.occupied() - charts.mobility.passable:
+        yield f"{hex} is impassable, and holds a piece"
+    for hex in (*UNITS.stacking.overstacked(game), *LEADERS.stacking.overstacked(game)):
+        yield f"{hex} holds two units or two leaders"
+    for piece in game.units():
+        if not 1 <= game.steps(piece) <= piece.steps:
+            yield f"{piece.name} is on the map with {game.steps(piece)} blocks"

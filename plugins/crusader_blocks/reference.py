@@ -1,0 +1,45 @@
+"""The fight that `hexwar combat` sets beside those of other games."""
+
+from fractions import Fraction
+from functools import partial
+from math import ceil
+
+from crusader_blocks.components import Game
+from crusader_blocks.melee import melee
+from crusader_blocks.pieces import CRUSADER, Piece
+from crusader_blocks.tokens import TOKENS
+from hexwar_core.api import Action, Actions, Engagement, Hex
+
+_DEFENDER, _HEX = "MBC-1", "E7"
+# All are medium troops with three dice. The fifth still leaves the defender a way back.
+_ATTACKERS = (("MI-1", "D6"), ("MI-2", "D7"), ("MI-3", "E6"), ("MC-1", "E8"), ("MC-2", "F6"))
+
+
+async def _attack(unit: Piece, hex: Hex, game: Game) -> None:
+    if hex in game.enemy_hexes(unit.side):
+        await melee(game, unit, hex)
+
+
+def _answer(game: Game, kind: str, actions: Actions) -> Action:
+    return actions[-1] if kind == "flags" else actions[0]
+
+
+def engagement(game: Game, ratio: Fraction) -> Engagement:
+    hex, count, steps = game.board[_HEX], ceil(ratio), []
+    game.put(game.unit(_DEFENDER), hex)
+    for id, label in _ATTACKERS[:count]:
+        unit = game.unit(id)
+        game.put(unit, game.board[label], steps=ceil(unit.steps * ratio / count))
+        steps.append(partial(_attack, unit, hex))
+    for side in game.sides:
+        game[TOKENS.of(side)] = 0
+    return Engagement(
+        about=(
+            "Medium units melee one of medium cavalry in turn, with no leader, card or token; it "
+            "stands and battles back. The ratio is of blocks, so at 1:2 the attacker has two."
+        ),
+        attacker=CRUSADER,
+        hex=hex,
+        steps=steps,
+        answer=_answer,
+    )
