@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from hexwar_core.api import DataFolder, HexMarker, Marker, Row, Unit
+from hexwar_core.api import DataFolder, HexMarker, HexwarError, Marker, Row, Unit
 
 ALLIED, AXIS = SIDES = ("allied", "axis")
 GERMAN = "german"
@@ -15,6 +15,10 @@ ACTED = Marker("acted", until="phase")
 REVEALED = Marker("revealed", until="phase")
 STRUCK = HexMarker("struck", until="phase")
 
+_NATIONS = (
+    GERMAN, "italian", "british", "australian", "new_zealand", "south_african", "indian", "polish",
+    "czech",
+)  # fmt: skip
 _TYPES = (
     "armour", "recon", "infantry", "motorised", "motorcycle", "machine_gun", "weapons", "anti_tank",
     "flak", "infantry_gun", "engineer", "parachute", "cavalry", "artillery", "hq", "leader",
@@ -25,7 +29,6 @@ _TYPES = (
 class Counter(Unit):
     """A Crusader counter. `attack` and `defence` are indexed by the steps left."""
 
-    size: str
     attack: tuple[int, ...]
     defence: tuple[int, ...]
     move: int
@@ -71,6 +74,8 @@ def is_mobile(unit: Counter) -> bool:
 def read_counters(data: DataFolder) -> list[Counter]:
     sheet = data.sheet("counters.csv", "id", "name", "side", "type", "attack", "defence", "move")
     counters = {id: _counter(row) for id, row in sheet.keyed("id").items()}
+    if not counters:
+        raise HexwarError(f"{sheet.name} lists no counter.")
     leaders = [row for row in sheet if is_rommel(counters[row["id"]])]
     for row in leaders:
         if row is not leaders[0] or counters[row["id"]].side != AXIS:
@@ -93,9 +98,8 @@ def _counter(row: Row) -> Counter:
         side=row.word("side", SIDES),
         steps=2 if two_steps else 1,
         type=row.word("type", _TYPES),
-        nation=row["nation"].casefold(),
+        nation=row.word("nation", _NATIONS),
         formation=row["formation"],
-        size=row["size"].casefold(),
         attack=by_steps("attack"),
         defence=by_steps("defence"),
         move=row.integer("move", least=0),

@@ -4,7 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from crusader_scs.counters import SIDES, Counter, is_rommel
-from hexwar_core.api import Board, DataFolder, Deployment, Row, Scenario, SetUp, zone_in
+from hexwar_core.api import (
+    Board,
+    DataFolder,
+    Deployment,
+    HexwarError,
+    Row,
+    Scenario,
+    SetUp,
+    zone_in,
+)
 
 _DEAD_LIST = "reconstitution"
 
@@ -97,6 +106,8 @@ def read_opening(
             Deployment(unit, zone, 1 if "reduced" in state else unit.steps, "overstacked" in state)
             for unit in units
         ]
+    if absent := set(SIDES) - {entry.unit.side for entry in deployments}:
+        raise HexwarError(f"{sheet.name} sets up no {min(absent)} unit.")
     first = details.word("sets_up_first", SIDES)
     return Opening(
         # Rommel needs a stack to join, so he is the last of his zone.

@@ -16,7 +16,7 @@ from hexwar_core.api import Hex, HexSet, ThreatMap, UnitSet
 _ENOUGH = 3.5
 """Odds at which more attackers are better used elsewhere."""
 
-_LEAST_GAIN = 2.0
+_LEAST_GAIN = 1.0
 
 
 class Overrun(NamedTuple):
@@ -123,7 +123,7 @@ def _exposure(judge: Judgement, target: Hex, attackers: list[Counter]) -> float:
     enemies = judge.power(unit for unit in near if unit.side != judge.side)
     friends = judge.power({*attackers, *(unit for unit in near if unit.side == judge.side)})
     cut_off = not game.board.within(target, 3) & judge.supplied and judge.turns_left > 0
-    return min(8.0, max(0.0, enemies / friends - 0.8) * 3) + cut_off * judge.power(attackers) / 2
+    return min(3.0, max(0.0, enemies / friends - 1.2) * 2) + cut_off * judge.power(attackers) / 2
 
 
 def best_overrun(judge: Judgement, movers: UnitSet[Counter], passed: set[Hex]) -> Overrun | None:

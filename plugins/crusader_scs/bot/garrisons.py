@@ -21,7 +21,7 @@ def perimeter(game: Game) -> list[Hex]:
 
 
 def siege_posts(game: Game) -> list[Hex]:
-    """Every other hex of a line two hexes outside the fortress: their zones close the ring."""
+    """Every third hex of a line two hexes outside the fortress: their zones close the ring."""
     charts, point = game.charts, game.board.layout.point
     x, y = point(*charts.tobruk.axial)
 
@@ -30,7 +30,7 @@ def siege_posts(game: Game) -> list[Hex]:
         return atan2(hx - x, hy - y)
 
     line = sorted(game.board.ring(charts.fortress, 2) & charts.mobility.passable, key=bearing)
-    return line[::2]
+    return line[1::3]
 
 
 def lines(game: Game, side: str) -> list[Hex]:

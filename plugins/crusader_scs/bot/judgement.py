@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cache, cached_property
+from math import pow
 from typing import NamedTuple
 
 from crusader_scs.components import Game
@@ -94,7 +95,7 @@ class Judgement:
         charts = self.game.charts
         points = charts.objectives[hex].points if hex in charts.objectives else 0
         points += 3 if hex == charts.tobruk else 0
-        return points * (8 + 50 / (1 + self.turns_left) ** 1.5)
+        return points * (8 + 50 / pow(1 + self.turns_left, 1.5))
 
     def prizes(self) -> list[Hex]:
         """The victory hexes and Tobruk."""

@@ -106,7 +106,7 @@ def place_hqs(orders: Orders, guards: Guards) -> None:
 
 
 def _best_post(orders: Orders, hq: Counter, hexes: HexSet, served: HexSet) -> Hex:
-    game, board = orders.game, orders.game.board
+    board = orders.game.board
     demand = ThreatMap(board)
     for hex, units in orders.stacks.items():
         if others := sum(unit.attack[-1] + 1 for unit in units if unit is not hq):
