@@ -14,9 +14,13 @@ if TYPE_CHECKING:
     from hexwar_core.engine.state import State
     from hexwar_core.engine.view import View
     from hexwar_core.errors import HexwarError, IllegalAction, NotApplicable, RuleError
+    from hexwar_core.lab.comparison import Comparison, compare
     from hexwar_core.lab.conformance import check
+    from hexwar_core.lab.engagements import combat
+    from hexwar_core.lab.exact import odds
     from hexwar_core.lab.match import Outcome, play
     from hexwar_core.lab.simulation import Simulation, simulate
+    from hexwar_core.lab.sweeping import Sweep, sweep
     from hexwar_core.plugin.game import Game
     from hexwar_core.plugin.loading import load
     from hexwar_core.plugin.variants import Variant
@@ -24,6 +28,7 @@ if TYPE_CHECKING:
 __all__ = [
     "CHANCE",
     "Action",
+    "Comparison",
     "Game",
     "HexwarError",
     "IllegalAction",
@@ -33,13 +38,18 @@ __all__ = [
     "RuleError",
     "Simulation",
     "State",
+    "Sweep",
     "Variant",
     "View",
     "branches",
     "check",
+    "combat",
+    "compare",
     "load",
+    "odds",
     "play",
     "simulate",
+    "sweep",
 ]
 
 # Each name is imported on first use, so that a command loads only what it needs.
@@ -51,9 +61,13 @@ _HOMES = {
     "engine.state": ("State",),
     "engine.view": ("View",),
     "errors": ("HexwarError", "IllegalAction", "NotApplicable", "RuleError"),
+    "lab.comparison": ("Comparison", "compare"),
     "lab.conformance": ("check",),
+    "lab.engagements": ("combat",),
+    "lab.exact": ("odds",),
     "lab.match": ("Outcome", "play"),
     "lab.simulation": ("Simulation", "simulate"),
+    "lab.sweeping": ("Sweep", "sweep"),
     "plugin.game": ("Game",),
     "plugin.loading": ("load",),
     "plugin.variants": ("Variant",),

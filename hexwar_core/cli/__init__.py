@@ -8,7 +8,20 @@ from typing import Annotated
 
 import typer
 
-from hexwar_core.cli import check, games, info, map, odds, play, replay, rules, simulate
+from hexwar_core.cli import (
+    check,
+    combat,
+    compare,
+    games,
+    info,
+    map,
+    odds,
+    play,
+    replay,
+    rules,
+    simulate,
+    sweep,
+)
 from hexwar_core.errors import HexwarError, RuleError
 
 app = typer.Typer(
@@ -18,7 +31,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for module in (games, info, rules, play, replay, map, odds, simulate, check):
+for module in (
+    games,
+    info,
+    rules,
+    play,
+    replay,
+    map,
+    odds,
+    combat,
+    simulate,
+    compare,
+    sweep,
+    check,
+):
     app.command(module.__name__.rpartition(".")[2])(module.command)
 
 

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from hexwar_core.bots.lookup import Bots, BotSpec, assign, bot_name, seat
-from hexwar_core.errors import HexwarError, IllegalAction, RuleError
-from hexwar_core.lab.match import run
-from hexwar_core.lab.metrics import COUNTED_EVENTS, estimate, measure, metric_names
-from hexwar_core.lab.pool import run_all
+from hexwar_core.bots.lookup import Bots
+from hexwar_core.lab.arms import Arm, batch_bots
+from hexwar_core.lab.metrics import MetricSpec, estimate, own_metrics
+from hexwar_core.lab.recipes import GameSpec, Recipe
+from hexwar_core.lab.results import StudyResult, common, player_flags
 from hexwar_core.lab.statistics import Estimate
+from hexwar_core.lab.study import Notify, Progress, Study, check_count, dataframe
+from hexwar_core.lab.wording import counted, figure, listed, side_name, span
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.loading import load
+
+if TYPE_CHECKING:
+    from hexwar_core.render.page import Document
 
 
-@dataclass(frozen=True)
-class Simulation:
+@dataclass(frozen=True, kw_only=True)
+class Simulation(StudyResult):
     """The results of a batch. A failed game is counted, and left out of every estimate.
 
     Attributes:
@@ -30,9 +34,8 @@ class Simulation:
         games: How many games were started.
         wins: How many each side won.
         draws: How many were drawn.
-        failed: How many crashed or stalled.
         levels: How many ended at each level of victory.
-        metrics: Each standard metric, with its 95% interval.
+        metrics: Each metric, with its 95% interval.
         digest: A fingerprint of every game's end, the same for any number of workers.
         rows: For each game, its seed, winner, level, digest and metrics, or its `error`.
     """
@@ -43,45 +46,34 @@ class Simulation:
     games: int
     wins: dict[str, int]
     draws: int
-    failed: int
     levels: dict[str, int]
     metrics: dict[str, Estimate]
     digest: str
-    rows: list[dict[str, Any]]
+    rows: list[dict[str, Any]] = field(repr=False)
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `hexwar simulate --json` prints."""
-        data = asdict(self)
-        failures = [row for row in data.pop("rows") if "error" in row]
-        return data | {"failures": failures}
+    def to_dataframe(self) -> Any:
+        """A pandas table with a row for each game."""
+        return dataframe(self.rows)
 
+    def _document(self) -> Document:
+        from hexwar_core.lab.reports import of_simulation
 
-@dataclass(frozen=True)
-class _OneGame:
-    game: Game
-    scenario: str
-    bots: Mapping[str, BotSpec]
-
-    def __call__(self, seed: int) -> dict[str, Any]:
-        try:
-            state = self.game.start(self.scenario, seed, events=COUNTED_EVENTS)
-            run(state, seat(self.game, self.bots, seed))
-            assert state.result is not None
-            ending = {"winner": state.result.winner, "level": state.result.level}
-            return {"seed": seed, **ending, "digest": state.digest(), **measure(state)}
-        except (RuleError, IllegalAction) as error:
-            return {"seed": seed, "error": str(error)}
+        return of_simulation(self)
 
 
 def simulate(
-    game: Game | str | Path,
+    game: GameSpec,
     n: int = 100,
     *,
     scenario: str | None = None,
     seed: int = 1,
     bots: Bots = None,
+    metrics: Iterable[MetricSpec] = (),
     workers: int | None = None,
-    progress: Callable[[], object] | None = None,
+    scheduler: str | None = None,
+    out: str | Path | None = None,
+    progress: Progress | None = None,
+    notify: Notify | None = None,
 ) -> Simulation:
     """Play `n` games, on the seeds from `seed` upward. `play` with a row's seed repeats its game.
 
@@ -91,34 +83,55 @@ def simulate(
         scenario: Its name; by default the first.
         seed: The first game's seed.
         bots: As for `play`.
+        metrics: Your own measures: `FILE.py:name`, or functions of the finished `State`.
         workers: How many processes; by default one for each core.
-        progress: Is called as each game's result comes in.
+        scheduler: The address of a Dask scheduler, to play on its workers instead.
+        out: A folder that keeps the games, so that the study can be resumed or extended.
+        progress: Is given the number of games played and the number planned, as each comes in.
+        notify: Is given remarks, such as how much of a study was already there.
     """
-    game = game if isinstance(game, Game) else load(game)
-    scenario, specs = game.scenario(scenario).name, assign(game, bots)
-    if n < 1:
-        raise HexwarError(f"A batch needs at least 1 game, not {n}.")
-    if "human" in specs.values():
-        raise HexwarError("A person cannot play in a batch. Use `hexwar play`.")
-    rows = []
-    for row in run_all(_OneGame(game, scenario, specs), range(seed, seed + n), workers):
-        rows.append(row)
-        if progress is not None:
-            progress()
-    played = [row for row in rows if "error" not in row]
-    winners = Counter(row["winner"] for row in played)
-    by_margin = sorted(played, key=lambda row: -row["margin"])
-    digests = " ".join(row.get("digest", "failed") for row in rows)
-    return Simulation(
-        game=game.name,
-        scenario=scenario,
-        bots={side: bot_name(spec) for side, spec in specs.items()},
-        games=n,
-        wins={side: winners[side] for side in game.sides},
-        draws=winners[None],
-        failed=n - len(played),
-        levels=dict(Counter(row["level"] for row in by_margin)),
-        metrics={name: estimate(name, played) for name in metric_names(game.sides)},
-        digest=blake2b(digests.encode(), digest_size=16).hexdigest(),
-        rows=rows,
+    check_count(n)
+    recipe = Recipe.of(game)
+    loaded = game if isinstance(game, Game) else recipe.load()
+    arm = Arm(
+        loaded, loaded.scenario(scenario).name, batch_bots(loaded, bots), own_metrics(metrics)
     )
+    with Study(
+        [(arm, recipe)], seed, workers=workers, scheduler=scheduler, out=out, progress=progress,
+        notify=notify,
+    ) as study:  # fmt: skip
+        study.extend(n)
+    rows, played = study.rows[0], study.played(0)
+    winners = Counter(row["winner"] for row in played)
+    estimates = {name: estimate(name, played) for name in arm.metric_names}
+    digest = blake2b(digest_size=16)
+    for row in rows:
+        digest.update(row.get("digest", "failed").encode())
+    words = ["simulate", recipe.name, *recipe.flags(), *player_flags(study, scenario), "-n", str(n)]
+    return Simulation(
+        game=loaded.name,
+        scenario=arm.scenario,
+        bots=arm.bot_names,
+        games=n,
+        wins={side: winners[side] for side in loaded.sides},
+        draws=winners[None],
+        levels=study.levels(0),
+        metrics=estimates,
+        digest=digest.hexdigest(),
+        rows=rows,
+        finding=_finding(loaded, estimates, len(played)),
+        **common(study, words),
+    )
+
+
+def _finding(game: Game, estimates: dict[str, Estimate], played: int) -> str:
+    if not played:
+        return "No game reached an end."
+    parts = []
+    for side in game.sides:
+        rate = estimates[name := f"win_rate.{side}"]
+        shares = f"{figure(name, rate.mean)} ({span(name, rate.low, rate.high)})"
+        parts.append(f"{side_name(side)} wins {shares}")
+    if draws := estimates["draw_rate"].mean:
+        parts.append(f"{draws:.1%} are drawn")
+    return f"Of {counted(played, 'game')}, {listed(parts)}."

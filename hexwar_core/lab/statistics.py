@@ -1,16 +1,24 @@
-"""Estimates with their intervals, as pure functions of the observations."""
+"""Estimates with their intervals, as pure functions of the observations.
 
+`alpha` is always the chance that the interval misses, counting both tails.
+"""
+
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
-from statistics import NormalDist, fmean, stdev
+from math import ceil, fsum, sqrt
+from statistics import NormalDist, fmean, median_low
+from typing import Literal, TypeAlias
 
-CONFIDENCE = 0.95
+ALPHA = 0.05
+FIRST_LOOK = 50
+
+Verdict: TypeAlias = Literal["higher", "lower", "unclear", "not applicable"]
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean with its 95% interval. What too few games cannot give is `None`.
+    """A mean with its interval. What too few games cannot give is `None`.
 
     Attributes:
         mean: The estimate.
@@ -23,22 +31,131 @@ class Estimate:
     high: float | None
 
 
-def proportion(hits: int, trials: int) -> Estimate:
-    """Wilson's score interval, which stays honest near 0 and 1."""
+UNKNOWN = Estimate(None, None, None)
+
+
+def _z(alpha: float) -> float:
+    return NormalDist().inv_cdf(1 - alpha / 2)
+
+
+def _squares(values: Sequence[float]) -> float:
+    centre = fmean(values)
+    return fsum((value - centre) ** 2 for value in values)
+
+
+def proportion(hits: int, trials: int, alpha: float = ALPHA) -> Estimate:
+    """Clopper and Pearson's exact interval, which keeps its promise at every rate and size."""
     if not trials:
-        return Estimate(None, None, None)
-    z, share = NormalDist().inv_cdf((1 + CONFIDENCE) / 2), hits / trials
-    centre = (hits + z * z / 2) / (trials + z * z)
-    half = z * sqrt(hits * (1 - share) + z * z / 4) / (trials + z * z)
-    return Estimate(share, centre - half if hits else 0.0, centre + half if share < 1 else 1.0)
+        return UNKNOWN
+    from scipy.special import betaincinv
+
+    low = float(betaincinv(hits, trials - hits + 1, alpha / 2)) if hits else 0.0
+    high = float(betaincinv(hits + 1, trials - hits, 1 - alpha / 2)) if hits < trials else 1.0
+    return Estimate(hits / trials, low, high)
 
 
-def mean(values: Sequence[float]) -> Estimate:
+def mean(values: Sequence[float], alpha: float = ALPHA) -> Estimate:
     """Student's t interval."""
-    if len(values) < 2:
+    n = len(values)
+    if n < 2:
         return Estimate(fmean(values) if values else None, None, None)
     from scipy.special import stdtrit
 
-    centre, t = fmean(values), float(stdtrit(len(values) - 1, (1 + CONFIDENCE) / 2))
-    half = t * stdev(values) / sqrt(len(values))
+    centre = fmean(values)
+    half = float(stdtrit(n - 1, 1 - alpha / 2)) * sqrt(_squares(values) / (n - 1) / n)
     return Estimate(centre, centre - half, centre + half)
+
+
+def paired_proportions(gained: int, lost: int, pairs: int, alpha: float = ALPHA) -> Estimate:
+    """Bonett and Price's interval for the change in a rate, from the pairs that disagree."""
+    if not pairs:
+        return UNKNOWN
+    up, down = (gained + 1) / (pairs + 2), (lost + 1) / (pairs + 2)
+    half = _z(alpha) * sqrt((up + down - (up - down) ** 2) / (pairs + 2))
+    return Estimate((gained - lost) / pairs, max(up - down - half, -1), min(up - down + half, 1))
+
+
+def mean_change(changes: Sequence[float], scale: float, alpha: float = ALPHA) -> Estimate:
+    """The t interval for paired differences, with one made-up pair added in each direction.
+
+    The plain interval collapses when few pairs differ. The made-up pairs are Bonett and Price's
+    cure: each is as large as a typical difference that is not 0, or `scale` if there is none.
+    """
+    if len(changes) < 2:
+        return mean(changes)
+    moved = [change * change for change in changes if change]
+    size = sqrt(fmean(moved)) if moved else scale
+    padded = mean([*changes, size, -size], alpha)
+    return Estimate(fmean(changes), padded.low, padded.high)
+
+
+def spread(values: Sequence[float]) -> float:
+    """The standard deviation of the difference between two unrelated games."""
+    return sqrt(2 * _squares(values) / len(values)) if values else 0.0
+
+
+def difference(
+    before: Sequence[float], after: Sequence[float], alpha: float = ALPHA, *, rate: bool
+) -> Estimate:
+    """The change in a mean between games on the same seeds. A `rate` holds only 0s and 1s."""
+    changes = [new - old for old, new in zip(before, after, strict=True)]
+    if rate:
+        return paired_proportions(changes.count(1), changes.count(-1), len(changes), alpha)
+    return mean_change(changes, spread(before), alpha)
+
+
+def verdict(estimate: Estimate, null: float = 0) -> Verdict:
+    """Which side of `null` the whole interval lies on."""
+    if estimate.low is not None and estimate.low > null:
+        return "higher"
+    if estimate.high is not None and estimate.high < null:
+        return "lower"
+    return "unclear"
+
+
+def share_of_alpha(verdicts: int, looks: int = 1) -> float:
+    """Bonferroni's share for each interval, so that a whole report errs at most once in 20."""
+    return ALPHA / (max(verdicts, 1) * looks)
+
+
+def plan_looks(precision: float, verdicts: int, most: int | None = None) -> list[int]:
+    """The doubling sizes at which a study may stop, fixed before any game is played.
+
+    The last is `most`, or the size at which even the widest interval of a rate is narrow enough.
+    """
+    sizes = [FIRST_LOOK]
+    while True:
+        enough = ceil((_z(share_of_alpha(verdicts, len(sizes))) / precision) ** 2)
+        last = enough if most is None else min(enough, most)
+        if sizes[-1] >= last:
+            return [*sizes[:-1], last]
+        sizes.append(2 * sizes[-1])
+
+
+def handicap(margins: Sequence[float], loses_at: float, wins_at: float) -> Estimate:
+    """The points to add to a side's margins so that it wins as often as it loses.
+
+    It wins with a margin of `wins_at` or more, and loses with `loses_at` or less. The interval
+    holds each handicap that a sign test cannot tell from balance.
+    """
+    if not margins:
+        return UNKNOWN
+    ordered = sorted(margins)
+    least, most = loses_at - ordered[-1], wins_at - ordered[0]
+    whole = all(value == int(value) for value in (*ordered, loses_at, wins_at))
+    step = max(1, (most - least) // 2000) if whole else (most - least) / 400
+    counts = {}
+    for place in range(round((most - least) / step) + 1):
+        points = least + place * step
+        wins = len(ordered) - bisect_left(ordered, wins_at - points)
+        counts[points] = wins, bisect_right(ordered, loses_at - points)
+    gap = min(abs(wins - losses) for wins, losses in counts.values())
+    best = median_low(p for p, (wins, losses) in counts.items() if abs(wins - losses) == gap)
+    sides = {p: verdict(proportion(w, w + lost), 0.5) for p, (w, lost) in counts.items()}
+    fair = [points for points, side in sides.items() if side == "unclear"]
+    if not fair:
+        # Balance falls between two neighbouring handicaps.
+        fair = [max((p for p in sides if sides[p] == "lower"), default=best)]
+        fair.append(min((p for p in sides if sides[p] == "higher"), default=best))
+    low, high = min(*fair, best), max(*fair, best)
+    return Estimate(best, None if low == least else low, None if high == max(counts) else high)

@@ -9,6 +9,7 @@ from crusader_scs.components import load
 from crusader_scs.counters import SIDES
 from crusader_scs.invariants import invariants
 from crusader_scs.options import CrusaderOptions
+from crusader_scs.reference import reference
 from crusader_scs.sequence import SEQUENCE
 from crusader_scs.variants import VARIANTS
 from hexwar_core.api import Bot, GameDefinition, Variant, hookimpl
@@ -44,6 +45,8 @@ def hexwar_game() -> GameDefinition:
         status=victory.status,
         invariants=invariants,
         odds=combat.bare_odds,
+        reference=reference,
+        jitter={"counters.csv": ("attack", "defence", "reduced_attack", "reduced_defence")},
     )
 
 

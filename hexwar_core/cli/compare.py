@@ -1,0 +1,83 @@
+from typing import Annotated
+
+import typer
+
+from hexwar_core.cli.batch import (
+    Games,
+    Html,
+    Metrics,
+    Out,
+    Scheduler,
+    finish,
+    installed,
+    recipe,
+    watching,
+)
+from hexwar_core.cli.shared import BotNames, Data, FirstSeed, Json, Scenario, Settings, Workers
+
+
+def command(
+    variant: Annotated[
+        list[str],
+        typer.Option(metavar="NAME|FILE|KEY=VALUE", help="One arm. A comma joins several in one."),
+    ],
+    games: Games = None,
+    n: Annotated[
+        int | None,
+        typer.Option("-n", metavar="N", help="Pairs of games (200); with --precision, the most."),
+    ] = None,
+    precision: Annotated[
+        float | None,
+        typer.Option(metavar="P", help="Play until win rates are known to within P, as in 0.03."),
+    ] = None,
+    scenario: Scenario = None,
+    seed: FirstSeed = 1,
+    bot: BotNames = None,
+    settings: Settings = None,
+    base: Annotated[
+        list[str] | None, typer.Option(metavar="NAME|FILE", help="A variant for every arm.")
+    ] = None,
+    data: Data = None,
+    metric: Metrics = None,
+    jitter: Annotated[
+        bool, typer.Option("--jitter", help="Repeat with reconstructed counter values perturbed.")
+    ] = False,
+    jitter_draws: Annotated[
+        int | None, typer.Option(metavar="K", help="How many such repeats (3).")
+    ] = None,
+    also_bot: Annotated[
+        list[str] | None, typer.Option(metavar="BOT", help="Repeat with this bot on every side.")
+    ] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    out: Out = None,
+    html: Html = None,
+    json: Json = False,
+) -> None:
+    """Play a baseline and variants on the same seeds, and say what each variant changes."""
+    from hexwar_core.lab.comparison import compare
+
+    names = games or installed()
+    setups = [recipe(name, base, settings, None) for name in names]
+    with watching(out, html) as watchers:
+        found = compare(
+            setups, variant, n, precision=precision, data=data, scenario=scenario, seed=seed,
+            bots=_bots(names, bot or []), metrics=metric or (),
+            jitter=jitter if jitter_draws is None else jitter_draws, other_bots=also_bot or (),
+            workers=workers, scheduler=scheduler, out=out, **watchers,
+        )  # fmt: skip
+    finish(found, json, html)
+
+
+def _bots(games: list[str], texts: list[str]) -> dict[str, str] | None:
+    """A bot that names a side plays in each game that has such a side."""
+    from hexwar_core.bots.lookup import parse_bots
+    from hexwar_core.plugin.loading import load
+
+    bots: dict[str, str] = {}
+    loaded = [load(game) for game in games] if texts else []
+    sides = {side for game in loaded for side in game.sides}
+    for game in loaded:
+        own = [text for text in texts if text.partition("=")[0] not in sides - set(game.sides)]
+        bots |= parse_bots(game, own)
+    return bots or None

@@ -1,0 +1,88 @@
+"""Counting how often a game uses what a variant changed. Bots' look-ahead is not counted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+from hexwar_core.engine import events
+from hexwar_core.engine.play import Play
+from hexwar_core.engine.state import State
+from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.patches import InsertPhase, full_name, patch_rules
+
+
+@dataclass(frozen=True)
+class Firings:
+    """The rules that a variant patches, the options that it sets and the phases that it adds."""
+
+    rules: tuple[str, ...]
+    options: tuple[str, ...]
+    phases: tuple[str, ...]
+
+    @classmethod
+    def between(cls, baseline: Game, variant: Game) -> Firings | None:
+        """`None` if nothing can be counted, as when only data differs."""
+        shared = {each.name for each in baseline.variants}
+        patches = [(v.name, p) for v in variant.variants if v.name not in shared for p in v.patches]
+        patched, _ = patch_rules(variant._ledger, patches)
+        before = baseline.settings
+        found = cls(
+            tuple(full_name(info) for info in variant._ledger if info.function in patched),
+            tuple(name for name, value in variant.settings.items() if before.get(name) != value),
+            tuple(p.phase.name for _, p in patches if isinstance(p, InsertPhase)),
+        )
+        return found if found.rules or found.options or found.phases else None
+
+    def attach(self, game: Play[Any]) -> Callable[[State], int]:
+        """Start counting in one game in play. The function returned gives the count at the end."""
+        count = 0
+
+        def note() -> None:
+            nonlocal count
+            count += 1
+
+        def counted(function: Callable[..., Any]) -> Callable[..., Any]:
+            def call(*args: Any, **kwargs: Any) -> Any:
+                note()
+                return function(*args, **kwargs)
+
+            return call
+
+        def total(state: State) -> int:
+            opened = (e for e in state.events if e.type is events.PHASE) if self.phases else ()
+            return count + sum(event.facts["phase"] in self.phases for event in opened)
+
+        ruleset = game._ruleset
+        assert isinstance(ruleset, Game)
+        changed = [info.function for info in ruleset._ledger if full_name(info) in self.rules]
+        game._rules = {**game._rules, **{rule: counted(game._rules[rule]) for rule in changed}}
+        game.options = _watched(game.options, self.options, note)
+        return total
+
+
+class _Watched:
+    """Stands in for a group of options, and tells of each reading of some of them."""
+
+    def __init__(self, group: Any, names: Collection[str], note: Callable[[], None]) -> None:
+        self._group, self._names, self._note = group, names, note
+        for name, value in group:
+            if name not in names:
+                inner = [n.removeprefix(f"{name}.") for n in names if n.startswith(f"{name}.")]
+                setattr(self, name, _watched(value, inner, note))
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self._names:
+            self._note()
+        return getattr(self._group, name)
+
+    def __eq__(self, other: object) -> bool:
+        return bool(self._group == getattr(other, "_group", other))
+
+    def __hash__(self) -> int:
+        return hash(self._group)
+
+
+def _watched(group: Any, names: Collection[str], note: Callable[[], None]) -> Any:
+    return _Watched(group, names, note) if names and hasattr(group, "model_dump") else group

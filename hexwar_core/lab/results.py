@@ -1,0 +1,111 @@
+"""What the results of every kind of study share."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields, is_dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hexwar_core.bots.lookup import assign
+from hexwar_core.lab.recipes import bot_flags, repeated
+from hexwar_core.lab.study import Failure, Study, dataframe
+
+if TYPE_CHECKING:
+    from hexwar_core.render.page import Document
+
+
+def as_json(value: Any) -> Any:
+    """Dataclasses as dicts, less the fields that their `repr` omits, and exact values as text."""
+    if is_dataclass(value):
+        return {f.name: as_json(getattr(value, f.name)) for f in fields(value) if f.repr}
+    if isinstance(value, Fraction):
+        return f"{value.numerator}/{value.denominator}"
+    if type(value).__module__.startswith("sympy"):
+        return str(value)
+    if isinstance(value, dict):
+        return {key: as_json(item) for key, item in value.items()}
+    return [as_json(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+class Reportable:
+    """A result that can be JSON or a page."""
+
+    def _document(self) -> Document:
+        raise NotImplementedError
+
+    def to_dict(self) -> dict[str, Any]:
+        """What the command prints with `--json`."""
+        data: dict[str, Any] = as_json(self)
+        return data
+
+    def to_html(self, path: str | Path | None = None) -> str:
+        """The report as one self-contained page, which is also written to `path` if given."""
+        from hexwar_core.lab.store import writing
+        from hexwar_core.render.page import html
+
+        page = html(self._document())
+        if path is not None:
+            with writing(Path(path)):
+                Path(path).write_text(page, encoding="utf-8", errors="backslashreplace")
+        return page
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudyResult(Reportable):
+    """The parts that a simulation, a comparison and a sweep all have.
+
+    Attributes:
+        finding: The result in plain sentences.
+        seed: The first seed.
+        failed: How many games crashed or stalled. They are in no estimate.
+        failures: Those games by cause, each with its record and the command that repeats it.
+        warning: Says so if any of the data is reconstructed.
+        command: Gives this result again.
+    """
+
+    finding: str
+    seed: int
+    failed: int
+    failures: list[Failure]
+    warning: str
+    command: str
+    _study: Study = field(repr=False, compare=False)
+
+    def games_dataframe(self) -> Any:
+        """A pandas table with a row for each game."""
+        return dataframe(self._study.table())
+
+
+def common(study: Study, words: Sequence[str]) -> dict[str, Any]:
+    """The fields of a `StudyResult` but its finding. `words` start the command."""
+    failures = study.failures()
+    return {
+        "seed": study.seed,
+        "failed": sum(len(failure.games) for failure in failures),
+        "failures": failures,
+        "warning": study.warning(),
+        "command": shlex.join(["hexwar", *words, "--seed", str(study.seed)]),
+        "_study": study,
+    }
+
+
+def player_flags(study: Study, scenario: str | None) -> list[str]:
+    """The flags for a study's scenario and metrics, and for its bots if not the default."""
+    bots = {
+        side: spec
+        for arm in study.arms
+        for side, spec in arm.bots.items()
+        if not arm.repeat and spec != assign(arm.game, None)[side]
+    }
+    metrics: Iterable[str] = (
+        spec if isinstance(spec, str) else f"FILE.py:{name}"
+        for name, spec in study.arms[0].metrics.items()
+    ) if study.arms else ()  # fmt: skip
+    return [
+        *repeated("--scenario", [scenario] if scenario else []),
+        *bot_flags(bots),
+        *repeated("--metric", metrics),
+    ]
