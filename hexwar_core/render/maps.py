@@ -52,10 +52,15 @@ def _key(game: Play[Any], page: Page, style: Style) -> Iterator[tuple[str, str]]
     for name in dict.fromkeys(route.kind for route in board.routes):
         yield name, stroke("M-16 0H16", style.line(name))
     if style.regions:
-        yield "lettered area", stroke("M-16 0H16", Line(colour="#2d5d8f", dashed=True))
-    for side in game.sides if OBJECTIVES in board.regions else ():
-        colour = style.paint(game.sides, side).colour
-        yield f"objective, {side.title()}", small(_objective(page, colour))
+        yield style.regions_are, stroke("M-16 0H16", Line(colour="#2d5d8f", dashed=True))
+    unheld = board.regions.get(OBJECTIVES, board.none)
+    for side in game.sides:
+        if unheld & held_by(game, side):
+            unheld -= held_by(game, side)
+            colour = style.paint(game.sides, side).colour
+            yield f"objective, {side.title()}", small(_objective(page, colour))
+    if unheld:
+        yield "objective", small(_objective(page, "#ffffff"))
     for side, nation in dict.fromkeys((unit.side, unit.nation) for unit in game.units()):
         colour = style.paint(game.sides, side, nation).colour
         square = element("rect", x=-11, y=-11, width=22, height=22, fill=colour, stroke="#222222")

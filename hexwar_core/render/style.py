@@ -67,6 +67,7 @@ class Style(_Part):
     lines: dict[str, Line] = {}
     counters: dict[str, Paint] = {}
     regions: dict[str, str] = {}
+    regions_are: str = "lettered area"
 
     def fill(self, terrain: str) -> Fill:
         spare = Fill(colour=_SPARE_FILLS[crc32(terrain.encode()) % len(_SPARE_FILLS)])
