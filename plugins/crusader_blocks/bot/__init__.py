@@ -1,9 +1,7 @@
 """A bot that plays the card whose orders gain most, reckoning one turn ahead."""
 
-from typing import Any
-
 from crusader_blocks.bot import hand
-from crusader_blocks.bot.plans import Front, Plan, Planner
+from crusader_blocks.bot.plans import Front, Plan, Planner, Surroundings
 from crusader_blocks.bot.worth import Odds
 from crusader_blocks.charts import Manoeuvre
 from crusader_blocks.combat import targets
@@ -46,6 +44,7 @@ from crusader_blocks.verbs import (
     STAND,
     STRIKE,
 )
+from crusader_blocks.victory import OBJECTIVES
 from hexwar_core.api import (
     DONE,
     END,
@@ -76,16 +75,22 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
     remembers = False
 
     def __init__(self) -> None:
-        self._rings: dict[Hex, int] = {}
-        self._fronts: dict[tuple[Any, ...], Front] = {}
+        self._around: Surroundings | None = None
+        self._fronts: dict[object, Front] = {}
+        self._planners: dict[object, Planner] = {}
 
     def _planner(self, game: Game) -> Planner:
-        board, side = game.board, self.side
-        self._rings = self._rings or {hex: board.ring(hex, 1).bits for hex in board.all}
-        theirs = (side, *[game.where(piece) for piece in game.counters if piece.side != side])
-        if theirs not in self._fronts:
-            self._fronts = {theirs: Front(game, side)}
-        return Planner(game, side, self._fronts[theirs], self._rings)
+        side, pieces = self.side, list(game.units())
+        places = [(piece, game.where(piece), game.steps(piece)) for piece in pieces]
+        position = (side, game.marked(MOVED), game[OBJECTIVES.of(side)], *places)
+        if (planner := self._planners.get(position)) is None:
+            self._around = self._around or Surroundings(game)
+            theirs = tuple([(piece, hex) for piece, hex, _ in places if piece.side != side])
+            front = self._fronts.get(theirs) or Front(game, side, self._around)
+            planner = Planner(game, side, front)
+            self._fronts, self._planners = {theirs: front}, {position: planner}
+        planner.game = game
+        return planner
 
     def _best_hex(self, game: Game, actions: Actions, verb: Verb, piece: Piece) -> Choice:
         if not (hexes := actions.arguments(verb)):
@@ -107,13 +112,15 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
         orders = game.charts.manoeuvres[game[EFFECT]] if verb is ORDER else PLAIN
         given = [planner.plan(each, manoeuvre(game, each)) for each in ordered(game)]
 
+        before, attached = hand.total(planner, given), unit_hexes(game, self.side)
+
         def gain(piece: Piece) -> float:
             if not game.on_map(piece):
                 return hand.RETURN if is_unit(piece) else 0.01
-            if is_leader(piece) and game.hex(piece) in unit_hexes(game, self.side):
+            if is_leader(piece) and game.hex(piece) in attached:
                 return -1
             plan = planner.plan(piece, orders if is_unit(piece) else PLAIN)
-            return hand.total(planner, [*given, plan]) - hand.total(planner, given)
+            return hand.total(planner, [*given, plan]) - before
 
         choice = best_action(actions, verb, gain)
         return choice if choice and gain(choice.argument) >= 0 else actions.find(DONE)
@@ -248,9 +255,8 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
         if actions.arguments(PLAY) and odds.blow(unit, attacker) > _WORTH_A_CARD:
             return best_action(actions, PLAY, len)
         bonus = sum(each.amount for each in order_bonus(game, attacker, first=True))
-        standing = odds.if_it_stands(attacker, origin, unit, bonus)
-        flee = odds.if_it_evades(attacker, origin, unit, bonus) < standing
-        return (actions.find(EVADE) if flee else None) or actions.find(STAND)
+        standing, evading = odds.choices(attacker, origin, unit, bonus)
+        return (actions.find(EVADE) if evading < standing else None) or actions.find(STAND)
 
     def _token(self, game: Game) -> float:
         """What a token must gain. The last one is kept while units wait to come back."""

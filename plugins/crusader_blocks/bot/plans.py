@@ -1,5 +1,6 @@
 """Where each piece would like to stand, and what an order for it would gain."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from crusader_blocks.bot.worth import Odds
@@ -8,18 +9,16 @@ from crusader_blocks.combat import fire_range
 from crusader_blocks.components import Game
 from crusader_blocks.ground import (
     defender_in,
-    in_sight,
     leaders,
     stopping_terrain,
     touching_enemy,
     unit_hexes,
-    units,
 )
 from crusader_blocks.movement import allowance
-from crusader_blocks.pieces import CRUSADER, LIGHT, Piece, is_leader, is_missile, is_mounted
+from crusader_blocks.pieces import CRUSADER, LIGHT, Piece, is_leader
 from crusader_blocks.turn import MOVED
 from crusader_blocks.victory import BLOCKADE, BREACHING, OBJECTIVES, WATERING
-from hexwar_core.api import Hex, HexSet
+from hexwar_core.api import Hex
 
 CAUTION = 0.012
 PULL = 0.022
@@ -41,26 +40,44 @@ class Plan(NamedTuple):
     quiet_hex: Hex
 
 
+class Surroundings:
+    """The board's neighbourhoods, worked out once for a game."""
+
+    def __init__(self, game: Game) -> None:
+        self.board = board = game.board
+        self.size = max(board.all) + 1
+        self.rings = [0] * self.size
+        for hex in board.all:
+            self.rings[hex] = sum(1 << other for other in hex.neighbours)
+        self._areas: dict[tuple[Hex, int], tuple[Hex, ...]] = {}
+
+    def within(self, hex: Hex, radius: int) -> tuple[Hex, ...]:
+        if (hex, radius) not in self._areas:
+            self._areas[hex, radius] = tuple(self.board.within(hex, radius))
+        return self._areas[hex, radius]
+
+
 class Front:
     """What the enemy's places mean for each hex. It holds until one of his pieces moves."""
 
-    def __init__(self, game: Game, side: str) -> None:
-        board, enemy = game.board, game.opponent(side)
-        size = max(board.all) + 1
-        strongest, total = [0.0] * size, [0.0] * size
-        for unit in units(game, enemy):
-            troop, hex = unit.troop, game.hex(unit)
-            blow = troop.melee * (1 + troop.swords) + is_missile(unit)
-            for near in board.within(hex, min(troop.move_and_fight, 3) + 1):
+    def __init__(self, game: Game, side: str, around: Surroundings) -> None:
+        enemy = game.opponent(side)
+        self.around, self.hexes = around, game.occupied(enemy)
+        self.engaged = touching_enemy(game, side)
+        self.pieces = {hex: defender_in(game, hex) for hex in self.hexes}
+        strongest, total = [0] * around.size, [0] * around.size
+        for hex, unit in self.pieces.items():
+            troop = unit.troop
+            blow = troop.melee * (1 + troop.swords) + (troop.range > 1)
+            for near in around.within(hex, min(troop.move_and_fight, 3) + 1):
                 total[near] += blow
                 if blow > strongest[near]:
                     strongest[near] = blow
             for near in hex.neighbours:
                 total[near] += 2 * blow
         self.danger = [(a + b**0.5) / 2 for a, b in zip(strongest, total, strict=True)]
-        self.distance = [0] * size
-        rings = game.charts.mobility.rings(game.occupied(enemy), board.all)
-        for distance, ring in enumerate(rings):
+        self.distance = [0] * around.size
+        for distance, ring in enumerate(game.charts.mobility.rings(self.hexes, game.board.all)):
             for hex in ring:
                 self.distance[hex] = distance
 
@@ -68,36 +85,35 @@ class Front:
 class Planner:
     """One side's plans in one position."""
 
-    def __init__(self, game: Game, side: str, front: Front, rings: dict[Hex, int]) -> None:
+    def __init__(self, game: Game, side: str, front: Front) -> None:
         self.game, self.side, self.front, self.odds = game, side, front, Odds(game)
-        self._rings = rings
-        self._enemies = game.enemy_hexes(side)
         self._friends = unit_hexes(game, side)
-        self._open = game.charts.mobility.passable - game.occupied()
-        self._engaged = touching_enemy(game, side)
+        self._occupied = game.occupied()
+        self._open = game.charts.mobility.passable - self._occupied
+        self._goals = self._objectives()
         self._plans: dict[tuple[Any, ...], Plan] = {}
-        self._scores: dict[Piece, dict[Hex, float]] = {}
 
-    def _goals(self, unit: Piece) -> list[tuple[HexSet, int]]:
-        """Each objective that a unit could help to score, with the units that it needs."""
+    def _objectives(self) -> list[tuple[int, int, bool]]:
+        """Each objective's hexes, the units that it needs, and whether they must be mounted."""
         game, regions, numbers = self.game, self.game.board.regions, self.game.charts.numbers
-        if self.side != CRUSADER:
-            goals = {BREACHING: (regions["march"], numbers.breaching_units)}
-        else:
-            goals = {BLOCKADE: (regions["blockade"], numbers.blockade_units)}
-            if is_mounted(unit):
-                goals[WATERING] = (regions["objectives"] - self._engaged, numbers.watering_units)
+        goals = {BREACHING: (regions["march"].bits, numbers.breaching_units, False)}
+        if self.side == CRUSADER:
+            bank = regions["objectives"] - self.front.engaged
+            goals = {
+                BLOCKADE: (regions["blockade"].bits, numbers.blockade_units, False),
+                WATERING: (bank.bits, numbers.watering_units, True),
+            }
         return [goal for name, goal in goals.items() if name not in game[OBJECTIVES.of(self.side)]]
 
-    def scores(self, piece: Piece, hexes: HexSet) -> dict[Hex, float]:
+    def scores(self, piece: Piece, hexes: Iterable[Hex]) -> dict[Hex, float]:
         """How good each of these hexes is to stand in."""
         game, danger, distance = self.game, self.front.danger, self.front.distance
         if is_leader(piece):
             return {hex: self._post(hex) - CAUTION * danger[hex] for hex in hexes}
-        troop, blocks, rings = piece.troop, game.steps(piece), self._rings
+        troop, blocks, rings = piece.troop, game.steps(piece), self.front.around.rings
         fear = CAUTION * FRAGILITY[min(blocks, 4)] * (0.7 if troop.symbol == LIGHT else 1)
         pull = PULL * min(1, (blocks - 1) / 2)
-        near = fire_range(game, piece) if troop.melee < 3 and is_missile(piece) else 2
+        near = max(2, fire_range(game, piece)) if troop.melee < 3 else 2
         friends = self._friends.bits & ~(1 << game.hex(piece) if game.on_map(piece) else 0)
         scores = {
             hex: SUPPORT[(rings[hex] & friends).bit_count()]
@@ -107,15 +123,19 @@ class Planner:
         }
         extras = [
             (self.odds.inspired[self.side], NEAR_LEADER),
-            (game.charts.seats[self.side].baseline, -BASELINE),
+            (game.charts.seats[self.side].baseline.bits, -BASELINE),
         ]
-        for goal, needed in self._goals(piece):
-            missing = needed - 1 - (goal.bits & friends).bit_count()
-            extras.append((goal, GOAL[min(missing, 3)] if missing >= 0 else 0))
+        for goal, needed, mounted in self._goals:
+            missing = needed - 1 - (goal & friends).bit_count()
+            if missing >= 0 and troop.mounted >= mounted:
+                extras.append((goal, GOAL[min(missing, 3)]))
+        mask = sum([1 << hex for hex in scores])
         for where, extra in extras:
-            if where.bits & hexes.bits:
-                for hex in where & hexes:
-                    scores[hex] += extra
+            where &= mask
+            while where:
+                top = where.bit_length() - 1
+                scores[top] += extra  # type: ignore[index]
+                where ^= 1 << top
         return scores
 
     def _post(self, hex: Hex) -> float:
@@ -126,7 +146,7 @@ class Planner:
         return 0.02 * (self.game.steps(unit) + unit.troop.melee)
 
     def plan(self, piece: Piece, orders: Manoeuvre, *, may_move: bool = True) -> Plan:
-        key = (piece, may_move, *orders[1:])
+        key = (piece, may_move, orders[1:])
         if key not in self._plans:
             move, and_fight = allowance(orders, piece) if may_move else (0, 0)
             self._plans[key] = (
@@ -142,46 +162,55 @@ class Planner:
         others = game.hexes_of(leaders(game, self.side)) - game.board.set([start])
         scores = self.scores(leader, reach.hexes - others)
         best = max(scores, key=scores.__getitem__)
-        # Leaving a unit takes an order that would be better spent on the unit.
-        gain = scores[best] - scores[start] - 0.1 * (start in self._friends)
+        gain = scores[best] - scores[start]
         return Plan(gain, best, gain, best)
 
     def _units_plan(self, unit: Piece, orders: Manoeuvre, move: int, and_fight: int) -> Plan:
-        game, start = self.game, self.game.hex(unit)
-        stops = stopping_terrain(game, unit)
+        game, start, front = self.game, self.game.hex(unit), self.front
+        stops = stopping_terrain(game, unit) if game.charts.stops else None
         reach = game.charts.mobility.reach(start, move, self._open, stops=stops)
-        scores = self._scores.setdefault(unit, {})
-        if new := reach.hexes - game.board.set(scores) if scores else reach.hexes:
-            scores.update(self.scores(unit, new))
-        ranked = sorted(reach.hexes, key=scores.__getitem__, reverse=True)
-        fighting = reach.hexes if and_fight >= move else reach.within(and_fight)
-        quiet = max((scores[start], start), (scores[ranked[0]] - 1e-6, ranked[0]))
-        if orders.shots and is_missile(unit):
-            quiet = max([quiet, *self._shots(unit, orders, ranked, fighting)])
-        best = quiet
-        if orders.melee and fighting & self._engaged:
+        bits = reach.hexes.bits
+        scores = self.scores(unit, [h for h in front.around.within(start, move) if bits >> h & 1])
+        fighting = bits if and_fight >= move else reach.within(and_fight).bits
+        top, now = max(scores, key=scores.__getitem__), scores[start]
+        quiet = (scores[top], top) if scores[top] > now else (now, start)
+        if orders.shots and unit.troop.range > 1:
+            quiet = max(quiet, self._best_shot(unit, orders, scores, fighting) or quiet)
+        best, rings = quiet, front.around.rings
+        if orders.melee and fighting & front.engaged.bits:
             bonus = orders.melee_dice * (orders.effect != "mounted_charge" or unit.troop.charges)
-            for hex in game.board.within(fighting, 1) & self._enemies:
-                spot = max((h for h in hex.neighbours if h in fighting), key=scores.__getitem__)
-                worth = self.odds.melee(unit, spot, defender_in(game, hex), bonus)
-                best = max(best, (scores[spot] + worth, spot))
-        return Plan(best[0] - scores[start], best[1], quiet[0] - scores[start], quiet[1])
+            for hex, target in front.pieces.items():
+                if rings[hex] & fighting:
+                    spots = [spot for spot in hex.neighbours if fighting >> spot & 1]
+                    spot = max(spots, key=scores.__getitem__)
+                    worth = scores[spot] + self.odds.melee(unit, spot, target, bonus)
+                    if worth > best[0]:
+                        best = (worth, spot)
+        return Plan(best[0] - now, best[1], quiet[0] - now, quiet[1])
 
-    def _shots(
-        self, unit: Piece, orders: Manoeuvre, ranked: list[Hex], fighting: HexSet
-    ) -> list[tuple[float, Hex]]:
-        game, start, hexes = self.game, self.game.hex(unit), fire_range(self.game, unit)
-        spots = (fighting & game.board.within(self._enemies, hexes)) - self._engaged
+    def _best_shot(
+        self, unit: Piece, orders: Manoeuvre, scores: dict[Hex, float], fighting: int
+    ) -> tuple[float, Hex] | None:
+        game, front, start = self.game, self.front, self.game.hex(unit)
+        hexes, distance = fire_range(game, unit), front.distance
+        spots = [hex for hex in scores if 1 < distance[hex] <= hexes and fighting >> hex & 1]
         if not spots:
-            return []
-        found, bits, scores = [], spots.bits, self._scores[unit]
-        best = [hex for hex in ranked if bits >> hex & 1 and hex != start][:_FIRING_SPOTS]
-        for spot in [start, *best] if start in spots else best:
+            return None
+        spots.sort(key=scores.__getitem__, reverse=True)
+        standing = [start] if start in spots[_FIRING_SPOTS:] else []
+        obstacles, clear = self._occupied | game.charts.blocks_sight, game.charts.sight.clear
+        best: tuple[float, Hex] | None = None
+        has_moving_shot = False
+        for spot in spots[:_FIRING_SPOTS] + standing:
+            if has_moving_shot and spot != start:
+                continue
             dice = 1 + (spot == start and not game.has(unit, MOVED)) + orders.fire_dice
-            seen = in_sight(game, spot, game.board.within(spot, hexes) & self._enemies)
-            if seen:
-                worth = max(self.odds.fire(defender_in(game, hex), dice) for hex in seen)
-                found.append((scores[spot] + worth, spot))
-                if spot != start:
+            near = game.board.within(spot, hexes) & front.hexes
+            aims = sorted([(self.odds.fire(front.pieces[hex], dice), hex) for hex in near])
+            for worth, hex in reversed(aims):
+                if clear(spot, hex, obstacles):
+                    has_moving_shot |= spot != start
+                    if best is None or scores[spot] + worth > best[0]:
+                        best = (scores[spot] + worth, spot)
                     break
-        return found
+        return best
