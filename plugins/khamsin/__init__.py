@@ -1,0 +1,57 @@
+"""Khamsin: a refereed fight for a desert town in a sandstorm, one vehicle or squad to a unit."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from hexwar_core.api import Bot, GameDefinition, Variant, hookimpl
+from khamsin import referee, setup
+from khamsin.bot import KhamsinBot
+from khamsin.components import load
+from khamsin.counters import SIDES
+from khamsin.invariants import invariants
+from khamsin.options import KhamsinOptions
+from khamsin.sequence import SEQUENCE
+from khamsin.variants import VARIANTS
+
+NAME = "khamsin"
+
+
+@hookimpl
+def hexwar_game() -> GameDefinition:
+    return GameDefinition(
+        name=NAME,
+        title="Khamsin: a day in the desert",
+        about=(
+            "An unofficial implementation of a refereed miniatures scenario, with the engine as "
+            "referee. The rules numbered K are the scenario's own. The base rules (B), the table, "
+            "the forces and their values are reconstructed, so results here are not facts about "
+            "the scenario as it was played."
+        ),
+        sides=SIDES,
+        scenarios=("relief",),
+        sequence=SEQUENCE,
+        load=load,
+        data=Path(__file__).parent / "data",
+        options=KhamsinOptions,
+        provenance="reconstructed",
+        not_applicable={
+            "odds.rounding": "fire is rolled shot by shot, with no odds",
+            "zoc.kind": "it has no zones of control; opportunity fire and REACT do their work",
+            "supply.enabled": "it lasts a few minutes, and has no supply",
+        },
+        prepare=setup.prepare,
+        secrets=referee.secrets,
+        status=referee.status,
+        invariants=invariants,
+        jitter={"types.csv": ("points", "hull_front", "turret_front", "side")},
+    )
+
+
+@hookimpl
+def hexwar_variants(game: str) -> list[Variant] | None:
+    return VARIANTS if game == NAME else None
+
+
+@hookimpl
+def hexwar_bots(game: str) -> Mapping[str, Callable[[], Bot]] | None:
+    return {"heuristic": KhamsinBot} if game == NAME else None

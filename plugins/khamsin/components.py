@@ -1,0 +1,90 @@
+"""What is in the box, read from `data/`, and the type that every rule takes first."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from hexwar_core.api import (
+    Compass,
+    Components,
+    Costs,
+    DataFolder,
+    Hex,
+    HexSet,
+    HexwarError,
+    Mobility,
+    Play,
+    hex_in,
+    read_board,
+    read_scenarios,
+)
+from khamsin import charts
+from khamsin.charts import HAMMADA, OPEN, TOWN, Modifiers, Numbers, Storm, Terrain
+from khamsin.counters import DIRECTIONS, DRIVES, Piece
+from khamsin.forces import read_forces
+from khamsin.options import KhamsinOptions
+from khamsin.survey import Survey
+
+
+@dataclass(frozen=True)
+class Charts:
+    numbers: Numbers
+    modifiers: Modifiers
+    storm: tuple[Storm, ...]
+    terrain: dict[str, Terrain]
+    mobility: dict[str, Mobility]
+    survey: Survey
+    compass: Compass
+    patches: tuple[tuple[Hex, int], ...]
+    """The centre and radius of each patch of hammada, before the referee shifts it."""
+    rocky_country: HexSet
+    """Where a shifted patch may lie."""
+    hard_pan: HexSet
+    town: HexSet
+    hull_down: HexSet
+    slow: HexSet
+
+
+Game: TypeAlias = Play[Piece, KhamsinOptions, Charts]
+
+
+def load(data: DataFolder, options: KhamsinOptions) -> Components:
+    numbers = charts.read_figures(data, "numbers.csv", Numbers, "name", "value", least=0)
+    if numbers.stacking_limit + options.stacking.delta < 1:
+        raise HexwarError("stacking.delta leaves room for no unit in a hex.")
+    terrain = charts.read_terrain(data)
+    # Hammada is the referee's secret, so it cannot be printed on the map.
+    printed = [name for name in terrain if name != HAMMADA]
+    board = read_board(data, {"hex": printed, "hexside": [], "route": []})
+    survey = Survey(board, terrain)
+    if survey.compass.names != DIRECTIONS or not board.terrain(TOWN):
+        raise HexwarError("The map needs flat-topped hexes (map.toml) and a town (map.csv).")
+    patches = tuple(
+        (hex_in(row, "centre", board), row.integer("radius", least=0))
+        for row in data.sheet("hammada.csv", "centre", "radius")
+    )
+    tables = Charts(
+        numbers=numbers,
+        modifiers=charts.read_figures(data, "modifiers.csv", Modifiers, "condition", "modifier"),
+        storm=charts.read_storm(data),
+        terrain=terrain,
+        mobility={
+            drive: Mobility(board, Costs({name: row.costs[drive] for name, row in terrain.items()}))
+            for drive in DRIVES
+        },
+        survey=survey,
+        compass=survey.compass,
+        patches=patches,
+        rocky_country=board.set(
+            hex
+            for centre, radius in patches
+            for hex in board.within(centre, radius + numbers.hammada_shift)
+        ),
+        hard_pan=board.terrain(OPEN),
+        town=board.terrain(TOWN),
+        hull_down=board.set(hex for hex in board.all if terrain[hex.terrain].hull_down),
+        slow=board.set(
+            hex for hex in board.all if terrain[hex.terrain].costs != terrain[OPEN].costs
+        ),
+    )
+    units = read_forces(data, board, options)
+    return Components(board=board, units=units, scenarios=read_scenarios(data), charts=tables)

@@ -1,0 +1,154 @@
+"""What a step brings about: noises, sightings, a REACT or opportunity fire."""
+
+from typing import NamedTuple
+
+from hexwar_core.api import Marker, Var, rule
+from khamsin.components import Game
+from khamsin.counters import ABOARD, Piece
+from khamsin.hearing import make_noise
+from khamsin.plotting import opportunity_shots
+from khamsin.sight import in_line, in_sight, notices
+from khamsin.sightings import (
+    GLIMPSED,
+    deliver_reports,
+    is_hidden,
+    keep_for_later,
+    put_on_table,
+    reporters,
+    unseen,
+)
+from khamsin.storm import clock, has_cleared
+from khamsin.transport import party
+from khamsin.victory import occupy
+
+REACTED = Marker("reacted", until="turn", secret=True)
+
+REACTIONS: Var[tuple[tuple[Piece, "Piece | str", int, str], ...]] = Var(
+    "reactions", (), secret=True
+)
+"""A side's units in the REACT under way, each as the fields of a `Reaction`."""
+FOES: Var[tuple[tuple[str, Piece], ...]] = Var("foes", (), secret=True)
+"""The enemy unit that each side is reacting to."""
+AMBUSHED: Var[Piece | None] = Var("ambushed", None, secret=True)
+"""The unit whose step has drawn opportunity fire."""
+
+
+class Reaction(NamedTuple):
+    """`enemy` is only a rough type unless it is on the table. `choice` is empty until made."""
+
+    unit: Piece
+    enemy: Piece | str
+    range: int
+    choice: str = ""
+
+
+class Encounter(NamedTuple):
+    """The enemies that a unit sees, and those that see it."""
+
+    seen: list[Piece]
+    seers: list[Piece]
+
+
+NOTHING = Encounter([], [])
+
+
+def reactions(game: Game, side: str) -> list[Reaction]:
+    return [Reaction(*fields) for fields in game[REACTIONS.of(side)]]
+
+
+def set_reactions(game: Game, side: str, entries: list[Reaction]) -> None:
+    game[REACTIONS.of(side)] = tuple((r.unit, r.enemy, r.range, r.choice) for r in entries)
+
+
+def is_under_way(game: Game) -> bool:
+    """Whether a REACT or opportunity fire waits to be resolved."""
+    return bool(game[FOES] or game[AMBUSHED])
+
+
+def encounter(game: Game, unit: Piece) -> Encounter:
+    """Empty if all in sight of each other are on the table already."""
+    others = game.units(game.opponent(unit.side))
+    relevant = others if is_hidden(game, unit) else others & unseen(game, unit.side)
+    if not relevant or not in_sight(game, game.hex(unit), game.hexes_of(relevant)):
+        return NOTHING
+    near = in_line(game, unit, others)
+    return Encounter(
+        [other for other in near if notices(game, unit, other)],
+        [other for other in near if notices(game, other, unit)],
+    )
+
+
+@rule(
+    "K17",
+    "REACT applies only in map turns, when enemies come into sight",
+    provenance="rulebook",
+    ruling=(
+        "A step must give sight between two units, one of them hidden, before the storm clears "
+        "(see `react_until`). A unit reacts once a turn, and only to an enemy that it sees."
+    ),
+)
+def start_react(game: Game, mover: Piece, before: Encounter, now: Encounter) -> bool:
+    if has_cleared(game) or (game.options.react_until == "first_contact" and clock(game)):
+        return False
+    side, enemy, hidden = mover.side, game.opponent(mover.side), is_hidden(game, mover)
+
+    def fresh(units: list[Piece], old: list[Piece]) -> list[Piece]:
+        new = [unit for unit in units if unit not in old and not game.has(unit, ABOARD)]
+        return [unit for unit in new if hidden or is_hidden(game, unit)]
+
+    startled = fresh(now.seers, before.seers)
+    met = [u for u in now.seen if u in startled or u in fresh(now.seen, before.seen)]
+    others = [unit for unit in now.seers if not game.has(unit, REACTED.of(enemy))]
+    mover_reacts = bool(met) and not game.has(mover, REACTED.of(side))
+    if not mover_reacts and not any(unit in startled or unit in met for unit in others):
+        return False
+    if mover_reacts:
+        hex = game.hex(mover)
+        foe = min(
+            met, key=lambda unit: (hex.distance(game.hex(unit)), unit.weapon is None, unit.index)
+        )
+        draw_in(game, [mover], foe)
+    if others:
+        draw_in(game, others, mover)
+    game[GLIMPSED] = True
+    return True
+
+
+def draw_in(game: Game, units: list[Piece], foe: Piece) -> None:
+    """Have some units of one side react to an enemy."""
+    side, hex = units[0].side, game.hex(foe)
+    glimpse = foe.kind if is_hidden(game, foe) else foe
+    set_reactions(game, side, [Reaction(u, glimpse, hex.distance(game.hex(u))) for u in units])
+    game.mark(units, REACTED.of(side))
+    game[FOES] += ((side, foe),)
+
+
+def _exchange_sightings(game: Game, mover: Piece, now: Encounter) -> bool:
+    side, enemy = mover.side, game.opponent(mover.side)
+    if now.seers and is_hidden(game, mover):
+        able = reporters(game, enemy)
+        if any(unit in able for unit in now.seers):
+            put_on_table(game, enemy, party(game, mover), "K3")
+        for scout in now.seers:
+            keep_for_later(game, scout, party(game, mover))
+    if not mover.radio:
+        able = reporters(game, side)
+        deliver_reports(game, side, able)
+        if mover not in able:
+            keep_for_later(game, mover, now.seen)
+            return False
+    return bool(now.seen) and put_on_table(game, side, now.seen, "K3")
+
+
+def after_step(game: Game, mover: Piece, before: Encounter, now: Encounter) -> bool:
+    """See to all that follows from a step, and say whether the mover's side has met something."""
+    game.reveal()
+    make_noise(game, mover)
+    if now is not NOTHING and start_react(game, mover, before, now):
+        occupy(game, mover)
+        return bool(game[REACTIONS.of(mover.side)])
+    news = _exchange_sightings(game, mover, now)
+    occupy(game, mover)
+    if opportunity_shots(game, mover):
+        game[AMBUSHED] = mover
+    return news

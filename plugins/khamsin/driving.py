@@ -1,0 +1,167 @@
+"""Carrying out a leg of a move, hex by hex, until it ends or something interrupts it."""
+
+from typing import NamedTuple
+
+from hexwar_core.api import EventType, Hex, Var, rule
+from khamsin.components import Game
+from khamsin.contact import after_step, encounter, is_under_way
+from khamsin.counters import EMPLACED, FACING, MOVED, Piece, is_vehicle
+from khamsin.ground import can_move, entry, heading, left, price, spend
+from khamsin.hammada import FOUND, JOLTED, ROCKS, discovers, found, must_roll
+from khamsin.plots import cancel_plot
+from khamsin.sight import is_seen
+from khamsin.sightings import (
+    is_hidden,
+    put_on_table,
+    reporters,
+    return_to_map,
+    slip_away,
+    witnesses,
+)
+from khamsin.transport import party
+
+Path = tuple[Hex, ...]
+
+UNDER_WAY: Var[tuple[Piece, Path, bool, bool] | None] = Var("under_way", None, secret=True)
+"""A side's leg in progress, as the fields of a `Leg`."""
+TRAIL: Var[Path] = Var("trail", (), secret=True)
+"""The part of the present leg that a side has watched, and that its log has yet to tell."""
+
+BLOCKED = EventType("blocked", "{unit} runs into the enemy, and stops short of {hex}")
+
+
+class Leg(NamedTuple):
+    unit: Piece
+    route: Path
+    backwards: bool = False
+    fleeing: bool = False
+
+
+def start_leg(game: Game, leg: Leg) -> None:
+    game[UNDER_WAY.of(leg.unit.side)] = (leg.unit, leg.route, leg.backwards, leg.fleeing)
+    for side in game.sides:
+        game[TRAIL.of(side)] = ()
+
+
+def leg_of(game: Game, side: str) -> Leg | None:
+    fields = game[UNDER_WAY.of(side)]
+    return None if fields is None else Leg(*fields)
+
+
+def order_leg(game: Game, unit: Piece, hex: Hex, backwards: bool) -> None:
+    start = game.hex(unit)
+    row = game.charts.survey.rows(start)[game.charts.compass.sextant(start, hex)]
+    start_leg(game, Leg(unit, row[: start.distance(hex)], backwards))
+
+
+def tell_leg(game: Game, leg: Leg) -> None:
+    """Tell each side what it has watched. A pause that it did not notice leaves no trace."""
+    trails = {side: game[TRAIL.of(side)] for side in game.sides}
+    for trail in dict.fromkeys(filter(None, trails.values())):
+        audience = [side for side in game.sides if trails[side] == trail]
+        cited = "K17" if leg.fleeing else "B2"
+        game.move(party(game, leg.unit), trail[-1], cited, path=trail, seen_by=audience)
+    for side in game.sides:
+        game[TRAIL.of(side)] = ()
+
+
+def end_leg(game: Game, leg: Leg) -> None:
+    game[UNDER_WAY.of(leg.unit.side)] = None
+    if game.on_map(leg.unit):
+        tell_leg(game, leg)
+        if leg.fleeing:
+            get_away(game, leg.unit)
+
+
+@rule(
+    "K20",
+    "A unit that gets out of sight, and into no other enemy's, goes back to map movement",
+    provenance="rulebook",
+    ruling="The enemy keeps a dated last sighting. A mover may go on with what it has left.",
+)
+def get_away(game: Game, unit: Piece) -> None:
+    enemy = game.opponent(unit.side)
+    if not is_seen(game, unit, reporters(game, enemy)):
+        return_to_map(game, enemy, party(game, unit), "K20")
+
+
+def stir(game: Game, unit: Piece) -> None:
+    """What any movement does to a unit and its load."""
+    for each in party(game, unit):
+        slip_away(game, each)
+    game.mark(unit, MOVED)
+    game.mark(unit, EMPLACED, False)
+    cancel_plot(game, unit)
+
+
+@rule(
+    "B2",
+    "No unit enters an enemy's hex",
+    ruling="One that is ordered into a hidden enemy stops short, and that enemy is sighted.",
+)
+def runs_into_enemy(game: Game, unit: Piece, hex: Hex) -> bool:
+    return hex in game.enemy_hexes(unit.side)
+
+
+def blunder(game: Game, unit: Piece, hex: Hex) -> None:
+    game.emit(BLOCKED, "B2", seen_by=[unit.side], unit=unit, hex=hex)
+    put_on_table(game, unit.side, game.stack(hex), "B2")
+
+
+def _step(game: Game, leg: Leg, hex: Hex) -> None:
+    unit, origin = leg.unit, game.hex(leg.unit)
+    spend(game, unit, price(game, unit, (origin, hex), leg.backwards, game.marked(ROCKS)), 1)
+    if is_vehicle(unit):
+        FACING.turn(game, unit, heading(game, origin, hex, leg.backwards))
+    for each in party(game, unit):
+        game.put(each, hex)
+    for side in witnesses(game, unit):
+        game[TRAIL.of(side)] = (*(game[TRAIL.of(side)] or (origin,)), hex)
+
+
+def feel_the_ground(game: Game, unit: Piece) -> bool:
+    """Say whether a unit has found hammada, and note whether it owes a breakdown roll."""
+    if must_roll(game, unit):
+        game[JOLTED.of(unit.side)] = unit
+    return discovers(game, unit, game.hex(unit))
+
+
+def tell_of_hammada(game: Game, unit: Piece) -> None:
+    game.emit(FOUND, "K8", seen_by=[unit.side], unit=unit, hex=game.hex(unit))
+
+
+def _can_afford(game: Game, leg: Leg, hex: Hex) -> bool:
+    unit, (points, hexes) = leg.unit, left(game, leg.unit)
+    cost = price(game, unit, (game.hex(unit), hex), leg.backwards, found(game, unit.side))
+    return hexes > 0 and cost <= points
+
+
+def drive_on(game: Game, leg: Leg) -> None:
+    """Go on with a leg. It stays under way if a roll, a REACT or a shot must come first."""
+    unit, side = leg.unit, leg.unit.side
+    if not can_move(game, unit):
+        return end_leg(game, leg)
+    open_ = entry(game, unit, game.board.set(leg.route))
+    now = encounter(game, unit)
+    for number, hex in enumerate(leg.route, 1):
+        if hex not in open_ or not _can_afford(game, leg, hex):
+            break
+        if runs_into_enemy(game, unit, hex):
+            end_leg(game, leg)
+            return blunder(game, unit, hex)
+        if number == 1:
+            stir(game, unit)
+        _step(game, leg, hex)
+        surprised = feel_the_ground(game, unit)
+        before, now = now, encounter(game, unit)
+        sights = any(is_hidden(game, other) for other in now.seen)
+        if surprised or game[JOLTED.of(side)] or (sights and unit.radio):
+            tell_leg(game, leg)
+        if surprised:
+            tell_of_hammada(game, unit)
+        if (after_step(game, unit, before, now) or surprised) and not leg.fleeing:
+            break
+        if game[JOLTED.of(side)] or is_under_way(game):
+            game[UNDER_WAY.of(side)] = (unit, leg.route[number:], leg.backwards, leg.fleeing)
+            return None
+    return end_leg(game, leg)

@@ -1,0 +1,192 @@
+"""Declared fire and close assault."""
+
+from hexwar_core.api import (
+    END,
+    SELECT,
+    EventType,
+    Marker,
+    Offers,
+    RollUnder,
+    UnitSet,
+    Var,
+    Verb,
+    rule,
+)
+from khamsin.artillery import complete_registrations, roll_barrages, tell_barrage
+from khamsin.casualties import Attack, count_the_cost, take_toll
+from khamsin.components import Game
+from khamsin.counters import PINNED, REFEREE, SQUAD, Piece, Weapon
+from khamsin.gunnery import (
+    AIMED,
+    RAPID,
+    Shot,
+    able_to_fire,
+    can_hit,
+    give_away,
+    lacks_rounds,
+    may_fire_rapidly,
+    shifted,
+)
+from khamsin.hits import DESTROY
+from khamsin.plotting import own_units
+from khamsin.sight import cab_hides, enemies, in_line, notices, seen_by
+from khamsin.sightings import look_around, on_table, witnesses
+from khamsin.volleys import attacks_of, roll_volleys, tell_volleys
+
+FIRE, FIRE_RAPID = Verb("fire", "unit"), Verb("rapid", "unit")
+MG, MG_RAPID = Verb("mg", "unit"), Verb("burst", "unit")
+ASSAULT = Verb("assault", "unit")
+
+ORDERS: Var[tuple[tuple[Piece, str, Piece], ...]] = Var("orders", (), until="turn", secret=True)
+"""A side's declarations: each unit, the name of its verb, and the target."""
+HAS_TARGET = Marker("has_target", until="phase", secret=True)
+
+DECLARED = EventType("declared", "{unit} will {verb} {target}", None)
+ASSAULTED = EventType("assault", "{unit} assaults {target}, needing {test}, and rolls {roll}")
+
+
+def shot_of(firer: Piece, verb: str, target: Piece) -> Shot:
+    weapon = firer.machine_gun if verb in (MG.name, MG_RAPID.name) else firer.weapon
+    assert weapon is not None
+    return Shot(firer, target, weapon, RAPID if verb in (FIRE_RAPID.name, MG_RAPID.name) else AIMED)
+
+
+def _may_assault(game: Game, unit: Piece, target: Piece) -> bool:
+    able = unit.kind == SQUAD and not game.has(unit, PINNED)
+    return able and game.hex(unit).distance(game.hex(target)) == 1
+
+
+def note_targets(game: Game) -> None:
+    """Worked out once, since nothing moves while fire is declared."""
+    side = game.side
+    shown = enemies(game, side) & on_table(game, side)
+    for unit in able_to_fire(game, game.units(side)) if shown else ():
+        weapons = [weapon for weapon in (unit.weapon, unit.machine_gun) if weapon]
+        if any(
+            _may_assault(game, unit, target) or any(can_hit(game, unit, w, target) for w in weapons)
+            for target in in_line(game, unit, shown)
+            if notices(game, unit, target)
+        ):
+            game.mark(unit, HAS_TARGET.of(side))
+
+
+def declarations(game: Game, unit: Piece) -> Offers:
+    shown, everyone, none = on_table(game, unit.side), game.counters, game.group(())
+    targets = everyone.only(shown, "K3", "is not an enemy on the table").only(
+        enemies(game, unit.side), "B3", "is aboard a truck"
+    )
+    if unit.cab:
+        blind = [target for target in targets if cab_hides(game, unit, game.hex(target))]
+        targets = targets.unless(game.group(blind), "K14", "is hidden by the cab")
+    targets = targets.only(game.group(seen_by(game, unit, targets)), "B4", "is out of sight")
+
+    def offers(weapon: Weapon | None, single: Verb, rapid: Verb) -> Offers:
+        if weapon is None:
+            return []
+        spent = game.group([target for target in targets if lacks_rounds(game, unit, target)])
+        hittable = game.group([t for t in targets if can_hit(game, unit, weapon, t)])
+        aimed = targets.unless(
+            spent, "K15", "is armoured, and the gun has no anti-tank round"
+        ).only(hittable, "B7", "is out of range, or proof against this weapon")
+        steady = everyone if may_fire_rapidly(game, unit, weapon) else none
+        hurried = aimed.only(steady, "B7", "cannot be given rapid fire by this unit now")
+        return [single.among(aimed), rapid.among(hurried)]
+
+    close = game.group([target for target in targets if _may_assault(game, unit, target)])
+    return [
+        *offers(unit.weapon, FIRE, FIRE_RAPID),
+        *offers(unit.machine_gun, MG, MG_RAPID),
+        ASSAULT.among(
+            targets.only(close, "B10", "can be assaulted only by an unpinned squad next to it")
+        ),
+    ]
+
+
+def _undeclared(game: Game, side: str) -> UnitSet[Piece]:
+    declared = game.group([unit for unit, _, _ in game[ORDERS.of(side)]])
+    return (
+        able_to_fire(game, own_units(game, side))
+        .unless(declared, "B7", "has its target already")
+        .only(game.marked(HAS_TARGET.of(side)), "B7", "sees no enemy that it can attack")
+    )
+
+
+@rule("B7", "A unit fires once a turn, at one target, with its gun or its machine gun")
+async def declare_fire(game: Game) -> bool:
+    side = game.side
+    choice = await game.choose(
+        side, "fire", lambda: [END, SELECT.among(_undeclared(game, side))], rule="B7", secret=True
+    )
+    if choice.verb is END:
+        return False
+    unit: Piece = choice.argument
+    choice = await game.choose(
+        side, "target", lambda: declarations(game, unit), rule="B7", secret=True, unit=unit
+    )
+    game[ORDERS.of(side)] += ((unit, choice.verb.name, choice.argument),)
+    game.emit(
+        DECLARED, "B7", seen_by=[side], unit=unit, verb=choice.verb.name, target=choice.argument
+    )
+    return True
+
+
+def _orders(game: Game) -> list[tuple[Piece, str, Piece]]:
+    return [order for side in game.sides for order in game[ORDERS.of(side)]]
+
+
+@rule(
+    "K13",
+    "All but movement is simultaneous",
+    provenance="rulebook",
+    ruling="Both sides declare in secret. All fire is rolled before any of it takes effect.",
+)
+async def resolve_fire(game: Game) -> None:
+    shots = [shot_of(*order) for order in _orders(game) if order[1] != ASSAULT.name]
+    volleys = await roll_volleys(game, shots)
+    barrages = await roll_barrages(game, [shot.firer for shot in shots])
+    toll = await count_the_cost(game, [*attacks_of(game, volleys), *(b.attack for b in barrages)])
+    for attack in toll.attacks:
+        give_away(game, attack.by)
+    if toll.attacks:
+        look_around(game)
+    tell_volleys(game, volleys)
+    for barrage in barrages:
+        tell_barrage(game, barrage)
+    complete_registrations(game)
+    take_toll(game, toll, "B8")
+
+
+def assault_test(game: Game, target: Piece) -> RollUnder:
+    numbers = game.charts.numbers
+    number = numbers.assault_armour if target.armour else numbers.assault_soft
+    return RollUnder(
+        number + numbers.assault_pinned_bonus * game.has(target, PINNED), shifted(game)
+    )
+
+
+@rule(
+    "B10",
+    "An unpinned squad may assault an adjacent enemy instead of firing, and is lost on 81 or more",
+    ruling="It destroys on 40 or less (armour 25), or 25 more if the target is pinned. "
+    "A squad that this turn's fire pins or destroys does not go in.",
+)
+async def close_assault(game: Game) -> None:
+    attacks, accounts = [], []
+    for unit, verb, target in _orders(game):
+        alive = verb == ASSAULT.name and game.on_map(unit) and game.on_map(target)
+        if alive and _may_assault(game, unit, target):
+            test = assault_test(game, target)
+            won, roll = await test.roll(game, "assault", unit, seen_by=REFEREE)
+            total = roll + sum(modifier.amount for modifier in test.modifiers)
+            lost = total >= game.charts.numbers.assault_fails_from
+            harms = ((target, DESTROY),) if won else ((unit, DESTROY),) if lost else ()
+            attacks.append(Attack(unit, game.hex(target), harms))
+            accounts.append((unit, target, str(test), roll))
+    toll = await count_the_cost(game, attacks)
+    for unit, target, needs, roll in accounts:
+        give_away(game, unit)
+        audience = witnesses(game, unit)
+        game.emit(
+            ASSAULTED, "B10", seen_by=audience, unit=unit, target=target, test=needs, roll=roll
+        )
+    take_toll(game, toll, "B10")

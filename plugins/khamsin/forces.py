@@ -1,0 +1,82 @@
+"""The order of battle: `forces.csv` lists the units, and `types.csv` gives their values."""
+
+from collections.abc import Mapping
+
+from hexwar_core.api import Board, DataFolder, Row, zone_in
+from khamsin.charts import read_weapons
+from khamsin.counters import (
+    CAR,
+    DRIVES,
+    GUN,
+    KINDS,
+    SIDES,
+    TANK,
+    Armour,
+    Piece,
+    Weapon,
+    is_crew,
+)
+from khamsin.options import KhamsinOptions
+
+_TRAITS = ("cab", "fixed", "carrier", "artillery", "no_radio")
+
+
+def read_forces(data: DataFolder, board: Board, options: KhamsinOptions) -> list[Piece]:
+    weapons = read_weapons(data)
+    types = data.sheet("types.csv", "type", "kind", "drive", "points", "weapon").keyed("type")
+    rows = {
+        id: row
+        for id, row in data.sheet("forces.csv", "id", "side", "type", "where").keyed("id").items()
+        if not row.word("option", ("", "flak")) or options.flak
+    }
+    pieces = {
+        id: _piece(row, types[row.word("type", types)], weapons, board) for id, row in rows.items()
+    }
+    free = {id: unit for id, unit in pieces.items() if unit.carrier and unit.arrives}
+    for id, unit in pieces.items():
+        if unit.rides_in:
+            truck = free.pop(unit.rides_in, None)
+            alike = truck is not None and (truck.side, truck.arrives) == (unit.side, unit.arrives)
+            if not alike or not is_crew(unit):
+                problem = "Only a squad or gun rides, in an empty truck that enters on its turn."
+                raise rows[id].error("aboard", problem)
+        elif unit.arrives and not unit.points:
+            raise rows[id].error("aboard", "A unit that cannot move needs a truck to enter on.")
+    return list(pieces.values())
+
+
+def _piece(row: Row, values: Row, weapons: Mapping[str, Weapon], board: Board) -> Piece:
+    if set(row["id"]) & set(" ;:@"):
+        raise row.error("id", "An id may hold no space, semicolon, colon or @.")
+    kind, traits = values.word("kind", KINDS), values.words("traits", _TRAITS)
+    weapon, machine_gun = (
+        weapons.get(values.word(column, ["", *weapons])) for column in ("weapon", "machine_gun")
+    )
+    if weapon is None and (machine_gun or "artillery" in traits):
+        raise values.error("weapon", "Artillery, or a type with a machine gun, needs a weapon.")
+    armour = None
+    if kind in (TANK, CAR):
+        armour = Armour(*(values.integer(column, least=1) for column in Armour._fields))
+    return Piece(
+        id=row["id"],
+        name=row["name"] or row["id"].replace("-", " "),
+        side=row.word("side", SIDES),
+        type=values["symbol"].casefold(),
+        nation=row["nation"].casefold(),
+        model=values["type"],
+        kind=kind,
+        drive="" if kind == GUN else values.word("drive", DRIVES),
+        points=0 if kind == GUN else values.integer("points", least=1),
+        weapon=weapon,
+        machine_gun=machine_gun,
+        armour=armour,
+        cab="cab" in traits,
+        fixed="fixed" in traits,
+        carrier="carrier" in traits,
+        artillery="artillery" in traits,
+        radio="no_radio" not in traits,
+        arrives=row.integer("turn", 0, least=0),
+        zone=zone_in(row, "where", board),
+        convoy=row["convoy"].casefold(),
+        rides_in=row["aboard"],
+    )

@@ -1,0 +1,198 @@
+"""Where a unit may be, what it may spend, and where that takes it."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from hexwar_core.api import Hex, HexSet, Marker, Stacking, UnitSet, Var, rule
+from khamsin.charts import OPEN
+from khamsin.components import Game
+from khamsin.counters import (
+    ABOARD,
+    BROKEN_DOWN,
+    FACING,
+    FOOT,
+    IMMOBILISED,
+    PINNED,
+    TURN_USED,
+    Piece,
+    is_mobile,
+    is_vehicle,
+)
+from khamsin.hammada import found, hammada_cost
+from khamsin.sight import in_sight
+from khamsin.sightings import on_table
+from khamsin.storm import move_cap
+
+HALTED = Marker("halted", until="turn", secret=True)
+SPENT = Var("spent", (0, 0), until="turn", secret=True)
+"""A unit's points spent and hexes entered this turn."""
+
+ASTERN = 3
+
+
+@rule(
+    "K2",
+    "Convoys may drive two abreast",
+    provenance="rulebook",
+    ruling="A hex never holds more than two friendly units, passengers aside, even in passing.",
+)
+def stacking_limit(game: Game) -> int:
+    return game.charts.numbers.stacking_limit + game.options.stacking.delta
+
+
+def _size(game: Game, unit: Piece) -> int:
+    return 0 if game.has(unit, ABOARD) else 1
+
+
+STACKING = Stacking(limit=stacking_limit, size=_size, rule="K2")
+
+
+def entry(game: Game, unit: Piece, hexes: HexSet) -> HexSet:
+    """Those of `hexes` that a unit may be ordered into, as far as its side knows.
+
+    Setting up, arriving, driving, fleeing and unloading all ask this.
+    """
+    passable = game.charts.mobility[unit.drive or FOOT].passable
+    hexes = hexes.only(passable, "B2", "is prohibited terrain").unless(
+        game.hexes_of(on_table(game, unit.side)), "B2", "holds an enemy unit"
+    )
+    limit, full = stacking_limit(game), []
+    for hex in hexes & game.occupied(unit.side):
+        stack = game.stack(hex)
+        if (
+            len(stack) >= limit
+            and STACKING.load(game, [u for u in stack if u is not unit]) >= limit
+        ):
+            full.append(hex)
+    return hexes.unless(game.board.set(full), "K2", "is full")
+
+
+@rule(
+    "K1",
+    "Hard pan is crossed at the secondary-road rate",
+    provenance="rulebook",
+    ruling="The movement points are given at that rate, so a hex of it costs 1.",
+)
+def allowance(game: Game, unit: Piece) -> int:
+    return unit.points
+
+
+def left(game: Game, unit: Piece) -> tuple[int, int]:
+    """The points that a unit may still spend this turn, and the hexes that it may still enter."""
+    points, hexes = game[SPENT.of(unit)]
+    return allowance(game, unit) - points, move_cap(game) - hexes
+
+
+def spend(game: Game, unit: Piece, points: int, hexes: int = 0) -> None:
+    spent, entered = game[SPENT.of(unit)]
+    game[SPENT.of(unit)] = (min(spent + points, allowance(game, unit)), entered + hexes)
+
+
+def able_to_move(game: Game, units: UnitSet[Piece], side: str) -> UnitSet[Piece]:
+    return (
+        units.only(game.such_that(is_mobile), "B3", "moves only by tow")
+        .unless(game.marked(ABOARD), "B3", "is aboard a truck")
+        .unless(game.marked(TURN_USED), "B3", "has spent its turn unloading")
+        .unless(game.marked(PINNED), "B11", "is pinned")
+        .unless(game.marked(BROKEN_DOWN), "K4", "has broken down")
+        .unless(game.marked(IMMOBILISED), "B8", "is immobilised")
+        .unless(game.marked(HALTED.of(side)), "K17", "has stood in a REACT")
+    )
+
+
+def can_move(game: Game, unit: Piece) -> bool:
+    return unit in able_to_move(game, game.units(unit.side), unit.side)
+
+
+@rule(
+    "B2",
+    "A vehicle enters the hex ahead; it turns one hexside free in each hex, and pays 1 for more",
+    ruling="Reversing costs double. A squad has no facing.",
+)
+def turning_cost(game: Game, unit: Piece, facing: int, direction: int) -> int:
+    return max(0, game.charts.compass.turn(facing, direction) - 1) if is_vehicle(unit) else 0
+
+
+def terrain_cost(game: Game, unit: Piece, hex: Hex, rocks: HexSet) -> int:
+    if hex in rocks:
+        return hammada_cost(game, unit)
+    return game.charts.terrain[hex.terrain].costs[unit.drive] or 0
+
+
+def heading(game: Game, origin: Hex, hex: Hex, backwards: bool) -> int:
+    """The way that a vehicle faces as it drives from one hex to the next."""
+    return (game.charts.compass.sextant(origin, hex) + ASTERN * backwards) % 6
+
+
+def price(game: Game, unit: Piece, path: Sequence[Hex], backwards: bool, rocks: HexSet) -> int:
+    """What a path from a unit's own hex costs, if `rocks` is all the hammada."""
+    facing, total = FACING.of(game, unit), 0
+    for origin, hex in pairwise(path):
+        direction = heading(game, origin, hex, backwards)
+        total += turning_cost(game, unit, facing, direction)
+        total += terrain_cost(game, unit, hex, rocks) * (1 + backwards)
+        facing = direction
+    return total
+
+
+def legs(game: Game, unit: Piece) -> tuple[HexSet, HexSet]:
+    """Where one straight leg can end: forwards, and in reverse. Unfound hammada is not counted."""
+    survey, start, facing = game.charts.survey, game.hex(unit), FACING.of(game, unit)
+    points, hexes = left(game, unit) if can_move(game, unit) else (0, 0)
+    straight = game.board.all.only(
+        survey.star(start), "B2", "is not in a straight row from the unit"
+    )
+    near = survey.circle(start, max(0, hexes) if points else points + move_cap(game))
+    open_ = entry(game, unit, straight.only(near, "K23", "is farther than the storm allows"))
+    free, rocks, terrain = open_.bits, found(game, unit.side).bits, game.charts.terrain
+    rocky, forwards, backwards = hammada_cost(game, unit) if points else 0, 0, 0
+    for direction, row in enumerate(survey.rows(start) if points and hexes > 0 else ()):
+        ahead = points - turning_cost(game, unit, facing, direction)
+        astern = points - turning_cost(game, unit, facing, (direction + ASTERN) % 6)
+        reverses = is_vehicle(unit) and survey.compass.turn(facing, direction) >= 2
+        for hex in row:
+            if not free >> hex & 1:
+                break
+            cost = rocky if rocks >> hex & 1 else terrain[hex.terrain].costs[unit.drive] or 0
+            ahead, astern = ahead - cost, astern - 2 * cost
+            if reverses and astern >= 0:
+                backwards |= 1 << hex
+            elif ahead < 0:
+                break
+            if ahead >= 0:
+                forwards |= 1 << hex
+    reason = "cannot be reached with the movement that the unit has left"
+    return (
+        open_.only(game.board.from_bits(forwards), "B2", reason),
+        open_.only(game.board.from_bits(backwards), "B2", reason),
+    )
+
+
+def escapes(
+    game: Game, unit: Piece, threat: Hex, *, first_only: bool = False
+) -> dict[Hex, tuple[tuple[Hex, ...], bool]]:
+    """The first hexes out of a threat's sight that a unit can reach, cheapest first.
+
+    Each has its route, and whether the unit takes it in reverse. With `first_only`, any one will do.
+    """
+    points, hexes = left(game, unit)
+    if not can_move(game, unit) or min(points, hexes) <= 0:
+        return {}
+    start, rocks = game.hex(unit), found(game, unit.side)
+    near = game.charts.survey.circle(start, min(points, hexes))
+    open_ = entry(game, unit, near) - game.board.set([threat])
+    cover = open_ - in_sight(game, threat, near)
+    toll = max(0, hammada_cost(game, unit) - (game.charts.terrain[OPEN].costs[unit.drive] or 0))
+    reach = game.charts.mobility[unit.drive].reach(
+        start, points, open_, tolled=rocks, toll=toll, stops=cover
+    )
+    ways = []
+    for hex in reach.hexes & cover:
+        path = reach.path(hex)
+        gears = (False, True) if is_vehicle(unit) else (False,)
+        cost, backwards = min((price(game, unit, path, gear, rocks), gear) for gear in gears)
+        if cost <= points and 1 < len(path) <= hexes + 1:
+            ways.append((cost, hex, path[1:], backwards))
+            if first_only:
+                break
+    return {hex: (route, backwards) for _, hex, route, backwards in sorted(ways)}

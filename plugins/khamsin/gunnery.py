@@ -1,0 +1,195 @@
+"""Aiming: which weapon can fire at what, and the number that it needs."""
+
+from typing import NamedTuple
+
+from hexwar_core.api import EventType, Hex, Modifier, RollUnder, UnitSet, Var, rule
+from khamsin.components import Game
+from khamsin.counters import (
+    ABOARD,
+    DISARMED,
+    FACING,
+    FIRE_USED,
+    HAS_FIRED,
+    MOVED,
+    PINNED,
+    TURN_USED,
+    Piece,
+    Weapon,
+    is_armed,
+    is_crew,
+)
+from khamsin.hearing import is_alert
+from khamsin.plots import REGISTERED, ROUNDS, cancel_plot
+from khamsin.sightings import is_hidden
+
+AIMED, RAPID, OPPORTUNITY, REACT_B, REACT_C = "aimed", "rapid", "opportunity", "B", "C"
+FRONT, SIDE, REAR = "front", "side", "rear"
+NOTCH = 10
+"""What one step of `combat.shift` is worth."""
+
+LAST_SHOT: Var[tuple[Piece, int, Hex, Hex] | None] = Var("last_shot", None, secret=True)
+"""A unit's last target, the turn, and where the two stood."""
+
+UNREGISTERED = EventType("unregistered", "{unit} must register again to fire as artillery", 2)
+
+
+class Shot(NamedTuple):
+    """One unit's fire for the turn. A `fleeing` target counts as moving."""
+
+    firer: Piece
+    target: Piece
+    weapon: Weapon
+    manner: str
+    fleeing: bool = False
+
+
+def able_to_fire(game: Game, units: UnitSet[Piece]) -> UnitSet[Piece]:
+    return (
+        units.only(game.such_that(is_armed), "B7", "is unarmed")
+        .unless(game.marked(ABOARD), "B3", "is aboard a truck")
+        .unless(game.marked(TURN_USED), "B3", "has spent its turn unloading")
+        .unless(game.marked(DISARMED), "B8", "is disarmed")
+        .unless(game.marked(FIRE_USED), "B7", "has fired this turn")
+    )
+
+
+@rule("B1", "The front is within 60 degrees of the facing, and the rear within 30 of dead astern")
+def aspect(game: Game, unit: Piece, other: Hex) -> str:
+    in_arc, hex, facing = game.charts.compass.in_arc, game.hex(unit), FACING.of(game, unit)
+    if in_arc(hex, facing, other, 60):
+        return FRONT
+    return REAR if in_arc(hex, (facing + 3) % 6, other, 30) else SIDE
+
+
+@rule("B1", "A gun that does not traverse fires to its front, or pivots and fires at +20")
+def must_pivot(game: Game, unit: Piece, target: Hex) -> bool:
+    return unit.fixed and aspect(game, unit, target) != FRONT
+
+
+@rule(
+    "K15",
+    "A 25-pounder traverses freely and may fire anti-tank, with 2d6 rounds in each box",
+    provenance="rulebook",
+    ruling="Each shot at armour spends a round. A gun has one box: see `boxes_per_gun`.",
+)
+def spends_rounds(game: Game, firer: Piece, target: Piece) -> bool:
+    return firer.artillery and target.armour is not None
+
+
+def lacks_rounds(game: Game, firer: Piece, target: Piece) -> bool:
+    return spends_rounds(game, firer, target) and not game[ROUNDS.of(firer)]
+
+
+def can_hit(game: Game, firer: Piece, weapon: Weapon, target: Piece) -> bool:
+    """Whether a target is in range, and the weapon has shot for that kind of target."""
+    distance = game.hex(firer).distance(game.hex(target))
+    if distance > weapon.reach or lacks_rounds(game, firer, target):
+        return False
+    return target.armour is None or weapon.bands[distance].penetration > 0
+
+
+def best_weapon(game: Game, firer: Piece, target: Piece) -> Weapon | None:
+    """What a crew uses when there is no time for orders: the likeliest to destroy the target."""
+    distance = game.hex(firer).distance(game.hex(target))
+
+    def worth(weapon: Weapon) -> int:
+        band = weapon.bands[distance]
+        return band.hit * (band.penetration if target.armour else weapon.soft)
+
+    weapons = [
+        w for w in (firer.weapon, firer.machine_gun) if w and can_hit(game, firer, w, target)
+    ]
+    return max(weapons, key=worth, default=None)
+
+
+@rule("B7", "A weapon that has not moved and is not pinned may fire its rate in shots, each at +10")
+def may_fire_rapidly(game: Game, firer: Piece, weapon: Weapon) -> bool:
+    return weapon.rate > 1 and not game.has(firer, MOVED) and not game.has(firer, PINNED)
+
+
+def shots_fired(game: Game, shot: Shot) -> int:
+    count = shot.weapon.rate if shot.manner == RAPID else 1
+    if spends_rounds(game, shot.firer, shot.target):
+        return min(count, game[ROUNDS.of(shot.firer)])
+    return count
+
+
+@rule(
+    "K22",
+    "In a REACT, B is at +45 and C at +35 on top of other modifiers, with no rapid fire",
+    provenance="rulebook",
+    ruling="They are penalties, so a low roll hits.",
+)
+def react_penalty(game: Game, shot: Shot) -> Modifier | None:
+    if shot.manner not in (REACT_B, REACT_C) or is_alert(game, shot.firer):
+        return None
+    table = game.charts.modifiers
+    amount = table.react_b if shot.manner == REACT_B else table.react_c
+    return Modifier(amount, f"REACT {shot.manner}", "K22")
+
+
+def shifted(game: Game) -> tuple[Modifier, ...]:
+    shift = game.options.combat.shift
+    return (Modifier(-NOTCH * shift, "combat.shift", None),) if shift else ()
+
+
+@rule(
+    "B7",
+    "A shot hits if a d100 plus its modifiers is at most the hit number; 1 hits and 100 misses",
+    ruling="Turning on the spot counts as moving.",
+)
+def to_hit(game: Game, shot: Shot) -> RollUnder:
+    firer, target, table = shot.firer, shot.target, game.charts.modifiers
+    start, end = game.hex(firer), game.hex(target)
+    firer_moves = game.has(firer, MOVED) or shot.manner == REACT_B
+    target_moves = game.has(target, MOVED) or shot.fleeing
+    ranged_in = game[LAST_SHOT.of(firer)] == (target, game.turn - 1, start, end)
+    cover = game.charts.terrain[end.terrain].cover
+    conditions = (
+        (firer_moves, table.firer_moved, "firer moving"),
+        (target_moves, table.target_moved, "target moving"),
+        (shot.manner == RAPID, table.rapid_fire, "rapid"),
+        (shot.manner == OPPORTUNITY, table.opportunity_fire, "opportunity"),
+        (game.has(firer, PINNED), table.firer_pinned, "pinned"),
+        (must_pivot(game, firer, end), table.pivot, "pivot"),
+        (is_crew(target), table.small_target, "small target"),
+        (cover == "all" or (cover == "soft" and not target.armour), table.cover, "cover"),
+        (ranged_in and not (firer_moves or target_moves), table.same_target, "same target"),
+    )
+    modifiers = [Modifier(amount, reason, None) for holds, amount, reason in conditions if holds]
+    if penalty := react_penalty(game, shot):
+        modifiers.insert(0, penalty)
+    number = shot.weapon.bands[start.distance(end)].hit
+    return RollUnder(number, (*modifiers, *shifted(game)), naturals=True)
+
+
+def give_away(game: Game, unit: Piece) -> None:
+    """Firing uses a unit's fire for the turn, and ends its concealment for good."""
+    game.mark(unit, FIRE_USED)
+    game.mark(unit, HAS_FIRED)
+
+
+def note_fire(game: Game, shot: Shot) -> None:
+    """What firing does to the firer."""
+    firer, start, end = shot.firer, game.hex(shot.firer), game.hex(shot.target)
+    if spends_rounds(game, firer, shot.target):
+        game[ROUNDS.of(firer)] -= shots_fired(game, shot)
+    if must_pivot(game, firer, end):
+        FACING.turn(game, firer, game.charts.compass.sextant(start, end))
+    known = not is_hidden(game, shot.target)
+    game[LAST_SHOT.of(firer)] = (shot.target, game.turn, start, end) if known else None
+    cancel_plot(game, firer)
+    if firer.artillery:
+        lose_registration(game, firer)
+
+
+@rule(
+    "K16",
+    "A 25-pounder that fires anti-tank is not artillery that turn, and must register again",
+    provenance="rulebook",
+    ruling="Any fire over open sights has this effect, and cancels a plotted barrage.",
+)
+def lose_registration(game: Game, gun: Piece) -> None:
+    if game[REGISTERED.of(gun)] is not None:
+        game[REGISTERED.of(gun)] = None
+        game.emit(UNREGISTERED, "K16", seen_by=[gun.side], unit=gun)

@@ -1,0 +1,74 @@
+"""The plotting phase, and the opportunity fire that it leads to."""
+
+from hexwar_core.api import END, SELECT, EventType, Offers, UnitSet, rule
+from khamsin.artillery import beaten_zone, is_in_action, observed
+from khamsin.components import Game
+from khamsin.counters import DIRECTIONS, Piece
+from khamsin.gunnery import OPPORTUNITY, Shot, able_to_fire, best_weapon
+from khamsin.hits import can_penetrate
+from khamsin.plots import BOMBARD, MISSIONS, REGISTER, WATCH, WATCHES, plotters
+from khamsin.sight import SEXTANT, in_line, notices
+
+WATCHING = EventType("plotted", "{unit} plots opportunity fire to the {direction}")
+MISSION = EventType("mission", "{unit} will {verb} {hex}")
+
+
+def own_units(game: Game, side: str) -> UnitSet[Piece]:
+    """The start of every offer of units. It refuses all enemies alike, hidden or not."""
+    return game.counters.only(game.units(side), None, f"is not a {side.title()} unit in play")
+
+
+def may_plot(game: Game, side: str) -> UnitSet[Piece]:
+    armed = able_to_fire(game, own_units(game, side))
+    return armed.unless(plotters(game, side), "K11", "has plotted already")
+
+
+@rule(
+    "K11",
+    "Only opportunity fire is plotted, that of machine guns included",
+    provenance="rulebook",
+    ruling="Artillery is plotted with it. A unit that has plotted moves only in a REACT.",
+)
+async def plot(game: Game) -> bool:
+    side = game.side
+    choice = await game.choose(
+        side, "plot", lambda: [END, SELECT.among(may_plot(game, side))], rule="K11", secret=True
+    )
+    if choice.verb is END:
+        return False
+    unit: Piece = choice.argument
+
+    def plots() -> Offers:
+        if not is_in_action(game, unit):
+            return [WATCH.among(DIRECTIONS)]
+        missions = REGISTER.among(observed(game, side)), BOMBARD.among(beaten_zone(game, unit))
+        return [WATCH.among(DIRECTIONS), *missions]
+
+    choice = await game.choose(side, "fire plan", plots, rule="K11", secret=True, unit=unit)
+    if choice.verb is WATCH:
+        game[WATCHES.of(side)] += ((unit, choice.argument),)
+        game.emit(WATCHING, "K11", seen_by=[side], unit=unit, direction=choice.argument)
+    else:
+        game[MISSIONS.of(side)] += ((unit, choice.verb.name, choice.hex),)
+        verb = "register on" if choice.verb is REGISTER else "bombard"
+        game.emit(MISSION, "B9", seen_by=[side], unit=unit, verb=verb, hex=choice.hex)
+    return True
+
+
+@rule(
+    "B6",
+    "A plotted unit fires once, at the first enemy that it can harm and sees move in its sextant",
+    ruling="That is its fire for the turn. If the step causes a REACT, the REACT applies instead.",
+)
+def opportunity_shots(game: Game, mover: Piece) -> list[Shot]:
+    sextants = dict(game[WATCHES.of(game.opponent(mover.side))])
+    if not sextants:
+        return []
+    shots, compass, hex = [], game.charts.compass, game.hex(mover)
+    for unit in in_line(game, mover, able_to_fire(game, game.group(sextants))):
+        covers = compass.in_arc(game.hex(unit), DIRECTIONS.index(sextants[unit]), hex, SEXTANT)
+        if covers and notices(game, unit, mover) and (weapon := best_weapon(game, unit, mover)):
+            shot = Shot(unit, mover, weapon, OPPORTUNITY)
+            if mover.armour is None or can_penetrate(game, shot):
+                shots.append(shot)
+    return shots

@@ -1,0 +1,81 @@
+"""What the referee keeps from each side, and what he tells it."""
+
+from collections.abc import Iterable
+from random import Random
+
+from hexwar_core.api import UnitSet, UnseenUnits, Var
+from khamsin.components import Game
+from khamsin.counters import BRITISH, Piece
+from khamsin.fire import ORDERS
+from khamsin.guesses import guess_all, keep_waiting
+from khamsin.hammada import found
+from khamsin.hearing import NOISES, OLD_NOISES
+from khamsin.movement import interruption
+from khamsin.options import KhamsinOptions
+from khamsin.plots import MISSIONS, REGISTERED, ROUNDS, WATCHES
+from khamsin.sightings import LAST_SEEN, unseen
+from khamsin.storm import forecast
+from khamsin.victory import TAKEN, last_contact_turn
+
+VIEWER: Var[str | None] = Var("viewer", None, secret=True)
+
+
+def _asked(game: Game) -> str | None:
+    """Who or what the movement phase waits for. Every view shows this much, as `to_act`."""
+    if game.phase != "Movement":
+        return None
+    pending = interruption(game)
+    return game.side if pending is None else pending[2]
+
+
+class Referee(UnseenUnits):
+    def hidden(self, game: Game, side: str) -> UnitSet[Piece]:
+        return unseen(game, side)
+
+    def censor(self, game: Game, side: str) -> None:
+        super().censor(game, side)
+        game[VIEWER.of(side)] = side
+
+    def deal(self, game: Game, known: Game, side: str, rng: Random) -> None:
+        asked = _asked(game)
+        super().deal(game, known, side, rng)
+        if asked is not None and asked != _asked(game):
+            keep_waiting(game, side, asked, rng)
+
+    def guess(self, game: Game, known: Game, side: str, rng: Random) -> None:
+        game[VIEWER.of(side)] = None
+        guess_all(game, side, rng)
+
+
+def secrets(options: KhamsinOptions) -> Referee:
+    """Even with `fog.enabled` off, plots, orders and ammunition are secret."""
+    return Referee()
+
+
+def status(game: Game) -> dict[str, str]:
+    words = forecast(game)
+    side = next((side for side in game.sides if game[VIEWER.of(side)]), None)
+    british = len(game.marked(TAKEN if side is None else TAKEN.of(side)))
+    lines = {
+        "Storm": f"{words['clock']}; visibility {words['visibility']}; "
+        f"play ends after contact turn {last_contact_turn(game)}",
+        "Town": f"{BRITISH.title()} {british}, Axis {len(game.charts.town) - british}, as far as known",
+    }
+    if side is None:
+        return lines
+    guns = [unit for unit in game.units(side) if unit.artillery]
+    lists: dict[str, Iterable[str]] = {
+        "Last seen": (
+            f"{unit} at {hex} on turn {turn}" for unit, hex, turn in game[LAST_SEEN.of(side)]
+        ),
+        "Engines": (f"{unit} to the {way}" for unit, way in game[NOISES.of(side)]),
+        "Engines last turn": (f"{unit} to the {way}" for unit, way in game[OLD_NOISES.of(side)]),
+        "Hammada": map(str, found(game, side)),
+        "Anti-tank rounds": (f"{gun} {game[ROUNDS.of(gun)]}" for gun in guns),
+        "Registered": (f"{gun} on {hex}" for gun in guns if (hex := game[REGISTERED.of(gun)])),
+        "Watching": (f"{unit} {way}" for unit, way in game[WATCHES.of(side)]),
+        "Orders": (
+            " ".join(map(str, o)) for o in (*game[MISSIONS.of(side)], *game[ORDERS.of(side)])
+        ),
+    }
+    return lines | {label: text for label, items in lists.items() if (text := ", ".join(items))}

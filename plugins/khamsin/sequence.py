@@ -1,0 +1,27 @@
+"""The sequence of play."""
+
+from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns
+from khamsin.fire import close_assault, declare_fire, note_targets, resolve_fire
+from khamsin.hammada import repair, shift_hammada, show_hammada
+from khamsin.hearing import noises_fade
+from khamsin.movement import move
+from khamsin.plotting import plot
+from khamsin.setup import SET_UP_ORDER, issue_rounds, open_play, set_up
+from khamsin.sightings import look_around, update_sightings
+from khamsin.storm import announce_visibility, movement_order, roll_initiative
+from khamsin.transport import dig_in
+from khamsin.victory import check_victory, rally
+
+SEQUENCE = InOrder(
+    Phase("Briefing", open_play, shift_hammada, issue_rounds),
+    PlayerTurns(Phase("Set-up", Repeat(set_up)), order=lambda game: SET_UP_ORDER),
+    Turns(
+        Phase("Weather", announce_visibility, show_hammada, look_around, roll_initiative),
+        PlayerTurns(Phase("Plotting", Repeat(plot))),
+        PlayerTurns(Phase("Movement", Repeat(move)), order=movement_order),
+        PlayerTurns(Phase("Fire orders", look_around, note_targets, Repeat(declare_fire))),
+        Phase("Fire", resolve_fire),
+        Phase("Close assault", close_assault),
+        Phase("Recovery", repair, rally, dig_in, update_sightings, noises_fade, check_victory),
+    ),
+)

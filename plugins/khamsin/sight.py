@@ -1,0 +1,78 @@
+"""Who can see whom."""
+
+from hexwar_core.api import Hex, HexSet, UnitSet, rule
+from khamsin.components import Game
+from khamsin.counters import ABOARD, EMPLACED, FACING, HAS_FIRED, Piece
+from khamsin.storm import storm
+
+SEXTANT = 30
+"""The spread, to either side, of a 60-degree wedge."""
+
+
+@rule(
+    "K10",
+    "A wadi is ordinary terrain, but sight must be checked",
+    provenance="rulebook",
+    ruling="A unit in one sees, and is seen, only from next to it or along a line wholly in it.",
+)
+def unobstructed(game: Game, start: Hex, hexes: HexSet) -> HexSet:
+    return game.charts.survey.in_line(start, hexes)
+
+
+@rule(
+    "B4",
+    "Sight runs from centre to centre within the visibility; town and ridge hexes block it",
+    ruling="A line along a hexside is blocked only if both hexes block.",
+)
+def in_sight(game: Game, start: Hex, hexes: HexSet) -> HexSet:
+    near = hexes & game.charts.survey.circle(start, storm(game).visibility)
+    return near and unobstructed(game, start, near)
+
+
+@rule(
+    "K14",
+    "A 2-pounder traverses freely, but a portee's cab blocks its sight",
+    provenance="rulebook",
+    ruling="The cab hides all within 30 degrees of dead ahead.",
+)
+def cab_hides(game: Game, unit: Piece, hex: Hex) -> bool:
+    start = game.hex(unit)
+    return hex != start and game.charts.compass.in_arc(start, FACING.of(game, unit), hex, SEXTANT)
+
+
+@rule("B4", "An emplaced unit that has never fired is seen only within 5")
+def is_concealed(game: Game, unit: Piece, viewer: Hex) -> bool:
+    hiding = game.has(unit, EMPLACED) and not game.has(unit, HAS_FIRED)
+    return hiding and viewer.distance(game.hex(unit)) > game.charts.numbers.concealed_beyond
+
+
+def notices(game: Game, viewer: Piece, target: Piece) -> bool:
+    """Whether one unit sees another whose hex is in sight. A passenger sees nothing."""
+    if game.has(viewer, ABOARD) or (viewer.cab and cab_hides(game, viewer, game.hex(target))):
+        return False
+    return not is_concealed(game, target, game.hex(viewer))
+
+
+def in_line(game: Game, unit: Piece, others: UnitSet[Piece]) -> list[Piece]:
+    """Those of `others` whose hexes are in sight of a unit's."""
+    hexes = in_sight(game, game.hex(unit), game.hexes_of(others))
+    return [other for hex in hexes for other in game.stack(hex) if other in others]
+
+
+def seen_by(game: Game, viewer: Piece, others: UnitSet[Piece]) -> list[Piece]:
+    """Those of `others` that a unit sees."""
+    return [other for other in in_line(game, viewer, others) if notices(game, viewer, other)]
+
+
+def is_seen(game: Game, unit: Piece, viewers: UnitSet[Piece]) -> bool:
+    """Whether any of `viewers` sees a unit."""
+    for hex in in_sight(game, game.hex(unit), game.hexes_of(viewers)):
+        for viewer in game.stack(hex):
+            if viewer in viewers and notices(game, viewer, unit):
+                return True
+    return False
+
+
+def enemies(game: Game, side: str) -> UnitSet[Piece]:
+    """The other side's units in play, passengers aside."""
+    return game.units(game.opponent(side)) - game.marked(ABOARD)

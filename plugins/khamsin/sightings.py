@@ -1,0 +1,173 @@
+"""Hidden movement: what each side has sighted, been told by radio, or lost sight of."""
+
+from collections.abc import Iterable
+
+from hexwar_core.api import EventType, Hex, Marker, UnitSet, Var, rule
+from khamsin.components import Game
+from khamsin.counters import ABOARD, EMPLACED, GUN, Piece, has_radio
+from khamsin.sight import is_seen, seen_by
+from khamsin.storm import make_contact
+
+UNSEEN = Marker("unseen", secret=True)
+"""`UNSEEN.of(side)` is on the enemy units that are off that side's table."""
+LOCATED = Marker("located", secret=True)
+"""`LOCATED.of(side)` is on the enemy units that only K21 keeps on its table."""
+
+LAST_SEEN: Var[tuple[tuple[Piece, Hex, int], ...]] = Var("last_seen", (), secret=True)
+UNREPORTED: Var[tuple[tuple[Piece, Piece, Hex, int], ...]] = Var("unreported", (), secret=True)
+GLIMPSED = Var("glimpsed", False, until="turn", secret=True)
+
+SIGHTED = EventType("sighted", "The {side:title} side sights {units} at {hex}")
+LOST_SIGHT = EventType("lost_sight", "The {side:title} side loses sight of {units} at {hex}")
+STAYS = EventType("located", "{unit} is out of sight, but stays on the table at {hex}")
+REPORTED = EventType("reported", "{scout} reports {unit} at {hex}, as seen on turn {turn}")
+
+
+@rule(
+    "K3",
+    "Visibility starts at 5, and units move on the referee's map until they are sighted",
+    provenance="rulebook",
+    ruling="Each unit is hidden or on the table by itself. Its owner is not told which.",
+)
+def unseen(game: Game, side: str) -> UnitSet[Piece]:
+    return game.marked(UNSEEN.of(side))
+
+
+def on_table(game: Game, side: str) -> UnitSet[Piece]:
+    """The enemy units whose places a side knows."""
+    return game.units(game.opponent(side)) - unseen(game, side)
+
+
+def is_hidden(game: Game, unit: Piece) -> bool:
+    return unit in unseen(game, game.opponent(unit.side))
+
+
+def witnesses(game: Game, unit: Piece) -> tuple[str, ...]:
+    """The sides that learn what befalls a unit."""
+    return (unit.side,) if is_hidden(game, unit) else game.sides
+
+
+@rule("B5", "A unit without a radio reports only within 5 of a friend that has one")
+def reporters(game: Game, side: str, silent: Iterable[Piece] = ()) -> UnitSet[Piece]:
+    own = game.units(side) - game.group(silent)
+    linked = own & game.such_that(has_radio)
+    radios, reach = game.hexes_of(linked), game.charts.numbers.radio_range
+    near = [
+        unit for unit in own - linked if game.charts.survey.circle(game.hex(unit), reach) & radios
+    ]
+    return linked | game.group(near)
+
+
+def _by_hex(game: Game, units: Iterable[Piece]) -> Iterable[tuple[Hex, tuple[Piece, ...]]]:
+    stacks: dict[Hex, tuple[Piece, ...]] = {}
+    for unit in units:
+        stacks[game.hex(unit)] = (*stacks.get(game.hex(unit), ()), unit)
+    return stacks.items()
+
+
+def _remember(game: Game, side: str, unit: Piece, *where_and_when: tuple[Hex, int]) -> None:
+    others = [entry for entry in game[LAST_SEEN.of(side)] if entry[0] is not unit]
+    game[LAST_SEEN.of(side)] = (*others, *[(unit, *entry) for entry in where_and_when])
+
+
+def put_on_table(game: Game, side: str, units: Iterable[Piece], cited: str) -> bool:
+    """Show enemy units to a side, and say whether any was news."""
+    news = game.group(units) & unseen(game, side)
+    if not news:
+        return False
+    game.mark(news, UNSEEN.of(side), False)
+    game[GLIMPSED] = True
+    game.reveal()
+    for hex, stack in _by_hex(game, news):
+        game.emit(SIGHTED, cited, seen_by=[side], side=side, units=stack, hex=hex)
+    for unit in news:
+        _remember(game, side, unit)
+    return True
+
+
+def return_to_map(game: Game, side: str, units: Iterable[Piece], cited: str) -> None:
+    """Take enemy units off a side's table, leaving it a dated last sighting."""
+    if not game.options.fog.enabled:
+        return
+    gone = game.group(units) - unseen(game, side)
+    for hex, stack in _by_hex(game, gone):
+        game.emit(LOST_SIGHT, cited, seen_by=[side], side=side, units=stack, hex=hex)
+    for unit in gone:
+        _remember(game, side, unit, (game.hex(unit), game.turn))
+    game.mark(gone, UNSEEN.of(side))
+    game.mark(gone, LOCATED.of(side), False)
+
+
+def keep_for_later(game: Game, scout: Piece, units: Iterable[Piece]) -> None:
+    """Note what a unit out of radio touch sees."""
+    for unit in game.group(units) & unseen(game, scout.side):
+        others = [entry for entry in game[UNREPORTED] if entry[:2] != (scout, unit)]
+        game[UNREPORTED] = (*others, (scout, unit, game.hex(unit), game.turn))
+        game[GLIMPSED] = True
+
+
+def deliver_reports(game: Game, side: str, able: UnitSet[Piece]) -> None:
+    if due := [entry for entry in game[UNREPORTED] if entry[0] in able]:
+        game[UNREPORTED] = tuple(entry for entry in game[UNREPORTED] if entry not in due)
+    for scout, unit, hex, turn in due:
+        known = next((when for seen, _, when in game[LAST_SEEN.of(side)] if seen is unit), 0)
+        if unit in unseen(game, side) and turn >= known:
+            _remember(game, side, unit, (hex, turn))
+            game.reveal()
+            # By name, since the log would not identify a unit that is off the table.
+            game.emit(
+                REPORTED, "B5", seen_by=[side], scout=scout, unit=unit.name, hex=hex, turn=turn
+            )
+
+
+def look_out(game: Game, side: str, cited: str, silent: Iterable[Piece] = ()) -> bool:
+    """Put on a side's table all that its units see, but for the `silent`. Was there any news?"""
+    hidden = game.units() & unseen(game, side)
+    able = reporters(game, side, silent)
+    news = put_on_table(game, side, [unit for unit in hidden if is_seen(game, unit, able)], cited)
+    for scout in game.units(side) - able - game.group(silent):
+        keep_for_later(game, scout, seen_by(game, scout, hidden))
+    deliver_reports(game, side, able)
+    return news
+
+
+def look_around(game: Game) -> None:
+    for side in game.sides:
+        look_out(game, side, "K3")
+
+
+@rule(
+    "K21",
+    "A stationary unit that has been identified stays on the table until it moves",
+    provenance="rulebook",
+    ruling="That is an unlimbered gun or an emplaced squad. Limbering alone does not free a gun.",
+)
+def stays_on_table(game: Game, unit: Piece, side: str) -> bool:
+    unlimbered = unit.kind == GUN and not game.has(unit, ABOARD)
+    return unlimbered or game.has(unit, EMPLACED) or game.has(unit, LOCATED.of(side))
+
+
+def slip_away(game: Game, unit: Piece) -> None:
+    """A unit that only K21 kept on the table leaves it as it starts to move."""
+    side = game.opponent(unit.side)
+    if game.has(unit, LOCATED.of(side)):
+        game.mark(unit, LOCATED.of(side), False)
+        if not is_seen(game, unit, reporters(game, side)):
+            return_to_map(game, side, [unit], "K21")
+
+
+@rule("B5", "As a turn ends, a unit that no enemy sees goes back on the map")
+def update_sightings(game: Game) -> None:
+    look_around(game)
+    for side in game.sides:
+        able, shown = reporters(game, side), on_table(game, side)
+        seen = game.group([unit for unit in shown if is_seen(game, unit, able)])
+        if seen or game[GLIMPSED]:
+            make_contact(game)
+        if game.options.fog.enabled:
+            kept = game.group([unit for unit in shown - seen if stays_on_table(game, unit, side)])
+            for unit in kept - game.marked(LOCATED.of(side)):
+                game.emit(STAYS, "K21", seen_by=[side], unit=unit, hex=game.hex(unit))
+            game.mark(seen, LOCATED.of(side), False)
+            game.mark(kept, LOCATED.of(side))
+            return_to_map(game, side, shown - seen - kept, "B5")

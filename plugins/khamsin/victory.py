@@ -1,0 +1,103 @@
+"""Morale, the town, and the end of the game."""
+
+from hexwar_core.api import DESTROYED, EventType, HexMarker, Result, RollUnder, rule
+from khamsin.casualties import JUST_PINNED
+from khamsin.components import Game
+from khamsin.counters import (
+    ABOARD,
+    AXIS,
+    BRITISH,
+    EMPLACED,
+    ITALIAN,
+    PINNED,
+    REFEREE,
+    SQUAD,
+    TANK,
+    Piece,
+    is_armed,
+)
+from khamsin.sightings import witnesses
+from khamsin.storm import clock
+
+TAKEN = HexMarker("british_town", secret=True)
+"""The town hexes that the British hold; `TAKEN.of(side)` is what a side believes of that."""
+
+RALLY = EventType("rally", "{unit} needs {test} to rally, and rolls {roll}: {outcome}")
+CAPTURED = EventType("captured", "{unit} holds the town hex {hex} for the {side:title} side")
+WITHDREW = EventType("withdrew", "The {side:title} side has lost too much, and withdraws")
+
+
+@rule(
+    "B11",
+    "From the next turn, a pinned unit rallies on 60 or less (Italians 45), 15 more if emplaced",
+    ruling="A pinned unit cannot move or assault. A new pin puts off its roll again.",
+)
+async def rally(game: Game) -> None:
+    numbers, rolls = game.charts.numbers, []
+    for unit in game.marked(PINNED) - game.marked(JUST_PINNED):
+        number = numbers.rally_italian if unit.nation == ITALIAN else numbers.rally
+        test = RollUnder(number + numbers.rally_emplaced_bonus * game.has(unit, EMPLACED))
+        rolls.append((unit, test, *await test.roll(game, "rally", unit, seen_by=REFEREE)))
+    for unit, test, rallied, roll in rolls:
+        game.mark(unit, PINNED, not rallied)
+        outcome, audience = "rallied" if rallied else "still pinned", witnesses(game, unit)
+        game.emit(
+            RALLY, "B11", seen_by=audience, unit=unit, test=str(test), roll=roll, outcome=outcome
+        )
+
+
+def can_hold(unit: Piece) -> bool:
+    return unit.kind in (SQUAD, TANK)
+
+
+@rule(
+    "B12",
+    "A town hex belongs to the last side with a squad or tank in it; all start Axis",
+    ruling="A passenger holds nothing. A side learns of a loss only if it sees the unit there.",
+)
+def occupy(game: Game, unit: Piece) -> None:
+    hex = game.hex(unit)
+    if hex not in game.charts.town or not can_hold(unit) or game.has(unit, ABOARD):
+        return
+    british = unit.side == BRITISH
+    game.mark(hex, TAKEN, british)
+    told = [s for s in witnesses(game, unit) if (hex in game.marked(TAKEN.of(s))) != british]
+    for side in told:
+        game.mark(hex, TAKEN.of(side), british)
+    if told:
+        game.emit(CAPTURED, "B12", seen_by=told, unit=unit, hex=hex, side=unit.side)
+
+
+@rule("B11", "A side that has lost 70% of its armed units withdraws and loses")
+def withdraws(game: Game, side: str) -> bool:
+    armed = [unit for unit in game.such_that(is_armed) if unit.side == side]
+    lost = sum(game.where(unit) == DESTROYED for unit in armed)
+    return lost > 0 and 100 * lost >= game.charts.numbers.withdraw_percent * len(armed)
+
+
+def last_contact_turn(game: Game) -> int:
+    return game.scenario.last_turn - game.charts.numbers.clock_starts_by + 1
+
+
+@rule(
+    "B12",
+    "After contact turn 18, the side that holds most of the town wins",
+    ruling="With no contact by the sixth turn of play, the clock starts anyway.",
+)
+def check_victory(game: Game) -> None:
+    for unit in game.units_in(game.charts.town):
+        occupy(game, unit)
+    british = len(game.marked(TAKEN))
+    scores = {BRITISH: british, AXIS: len(game.charts.town) - british}
+    if broken := [side for side in game.sides if withdraws(game, side)]:
+        for side in broken:
+            game.emit(WITHDREW, "B11", side=side)
+        if len(broken) > 1:
+            game.finish(Result(None, "Draw: both sides withdraw", scores), "B11")
+        winner = game.opponent(broken[0])
+        game.finish(Result(winner, f"{winner.title()} victory: the enemy withdraws", scores), "B11")
+    if clock(game) >= max(1, last_contact_turn(game)) or game.turn >= game.scenario.last_turn:
+        if scores[BRITISH] == scores[AXIS]:
+            game.finish(Result(None, "Draw: the town is divided", scores), "B12")
+        winner = max(scores, key=scores.__getitem__)
+        game.finish(Result(winner, f"{winner.title()} victory: the town is held", scores), "B12")
