@@ -21,7 +21,7 @@ CHECKS = (
     ["ruff", "format", "--check"],
     ["mypy"],
     ["lint-imports"],
-    ["mkdocs", "build", "--strict", "--quiet"],
+    ["mkdocs", "build", "--strict"],
     ["pytest", "-q", "-n", "auto"],
 )
 

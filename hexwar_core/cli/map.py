@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -41,25 +42,18 @@ def command(
     json: Json = False,
 ) -> None:
     """Draw the map, with a scenario's set-up or a recorded position."""
-    from hexwar_core.render.maps import draw
-    from hexwar_core.render.style import style_of
-
     if out.suffix.lower() != ".svg":
         raise HexwarError(f'The map is an SVG picture, so "{out}" must end in .svg.')
     if record is None:
         if at is not None:
             raise HexwarError("--at needs --record.")
         loaded = Setup(game, variant, settings, data).load()
-        table, moment = _set_up(loaded, scenario, seed, bot or []), "as set up"
+        picture = set_up_picture(loaded, scenario, seed, bot or ())
     elif settings or scenario:
         raise HexwarError("--set and --scenario cannot go with --record: a record keeps its own.")
     else:
         loaded, table = _recorded(record, at, Setup(game, variant, settings, data))
-        moment = f"turn {table.turn}, {table.phase}"
-    caption = (
-        f"{table.scenario.title or table.scenario.name}, {moment}. {provenance_warning(loaded)}"
-    )
-    picture = draw(table, style_of(loaded), loaded.title, caption)
+        picture = _picture(loaded, table, f"turn {table.turn}, {table.phase}")
     try:
         out.write_text(picture, encoding="utf-8")
     except OSError as error:
@@ -70,7 +64,17 @@ def command(
         print(f"Wrote {out}.")
 
 
-def _set_up(game: Game, scenario: str | None, seed: int, bots: list[str]) -> Play[Any]:
+def _picture(game: Game, table: Play[Any], moment: str) -> str:
+    from hexwar_core.render.maps import draw
+    from hexwar_core.render.style import style_of
+
+    caption = f"{table.scenario.title or table.scenario.name}, {moment}. {provenance_warning(game)}"
+    return draw(table, style_of(game), game.title, caption)
+
+
+def set_up_picture(
+    game: Game, scenario: str | None = None, seed: int = 1, bots: Iterable[str] = ()
+) -> str:
     """The position at the first decision inside a turn."""
     from hexwar_core.bots.lookup import assign, parse_bots, seat
     from hexwar_core.lab.match import DECISION_LIMIT, ask
@@ -82,7 +86,7 @@ def _set_up(game: Game, scenario: str | None, seed: int, bots: list[str]) -> Pla
         state.to_act and state.game._position.pc < first_turn and state.decisions < DECISION_LIMIT
     ):
         state.apply(ask(players[state.to_act], state))
-    return state.game
+    return _picture(game, state.game, "as set up")
 
 
 def _recorded(path: Path, at: int | None, setup: Setup) -> tuple[Game, Play[Any]]:

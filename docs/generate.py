@@ -1,0 +1,42 @@
+"""An mkdocs hook: each game's map and rule ledger are made from the game, so they cannot drift."""
+
+from html import escape
+
+from mkdocs.structure.files import File
+
+import hexwar_core as hexwar
+from hexwar_core.cli.map import set_up_picture
+from hexwar_core.plugin.ledger import ledger
+from hexwar_core.plugin.registry import Registry
+
+
+def ledger_page(game):
+    lines = [f"# {game.title}: the rules", ""]
+    for entry in ledger(game):
+        lines += [f"## {entry.id}", "", f"{escape(entry.title)}. *({entry.provenance})*", ""]
+        lines += [f"- Ruling: {escape(entry.ruling)}"] if entry.ruling else []
+        for label, names in (("Code", entry.code), ("Tests", entry.tests)):
+            if names:
+                lines.append(f"- {label}: " + ", ".join(f"`{n.rpartition('/')[2]}`" for n in names))
+        lines.append("")
+    return "\n".join(lines)
+
+
+def on_files(files, config):
+    for definition in Registry().installed():
+        page = f"games/{definition.name}"
+        if files.get_file_from_path(f"{page}.md") is not None:
+            game = hexwar.load(definition.name)
+            files.append(File.generated(config, f"{page}.svg", content=set_up_picture(game)))
+            files.append(File.generated(config, f"{page}_rules.md", content=ledger_page(game)))
+    return files
+
+
+def on_page_markdown(markdown, page, config, files):
+    rules = page.file.src_uri.removesuffix(".md") + "_rules.md"
+    if files.get_file_from_path(rules) is None:
+        return markdown
+    link = rules.rpartition("/")[2]
+    return (
+        f"{markdown}\n\n## The ledger\n\n[Every rule, with its ruling, code and tests]({link}).\n"
+    )

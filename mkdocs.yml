@@ -1,0 +1,55 @@
+site_name: hexwar
+site_description: Write hex wargames as plugins, play them headless, and compare rule variants.
+use_directory_urls: false
+theme:
+  name: material
+  font: false
+  features: [content.code.copy, navigation.sections]
+hooks: [docs/generate.py]
+exclude_docs: |
+  *.py
+  __pycache__/
+validation:
+  anchors: warn
+  nav:
+    omitted_files: warn
+not_in_nav: games/*_rules.md
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [.]
+          options:
+            filters: ["!^_"]
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_bases: false
+            show_if_no_docstring: false
+            show_root_heading: false
+            show_root_toc_entry: false
+            show_signature_annotations: true
+            show_source: false
+            inherited_members: true
+nav:
+  - Quick start: index.md
+  - Using hexwar:
+      - Concepts: concepts.md
+      - Command line: cli.md
+      - Bots: bots.md
+      - Variants and your own data: variants.md
+      - Records: records.md
+  - Games:
+      - Crusader: games/crusader_scs.md
+  - Writing a game: writing.md
+  - Reference:
+      - Running games: api.md
+      - Writing games: authoring-api.md
+      - Architecture: architecture.md
+      - Performance: performance.md
