@@ -8,16 +8,21 @@ from crusader_blocks.components import Game
 from crusader_blocks.melee import melee
 from crusader_blocks.pieces import CRUSADER, Piece
 from crusader_blocks.tokens import TOKENS
-from hexwar_core.api import Action, Actions, Engagement, Hex
+from hexwar_core.api import OUT, Action, Actions, Engagement, Hex
 
-_DEFENDER, _HEX = "MBC-1", "E7"
-# All are medium troops with three dice. The fifth still leaves the defender a way back.
-_ATTACKERS = (("MI-1", "D6"), ("MI-2", "D7"), ("MI-3", "E6"), ("MC-1", "E8"), ("MC-2", "F6"))
+_DEFENDER, _HEX, _FROM = "MBC-1", "E7", "D6"
+# All are medium troops with three dice. They wait where they neither help nor block anybody.
+_ATTACKERS = (("MI-1", "A13"), ("MI-2", "B12"), ("MI-3", "C13"), ("MC-1", "D12"), ("MC-2", "E13"))
 
 
 async def _attack(unit: Piece, hex: Hex, game: Game) -> None:
     if hex in game.enemy_hexes(unit.side):
+        game.put(unit, game.board[_FROM])
         await melee(game, unit, hex)
+    if game.on_map(unit):
+        game.put(unit, OUT)
+    if game.on_map(unit):
+        game.put(unit, OUT)
 
 
 def _answer(game: Game, kind: str, actions: Actions) -> Action:
@@ -35,8 +40,8 @@ def engagement(game: Game, ratio: Fraction) -> Engagement:
         game[TOKENS.of(side)] = 0
     return Engagement(
         about=(
-            "Medium units melee one of medium cavalry in turn, with no leader, card or token; it "
-            "stands and battles back. The ratio is of blocks, so at 1:2 the attacker has two."
+            "Medium units each melee one of medium cavalry and step aside, with no leader, card or "
+            "token; it battles back. The ratio is of blocks, so at 1:2 the attacker has two."
         ),
         attacker=CRUSADER,
         hex=hex,
