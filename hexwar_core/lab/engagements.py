@@ -3,28 +3,31 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from math import sqrt
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
+from hexwar_core.engine.pieces import DESTROYED, OUT, Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.errors import HexwarError, NotApplicable, RuleError
 from hexwar_core.lab.recipes import GameSpec, Recipe
 from hexwar_core.lab.results import Reportable, as_json
 from hexwar_core.lab.study import dataframe, reconstruction_warning
-from hexwar_core.lab.walking import Ending, Walk
+from hexwar_core.lab.walking import Ending, Walk, key_of, merged
 from hexwar_core.lab.wording import listed
 from hexwar_core.plugin.definition import Engagement
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.registry import Registry
 from hexwar_core.render import charts
-from hexwar_core.render.page import Code, Document, Figure, Section, Table
+from hexwar_core.render.page import Block, Code, Document, Figure, Section, Table
 
 RATIOS = (Fraction(1, 2), *map(Fraction, range(1, 6)))
+
+_Forces: TypeAlias = tuple[list[Unit], list[Unit]]
 
 _TITLES = {
     "attacker_loss": "Attacker's loss",
@@ -101,7 +104,7 @@ class Combat(Reportable):
             for row in self.rows
         ]  # fmt: skip
         attacker, defender, takes = (f">{title}" for title in _TITLES.values())
-        blocks = [
+        blocks: list[Block] = [
             Figure(partial(charts.curves, panels, "Force ratio"), "Exact expected values."),
             Table(["Game", ">Ratio", attacker, ">Spread", defender, ">Spread", takes, ""], lines),
             "A loss is the expected share of strength, and its spread a standard deviation.",
@@ -114,7 +117,7 @@ class Combat(Reportable):
             f"The attacker has an even chance of taking the hex {listed(evens)}.",
             [self.warning],
             [
-                Section("Side by side", blocks),  # type: ignore[arg-type]
+                Section("Side by side", blocks),
                 Section("How to reproduce this", [Code(self.command)], brief=False),
             ],
         )
@@ -174,25 +177,17 @@ def stage(game: Game, ratio: Fraction) -> tuple[Play[Any], Engagement]:
 def fight(game: Game, ratio: Fraction) -> Fight:
     table, engagement = stage(game, ratio)
     attackers = list(table.units(engagement.attacker))
-    defenders = [unit for unit in table.units() if unit not in attackers]
-
-    def strengths() -> list[Fraction]:
-        return [
-            Fraction(sum(unit.strength(table.steps(unit)) for unit in force if table.on_map(unit)))
-            for force in (attackers, defenders)
-        ]
-
-    if not all(before := strengths()):
+    forces = attackers, [unit for unit in table.units() if unit not in attackers]
+    before = _strengths(table, forces, table.on_map)
+    if not all(before):
         raise RuleError(f"The reference engagement of {game.name} lacks one side's units.")
-    walk = Walk(game, table.scenario, engagement.answer)
-    endings = [Ending(None, table._position, Fraction(1))]
-    for step in engagement.steps:
-        endings = walk.then(endings, step)
     sums, squares = [Fraction(0)] * 3, [Fraction(0)] * 3
-    for _, table._position, chance in endings:
-        held = any(unit in defenders for unit in table.stack(engagement.hex))
-        losses = [1 - now / was for was, now in zip(before, strengths(), strict=True)]
-        for n, value in enumerate([*losses, not held and any(map(table.on_map, attackers))]):
+    for withdrawn, table._position, chance in _endings(game, table, engagement, forces):
+        left = _strengths(table, forces, table.on_map)
+        left = left[0] + withdrawn[0], left[1] + withdrawn[1]
+        held = any(unit in forces[1] for unit in table.stack(engagement.hex))
+        losses = [1 - now / was for was, now in zip(before, left, strict=True)]
+        for n, value in enumerate([*losses, not held and left[0] > 0]):
             sums[n] += chance * value
             squares[n] += chance * value * value
     return Fight(
@@ -206,3 +201,42 @@ def fight(game: Game, ratio: Fraction) -> Fight:
         exact=dict(zip(_TITLES, sums, strict=True)),
         about=engagement.about,
     )
+
+
+def _strengths(
+    table: Play[Any], forces: _Forces, counts: Callable[[Unit], bool]
+) -> tuple[Fraction, Fraction]:
+    attack, defence = (
+        Fraction(sum(unit.strength(table.steps(unit)) for unit in force if counts(unit)))
+        for force in forces
+    )
+    return attack, defence
+
+
+def _endings(game: Game, table: Play[Any], engagement: Engagement, forces: _Forces) -> list[Ending]:
+    """Each ending's value is the strength that each force has withdrawn from the map."""
+    walk = Walk(game, table.scenario, engagement.answer)
+
+    def banked(ending: Ending) -> Ending:
+        table._position = position = ending.position
+        withdrawn = _strengths(table, forces, lambda unit: table.where(unit) == OUT)
+        for unit in (*forces[0], *forces[1]):
+            if table.where(unit) in (OUT, DESTROYED):
+                table.destroy(unit, None)
+        return Ending(withdrawn, position, ending.chance)
+
+    endings = [Ending((0, 0), table._position, Fraction(1))]
+    for step in engagement.steps:
+        known: dict[Hashable, list[Ending]] = {}
+        following = []
+        for (attack, defence), position, chance in endings:
+            if (key := key_of(position)) not in known:
+                stays = [Ending((0, 0), position, Fraction(1))]
+                ways = stays if position.result else map(banked, walk.endings(position, step))
+                known[key] = merged(ways)
+            following += [
+                Ending((attack + more[0], defence + more[1]), after, chance * share)
+                for more, after, share in known[key]
+            ]
+        endings = merged(following)
+    return endings

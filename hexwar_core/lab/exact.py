@@ -27,7 +27,7 @@ Outcomes: TypeAlias = dict[str, Fraction]
 Free: TypeAlias = Literal["shift", "roll", "attack"]
 
 _SPANS = {"shift": range(-10, 11), "roll": range(-10, 11), "attack": range(1, 21)}
-_MOST_STATES, _MOST_VALUES = 2000, 401
+_MOST_STATES, _MOST_VALUES = 1000, 401
 
 
 @dataclass(frozen=True)

@@ -46,9 +46,10 @@ def measure(state: State) -> dict[str, float | None]:
             attacks.append(bool(event.facts["success"]))
         elif event.type is events.TALLY:
             strength[event.facts["account"], event.facts["side"]] += event.facts["amount"]
-    first, *others = (result.scores.get(side, 0) for side in game.sides)
+    first, allies = result.scores.get(game.sides[0], 0), game.team(game.sides[0])
+    others = [result.scores.get(side, 0) for side in game.sides if side not in allies]
     values: list[float | None] = [
-        *(int(result.winner == side) for side in game.sides),
+        *(int(result.winner in game.team(side)) for side in game.sides),
         int(result.winner is None),
         _plain(first - max(others, default=0)),
         state.turn - game.scenario.first_turn + 1,

@@ -113,7 +113,7 @@ def simulate(
         scenario=arm.scenario,
         bots=arm.bot_names,
         games=n,
-        wins={side: winners[side] for side in loaded.sides},
+        wins={side: sum(winners[each] for each in loaded.team(side)) for side in loaded.sides},
         draws=winners[None],
         levels=study.levels(0),
         metrics=estimates,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 from types import CoroutineType
@@ -15,7 +14,7 @@ from hexwar_core.data.edits import Text
 from hexwar_core.data.files import read_toml, validate
 from hexwar_core.engine.actions import Action, Actions
 from hexwar_core.engine.chance import CHANCE
-from hexwar_core.engine.pieces import Unit, Var
+from hexwar_core.engine.pieces import OUT, Unit, Var
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, Roll
@@ -85,10 +84,14 @@ class StagedWalk(Walk):
     def story(self) -> list[str]:
         """The log up to the first roll, which names the strengths and the modifiers."""
         state, actions = self._state(), list(self._file.actions)
-        with suppress(IllegalAction):
-            while state.to_act not in (CHANCE, None) and state.decisions < _MOST_STEPS:
-                answer = self._file.answers.get(str(state.decision))
-                state.apply(actions.pop(0) if actions else answer or state.legal_actions()[0])
+        while state.to_act not in (CHANCE, None) and state.decisions < _MOST_STEPS:
+            legal, answer = state.legal_actions(), self._file.answers.get(str(state.decision))
+            # A listed action that is not legal here was the only choice of an earlier decision.
+            while actions and actions[0] not in legal and answer is None:
+                del actions[0]
+            if actions and actions[0] in legal:
+                answer = actions.pop(0)
+            state.apply(answer if answer is not None and answer in legal else legal[0])
         return ["  " * (e.type.depth - 1) + e.text for e in state.events if e.type.depth]
 
     def outcomes(self) -> dict[str, Fraction]:
@@ -116,8 +119,22 @@ class StagedWalk(Walk):
         return merged(way._replace(position=self._wound_back(way.position)) for way in endings)
 
     def _wound_back(self, position: Position) -> Position:
-        """The units as they now stand, at the staged moment, with a turn's markers lapsed."""
+        """The units as they now stand, at the staged moment, with a turn's markers lapsed.
+
+        Units that have left the map are forgotten, with any variable of theirs or that names them, such as a
+        track on which they would return.
+        """
         again, start = position.copy(), self.start
+        gone = [u for u in self._loaded.units if (start.on_map & ~again.on_map) >> u.index & 1]
+        for unit in gone:
+            again.put(unit, OUT)
+            again.set_steps(unit, 0)
+        owners = tuple(f".{unit.id}{end}" for unit in gone for end in ("", f"@{unit.side}"))
+        stale = [
+            k for k, held in again.vars.items() if k.endswith(owners) or _names_any(held, gone)
+        ]
+        again.vars = {key: value for key, value in again.vars.items() if key not in stale}
+        again.vars |= {key: start.vars[key] for key in stale if key in start.vars}
         for until in ("phase", "turn", NOTE.rstrip(":")):
             again.expire(until)
         again.vars |= {key: value for key, value in start.vars.items() if ":" in key}
@@ -201,6 +218,12 @@ class StagedWalk(Walk):
             parts += [f"{unit} becomes {marker}" for marker in has if marker not in had]
             parts += [f"{unit} is no longer {marker}" for marker in had if marker not in has]
         return ", ".join(parts) or "no effect"
+
+
+def _names_any(value: object, units: list[Unit]) -> bool:
+    if isinstance(value, tuple):
+        return any(_names_any(item, units) for item in value)
+    return isinstance(value, Unit) and value in units
 
 
 def _variables(game: Game, wanted: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:

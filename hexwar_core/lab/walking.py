@@ -13,7 +13,7 @@ from enum import Enum
 from fractions import Fraction
 from inspect import iscoroutinefunction, isfunction
 from math import prod
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from hexwar_core.engine.actions import Action, Actions
 from hexwar_core.engine.pieces import Scenario, Unit
@@ -34,6 +34,8 @@ NOTE = "walk:"
 
 _MANY_FACES = 13
 _CERTAIN = Fraction(1)
+_INLINE = [(None, _CERTAIN)]
+_UNSET = object()
 
 
 class Halt(BaseException):
@@ -41,7 +43,7 @@ class Halt(BaseException):
 
 
 class _Unmergeable(BaseException):
-    """A rule returned something that its caller could change."""
+    """A rule returned something that its caller could change, or looked at every variable."""
 
 
 class Ending(NamedTuple):
@@ -54,6 +56,44 @@ class Ending(NamedTuple):
 class _Fork:
     options: Options
     taken: int = 0
+
+
+class _Summary(NamedTuple):
+    """All that a rule can do, wherever the variables that it used have these values."""
+
+    used: dict[str, Any]
+    branches: Options
+
+
+class _Variables(dict[str, Any]):
+    """A position's variables, noting which are used, so that the rest do not tell calls apart."""
+
+    def __init__(self, values: Any, used: set[str]) -> None:
+        super().__init__(values)
+        self.used = used
+
+    def copy(self) -> _Variables:
+        return _Variables(dict.items(self), self.used)
+
+
+def _watch_variables() -> None:
+    def noting(method: Callable[..., Any]) -> Callable[..., Any]:
+        def noted(self: _Variables, key: str, *more: Any) -> Any:
+            self.used.add(key)
+            return method(self, key, *more)
+
+        return noted
+
+    def everything(self: _Variables) -> NoReturn:
+        raise _Unmergeable
+
+    for name in ("get", "pop", "__getitem__", "__setitem__", "__delitem__", "__contains__"):
+        setattr(_Variables, name, noting(getattr(dict, name)))
+    for name in ("__iter__", "keys", "values", "items"):
+        setattr(_Variables, name, everything)
+
+
+_watch_variables()
 
 
 def key_of(p: Position) -> Hashable:
@@ -134,7 +174,7 @@ class Walk:
                 self._passed, self.game._position = 0, start.copy()
                 value = self._drive(procedure)
                 position = self.game._position
-                position.vars = {name: known(held) for name, held in position.vars.items()}
+                position.vars = {name: known(held) for name, held in dict.items(position.vars)}
                 shares = (f.options[f.taken][1] for f in forks if len(f.options) > 1)
                 found.append(Ending(value, position, prod(shares, start=_CERTAIN)))
                 while forks and forks[-1].taken + 1 == len(forks[-1].options):
@@ -206,6 +246,7 @@ class Walk:
 
     def _as_node(self, rule: Callable[..., Any]) -> Callable[..., Any]:
         mergeable = True
+        summaries: dict[Hashable, list[_Summary]] = {}
 
         def branches(args: tuple[Any, ...], named: Mapping[str, Any]) -> Options:
             nonlocal mergeable
@@ -215,21 +256,38 @@ class Walk:
                     raise _Unmergeable
                 return value
 
-            start = self.game._position
-            if mergeable and _immutable((args, tuple(named.values()), tuple(start.vars.values()))):
-                try:
-                    return [(way, way.chance) for way in merged(self._each_way(start, alone))]
-                except _Unmergeable:
-                    mergeable = False
-            return [(None, _CERTAIN)]
+            start = self.game._position.copy()
+            held, start.vars = dict(dict.items(start.vars)), {}
+            if not mergeable or not _immutable((args, *named.values(), *held.values())):
+                return _INLINE
+            earlier = summaries.setdefault((args, *named.items(), key_of(start)), [])
+            for used, branches in earlier:
+                if all(held.get(key, _UNSET) == value for key, value in used.items()):
+                    return branches
+            start.vars = watched = _Variables(held, set())
+            try:
+                endings = merged(self._each_way(start, alone))
+            except _Unmergeable:
+                mergeable = False
+                return _INLINE
+            used = {key: held.get(key, _UNSET) for key in watched.used}
+            earlier.append(_Summary(used, [((way, used), way.chance) for way in endings]))
+            return earlier[-1].branches
 
         async def node(game: Play[Any], *args: Any, **named: Any) -> Any:
-            ending = self._pick(lambda: branches(args, named))
-            if ending is None:
+            branch = self._pick(lambda: branches(args, named))
+            if branch is None:
                 return await rule(game, *args, **named)
-            game._position = ending.position.copy()
-            if ending.value is Halt:
+            (value, position, _), used = branch
+            variables, game._position = game._position.vars, position.copy()
+            for key in used:
+                if key in position.vars:
+                    variables[key] = position.vars[key]
+                else:
+                    variables.pop(key, None)
+            game._position.vars = variables
+            if value is Halt:
                 raise Halt
-            return ending.value
+            return value
 
         return node

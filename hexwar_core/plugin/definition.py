@@ -47,6 +47,8 @@ class Engagement:
     Equal positions are merged after each step, and after each `async` rule whose arguments and
     value are immutable. So give each attack or volley a step of its own, and let the rule that
     rolls a pool of dice or one shot return what they did (hits, flags, damage), not their faces.
+    A unit with no further part to play may be put in the box `OUT`: it keeps its strength, and
+    positions that differ only in where it stood become one.
 
     Attributes:
         about: Who fights whom, and how their decisions are made, in a sentence.
@@ -78,6 +80,8 @@ class GameDefinition:
         scenarios: The names of the scenarios that it ships with.
         sequence: The sequence of play. Some step must call `game.finish`.
         load: Reads the components from the data folder, given the options.
+        teams: Given the options, the sides in teams that win together. They stand in for `sides`,
+            so an option can add a player. A result names a team by its first side.
         data: The data folder.
         options: The model of its options.
         about: A paragraph for `hexwar info`.
@@ -103,6 +107,7 @@ class GameDefinition:
     scenarios: Sequence[str]
     sequence: Node
     load: Callable[[DataFolder, Any], Components]
+    teams: Callable[[Any], Sequence[Sequence[str]]] | None = None
     data: Path | None = None
     options: type[Options] = Options
     about: str = ""

@@ -10,7 +10,6 @@ from crusader_scs.odds import Combat
 from hexwar_core.api import Engagement, Hex, HexwarError
 
 _ROOM_TO_RETREAT = 3
-_STACK = 3
 
 
 def _open_desert(game: Game) -> Hex:
@@ -35,19 +34,18 @@ def _force(units: Sequence[Counter], strength: Fraction) -> list[Counter]:
             known = forces.get(total + unit.attack[-1])
             if known is None or len(known) > len(force) + 1:
                 forces[total + unit.attack[-1]] = [*force, unit]
-    return forces[min(filter(None, forces), key=lambda total: abs(total - strength))]
+    return forces[min(filter(None, forces), key=lambda total: (abs(total - strength), -total))]
 
 
 def reference(game: Game, ratio: Fraction) -> Engagement:
     """Each choice takes its first action, so a force retreats rather than pay steps."""
     target = _open_desert(game)
-    # An even defence lets every ratio be met exactly.
-    defender = min(_infantry(game, AXIS), key=lambda unit: unit.defence[-1] % 2)
+    defender = _infantry(game, AXIS)[0]
     defence = defender.defence[-1]
     attackers = tuple(_force(_infantry(game, ALLIED), ratio * defence))
     game.put(defender, target)
     for number, unit in enumerate(attackers):
-        game.put(unit, target.neighbours[number // _STACK % 6])
+        game.put(unit, target.neighbours[number // game.charts.numbers.stacking_limit % 6])
 
     async def attack(game: Game) -> None:
         await fight(game, Combat(target, attackers, (defender,), led_by_rommel=False))
