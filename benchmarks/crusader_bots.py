@@ -32,7 +32,7 @@ def observe(outcome):
     return seen
 
 
-def main(games=200, first_seed=1001):
+def main(games=200, first_seed=2001):
     game, total = hexwar.load("crusader_scs"), Counter({"Tobruk falls": 0})
     for seed in range(first_seed, first_seed + games):
         total.update(observe(hexwar.play(game, seed=seed)))

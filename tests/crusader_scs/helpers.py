@@ -29,6 +29,7 @@ _STAGED_VALUES = Variant(
         _values({"type": "infantry", "nation": "new_zealand"}, 4, 4, 2, 2),
         _values({"type": "infantry", "nation": "italian", "size": "regiment"}, 2, 4, 1, 2),
         _values({"id": "7-Med"}, 4, 3, 2, 2),
+        _values({"id": "2-MG"}, 4, 5, 2, 3),
         _values({"type": "infantry", "formation": "Afrika Div"}, 3, 4, 2, 2),
         _values({"type": "motorised", "nation": "german"}, 4, 5, 2, 3),
         _values({"type": "anti_tank", "nation": "german", "exploit": "yes"}, 2, 4),
