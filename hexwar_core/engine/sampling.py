@@ -4,6 +4,7 @@ Dealing after the replay would leave the truth in the step's local variables.
 """
 
 from collections import deque
+from collections.abc import Callable
 from random import Random
 from typing import Any
 
@@ -21,8 +22,12 @@ _DEALS = 5000
 _UNSEEN_ANSWERS = 500
 
 
-def sample(view: View, rng: Random) -> State:
-    runner = _without_secrets(view, rng) if view._ruleset._secrets is None else _dealt(view, rng)
+def sample(view: View, rng: Random, *, match_actions: bool = True) -> State:
+    """Without `match_actions` a twin need match only `to_dict`, so that a check can see a leak."""
+    if view._ruleset._secrets is None:
+        runner = _without_secrets(view, rng)
+    else:
+        runner = _dealt(view, rng, match_actions)
     runner.listen(None, None)
     state = State(runner, view.decisions)
     state._answered = {view.side: view.decisions}
@@ -55,17 +60,26 @@ def _seen_answers(view: View) -> list[Any]:
     return seen
 
 
-def _dealt(view: View, rng: Random) -> Runner:
+def _dealt(view: View, rng: Random, match_actions: bool) -> Runner:
     secrets = view._ruleset._secrets
     assert secrets is not None
     seen, shown = _seen_answers(view), view.to_dict()
+
+    def fits(runner: Runner) -> bool:
+        twin = View(runner, view.side, view.decisions)
+        if (twin.to_act, twin.decision) != (view.to_act, view.decision):
+            return False
+        if match_actions and twin.legal_actions() != view.legal_actions():
+            return False
+        return twin.to_dict() == shown
+
     for _ in range(_DEALS):
         start = _fresh_checkpoint(view)
         unknown = secrets.hidden(start, view.side) & BitSet(view._hidden, view._ruleset.units)
         secrets.deal(start, view.game, view.side, rng)
         runner = _started(start, rng)
         try:
-            if _catches_up(runner, view, shown, deque(seen), unknown, rng):
+            if _catches_up(runner, view.side, fits, deque(seen), unknown, rng):
                 return runner
         except StepEnded:
             continue
@@ -74,8 +88,8 @@ def _dealt(view: View, rng: Random) -> Runner:
 
 def _catches_up(
     runner: Runner,
-    view: View,
-    shown: dict[str, Any],
+    side: str,
+    fits: Callable[[Runner], bool],
     seen: deque[Any],
     unknown: BitSet[Any],
     rng: Random,
@@ -83,12 +97,12 @@ def _catches_up(
     """Give the seen answers again and draw the others anew, until the view is the same."""
     runner.replay(())
     for _ in range(len(seen) + _UNSEEN_ANSWERS):
-        if not seen and _looks_the_same(View(runner, view.side, view.decisions), view, shown):
+        if not seen and fits(runner):
             return True
         request, answer = runner.request, None
         if request is None:
             return False
-        if request.is_seen_by(view.side):
+        if request.is_seen_by(side):
             answer = _again(seen.popleft(), runner, unknown, rng) if seen else None
         elif isinstance(request, Roll):
             answer = request.dice.pick(rng.getrandbits(64))
@@ -99,12 +113,6 @@ def _catches_up(
         runner.feed(answer)
         runner.answers += (answer,)
     return False
-
-
-def _looks_the_same(twin: View, view: View, shown: dict[str, Any]) -> bool:
-    if (twin.to_act, twin.decision) != (view.to_act, view.decision):
-        return False
-    return twin.legal_actions() == view.legal_actions() and twin.to_dict() == shown
 
 
 def _again(answer: Any, runner: Runner, unknown: BitSet[Any], rng: Random) -> Any:

@@ -33,6 +33,7 @@ _PROBES: dict[str, tuple[Callable[[State, Action], None], int]] = {
     "undo": (probes.undoes, 60),
     "unique action texts": (probes.action_texts, 20),
     "views": (probes.views, 200),
+    "secrets": (probes.secrets, 200),
 }
 """Each probe, with the usual number of decisions between two tries of it."""
 
@@ -171,6 +172,8 @@ class _Trial:
 
     def _probe(self, names: Sequence[str], state: State, action: Action) -> None:
         for name in names:
+            if name == "secrets" and self.game._secrets is None:
+                continue
             with self.trying(name):
                 _PROBES[name][0](state, action)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import pickle
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -15,7 +15,12 @@ from hexwar_core.bots.lookup import BotSpec
 from hexwar_core.data.records import Record
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.chance import Dice
+from hexwar_core.engine.pieces import known_to
+from hexwar_core.engine.sampling import sample
+from hexwar_core.engine.secrets import Secrets
 from hexwar_core.engine.state import State, codec_of
+from hexwar_core.engine.view import View
+from hexwar_core.grid.bitset import BitSet
 from hexwar_core.lab.match import Match
 from hexwar_core.lab.replaying import rejoin, replay
 from hexwar_core.plugin.game import Game
@@ -88,6 +93,43 @@ def views(state: State, action: Action) -> None:
             raise Fault(f"{side}'s view has the wrong legal actions")
         if json.dumps(view.sample(Random(state.decisions)).view(side).to_dict()) != shown:
             raise Fault(f"{side} can tell a sampled state from the real one")
+
+
+def _refusals(view: View) -> dict[tuple[str, str], Any]:
+    """Why each unit or hex is refused to each verb on offer. Error messages are made of these."""
+    game, legal = view.game, view.legal_actions()
+    kinds: dict[Any, Any] = {"unit": game.counters, "hex": game.board.all}
+    return {
+        (verb.name, str(argument)): arguments.why_not(argument)
+        for verb, arguments, _ in legal._groups
+        if isinstance(arguments, BitSet) and isinstance(verb.takes, str)
+        for argument in kinds[verb.takes] - arguments
+    }
+
+
+_SHOWN: dict[str, Callable[[View], Any]] = {
+    "legal actions": lambda view: list(map(str, view.legal_actions())),
+    "refusals": _refusals,
+    "text": View.to_text,
+}
+
+
+def secrets(state: State, action: Action) -> None:
+    """A twin with the same `to_dict` and other secrets must look the same in every other way."""
+    keeper, position = state.game._ruleset._secrets, state.game._position
+    assert keeper is not None
+    for side in state.game.sides:
+        view, seed = state.view(side), state.decisions
+        keys = (*position.marks, *position.hex_marks, *position.vars)
+        hides = view._hidden or not all(known_to(key, side) for key in keys)
+        if hides and type(keeper).deal is Secrets.deal:
+            raise Fault(f"there is no `deal`, so {side}'s samples hold the true secrets")
+        twin = sample(view, Random(seed), match_actions=False).view(side)
+        for name, look in _SHOWN.items():
+            if look(twin) != look(view):
+                raise Fault(f'{side} can tell secrets from its {name} at "{state.decision}"')
+        if view.sample(Random(seed + 1)).digest() != twin.sample(Random(seed + 1)).digest():
+            raise Fault(f'{side}\'s samples at "{state.decision}" depend on the true secrets')
 
 
 def chance(dice: Dice[Any], purpose: str) -> None:

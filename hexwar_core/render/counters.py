@@ -29,6 +29,7 @@ _SYMBOLS = {
     "anti_tank": "M-8 5L0 -5L8 5",
     "flak": "M-8 5Q0 -6 8 5",
     "engineer": "M-4 2V-2H4V2M0 -2V2",
+    "transport": "M-3 0a3 3 0 1 0 6 0a3 3 0 1 0 -6 0M-3 0h6M0 -3v6",
     "hq": "M-8 -2H8M-8 -3H8M-8 -4H8",
     "leader": "M0 -4L1 -1.2H4L1.6 0.6L2.4 3.6L0 1.8L-2.4 3.6L-1.6 0.6L-4 -1.2H-1Z",
 }

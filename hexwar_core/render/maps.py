@@ -3,8 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.play import Play
+from hexwar_core.grid.board import HexSet
+from hexwar_core.grid.facing import Compass
 from hexwar_core.mechanics.control import held_by
+from hexwar_core.mechanics.facing import PREFIX
 from hexwar_core.render.counters import counter
 from hexwar_core.render.names import place_names
 from hexwar_core.render.style import Line, Style
@@ -24,7 +28,28 @@ def _objective(page: Page, colour: str) -> str:
     return outer + element("path", stroke=colour, stroke_width=4.5, **shape)
 
 
+def _marked_ground(game: Play[Any], style: Style) -> dict[str, HexSet]:
+    """The hexes under each hex marker that the style draws as terrain, whoever's copy it is."""
+    found: dict[str, HexSet] = {}
+    for key, bits in game._position.hex_marks.items():
+        name = key.partition("@")[0].partition(".")[0]
+        if name in style.hex_markers:
+            found[name] = found.get(name, game.board.none) | game.board.from_bits(bits)
+    return found
+
+
+def _flags(game: Play[Any], unit: Unit) -> list[str]:
+    return [marker for marker in game.markers(unit) if not marker.startswith(PREFIX)]
+
+
+def _pointer(angle: int) -> str:
+    shape = {"d": "M-5 -17L0 -31L5 -17L0 -20Z", "transform": f"rotate({angle})"}
+    return element("path", fill="#111111", stroke="#ffffff", stroke_width=1, **shape)
+
+
 def _pieces(game: Play[Any], page: Page, style: Style) -> Iterator[str]:
+    compass = Compass(game.board)
+    angles = {PREFIX + name: compass.angle(number) for number, name in enumerate(compass.names)}
     for hex in game.board.regions.get(OBJECTIVES, ()):
         holders = [side for side in game.sides if hex in held_by(game, side)]
         colour = style.paint(game.sides, holders[0]).colour if holders else "#ffffff"
@@ -35,7 +60,8 @@ def _pieces(game: Play[Any], page: Page, style: Style) -> Iterator[str]:
         for depth, unit in enumerate(stack):
             offset = ((len(stack) - 1) / 2 - depth) * step
             paint = style.paint(game.sides, unit.side, unit.nation)
-            drawn = counter(unit, game.steps(unit), game.markers(unit), paint)
+            drawn = counter(unit, game.steps(unit), _flags(game, unit), paint)
+            drawn += "".join(_pointer(angles[m]) for m in game.markers(unit) if m in angles)
             yield shifted([drawn], x + offset, y + offset, class_="counter")
 
 
@@ -47,6 +73,10 @@ def _key(game: Play[Any], page: Page, style: Style) -> Iterator[tuple[str, str]]
 
     for name in board.terrains:
         yield name, small(tile(page, style.fill(name)))
+    for name in _marked_ground(game, style):
+        yield name, small(tile(page, style.hex_markers[name]))
+    if any(len(_flags(game, unit)) < len(game.markers(unit)) for unit in game.units()):
+        yield "facing", shifted([_pointer(0)], 0, 23)
     for name in dict.fromkeys(board.hexsides.values()):
         yield name, edge((-16, -3), (16, -3), (0, 1), style.line(name))
     for name in dict.fromkeys(route.kind for route in board.routes):
@@ -65,7 +95,7 @@ def _key(game: Play[Any], page: Page, style: Style) -> Iterator[tuple[str, str]]
         colour = style.paint(game.sides, side, nation).colour
         square = element("rect", x=-11, y=-11, width=22, height=22, fill=colour, stroke="#222222")
         yield (nation or side).title(), square
-    for marker in sorted({marker for unit in game.units() for marker in game.markers(unit)}):
+    for marker in sorted({marker for unit in game.units() for marker in _flags(game, unit)}):
         letter = text(marker[:1].upper(), 0, 4, font_size=11, fill="#ffffff", text_anchor="middle")
         yield marker, element("circle", r=8, fill="#b3261e") + letter
 
@@ -84,7 +114,12 @@ def draw(game: Play[Any], style: Style, title: str, caption: str) -> str:
         for number, (name, drawing) in enumerate(entries)
     ]
     names = place_names(page, game.occupied())
-    body = [*ground(page, style), *_pieces(game, page, style), *names, *key]
+    body = [
+        *ground(page, style, _marked_ground(game, style)),
+        *_pieces(game, page, style),
+        *names,
+        *key,
+    ]
     size = (
         round(width + 2 * _MARGIN),
         round(page.height + _TITLE + _MARGIN + -(-len(entries) // columns) * _KEY_ROW),

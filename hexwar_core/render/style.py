@@ -19,7 +19,7 @@ class _Part(BaseModel):
 
 class Fill(_Part):
     colour: Colour
-    pattern: Literal["", "water", "buildings", "works", "marsh", "trees", "rocks"] = ""
+    pattern: Literal["", "water", "buildings", "works", "marsh", "trees", "rocks", "stones"] = ""
 
 
 class Line(_Part):
@@ -64,6 +64,7 @@ class Style(_Part):
     """Colours by terrain, hexside feature, route, side and nation, and regions to outline."""
 
     terrain: dict[str, Fill] = {}
+    hex_markers: dict[str, Fill] = {}
     lines: dict[str, Line] = {}
     counters: dict[str, Paint] = {}
     regions: dict[str, str] = {}

@@ -1,12 +1,12 @@
 """The board: hexes, hexsides, routes and labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from math import cos, radians, sin, sqrt
 
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.render.style import Fill, Line, Style
-from hexwar_core.render.svg import Point, element, polyline, text
+from hexwar_core.render.svg import Point, element, polyline, shifted, text
 
 PITCH = 48
 """From one hex's centre to the next."""
@@ -27,6 +27,11 @@ _PATTERNS = {
         "#4d7a62",
     ),
     "trees": ("M-12 6l5 -12l5 12ZM2 11l5 -12l5 12ZM0 -4l4 -10l4 10Z", "#5f8a4f", "none"),
+    "stones": (
+        "M-13 -3h4v3h-4ZM-2 -8h3v3h-3ZM8 -3h5v3h-5ZM-7 8h4v3h-4ZM4 9h3v3h-3ZM-2 1h3v2h-3Z",
+        "#7c7368",
+        "none",
+    ),
     "rocks": ("M-15 7l7 -11l7 11M0 3l6 -9l7 11", "none", "#7d6640"),
 }
 
@@ -98,7 +103,7 @@ def _curve(points: list[Point]) -> str:
     return polyline([points[0], *middles[:1]]) + turns + "L{:.1f} {:.1f}".format(*points[-1])
 
 
-def ground(page: Page, style: Style) -> Iterator[str]:
+def ground(page: Page, style: Style, marked: Mapping[str, HexSet] | None = None) -> Iterator[str]:
     board = page.board
     tiles = [
         element("g", [tile(page, style.fill(name))], id=f"terrain{number}")
@@ -112,6 +117,9 @@ def ground(page: Page, style: Style) -> Iterator[str]:
         for hex in board.terrain(name):
             x, y = page.centres[hex]
             yield element("use", href=f"#terrain{number}", x=x, y=y)
+    for name, marked_hexes in (marked or {}).items():
+        drawn = tile(page, style.hex_markers[name])
+        yield from (shifted([drawn], *page.centres[hex]) for hex in marked_hexes)
     yield stroke(page.border(water), Line(colour="#3f7fa8", width=2.5))
     for (upper, lower), feature in board.hexsides.items():
         yield edge(*page.hexside(upper, lower), style.line(feature))

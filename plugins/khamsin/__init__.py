@@ -10,6 +10,7 @@ from khamsin.components import load
 from khamsin.counters import SIDES
 from khamsin.invariants import invariants
 from khamsin.options import KhamsinOptions
+from khamsin.reference import reference
 from khamsin.sequence import SEQUENCE
 from khamsin.variants import VARIANTS
 
@@ -43,6 +44,7 @@ def hexwar_game() -> GameDefinition:
         secrets=referee.secrets,
         status=referee.status,
         invariants=invariants,
+        reference=reference,
         jitter={"types.csv": ("points", "hull_front", "turret_front", "side")},
     )
 

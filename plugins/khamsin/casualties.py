@@ -15,7 +15,7 @@ from khamsin.transport import alight, cargo, party
 JUST_PINNED = Marker("just_pinned", until="turn")
 
 HARMED = EventType("harmed", "{unit} is {effect}", 2)
-TOLL = EventType("toll", "The fire takes effect")
+TOLL = EventType("toll", "The results take effect")
 BAILED = EventType("bailed_out", "{unit} needs {test} to get clear, and rolls {roll}", 2)
 
 _MARKERS = {IMMOBILISE: IMMOBILISED, DISARM: DISARMED}
@@ -64,7 +64,7 @@ def take_toll(game: Game, toll: Toll, cited: str) -> None:
         telling = (DESTROY, *LASTING)
         success = any(unit.side != by.side and effect in telling for unit, effect in harms)
         game.emit(FOUGHT, cited, seen_by=REFEREE, side=by.side, hex=hex, success=success)
-    if len(toll.attacks) > 1 and toll.effects:
+    if toll.effects:
         audience = {side for unit in toll.effects for side in witnesses(game, unit)}
         game.emit(TOLL, "K13", seen_by=sorted(audience))
     for unit, effects in toll.effects.items():

@@ -58,6 +58,7 @@ def load(data: DataFolder, options: KhamsinOptions) -> Components:
     survey = Survey(board, terrain)
     if survey.compass.names != DIRECTIONS or not board.terrain(TOWN):
         raise HexwarError("The map needs flat-topped hexes (map.toml) and a town (map.csv).")
+    board.regions[TOWN] = board.terrain(TOWN)
     patches = tuple(
         (hex_in(row, "centre", board), row.integer("radius", least=0))
         for row in data.sheet("hammada.csv", "centre", "radius")

@@ -1,6 +1,7 @@
 """Where a unit may be, what it may spend, and where that takes it."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 
 from hexwar_core.api import Hex, HexSet, Marker, Stacking, UnitSet, Var, rule
@@ -88,20 +89,28 @@ def spend(game: Game, unit: Piece, points: int, hexes: int = 0) -> None:
     game[SPENT.of(unit)] = (min(spent + points, allowance(game, unit)), entered + hexes)
 
 
-def able_to_move(game: Game, units: UnitSet[Piece], side: str) -> UnitSet[Piece]:
+@cache
+def _hindrances(side: str) -> tuple[tuple[Marker, str, str], ...]:
     return (
-        units.only(game.such_that(is_mobile), "B3", "moves only by tow")
-        .unless(game.marked(ABOARD), "B3", "is aboard a truck")
-        .unless(game.marked(TURN_USED), "B3", "has spent its turn unloading")
-        .unless(game.marked(PINNED), "B11", "is pinned")
-        .unless(game.marked(BROKEN_DOWN), "K4", "has broken down")
-        .unless(game.marked(IMMOBILISED), "B8", "is immobilised")
-        .unless(game.marked(HALTED.of(side)), "K17", "has stood in a REACT")
+        (ABOARD, "B3", "is aboard a truck"),
+        (TURN_USED, "B3", "has spent its turn unloading"),
+        (PINNED, "B11", "is pinned"),
+        (BROKEN_DOWN, "K4", "has broken down"),
+        (IMMOBILISED, "B8", "is immobilised"),
+        (HALTED.of(side), "K17", "has stood in a REACT"),
     )
 
 
+def able_to_move(game: Game, units: UnitSet[Piece], side: str) -> UnitSet[Piece]:
+    units = units.only(game.such_that(is_mobile), "B3", "moves only by tow")
+    for marker, cited, reason in _hindrances(side):
+        units = units.unless(game.marked(marker), cited, reason)
+    return units
+
+
 def can_move(game: Game, unit: Piece) -> bool:
-    return unit in able_to_move(game, game.units(unit.side), unit.side)
+    stuck = any([game.has(unit, marker) for marker, _, _ in _hindrances(unit.side)])
+    return unit.points > 0 and not stuck and game.on_map(unit)
 
 
 @rule(

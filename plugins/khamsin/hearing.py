@@ -44,7 +44,8 @@ def make_noise(game: Game, unit: Piece) -> None:
     noises = [(crew, DIRECTIONS[sextant(game.hex(crew), hex)]) for crew in crews]
     if new := [noise for noise in noises if noise not in known]:
         game[NOISES.of(side)] = (*known, *new)
-        for direction in DIRECTIONS:
+        # The log tells of each sextant once a turn. The view lists every listener.
+        for direction in [way for way in DIRECTIONS if all(way != old for _, old in known)]:
             if units := tuple(crew for crew, heard in new if heard == direction):
                 game.emit(HEARD, "K25", seen_by=[side], units=units, direction=direction)
 

@@ -20,7 +20,7 @@ class Rolled:
     """What some dice did. Two are equal whatever their `account`, so exact odds can merge them."""
 
     outcome: str
-    account: str = field(compare=False)
+    account: str = field(compare=False, repr=False)
 
 
 @rule("K9", "A vehicle in a deir is hull down one", provenance="rulebook")

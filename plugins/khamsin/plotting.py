@@ -65,9 +65,10 @@ def opportunity_shots(game: Game, mover: Piece) -> list[Shot]:
     if not sextants:
         return []
     shots, compass, hex = [], game.charts.compass, game.hex(mover)
-    for unit in in_line(game, mover, able_to_fire(game, game.group(sextants))):
+    for unit in in_line(game, mover, game.group(sextants)):
         covers = compass.in_arc(game.hex(unit), DIRECTIONS.index(sextants[unit]), hex, SEXTANT)
-        if covers and notices(game, unit, mover) and (weapon := best_weapon(game, unit, mover)):
+        ready = covers and able_to_fire(game, game.group([unit])) and notices(game, unit, mover)
+        if ready and (weapon := best_weapon(game, unit, mover)):
             shot = Shot(unit, mover, weapon, OPPORTUNITY)
             if mover.armour is None or can_penetrate(game, shot):
                 shots.append(shot)

@@ -6,6 +6,8 @@ from functools import cache
 from hexwar_core.api import Board, Compass, Hex, HexSet, Sight
 from khamsin.charts import WADI, Terrain
 
+_LONG = 15
+
 
 class Survey:
     """Rows of hexes, circles and lines of sight on one board.
@@ -19,8 +21,8 @@ class Survey:
     def __init__(self, board: Board, terrain: Mapping[str, Terrain]) -> None:
         self.compass, self._board, self._sight = Compass(board), board, Sight(board, hexside="both")
         self._obstacles = board.set(hex for hex in board.all if terrain[hex.terrain].blocks_sight)
-        self.wadi = board.terrain(WADI)
-        self._banks = board.all - self.wadi
+        self._blocks = [(hex, hex.axial) for hex in self._obstacles]
+        self._banks = board.all - board.terrain(WADI)
         self._traced: dict[Hex, tuple[int, int]] = {}
         self.circle = cache(board.within)
         self.rows = cache(self._rows)
@@ -37,7 +39,21 @@ class Survey:
         if start.distance(end) <= 1:
             return True
         sunk = (start.terrain == WADI) + (end.terrain == WADI)
-        return sunk != 1 and self._sight.clear(start, end, self._banks if sunk else self._obstacles)
+        if sunk:
+            return sunk == 2 and self._sight.clear(start, end, self._banks)
+        if start.distance(end) > _LONG and not self._passes_an_obstacle(start, end):
+            return True
+        return self._sight.clear(start, end, self._obstacles)
+
+    def _passes_an_obstacle(self, start: Hex, end: Hex) -> bool:
+        """Spares tracing most long lines: a hex's corners are 2/3 of a step from its centre."""
+        (x, y), length = start.axial, start.distance(end)
+        dx, dy = end.axial[0] - x, end.axial[1] - y
+        return any(
+            3 * abs(dx * (oy - y) - dy * (ox - x)) <= 2 * length
+            and start.distance(hex) + hex.distance(end) <= length + 1
+            for hex, (ox, oy) in self._blocks
+        )
 
     def in_line(self, start: Hex, hexes: HexSet) -> HexSet:
         """Those of `hexes` that terrain does not hide from `start`."""

@@ -2,21 +2,22 @@
 
 from typing import NamedTuple
 
-from hexwar_core.api import Hex, HexSet, narrow
+from hexwar_core.api import Hex, HexSet, ThreatMap, narrow
 from khamsin.bot.aiming import best_order, can_hurt
 from khamsin.components import Game
-from khamsin.counters import BRITISH, GUN, SQUAD, TANK, Piece
+from khamsin.counters import BRITISH, DISARMED, SQUAD, TANK, Piece
 from khamsin.ground import entry, left
 from khamsin.gunnery import able_to_fire
 from khamsin.sight import enemies, in_sight
 from khamsin.sightings import LAST_SEEN
-from khamsin.storm import clock, storm
+from khamsin.storm import clock
 from khamsin.transport import cargo
 from khamsin.victory import TAKEN, can_hold, last_contact_turn
 
 _GOOD_SHOT = 0.12
 """A unit stays put for a shot that is worth this much."""
 _CLOSE, _REACH_OF_A_HUNT = 5, 12
+_PICKET = 3
 _LAST_TURNS = 4
 
 
@@ -47,6 +48,7 @@ class Situation:
         self.foes = enemies(game, side)
         british = game.marked(TAKEN.of(side))
         self.lost = town - british if side == BRITISH else british
+        self.behind = 2 * len(self.lost) > len(town)
         self.free = town - game.enemy_hexes(side) - claimed
         self.late = last_contact_turn(game) - clock(game) < _LAST_TURNS
         self.squads = board.within(game.hexes_of(self.foes & game.such_that(_is_squad)), 1)
@@ -72,13 +74,12 @@ class Situation:
 
     def _deliver(self, truck: Piece, load: Piece) -> Plan:
         game, hex = self.game, self.game.hex(truck)
-        contested = self.side == BRITISH or bool(self.lost)
-        stand_off = _CLOSE + 2 if contested else 2 if load.kind == GUN else 1
+        stand_off = _CLOSE + 2 if self.behind else 2
         danger = min((hex.distance(game.hex(f)) for f in self.foes if f.weapon), default=99)
         if hex.distance(self.middle) <= stand_off or danger <= _CLOSE + 1:
             return Plan(hex, unload=True)
         ring = entry(game, truck, game.board.ring(self.middle, stand_off)) - game.occupied()
-        return Plan(self._nearest(truck, ring) if ring else hex, unload=True)
+        return Plan(self._nearest(truck, ring) if ring else self.middle, unload=True)
 
     def _scout(self, unit: Piece) -> Plan | None:
         far = self.game.hex(unit).distance(self.middle) > _CLOSE
@@ -100,53 +101,55 @@ class Situation:
     def _mounted(self, unit: Piece) -> Plan | None:
         game, hex = self.game, self.game.hex(unit)
         wanted = self.free & self.lost if unit.kind == TANK else game.board.none
-        behind = 2 * len(self.lost) > len(game.charts.town)
-        if wanted and self.late and (behind or not self._has_good_shot(unit)):
+        rushes = wanted and self.late and self.behind
+        if self._has_good_shot(unit) and not rushes:
+            return None
+        if not rushes and (prey := self._prey(unit)) and (plan := self._stalk(unit, prey)):
+            return plan
+        if wanted and (self.behind or self.late):
             return Plan(goal := self._nearest(unit, wanted), self._threat(goal))
-        if self._has_good_shot(unit):
+        if hex in game.charts.town:
             return None
-        if prey := self._prey(unit):
-            return self._stalk(unit, prey)
-        if wanted:
-            return Plan(goal := self._nearest(unit, wanted), self._threat(goal))
-        if hex in game.charts.town and unit.kind == TANK:
+        posts = entry(game, unit, self.free if unit.kind == TANK else game.board.none)
+        if not posts and hex.distance(self.middle) <= _PICKET:
             return None
-        posts = game.charts.town if unit.kind == TANK else game.board.ring(self.middle, 3)
-        posts = (posts & self.free if unit.kind == TANK else posts) - game.occupied()
-        if not posts and hex.distance(self.middle) > 3:
-            posts = game.board.ring(self.middle, 3) - game.occupied()
-        if not posts or (hex.distance(self.middle) <= 3 and unit.kind != TANK):
+        posts = posts or entry(game, unit, game.board.ring(self.middle, _PICKET))
+        if not posts:
             return None
-        return Plan(goal := self._nearest(unit, posts), self._threat(goal))
+        goal = self._nearest(unit, self._exposure(unit, posts).lowest(posts))
+        return Plan(goal, self._threat(goal))
 
     def _prey(self, unit: Piece) -> Hex | None:
         game, hex = self.game, self.game.hex(unit)
         known = [(foe, game.hex(foe)) for foe in self.foes]
-        known += [
-            (foe, at) for foe, at, turn in game[LAST_SEEN.of(self.side)] if turn >= game.turn - 1
-        ]
+        recent = [entry for entry in game[LAST_SEEN.of(self.side)] if entry[2] >= game.turn - 1]
         near = [
             at
-            for foe, at in known
+            for foe, at, *_ in (*known, *recent)
             if foe.weapon and can_hurt(unit, foe) and at.distance(self.middle) <= _REACH_OF_A_HUNT
         ]
         return min(near, key=lambda at: hex.distance(at) + at.distance(self.middle), default=None)
 
+    def _exposure(self, unit: Piece, hexes: HexSet) -> ThreatMap:
+        """How many known enemies that can hurt a unit would see it in each hex."""
+        game = self.game
+        dangers = [f for f in self.foes if can_hurt(f, unit) and not game.has(f, DISARMED)]
+        return ThreatMap(game.board, [(in_sight(game, game.hex(f), hexes), 1) for f in dangers])
+
     def _stalk(self, unit: Piece, prey: Hex) -> Plan | None:
-        """Make for a hex with a close shot, hull down if it can be, and clear of enemy squads."""
+        """Make for a close shot that few enemies cover, hull down if it can be.
+
+        A side that holds the town has no need to take risks.
+        """
         game, hex, circle = self.game, self.game.hex(unit), self.game.charts.survey.circle
-        reach = min(_CLOSE, storm(game).visibility)
-        posts = entry(game, unit, in_sight(game, prey, circle(prey, reach))) - game.enemy_hexes(
-            self.side
-        )
+        posts = entry(game, unit, in_sight(game, prey, circle(prey, _CLOSE)))
+        posts = narrow(posts, posts - self.squads, circle(hex, max(1, min(left(game, unit)) - 2)))
+        exposure = self._exposure(unit, posts)
+        if not self.behind:
+            posts &= exposure.at_most(1) & circle(self.middle, _PICKET)
         if not posts:
             return None
-        posts = narrow(
-            posts,
-            posts - self.squads,
-            circle(hex, max(1, min(left(game, unit)) - 2)),
-            game.charts.hull_down,
-        )
+        posts = narrow(exposure.lowest(posts), game.charts.hull_down, game.charts.town)
         return Plan(self._nearest(unit, posts), prey)
 
 
