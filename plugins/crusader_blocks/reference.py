@@ -8,7 +8,7 @@ from crusader_blocks.components import Game
 from crusader_blocks.melee import melee
 from crusader_blocks.pieces import CRUSADER, Piece
 from crusader_blocks.tokens import TOKENS
-from hexwar_core.api import OUT, Action, Actions, Engagement, Hex
+from hexwar_core.api import OUT, Engagement, Hex
 
 _DEFENDER, _HEX, _FROM = "MBC-1", "E7", "D6"
 # All are medium troops with three dice. They wait where they neither help nor block anybody.
@@ -21,12 +21,6 @@ async def _attack(unit: Piece, hex: Hex, game: Game) -> None:
         await melee(game, unit, hex)
     if game.on_map(unit):
         game.put(unit, OUT)
-    if game.on_map(unit):
-        game.put(unit, OUT)
-
-
-def _answer(game: Game, kind: str, actions: Actions) -> Action:
-    return actions[-1] if kind == "flags" else actions[0]
 
 
 def engagement(game: Game, ratio: Fraction) -> Engagement:
@@ -46,5 +40,4 @@ def engagement(game: Game, ratio: Fraction) -> Engagement:
         attacker=CRUSADER,
         hex=hex,
         steps=steps,
-        answer=_answer,
     )

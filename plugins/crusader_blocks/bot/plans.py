@@ -20,8 +20,8 @@ from crusader_blocks.turn import MOVED
 from crusader_blocks.victory import BLOCKADE, BREACHING, OBJECTIVES, WATERING
 from hexwar_core.api import Hex
 
-CAUTION = 0.012
-PULL = 0.022
+CAUTION = 0.006
+PULL = 0.04
 SUPPORT = (0.0, 0.012, 0.03, 0.032, 0.032, 0.032, 0.032)
 NEAR_LEADER, BASELINE = 0.015, 0.04
 FRAGILITY = (0.0, 3.5, 1.9, 1.25, 1.0)
