@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from hexwar_core.cli.output import print_json, print_table, remark
-from hexwar_core.errors import HexwarError
+from hexwar_core.errors import HexwarError, NotApplicable
 
 if TYPE_CHECKING:
     from hexwar_core.lab.recipes import Recipe
@@ -48,6 +48,25 @@ def recipe(
     from hexwar_core.lab.recipes import Recipe
 
     return Recipe(game, tuple(variants or ()), by_key(settings, "--set"), data)
+
+
+def players(setups: list[Recipe], texts: list[str] | None) -> str | dict[str, str] | None:
+    """The bots named by `--bot`. One that names a side plays in each game that has that side."""
+    from contextlib import suppress
+
+    from hexwar_core.bots.lookup import parse_bots
+
+    if not texts or (len(texts) == 1 and "=" not in texts[0]):
+        return texts[0] if texts else None
+    games, bots = [], {}
+    for setup in setups:
+        with suppress(NotApplicable):
+            games.append(setup.load())
+    sides = {side for game in games for side in game.sides}
+    for game in games:
+        own = [text for text in texts if text.partition("=")[0] not in sides - set(game.sides)]
+        bots |= parse_bots(game, own)
+    return bots
 
 
 def by_key(texts: list[str] | None, flag: str) -> dict[str, str]:

@@ -10,6 +10,7 @@ from hexwar_core.cli.batch import (
     Scheduler,
     finish,
     installed,
+    players,
     recipe,
     watching,
 )
@@ -62,22 +63,8 @@ def command(
     with watching(out, html) as watchers:
         found = compare(
             setups, variant, n, precision=precision, data=data, scenario=scenario, seed=seed,
-            bots=_bots(names, bot or []), metrics=metric or (),
+            bots=players(setups, bot), metrics=metric or (),
             jitter=jitter if jitter_draws is None else jitter_draws, other_bots=also_bot or (),
             workers=workers, scheduler=scheduler, out=out, **watchers,
         )  # fmt: skip
     finish(found, json, html)
-
-
-def _bots(games: list[str], texts: list[str]) -> dict[str, str] | None:
-    """A bot that names a side plays in each game that has such a side."""
-    from hexwar_core.bots.lookup import parse_bots
-    from hexwar_core.plugin.loading import load
-
-    bots: dict[str, str] = {}
-    loaded = [load(game) for game in games] if texts else []
-    sides = {side for game in loaded for side in game.sides}
-    for game in loaded:
-        own = [text for text in texts if text.partition("=")[0] not in sides - set(game.sides)]
-        bots |= parse_bots(game, own)
-    return bots or None

@@ -1,4 +1,4 @@
-from hexwar_core.cli.batch import Html, Metrics, Out, Scheduler, finish, recipe, watching
+from hexwar_core.cli.batch import Html, Metrics, Out, Scheduler, finish, players, recipe, watching
 from hexwar_core.cli.shared import (
     BotNames,
     Count,
@@ -30,11 +30,10 @@ def command(
     json: Json = False,
 ) -> None:
     """Play many games, and estimate win rates and other measures with 95% intervals."""
-    from hexwar_core.bots.lookup import parse_bots
     from hexwar_core.lab.simulation import simulate
 
     setup = recipe(game, variant, settings, data)
-    bots = parse_bots(setup.load(), bot) if bot else None
+    bots = players([setup], bot)
     with watching(out, html) as watchers:
         found = simulate(
             setup, n, scenario=scenario, seed=seed, bots=bots, metrics=metric or (),

@@ -2,7 +2,17 @@ from typing import Annotated
 
 import typer
 
-from hexwar_core.cli.batch import Html, Metrics, Out, Scheduler, by_key, finish, recipe, watching
+from hexwar_core.cli.batch import (
+    Html,
+    Metrics,
+    Out,
+    Scheduler,
+    by_key,
+    finish,
+    players,
+    recipe,
+    watching,
+)
 from hexwar_core.cli.shared import (
     BotNames,
     Data,
@@ -36,11 +46,10 @@ def command(
     json: Json = False,
 ) -> None:
     """Cross options on the same seeds, and say which setting balances the game."""
-    from hexwar_core.bots.lookup import parse_bots
     from hexwar_core.lab.sweeping import sweep
 
     setup = recipe(game, variant, settings, data)
-    bots = parse_bots(setup.load(), bot) if bot else None
+    bots = players([setup], bot)
     with watching(out, html) as watchers:
         found = sweep(
             setup, by_key(vary, "--vary"), n, scenario=scenario, seed=seed, bots=bots,

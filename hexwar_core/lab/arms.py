@@ -18,7 +18,7 @@ from hexwar_core.bots.lookup import Bots, BotSpec, assign, bot_name, named_bots,
 from hexwar_core.engine import events
 from hexwar_core.engine.runner import Runner
 from hexwar_core.engine.state import State
-from hexwar_core.errors import EndlessGame, HexwarError, IllegalAction, RuleError
+from hexwar_core.errors import EndlessGame, HexwarError, IllegalAction, RuleError, unknown
 from hexwar_core.lab.firing import Firings
 from hexwar_core.lab.match import Match, run
 from hexwar_core.lab.metrics import (
@@ -163,10 +163,20 @@ class Arms:
 
 
 def batch_bots(game: Game, bots: Bots) -> dict[str, BotSpec]:
+    """A side that is named but not at this table is passed over, since an option can add one."""
+    if isinstance(bots, Mapping):
+        bots = {side: spec for side, spec in bots.items() if side in game.sides}
     specs = assign(game, bots)
     if "human" in specs.values():
         raise HexwarError("A person cannot play in a batch. Use `hexwar play`.")
     return specs
+
+
+def check_sides(bots: Bots, games: Iterable[Game]) -> None:
+    sides = dict.fromkeys(side for game in games for side in game.sides)
+    for side in bots if isinstance(bots, Mapping) and sides else ():
+        if side not in sides:
+            raise HexwarError(unknown("side", side, sides))
 
 
 def _combats(state: State) -> list[tuple[Any, ...]]:

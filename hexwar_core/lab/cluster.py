@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import atexit
+import json
 import pickle
 import shutil
 import threading
@@ -60,7 +61,11 @@ class _Packing:
                 self.files[f"{folder}/{file.relative_to(root).as_posix()}"] = file.read_bytes()
         return folder if path.is_dir() else f"{folder}/{path.name}"
 
-    def reference(self, value: object) -> tuple[str, str, str] | None:
+    def reference(self, value: object) -> str | None:
+        found = self._parts(value)
+        return found and json.dumps(found)
+
+    def _parts(self, value: object) -> tuple[str, str, str] | None:
         if isinstance(value, Path):
             path = value.resolve()
             return "path", self._add(path, [*code_files(path), *_data_files(path)]), ""
@@ -98,8 +103,8 @@ class _Unpacker(pickle.Unpickler):
         super().__init__(BytesIO(parcel.job))
         self._key, self._folder = parcel.key, folder
 
-    def persistent_load(self, pid: tuple[str, str, str]) -> object:
-        kind, place, name = pid
+    def persistent_load(self, pid: str) -> object:
+        kind, place, name = json.loads(pid)
         if kind == "token":
             return f"{self._key} {place}"
         return self._folder / place if kind == "path" else f"{self._folder / place}:{name}"

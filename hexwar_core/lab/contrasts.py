@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from hexwar_core.bots.lookup import Bots, BotSpec, bot_name
-from hexwar_core.errors import HexwarError, NotApplicable, unknown
-from hexwar_core.lab.arms import BASELINE, Arm, batch_bots
+from hexwar_core.errors import HexwarError, NotApplicable
+from hexwar_core.lab.arms import BASELINE, Arm, batch_bots, check_sides
 from hexwar_core.lab.firing import Firings
 from hexwar_core.lab.jitter import jittered
 from hexwar_core.lab.metrics import MetricSpec, metric_names
@@ -92,10 +92,6 @@ class Design:
         games = [game for game in loaded if isinstance(game, Game)]
         if len({game.name for game in games}) < len(games):
             raise HexwarError("A game is named twice.")
-        sides = [side for game in games for side in game.sides]
-        for side in bots if isinstance(bots, Mapping) and games else ():
-            if side not in sides:
-                raise HexwarError(unknown("side", side, dict.fromkeys(sides)))
         for recipe, game in zip(recipes, loaded, strict=True):
             if isinstance(game, Game):
                 self._add_game(recipe, game, variants, bots, games)
@@ -103,6 +99,7 @@ class Design:
             definition, _ = Registry().find(recipe.source)
             metrics = [*metric_names(definition.sides), *self.metrics]
             self.contrasts += [Contrast(definition.name, v, metrics, None, game) for v in variants]
+        check_sides(bots, [*games, *(arm.game for arm, _ in self.arms)])
 
     @staticmethod
     def _baseline(recipe: Recipe, alone: bool) -> Game | str:
@@ -121,8 +118,6 @@ class Design:
         bots: Bots,
         every_game: Sequence[Game],
     ) -> None:
-        if isinstance(bots, Mapping):
-            bots = {side: spec for side, spec in bots.items() if side in game.sides}
         baseline = Arm(
             game, game.scenario(self.scenario).name, batch_bots(game, bots), self.metrics
         )
@@ -139,8 +134,9 @@ class Design:
                 continue
             if len(self.arms) == first:
                 self.arms.append((baseline, recipe))
-            self.contrasts.append(replace(contrast, arms=(first, len(self.arms))))
-            arm = replace(baseline, game=changed, variant=name)
+            both = [*metric_names([s for s in game.sides if s in changed.sides]), *self.metrics]
+            self.contrasts.append(replace(contrast, metrics=both, arms=(first, len(self.arms))))
+            arm = replace(baseline, game=changed, bots=batch_bots(changed, bots), variant=name)
             self.arms.append(
                 (replace(arm, firings=Firings.between(game, changed)), recipe.plus(parts))
             )

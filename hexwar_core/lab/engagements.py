@@ -182,7 +182,8 @@ def fight(game: Game, ratio: Fraction) -> Fight:
     if not all(before):
         raise RuleError(f"The reference engagement of {game.name} lacks one side's units.")
     sums, squares = [Fraction(0)] * 3, [Fraction(0)] * 3
-    for withdrawn, table._position, chance in _endings(game, table, engagement, forces):
+    for withdrawn, position, chance in _endings(game, table, engagement, forces):
+        table._position = position
         left = _strengths(table, forces, table.on_map)
         left = left[0] + withdrawn[0], left[1] + withdrawn[1]
         held = any(unit in forces[1] for unit in table.stack(engagement.hex))

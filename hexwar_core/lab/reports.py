@@ -11,7 +11,7 @@ from hexwar_core.lab.metrics import is_share
 from hexwar_core.lab.recipes import setting_text
 from hexwar_core.lab.results import StudyResult
 from hexwar_core.lab.study import Study, level_order
-from hexwar_core.lab.sweeping import Sweep, handicap_text, label
+from hexwar_core.lab.sweeping import Sweep, handicap_text, label, teams_of
 from hexwar_core.lab.wording import change, counted, figure, listed, players, side_name, span
 from hexwar_core.render import charts
 from hexwar_core.render.charts import Point
@@ -83,7 +83,8 @@ def of_comparison(found: Comparison) -> Document:
 
 def of_sweep(found: Sweep) -> Document:
     study, side = found._study, side_name(found.balance.side)
-    names, sides = list(found.cells[0].options), study.arms[0].game.sides
+    names, sides = list(found.cells[0].options), teams_of(study.arms[0].game)
+    sides = [side for side in sides if all(side in arm.game.sides for arm in study.arms)]
     shown = [*(f"win_rate.{side}" for side in sides), "draw_rate", "margin", *study.arms[0].metrics]
     headings = [*(f"{side_name(side)} wins" for side in sides), "Draws", "Margin"]
     headings += [*study.arms[0].metrics, f"{side} share", "Interval", f"{side} handicap"]

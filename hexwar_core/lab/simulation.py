@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hexwar_core.bots.lookup import Bots
-from hexwar_core.lab.arms import Arm, batch_bots
+from hexwar_core.lab.arms import Arm, batch_bots, check_sides
 from hexwar_core.lab.metrics import MetricSpec, estimate, own_metrics
 from hexwar_core.lab.recipes import GameSpec, Recipe
 from hexwar_core.lab.results import StudyResult, common, player_flags
@@ -93,6 +93,7 @@ def simulate(
     check_count(n)
     recipe = Recipe.of(game)
     loaded = game if isinstance(game, Game) else recipe.load()
+    check_sides(bots, [loaded])
     arm = Arm(
         loaded, loaded.scenario(scenario).name, batch_bots(loaded, bots), own_metrics(metrics)
     )

@@ -121,8 +121,8 @@ class StagedWalk(Walk):
     def _wound_back(self, position: Position) -> Position:
         """The units as they now stand, at the staged moment, with a turn's markers lapsed.
 
-        Units that have left the map are forgotten, with any variable of theirs or that names them, such as a
-        track on which they would return.
+        Units that have left the map are forgotten, with any variable of theirs or that names
+        them, such as a track on which they would return.
         """
         again, start = position.copy(), self.start
         gone = [u for u in self._loaded.units if (start.on_map & ~again.on_map) >> u.index & 1]

@@ -79,12 +79,12 @@ def mean_change(changes: Sequence[float], scale: float, alpha: float = ALPHA) ->
     """The t interval for paired differences, with one made-up pair added in each direction.
 
     The plain interval collapses when few pairs differ. The made-up pairs are Bonett and Price's
-    cure: each is as large as a typical difference that is not 0, or `scale` if there is none.
+    cure: each is as large as a typical difference that is not 0, and at least `scale`.
     """
     if len(changes) < 2:
         return mean(changes)
     moved = [change * change for change in changes if change]
-    size = sqrt(fmean(moved)) if moved else scale
+    size = max(sqrt(fmean(moved)) if moved else 0, scale)
     padded = mean([*changes, size, -size], alpha)
     return Estimate(fmean(changes), padded.low, padded.high)
 

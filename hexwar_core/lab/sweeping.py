@@ -8,13 +8,12 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from math import prod
 from pathlib import Path
-from statistics import fmean
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from hexwar_core.bots.lookup import Bots
 from hexwar_core.errors import HexwarError
 from hexwar_core.lab import statistics
-from hexwar_core.lab.arms import Arm, batch_bots
+from hexwar_core.lab.arms import Arm, batch_bots, check_sides
 from hexwar_core.lab.balance import Crossing, crossing, fair_handicap
 from hexwar_core.lab.metrics import MetricSpec, estimate, own_metrics
 from hexwar_core.lab.recipes import GameSpec, Recipe, repeated, setting_text
@@ -22,6 +21,7 @@ from hexwar_core.lab.results import StudyResult, common, player_flags
 from hexwar_core.lab.statistics import Estimate, Verdict
 from hexwar_core.lab.study import Notify, Progress, Study, check_count, dataframe
 from hexwar_core.lab.wording import side_name
+from hexwar_core.plugin.game import Game
 
 if TYPE_CHECKING:
     from hexwar_core.render.page import Document
@@ -130,6 +130,11 @@ class Sweep(StudyResult):
         return of_sweep(self)
 
 
+def teams_of(game: Game) -> list[str]:
+    """Each team's first side, by which a result names it."""
+    return list(dict.fromkeys(game.team(side)[0] for side in game.sides))
+
+
 def label(options: Mapping[str, Any]) -> str:
     return ", ".join(f"{name}={setting_text(value)}" for name, value in options.items())
 
@@ -190,6 +195,7 @@ def sweep(
         arms.append(
             (Arm(loaded, loaded.scenario(scenario).name, players, own, label(settled)), cell)
         )
+    check_sides(bots, (arm.game for arm, _ in arms))
     with Study(
         arms, seed, workers=workers, scheduler=scheduler, out=out, progress=progress, notify=notify
     ) as study:
@@ -199,7 +205,7 @@ def sweep(
     judged = [f"win_rate.{side}", "margin", *own]
     alpha = statistics.share_of_alpha(len(grid) + len(contrasts) * len(judged))
     cells = _cells(study, grid, alpha)
-    balance = _balance(cells, side, 1 / len(first.game.sides))
+    balance = _balance(cells, side, 1 / len(teams_of(first.game)))
     varied = (f"{name}={','.join(map(setting_text, values))}" for name, values in axes.items())
     words = ["sweep", recipe.name, *repeated("--vary", varied), *recipe.flags()]
     return Sweep(
@@ -257,7 +263,7 @@ def _effect(
     signs = [1 if weight > 0 else -1 for weight in weights.values()]
     changes = [size * sum(s * v for s, v in zip(signs, values, strict=True)) for values in whole]
     rate = metric.startswith("win_rate.")
-    scale = 1 if rate else statistics.spread([fmean(values) for values in whole])
+    scale = 1 if rate else statistics.spread([values[0] for values in whole])
     if rate and len(weights) == 2:
         found = statistics.paired_proportions(
             changes.count(1), changes.count(-1), len(whole), alpha
@@ -276,7 +282,7 @@ def _cells(study: Study, grid: Sequence[dict[str, Any]], alpha: float) -> list[C
         winners = [row["winner"] for row in rows if row["winner"] is not None]
         metrics = {name: estimate(name, rows) for name in study.arms[number].metric_names}
         share = statistics.proportion(winners.count(side), len(winners), alpha)
-        two_sides = len(study.arms[0].game.sides) == 2
+        two_sides = len(teams_of(study.arms[number].game)) == 2
         points = fair_handicap(rows, every_row, side) if two_sides else None
         cells.append(Cell(grid[number], metrics, share, points, study.levels(number)))
     return cells

@@ -1,0 +1,192 @@
+import csv
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import hexwar_core as hexwar
+from hexwar_core.lab.jitter import jittered
+from hexwar_core.lab.metrics import estimate
+
+
+def rows_of(found, variant):
+    return {row.metric: row for row in found.rows if row.variant == variant}
+
+
+@pytest.fixture(scope="module")
+def found(duel):
+    variants = ["nothing", "unused=true", "bonus=1", "combat.shift=1", "zoc.kind=none"]
+    return hexwar.compare(duel, variants, 400, workers=1)
+
+
+@pytest.fixture
+def other_game(duel, tmp_path):
+    """The same rules under another name, with no `combat.shift`."""
+    text = (
+        Path(duel)
+        .read_text()
+        .replace('name="duel",\n        title', 'name="other",\n        title')
+    )
+    text = text.replace("    combat: CombatOptions = CombatOptions()\n", "")
+    (tmp_path / "other.py").write_text(text.replace(" + game.options.combat.shift", ""))
+    shutil.copytree(Path(duel).parent / "duel_data", tmp_path / "duel_data")
+    return tmp_path / "other.py"
+
+
+@pytest.mark.parametrize("variant", ["nothing", "unused=true"])
+def test_a_variant_that_changes_nothing_gives_exactly_zero(found, variant):
+    rows = rows_of(found, variant).values()
+    assert {(row.difference, row.verdict) for row in rows} == {(0, "unclear")}
+    assert f'"{variant}" changed nothing in 400 pairs' in found.finding
+
+
+def test_known_effects_are_found_and_covered(found):
+    bonus, shift = rows_of(found, "bonus=1"), rows_of(found, "combat.shift=1")
+    # A point turns the six ties of two dice into wins, and a notch adds one face that hits.
+    for row in (bonus["win_rate.red"], shift["attack_success"]):
+        assert row.verdict == "higher"
+        assert row.low < 1 / 6 < row.high
+    assert bonus["win_rate.blue"].verdict == "lower"
+    assert (bonus["margin"].difference, shift["margin"].difference) == (1, 0)
+
+
+def test_intervals_widen_with_the_number_of_verdicts(found, duel):
+    alone = rows_of(hexwar.compare(duel, "bonus=1", 400, workers=1), "bonus=1")["win_rate.red"]
+    among = rows_of(found, "bonus=1")["win_rate.red"]
+    # The normal quantiles for 0.05 shared among 36 rows and among 9.
+    assert (among.high - among.low) / (alone.high - alone.low) == pytest.approx(3.197 / 2.773, 1e-3)
+
+
+def test_firings_count_rules_run_and_options_read(found):
+    arms = {arm.variant: arm for arm in found.arms}
+    assert [arms[v].fired for v in ("nothing", "bonus=1", "combat.shift=1")] == [2, 1, 2]
+    assert (arms["unused=true"].fired, arms["unused=true"].changed) == (None, 0)
+    assert (arms["bonus=1"].changed, sum(arms["baseline"].levels.values())) == (1, 400)
+
+
+def test_the_known_win_rate_is_covered(duel):
+    batch = hexwar.simulate(duel, 4000, workers=1)
+    parts = [batch.rows[start : start + 40] for start in range(0, 4000, 40)]
+    for name, truth in (("win_rate.red", 15 / 36), ("attack_success", 1 / 2)):
+        covered = sum(e.low <= truth <= e.high for e in (estimate(name, part) for part in parts))
+        # Fewer than 89 of 100 would happen by chance 4 times in 1,000.
+        assert covered >= 89
+    assert hexwar.play(duel, seed=batch.rows[7]["seed"]).digest == batch.rows[7]["digest"]
+
+
+def test_several_games_share_a_table_and_an_option_may_not_apply(hexwar_says, duel, other_game):
+    words = ["--variant", "combat.shift=2", "--variant", "nothing", "-n", 60, "--workers", 1]
+    rows = hexwar_says("compare", duel, other_game, *words, "--json")["rows"]
+    success = {
+        (r["game"], r["variant"]): r["verdict"] for r in rows if r["metric"] == "attack_success"
+    }
+    assert success == {
+        ("duel", "combat.shift=2"): "higher",
+        ("duel", "nothing"): "unclear",
+        ("other", "combat.shift=2"): "not applicable",
+        ("other", "nothing"): "not applicable",
+    }
+
+
+def test_the_reported_command_gives_the_same_result(hexwar_says, duel):
+    words = ["--variant", "bonus=1,combat.shift=1", "--set", "head_start=1", "--bot", "red=random"]
+    first = hexwar_says(
+        "compare", duel, *words, "--base", "nothing", "-n", 30, "--seed", 5, "--json"
+    )
+    assert hexwar_says(*shlex.split(first["command"])[1:], "--workers", 1, "--json") == first
+    assert first["bots"] == {"duel": {"red": "random", "blue": "heuristic"}}
+
+
+def test_a_loaded_game_keeps_its_own_options_in_every_arm(duel):
+    game = hexwar.load(duel, options={"head_start": 10})
+    row = rows_of(hexwar.compare(game, [{"bonus": 20}], 20, workers=1), "bonus=20")["win_rate.red"]
+    assert (row.baseline, row.value) == (0, 1)
+
+
+def test_precision_stops_at_the_first_look_that_is_narrow_enough(duel):
+    told = []
+    found = hexwar.compare(duel, "bonus=1", precision=0.1, workers=1, notify=told.append)
+    halves = [(r.high - r.low) / 2 for r in found.rows if r.metric.startswith("win_rate")]
+    # At about 1 in 6 pairs changed, 100 pairs give 0.125 and 200 give 0.087.
+    assert (found.n, max(halves) <= 0.1) == (200, True)
+    assert re.search(r"After 50 pairs .* Expect \d+ pairs, and about \d+ second", told[0])
+    short = hexwar.compare(duel, "bonus=1", 60, precision=0.01, workers=1)
+    assert short.notes == ["The precision of 0.01 was not reached in 60 pairs."]
+
+
+def test_a_users_metric_gets_a_row(hexwar_says, duel, tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "def wiped_out(state):\n    return any(e.kind == 'eliminated' for e in state.events)\n"
+        "def broken(state):\n    return 'many'\n"
+    )
+    words = ["compare", duel, "--variant", "combat.shift=3", "-n", 50, "--workers", 2, "--metric"]
+    row = hexwar_says(*words, f"{tmp_path}/mine.py:wiped_out", "--json")["rows"][-1]
+    assert (row["metric"], row["value"], row["verdict"]) == ("wiped_out", 1, "higher")
+    assert "must give a number" in hexwar_says(*words, f"{tmp_path}/mine.py:broken", status=2)
+    assert 'Did you mean "wiped_out"' in hexwar_says(*words, f"{tmp_path}/mine.py:wiped", status=2)
+
+
+def test_jitter_changes_only_reconstructed_values_within_a_fifth(duel):
+    game = hexwar.load(duel)
+    draws = [hexwar.load(duel, [v]) for n in range(30) if (v := jittered([game], n))]
+    blue = [draw.unit("B").attack for draw in draws]
+    assert {draw.unit("C").attack for draw in draws} == {30}
+    assert 24 <= min(blue) < 28 < 32 < max(blue) <= 36
+
+
+def test_jitter_leaves_a_variants_own_edit_and_repeats_the_finding(duel, tmp_path):
+    edit = '[[edit]]\nfile = "counters.csv"\nrow = "R"\nset = { attack = 6 }\n'
+    (tmp_path / "strong.toml").write_text(edit)
+    found = hexwar.compare(
+        duel, tmp_path / "strong.toml", 60, jitter=2, other_bots=["random"], workers=1
+    )
+    again = {row.repeat: row.value for row in found.repeats if row.metric == "attack_success"}
+    assert again == {"jitter 1": 1, "jitter 2": 1, "bot random": 1}
+    assert "of 3 repeats" in found.finding
+
+
+def test_results_become_dataframes(found):
+    assert found.to_dataframe().shape == (5 * 9, 11)
+    assert found.games_dataframe().groupby("variant").size().tolist() == [400] * 5
+
+
+def test_a_users_names_stay_text_in_pages_and_sheets(hexwar_says, duel, tmp_path):
+    names, words = ["<script>alert(1)</script> $x^$", "=1+1"], []
+    for number, name in enumerate(names):
+        (tmp_path / f"{number}.toml").write_text(f"name = '{name}'\n[options.combat]\nshift = 1\n")
+        words += ["--variant", tmp_path / f"{number}.toml"]
+    words += ["-n", 20, "--workers", 1, "--out", tmp_path / "s", "--html", tmp_path / "r.html"]
+    first, page = hexwar_says("compare", duel, *words, "--json"), (tmp_path / "r.html").read_text()
+    assert "<script" not in page
+    assert "&lt;script&gt;alert(1)&lt;/script&gt; $x^$" in page
+    assert not re.search(r'(src|href)="[^#]|url\([^#]', page)
+    for wanted in ("<svg", "reconstructed", "seeds 1 to 20", "red: heuristic", "hexwar compare"):
+        assert wanted in page
+    for sheet in ("games.csv", "combats.csv"):
+        rows = csv.DictReader((tmp_path / "s" / sheet).read_text().splitlines())
+        assert {row["variant"] for row in rows} == {"baseline", names[0], "'=1+1"}
+    assert hexwar_says("compare", duel, *words[:-2], "--json") == first
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["--variant", "bonsu=1"], 'Did you mean "bonus"'),
+        (["--variant", "bonus=1", "--variant", "bonus=1"], "Two arms"),
+        (["--variant", "bonus=1", "--precision", 3], "such as 0.03"),
+        (["--variant", "bonus=1", "-n", 0], "at least 1 game"),
+        (["--variant", "bonus=1", "--set", "bonus=2"], "clashes"),
+        (["--variant", "bonus=1", "--bot", "human"], "A person cannot"),
+        (["--variant", "bonus=1", "--bot", "green=random"], 'Unknown side "green"'),
+        (["--variant", "bonus=1", "--html", "/no/such/r.html"], "no folder"),
+    ],
+)
+def test_bad_input_is_refused_before_any_game(hexwar_says, duel, words, message):
+    assert message in hexwar_says("compare", duel, *words, status=2)
+
+
+def test_a_comparison_with_nothing_to_play_or_one_pair_still_reports(duel):
+    assert "not applicable" in hexwar.compare(duel, "zoc.kind=none", 5).to_html()
+    assert "no clear effect" in hexwar.compare(duel, "bonus=9", 1, workers=1).to_html()

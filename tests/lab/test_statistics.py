@@ -1,0 +1,126 @@
+from math import sqrt
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from hexwar_core.lab import statistics as ours
+from hexwar_core.lab.balance import crossing, thresholds
+from hexwar_core.lab.statistics import Estimate
+
+
+@pytest.mark.parametrize(("hits", "trials"), [(0, 10), (3, 10), (10, 10), (412, 1000)])
+def test_a_rate_has_the_exact_binomial_interval(hits, trials):
+    theirs, found = stats.binomtest(hits, trials).proportion_ci(), ours.proportion(hits, trials)
+    assert (found.low, found.high) == pytest.approx((theirs.low, theirs.high), abs=1e-9)
+
+
+@pytest.mark.parametrize("n", [10, 50, 200])
+def test_a_rates_interval_covers_every_true_rate_95_times_in_100(n):
+    found = [ours.proportion(hits, n) for hits in range(n + 1)]
+    for rate in np.linspace(0.005, 0.995, 100):
+        covers = [hits for hits, each in enumerate(found) if each.low <= rate <= each.high]
+        assert stats.binom.pmf(covers, n, rate).sum() >= 0.95
+
+
+def test_a_mean_has_students_interval():
+    values = [3, 1, 4, 1, 5, 9, 2, 6]
+    theirs, found = stats.ttest_1samp(values, 0).confidence_interval(), ours.mean(values)
+    assert (found.low, found.high) == pytest.approx(tuple(theirs))
+
+
+def test_the_paired_interval_is_the_wald_interval_with_one_pair_added_each_way():
+    changes = np.array([1] * 21 + [-1] * 9 + [0] * 72)
+    half = stats.norm.ppf(0.975) * changes.std() / sqrt(102)
+    found = ours.paired_proportions(gained=20, lost=8, pairs=100)
+    assert found.mean == 0.12
+    assert (found.low, found.high) == pytest.approx((12 / 102 - half, 12 / 102 + half))
+
+
+@pytest.mark.parametrize(("gain", "loss"), [(0.002, 0), (0.02, 0), (0.1, 0.02), (0.3, 0.2)])
+def test_paired_intervals_cover_rare_and_common_effects(gain, loss):
+    draws = np.random.default_rng(1).multinomial(100, [gain, loss, 1 - gain - loss], 4000)
+    found = [ours.paired_proportions(up, down, 100) for up, down, _ in draws.tolist()]
+    assert np.mean([each.low <= gain - loss <= each.high for each in found]) >= 0.94
+
+
+@pytest.mark.parametrize("share", [0.01, 0.05, 1])
+def test_the_interval_of_a_mean_change_covers_an_effect_on_few_games(share):
+    rng, covered = np.random.default_rng(2), 0
+    for _ in range(1000):
+        before = rng.normal(0, 3, 100)
+        after = before + (rng.random(100) < share) * rng.normal(2, 2, 100)
+        found = ours.difference(before.tolist(), after.tolist(), rate=False)
+        covered += found.low <= 2 * share <= found.high
+    assert covered >= 930
+
+
+def test_games_that_never_differ_give_exactly_zero_but_no_certainty():
+    found = ours.difference([1, 5, 2, 8], [1, 5, 2, 8], rate=False)
+    assert found.mean == 0
+    assert found.low < 0 < found.high
+
+
+def null_counts(rng, rows, looks):
+    gained = lost = 0
+    for size in np.diff([0, *looks]):
+        up, down, _ = rng.multinomial(size, [0.2, 0.2, 0.6], rows).T
+        gained, lost = gained + up, lost + down
+        yield gained, lost
+
+
+@pytest.mark.parametrize("looks", [[400], ours.plan_looks(0.1, 9)])
+def test_a_whole_report_on_no_change_seldom_errs_at_any_look(looks):
+    rng, alpha, wrong = np.random.default_rng(3), ours.share_of_alpha(9, len(looks)), 0
+    for _ in range(2000):
+        wrong += any(
+            ours.verdict(ours.paired_proportions(up, down, n, alpha)) != "unclear"
+            for n, (gained, lost) in zip(looks, null_counts(rng, 9, looks), strict=True)
+            for up, down in zip(gained.tolist(), lost.tolist(), strict=True)
+        )
+    assert 0 < wrong <= 0.06 * 2000
+
+
+def test_ten_points_are_found_in_1000_unrelated_pairs_even_in_a_five_game_report():
+    draws = np.random.default_rng(4).multinomial(1000, [0.55 * 0.55, 0.45 * 0.45, 0.495], 2000)
+    found = [ours.paired_proportions(a, b, 1000, ours.share_of_alpha(45)) for a, b, _ in draws]
+    assert np.mean([ours.verdict(each) == "higher" for each in found]) >= 0.8
+
+
+@pytest.mark.parametrize("precision", [0.3, 0.1, 0.03])
+def test_looks_double_and_the_last_is_always_narrow_enough(precision):
+    *early, last = looks = ours.plan_looks(precision, 9)
+    assert early == [50 * 2**n for n in range(len(early))]
+    worst = ours.paired_proportions(last // 2, last // 2, last, ours.share_of_alpha(9, len(looks)))
+    assert 0.9 * precision < (worst.high - worst.low) / 2 <= precision
+
+
+def test_a_limit_on_the_size_is_the_last_look():
+    assert ours.plan_looks(0.01, 9, 300) == [50, 100, 200, 300]
+    assert ours.plan_looks(0.01, 9, 20) == [20]
+
+
+def test_the_handicap_respects_where_the_game_draws_the_line():
+    margins = [a - b - 3 for a in range(6) for b in range(6)] * 30
+    assert ours.handicap(margins, -1, 1) == Estimate(3, 3, 3)
+    assert ours.handicap(margins, 1, 3).mean == 5
+
+
+def test_no_handicap_is_offered_where_points_do_not_decide():
+    rows = [{"winner": "a", "margin": 2}, {"winner": "b", "margin": -1}]
+    assert thresholds(rows, "a") == (-1, 2)
+    assert thresholds([*rows, {"winner": "b", "margin": 4}], "a") is None
+
+
+@pytest.mark.parametrize(
+    ("wins", "verdict", "values"),
+    [
+        ((200, 400, 700), "between", [1, 2]),
+        ((200, 495, 700), "at", [1]),
+        ((200, 300, 400), "never crosses", []),
+        ((490, 499, 510), "unclear", [1]),
+    ],
+)
+def test_a_crossing_is_claimed_only_on_evidence(wins, verdict, values):
+    found = crossing("x", {}, {n: ours.proportion(w, 1000) for n, w in enumerate(wins)}, "a", 0.5)
+    assert (found.verdict, found.values) == (verdict, values)

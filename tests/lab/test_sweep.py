@@ -1,0 +1,44 @@
+import pytest
+
+import hexwar_core as hexwar
+
+
+def test_a_sweep_finds_the_known_balance_point_and_handicap(hexwar_says, duel):
+    words = ["--vary", "bonus=0..4", "--set", "head_start=2", "-n", 300, "--workers", 1]
+    found = hexwar_says("sweep", duel, *words, "--seed", 1001, "--json")
+    assert [cell["options"] for cell in found["cells"]] == [{"bonus": n} for n in range(5)]
+    (crossing,) = found["balance"]["crossings"]
+    assert (crossing["verdict"], crossing["values"]) == ("at", [2])
+    assert [cell["handicap"]["mean"] for cell in found["cells"]] == [2, 1, 0, -1, -2]
+
+
+def test_options_that_multiply_interact_and_may_cross_between_settings_or_never(duel):
+    vary = {"bonus": [0, 1], "boost": [0, 5]}
+    found = hexwar.sweep(duel, vary, 200, options={"head_start": 3}, workers=1)
+    lines = {(c.option, *c.fixed.values()): c.text for c in found.balance.crossings}
+    assert lines["bonus", 0].startswith("never crosses")
+    assert lines["bonus", 5].startswith("between 0 and 1")
+    # The bonus is worth 1 point without the boost, and 6 with it.
+    margins = {tuple(e.options): e.difference for e in found.effects if e.metric == "margin"}
+    assert margins == {("bonus",): 3.5, ("boost",): 2.5, ("bonus", "boost"): 5}
+    assert found.to_dataframe().shape == (4 * 9, 6)
+    assert "between 0 and 1" in found.to_html()
+
+
+def test_options_that_add_do_not_interact(duel):
+    found = hexwar.sweep(duel, {"bonus": "0,1", "head_start": "0,2"}, 50, workers=1)
+    assert (found.effects[-1].difference, found.effects[-1].verdict) == (0, "unclear")
+
+
+@pytest.mark.parametrize(
+    ("vary", "message"),
+    [
+        ("bonus=", "no values"),
+        ("bonus=1,01", "twice"),
+        ("bonus=0..99999", "at most 500"),
+        ("bonus=0...2", "cannot be"),
+        ("zoc.kind=none,rigid", "does not apply"),
+    ],
+)
+def test_bad_values_are_refused(hexwar_says, duel, vary, message):
+    assert message in hexwar_says("sweep", duel, "--vary", vary, status=2)
