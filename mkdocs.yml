@@ -45,6 +45,10 @@ nav:
       - Bots: bots.md
       - Variants and your own data: variants.md
       - Records: records.md
+  - The lab:
+      - Comparing rules: lab.md
+      - Exact odds: odds.md
+      - A worked study: study.md
   - Games:
       - Crusader: games/crusader_scs.md
   - Writing a game: writing.md
