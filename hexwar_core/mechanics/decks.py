@@ -13,9 +13,9 @@ from hexwar_core.engine.requests import Draw
 from hexwar_core.engine.secrets import Secrets
 from hexwar_core.errors import HexwarError, unknown
 
-DREW = EventType("drew", "{side:title} draws {card}", 2)
+DREW = EventType("drew", "{side:title} draws {card}")
 DREW_UNSEEN = EventType("drew_unseen", "{side:title} draws a card", None)
-RESHUFFLED = EventType("reshuffled", "the discards are shuffled back into the deck", 2)
+RESHUFFLED = EventType("reshuffled", "the discards are shuffled back into the deck")
 
 
 class Deck:
@@ -88,6 +88,19 @@ class Deck:
             raise HexwarError(f'{side.title()} holds no "{title}".')
         hand.remove(title)
         self._hold(game, side, hand)
+        game[self._discards] += ((side, title),)
+
+    def lift(self, game: Play[Any], side: str, title: str) -> None:
+        """Take a side's discard off the pile, as for a card that stays on the table.
+
+        Until it is dropped again, the deck's `cards` must leave it out.
+        """
+        discards = list(game[self._discards])
+        discards.remove((side, title))
+        game[self._discards] = tuple(discards)
+
+    def drop(self, game: Play[Any], side: str, title: str) -> None:
+        """Put a card that was lifted back on the discard pile."""
         game[self._discards] += ((side, title),)
 
     def reshuffle(self, game: Play[Any], rule: str | None = None) -> None:

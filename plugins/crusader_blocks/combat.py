@@ -66,6 +66,11 @@ async def fire(game: Game, unit: Piece, hex: Hex) -> None:
     settle_attack(game, success=False)
 
 
+@rule(
+    "base.combat",
+    "Only an ordered unit that has not fought, nor moved too far, can attack",
+    provenance="public",
+)
 def ready(game: Game) -> UnitSet[Piece]:
     able = (
         game.counters.only(ordered(game), "base.orders", "has no order")

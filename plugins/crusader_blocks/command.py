@@ -17,7 +17,7 @@ COUNCIL = EventType("council", "{side:title} has {cards} command cards and {toke
 PLAYED = EventType("played", "{side:title} plays {card}")
 PLAYED_AS = EventType("played_as", "it counts as {card}", 2)
 GAVE_ORDERS = EventType("ordered", "it orders {pieces}", 2)
-DISCARDED = EventType("discarded", "{side:title} discards {card}", 2)
+DISCARDED = EventType("discarded", "{side:title} discards {card}")
 
 
 def prepare(game: Game) -> None:

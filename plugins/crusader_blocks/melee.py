@@ -122,6 +122,7 @@ async def evade(game: Game, attacker: Piece, unit: Piece, bonuses: tuple[Modifie
     if not game.on_map(unit):
         return
     if has_parthian_shot(game, unit):
+        game.emit(ANSWERED, "base.parthian", unit=unit, verb="shoots as it rides off")
         dice = numbers.parthian_dice
         await strike(
             game, Blow(unit, attacker, "Parthian shot", "base.parthian", dice, flags=False)

@@ -98,9 +98,11 @@ async def _order_in(
 ) -> None:
     taken: list[Hex] = []
     while area := _spare(slots, taken, game.board.none):
-        within = game.units_in(area) | may_reenter(game, card, area)
-        pieces = orderable(game, card, suited).only(
-            within, "base.sections", "is not where the card has an order left"
+        returning, waiting = may_reenter(game, card, area), suited - game.units()
+        pieces = (
+            orderable(game, card, suited)
+            .unless(waiting - returning, "shaizar.reentry", "lacks a token or a hex to return")
+            .only(game.units_in(area) | returning, "base.sections", "is where no order is left")
         )
         choice = await _pick(game, card, pieces, single=single and not taken)
         if choice.verb is not ORDER:

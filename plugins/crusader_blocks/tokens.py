@@ -6,7 +6,7 @@ from hexwar_core.api import EventType, Var, rule
 TOKENS = Var("tokens", 0)
 
 SPENT_TOKEN = EventType("spent_token", "{side:title} spends a token on {action}, and has {left}", 2)
-EARNED_TOKEN = EventType("earned_token", "{side:title} earns a token, and has {tokens}", 2)
+EARNED_TOKEN = EventType("earned_token", "{side:title} earns a token, and has {tokens}")
 
 
 def has_token(game: Game, side: str) -> bool:

@@ -43,6 +43,7 @@ from crusader_blocks.verbs import (
     SPEND,
     STAND,
     STRIKE,
+    THROUGH,
 )
 from crusader_blocks.victory import OBJECTIVES
 from hexwar_core.api import (
@@ -185,8 +186,14 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
 
     def on_destination(self, game: Game, actions: Actions, unit: Piece, **_: Hex) -> Choice:
         goal = self._goals(game).get(unit) if game.phase != "End of turn" else None
-        wanted = goal and actions.find(MOVE, goal[1])
-        return wanted or self._best_hex(game, actions, MOVE, unit)
+        if goal is None:
+            return self._best_hex(game, actions, MOVE, unit)
+        busy = game.hexes_of(ordered(game))
+        return (
+            actions.find(MOVE, goal[1])
+            or best_action(actions, THROUGH, lambda h: (-h.distance(goal[1]), h not in busy))
+            or self._best_hex(game, actions, MOVE, unit)
+        )
 
     def on_leader_move(self, game: Game, actions: Actions) -> Choice:
         attached = unit_hexes(game, self.side)

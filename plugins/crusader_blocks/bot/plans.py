@@ -13,9 +13,10 @@ from crusader_blocks.ground import (
     stopping_terrain,
     touching_enemy,
     unit_hexes,
+    units,
 )
 from crusader_blocks.movement import allowance
-from crusader_blocks.pieces import CRUSADER, LIGHT, Piece, is_leader
+from crusader_blocks.pieces import CRUSADER, LIGHT, Piece, is_foot, is_leader
 from crusader_blocks.turn import MOVED
 from crusader_blocks.victory import BLOCKADE, BREACHING, OBJECTIVES, WATERING
 from hexwar_core.api import Hex
@@ -91,6 +92,8 @@ class Planner:
         self._occupied = game.occupied()
         self._open = game.charts.mobility.passable - self._occupied
         self._goals = self._objectives()
+        foot = (units(game, CRUSADER) & game.such_that(is_foot)) - game.marked(MOVED)
+        self._screen = game.hexes_of(foot).bits if side == CRUSADER else 0
         self._plans: dict[tuple[Any, ...], Plan] = {}
 
     def _objectives(self) -> list[tuple[int, int, bool]]:
@@ -131,11 +134,8 @@ class Planner:
                 extras.append((goal, GOAL[min(missing, 3)]))
         mask = sum([1 << hex for hex in scores])
         for where, extra in extras:
-            where &= mask
-            while where:
-                top = where.bit_length() - 1
-                scores[top] += extra  # type: ignore[index]
-                where ^= 1 << top
+            for hex in game.board.from_bits(where & mask) if where & mask else ():
+                scores[hex] += extra
         return scores
 
     def _post(self, hex: Hex) -> float:
@@ -170,6 +170,10 @@ class Planner:
         stops = stopping_terrain(game, unit) if game.charts.stops else None
         reach = game.charts.mobility.reach(start, move, self._open, stops=stops)
         bits = reach.hexes.bits
+        if self._screen and unit.troop.mounted and 1 < move <= and_fight:
+            gates = game.board.from_bits(front.around.rings[start] & self._screen)
+            beyond = game.charts.mobility.reach(gates, move - 1, self._open, stops=stops)
+            bits |= beyond.hexes.bits & ~gates.bits
         scores = self.scores(unit, [h for h in front.around.within(start, move) if bits >> h & 1])
         fighting = bits if and_fight >= move else reach.within(and_fight).bits
         top, now = max(scores, key=scores.__getitem__), scores[start]
