@@ -1,12 +1,15 @@
 """Results tables and scenario lists from sheets that look like the printed ones."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import pairwise
+from math import gcd
 from typing import Literal, TypeVar
 
 from hexwar_core.data.folder import DataFolder
-from hexwar_core.data.sheets import heading_key, parse_number
+from hexwar_core.data.guesses import as_date
+from hexwar_core.data.sheets import Row, Sheet, heading_key, parse_number
 from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.pieces import Scenario
 from hexwar_core.errors import DataError, HexwarError
@@ -19,10 +22,14 @@ _AMOUNT = r"\d+(?:[.,]\d+)?"
 # A spreadsheet reads 3:1 as a time, and saves it as 03:01, 3:01:00 or 3:01:00 AM.
 _ODDS = re.compile(rf"({_AMOUNT}) ?(?:[:\-/\u2013]|to) ?({_AMOUNT})(?::00)?(?: [ap]m)?\+?", re.I)
 _TOTALS = re.compile(rf"([+-]?{_AMOUNT})(?:\+|(?: ?(?:[-\u2013]|to) ?)([+-]?{_AMOUNT}))?", re.I)
+_OPEN_END = re.compile(
+    r"^(?:[<>]=|[\u2264\u2265]) ?| ?(?:or (?:less|fewer|lower|more|higher|worse|better))$", re.I
+)
+_ROLLS = re.compile(r"([+-]?\d{1,3}) ?(?:[-\u2013]|to) ?([+-]?\d{1,3})")
 
 
 def _odds(heading: str) -> tuple[str, Points] | None:
-    match = _ODDS.fullmatch(heading)
+    match = _ODDS.fullmatch(_OPEN_END.sub("", heading))
     if match is None:
         return None
     attack, defence = parse_number(match[1]), parse_number(match[2])
@@ -32,7 +39,7 @@ def _odds(heading: str) -> tuple[str, Points] | None:
 
 
 def _totals(heading: str) -> tuple[str, Points] | None:
-    match = _TOTALS.fullmatch(heading)
+    match = _TOTALS.fullmatch(_OPEN_END.sub("", heading))
     return match and (heading, parse_number(match[1]))
 
 
@@ -45,24 +52,75 @@ def _misfit(before: tuple[str, Points], column: tuple[str, Points], columns: str
     return None
 
 
+def _undated(headings: Sequence[str], columns: str) -> Sequence[str]:
+    """Headings with each date turned back into `2-1`, if only one reading makes them rise."""
+    dates, read = [as_date(heading) for heading in headings], set()
+    for step in (1, -1):
+        texts = tuple(
+            heading if date is None else "{}-{}".format(*date[:2][::step])
+            for heading, date in zip(headings, dates, strict=True)
+        )
+        found = list(filter(None, map(_odds if columns == "odds" else _totals, texts)))
+        spans = [_TOTALS.fullmatch(text) for text in texts if columns == "totals"]
+        backward = any(s and s[2] and parse_number(s[2]) < parse_number(s[1]) for s in spans)
+        # Printed odds have no common factor: 2-12 is a date misread.
+        pairs = [date[:2] for date in dates if date and columns == "odds"]
+        backward = backward or any(gcd(*pair) > 1 for pair in pairs)
+        if not backward and not any(_misfit(*pair, columns) for pair in pairwise(found)):
+            read.add(texts)
+    return read.pop() if len(read) == 1 else headings
+
+
+def _rolls(text: str) -> range:
+    """The rolls of a row: `3`, `2-3`, `7+` or `0 or less`."""
+    if date := as_date(text):
+        return range(min(date[:2]), max(date[:2]) + 1)
+    if (span := _ROLLS.fullmatch(text)) and int(span[1]) < int(span[2]):
+        return range(int(span[1]), int(span[2]) + 1)
+    roll = parse_number(_OPEN_END.sub("", text).removesuffix("+"))
+    if not isinstance(roll, int) or abs(roll) > 999:
+        raise HexwarError(f'"{text}" is not a roll of the dice.')
+    return range(roll, roll + 1)
+
+
+def _by_roll(sheet: Sheet) -> dict[int, Row]:
+    rows: dict[int, Row] = {}
+    for row in sheet:
+        for roll in row.parse("roll", _rolls):
+            if (first := rows.setdefault(roll, row)) is not row:
+                raise row.error("roll", f'"{row["roll"]}" is already in {first.place}.')
+    return rows
+
+
 def read_table(
     data: DataFolder,
     name: str,
     dice: Dice[int],
     columns: Literal["odds", "totals"],
     cell: Callable[[str], Cell],
+    *,
+    roll: str = "roll",
+    prefix: str = "",
 ) -> ResultsTable[Cell]:
     """A table with a `roll` column, then columns headed by odds (`3:1`) or totals (`4-5`, `24+`).
 
-    `cell` reads one cell, and raises `HexwarError` to refuse it.
+    Args:
+        data: The game's folder.
+        name: The file.
+        dice: What is rolled on the table.
+        columns: What the headings are.
+        cell: Reads one cell, and raises `HexwarError` to refuse it.
+        roll: The heading of the column of rolls.
+        prefix: Text to drop from the start of the other headings, as the `p` of `p1:4`.
     """
-    sheet = data.sheet(name, "roll")
+    sheet = data.sheet(name, "roll", columns={"roll": roll})
     written = sheet.headings_beside("roll")
+    bare = [re.sub(rf"(?i)^{re.escape(prefix)} ?", "", heading) for heading in written]
     read: list[tuple[str, Points]] = []
-    for heading in written:
-        column = (_odds if columns == "odds" else _totals)(heading)
+    for heading, text in zip(written, _undated(bare, columns), strict=True):
+        column = (_odds if columns == "odds" else _totals)(text)
         if column is None:
-            example = "3:1" if columns == "odds" else "4-5"
+            example = prefix + ("3:1" if columns == "odds" else "4-5")
             raise DataError(
                 f'{sheet.name}: the heading "{heading}" is not like "{example}". If a spreadsheet '
                 "turned it into a date, format the heading row as text and type it again."
@@ -71,8 +129,8 @@ def read_table(
             raise DataError(f'{sheet.name}: the heading "{heading}" {problem}')
         read.append(column)
     rows = {
-        roll: [row.parse(heading, cell) for heading in written]
-        for roll, row in sheet.numbered("roll").items()
+        number: [row.parse(heading, cell) for heading in written]
+        for number, row in _by_roll(sheet).items()
     }
     if not rows or not read:
         raise DataError(f"{sheet.name} holds no results.")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import shutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from pathlib import Path
@@ -13,8 +13,10 @@ from typing import TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict
 
+from hexwar_core.data.cells import SHEET_SUFFIXES, Source, read_source
 from hexwar_core.data.edits import Edit, apply_edits
-from hexwar_core.data.files import decode, read_bytes, read_toml, validate
+from hexwar_core.data.files import read_bytes, read_toml, validate
+from hexwar_core.data.restoring import restore
 from hexwar_core.data.sheets import Sheet, heading_key
 from hexwar_core.engine.rules import Provenance
 from hexwar_core.errors import DataError, unknown
@@ -22,7 +24,8 @@ from hexwar_core.errors import DataError, unknown
 Model = TypeVar("Model")
 
 SOURCES = "sources.toml"
-_DATA = (".csv", ".toml")
+_DATA = (*SHEET_SUFFIXES, ".toml")
+_UNREAD = (".xls", ".ods", ".numbers")
 PROVENANCES: tuple[Provenance, ...] = get_args(Provenance)
 
 
@@ -71,9 +74,18 @@ class DataFolder:
                 self.paths[SOURCES] = path
 
     def locate(self, name: str) -> Path | None:
-        """The user's file of this name, or else the game's, if either exists."""
-        folders = filter(None, (self._override, self._own))
-        return next((folder / name for folder in folders if (folder / name).is_file()), None)
+        """The user's file of this name, or else the game's, if either exists.
+
+        A sheet may be in another format: `counters.xlsx` stands in for `counters.csv`.
+        """
+        own = next(iter(_namesakes(self._own, name)), None)
+        theirs = _namesakes(self._override, name)
+        if len(theirs) > 1 and own is not None:
+            # "Save as" leaves the exported file beside the new one.
+            theirs = [path for path in theirs if read_bytes(path) != read_bytes(own)] or theirs[:1]
+        if len(theirs) > 1:
+            raise DataError(f"{theirs[0]} and {theirs[1].name} both stand for {name}. Remove one.")
+        return theirs[0] if theirs else own
 
     def _path(self, name: str) -> Path:
         path = self.locate(name)
@@ -86,15 +98,29 @@ class DataFolder:
         """Whether there is a file of this name."""
         return self.locate(name) is not None
 
-    def sheet(self, name: str, *required: str) -> Sheet:
-        """A CSV file that must have these columns."""
-        path = self._path(name)
-        theirs = path.parent == self._override
-        sheet = Sheet(str(path) if theirs else name, decode(read_bytes(path)), required)
+    def sheet(self, name: str, *required: str, columns: Mapping[str, str] | None = None) -> Sheet:
+        """A CSV, TSV or .xlsx file that must have the `required` columns.
+
+        Args:
+            name: The file. `game.xlsx#Counters` names one worksheet of a workbook.
+            required: The columns without which the file is refused.
+            columns: The file's own heading for each column that it calls something else.
+        """
+        return self._sheet(name, lambda shown, source: Sheet(shown, source, required, columns))
+
+    def _sheet(
+        self, name: str, parse: Callable[[str, Source], Sheet], same_columns: bool = True
+    ) -> Sheet:
+        path, (_, worksheet) = self._path(name), _parts(name)
+        own = next(iter(_namesakes(self._own, name)), None)
+        shown = (path.name if path == own else str(path)) + (worksheet and f"#{worksheet}")
+        sheet = parse(shown, read_source(path, shown, worksheet))
         changed_by = []
-        if theirs and self._own is not None and (own := self._own / name).is_file():
-            original = Sheet(name, decode(read_bytes(own)), required)
-            _require_columns(sheet, original)
+        if own is not None and own != path:
+            original = parse(name, read_source(own, name, worksheet))
+            restore(sheet, original)
+            if same_columns:
+                _require_columns(sheet, original)
             changed_by = [] if _content(original) == _content(sheet) else ["your data"]
         edits = [(variant, edit) for variant, edit in self._edits if edit.file == name]
         apply_edits(sheet, edits)
@@ -122,12 +148,17 @@ class DataFolder:
     def export(self, folder: Path) -> list[str]:
         """Copy the files as they are on disk into a new or empty folder, and return their names."""
         sources = filter(None, (self._own, self._override))
-        files = {p.name: p for source in sources for p in source.iterdir() if p.suffix in _DATA}
+        names = {path.name for source in sources for path in source.iterdir() if _is_data(path)}
+        files = {path.name: path for path in map(self.locate, names) if path is not None}
+        for name, path in self.paths.items():
+            if (place := Path(_parts(name)[0]).parent) != Path() and _is_inside(place):
+                files[(place / path.name).as_posix()] = path
         try:
             if folder.exists() and any(folder.iterdir()):
                 raise DataError(f"{folder} is not empty. Export into a new folder.")
             folder.mkdir(parents=True, exist_ok=True)
             for name, path in files.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, folder / name)
         except OSError as error:
             raise DataError(f"Cannot write {error.filename}: {error.strerror}.") from None
@@ -135,19 +166,60 @@ class DataFolder:
 
     def finish(self) -> str:
         """Refuse edits and user's files that the game never read; return the data's fingerprint."""
-        sheets = [name for name in self.files if name.endswith(".csv")]
+        sheets = [name for name in self.files if not name.endswith(".toml")]
         for variant, edit in self._edits:
             if edit.file not in sheets:
                 raise DataError(f'Variant "{variant}": {unknown("CSV file", edit.file, sheets)}')
         if self._override is not None:
-            theirs = sorted(p.name for p in self._override.iterdir() if p.suffix.lower() == ".csv")
-            for name in theirs:
-                if name not in self.files and not name.startswith((".", "~")):
-                    raise DataError(f"{self._override}: {unknown('data file', name, sheets)}")
-            if all(path.parent != self._override for path in self.paths.values()):
-                raise DataError(f"{self._override} holds none of this game's data files.")
+            self._refuse_strays(self._override, sheets)
         text = json.dumps(self._contents, sort_keys=True, default=str)
         return blake2b(text.encode(), digest_size=8).hexdigest()
+
+    def _refuse_strays(self, folder: Path, sheets: Sequence[str]) -> None:
+        read = {_stem(Path(_parts(name)[0])) for name in sheets}
+        for path in sorted(folder.iterdir()):
+            if path.suffix.lower() in _UNREAD and _stem(path.with_suffix(".csv")) in read:
+                ours = self.locate(path.with_suffix(".csv").name)
+                own = _namesakes(self._own, path.with_suffix(".csv").name)
+                if ours and own and read_bytes(ours) == read_bytes(own[0]):
+                    raise DataError(f"{path} cannot be read. Save it as .xlsx or CSV.")
+            known = _stem(path) in read or _namesakes(self._own, path.name)
+            if _is_data(path) and path.suffix.lower() in SHEET_SUFFIXES and not known:
+                raise DataError(f"{folder}: {unknown('data file', path.name, sheets)}")
+        if not any(path.is_relative_to(folder) for path in self.paths.values()):
+            raise DataError(f"{folder} holds none of this game's data files.")
+
+
+def _parts(name: str) -> tuple[str, str]:
+    """A file's name, and the worksheet that follows its `#`."""
+    file, mark, worksheet = name.partition(".xlsx#")
+    return file + mark[:-1], worksheet
+
+
+def _is_data(path: Path) -> bool:
+    return path.suffix.lower() in _DATA and not path.name.startswith((".", "~")) and path.is_file()
+
+
+def _is_inside(place: Path) -> bool:
+    return not place.is_absolute() and ".." not in place.parts
+
+
+def _stem(path: Path) -> str:
+    """What files that may stand in for each other have in common."""
+    return (path.stem if path.suffix.lower() in SHEET_SUFFIXES else path.name).casefold()
+
+
+def _namesakes(folder: Path | None, name: str) -> list[Path]:
+    """The files in a folder that can be `name`, with the one of that very name first."""
+    if folder is None or not (wanted := folder / _parts(name)[0]).parent.is_dir():
+        return []
+    stem, is_sheet = _stem(wanted), wanted.suffix.lower() in SHEET_SUFFIXES
+    found = [
+        path
+        for path in wanted.parent.iterdir()
+        if _stem(path) == stem and (path.suffix.lower() in SHEET_SUFFIXES) == is_sheet
+    ]
+    return sorted(filter(Path.is_file, found), key=lambda path: (path != wanted, path))
 
 
 def _require_columns(sheet: Sheet, original: Sheet) -> None:

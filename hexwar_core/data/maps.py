@@ -1,6 +1,7 @@
 """Boards from data files, and the little language that names a set of hexes."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -8,6 +9,7 @@ from pydantic import BaseModel, ConfigDict
 
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.sheets import Row, heading_key
+from hexwar_core.data.terrain import read_terrain
 from hexwar_core.errors import DataError, HexwarError, unknown
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.layout import Layout
@@ -88,39 +90,69 @@ def zone_in(row: Row, column: str, board: Board) -> HexSet:
     return row.parse(column, lambda text: parse_zone(board, text))
 
 
-def read_board(data: DataFolder, kinds: dict[str, list[str]] | None = None) -> Board:
-    """A board from `map.toml` and `map.csv`, with the hexsides, routes, places and regions.
+def read_board(
+    data: DataFolder,
+    kinds: dict[str, list[str]] | None = None,
+    *,
+    layout: Layout | None = None,
+    terrain: str = "map.csv",
+    hexsides: str | None = None,
+    routes: str | None = None,
+    places: str | None = None,
+    regions: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    legend: Mapping[str, str] | None = None,
+    origin: tuple[int, int] = (1, 1),
+) -> Board:
+    """A board from its terrain sheet, with the hexsides, routes, places and regions.
 
-    `kinds` lists the names allowed for each `hex`, `hexside` and `route`, so that a misspelt one
-    is refused where it stands.
+    Args:
+        data: The game's folder.
+        kinds: The names allowed for each `hex`, `hexside` and `route`, so that a misspelt one is
+            refused where it stands.
+        layout: The printed grid; by default the `[grid]` of `map.toml`.
+        terrain: The terrain sheet: a matrix with or without headings, or a list of hexes.
+        hexsides: The sheet of hexsides; by default `hexsides.csv`, if there is one.
+        routes: The same for `routes.csv`.
+        places: The same for `places.csv`.
+        regions: The same for `regions.csv`.
+        columns: A list of hexes' own headings for `terrain`, and `hex` or `column` and `row`.
+        legend: The terrain that each code in the sheet stands for, such as `{"w": "woods"}`.
+        origin: The column and row of the first cell of a matrix without headings.
     """
-    layout = data.settings("map.toml", _Grid).grid
+    grid = layout or data.settings("map.toml", _Grid).grid
+    codes = {heading_key(code): name for code, name in (legend or {}).items()}
 
     def kind(row: Row, column: str, of: str) -> str:
-        return row.word(column, kinds[of]) if kinds else heading_key(row.text(column))
+        text = row.text(column)
+        if of == "hex" and heading_key(text) in codes:
+            text = codes[heading_key(text)]
+        return row._choice(column, text, kinds[of]) if kinds and of in kinds else heading_key(text)
 
-    sheet = data.sheet("map.csv", "row")
-    columns = sheet.headings_beside("row")
-    if strange := [heading for heading in columns if not heading.isdecimal()]:
-        raise DataError(f'{sheet.name}: the heading "{strange[0]}" is not a column number.')
-    terrain: dict[tuple[int, int], str] = {}
-    for number, row in sheet.numbered("row", least=0).items():
-        terrain |= {(int(c), number): kind(row, c, "hex") for c in columns if row[c]}
+    def rows(name: str | None, usual: str, *required: str) -> list[Row]:
+        return data.sheet(name or usual, *required).rows if name or data.has(usual) else []
+
     try:
-        board = Board(layout, terrain)
+        cells = read_terrain(data, terrain, grid, columns or {}, origin)
+        board = Board(
+            grid, {cell: kind(row, column, "hex") for cell, (row, column) in cells.items()}
+        )
+    except DataError:
+        raise
     except (HexwarError, KeyError, ValueError, IndexError, AttributeError) as error:
-        raise DataError(f"map.toml and {sheet.name} do not make a map: {error}") from None
-    for row in data.sheet("hexsides.csv", "hex", "neighbour") if data.has("hexsides.csv") else ():
+        files = f"{'The grid' if layout else 'map.toml'} and {terrain}"
+        raise DataError(f"{files} do not make a map: {error}") from None
+    for row in rows(hexsides, "hexsides.csv", "hex", "neighbour"):
         with row.blaming("neighbour"):
             sides = hex_in(row, "hex", board), hex_in(row, "neighbour", board)
             board.add_hexside(*sides, kind(row, "feature", "hexside"))
-    for row in data.sheet("routes.csv", "kind", "hexes") if data.has("routes.csv") else ():
+    for row in rows(routes, "routes.csv", "kind", "hexes"):
         with row.blaming("hexes") as text:
-            chain = [board[label] for label in text.split()]
+            chain = [parse_hex(board, label) for label in text.split()]
             board.add_route(kind(row, "kind", "route"), row["name"], chain)
-    for row in data.sheet("places.csv", "hex", "name") if data.has("places.csv") else ():
+    for row in rows(places, "places.csv", "hex", "name"):
         board.add_place(hex_in(row, "hex", board), row.text("name"))
-    for row in data.sheet("regions.csv", "region", "where") if data.has("regions.csv") else ():
+    for row in rows(regions, "regions.csv", "region", "where"):
         board.regions[heading_key(row.text("region"))] = zone_in(row, "where", board)
     return board
 

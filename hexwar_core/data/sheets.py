@@ -1,26 +1,28 @@
-"""CSV sheets whose every error names the file, row and column."""
+"""Sheets whose every error names the file, row and column."""
 
 from __future__ import annotations
 
 import csv
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from io import StringIO
 from textwrap import shorten
 from typing import TypeVar, overload
 
+from hexwar_core.data.cells import DASHES, Line, Source, readings
+from hexwar_core.data.guesses import cause
 from hexwar_core.errors import DataError, HexwarError, unknown
 from hexwar_core.grid.mobility import Points
 
 T = TypeVar("T")
 
-_DELIMITERS = ",;\t|"
-_HEADER_SEARCH = 20
-_REMARKS = ("", "note", "notes", "comment", "comments", "remarks", "source", "provenance")
+HEADER_SEARCH = 20
+REMARKS = ("", "note", "notes", "comment", "comments", "remarks", "source", "provenance")
 _FLAGS = {
     **dict.fromkeys(("yes", "y", "true", "1", "x"), True),
     **dict.fromkeys(("no", "n", "false", "0", ""), False),
@@ -28,14 +30,12 @@ _FLAGS = {
 _DECIMAL = re.compile(r"[+-]?(\d{1,9}([.,]\d{1,15})?|[.,]\d{1,15})([eE][+-]?0?\d)?")
 _FRACTION = re.compile(r"([+-]?)(?:(\d{1,9}) )?(\d{1,9}/[1-9]\d{0,8})")
 _VULGAR = re.compile("(?<=\\d)(?=[\u00bc-\u00be\u2150-\u215e])")
-_DASHES = ("\u2013", "\u2014", "\u2212")
-_SIGNS = str.maketrans(dict.fromkeys(_DASHES, "-") | {"\u2044": "/"})
-_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff]")
+_SIGNS = str.maketrans(dict.fromkeys(DASHES, "-") | {"\u2044": "/"})
 _BROKEN_FORMULA = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|DIV/0|SPILL|ERROR)!)|Err:\d{3}")
-_END = "\uffff"
 _LOOKALIKES = str.maketrans("OoIl", "0011")
 
 
+@lru_cache(maxsize=4096)
 def heading_key(text: str) -> str:
     """A column's name, with letter case, spaces and leading zeros set aside."""
     text = unicodedata.normalize("NFKC", text)
@@ -77,11 +77,12 @@ class Row:
         except DataError:
             raise
         except HexwarError as error:
-            raise self.error(column, str(error)) from None
+            raise self.error(column, f"{error}{cause(self[column])}") from None
 
     def error(self, column: str, problem: str) -> DataError:
         """An error about one cell."""
-        return DataError(f'{self.sheet.name}, {self.place}, column "{column}": {problem}')
+        heading = self.sheet.renamed.get(heading_key(column), column)
+        return DataError(f'{self.sheet.name}, {self.place}, column "{heading}": {problem}')
 
     def parse(self, column: str, parser: Callable[[str], T]) -> T:
         """A cell read by `parser`, which raises `HexwarError` to refuse it."""
@@ -133,7 +134,7 @@ class Row:
         for choice in choices:
             if heading_key(choice) == heading_key(text):
                 return choice
-        raise self.error(column, unknown("value", text, filter(None, choices)))
+        raise self.error(column, unknown("value", text, filter(None, choices)) + cause(text))
 
 
 class Sheet:
@@ -144,16 +145,34 @@ class Sheet:
         headings: The headings as written.
     """
 
-    def __init__(self, name: str, text: str, required: Sequence[str]) -> None:
-        """Read CSV text. The headings are the first row that names every `required` column."""
+    def __init__(
+        self,
+        name: str,
+        text: Source,
+        required: Sequence[str],
+        columns: Mapping[str, str] | None = None,
+    ) -> None:
+        """Read CSV text. The headings are the first row that names every `required` column.
+
+        `columns` gives the file's own heading for any column that it calls something else.
+        """
         self.name = name
-        line, self.headings, rest = _split(name, text, required)
+        self.renamed = {
+            heading_key(ours): theirs
+            for ours, theirs in (columns or {}).items()
+            if heading_key(ours) != heading_key(theirs)
+        }
+        needed = [column for column in required if heading_key(column) not in self.renamed]
+        line, self.headings, rest = _split(name, text, [*needed, *self.renamed.values()])
         while self.headings and not self.headings[-1]:
             self.headings.pop()
         self.columns: dict[str, int] = {}
         for number, heading in enumerate(self.headings):
             if heading and self.columns.setdefault(heading_key(heading), number) != number:
                 raise DataError(f'{name}, row {line}: two columns are called "{heading}".')
+        self.columns |= {
+            ours: self.columns[heading_key(theirs)] for ours, theirs in self.renamed.items()
+        }
         width = len(self.headings)
         self.rows: list[Row] = []
         for line, cells in rest:
@@ -175,9 +194,13 @@ class Sheet:
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
 
+    def rename(self, number: int, heading: str) -> None:
+        del self.columns[heading_key(self.headings[number])]
+        self.headings[number], self.columns[heading_key(heading)] = heading, number
+
     def headings_beside(self, column: str) -> list[str]:
         """The headings of a grid of cells: all but `column` and any column of remarks."""
-        others = (heading_key(column), *_REMARKS)
+        others = (heading_key(self.renamed.get(heading_key(column), column)), *REMARKS)
         return [heading for heading in self.headings if heading_key(heading) not in others]
 
     def keyed(self, column: str) -> dict[str, Row]:
@@ -205,37 +228,14 @@ class Sheet:
         return file.getvalue()
 
 
-def _rows(name: str, text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    # The csv module lets an unclosed quote swallow the rest of a file, and so this last line too.
-    reader = csv.reader(StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
-    try:
-        for number, cells in enumerate(reader, 1):
-            if cells == [_END]:
-                return
-            if cells and cells[-1].endswith(_END):
-                raise DataError(f"{name}, row {number}: a double quote opens and never closes.")
-            yield number, [_clean(cell) for cell in cells]
-    except csv.Error as error:
-        raise DataError(f"{name}, line {reader.line_num}: {error}.") from None
-
-
-def _clean(cell: str) -> str:
-    text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
-    if text in _DASHES:
-        return "-"
-    # Spreadsheet users keep a cell as text by writing ="0101" or '0101.
-    return text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
-
-
 def _split(
-    name: str, text: str, required: Sequence[str]
-) -> tuple[int, list[str], Iterator[tuple[int, list[str]]]]:
+    name: str, text: Source, required: Sequence[str]
+) -> tuple[int, list[str], Iterable[Line]]:
     wanted = [heading_key(column) for column in required]
     best: list[str] = []
     most = -1
-    for delimiter in sorted(_DELIMITERS, key=text.count, reverse=True):
-        rows = _rows(name, text, delimiter)
-        for (line, cells), _ in zip(rows, range(_HEADER_SEARCH), strict=False):
+    for rows in readings(name, text):
+        for (line, cells), _ in zip(rows, range(HEADER_SEARCH), strict=False):
             keys = set(map(heading_key, cells))
             found = sum(key in keys for key in wanted)
             if found == len(wanted) and sum(map(bool, cells)) > 1:

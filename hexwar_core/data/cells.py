@@ -1,0 +1,139 @@
+"""The bare cells of a CSV, TSV or .xlsx file, before anything is made of them."""
+
+import csv
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterator
+from datetime import date, time, timedelta
+from io import BytesIO, StringIO
+from pathlib import Path
+from typing import Any, TypeAlias
+from zipfile import ZipFile
+
+from hexwar_core.data.files import decode, read_bytes
+from hexwar_core.errors import DataError, unknown
+
+Line: TypeAlias = tuple[int, list[str]]
+"""A row's number in its file, and its cells."""
+Source: TypeAlias = str | list[list[Line]]
+"""Separated text, or the worksheets of a workbook."""
+
+SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
+DASHES = ("\u2013", "\u2014", "\u2212")
+
+_DELIMITERS = ",;\t|"
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\ufeff]")
+_END = "\uffff"
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_LARGEST_WORKBOOK = 100_000_000
+_PADDED = re.compile(r"(0+)(?:\.(0+))?")
+
+
+def read_source(path: Path, name: str, worksheet: str = "") -> Source:
+    """A file's content, by what it holds and not by what it is called. Errors call it `name`."""
+    raw = read_bytes(path)
+    if raw.startswith(_OLD_WORKBOOK):
+        raise DataError(f"{name} is an .xls or password-protected workbook. Save it as .xlsx.")
+    return _worksheets(raw, name, worksheet) if raw.startswith(b"PK\x03\x04") else decode(raw)
+
+
+def readings(name: str, source: Source) -> Iterator[Iterator[Line]]:
+    """Each way to take the source for a table, the likeliest first: a separator or a worksheet."""
+    if isinstance(source, str):
+        for delimiter in sorted(_DELIMITERS, key=source.count, reverse=True):
+            yield _separated(name, source, delimiter)
+    else:
+        for lines in source:
+            yield ((number, list(cells)) for number, cells in lines)
+
+
+def _separated(name: str, text: str, delimiter: str) -> Iterator[Line]:
+    # The csv module lets an unclosed quote swallow the rest of a file, and so this last line too.
+    reader = csv.reader(StringIO(f"{text}\n{_END}"), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for number, cells in enumerate(reader, 1):
+            if cells == [_END]:
+                return
+            if cells and cells[-1].endswith(_END):
+                raise DataError(f"{name}, row {number}: a double quote opens and never closes.")
+            yield number, [_clean(cell) for cell in cells]
+    except csv.Error as error:
+        raise DataError(f"{name}, line {reader.line_num}: {error}.") from None
+
+
+def _clean(cell: str) -> str:
+    text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
+    if text in DASHES:
+        return "-"
+    # Spreadsheet users keep a cell as text by writing ="0101" or '0101.
+    return text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
+
+
+def _worksheets(raw: bytes, name: str, wanted: str) -> list[list[Line]]:
+    from openpyxl import load_workbook
+
+    try:
+        with ZipFile(BytesIO(raw)) as archive:
+            if "mimetype" in archive.namelist():
+                raise DataError(f"{name} is an OpenDocument file. Save it as .xlsx or CSV.")
+            if sum(part.file_size for part in archive.infolist()) > _LARGEST_WORKBOOK:
+                raise DataError(f"{name} unpacks to over 100 MB. Save the sheet alone as CSV.")
+        # openpyxl warns of each feature that it would not write back.
+        with warnings.catch_warnings(action="ignore"):
+            values, formulas = (
+                load_workbook(BytesIO(raw), read_only=True, data_only=only)
+                for only in (True, False)
+            )
+            titles = [sheet.title for sheet in values if sheet.sheet_state == "visible"]
+            named = (wanted or Path(name).stem).casefold()
+            chosen = [title for title in titles if title.strip().casefold() == named]
+            if wanted and not chosen:
+                raise DataError(f"{name}: {unknown('worksheet', wanted, titles)}")
+            return [_lines(name, values[title], formulas[title]) for title in chosen or titles]
+    except DataError:
+        raise
+    except Exception as error:  # damage surfaces as an error of zipfile, zlib, XML or openpyxl
+        raise DataError(f"{name} is damaged, or is not an .xlsx workbook: {error}") from None
+
+
+def _lines(name: str, values: Any, formulas: Any) -> list[Line]:
+    # The size that a file states is often wrong.
+    values.reset_dimensions()
+    formulas.reset_dimensions()
+    lines = []
+    for number, (cells, typed) in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
+        for cell, source in zip(cells, typed, strict=True):
+            if source.data_type == "f" and cell.value is None and cell.data_type == "n":
+                raise DataError(
+                    f"{name}, cell {source.coordinate}: its formula has never been worked out. "
+                    "Open the file in a spreadsheet program, and save it again."
+                )
+        if any(texts := [_clean(_shown(cell.value, cell.number_format)) for cell in cells]):
+            lines.append((number, texts))
+    return lines
+
+
+def _shown(value: object, number_format: str | None) -> str:
+    """A cell as text, with the zeros that its format shows and no digit that it hides."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).upper()
+        case date():
+            return f"{value:%Y-%m-%d}"
+        case time():
+            return f"{value.hour}:{value:%M:%S}"
+        case timedelta():
+            minutes, seconds = divmod(round(value.total_seconds()), 60)
+            return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        case int() | float() if (number_format or "").endswith("%"):
+            return f"{value * 100:.13g}%"
+        case int() | float():
+            whole, _, part = f"{value:.15g}".partition(".")
+            if padded := _PADDED.fullmatch(number_format or ""):
+                whole = whole.zfill(len(padded[1]))
+                part = part.ljust(len(padded[2] or ""), "0")
+            return f"{whole}.{part}" if part else whole
+    return str(value)
