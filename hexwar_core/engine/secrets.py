@@ -1,10 +1,13 @@
 """What a game with hidden information tells the engine."""
 
+from functools import lru_cache
 from random import Random
 from typing import Any
 
 from hexwar_core.engine.pieces import UnitSet, known_to
 from hexwar_core.engine.play import Play
+
+_known = lru_cache(4096)(known_to)
 
 
 class Secrets:
@@ -38,5 +41,5 @@ def censor(game: Play[Any], secrets: Secrets, side: str) -> None:
     secrets.censor(game, side)
     position = game._position
     for table in (position.marks, position.hex_marks, position.vars):
-        for key in [key for key in table if not known_to(key, side)]:
+        for key in [key for key in table if not _known(key, side)]:
             del table[key]

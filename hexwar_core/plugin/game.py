@@ -21,6 +21,7 @@ from hexwar_core.engine.staging import stage_phase, stage_units
 from hexwar_core.engine.state import State
 from hexwar_core.errors import HexwarError, NotApplicable
 from hexwar_core.grid.mobility import Points
+from hexwar_core.mechanics.facing import Facing
 from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.options import Options, flatten
 from hexwar_core.plugin.patches import patch_rules, patch_sequence
@@ -60,15 +61,18 @@ class Game(Ruleset):
         self.title, self.variants = definition.title, tuple(variants)
         values = [*declared, *(value for variant in variants for value in variant.declares)]
         self._ledger: list[RuleInfo] = list(dict.fromkeys(filter(None, map(rule_info, values))))
+        values += [m for value in values if isinstance(value, Facing) for m in value.markers]
         self._markers = {value.name: value for value in values if isinstance(value, Marker)}
         patches = [(variant.name, patch) for variant in variants for patch in variant.patches]
         rules, self._patched = patch_rules(self._ledger, patches)
         components = definition.load(data, options)
         self.fingerprint = data.finish()
         delta = options.turns.delta
+        teams = definition.teams(options) if definition.teams else ()
         super().__init__(
             name=definition.name,
-            sides=definition.sides,
+            sides=[side for team in teams for side in team] or definition.sides,
+            teams=teams,
             board=components.board,
             units=components.units,
             scenarios=[
