@@ -52,6 +52,7 @@ from hexwar_core.mechanics.advances import Advances
 from hexwar_core.mechanics.concealment import TopUnitOnly, UnseenUnits
 from hexwar_core.mechanics.control import capture, give, held_by
 from hexwar_core.mechanics.decks import Deck, HiddenHands
+from hexwar_core.mechanics.facedown import FaceDown
 from hexwar_core.mechanics.facing import Facing
 from hexwar_core.mechanics.losses import Losses
 from hexwar_core.mechanics.movement import Movement
@@ -121,6 +122,7 @@ __all__ = [
     "Engagement",
     "Event",
     "EventType",
+    "FaceDown",
     "Facing",
     "FogOptions",
     "GameDefinition",

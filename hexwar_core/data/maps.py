@@ -154,7 +154,19 @@ def read_board(
         board.add_place(hex_in(row, "hex", board), row.text("name"))
     for row in rows(regions, "regions.csv", "region", "where"):
         board.regions[heading_key(row.text("region"))] = zone_in(row, "where", board)
+    if data.has("maps.csv"):
+        _read_maps(data, board)
     return board
+
+
+def _read_maps(data: DataFolder, board: Board) -> None:
+    sheet, left = data.sheet("maps.csv", "map", "where"), board.all
+    for title, row in sheet.keyed("map").items():
+        with row.blaming("where"):
+            board.add_map(title, zone_in(row, "where", board))
+        left -= board.maps[title]
+    if left:
+        raise DataError(f"{sheet.name}: {left[0]} is on none of the maps.")
 
 
 def board_to_dict(board: Board) -> dict[str, Any]:

@@ -83,6 +83,7 @@ class Board:
         none: No hex.
         routes: Roads and other lines.
         regions: Named sets of hexes.
+        maps: The separate maps by title, if the board has several.
     """
 
     def __init__(self, layout: Layout, terrain: Mapping[tuple[int, int], str]) -> None:
@@ -112,6 +113,7 @@ class Board:
         self.none = self.from_bits(0)
         self.routes: list[Route] = []
         self.regions: dict[str, HexSet] = {}
+        self.maps: dict[str, HexSet] = {}
         self.hexsides: dict[tuple[Hex, Hex], str] = {}
         self._links: dict[tuple[Hex, Hex], tuple[str, ...]] = {}
         self._terrain = {
@@ -123,6 +125,21 @@ class Board:
         """Name a hex."""
         hex.name = name
         self._by_name.setdefault(name.casefold(), hex)
+
+    def add_map(self, title: str, hexes: HexSet) -> None:
+        """Make some hexes a map of their own. They may touch no other hex."""
+        if not hexes or title in self.maps:
+            raise HexwarError(f'The map "{title}" needs some hexes, and a title of its own.')
+        for other, taken in self.maps.items():
+            if shared := hexes & taken:
+                raise HexwarError(f'{shared[0]} is already on the map "{other}".')
+        if outside := self.ring(hexes, 1):
+            raise HexwarError(f'{outside[0]} touches the map "{title}", but is not on it.')
+        self.maps[title] = hexes
+
+    def map_of(self, hex: Hex) -> HexSet:
+        """The hexes on the same map as this one. Distances mean nothing between maps."""
+        return next((hexes for hexes in self.maps.values() if hex in hexes), self.all)
 
     def add_hexside(self, upper: Hex, lower: Hex, feature: str) -> None:
         """Put a feature between two hexes. `upper` is the side from which it is drawn."""

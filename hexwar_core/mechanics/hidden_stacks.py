@@ -1,0 +1,98 @@
+"""Face-down stacks: the enemy sees where each is and how high, but not what is in it."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from hexwar_core.engine.pieces import HIDDEN, Marker, Unit, UnitSet, known_to
+from hexwar_core.engine.play import Play
+from hexwar_core.engine.secrets import Secrets
+from hexwar_core.grid.bitset import BitSet
+from hexwar_core.grid.board import Hex
+from hexwar_core.mechanics.concealment import UnseenUnits
+from hexwar_core.mechanics.decks import Deck
+
+
+@dataclass(frozen=True)
+class HiddenStacks(Secrets):
+    """A game's `secrets`, when units lie face down, on the map and in boxes.
+
+    In a view, a hex of face-down units is still `occupied`, and `face_down` counts them.
+
+    Attributes:
+        marker: A secret marker. A unit is face down while it carries its own side's copy.
+        fits: Whether a guess may put a unit in a hex.
+        reserve: Given the game, a unit and a `Random`, how unlikely the unit is to be on the map,
+            as any number, and the box that it is in otherwise. It may use no secret.
+        decks: The decks whose hands are secret too.
+    """
+
+    marker: Marker
+    fits: Callable[[Any, Any, Hex], bool]
+    reserve: Callable[[Any, Any, Random], tuple[float, str]]
+    decks: Sequence[Deck] = ()
+
+    def hidden(self, game: Play[Any], side: str) -> UnitSet[Any]:
+        """The other sides' face-down units."""
+        marks, bits = game._position.marks, 0
+        for other in game.sides:
+            if other != side:
+                bits |= marks.get(self.marker.of(other).key, 0)
+        return BitSet(bits, game._units)
+
+    def censor(self, game: Play[Any], side: str) -> None:
+        """Leave only a count in each hex in place of the hidden units."""
+        position, hidden = game._position, self.hidden(game, side)
+        occupied = position.occupied.copy()
+        position.face_down = dict(Counter(map(game.hex, hidden & game.units())))
+        _These(hidden).censor(game, side)
+        position.occupied = occupied
+        for hex in position.face_down:
+            position.stacks.setdefault(hex, ())
+
+    def deal(self, game: Play[Any], known: Play[Any], side: str, rng: Random) -> None:
+        """Share the unknown units out among the face-down places, and put the rest in boxes."""
+        position, hidden = game._position, self.hidden(game, side)
+        unknown = hidden & known.in_box(HIDDEN)
+        places = Counter((game.hex(unit), unit.side) for unit in unknown & game.units())
+        _These(unknown).censor(game, side)
+        for table in (position.marks, position.hex_marks, position.vars):
+            for key in [key for key in table if not known_to(key, side)]:
+                del table[key]
+        for unit in hidden:
+            game.mark(unit, self.marker.of(unit.side))
+        self._share_out(game, unknown, places, rng)
+        for deck in self.decks:
+            deck.deal(game, known, side, rng)
+
+    def _share_out(
+        self, game: Play[Any], units: UnitSet[Any], places: Counter[tuple[Hex, str]], rng: Random
+    ) -> None:
+        reserves = {unit: self.reserve(game, unit, rng) for unit in units}
+        left: list[Unit] = sorted(units, key=lambda unit: reserves[unit][0])
+        able = {
+            (hex, side): {u for u in left if u.side == side and self.fits(game, u, hex)}
+            for hex, side in places
+        }
+        order = sorted(places.elements())
+        rng.shuffle(order)
+        # The hexes that the fewest units fit choose first.
+        for place in sorted(order, key=lambda place: len(able[place])):
+            own = [unit for unit in left if unit.side == place[1]]
+            unit = next((unit for unit in own if unit in able[place]), own[0])
+            left.remove(unit)
+            game.put(unit, place[0])
+        for unit in left:
+            game.put(unit, reserves[unit][1])
+
+
+class _These(UnseenUnits):
+    """Wipes some units, with their markers and variables."""
+
+    def __init__(self, units: UnitSet[Any]) -> None:
+        self._units = units
+
+    def hidden(self, game: Play[Any], side: str) -> UnitSet[Any]:
+        return self._units
