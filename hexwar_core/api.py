@@ -51,11 +51,14 @@ from hexwar_core.grid.sight import Sight
 from hexwar_core.mechanics.advances import Advances
 from hexwar_core.mechanics.concealment import TopUnitOnly, UnseenUnits
 from hexwar_core.mechanics.control import capture, give, held_by
+from hexwar_core.mechanics.cups import ChitCup
 from hexwar_core.mechanics.decks import Deck, HiddenHands
 from hexwar_core.mechanics.facedown import FaceDown
 from hexwar_core.mechanics.facing import Facing
+from hexwar_core.mechanics.hidden_stacks import HiddenStacks
 from hexwar_core.mechanics.losses import Losses
 from hexwar_core.mechanics.movement import Movement
+from hexwar_core.mechanics.percentages import PercentageLosses, largest_total
 from hexwar_core.mechanics.percentile import D10, D100, RollUnder
 from hexwar_core.mechanics.placement import Arrivals, Deployment, SetUp
 from hexwar_core.mechanics.pools import DicePool
@@ -108,6 +111,7 @@ __all__ = [
     "BitSet",
     "Board",
     "Bot",
+    "ChitCup",
     "CombatOptions",
     "Compass",
     "Components",
@@ -132,6 +136,7 @@ __all__ = [
     "HexSet",
     "HexwarError",
     "HiddenHands",
+    "HiddenStacks",
     "InOrder",
     "InsertPhase",
     "Layout",
@@ -144,6 +149,7 @@ __all__ = [
     "Offers",
     "OptionGroup",
     "Options",
+    "PercentageLosses",
     "Phase",
     "Play",
     "PlayerTurns",
@@ -186,6 +192,7 @@ __all__ = [
     "held_by",
     "hex_in",
     "hookimpl",
+    "largest_total",
     "narrow",
     "parse_zone",
     "read_board",

@@ -106,6 +106,8 @@ def read_board(
 ) -> Board:
     """A board from its terrain sheet, with the hexsides, routes, places and regions.
 
+    `maps.csv` may divide it into several maps, each with a title (`map`) and a zone (`where`).
+
     Args:
         data: The game's folder.
         kinds: The names allowed for each `hex`, `hexside` and `route`, so that a misspelt one is
@@ -171,7 +173,8 @@ def _read_maps(data: DataFolder, board: Board) -> None:
 
 def board_to_dict(board: Board) -> dict[str, Any]:
     """A board as JSON data, for the header of a record."""
-    return {
+    maps = {title: [hex.label for hex in hexes] for title, hexes in board.maps.items()}
+    return ({"maps": maps} if maps else {}) | {
         "grid": asdict(board.layout),
         "terrain": {n: [[h.column, h.row] for h in board.terrain(n)] for n in board.terrains},
         "hexsides": [[a.label, b.label, feature] for (a, b), feature in board.hexsides.items()],
@@ -189,4 +192,6 @@ def board_from_dict(data: dict[str, Any]) -> Board:
         board.add_route(kind, name, [board[label] for label in labels])
     for label, name in data["places"].items():
         board.add_place(board[label], name)
+    for title, labels in data.get("maps", {}).items():
+        board.add_map(title, board.set(board[label] for label in labels))
     return board

@@ -38,7 +38,7 @@ class HiddenStacks(Secrets):
         """The other sides' face-down units."""
         marks, bits = game._position.marks, 0
         for other in game.sides:
-            if other != side:
+            if other not in game.team(side):
                 bits |= marks.get(self.marker.of(other).key, 0)
         return BitSet(bits, game._units)
 

@@ -36,15 +36,33 @@ _PATTERNS = {
 }
 
 
+_MAP_TITLE, _MAP_GAP = 36, 2
+
+
+def _side_by_side(board: Board, points: Mapping[Hex, Point]) -> dict[Hex, Point]:
+    """Several maps in a row with their tops level, however far apart their numbers put them."""
+    moved: dict[Hex, Point] = {}
+    start = 0.0
+    for hexes in board.maps.values():
+        left, top = (min(points[hex][axis] for hex in hexes) for axis in (0, 1))
+        moved |= {hex: (points[hex][0] - left + start, points[hex][1] - top) for hex in hexes}
+        start = max(moved[hex][0] for hex in hexes) + _MAP_GAP
+    return moved
+
+
 class Page:
     """Where a board's hexes fall on the page."""
 
     def __init__(self, board: Board) -> None:
         self.board = board
         points = {hex: board.layout.point(*hex.axial) for hex in board.all}
+        points |= _side_by_side(board, points)
         left, top = (min(point[axis] for point in points.values()) for axis in (0, 1))
         self.centres = {
-            hex: ((x - left) * PITCH + RADIUS, (y - top) * PITCH + RADIUS)
+            hex: (
+                (x - left) * PITCH + RADIUS,
+                (y - top) * PITCH + RADIUS + _MAP_TITLE * bool(board.maps),
+            )
             for hex, (x, y) in points.items()
         }
         self.width, self.height = (
@@ -130,6 +148,9 @@ def ground(page: Page, style: Style, marked: Mapping[str, HexSet] | None = None)
         text(hex.label, x, y - 15.5) for hex, (x, y) in page.centres.items() if hex not in water
     ]
     yield element("g", labels, font_size=7.5, fill="#94855f", text_anchor="middle")
+    for title, sheet in board.maps.items():
+        left = min(page.centres[hex][0] for hex in sheet) - RADIUS
+        yield text(title, left, _MAP_TITLE - 10, font_size=22, font_weight="bold")
     for name, label in style.regions.items():
         if hexes := board.regions.get(name):
             yield stroke(page.border(hexes), Line(colour="#2d5d8f", dashed=True))
