@@ -1,0 +1,58 @@
+"""The Russo-Turkish War of 1877-78, in the Balkans and the Caucasus."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from hexwar_core.api import Bot, GameDefinition, Variant, hookimpl
+from rtw import inspection, setup
+from rtw.bot import WarBot
+from rtw.components import load
+from rtw.counters import SIDES
+from rtw.options import WarOptions
+from rtw.reference import bare_odds, reference
+from rtw.sequence import SEQUENCE
+from rtw.variants import VARIANTS
+
+NAME = "rtw"
+
+
+@hookimpl
+def hexwar_game() -> GameDefinition:
+    return GameDefinition(
+        name=NAME,
+        title="The Russo-Turkish War, 1877-78",
+        about=(
+            "An unofficial game built on the published errata of The Russo-Turkish War. The 32 "
+            "rules that the errata fix are followed. All the rest is a reconstruction, not the "
+            "published game: the maps, counters, tables, most markers and every rule whose id "
+            'starts with "base". Results here are not facts about the boxed game.'
+        ),
+        sides=SIDES,
+        scenarios=("campaign", "caucasus", "plevna"),
+        sequence=SEQUENCE,
+        load=load,
+        data=Path(__file__).parent / "data",
+        options=WarOptions,
+        provenance="reconstructed",
+        not_applicable={
+            "odds.rounding": "a loss is a percentage of the firer's CF, with no odds to round",
+            "stacking.delta": "stacking is free, so there is no limit to move (see stacking_limit)",
+        },
+        prepare=setup.prepare,
+        secrets=setup.secrets,
+        status=inspection.status,
+        invariants=inspection.invariants,
+        odds=bare_odds,
+        reference=reference,
+        jitter={"counters.csv": ("cf",)},
+    )
+
+
+@hookimpl
+def hexwar_variants(game: str) -> list[Variant] | None:
+    return VARIANTS if game == NAME else None
+
+
+@hookimpl
+def hexwar_bots(game: str) -> Mapping[str, Callable[[], Bot]] | None:
+    return {"heuristic": WarBot} if game == NAME else None

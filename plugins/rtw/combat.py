@@ -1,0 +1,207 @@
+"""The Combat segment. Declaring an attack, in secret, is one step, and resolving it the next."""
+
+from hexwar_core.api import (
+    DONE,
+    END,
+    FOUGHT,
+    JOIN,
+    LEAVE,
+    SELECT,
+    Action,
+    EventType,
+    Hex,
+    HexMarker,
+    HexSet,
+    Marker,
+    Offers,
+    Var,
+    rule,
+)
+from rtw.aftermath import advance
+from rtw.battle import fight
+from rtw.charts import STAFF
+from rtw.components import Force, Game
+from rtw.counters import Counter, is_artillery, is_fleet
+from rtw.fire import Attack, firepower
+from rtw.fog import ask, reveal
+from rtw.ground import FORTRESS, WORKS, danube_is_open, enemy_fortresses, settle
+from rtw.morale import steady, survivors, total
+from rtw.operations import gather_intelligence, intelligence_offers, pick_sponsor, spend, sponsors
+from rtw.reorganization import part
+from rtw.sieges import bombard, walls
+from rtw.supply import is_invested
+from rtw.verbs import BATTLE, BOMBARD, PLAY, PROBE, SPY, STACK
+
+ATTACKED = Marker("attacked", "phase")
+FIRED_FROM = HexMarker("fired_from", "phase", secret=True)
+DECLARED: Var[tuple[Hex, tuple[Counter, ...], int, bool] | None] = Var("declared", None)
+"""The target, the attackers, the draws of a bombardment or 0, and whether it is invested."""
+
+ENGAGED = EventType(
+    "battle", "{attackers} {attackers:attacks|attack} {defenders} in {hex}: {ours} CF to {theirs}"
+)
+OPENED_FIRE = EventType("bombardment", "{attackers} {attackers:bombards|bombard} {hex}")
+
+
+def _enemies(game: Game) -> HexSet:
+    side = game.side
+    return (game.enemy_hexes(side) | enemy_fortresses(game, side)) & game.charts.map.land
+
+
+def _next_to(game: Game, force: Force) -> HexSet:
+    near = game.board.ring(game.hex(force[0]), 1)
+    hexes = game.board.all.only(
+        _enemies(game), "base.battle", "holds no enemy that can be attacked"
+    )
+    return hexes.only(near, "base.battle", "is not adjacent")
+
+
+@rule(
+    "base.battle",
+    "One hex attacks an adjacent one with some good-order CF, and each unit attacks once a turn",
+)
+def battle_targets(game: Game, force: Force) -> HexSet:
+    origin, nowhere, hexes = game.hex(force[0]), game.board.none, _next_to(game, force)
+    if any(map(is_fleet, force)):
+        return hexes.only(nowhere, "36.3", "can only be bombarded by a fleet")
+    if not firepower(game, steady(game, force)):
+        return hexes.only(nowhere, "base.battle", "cannot be attacked without good-order CF")
+    if danube_is_open(game):
+        return hexes
+    across = game.board.set(hex for hex in hexes if game.board.hexside(origin, hex))
+    return hexes.unless(across, "base.danube", "lies over the Danube, which is not yet open")
+
+
+def _guns(game: Game, force: Force) -> list[Counter]:
+    return list(filter(is_artillery, steady(game, force)))
+
+
+@rule(
+    "base.guns",
+    "Good-order artillery bombards an adjacent fortress or works, once from each hex",
+    ruling="Only the artillery of the force fires, so the rest may still give battle.",
+)
+def bombardment_targets(game: Game, force: Force) -> HexSet:
+    guns, hexes = _guns(game, force), _next_to(game, force)
+    if not guns or game.hex(force[0]) in game.marked(FIRED_FROM.of(game.side)):
+        return hexes.only(game.board.none, "base.guns", "has no fresh artillery to face here")
+    if any(map(is_fleet, guns)):
+        return hexes
+    fortified = game.marked(FORTRESS) | game.marked(WORKS)
+    return hexes.only(fortified, "base.guns", "has no fortification")
+
+
+@rule(
+    "36.3-staff",
+    "A Staff marker doubles the bombardment of a fleet or of siege artillery",
+    provenance="rulebook",
+    idle=1,
+)
+def draws(game: Game, staffed: bool) -> int:
+    return 2 if staffed else 1
+
+
+async def _muster(game: Game, force: list[Counter]) -> tuple[Action, Counter | None]:
+    """Let units join and leave, each once, until a target is named. An HQ may staff the guns."""
+    stack, settled, sponsor = game.stack(game.hex(force[0])), set[Counter](), None
+
+    def offers() -> Offers:
+        shelling = bombardment_targets(game, force)
+        if sponsor:
+            return [BOMBARD.among(shelling)]
+        free = [unit for unit in stack if unit not in settled and not game.has(unit, ATTACKED)]
+        return [
+            DONE,
+            JOIN.among([unit for unit in free if unit not in force]),
+            LEAVE.among([unit for unit in force if unit in free and len(force) > 1]),
+            BATTLE.among(battle_targets(game, force)),
+            BOMBARD.among(shelling),
+            PLAY.among([STAFF] if shelling and sponsors(game, stack, STAFF) else []),
+        ]
+
+    while True:
+        choice = await ask(game, game.side, "attack", offers, "14.2", force=tuple(force))
+        if choice.verb is PLAY:
+            sponsor = await pick_sponsor(game, stack, STAFF)
+        elif choice.verb in (JOIN, LEAVE):
+            (force.append if choice.verb is JOIN else force.remove)(choice.argument)
+            settled.add(choice.argument)
+        else:
+            return choice, sponsor
+
+
+def _defenders(game: Game, hex: Hex) -> tuple[Counter, ...]:
+    return tuple(unit for unit in game.stack(hex) if not is_fleet(unit))
+
+
+async def _declare(game: Game) -> bool:
+    side = game.side
+    front = game.board.within(_enemies(game), 1) & game.occupied(side)
+    if not front:
+        return False
+
+    def offers() -> Offers:
+        units = game.units_in(front) - game.marked(ATTACKED)
+        troops = game.hexes_of(units - game.such_that(is_fleet))
+        return [END, SELECT.among(units), STACK.among(troops), *intelligence_offers(game)]
+
+    choice = await ask(game, side, "combat", offers, "14.2")
+    if choice.verb in (SPY, PROBE):
+        await gather_intelligence(game, choice)
+    if choice.verb not in (SELECT, STACK):
+        return choice.verb is not END
+    force = [choice.argument]
+    if choice.verb is STACK:
+        force = [unit for unit in _defenders(game, choice.hex) if not game.has(unit, ATTACKED)]
+    order, sponsor = await _muster(game, force)
+    if order.verb is BOMBARD:
+        force = _guns(game, force)
+        game.mark(game.hex(force[0]), FIRED_FROM.of(side))
+    game.mark(force, ATTACKED)
+    if sponsor:
+        spend(game, sponsor, STAFF, "36.3-staff")
+    if order.verb is not DONE:
+        reveal(game, [*force, *game.stack(order.hex)])
+        shots = draws(game, sponsor is not None) if order.verb is BOMBARD else 0
+        invested = is_invested(game, order.hex, game.opponent(side))
+        game[DECLARED] = order.hex, tuple(force), shots, invested
+    return True
+
+
+async def resolve(game: Game, attack: Attack, shots: int = 0) -> None:
+    """Fight a battle or, with some `shots`, a bombardment."""
+    hex, side = attack.target, attack.attackers[0].side
+
+    def standing() -> tuple[int, int, int]:
+        holding = [unit for unit in attack.defenders if game.where(unit) == hex]
+        return total(game, holding), len(holding), walls(game, hex)
+
+    before, may_advance = standing(), False
+    if shots:
+        game.emit(OPENED_FIRE, "14.2", attackers=attack.attackers, hex=hex)
+    else:
+        ours, theirs = total(game, attack.attackers), total(game, attack.defenders)
+        game.emit(
+            ENGAGED, "14.2", attackers=attack.attackers, defenders=attack.defenders or "no troops",
+            hex=hex, ours=ours, theirs=theirs,
+        )  # fmt: skip
+        may_advance = await fight(game, attack)
+    for _ in range(shots):
+        if steady(game, survivors(game, attack.attackers)) and any(standing()):
+            await bombard(game, attack)
+    settle(game)
+    game.emit(FOUGHT, None, side=side, hex=hex, success=standing() != before)
+    if may_advance:
+        await advance(game, attack)
+
+
+async def combat(game: Game) -> bool:
+    if (declared := game[DECLARED]) is None:
+        return await _declare(game)
+    target, force, shots, invested = declared
+    origin = game.hex(force[0])
+    present = (*game.stack(origin), *game.stack(target))
+    await resolve(game, Attack(origin, target, force, _defenders(game, target), invested), shots)
+    game[DECLARED] = None
+    part(game, present)
+    return True

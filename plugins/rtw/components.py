@@ -1,0 +1,116 @@
+"""What is in the box, read from `data/`, and the type that every rule takes first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from hexwar_core.api import (
+    Board,
+    ChitCup,
+    Components,
+    DataFolder,
+    Hex,
+    HexSet,
+    Play,
+    ResultsTable,
+    Row,
+    hex_in,
+    read_scenarios,
+    zone_in,
+)
+from rtw import charts
+from rtw.charts import EVENTS, OPERATIONS, Chit, Numbers
+from rtw.counters import HOLDING, POOL, SIDES, Counter, read_counters
+from rtw.geography import Geography, read_geography, read_map
+from rtw.options import WarOptions
+
+_CORRECTIONS = ("", "s1.setup", "s4.6", "s5.todleben", "s5.guerrillas")
+
+
+@dataclass(frozen=True)
+class Opening:
+    """How a scenario starts, and what wins it."""
+
+    hexes: HexSet
+    will: dict[str, int]
+    russia_wins_at: int
+    turkey_wins_at: int
+    opening_marker: bool
+    without_markers: list[str]
+    russia_holds: HexSet
+    razed: HexSet
+    works: HexSet
+    places: dict[Counter, Hex | str]
+    corrections: dict[Counter, str]
+
+
+@dataclass(frozen=True)
+class Charts:
+    numbers: Numbers
+    map: Geography
+    march: ResultsTable[str]
+    march_modifiers: tuple[int, ...]
+    recovery: tuple[int, ...]
+    cup: ChitCup[Chit]
+    operations: dict[str, dict[str, int]]
+    politics: dict[str, dict[str, int]]
+    openings: dict[str, Opening]
+
+
+Game: TypeAlias = Play[Counter, WarOptions, Charts]
+Force: TypeAlias = Sequence[Counter]
+
+
+def opening(game: Game) -> Opening:
+    return game.charts.openings[game.scenario.name]
+
+
+def _read_opening(data: DataFolder, board: Board, counters: Force, name: str, row: Row) -> Opening:
+    def zone(column: str) -> HexSet:
+        return zone_in(row, column, board) if row[column] else board.none
+
+    by_id = {unit.id: unit for unit in counters}
+    hexes = board.set(hex for title in row.words("maps", board.maps) for hex in board.maps[title])
+    places: dict[Counter, Hex | str] = {}
+    corrections, holders = {}, dict[Hex, str]()
+    for line in data.sheet(f"setup_{name}.csv", "unit", "place").keyed("unit").values():
+        unit, box = by_id[line.word("unit", by_id)], line["place"].casefold()
+        corrections[unit] = line.word("rule", _CORRECTIONS)
+        places[unit] = place = box if box in (HOLDING, POOL) else hex_in(line, "place", board)
+        if isinstance(place, Hex) and place not in hexes:
+            raise line.error("place", f"{place} is not on this scenario's maps.")
+        if isinstance(place, Hex) and holders.setdefault(place, unit.side) != unit.side:
+            raise line.error("place", f"The other side sets up in {place}.")
+    return Opening(
+        hexes=hexes,
+        will={side: row.integer(f"{side}_will", least=1) for side in SIDES},
+        russia_wins_at=row.integer("russia_wins_at"),
+        turkey_wins_at=row.integer("turkey_wins_at"),
+        opening_marker=row.flag("opening_marker"),
+        without_markers=row.words("without_markers", EVENTS),
+        russia_holds=zone("russia_holds"),
+        razed=zone("razed"),
+        works=zone("works"),
+        places=places,
+        corrections=corrections,
+    )
+
+
+def load(data: DataFolder, options: WarOptions) -> Components:
+    numbers, board, counters = charts.read_numbers(data), read_map(data), read_counters(data)
+    scenarios, details = read_scenarios(data), data.sheet("scenarios.csv", "name", "maps")
+    tables = Charts(
+        numbers=numbers,
+        map=read_geography(data, board, numbers),
+        march=charts.read_march_table(data),
+        march_modifiers=charts.read_by_class(data, "march"),
+        recovery=charts.read_by_class(data, "recovery"),
+        cup=charts.read_cup(data),
+        operations=charts.read_stocks(data, "operations.csv", OPERATIONS),
+        politics=charts.read_stocks(data, "politics.csv", EVENTS),
+        openings={
+            scenario.name: _read_opening(data, board, counters, scenario.name, row)
+            for scenario, row in zip(scenarios, details, strict=True)
+        },
+    )
+    return Components(board=board, units=counters, scenarios=scenarios, charts=tables)

@@ -1,0 +1,79 @@
+"""Hidden stacks.
+
+What a side may order depends only on what it sees; what then happens depends on the truth. A step
+asks its secret questions first and changes the table last, so that `View.sample` can replay it.
+"""
+
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from hexwar_core.api import Action, EventType, Hex, HexSet, Marker, Offers, UnitSet, Verb, rule
+from rtw.components import Game
+from rtw.counters import RUSSIA, TURKEY, Counter
+
+T = TypeVar("T")
+
+CONCEALED = Marker("concealed", secret=True)
+
+
+def concealed(game: Game) -> UnitSet[Counter]:
+    return game.marked(CONCEALED.of(RUSSIA)) | game.marked(CONCEALED.of(TURKEY))
+
+
+@rule(
+    "base.fog",
+    "The enemy sees where stacks are, but not their units until combat or intelligence shows them",
+    ruling=(
+        "A stack's height and the eliminated units are public. A revealed unit is hidden again "
+        "when it next moves in its own Movement segment."
+    ),
+)
+def conceal(game: Game, units: Iterable[Counter]) -> bool:
+    for unit in units if game.options.fog.enabled else ():
+        game.mark(unit, CONCEALED.of(unit.side))
+    return game.options.fog.enabled
+
+
+def reveal(game: Game, units: Iterable[Counter]) -> None:
+    for unit in units:
+        game.mark(unit, CONCEALED.of(unit.side), False)
+    game.reveal()
+
+
+def only(game: Game, side: str) -> list[str] | None:
+    """Who may read a line that would give away what a side's hidden units are."""
+    return [side] if game.options.fog.enabled else None
+
+
+def witnesses(game: Game, units: Sequence[Counter]) -> list[str] | None:
+    """Who may read a line about these units."""
+    return [units[0].side] if game.group(units) & concealed(game) else None
+
+
+def confide(game: Game, side: str, event: EventType, cited: str, **facts: Any) -> None:
+    game.emit(event, cited, seen_by=only(game, side), **facts)
+
+
+def ask(
+    game: Game, side: str, kind: str, offers: Callable[[], Offers], cited: str, **context: Any
+) -> Awaitable[Action]:
+    """A decision that the enemy does not overhear."""
+    secret = game.options.fog.enabled
+    return game.choose(side, kind, offers, rule=cited, always_ask=True, secret=secret, **context)
+
+
+async def pick(
+    game: Game, kind: str, verb: Verb, choices: Sequence[T], cited: str, **context: Any
+) -> T:
+    """A follow-up to a secret decision of the phasing side, skipped if it has one answer."""
+    if len(choices) == 1:
+        return choices[0]
+    choice = await ask(game, game.side, kind, lambda: [verb.among(choices)], cited, **context)
+    chosen: T = choice.argument
+    return chosen
+
+
+async def pick_hex(
+    game: Game, kind: str, verb: Verb, hexes: HexSet, cited: str, **context: Any
+) -> Hex:
+    return await pick(game, kind, verb, list(hexes), cited, **context)

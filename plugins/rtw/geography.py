@@ -1,0 +1,121 @@
+"""The two maps as the rules see them: terrain, towns, frontiers, the Danube and the railways."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from hexwar_core.api import (
+    Board,
+    Costs,
+    DataFolder,
+    Hex,
+    HexSet,
+    HexwarError,
+    Mobility,
+    hex_in,
+    read_board,
+)
+from rtw.charts import Numbers, named_rows
+from rtw.counters import RUSSIA, SIDES, TURKEY
+
+DANUBE = "danube"
+
+_TERRAINS = ("clear", "rough", "pass", "mountain", "sea", "neutral")
+_RAILS = {RUSSIA: "russian_rail", TURKEY: "turkish_rail"}
+_COUNTRIES = ("russia", "rumania", "turkey")
+_NAMED_BY_RULES = ("Constantinople", "Adrianople", "Craiova")
+
+
+@dataclass(frozen=True)
+class Geography:
+    """Mobilities come in pairs: without and with leave to cross the Danube."""
+
+    cover: dict[str, int]
+    forage: dict[str, int]
+    troops: tuple[Mobility, Mobility]
+    guerrillas: tuple[Mobility, Mobility]
+    riverines: tuple[Mobility, Mobility]
+    fleets: Mobility
+    railways: dict[str, Mobility]
+    values: dict[Hex, int]
+    fortresses: dict[Hex, int]
+    towns: HexSet
+    ports: HexSet
+    gates: dict[str, HexSet]
+    sources: dict[str, HexSet]
+    land: HexSet
+    banks: HexSet
+    borders: HexSet
+
+
+def read_map(data: DataFolder) -> Board:
+    kinds = {"hex": list(_TERRAINS), "hexside": [DANUBE], "route": list(_RAILS.values())}
+    board = read_board(data, kinds)
+    for name in _NAMED_BY_RULES:
+        if board.find(name) is None:
+            raise HexwarError(f"places.csv must name {name}.")
+    for name in _COUNTRIES:
+        if name not in board.regions:
+            raise HexwarError(f'regions.csv must have a region "{name}".')
+    for route in board.routes:
+        for a, b in pairwise(route.hexes):
+            if board.hexside(a, b):
+                raise HexwarError(
+                    f"routes.csv: no railway may cross the Danube, as from {a} to {b}."
+                )
+    return board
+
+
+def _borders(board: Board) -> HexSet:
+    countries = [board.regions[name] for name in _COUNTRIES]
+    borders, dry = board.none, board.all - board.terrain("sea")
+    for country in countries:
+        borders |= country & board.within(dry - country, 1)
+    return borders
+
+
+def read_geography(data: DataFolder, board: Board, numbers: Numbers) -> Geography:
+    columns = ("terrain", "cost", "guerrilla_cost", "cover", "forage")
+    terrain = named_rows(data, "terrain.csv", _TERRAINS, *columns)
+    troops, guerrillas = (
+        {name: row.integer(column, None, least=1) for name, row in terrain.items()}
+        for column in ("cost", "guerrilla_cost")
+    )
+
+    def pair(costs: dict[str, int | None], crossing: int) -> tuple[Mobility, Mobility]:
+        barred, free = (Mobility(board, Costs(costs, {DANUBE: n})) for n in (None, crossing))
+        return barred, free
+
+    sheet = data.sheet("places.csv", "hex", "name", "value", "fortress", "port", "gate", "source")
+    towns = {hex_in(row, "hex", board): row for row in sheet if row["value"]}
+    board.regions["objectives"] = board.set(towns)
+
+    def listing(column: str) -> dict[str, HexSet]:
+        return {
+            side: board.set(hex for hex, row in towns.items() if side in row.words(column, SIDES))
+            for side in SIDES
+        }
+
+    walking = pair(guerrillas, numbers.danube_cost)
+    return Geography(
+        cover={name: row.integer("cover", least=0) for name, row in terrain.items()},
+        forage={name: row.integer("forage", least=0) for name, row in terrain.items()},
+        troops=pair(troops, numbers.danube_cost),
+        guerrillas=walking,
+        riverines=pair({name: cost and 1 for name, cost in troops.items()}, 0),
+        fleets=Mobility(board, Costs(troops | {"sea": 1})),
+        railways={
+            side: Mobility(board, Costs(dict.fromkeys(_TERRAINS), routes={kind: 1}))
+            for side, kind in _RAILS.items()
+        },
+        values={hex: row.integer("value", least=0) for hex, row in towns.items()},
+        fortresses={
+            hex: n for hex, row in towns.items() if (n := row.integer("fortress", 0, least=0))
+        },
+        towns=board.set(towns),
+        ports=board.set(hex for hex, row in towns.items() if row.flag("port")),
+        gates=listing("gate"),
+        sources=listing("source"),
+        land=walking[1].passable,
+        banks=board.set(hex for pair in board.hexsides for hex in pair),
+        borders=_borders(board),
+    )

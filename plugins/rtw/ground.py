@@ -1,0 +1,179 @@
+"""Where units may be, who stops them, and what happens in each hex that they enter."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from hexwar_core.api import (
+    EventType,
+    Hex,
+    HexMarker,
+    HexSet,
+    Mobility,
+    Movement,
+    Play,
+    Stacking,
+    UnitSet,
+    Var,
+    ZonesOfControl,
+    held_by,
+    rule,
+)
+from rtw.components import Force, Game, opening
+from rtw.counters import (
+    DEMORALIZED,
+    Counter,
+    is_fleet,
+    is_guerrilla,
+    is_line,
+    is_riverine,
+)
+from rtw.fog import concealed
+from rtw.morale import shake, survivors
+from rtw.will import take_town
+
+FORTRESS, WORKS = HexMarker("fortress"), HexMarker("works")
+WALLS = Var("walls", 0)
+"""`WALLS.of(label)` is the steps that the fortress in a hex has left."""
+
+PUT_TO_SEA = EventType("put_to_sea", "{units} {units:puts|put} to sea at {hex}", 2)
+
+
+def is_winter(game: Game) -> bool:
+    return game.turn >= game.charts.numbers.winter_turn
+
+
+def in_good_order(game: Game) -> UnitSet[Counter]:
+    return game.units() - game.marked(DEMORALIZED)
+
+
+def in_sight(game: Game) -> UnitSet[Counter]:
+    """The good-order units that both sides can see."""
+    return in_good_order(game) - concealed(game)
+
+
+def enemy_fortresses(game: Game, side: str) -> HexSet:
+    return game.marked(FORTRESS) - held_by(game, side)
+
+
+@rule(
+    "base.danube",
+    "The Danube costs 3 more, and is neither crossed nor fought over before turn 4",
+    ruling="Riverines keep to their own bank until then. Artillery may bombard across it.",
+)
+def danube_is_open(game: Game) -> bool:
+    return game.turn >= game.charts.numbers.crossing_turn
+
+
+@rule("base.danube", "Nobody crosses into a hex next to a good-order enemy riverine")
+def patrolled(game: Game, side: str, among: UnitSet[Counter]) -> HexSet:
+    riverines = (among & game.such_that(is_riverine)) - game.units(side)
+    return game.board.ring(game.hexes_of(riverines), 1) if riverines else game.board.none
+
+
+@rule(
+    "30.2b",
+    "A force of guerrillas alone may enter mountains without road or railway",
+    provenance="rulebook",
+)
+def may_enter_mountains(game: Game, force: Force) -> bool:
+    return all(map(is_guerrilla, force))
+
+
+def mobility(game: Game, force: Force, *, crossing: bool = True) -> Mobility:
+    chart, crossing = game.charts.map, crossing and danube_is_open(game)
+    if any(map(is_fleet, force)):
+        return chart.fleets
+    if is_riverine(force[0]):
+        return chart.riverines[crossing]
+    return (chart.guerrillas if may_enter_mountains(game, force) else chart.troops)[crossing]
+
+
+@rule("base.zones", "A force stops next to good-order infantry or cavalry, but not over the Danube")
+def exert_zones(game: Game) -> UnitSet[Counter]:
+    return in_good_order(game) & game.such_that(is_line)
+
+
+def _zones(hidden_too: bool) -> ZonesOfControl:
+    return ZonesOfControl(
+        exerted_by=exert_zones if hidden_too else lambda game: exert_zones(game) - concealed(game),
+        kind=lambda game: game.options.zoc.kind,
+        cost=lambda game: game.charts.numbers.zone_cost,
+        across=lambda game: game.charts.map.guerrillas[False],
+        rule="base.zones",
+    )
+
+
+ZONES, SEEN_ZONES = _zones(True), _zones(False)
+
+
+@rule(
+    "base.stacking",
+    "Any number of friendly units may share a hex",
+    ruling="A `stacking_limit` bars sending units to a full hex. Those that halt there stay.",
+)
+def stacking_limit(game: Game) -> int:
+    return game.options.stacking_limit or len(game.counters)
+
+
+STACKING = Stacking(stacking_limit, "base.stacking")
+
+
+@rule(
+    "30.2b-border",
+    "A guerrilla that enters any border hex is demoralized, or eliminated if it already was",
+    provenance="rulebook",
+    ruling="There is no roll. It holds for each hex of a march, a retreat or an advance.",
+)
+def cross_border(game: Game, units: Force, hex: Hex) -> None:
+    for unit in filter(is_guerrilla, units) if hex in game.charts.map.borders else ():
+        if game.has(unit, DEMORALIZED):
+            game.destroy(unit, "30.2b-border")
+        else:
+            shake(game, [unit], "30.2b-border")
+
+
+def settle(game: Game) -> None:
+    """Works vanish when vacated."""
+    game.mark(game.marked(WORKS) - game.occupied(), WORKS, False)
+
+
+def _passed(game: Game, units: Force, path: Sequence[Hex]) -> None:
+    settle(game)
+    for hex in path:
+        cross_border(game, survivors(game, units), hex)
+        take_town(game, units, hex)
+
+
+class _Ground(Movement):
+    def entry(self, game: Play[Any], unit: Any, hexes: HexSet | None = None) -> HexSet:
+        hexes = super().entry(game, unit, hexes)
+        hexes = hexes.only(opening(game).hexes, self.rule, "is not on this scenario's maps")
+        if is_riverine(unit):
+            hexes = hexes.only(game.charts.map.banks, "36.2b", "is not on the Danube")
+        return hexes.unless(enemy_fortresses(game, unit.side), "base.siege", "is an enemy fortress")
+
+
+MOVEMENT = _Ground(
+    lambda game, unit: mobility(game, [unit]), SEEN_ZONES, STACKING, "base.move", _passed
+)
+
+
+def led(force: Force) -> list[Counter]:
+    """The force, with the unit whose terrain limits bind it first."""
+    return sorted(force, key=lambda unit: (not is_fleet(unit), is_guerrilla(unit)))
+
+
+def room_for(game: Game, force: Force, hexes: HexSet) -> HexSet:
+    """Those of `hexes` where a force may end a move."""
+    if not game.options.stacking_limit:
+        return MOVEMENT.entry(game, led(force)[0], hexes)
+    return MOVEMENT.entry_to_stay(game, led(force), hexes)
+
+
+@rule("base.fleet", "A fleet cannot be attacked, and puts to sea when the enemy enters its port")
+def clear_harbour(game: Game, hex: Hex) -> None:
+    if fleets := [unit for unit in game.stack(hex) if is_fleet(unit)]:
+        open_sea = MOVEMENT.entry(game, fleets[0], game.board.terrain("sea"))
+        berth = min(open_sea & game.board.map_of(hex), key=hex.distance)
+        game.move(fleets, berth, "base.fleet", event=PUT_TO_SEA)
+        settle(game)

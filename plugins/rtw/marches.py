@@ -1,0 +1,247 @@
+"""The March Table, and marches over land."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from hexwar_core.api import EventType, Hex, HexSet, Modifier, Reach, rule
+from rtw.charts import FORCED, MODES, NORMAL, SEA
+from rtw.components import Force, Game
+from rtw.counters import CLASSES, Counter, has_cf, is_fleet, is_guerrilla, is_riverine
+from rtw.fog import conceal, concealed, confide
+from rtw.ground import (
+    MOVEMENT,
+    SEEN_ZONES,
+    WORKS,
+    ZONES,
+    clear_harbour,
+    enemy_fortresses,
+    in_good_order,
+    in_sight,
+    is_winter,
+    led,
+    mobility,
+    patrolled,
+    room_for,
+)
+from rtw.morale import cf, shake, survivors, total
+from rtw.supply import sources
+
+ORDERED = EventType("ordered", "{units}, {mode} march to {hex}: {roll}, {result}")
+HALTED = EventType("halted", "the march halts in {hex}", 2)
+
+_RESULTS = {
+    "N": "N, a normal march",
+    "X": "X, no move",
+    "F": "F, a forced march",
+    "FD": "FD, a forced march with straggling",
+    "B": "B, fall back",
+    "I": "I, impetuous",
+    "S": "S, sea movement",
+}
+
+
+@rule("base.march", "A force rolls on the March Table, modified by its main class and by winter")
+async def consult_table(
+    game: Game, force: Force, mode: str, goal: Hex, bought: str = "", cited: str = "base.march"
+) -> str:
+    """The result, which is `bought` if a marker has paid for one."""
+    result, told = bought, "no roll"
+    if not bought:
+        ranks = sorted({unit.rank for unit in force})
+        rank = max(ranks, key=lambda rank: total(game, [u for u in force if u.rank == rank]))
+        modifiers = [
+            Modifier(game.charts.march_modifiers[rank], f"class {CLASSES[rank]}", None),
+            Modifier(-is_winter(game), "winter", None),
+        ]
+        rolled = await game.charts.march.resolve(
+            game,
+            MODES.index(mode),
+            "march",
+            game.side,
+            game.where(force[0]),
+            modifiers=() if mode == SEA else modifiers,
+        )
+        result, told = rolled.result, " ".join(map(str, ["roll", rolled.roll, *rolled.modifiers]))
+    facts = {"mode": mode, "hex": goal, "roll": told, "result": _RESULTS[result]}
+    confide(game, game.side, ORDERED, cited, units=tuple(force), **facts)
+    return result
+
+
+@rule(
+    "base.move",
+    "A force moves at its slowest rate, 1 less in winter, half as far again if forced",
+    ruling="It may always move one hex. Hidden units that the order ran into halt it there.",
+)
+def allowance(game: Game, force: Force, mode: str) -> int:
+    points = min(unit.move for unit in force) - is_winter(game)
+    return points * 3 // 2 if mode == FORCED else points
+
+
+@rule("36.2b", "Riverines may use normal or forced march", provenance="rulebook")
+def on_the_river(game: Game, force: Force) -> bool:
+    """Whether a force marches along the banks of the Danube, at 1 point a hex."""
+    return all(map(is_riverine, force))
+
+
+def _far_bank_patrols(game: Game, force: Force) -> HexSet:
+    turkey = game.board.regions["turkey"]
+    patrols = patrolled(game, force[0].side, in_sight(game)) & game.charts.map.banks
+    return patrols - turkey if game.hex(force[0]) in turkey else patrols & turkey
+
+
+def _prey(game: Game, force: Force) -> HexSet:
+    """The enemy stacks that might hold no CF, for all that the mover can see."""
+    side = force[0].side
+    if not any(map(has_cf, force)) or on_the_river(game, force):
+        return game.board.none
+    seen = (game.such_that(has_cf) - game.such_that(is_fleet)) - concealed(game)
+    hexes = game.enemy_hexes(side) - game.hexes_of(seen) - enemy_fortresses(game, side)
+    return hexes & mobility(game, force).passable
+
+
+def _reach(game: Game, force: Force, points: int, zones: HexSet) -> Reach:
+    start, prey = game.hex(force[0]), _prey(game, force)
+    through = (MOVEMENT.entry(game, led(force)[0]) | prey) - _far_bank_patrols(game, force)
+    if game.options.zoc.kind == "fluid":
+        toll = game.charts.numbers.zone_cost
+        return mobility(game, force).reach(
+            start, points, through, tolled=zones, toll=toll, stops=prey
+        )
+    return mobility(game, force).reach(start, points, through, stops=zones | prey)
+
+
+def destinations(game: Game, force: Force, mode: str) -> HexSet:
+    """Where a force may be sent, by what its owner can see."""
+    start, board = game.hex(force[0]), game.board
+    zones = SEEN_ZONES.against(game, force[0].side)
+    near = _reach(game, force, allowance(game, force, mode), zones).hexes
+    near |= mobility(game, force).beside(start)
+    locked = board.all if MOVEMENT.is_locked(game, force[0]) else board.none
+    hexes = room_for(game, force, board.all)
+    if prey := _prey(game, force) & near:
+        hexes |= prey
+    return (
+        hexes.unless(board.set([start]), "base.move", "is where the force is")
+        .unless(locked, "base.zones", "is barred to a force that a zone locks in place")
+        .unless(_far_bank_patrols(game, force), "base.danube", "is patrolled by a riverine")
+        .only(near, "base.move", "is out of reach")
+    )
+
+
+def route(game: Game, force: Force, goal: Hex, mode: str) -> tuple[Hex, ...]:
+    """A cheapest way there, which gives hidden stacks a wide berth if it can."""
+    side, points = force[0].side, allowance(game, force, mode)
+    seen = SEEN_ZONES.against(game, side)
+    unknown = game.hexes_of(concealed(game)) - game.occupied(side)
+    for zones in (seen | game.charts.map.guerrillas[False].beside(unknown), seen):
+        reach = _reach(game, force, points, zones)
+        if goal in reach.hexes:
+            return reach.path(goal)
+    return game.hex(force[0]), goal
+
+
+def _as_far_as_it_gets(game: Game, force: Force, path: Sequence[Hex], points: int) -> list[Hex]:
+    side, kind, costs = force[0].side, game.options.zoc.kind, mobility(game, force)
+    zones, patrols = ZONES.against(game, side), patrolled(game, side, in_good_order(game))
+    way, spent = [path[0]], 0.0
+    if kind == "locking" and path[0] in zones:
+        return way
+    for origin, hex in pairwise(path):
+        spent += costs.cost(origin, hex) or 0
+        spent += game.charts.numbers.zone_cost * (kind == "fluid" and hex in zones)
+        held = any(u.side != side and u.cf and not is_fleet(u) for u in game.stack(hex))
+        tired = spent > points and len(way) > 1
+        if held or tired or (game.board.hexside(origin, hex) and hex in patrols):
+            break
+        way.append(hex)
+        if kind != "fluid" and hex in zones:
+            break
+    return way
+
+
+@rule("base.overrun", "A stack with no CF outside a fortress is eliminated when it is entered")
+def overrun(game: Game, side: str, hex: Hex) -> None:
+    if hex in game.enemy_hexes(side):
+        clear_harbour(game, hex)
+        for unit in game.stack(hex):
+            game.destroy(unit, "base.overrun")
+        game.mark(hex, WORKS, False)
+
+
+def travel(game: Game, force: Force, path: Sequence[Hex], cited: str) -> None:
+    """Move, and turn face down. Guerrillas go hex by hex, since a border may stop them for good."""
+    conceal(game, force)
+    legs = pairwise(path) if any(map(is_guerrilla, force)) else [tuple(path)]
+    for leg in legs:
+        if (force := survivors(game, force)) and len(leg) > 1:
+            overrun(game, force[0].side, leg[-1])
+            MOVEMENT.go(game, force, leg, cited)
+
+
+def _walk(
+    game: Game, force: Force, path: Sequence[Hex], mode: str, drops: Mapping[Counter, Hex]
+) -> None:
+    way = _as_far_as_it_gets(game, force, path, allowance(game, force, mode))
+    stops = [n for n, hex in enumerate(way[:-1]) if n and hex in drops.values()]
+    for first, last in pairwise([0, *stops, len(way) - 1]):
+        force = [unit for unit in survivors(game, force) if drops.get(unit) != way[first]]
+        if last > first and (way[last] not in game.enemy_hexes(game.side) or total(game, force)):
+            travel(game, force, way[first : last + 1], "base.move")
+    if len(way) < len(path):
+        game.reveal()
+        confide(game, game.side, HALTED, "base.move", hex=way[-1])
+
+
+@rule(
+    "21.2c",
+    "A Fall Back result demoralizes the force, even on a normal march",
+    provenance="rulebook",
+    ruling="It steps one hex toward the nearest supply source, if it can without crossing water.",
+)
+def fall_back(game: Game, force: Force) -> None:
+    shake(game, force, "21.2c")
+    start = game.where(force[0])
+    if not isinstance(start, Hex):
+        return
+    homes = sources(game, game.side) & game.board.map_of(start)
+    steps = room_for(game, force, mobility(game, force, crossing=False).beside(start))
+    if homes and steps:
+        home = min(homes, key=start.distance)
+        hex = min(steps, key=home.distance)
+        if home.distance(hex) < home.distance(start):
+            travel(game, force, (start, hex), "base.move")
+
+
+@rule(
+    "base.impetuous",
+    "An impetuous force marches at the nearest enemy stack until it is next to it or spent",
+)
+def rush(game: Game, force: Force) -> bool:
+    start = game.hex(force[0])
+    enemies = game.enemy_hexes(game.side) & game.board.map_of(start) & game.charts.map.land
+    hexes = destinations(game, force, NORMAL) - enemies
+    if not enemies or not hexes:
+        return False
+    foe = min(enemies, key=start.distance)
+    goal = min(hexes, key=lambda hex: (foe.distance(hex), start.distance(hex)))
+    if foe.distance(goal) >= foe.distance(start):
+        return False
+    _walk(game, force, route(game, force, goal, NORMAL), NORMAL, {})
+    return True
+
+
+async def march(
+    game: Game, force: Force, goal: Hex, mode: str, bought: str, drops: Mapping[Counter, Hex]
+) -> None:
+    path, cited = route(game, force, goal, mode), "base.march"
+    if on_the_river(game, force):
+        cited = "36.2b"
+    result = await consult_table(game, force, mode, goal, bought, cited)
+    if result == "B":
+        fall_back(game, force)
+    elif result == "I":
+        rush(game, force)
+    elif result != "X":
+        _walk(game, force, path, NORMAL if result == "N" else FORCED, drops)
+    if result == "FD" and (left := survivors(game, force)):
+        shake(game, [max(left, key=lambda unit: cf(game, unit))], "base.march")

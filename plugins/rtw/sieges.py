@@ -1,0 +1,139 @@
+"""Fortresses, bombardment and the honours of war."""
+
+from collections.abc import Collection
+
+from hexwar_core.api import RETREAT, EventType, Hex, HexSet, rule
+from rtw.components import Force, Game
+from rtw.counters import Counter, is_artillery, is_fleet, is_riverine
+from rtw.fire import Attack, break_ranks, codes, draw_marker, live_codes, one_of
+from rtw.ground import FORTRESS, MOVEMENT, WALLS, WORKS, mobility, room_for
+from rtw.morale import demoralize, shake, steady, surrender, survivors, total
+
+BATTERED = EventType("battered", "the fortress of {hex} has {left} {left:step|steps} left", 2)
+FELL = EventType("fortress_fell", "the fortress of {hex} falls", 2)
+LEVELLED = EventType("levelled", "the works in {hex} are levelled", 2)
+HONOURED = EventType("honours", "{hex} yields with the honours of war", 2)
+FELL_BACK = EventType("retreated", "{units} {units:retreats|retreat} to {hex}", 2)
+SHELLED = EventType(
+    "shelled", "{side:title} draws {marker}, of which {codes} {count:counts|count}", 2
+)
+
+SIEGE_CODES = ("H", "B1", "B2", "CB")
+
+
+def walls(game: Game, hex: Hex) -> int:
+    return game[WALLS.of(hex.label)]
+
+
+def set_walls(game: Game, hex: Hex, steps: int) -> None:
+    game[WALLS.of(hex.label)] = steps
+    game.mark(hex, FORTRESS, steps > 0)
+
+
+@rule(
+    "base.siege",
+    "A fortress bars the enemy until it loses its last step, which may demoralize the garrison",
+    ruling="One with no garrison does not fire.",
+)
+def breach(game: Game, attack: Attack, steps: int, *, overwhelming: bool) -> None:
+    left = max(0, walls(game, attack.target) - steps)
+    set_walls(game, attack.target, left)
+    game.emit(BATTERED if left else FELL, "base.siege", hex=attack.target, left=left)
+    if not left and overwhelming:
+        demoralize(game, survivors(game, attack.defenders), "base.siege")
+
+
+def by_element(units: Force) -> list[list[Counter]]:
+    """Troops and riverines, which go their separate ways."""
+    groups = [[unit for unit in units if is_riverine(unit) == afloat] for afloat in (False, True)]
+    return [group for group in groups if group]
+
+
+async def choose_retreat(game: Game, units: Force, hexes: HexSet, cited: str) -> Hex:
+    choice = await game.choose(
+        units[0].side, "retreat", lambda: [RETREAT.among(hexes)], rule=cited, units=tuple(units)
+    )
+    return choice.hex
+
+
+def grants_honours(game: Game, attack: Attack, live: Collection[str]) -> bool:
+    left = walls(game, attack.target)
+    return "H" in live and left > 0 and (attack.invested or left == 1)
+
+
+@rule(
+    "20.3c",
+    "Honours of War demoralizes nobody, and all defenders retreat to the first available hex",
+    provenance="rulebook",
+    ruling=(
+        "It takes a fortress that is invested or on its last step, and ends the combat. The "
+        "marker's class letter is then ignored."
+    ),
+)
+async def honours_of_war(game: Game, attack: Attack) -> None:
+    hex = attack.target
+    game.emit(HONOURED, "20.3c", hex=hex)
+    set_walls(game, hex, 0)
+    game.emit(FELL, "base.siege", hex=hex, left=0)
+    for units in by_element(survivors(game, attack.defenders)):
+        rings = mobility(game, units, crossing=False).rings(hex, game.board.all)[1:]
+        havens = next(filter(None, (room_for(game, units, ring) for ring in rings)), None)
+        if havens is None:
+            surrender(game, units, "20.3c")
+        else:
+            haven = await choose_retreat(game, units, havens, "20.3c")
+            MOVEMENT.go(game, units, (hex, haven), "20.3c", FELL_BACK)
+
+
+@rule(
+    "base.guns",
+    "B1 and B2 take fortress steps or level works; a fortress's CB demoralizes one firing gun",
+)
+async def batter(game: Game, attack: Attack, live: Collection[str]) -> None:
+    hex, fortified = attack.target, walls(game, attack.target) > 0
+    steps = ("B1" in live) + 2 * ("B2" in live)
+    if steps and fortified:
+        breach(game, attack, steps, overwhelming=True)
+    elif steps and hex in game.marked(WORKS):
+        game.mark(hex, WORKS, False)
+        game.emit(LEVELLED, "base.guns", hex=hex)
+    guns = list(filter(is_artillery, steady(game, survivors(game, attack.attackers))))
+    if "CB" in live and fortified and guns:
+        shake(game, [await one_of(game, guns, "own demoralization", "base.guns")], "base.guns")
+
+
+@rule(
+    "36.3",
+    "Fleets only bombard; B1, B2 and H then demoralize riverines and troops outside a fortress",
+    provenance="rulebook",
+    ruling="The largest total that fits under the fleet's CF is hit, of any class.",
+)
+async def shell_the_shore(game: Game, attack: Attack, live: Collection[str]) -> list[Counter]:
+    """Returns the units that were exposed."""
+    fleets = list(filter(is_fleet, steady(game, attack.attackers)))
+    if not fleets or not {"B1", "B2", "H"} & set(live):
+        return []
+    garrison = survivors(game, attack.defenders)
+    exposed = list(filter(is_riverine, garrison)) if walls(game, attack.target) else garrison
+    await break_ranks(game, exposed, garrison, total(game, fleets), "36.3")
+    return exposed
+
+
+@rule(
+    "14.2",
+    "In a bombardment only the attacker draws, and only H, B1, B2 and CB count",
+    provenance="rulebook",
+)
+async def bombard(game: Game, attack: Attack) -> None:
+    side = attack.attackers[0].side
+    chit = await draw_marker(game, side, attack.origin, attack.target)
+    counted = tuple(code for code in codes(game, chit) if code in SIEGE_CODES)
+    game.emit(SHELLED, "14.2", side=side, marker=str(chit), codes=counted, count=len(counted) or 1)
+    live = live_codes(game, counted, attack.attackers)
+    if grants_honours(game, attack, live):
+        await honours_of_war(game, attack)
+        return
+    shelled = await shell_the_shore(game, attack, live)
+    # One marker demoralizes a unit once, though the walls fall as well.
+    others = tuple(unit for unit in attack.defenders if unit not in shelled)
+    await batter(game, Attack(attack.origin, attack.target, attack.attackers, others), live)
