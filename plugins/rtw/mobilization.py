@@ -53,7 +53,6 @@ def _regulars(game: Game, box: str) -> list[Counter]:
     "base.mobilization",
     "From turn 3 a side takes a pool unit and one of 0 CF, or rebuilds an eliminated unit",
     ruling="Guerrillas and ships are never rebuilt. A Levy works before turn 3 too.",
-    idle=([], []),
 )
 def available(game: Game) -> tuple[list[Counter], list[Counter]]:
     """The units that may be mobilized now, and those that may be rebuilt."""
