@@ -153,7 +153,7 @@ class Result:
     """How a game ended.
 
     Attributes:
-        winner: A side, or `None` for a draw.
+        winner: A side, whose allies win with it, or `None` for a draw.
         level: The rulebook's words for it.
         scores: Each side's points.
     """

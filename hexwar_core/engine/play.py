@@ -207,12 +207,19 @@ class Play(Situation[U, Opts, Charts]):
     def destroy(self, unit: U, rule: str | None, *, seen_by: Iterable[str] | None = None) -> None:
         """Take a unit, with its markers, off the map."""
         position, origin = self._position, self.where(unit)
-        self._tally("lost", unit, unit.strength(self.steps(unit)))
-        position.put(unit, DESTROYED)
+        self.forfeit(unit, DESTROYED)
         position.set_steps(unit, 0)
-        keep = ~(1 << unit.index)
-        position.marks = {key: bits & keep for key, bits in position.marks.items() if bits & keep}
         self.emit(events.ELIMINATED, rule, seen_by=seen_by, unit=unit, hex=origin)
+
+    def forfeit(self, unit: U, box: str) -> None:
+        """Put a unit, without its markers, in a box such as a prisoners' pile.
+
+        Its strength counts as lost. There is no event, so the game tells of it in its own words.
+        """
+        self._tally("lost", unit, unit.strength(self.steps(unit)))
+        position, keep = self._position, ~(1 << unit.index)
+        position.put(unit, box)
+        position.marks = {key: bits & keep for key, bits in position.marks.items() if bits & keep}
 
     def _tally(self, account: str, unit: U, strength: float) -> None:
         # The referee's own count: a side that saw it could work out a hidden unit's strength.

@@ -58,11 +58,14 @@ class Ruleset:
         secrets: Secrets | None,
         prepare: Callable[[Play[Any]], None] | None,
         status: Callable[[Play[Any]], Mapping[str, str]] | None,
+        teams: Sequence[Sequence[str]] = (),
     ) -> None:
         if CHANCE in sides:
             raise HexwarError(f'A side cannot be called "{CHANCE}".')
         self.name, self.sides, self.board, self.units = name, tuple(sides), board, tuple(units)
         self.options, self.charts = options, charts
+        self._teams: dict[str, tuple[str, ...]] = {side: (side,) for side in sides}
+        self._teams |= {side: tuple(team) for team in teams for side in team}
         self.scenarios = tuple(scenario.name for scenario in scenarios)
         self._scenarios = {scenario.name: scenario for scenario in scenarios}
         self._by_id = number_units(self.units)
@@ -87,6 +90,10 @@ class Ruleset:
         if name not in self.sides:
             raise HexwarError(unknown("side", name, self.sides, self.name))
         return name
+
+    def team(self, side: str) -> tuple[str, ...]:
+        """A side and its allies, who win when any of them is the winner."""
+        return self._teams[self.side(side)]
 
     def scenario(self, name: str | None = None) -> Scenario:
         """The scenario with this name, or the first."""

@@ -59,8 +59,30 @@ class Situation(Generic[U, Opts, Charts]):
         return side
 
     def opponent(self, side: str) -> str:
-        """The side that plays after `side`: in a game for two, the other one."""
-        return self.sides[(self.sides.index(side) + 1) % len(self.sides)]
+        """The first enemy that plays after `side`: in a game for two, the other one."""
+        seat, team = self.sides.index(side), self.team(side)
+        for other in self.sides[seat + 1 :] + self.sides[:seat]:
+            if other not in team:
+                return other
+        return side
+
+    def team(self, side: str) -> tuple[str, ...]:
+        """A side and its allies. They are not each other's enemies, and they win together."""
+        return self._ruleset._teams.get(side, (side,))
+
+    def friends(self, side: str) -> UnitSet[U]:
+        """The counters of a side and its allies, in play or not."""
+        bits = 0
+        for member in self.team(side):
+            bits |= self._ruleset._owned[member]
+        return BitSet(bits, self._units)
+
+    def friendly_hexes(self, side: str) -> HexSet:
+        """The hexes that hold a unit of a side or its allies."""
+        bits = 0
+        for member in self.team(side):
+            bits |= self._position.occupied[member]
+        return self.board.from_bits(bits)
 
     def unit(self, id: str) -> U:
         """The unit with this id."""
@@ -133,10 +155,10 @@ class Situation(Generic[U, Opts, Charts]):
         return self.enemy_hexes("")
 
     def enemy_hexes(self, side: str) -> HexSet:
-        """The hexes that hold a unit of any other side."""
-        bits = 0
+        """The hexes that hold a unit of any side but this one and its allies."""
+        bits, team = 0, self.team(side)
         for other, hexes in self._position.occupied.items():
-            if other != side:
+            if other not in team:
                 bits |= hexes
         return self.board.from_bits(bits)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -53,6 +53,7 @@ class Mobility:
         *,
         surcharges: Iterable[Points] = (),
         dearest: Points | None = None,
+        price: Callable[[Hex, Hex], Points | None] | None = None,
     ) -> None:
         """Compile a terrain chart for a board.
 
@@ -61,13 +62,15 @@ class Mobility:
             costs: The chart.
             surcharges: The tolls that `reach` will be given, so that they stay exact.
             dearest: If given, a step that costs more than this is prohibited.
+            price: If given, the cost of each step, for rules that a chart cannot express. Its
+                fractions must be those of the chart or the surcharges.
         """
         self.board, self.costs = board, costs
         if missing := [name for name in board.terrains if name not in costs.terrain]:
             raise HexwarError(f'The terrain chart has no movement cost for "{missing[0]}".')
         figures = (*costs.terrain.values(), *costs.hexsides.values(), *costs.routes.values())
         self._scale = lcm(*(n.denominator for n in (*figures, *surcharges) if n is not None))
-        self._edges = self._price_edges(dearest)
+        self._edges = self._price_edges(dearest) if price is None else self._ask_prices(price)
         self._classes, self._exits = self._compile()
         self.passable = board.set(
             hex
@@ -93,6 +96,17 @@ class Mobility:
                     prices[kind] = None if points is None or barred else self._ticks(points)
                 if (ticks := prices[kind]) is not None:
                     edges[origin, hex] = ticks
+        return edges
+
+    def _ask_prices(self, price: Callable[[Hex, Hex], Points | None]) -> dict[tuple[Hex, Hex], int]:
+        edges = {}
+        for origin in self.board.all:
+            for hex in origin.neighbours:
+                if (points := price(origin, hex)) is None:
+                    continue
+                if points <= 0 or self._scale % points.denominator:
+                    raise HexwarError(f"A step from {origin} to {hex} cannot cost {points}.")
+                edges[origin, hex] = self._ticks(points)
         return edges
 
     def _compile(self) -> tuple[list[kernel.CostClass], kernel.Exits]:

@@ -35,7 +35,7 @@ class TopUnitOnly(Secrets):
         covered = [
             unit
             for stack in game._position.stacks.values()
-            if len(stack) > 1 and stack[0].side != side
+            if len(stack) > 1 and stack[0].side not in game.team(side)
             for unit in sorted(stack, key=self.depth)[1:]
         ]
         return game.group(covered) - self.face_up(game)

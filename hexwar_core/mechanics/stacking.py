@@ -47,7 +47,7 @@ class Stacking:
         if spare >= 0:
             full = game.board.set(
                 hex
-                for hex in hexes & game.occupied(units[0].side)
+                for hex in hexes & game.friendly_hexes(units[0].side)
                 if self.load(game, [u for u in game.stack(hex) if u not in units]) > spare
             )
         return hexes.unless(full, self.rule, "would be overstacked")

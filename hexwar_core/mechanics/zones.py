@@ -37,8 +37,8 @@ class ZonesOfControl:
         """The hexes in a zone of `side`'s enemies."""
         if self.kind(game) == "none":
             return game.board.none
-        return self.across(game).beside(game.hexes_of(self.exerted_by(game) - game.units(side)))
+        return self.across(game).beside(game.hexes_of(self.exerted_by(game) - game.friends(side)))
 
     def unopposed(self, game: Play[Any], side: str) -> HexSet:
-        """Those of them that no unit of `side` negates by standing there."""
-        return self.against(game, side) - game.occupied(side)
+        """Those of them that no friendly unit negates by standing there."""
+        return self.against(game, side) - game.friendly_hexes(side)
