@@ -8,7 +8,7 @@ from crusader_blocks.ground import LEADERS, UNITS
 from crusader_blocks.hands import DECK, last_card
 from crusader_blocks.offmap import boxed
 from crusader_blocks.tokens import TOKENS
-from crusader_blocks.turn import ATTACKERS, EFFECT, RESTRICTED, ordered
+from crusader_blocks.turn import ATTACKERS, ORDERED, RESTRICTED
 from crusader_blocks.victory import BANNERS, OBJECTIVES
 from hexwar_core.api import DESTROYED
 
@@ -29,8 +29,7 @@ def status(game: Game) -> dict[str, str]:
     if game[RESTRICTED]:
         left = game.charts.numbers.skirmish_attackers - len(game[ATTACKERS])
         lines["Melee"] = f"{left} more unit{'s' * (left != 1)} this turn"
-    if game[EFFECT]:
-        lines["Ordered"] = ", ".join(map(str, ordered(game)))
+    lines["Ordered"] = ", ".join(map(str, game.marked(ORDERED) & game.units()))
     return {label: text for label, text in lines.items() if text}
 
 

@@ -13,7 +13,7 @@ from crusader_blocks.ground import (
     with_leader,
 )
 from crusader_blocks.hands import DECK, holding
-from crusader_blocks.pieces import Piece, is_leader, is_missile, is_mounted
+from crusader_blocks.pieces import Piece, is_leader, is_mounted
 from crusader_blocks.retreats import fall_back, ways_back
 from crusader_blocks.tokens import has_token, spend_token
 from crusader_blocks.turn import ATTACKERS, RESTRICTED, manoeuvre
@@ -51,7 +51,13 @@ def order_bonus(game: Game, unit: Piece, *, first: bool) -> list[Modifier]:
     "For a token, declared before the roll, a melee or a battle back gains a die",
     ruling="Once for each roll. A First Strike and an Ambush count as melees.",
 )
-async def _roll_melee(
+def battle_bonus(game: Game, side: str) -> Modifier:
+    spend_token(game, side, "a Battle Bonus", "base.battle_bonus")
+    return Modifier(1, "Battle Bonus", "base.battle_bonus")
+
+
+@rule("base.melee", "It rolls its own dice, capped by terrain, and any from a card or a token")
+async def roll_melee(
     game: Game,
     roller: Piece,
     target: Piece,
@@ -74,8 +80,7 @@ async def _roll_melee(
     if optional:
         game.emit(ANSWERED, cited, unit=roller, verb="battles back")
     if choice.verb is SPEND:
-        spend_token(game, side, "a Battle Bonus", "base.battle_bonus")
-        bonuses += (Modifier(1, "Battle Bonus", "base.battle_bonus"),)
+        bonuses += (battle_bonus(game, side),)
     modifiers = (*melee_terrain(game, roller, game.hex(roller), game.hex(target)), *bonuses)
     blow = Blow(
         roller, target, purpose, cited, roller.troop.melee, modifiers,
@@ -87,7 +92,6 @@ async def _roll_melee(
 @rule(
     "base.evade",
     "Light troops may evade any attacker, medium cavalry foot or heavy, and heavy cavalry foot",
-    provenance="public",
 )
 def may_evade(game: Game, unit: Piece, attacker: Piece) -> bool:
     if not unit.troop.evades(attacker):
@@ -103,10 +107,9 @@ def may_evade(game: Game, unit: Piece, attacker: Piece) -> bool:
     ruling="A unit that the attack destroys does not shoot.",
 )
 def has_parthian_shot(game: Game, unit: Piece) -> bool:
-    if game.options.parthian == "all_bow_cavalry" and is_mounted(unit) and is_missile(unit):
-        # The light cavalry throws javelins; the system's codes end in BC for bow cavalry.
-        return unit.troop.parthian or unit.troop.code.endswith("BC")
-    return unit.troop.parthian
+    # Range would not tell bows from the light cavalry's javelins, but the system's codes do.
+    has_bows = unit.troop.code.endswith("BC")
+    return unit.troop.parthian or (has_bows and game.options.parthian == "all_bow_cavalry")
 
 
 @rule(
@@ -118,7 +121,7 @@ def has_parthian_shot(game: Game, unit: Piece) -> bool:
 async def evade(game: Game, attacker: Piece, unit: Piece, bonuses: tuple[Modifier, ...]) -> None:
     numbers, occasion = game.charts.numbers, ("melee on an evader", "base.evade")
     game.emit(ANSWERED, "base.evade", unit=unit, verb="evades")
-    await _roll_melee(game, attacker, unit, occasion, bonuses, attack=True, evading=True)
+    await roll_melee(game, attacker, unit, occasion, bonuses, attack=True, evading=True)
     if not game.on_map(unit):
         return
     if has_parthian_shot(game, unit):
@@ -145,7 +148,7 @@ async def first_strike(game: Game, attacker: Piece, unit: Piece, title: str) -> 
     """Whether the attack goes ahead."""
     origin = game.hex(attacker)
     _react(game, unit.side, title)
-    await _roll_melee(game, unit, attacker, ("first strike", "card.first_strike"))
+    await roll_melee(game, unit, attacker, ("first strike", "card.first_strike"))
     return game.where(attacker) == origin
 
 
@@ -154,7 +157,7 @@ async def first_strike(game: Game, attacker: Piece, unit: Piece, title: str) -> 
     "A defender that is still in its hex may battle back, which cannot be evaded or answered",
 )
 async def battle_back(game: Game, unit: Piece, attacker: Piece) -> None:
-    await _roll_melee(game, unit, attacker, ("battle back", "base.battle_back"), optional=True)
+    await roll_melee(game, unit, attacker, ("battle back", "base.battle_back"), optional=True)
 
 
 @rule(
@@ -183,7 +186,7 @@ async def melee(game: Game, attacker: Piece, hex: Hex, *, first: bool = True) ->
     if answer is EVADE:
         await evade(game, attacker, unit, bonuses)
     elif answer is STAND or await first_strike(game, attacker, unit, title):
-        await _roll_melee(game, attacker, unit, ("melee", "base.melee"), bonuses, attack=True)
+        await roll_melee(game, attacker, unit, ("melee", "base.melee"), bonuses, attack=True)
         won = game.where(unit) != hex and not is_leader(unit)
         if game.where(unit) == hex and answer is STAND:
             await battle_back(game, unit, attacker)
@@ -218,7 +221,7 @@ async def ambush(game: Game, victim: Piece) -> Piece | None:
     game.emit(ATTACKED, cited, unit=unit, verb="ambushes", target=victim, hex=hex)
     open_attack(game, side, hex)
     bonus = Modifier(game.charts.numbers.ambush_dice, "ambush", cited)
-    await _roll_melee(game, unit, victim, ("ambush", cited), (bonus,), attack=True)
+    await roll_melee(game, unit, victim, ("ambush", cited), (bonus,), attack=True)
     settle_attack(game, success=False)
     return unit
 

@@ -61,7 +61,6 @@ def party_of(game: Game, piece: Piece) -> list[Piece]:
     "base.move",
     "A unit moves through empty, passable hexes and stops at a lone friendly leader; a leader "
     "passes friends, but cannot end with another leader",
-    provenance="public",
     ruling="When a unit and a leader meet, neither moves again in that phase.",
 )
 def reach(game: Game, party: Sequence[Piece], start: Hex, hexes: int) -> Reach:
@@ -189,14 +188,11 @@ async def move_again(game: Game) -> bool:
 
 
 def _closing_hexes(game: Game, unit: Piece, target: Hex) -> HexSet:
-    hexes = destinations(game, party_of(game, unit), game.hex(unit), _closing_move(game))
+    most = game.charts.numbers.closing_hexes
+    hexes = destinations(game, party_of(game, unit), game.hex(unit), most)
     hexes = hexes.only(game.board.ring(target, 1), "card.fire_and_close", "is not by its target")
     barred = game.board.set([hex for hex in hexes if bars_fighting(game, unit, hex)])
     return hexes.unless(barred, "base.terrain", "would not let it fight")
-
-
-def _closing_move(game: Game) -> int:
-    return game.charts.numbers.closing_hexes
 
 
 @rule(
@@ -228,7 +224,8 @@ async def close_in(game: Game) -> bool:
         side, "closing hex", lambda: [MOVE.among(_closing_hexes(game, unit, target))],
         rule=cited, unit=unit, target=target,
     )  # fmt: skip
-    _go(game, party, reach(game, party, game.hex(unit), _closing_move(game)).path(place.hex), cited)
+    within = reach(game, party, game.hex(unit), game.charts.numbers.closing_hexes)
+    _go(game, party, within.path(place.hex), cited)
     await close_combat(game, unit, target)
     return True
 

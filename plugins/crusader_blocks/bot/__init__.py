@@ -83,7 +83,8 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
     def _planner(self, game: Game) -> Planner:
         side, pieces = self.side, list(game.units())
         places = [(piece, game.where(piece), game.steps(piece)) for piece in pieces]
-        position = (side, game.marked(MOVED), game[OBJECTIVES.of(side)], *places)
+        scored = [game[OBJECTIVES.of(each)] for each in game.sides]
+        position = (side, game.marked(MOVED), *scored, *places)
         if (planner := self._planners.get(position)) is None:
             self._around = self._around or Surroundings(game)
             theirs = tuple([(piece, hex) for piece, hex, _ in places if piece.side != side])

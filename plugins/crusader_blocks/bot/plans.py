@@ -1,6 +1,8 @@
 """Where each piece would like to stand, and what an order for it would gain."""
 
 from collections.abc import Iterable
+from functools import reduce
+from operator import or_
 from typing import Any, NamedTuple
 
 from crusader_blocks.bot.worth import Odds
@@ -16,7 +18,7 @@ from crusader_blocks.ground import (
     units,
 )
 from crusader_blocks.movement import allowance
-from crusader_blocks.pieces import CRUSADER, LIGHT, Piece, is_foot, is_leader
+from crusader_blocks.pieces import CRUSADER, LIGHT, Piece, is_foot, is_leader, is_mounted
 from crusader_blocks.turn import MOVED
 from crusader_blocks.victory import BLOCKADE, BREACHING, OBJECTIVES, WATERING
 from hexwar_core.api import Hex
@@ -91,7 +93,7 @@ class Planner:
         self._friends = unit_hexes(game, side)
         self._occupied = game.occupied()
         self._open = game.charts.mobility.passable - self._occupied
-        self._goals = self._objectives()
+        self._goals, self._horses = self._objectives(), self._horses_to_disturb()
         foot = (units(game, CRUSADER) & game.such_that(is_foot)) - game.marked(MOVED)
         self._screen = game.hexes_of(foot).bits if side == CRUSADER else 0
         self._plans: dict[tuple[Any, ...], Plan] = {}
@@ -107,6 +109,14 @@ class Planner:
                 WATERING: (bank.bits, numbers.watering_units, True),
             }
         return [goal for name, goal in goals.items() if name not in game[OBJECTIVES.of(self.side)]]
+
+    def _horses_to_disturb(self) -> list[int]:
+        """For each Crusader horse on the bank, the hexes from which to stop it from drinking."""
+        game, front = self.game, self.front
+        if self.side == CRUSADER or WATERING in game[OBJECTIVES.of(CRUSADER)]:
+            return []
+        bank = game.board.regions["objectives"] & front.hexes
+        return [front.around.rings[hex] for hex in bank if is_mounted(front.pieces[hex])]
 
     def scores(self, piece: Piece, hexes: Iterable[Hex]) -> dict[Hex, float]:
         """How good each of these hexes is to stand in."""
@@ -132,6 +142,9 @@ class Planner:
             missing = needed - 1 - (goal & friends).bit_count()
             if missing >= 0 and troop.mounted >= mounted:
                 extras.append((goal, GOAL[min(missing, 3)]))
+        drinking = [beside for beside in self._horses if not beside & friends]
+        if len(drinking) == game.charts.numbers.watering_units:
+            extras.append((reduce(or_, drinking, 0), GOAL[0]))
         mask = sum([1 << hex for hex in scores])
         for where, extra in extras:
             for hex in game.board.from_bits(where & mask) if where & mask else ():

@@ -5,11 +5,14 @@ from math import comb
 from typing import NamedTuple
 
 from crusader_blocks.components import Game
-from crusader_blocks.ground import melee_terrain, near_leaders
-from crusader_blocks.pieces import Piece, is_leader
+from crusader_blocks.ground import melee_terrain, near_leaders, unit_hexes
+from crusader_blocks.pieces import SELJUK, Piece, is_leader
+from crusader_blocks.victory import BREACHING, OBJECTIVES
 from hexwar_core.api import Hex
 
 _BLOCK, _KILL, _LEADER_RISK, _FLAG = 0.16, 0.5, 0.15, 0.006
+_CHASE = 0.4
+"""For attacking one of the units that are about to breach the march."""
 
 
 class Fighter(NamedTuple):
@@ -54,6 +57,9 @@ class Odds:
         self.game = game
         self.inspired = {side: near_leaders(game, side).bits for side in game.sides}
         self._bodies: dict[Piece, tuple[int, bool]] = {}
+        raiders = unit_hexes(game, SELJUK) & game.board.regions["march"]
+        scoring = len(raiders) == game.charts.numbers.breaching_units
+        self._raiders = raiders if scoring and BREACHING not in game[OBJECTIVES.of(SELJUK)] else ()
 
     def _body(self, piece: Piece) -> tuple[int, bool]:
         if piece not in self._bodies:
@@ -88,4 +94,5 @@ class Odds:
     def melee(self, unit: Piece, origin: Hex, target: Piece, bonus: int = 0) -> float:
         """An attack from `origin`, if the defender makes his better choice."""
         standing, evading = self.choices(unit, origin, target, bonus)
-        return evading if evading < standing and target.troop.evades(unit) else standing
+        worth = evading if evading < standing and target.troop.evades(unit) else standing
+        return worth + _CHASE * (self.game.hex(target) in self._raiders)
