@@ -109,7 +109,7 @@ def able_to_move(game: Game, units: UnitSet[Piece], side: str) -> UnitSet[Piece]
 
 
 def can_move(game: Game, unit: Piece) -> bool:
-    stuck = any([game.has(unit, marker) for marker, _, _ in _hindrances(unit.side)])
+    stuck = any(game.has(unit, marker) for marker, _, _ in _hindrances(unit.side))
     return unit.points > 0 and not stuck and game.on_map(unit)
 
 
@@ -182,7 +182,7 @@ def escapes(
 ) -> dict[Hex, tuple[tuple[Hex, ...], bool]]:
     """The first hexes out of a threat's sight that a unit can reach, cheapest first.
 
-    Each has its route, and whether the unit takes it in reverse. With `first_only`, any one will do.
+    Each has its route, and whether that is in reverse. With `first_only`, any one will do.
     """
     points, hexes = left(game, unit)
     if not can_move(game, unit) or min(points, hexes) <= 0:

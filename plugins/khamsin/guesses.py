@@ -187,7 +187,7 @@ def _earshot(game: Game, way: str, listener: Piece) -> HexSet:
 
 
 def _guess_knowledge(game: Game, side: str) -> None:
-    """The enemy knows what it sees now, and the town is held as the side believes or has guessed."""
+    """The enemy knows what it sees now. The town is held as the side believes or has guessed."""
     enemy = game.opponent(side)
     if game.options.fog.enabled:
         able, waiting = reporters(game, enemy), game.phase in _PHASES[:2]

@@ -17,7 +17,8 @@ ROUNDS = Var("rounds", 0, secret=True)
 
 
 def plotters(game: Game, side: str) -> UnitSet[Piece]:
-    return game.group([plot[0] for plot in (*game[WATCHES.of(side)], *game[MISSIONS.of(side)])])
+    watching = [unit for unit, _ in game[WATCHES.of(side)]]
+    return game.group(watching + [gun for gun, _, _ in game[MISSIONS.of(side)]])
 
 
 def cancel_plot(game: Game, unit: Piece) -> None:

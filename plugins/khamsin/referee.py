@@ -5,7 +5,7 @@ from random import Random
 
 from hexwar_core.api import UnitSet, UnseenUnits, Var
 from khamsin.components import Game
-from khamsin.counters import BRITISH, Piece
+from khamsin.counters import Piece
 from khamsin.fire import ORDERS
 from khamsin.guesses import guess_all, keep_waiting
 from khamsin.hammada import found
@@ -59,7 +59,7 @@ def status(game: Game) -> dict[str, str]:
     lines = {
         "Storm": f"{words['clock']}; visibility {words['visibility']}; "
         f"play ends after contact turn {last_contact_turn(game)}",
-        "Town": f"{BRITISH.title()} {british}, Axis {len(game.charts.town) - british}, as far as known",
+        "Town": f"British {british}, Axis {len(game.charts.town) - british}, as far as known",
     }
     if side is None:
         return lines

@@ -162,7 +162,8 @@ def update_sightings(game: Game) -> None:
     for side in game.sides:
         able, shown = reporters(game, side), on_table(game, side)
         seen = game.group([unit for unit in shown if is_seen(game, unit, able)])
-        if seen or game[GLIMPSED]:
+        glimpsed = game[GLIMPSED]
+        if seen or glimpsed:
             make_contact(game)
         if game.options.fog.enabled:
             kept = game.group([unit for unit in shown - seen if stays_on_table(game, unit, side)])

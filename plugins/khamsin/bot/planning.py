@@ -122,10 +122,10 @@ class Situation:
     def _prey(self, unit: Piece) -> Hex | None:
         game, hex = self.game, self.game.hex(unit)
         known = [(foe, game.hex(foe)) for foe in self.foes]
-        recent = [entry for entry in game[LAST_SEEN.of(self.side)] if entry[2] >= game.turn - 1]
+        known += [(u, at) for u, at, turn in game[LAST_SEEN.of(self.side)] if turn >= game.turn - 1]
         near = [
             at
-            for foe, at, *_ in (*known, *recent)
+            for foe, at in known
             if foe.weapon and can_hurt(unit, foe) and at.distance(self.middle) <= _REACH_OF_A_HUNT
         ]
         return min(near, key=lambda at: hex.distance(at) + at.distance(self.middle), default=None)

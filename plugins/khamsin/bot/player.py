@@ -209,7 +209,7 @@ class KhamsinBot(HeuristicBot[Piece, KhamsinOptions, Charts]):
                 gap, bumpy = hex.distance(goal), bumpy or (hex in rough and hex != goal)
                 if hex in ends and (rank := (bumpy, gap, abs(hex.row - goal.row))) < score:
                     best, score = hex, rank
-        return best and actions.find(MOVE, best)
+        return None if best is None else actions.find(MOVE, best)
 
     def _turn(self, game: Game, unit: Piece, plan: Plan) -> str | None:
         """The facing that shows a threat the front armour, or that clears a portee's cab."""

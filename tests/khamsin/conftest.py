@@ -1,0 +1,8 @@
+import pytest
+
+from .helpers import loaded
+
+
+@pytest.fixture
+def game():
+    return loaded()

@@ -1,0 +1,161 @@
+"""What a side cannot tell, sampling, and undo."""
+
+from random import Random
+
+import pytest
+
+from hexwar_core import IllegalAction
+from khamsin.hammada import ROCKS
+from khamsin.invariants import invariants
+
+from .helpers import KILL, MISS, log, pass_until, play, shown, stage, where
+
+
+def everything(state, side):
+    """All that a side can learn: its view, its log, its samples and every refusal."""
+    view, errors = state.view(side), []
+    units = [f"{verb} {unit}" for verb in ("select", "fire", "load") for unit in ("PzII", "Breda")]
+    hexes = [f"move {hex}" for hex in ("0622", "0623", "0620", "0610", "0627")]
+    for action in [*units, *hexes] if state.to_act == side else ():
+        if action not in view.legal_actions():
+            with pytest.raises(IllegalAction) as caught:
+                state.apply(action)
+            errors.append((str(caught.value), caught.value.rule))
+    events = [(event.to_dict(), event.seen_by) for event in view.events]
+    shown = view.to_dict(), view.to_text(), list(map(str, view.legal_actions())), view.decisions
+    return *shown, events, errors, view.sample(Random(1)).digest()
+
+
+def alike(side, *states):
+    first, *others = [everything(state, side) for state in states]
+    assert all(other == first for other in others)
+
+
+@pytest.mark.rule("K3")
+def test_an_unseen_enemy_changes_nothing_wherever_it_is():
+    enemies = [{}, {"PzII": "0622"}, {"PzII": "0610 pinned"}, {"Breda": "0623 emplaced"}]
+    states = [stage({"Stuart-1": "0630", **enemy}) for enemy in enemies]
+    for action in ("select Stuart-1", "move 0629", "done"):
+        alike("british", *states)
+        states = [play(state, action) for state in states]
+    alike("british", *[pass_until(state, "Fire orders") for state in states])
+
+
+@pytest.mark.rule("K3", "K25")
+def test_moving_unseen_and_unheard_adds_nothing_to_the_other_log():
+    units = {"Rifles-1": "0630 emplaced", "PzII": "1414", "Opel-1": "0610"}
+    still = stage(units, side="axis", loads={"Opel-1": "Pak38"}, turn=6, dice=[99])
+    busy = play(
+        still.clone(), "select PzII; move 1413; select Opel-1; unload 0610; face S; move 0612"
+    )
+    assert log(busy, "axis") != log(still, "axis")
+    alike("british", still, busy)
+    alike("british", play(still, "end"), play(busy, "done; end"))
+
+
+@pytest.mark.rule("K3", "B4")
+def test_being_watched_by_a_concealed_squad_leaves_no_trace():
+    alone = play(stage({"Stuart-1": "0632"}, turn=11), "select Stuart-1; move 0627")
+    watched = stage({"Stuart-1": "0632", "Fucilieri-1": "0620 emplaced"}, turn=11)
+    play(watched, "select Stuart-1; move 0627; stand")
+    assert shown(watched, "axis") == {"Stuart-1": "0627"}
+    alike("british", alone, watched)
+
+
+@pytest.mark.rule("K3", "B12")
+def test_taking_a_town_hex_unseen_is_not_announced():
+    still = stage({"Stuart-1": "2821", "PzII": "0610"})
+    alike("axis", still, play(still.clone(), "select Stuart-1; move 2819; done"))
+
+
+@pytest.mark.rule("K11", "K13")
+@pytest.mark.parametrize("options", [{}, {"fog.enabled": False}])
+def test_plots_and_declarations_are_secret(options):
+    units = {"Stuart-1": "0630", "25pdr-1": "0631 emplaced", "PzII": "0625"}
+    plots = ("end", "select Stuart-1; watch S; end", "select 25pdr-1; register 0625; end")
+    states = [
+        play(stage(units, "Plotting", shown=True, options=options, rounds=rounds), plot)
+        for rounds, plot in enumerate(plots)
+    ]
+    alike("axis", *states)
+    states = [pass_until(state, "Fire orders") for state in states]
+    play(states[0], "select Stuart-1; rapid PzII")
+    alike("axis", *[play(state, "end") for state in states])
+
+
+@pytest.mark.rule("K8")
+def test_unfound_hammada_changes_nothing():
+    def rocky(game):
+        game.mark(game.board.within(game.board["0625"], 2), ROCKS)
+
+    states = [stage({"Stuart-1": "0630"}, prepare=each) for each in (None, rocky)]
+    alike("british", *[play(state, "select Stuart-1") for state in states])
+    alike("british", *[play(state, "move 0628") for state in states])
+
+
+@pytest.mark.rule("K17")
+def test_the_choice_of_the_first_to_react_is_secret():
+    state = play(stage({"Stuart-1": "0631", "PzII": "0625"}), "select Stuart-1; move 0630")
+    alike("axis", *[play(state.clone(), choice) for choice in ("flee", "dash", "fight")])
+
+
+def sample_and_play_on(state):
+    for side in state.game.sides:
+        twin = state.view(side).sample(rng := Random(2))
+        assert twin.view(side).to_dict() == state.view(side).to_dict()
+        assert twin.view(side).legal_actions() == state.view(side).legal_actions()
+        assert not list(invariants(twin.game))
+        onward = twin.clone()
+        for _ in range(15):
+            onward.apply(rng.choice(onward.legal_actions()))
+
+
+@pytest.mark.rule("K17")
+def test_sampling_at_every_moment_of_a_react():
+    state = stage(
+        {"Stuart-1": "0632", "PzIIIG-1": "0625", "Schuetzen-1": "0725 emplaced"}, chance="manual"
+    )
+    play(state, "select Stuart-1; move 0628")
+    foes = {
+        (foe.id, str(twin.game.hex(foe)))
+        for twin in (state.view("british").sample(Random(seed)) for seed in range(8))
+        for foe in twin.game.units("axis")
+        if foe.kind == "tank" and twin.game.hex(foe).distance(twin.game.board["0630"]) == 5
+    }
+    assert len(foes) >= 6
+    for action in ("dash", "stand", "fight", "roll 100", "roll 1", "roll 5", "roll 1"):
+        sample_and_play_on(state)
+        state.apply(action)
+    assert state.decision == "dash"
+    sample_and_play_on(state)
+
+
+def test_sampling_at_every_moment_of_a_combat():
+    state = stage({"Stuart-1": "0630", "PzII": "0625"}, "Fire orders", chance="manual")
+    orders = ["select Stuart-1", "fire PzII", "end", "select PzII", "fire Stuart-1", "end"]
+    for action in (*orders, *(f"roll {roll}" for roll in (*KILL, MISS))):
+        sample_and_play_on(state)
+        state.apply(action)
+    assert where(state, "PzII") == "destroyed"
+
+
+def test_a_sample_keeps_the_hammada_that_was_found_and_the_ground_that_was_crossed():
+    state = play(stage({"Stuart-1": "1530"}, dice=[1]), "select Stuart-1; move 1527")
+    layouts = {state.view("british").sample(Random(seed)).game.marked(ROCKS) for seed in range(6)}
+    board = state.game.board
+    assert len(layouts) == 6
+    assert all(board["1527"] in rocks and board["1528"] not in rocks for rocks in layouts)
+
+
+def test_undo_takes_back_an_order_but_not_a_step_a_sighting_or_a_roll():
+    state = stage({"Stuart-1": "0630", "Portee-1": "1530", "Opel-1": "1526"}, dice=[1])
+    before = state.digest()
+    play(state, "select Stuart-1").undo()
+    assert state.digest() == before
+    # Even an empty hex tells its visitor that nothing is there.
+    assert not play(state.clone(), "select Stuart-1; move 0629").can_undo
+    sighting = play(state.clone(), "select Portee-1; face NE")
+    assert (sighting.to_act, sighting.decision, sighting.can_undo) == ("british", "react", False)
+    rolled = stage({"Stuart-1": "1528"}, dice=[1], options={"fog.enabled": False})
+    with pytest.raises(IllegalAction):
+        play(rolled, "select Stuart-1; move 1527").undo()
