@@ -58,7 +58,8 @@ def players(setups: list[Recipe], texts: list[str] | None) -> str | dict[str, st
 
     if not texts or (len(texts) == 1 and "=" not in texts[0]):
         return texts[0] if texts else None
-    games, bots = [], {}
+    games = []
+    bots: dict[str, str] = {}
     for setup in setups:
         with suppress(NotApplicable):
             games.append(setup.load())
@@ -125,6 +126,16 @@ def watching(out: Path | None, html: Path | None) -> Iterator[dict[str, Any]]:
 
 
 def show(found: Reportable, json: bool, html: Path | None) -> None:
+    """Neither a closed pipe nor a page that cannot be written loses the other's output."""
+    try:
+        _print(found, json)
+    finally:
+        if html is not None:
+            found.to_html(html)
+            remark(f"Wrote {html}.")
+
+
+def _print(found: Reportable, json: bool) -> None:
     from hexwar_core.render.page import Code, Table
 
     if json:
@@ -140,9 +151,6 @@ def show(found: Reportable, json: bool, html: Path | None) -> None:
                 print(f"\n{block if isinstance(block, str) else block.text}")
         for warning in filter(None, document.warnings):
             print(f"\n{warning}")
-    if html is not None:
-        found.to_html(html)
-        remark(f"Wrote {html}.")
 
 
 def finish(found: StudyResult, json: bool, html: Path | None) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -91,7 +91,7 @@ class Arm:
             "repeat": self.repeat,
             "versions": {"hexwar": version("hexwar"), game.name: game._version or ""},
             "scenario": self.scenario,
-            "data fingerprint": game.fingerprint,
+            "fingerprint": game.fingerprint,
             "options": game.settings,
             "variants": [variant.name for variant in game.variants],
             "bots": self.bot_names,
@@ -122,12 +122,13 @@ class Arm:
         """The same game as `hexwar play --seed` gives."""
         game, scenario = self.game, self.game.scenario(self.scenario)
         runner = Runner(game, scenario, game._blank(scenario, scenario.first_turn)._position, seed)
-        count: Callable[[State], int] | None = self.firings and self.firings.attach(runner.game)
+        count = None if self.firings is None else self.firings.attach(runner.game)
         try:
             state = State._launch(runner, None if self.metrics else frozenset(COUNTED_EVENTS))
             run(state, seat(game, self.bots, seed))
-        except (RuleError, IllegalAction) as error:
-            row = {"seed": seed, "error": " ".join(str(error).split())}
+        except (RuleError, IllegalAction, SystemExit) as error:
+            cause = "A rule or a bot called exit()." if isinstance(error, SystemExit) else error
+            row = {"seed": seed, "error": " ".join(str(cause).split())}
             return Played(row, record=self._record(seed, isinstance(error, EndlessGame)))
         assert state.result is not None
         fired = {} if count is None else {"fired": count(state)}
@@ -147,7 +148,7 @@ class Arm:
 
         with TemporaryDirectory() as folder:
             path = Path(folder, "failed.jsonl")
-            with suppress(HexwarError):
+            with suppress(HexwarError, SystemExit):
                 Match(self.game, self.scenario, seed, self.bots).play(path, watch=cut_short)
             return path.read_bytes() if path.exists() else b""
 
@@ -233,5 +234,5 @@ def first_difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[st
             if inner := first_difference(was, now):
                 return f"{name} ({inner[0]})", inner[1], inner[2]
         elif was != now:
-            return name, was, now
+            return "data fingerprint" if name == "fingerprint" else name, was, now
     return None

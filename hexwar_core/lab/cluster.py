@@ -76,7 +76,7 @@ class _Packing:
 
 def _file_of(spec: str) -> Path | None:
     path = Path(spec.rpartition(":")[0])
-    return path.resolve() if path.suffix == ".py" and path.is_file() else None
+    return path.resolve() if path.suffix.lower() == ".py" and path.is_file() else None
 
 
 def _data_files(folder: Path) -> list[Path]:

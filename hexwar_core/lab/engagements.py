@@ -99,7 +99,7 @@ class Combat(Reportable):
                 row.game if row is games[row.game][0] else "", row.ratio,
                 f"{row.attacker_loss:.1%}", f"{row.attacker_spread:.1%}",
                 f"{row.defender_loss:.1%}", f"{row.defender_spread:.1%}", f"{row.takes_hex:.1%}",
-                "#" * round(20 * row.takes_hex),
+                "#" * round(10 * row.takes_hex),
             ]
             for row in self.rows
         ]  # fmt: skip
@@ -188,7 +188,7 @@ def fight(game: Game, ratio: Fraction) -> Fight:
         left = left[0] + withdrawn[0], left[1] + withdrawn[1]
         held = any(unit in forces[1] for unit in table.stack(engagement.hex))
         losses = [1 - now / was for was, now in zip(before, left, strict=True)]
-        for n, value in enumerate([*losses, not held and left[0] > 0]):
+        for n, value in enumerate([*losses, Fraction(not held and left[0] > 0)]):
             sums[n] += chance * value
             squares[n] += chance * value * value
     return Fight(

@@ -89,7 +89,7 @@ def metric_function(spec: MetricSpec) -> Metric:
             raise HexwarError(f"{spec!r} is not a metric: it must be a function with a name.")
         return spec
     file, _, name = spec.rpartition(":")
-    if not file.endswith(".py"):
+    if not file.lower().endswith(".py"):
         raise HexwarError(f'"{spec}" is not a metric. Write FILE.py:name, as in my.py:tanks_lost.')
     module = import_path(Path(file))
     function: Metric | None = getattr(module, name, None)

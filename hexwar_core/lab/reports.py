@@ -211,7 +211,8 @@ def _effects(found: Sweep) -> Iterator[Block]:
 
 def _leanings(study: Study, arms: Sequence[int]) -> dict[str, float]:
     """Each level of victory, from the first side's best, at 1, to its worst, at -1."""
-    first, places = study.arms[arms[0]].game.sides[0], {}
+    first = study.arms[arms[0]].game.sides[0]
+    places: dict[str, tuple[int, float]] = {}
     for row in (row for arm in arms for row in study.played(arm)):
         place = level_order(row, first)
         places[row["level"]] = min(place, places.get(row["level"], place))
@@ -289,7 +290,7 @@ def _document(title: str, found: StudyResult, sections: Sequence[Section]) -> Do
         f"{counted(found.failed, 'game')} failed, and no figure includes them. If they did not "
         "fail by chance, the figures are biased."
     )
-    setups = {}
+    setups: dict[tuple[str, ...], None] = {}
     for arm in study.arms:
         identity = arm.identity()
         versions = ", ".join(f"{k} {v}" for k, v in identity["versions"].items() if v)

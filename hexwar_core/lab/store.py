@@ -1,4 +1,4 @@
-"""A study's folder. `docs/studies.md` describes the format."""
+"""A study's folder. `docs/lab.md` describes the format."""
 
 from __future__ import annotations
 

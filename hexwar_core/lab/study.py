@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
+from sys import intern
 from tempfile import mkdtemp
 from time import perf_counter
 from typing import Any, Self, TypeAlias
@@ -163,7 +164,8 @@ class Study:
                 path.write_bytes(played.record)
         if self._store is not None:
             self._store.add(task, played)
-        self.rows[task[0]].append(played.row)
+        # Each row comes from its worker with its own copy of every key.
+        self.rows[task[0]].append({intern(name): value for name, value in played.row.items()})
         self.fights[task[0]].update(combat[3] for combat in played.combats)
 
     def _record_path(self, task: Task) -> Path:

@@ -166,7 +166,8 @@ class Walk:
 
     def _each_way(self, start: Position, procedure: Procedure) -> list[Ending]:
         outer = self._forks, self._passed, self.game._position
-        self._forks = forks = []
+        forks: list[_Fork] = []
+        self._forks = forks
         found = []
         try:
             while True:

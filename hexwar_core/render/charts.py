@@ -53,7 +53,7 @@ def _svg(draw: Callable[P, Any]) -> Callable[P, str]:
     return drawn
 
 
-def _panels(count: int, height: float, across: int = 3, **sharing: bool) -> tuple[Any, list[Any]]:
+def _panels(count: int, height: float, across: int = 3, **sharing: Any) -> tuple[Any, list[Any]]:
     from matplotlib.figure import Figure
 
     across = min(across, count)
@@ -66,7 +66,7 @@ def _panels(count: int, height: float, across: int = 3, **sharing: bool) -> tupl
 
 
 def _key(figure: Any, marks: Sequence[Any], names: Sequence[str]) -> None:
-    across = max(1, min(len(names), 100 // (max(map(len, names)) + 8)))
+    across = max(1, min(len(names), 140 // (max(map(len, names)) + 8)))
     figure.set_figheight(figure.get_figheight() + 0.22 * ceil(len(names) / across))
     figure.legend(marks, names, loc="outside lower center", ncols=across)
 

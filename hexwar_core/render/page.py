@@ -28,7 +28,10 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 @dataclass(frozen=True)
 class Table:
-    """A heading that starts with `>` is aligned to the right."""
+    """A heading that starts with `>` is aligned to the right.
+
+    A last column with no heading is a bar of letters for the terminal, and a page leaves it out.
+    """
 
     headings: Sequence[str]
     rows: Sequence[Sequence[object]]
@@ -73,13 +76,13 @@ def _tag(name: str, text: object, kind: str = "") -> str:
 
 
 def _table(table: Table) -> str:
-    kinds = ["right" if heading.startswith(">") else "" for heading in table.headings]
-    headings = [heading.removeprefix(">") for heading in table.headings]
+    kinds = ["right" if heading.startswith(">") else "" for heading in table.headings if heading]
+    headings = [heading.removeprefix(">") for heading in table.headings if heading]
     lines = ["".join(_tag("th", *pair) for pair in zip(headings, kinds, strict=True))]
     lines += [
         "".join(
             _tag("td", text, str(text) if text in ("higher", "lower") else kind)
-            for text, kind in zip(row, kinds, strict=True)
+            for text, kind in zip(row, kinds, strict=False)
         )
         for row in table.rows
     ]

@@ -9,6 +9,7 @@ import pytest
 import hexwar_core as hexwar
 from hexwar_core.lab.jitter import jittered
 from hexwar_core.lab.metrics import estimate
+from hexwar_core.plugin.registry import Registry
 
 
 def rows_of(found, variant):
@@ -145,6 +146,12 @@ def test_jitter_leaves_a_variants_own_edit_and_repeats_the_finding(duel, tmp_pat
     again = {row.repeat: row.value for row in found.repeats if row.metric == "attack_success"}
     assert again == {"jitter 1": 1, "jitter 2": 1, "bot random": 1}
     assert "of 3 repeats" in found.finding
+
+
+@pytest.mark.parametrize("name", [d.name for d in Registry().installed() if d.jitter])
+def test_each_games_jittered_data_loads_and_differs(name):
+    game = hexwar.load(name)
+    assert hexwar.load(name, [jittered([game], 1)]).fingerprint != game.fingerprint
 
 
 def test_results_become_dataframes(found):

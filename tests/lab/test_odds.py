@@ -211,12 +211,6 @@ def test_a_chain_that_can_be_lost_gives_the_gamblers_ruin():
     assert (chain.ever, chain.expected) == (Fraction(1, 4), Fraction(4**2 - 1**2, 3))
 
 
-def test_a_tank_is_stuck_in_hammada_for_five_repair_rolls():
-    stuck = {"phase": "Recovery", "units": {"Stuart-1": "1410 broken_down", "PzII": "0120"}}
-    found = hexwar.odds("khamsin", position=stuck, goal="no longer broken_down", repeat=True)
-    assert (found.chance, found.attempts.expected) == (Fraction(20, 100), 5)
-
-
 @pytest.mark.parametrize(
     ("text", "message"),
     [

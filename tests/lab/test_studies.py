@@ -122,6 +122,14 @@ def test_a_jittered_failure_can_be_played_again(hexwar_says, duel, tmp_path):
     assert "failed, and no figure includes them" in found.to_html()
 
 
+def test_a_bot_that_calls_exit_fails_its_game_and_not_the_study(duel, tmp_path):
+    class Quitter:
+        def choose(self, view, actions):
+            sys.exit()
+
+    assert hexwar.simulate(duel, 2, bots=Quitter, workers=1, out=tmp_path).failed == 2
+
+
 def test_a_game_that_always_kills_its_worker_is_counted_as_failed(duel, tmp_path):
     game = hexwar.load(duel, options={"exit_on": 11})
     found = hexwar.simulate(game, 30, workers=2, out=tmp_path)
