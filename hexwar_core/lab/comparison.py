@@ -160,7 +160,7 @@ def compare(
     verdicts = sum(len(contrast.metrics) for contrast in design.contrasts if contrast.arms)
     looks = statistics.plan_looks(precision, verdicts, n) if precision else [n or DEFAULT_PAIRS]
     alpha = statistics.share_of_alpha(verdicts, len(looks))
-    notes = [f"{c.game}: {c.reason}" for c in design.contrasts if c.reason] + design.remarks
+    notes = [c.reason for c in design.contrasts if c.reason] + design.remarks
     with Study(
         design.arms, seed, workers=workers, scheduler=scheduler, out=out, progress=progress,
         notify=notify,

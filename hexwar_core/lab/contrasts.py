@@ -127,7 +127,7 @@ class Design:
             try:
                 for part in parts:
                     if _foreign(part, game) and not all(_foreign(part, g) for g in every_game):
-                        raise NotApplicable(f'"{_name(part)}" is for another game.')
+                        raise NotApplicable(f'"{_name(part)}" is not a variant of {game.name}.')
                 changed = recipe.plus(parts).load()
             except NotApplicable as error:
                 self.contrasts.append(replace(contrast, reason=str(error)))

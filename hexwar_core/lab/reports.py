@@ -180,12 +180,12 @@ def _differences(rows: Sequence[Difference], several: bool) -> Table:
 
 
 def _firings(found: Comparison, several: bool) -> Iterator[str]:
+    watched = {arm.key: arm.firings for arm in found._study.arms}
     for arm in (arm for arm in found.arms if arm.changed is not None):
         text = f'"{arm.variant}" changed the final position in {arm.changed:.0%} of games'
-        if arm.fired is not None:
-            text += (
-                f". Its rule fired {arm.fired:,.1f} times a game, in {arm.fired_in:.0%} of games"
-            )
+        if arm.fired is not None and (firings := watched[arm.game, arm.variant, ""]):
+            what = "Its rule fired" if firings.rules or firings.phases else "The rules consulted it"
+            text += f". {what} {arm.fired:,.1f} times a game, in {arm.fired_in:.0%} of games"
         yield f"In {arm.game}, {text}." if several else f"{text}."
 
 
