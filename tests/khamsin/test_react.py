@@ -152,10 +152,10 @@ def test_two_that_destroy_each_other_are_both_unreported():
 
 @pytest.mark.rule("B5")
 def test_a_car_without_a_radio_must_drive_back_to_report():
-    units = {"Kubel-1": "0624 facing-S", "SdKfz222": "0614", "Bedford-1": "0630"}
+    units = {"Kubel-1": "0624 facing-S", "SdKfz222": "0415", "Bedford-1": "0630"}
     state = play(stage(units, side="axis", turn=6), "select Kubel-1; move 0625; flee; stand")
     assert (shown(state, "axis"), "Last seen" in status(state, "axis")) == ({}, False)
-    radio = state.game.board["0614"]
+    radio = state.game.board["0415"]
     play(state, f"move {min(state.legal_actions().arguments(MOVE), key=radio.distance)}")
     assert status(state, "axis")["Last seen"] == "Bedford-1 at 0630 on turn 6"
 

@@ -123,7 +123,7 @@ def test_sampling_at_every_moment_of_a_react():
         if foe.kind == "tank" and twin.game.hex(foe).distance(twin.game.board["0630"]) == 5
     }
     assert len(foes) >= 6
-    for action in ("dash", "stand", "fight", "roll 100", "roll 1", "roll 5", "roll 1"):
+    for action in ("dash", "fight", "stand", "roll 100", "roll 1", "roll 5", "roll 1"):
         sample_and_play_on(state)
         state.apply(action)
     assert state.decision == "dash"
