@@ -2,6 +2,8 @@
 
 from hexwar_core.bots.base import Bot
 from hexwar_core.bots.toolkit import DistanceMap, HeuristicBot, ThreatMap, best_action, narrow
+from hexwar_core.classic import stock
+from hexwar_core.classic.definition import classic_game
 from hexwar_core.data.charts import read_scenarios, read_table
 from hexwar_core.data.edits import Edit
 from hexwar_core.data.folder import DataFolder
@@ -187,6 +189,7 @@ __all__ = [
     "ZonesOfControl",
     "best_action",
     "capture",
+    "classic_game",
     "dice",
     "give",
     "held_by",
@@ -201,6 +204,7 @@ __all__ = [
     "replace_rule",
     "round_half_up",
     "rule",
+    "stock",
     "trace_network",
     "trace_range",
     "wrap_rule",

@@ -13,14 +13,17 @@ from hexwar_core.cli import (
     combat,
     compare,
     games,
+    importing,
     info,
     map,
+    new,
     odds,
     play,
     replay,
     rules,
     simulate,
     sweep,
+    why,
 )
 from hexwar_core.errors import HexwarError, RuleError
 
@@ -37,6 +40,7 @@ for module in (
     rules,
     play,
     replay,
+    why,
     map,
     odds,
     combat,
@@ -44,8 +48,10 @@ for module in (
     compare,
     sweep,
     check,
+    new,
 ):
     app.command(module.__name__.rpartition(".")[2])(module.command)
+app.add_typer(importing.group, name="import")
 
 
 def _print_version(wanted: bool) -> None:
@@ -75,10 +81,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except HexwarError as error:
         print(error, file=sys.stderr)
         if isinstance(error, RuleError) and error.__cause__ is not None:
-            from hexwar_core.plugin.modules import where_it_failed
+            from hexwar_core.cli.moments import show_crash
 
-            if (place := where_it_failed(error.__cause__)) not in str(error):
-                print(f"It failed at {place}.", file=sys.stderr)
+            show_crash(error, error.__cause__)
         for note in getattr(error, "__notes__", ()):
             print(note, file=sys.stderr)
         sys.exit(1 if isinstance(error, RuleError) else 2)

@@ -13,7 +13,7 @@ import typer
 if TYPE_CHECKING:
     from hexwar_core.plugin.game import Game
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, folder or .py file.")]
+GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, folder or file.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 Scenario = Annotated[str | None, typer.Option(metavar="NAME", help="By default the first.")]
 Variants = Annotated[

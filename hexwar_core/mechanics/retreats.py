@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from hexwar_core.engine import events
 from hexwar_core.engine.actions import Action, Offers
@@ -11,6 +11,7 @@ from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.verbs import LEAVE, RETREAT, TRADE
 from hexwar_core.grid.board import Hex, HexSet
+from hexwar_core.mechanics.displacement import LONGEST_CHAIN, Displacement
 from hexwar_core.mechanics.losses import Losses, owner
 from hexwar_core.mechanics.movement import Movement
 
@@ -19,6 +20,8 @@ TRADED = EventType(
     "{hexes} {hexes:hex|hexes} of retreat {hexes:is|are} traded for {hexes:a step|steps}",
     2,
 )
+
+CORNERED = EventType("cornered", "{units} {units:has|have} no retreat", 2)
 
 _OVERSHOOT = 6
 """How far past its length a retreat may go to find room."""
@@ -42,6 +45,11 @@ class Retreats:
         before_leaving: Is awaited with a force that is about to give ground, and returns those
             of its units that go.
         chooser: Who chooses for a side.
+        barred: The hexes that a side may not retreat into, such as enemy zones of control.
+        costly: The hexes where a side pays `zone_steps`; by default every enemy zone of control.
+        cornered: Whether a force that cannot finish its retreat pays `steps` or is `destroyed`.
+        displace: Whether a stack with no room at the end pushes a friend aside, in place of
+            going on.
     """
 
     movement: Movement
@@ -52,6 +60,10 @@ class Retreats:
     rearward: Callable[[Any, str, Hex], HexSet] | None = None
     before_leaving: Callable[[Any, Sequence[Any]], Any] | None = None
     chooser: Callable[[Any, str], str] = owner
+    barred: Callable[[Any, str], HexSet] | None = None
+    costly: Callable[[Any, str], HexSet] | None = None
+    cornered: Literal["steps", "destroyed"] = "steps"
+    displace: bool = False
 
     async def carry_out(self, game: Play[Any], units: Sequence[Unit], length: int) -> int:
         """Retreat a force, and return how many hexes it gave up rather than paid for."""
@@ -66,7 +78,7 @@ class Retreats:
             hexes=length,
         )
         traded: int = choice.argument
-        survivors = await self._pay(game, units, traded)
+        survivors = await self._pay(game, units, traded, self.may_trade)
         if traded < length and self.before_leaving is not None:
             survivors = await self.before_leaving(game, survivors)
         if traded < length:
@@ -74,9 +86,16 @@ class Retreats:
                 await self._fall_back(game, stack, origin, length - traded)
         return length - traded
 
-    async def _pay(self, game: Play[Any], units: Sequence[Unit], hexes: int) -> list[Unit]:
+    async def _pay(
+        self, game: Play[Any], units: Sequence[Unit], hexes: int, chosen: bool = False
+    ) -> list[Unit]:
         if not hexes:
             return list(units)
+        if self.cornered == "destroyed" and not chosen:
+            game.emit(CORNERED, self.rule, units=tuple(units))
+            for unit in units:
+                await self.losses.destroy(game, unit, self.rule)
+            return []
         game.emit(TRADED, self.rule, hexes=hexes)
         return await self.losses.take(game, units, hexes, self.rule)
 
@@ -89,29 +108,43 @@ class Retreats:
         ]
         return [*possible, length] if self.may_trade else [*possible, length][:1]
 
+    def _entry(self, game: Play[Any], unit: Unit) -> HexSet:
+        hexes = self.movement.entry(game, unit)
+        if self.barred is None:
+            return hexes
+        return hexes.unless(self.barred(game, unit.side), self.rule, "is closed by the enemy")
+
+    @property
+    def _displacement(self) -> Displacement:
+        return Displacement(self.movement, self._entry, self.rule, self.chooser)
+
     def _ways_on(self, game: Play[Any], units: Sequence[Unit], origin: Hex, length: int) -> HexSet:
         """The next hexes from which the stack can finish its retreat."""
         board, here = game.board, game.hex(units[0])
-        mobility, open_ = (
-            self.movement.mobility(game, units[0]),
-            self.movement.entry(game, units[0]),
-        )
+        mobility, open_ = self.movement.mobility(game, units[0]), self._entry(game, units[0])
         gone = origin.distance(here)
         layers, behind = [board.set([here])], board.within(origin, gone)
-        for _ in range(gone, length + _OVERSHOOT):
+        for _ in range(gone, length + (0 if self.displace else _OVERSHOOT)):
             layers.append((mobility.beside(layers[-1]) & open_) - behind)
             behind = board.within(behind, 1)
         ahead = board.none
         for distance, layer in reversed(list(enumerate(layers[1:], gone + 1))):
             ahead = layer & mobility.beside(ahead)
             if distance >= length:
-                ahead |= self.movement.stacking.with_room(game, units, layer)
+                ahead |= self._ends(game, units, origin, layer)
         return ahead
+
+    def _ends(self, game: Play[Any], units: Sequence[Unit], origin: Hex, hexes: HexSet) -> HexSet:
+        ends = self.movement.stacking.with_room(game, units, hexes)
+        if ends or not self.displace:
+            return ends
+        ways, closed = self._displacement.ways, game.board.set([origin])
+        return game.board.set(h for h in hexes if ways(game, h, units, closed, LONGEST_CHAIN))
 
     def _offers(self, game: Play[Any], units: Sequence[Unit], origin: Hex, length: int) -> Offers:
         side, here, rule = units[0].side, game.hex(units[0]), self.rule
         hexes = (
-            self.movement.entry(game, units[0])
+            self._entry(game, units[0])
             .only(self.movement.mobility(game, units[0]).beside(here), rule, "is not a step away")
             .unless(game.board.within(origin, origin.distance(here)), rule, "is no farther away")
             .only(self._ways_on(game, units, origin, length), rule, "leaves no way to finish")
@@ -136,9 +169,14 @@ class Retreats:
                 stack.remove(choice.argument)
                 left_behind.append(choice.argument)
                 continue
+            costly = self.costly or movement.zones.against
+            dear = self.zone_steps and choice.hex in costly(game, stack[0].side)
             movement.go(game, stack, (here, choice.hex), self.rule, events.RETREATED)
-            if self.zone_steps and choice.hex in movement.zones.against(game, stack[0].side):
+            if dear:
                 stack = await self.losses.take(game, stack, self.zone_steps, movement.zones.rule)
+            if self.displace and stack and origin.distance(choice.hex) >= length:
+                await self._displacement.make_room(game, stack, game.board.set([origin]))
+                break
         for rest in _by_hex(game, left_behind).values():
             await self._fall_back(game, rest, origin, length)
 

@@ -17,6 +17,7 @@ from hexwar_core.engine.sequence import Node
 from hexwar_core.grid.board import Board, Hex
 from hexwar_core.grid.mobility import Points
 from hexwar_core.plugin.options import Options
+from hexwar_core.plugin.patches import Patch
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,6 +100,9 @@ class GameDefinition:
         jitter: By CSV file, the columns of counter values that `compare --jitter` may perturb,
             such as `{"counters.csv": ("attack", "defence")}`. Only reconstructed rows change, each
             by one factor; whole numbers stay whole and at least 1, and blanks and zeros stay.
+        declares: The rules, verbs and markers that it takes from other modules than its own.
+        patches: Its own changes to those rules and to `sequence`. A variant's go on top of them.
+        bots: Its bots by name, beside any that `hexwar_bots` gives.
     """
 
     name: str
@@ -121,3 +125,6 @@ class GameDefinition:
     odds: Callable[[Any, Points, Points, int], Coroutine[Any, Any, tuple[str, str]]] | None = None
     reference: Callable[[Any, Fraction], Engagement] | None = None
     jitter: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    declares: Sequence[object] = ()
+    patches: Sequence[Patch] = ()
+    bots: Mapping[str, Callable[[], Any]] = field(default_factory=dict)

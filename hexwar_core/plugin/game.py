@@ -59,12 +59,14 @@ class Game(Ruleset):
     ) -> None:
         self._definition, self._data = definition, data
         self.title, self.variants = definition.title, tuple(variants)
-        values = [*declared, *(value for variant in variants for value in variant.declares)]
+        values = [*definition.declares, *declared]
+        values += [value for variant in variants for value in variant.declares]
         self._ledger: list[RuleInfo] = list(dict.fromkeys(filter(None, map(rule_info, values))))
         values += [m for value in values if isinstance(value, Facing) for m in value.markers]
         self._markers = {value.name: value for value in values if isinstance(value, Marker)}
         patches = [(variant.name, patch) for variant in variants for patch in variant.patches]
-        rules, self._patched = patch_rules(self._ledger, patches)
+        own = [(definition.name, patch) for patch in definition.patches]
+        rules, self._patched = patch_rules(self._ledger, patches, patch_rules(self._ledger, own)[0])
         components = definition.load(data, options)
         self.fingerprint = data.finish()
         delta = options.turns.delta
@@ -79,7 +81,7 @@ class Game(Ruleset):
                 replace(scenario, last_turn=max(scenario.first_turn, scenario.last_turn + delta))
                 for scenario in components.scenarios
             ],
-            sequence=patch_sequence(definition.sequence, patches),
+            sequence=patch_sequence(patch_sequence(definition.sequence, own), patches),
             verbs=[value for value in values if isinstance(value, Verb)],
             options=options,
             charts=components.charts,

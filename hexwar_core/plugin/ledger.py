@@ -76,6 +76,8 @@ def _file(info: RuleInfo) -> Path:
 def _test_files(game: Game) -> tuple[Path, list[Path]]:
     """The tests beside the game's code, or in `tests/<name>` or `tests` of its checkout."""
     home = Path(inspect.getfile(game._definition.load)).parent
+    if home.is_relative_to(Path(__file__).parents[1]) and (data := game._definition.data):
+        home = data.parent if data.name == "data" else data
     for root in (home, *home.parents[:2]):
         shared, is_root = root / "tests", root == home or (root / "pyproject.toml").is_file()
         if is_root and shared.is_dir() and "site-packages" not in root.parts:

@@ -58,7 +58,8 @@ def load(
             _combine(definition, chosen, settings),
             DataFolder(definition.data, folder, edits),
         )
-    loaded._bots, loaded._named_variants = registry.bots(definition.name), named
+    loaded._bots = {**definition.bots, **registry.bots(definition.name)}
+    loaded._named_variants = named
     loaded._version = registry.versions.get(module.__name__)
     by_path = module.__name__.startswith("_hexwar_user_")
     source = Path(str(game)).resolve() if by_path and not isinstance(game, ModuleType) else None

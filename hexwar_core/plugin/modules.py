@@ -8,9 +8,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
-from types import ModuleType
+from types import ModuleType, TracebackType
 
 from hexwar_core.errors import HexwarError, RuleError
+from hexwar_core.plugin.hooks import hookimpl
+
+GAME_FILE = "game.toml"
 
 _CORE = Path(__file__).parents[1]
 _LIBRARIES = {"pluggy", "pydantic"}
@@ -33,6 +36,16 @@ def where_it_failed(error: BaseException) -> str:
     return ""
 
 
+def users_frames(error: BaseException) -> list[TracebackType]:
+    """The calls outside hexwar that `error` passed through, the innermost last."""
+    frames, trace = [], error.__traceback__
+    while trace is not None:
+        if _is_users(trace.tb_frame.f_code.co_filename):
+            frames.append(trace)
+        trace = trace.tb_next
+    return frames
+
+
 @contextmanager
 def blaming_plugin(what: str) -> Iterator[None]:
     """Turn a crash in a plugin's code into a message that names its file and line."""
@@ -45,6 +58,23 @@ def blaming_plugin(what: str) -> Iterator[None]:
         raise RuleError(
             f"{what} failed: {type(error).__name__}: {error}" + (f" ({place})" if place else "")
         ) from error
+
+
+def import_game(path: Path) -> ModuleType:
+    """The plugin at a path: Python code, or else a game file, for which one is made."""
+    file = path / GAME_FILE if path.is_dir() else path
+    if file.suffix.lower() != ".toml" or (path / "__init__.py").is_file():
+        return import_path(path)
+    if not file.is_file():
+        also = ", and no __init__.py beside it" if path.is_dir() else ""
+        raise HexwarError(f"There is no file {file}{also}.")
+    code = blake2b(str(file.resolve()).encode(errors="replace"), digest_size=6)
+    module = ModuleType(f"_hexwar_user_{code.hexdigest()}")
+    # By name, since the stock rules are a layer above this one.
+    definition = importlib.import_module("hexwar_core.api").classic_game(file)
+    module.__dict__["hexwar_game"] = hookimpl(lambda: definition)
+    sys.modules[module.__name__] = module
+    return module
 
 
 def import_path(path: Path) -> ModuleType:

@@ -104,14 +104,17 @@ def _target(name: str, rules: Sequence[RuleInfo], variant: str) -> RuleInfo:
 
 
 def patch_rules(
-    rules: Sequence[RuleInfo], patches: Iterable[tuple[str, Patch]]
+    rules: Sequence[RuleInfo],
+    patches: Iterable[tuple[str, Patch]],
+    base: Mapping[Function, Function] | None = None,
 ) -> tuple[dict[Function, Function], list[str]]:
     """The table of implementations, and the ids of the rules changed.
 
-    A replacement goes innermost; wrappers nest outward in the order given.
+    A replacement goes innermost; wrappers nest outward in the order given. `base` is the table
+    to start from.
     """
     marks = [(name, patch, getattr(patch, _MARK)) for name, patch in patches if callable(patch)]
-    table: dict[Function, Function] = {}
+    table = dict(base or {})
     replaced_by: dict[Function, str] = {}
     changed = []
     for variant, function, mark in sorted(marks, key=lambda entry: entry[2].wraps):

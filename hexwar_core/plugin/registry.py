@@ -14,7 +14,7 @@ import pluggy
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.plugin import hooks
 from hexwar_core.plugin.definition import GameDefinition
-from hexwar_core.plugin.modules import blaming_plugin, import_path
+from hexwar_core.plugin.modules import GAME_FILE, blaming_plugin, import_game
 from hexwar_core.plugin.variants import Variant
 
 T = TypeVar("T")
@@ -84,7 +84,7 @@ class Registry:
         elif isinstance(game, str) and (game in self._games or not _looks_like_path(game)):
             return self.by_name(game)
         else:
-            module = import_path(Path(game))
+            module = import_game(Path(game))
         with blaming_plugin(f"Loading {game}"):
             definition = self._register(module)
         if definition is None:
@@ -119,4 +119,5 @@ class Registry:
 
 def _looks_like_path(text: str) -> bool:
     path = Path(text)
-    return path.suffix == ".py" or path.name != text or (path / "__init__.py").is_file()
+    is_game = any((path / name).is_file() for name in ("__init__.py", GAME_FILE))
+    return path.suffix.lower() in (".py", ".toml") or path.name != text or is_game

@@ -1,0 +1,1 @@
+"""Classic hex wargames from data alone: the stock phases, their bot and the game file."""

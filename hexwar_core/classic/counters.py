@@ -1,0 +1,165 @@
+"""The counter sheet, and the sheets that say where units start."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
+
+from hexwar_core.classic.components import Arrival, Counter, in_proportion
+from hexwar_core.classic.settings import ScenarioSettings, Settings
+from hexwar_core.classic.terrain import amount
+from hexwar_core.data.folder import DataFolder
+from hexwar_core.data.sheets import Row, Sheet, heading_key
+from hexwar_core.errors import DataError, unknown
+from hexwar_core.grid.board import Board, HexSet
+from hexwar_core.grid.mobility import Points
+from hexwar_core.mechanics.placement import Deployment
+
+_PLACE = ("where", "column", "row", "turn")
+COLUMNS = (
+    "id", "name", "side", "type", "nation", "formation", "strength", "attack", "defence", "move",
+    "steps", "reduced_strength", "reduced_attack", "reduced_defence", "range", "support",
+    "stacking", "points", "zoc", *_PLACE,
+)  # fmt: skip
+_SPELLINGS = {
+    "defence": "defense",
+    "reduced_defence": "reduced_defense",
+    "move": "movement",
+    "where": "hex",
+}
+_MOST_STEPS = 20
+
+
+def _sheet(data: DataFolder, name: str, first: str, columns: Mapping[str, str]) -> Sheet:
+    """A sheet with the usual other spellings understood, and a misspelt heading refused."""
+    sheet = data.sheet(name, first, columns=columns)
+    for ours, theirs in _SPELLINGS.items():
+        if ours not in sheet.columns and theirs in sheet.columns:
+            sheet.columns[ours] = sheet.columns[theirs]
+    used = {sheet.columns[column] for column in COLUMNS if column in sheet.columns}
+    absent = [column for column in COLUMNS if column not in sheet.columns]
+    for heading, number in sheet.columns.items():
+        if number not in used and (near := get_close_matches(heading, absent, 1, 0.86)):
+            raise DataError(
+                f'{sheet.name}: the column "{sheet.headings[number]}" would be ignored. Did you '
+                f'mean "{near[0]}"? If not, give it a name less like that one.'
+            )
+    return sheet
+
+
+def read_counters(data: DataFolder, settings: Settings) -> list[Counter]:
+    own = settings.counters
+    if strays := [column for column in own.columns if column not in COLUMNS]:
+        raise DataError(f"[counters.columns]: {unknown('column', strays[0], COLUMNS)}")
+    sheet = _sheet(data, own.file, "side", own.columns)
+    has = sheet.columns.__contains__
+    needs = {
+        '"id" or "name"': has("id") or has("name"),
+        '"move"': has("move"),
+        '"strength", or "attack" and "defence"': has("strength")
+        or (has("attack") and has("defence")),
+    }
+    for what, present in needs.items():
+        if not present:
+            raise DataError(
+                f"{sheet.name} needs a column {what}. If it has one by another name, say so in the "
+                "game file's [counters.columns]."
+            )
+    if not sheet.rows:
+        raise DataError(f"{sheet.name} lists no unit.")
+    rows = sheet.keyed("id" if has("id") else "name")
+    return [_counter(settings, "-".join(id.split()), row) for id, row in rows.items()]
+
+
+def _strengths(row: Row, value: str, steps: int) -> tuple[Points, ...]:
+    full = amount(row, value if row[value] or "strength" not in row.sheet.columns else "strength")
+    back = next((c for c in (f"reduced_{value}", "reduced_strength") if row[c]), None)
+    if back is None or steps == 1:
+        return tuple(in_proportion(full, left, steps) for left in range(1, steps + 1))
+    return (*(in_proportion(amount(row, back), left, steps - 1) for left in range(1, steps)), full)
+
+
+def _counter(settings: Settings, id: str, row: Row) -> Counter:
+    codes = {side: side for side in settings.sides} | settings.counters.sides
+    two_sided = any(row[f"reduced_{value}"] for value in ("strength", "attack", "defence"))
+    steps = row.integer("steps", 1 + two_sided, least=1)
+    if steps > _MOST_STEPS:
+        raise row.error("steps", f"{steps} is too many: the most is {_MOST_STEPS}.")
+    attack = _strengths(row, "attack", steps)
+    return Counter(
+        id=id,
+        name=row["name"] or id,
+        side=codes[row.word("side", codes)],
+        steps=steps,
+        type=heading_key(row["type"]),
+        nation=heading_key(row["nation"]),
+        formation=row["formation"],
+        attack=attack,
+        defence=_strengths(row, "defence", steps),
+        move=amount(row, "move"),
+        range=row.integer("range", 0, least=0),
+        support=amount(row, "support", attack[-1]),
+        stacking=row.integer("stacking", 1, least=0),
+        points=amount(row, "points", 1),
+        zoc=row.flag("zoc") if row["zoc"] else True,
+        row=row,
+    )
+
+
+def _places(
+    data: DataFolder, scenario: ScenarioSettings, units: Sequence[Counter]
+) -> Iterator[tuple[Counter, Row, int]]:
+    if scenario.setup is None:
+        yield from ((unit, unit.row, unit.steps) for unit in units)
+        return
+    by_id = {unit.id.casefold(): unit for unit in units}
+    for id, row in _sheet(data, scenario.setup, "id", {}).keyed("id").items():
+        unit = by_id.get("-".join(id.casefold().split()))
+        if unit is None:
+            raise row.error("id", unknown("unit", id, map(str, units)))
+        steps = row.integer("steps", unit.steps, least=1)
+        if steps > unit.steps:
+            raise row.error("steps", f"{unit.name} has only {unit.steps}.")
+        yield unit, row, steps
+
+
+def _zone_text(board: Board, row: Row) -> tuple[str, str]:
+    """The column that says where a unit goes, and that place as a zone."""
+    if row["where"] or not (row["column"] or row["row"]):
+        return "where", row["where"]
+    return "column", board.layout.name(row.integer("column", least=0), row.integer("row", least=0))
+
+
+def read_forces(
+    data: DataFolder,
+    scenario: ScenarioSettings,
+    board: Board,
+    units: Sequence[Counter],
+    zone: Callable[[str], HexSet],
+    passable: Callable[[Counter], HexSet],
+) -> tuple[list[Deployment[Counter]], list[Arrival]]:
+    """A scenario's set-up and reinforcements. A unit with no place is not in it."""
+    deployments: list[Deployment[Counter]] = []
+    arrivals: list[Arrival] = []
+    fixed: dict[HexSet, Counter] = {}
+    for unit, row, steps in _places(data, scenario, units):
+        column, text = _zone_text(board, row)
+        turn = row.integer("turn", 0, least=0)
+        if not text:
+            if turn:
+                raise row.error("where", f"{unit.name} has a turn, so it needs a place to enter.")
+            continue
+        hexes = row.parse(column, lambda _: zone(text))  # noqa: B023
+        if not hexes & passable(unit):
+            raise row.error(column, f'{unit.name} cannot stand in "{text}": it is prohibited.')
+        if turn >= scenario.first_turn:
+            arrivals.append(Arrival(unit, turn, text, steps))
+            continue
+        if len(hexes) == 1 and (other := fixed.setdefault(hexes, unit)).side != unit.side:
+            raise row.error(column, f"{unit.name} cannot start with the enemy's {other.name}.")
+        deployments.append(Deployment(unit, hexes, steps, overstacked=len(hexes) == 1))
+    if not deployments and not arrivals:
+        file = scenario.setup or units[0].row.sheet.name
+        raise DataError(
+            f'The scenario "{scenario.name}" has no units: {file}'
+            ' needs a column "where", or "column" and "row".'
+        )
+    return deployments, arrivals

@@ -1,0 +1,83 @@
+"""The codes in a classic results table."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+from hexwar_core.errors import HexwarError
+from hexwar_core.grid.mobility import Points
+
+_NOTHING = ("-", "NE", "\u2022", "\u00b7")
+_EXCHANGES: dict[str, Points] = {"EX": 1, "HX": Fraction(1, 2)}
+_PART = re.compile(r"[ /+,&]*(?:(EX|HX)|([AD])(?=[ELR\d])(?:(E)|(L?[1-9]|L)?(R[1-9]?)?))")
+
+
+@dataclass(frozen=True)
+class Fate:
+    """What a result does to one side.
+
+    Attributes:
+        destroyed: Whether all its units are destroyed.
+        steps: The steps that it loses.
+        retreat: The hexes that it retreats.
+    """
+
+    destroyed: bool = False
+    steps: int = 0
+    retreat: int = 0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One cell of the results table.
+
+    Attributes:
+        code: As printed.
+        attacker: The attackers' fate.
+        defender: The defenders' fate.
+        exchange: In an exchange, the share of the loser's strength that the other side pays.
+    """
+
+    code: str
+    attacker: Fate = field(default_factory=Fate)
+    defender: Fate = field(default_factory=Fate)
+    exchange: Points = 0
+
+    def __str__(self) -> str:
+        return self.code
+
+
+def read_outcome(text: str, meanings: Mapping[str, str] | None = None) -> Outcome:
+    """A cell such as `DE`, `AR`, `EX`, `D1R2` or `A1/D1`. `meanings` gives a game's own codes."""
+    code = text.strip().upper()
+    rest = (meanings or {}).get(code, code).upper()
+    outcome = Outcome(code)
+    if rest in _NOTHING:
+        return outcome
+    if not rest:
+        raise HexwarError('A result is needed. Write "-" for no effect.')
+    while rest:
+        match = _PART.match(rest)
+        if match is None:
+            raise HexwarError(
+                f'"{text}" is not a result like AE, DE, AR, DR2, D1, D1R2, A1/D1, EX or "-". '
+                "The game file's [combat.results] can say what a code of your own means."
+            )
+        exchange, who, destroyed, steps, retreat = match.groups()
+        rest = rest[match.end() :]
+        if exchange:
+            outcome = replace(outcome, exchange=_EXCHANGES[exchange])
+            continue
+        old = outcome.attacker if who == "A" else outcome.defender
+        fate = Fate(
+            old.destroyed or bool(destroyed),
+            old.steps + _amount(steps),
+            old.retreat + _amount(retreat),
+        )
+        outcome = replace(outcome, attacker=fate) if who == "A" else replace(outcome, defender=fate)
+    return outcome
+
+
+def _amount(part: str | None) -> int:
+    return int(part.lstrip("LR") or 1) if part else 0

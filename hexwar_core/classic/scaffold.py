@@ -1,0 +1,58 @@
+"""Writes a new game from the template."""
+
+import shutil
+from pathlib import Path
+from string import Template
+
+from hexwar_core.classic.settings import NAME
+from hexwar_core.errors import HexwarError
+from hexwar_core.plugin.registry import Registry
+
+_TEMPLATE = Path(__file__).with_name("template")
+_LONGEST_NAME = 60
+
+
+def _files(name: str) -> dict[Path, str]:
+    words = name.replace("-", " ").replace("_", " ").split()
+    # The prefix keeps a game called "random" or "numpy" from hiding the module of that name.
+    package = "_".join(["hexwar", *words])
+    if package == "hexwar_core":
+        raise HexwarError(f'The name "{name}" would clash with hexwar itself. Choose another.')
+    values = {
+        "name": name,
+        "title": " ".join(words).title(),
+        "package": package,
+        "distribution": package.replace("_", "-"),
+    }
+    files = {}
+    for source in sorted(_TEMPLATE.rglob("*.*")):
+        target, text = source.relative_to(_TEMPLATE), source.read_text(encoding="utf-8")
+        if source.suffix == ".tmpl":
+            target = target.with_name(source.stem.replace("gitignore", ".gitignore"))
+            text = Template(text).substitute(values)
+        files[target] = text
+    return files
+
+
+def write_game(name: str, parent: Path) -> Path:
+    """Make the folder `name` in `parent`, and return it. Nothing that exists is overwritten."""
+    if not NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
+        raise HexwarError(
+            f'"{name}" cannot name a game. Use up to {_LONGEST_NAME} small letters, digits, "-" '
+            'and "_", starting with a letter, as in "river_war".'
+        )
+    folder, files = parent / name, _files(name)
+    existed = False
+    try:
+        if (existed := folder.exists()) and (not folder.is_dir() or any(folder.iterdir())):
+            raise HexwarError(f"{folder} exists already. Choose another name, or another --dir.")
+        if name in [game.name for game in Registry().installed()]:
+            raise HexwarError(f'A game called "{name}" is installed already. Choose another name.')
+        for target, text in files.items():
+            (folder / target).parent.mkdir(parents=True, exist_ok=True)
+            (folder / target).write_text(text, encoding="utf-8")
+    except OSError as error:
+        if not existed:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise HexwarError(f"Cannot write {error.filename or folder}: {error.strerror}.") from None
+    return folder

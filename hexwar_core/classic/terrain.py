@@ -1,0 +1,108 @@
+"""The terrain chart, the board, and what each class of unit pays to cross it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, cast
+
+from hexwar_core.classic.settings import PROHIBITED, Settings, Terrain
+from hexwar_core.data.folder import DataFolder
+from hexwar_core.data.maps import read_board
+from hexwar_core.data.sheets import Row, heading_key
+from hexwar_core.errors import DataError
+from hexwar_core.grid.board import Board, Hex
+from hexwar_core.grid.layout import Layout
+from hexwar_core.grid.mobility import Costs, Mobility, Points
+
+_KINDS = ("hex", "hexside", "route")
+
+
+def amount(row: Row, column: str, blank: Points | None = None) -> Points:
+    """A number that is 0 or more."""
+    if (value := row.number(column, blank)) < 0:
+        raise row.error(column, f'"{row[column]}" is below 0.')
+    return value
+
+
+def _cost(row: Row, column: str) -> Points | None:
+    return None if row[column].casefold() in PROHIBITED else amount(row, column)
+
+
+def read_chart(data: DataFolder, settings: Settings) -> Mapping[str, Terrain]:
+    """The game file's `[terrain]`, or else the sheet."""
+    if settings.terrain:
+        return settings.terrain
+    if not data.has(settings.map.chart):
+        raise DataError(f"The game needs a terrain chart: [terrain], or {settings.map.chart}.")
+    sheet = data.sheet(settings.map.chart, "terrain", "move")
+    classes = [column for column in sheet.columns if column.startswith("move_")]
+    defence = "defense" if "defense" in sheet.columns else "defence"
+    return {
+        heading_key(name): Terrain.model_construct(
+            kind=cast("Any", row.word("kind", _KINDS)) if row["kind"] else "hex",
+            move=_cost(row, "move"),
+            move_for={c.removeprefix("move_"): _cost(row, c) for c in classes if row[c]},
+            attack=amount(row, "attack", 1),
+            defence=amount(row, defence, 1),
+            shift=row.integer("shift", 0),
+            modifier=row.integer("modifier", 0),
+            zoc=row.flag("zoc") if row["zoc"] else True,
+        )
+        for name, row in sheet.keyed("terrain").items()
+    }
+
+
+def read_map(data: DataFolder, settings: Settings, chart: Mapping[str, Terrain]) -> Board:
+    map = settings.map
+    return read_board(
+        data,
+        {kind: [name for name, each in chart.items() if each.kind == kind] for kind in _KINDS},
+        layout=map.grid or (None if data.has("map.toml") else Layout()),
+        terrain=map.file,
+        columns=map.columns,
+        legend=map.legend,
+        origin=(map.first, map.first),
+    )
+
+
+def mobilities(
+    board: Board,
+    settings: Settings,
+    chart: Mapping[str, Terrain],
+    types: Iterable[str],
+    networks: Iterable[tuple[str, ...]],
+) -> dict[tuple[str, tuple[str, ...]], Mobility]:
+    """By a unit's type, and the kinds of route that it must keep to, if any."""
+    special = {type for terrain in chart.values() for type in terrain.move_for}
+
+    def compiled(type: str, along: tuple[str, ...]) -> Mobility:
+        hexes, hexsides, routes = (
+            {
+                n: each.move_for.get(type, each.move)
+                for n, each in chart.items()
+                if each.kind == kind
+            }
+            for kind in _KINDS
+        )
+        if along:
+            costs = Costs(dict.fromkeys(hexes), {}, {name: routes[name] or 1 for name in along})
+        else:
+            costs = Costs(hexes, hexsides, {n: r for n, r in routes.items() if r is not None})
+        return Mobility(board, costs, surcharges=[settings.zoc.cost])
+
+    made = {(type, along): compiled(type, along) for along in networks for type in ("", *special)}
+    return {
+        (type, along): made[type if type in special else "", along]
+        for type in ("", *types)
+        for along in {along for _, along in made}
+    }
+
+
+def zoc_reach(board: Board, chart: Mapping[str, Terrain]) -> Mobility:
+    """The steps that a zone of control can take."""
+
+    def price(origin: Hex, hex: Hex) -> int | None:
+        feature = chart.get(board.hexside(origin, hex) or "")
+        bridged = any(chart[kind].move is not None for kind in board.links(origin, hex))
+        walled = feature and (not feature.zoc or (feature.move is None and not bridged))
+        return 1 if chart[hex.terrain].zoc and not walled else None
+
+    return Mobility(board, Costs(dict.fromkeys(board.terrains, 1)), price=price)
