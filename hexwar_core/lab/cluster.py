@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import json
+import logging
 import pickle
 import shutil
 import threading
@@ -244,4 +245,10 @@ class Cluster(RemoteCrew[Task, Played]):
         return super()._died(future)
 
     def close(self) -> None:
-        self._client.close()
+        # A client that is closed while it seeks a lost scheduler logs several tracebacks.
+        before = logging.root.manager.disable
+        logging.disable(logging.ERROR)
+        try:
+            self._client.close()
+        finally:
+            logging.disable(before)
