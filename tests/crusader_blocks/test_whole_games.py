@@ -5,9 +5,11 @@ from collections import Counter
 import pytest
 
 import hexwar_core as hexwar
+from crusader_blocks.bot import BlockBot
 from crusader_blocks.hands import DECK
 from crusader_blocks.inspection import invariants
 from crusader_blocks.turn import ATTACKERS
+from crusader_blocks.victory import watering_the_horses
 from hexwar_core.api import Edit
 from hexwar_core.plugin.ledger import ledger
 
@@ -72,6 +74,15 @@ def test_the_invariants_notice_a_broken_position():
 def test_the_bot_beats_random_play(game, side):
     bots = {each: "heuristic" if each == side else "random" for each in game.sides}
     assert [hexwar.play(game, seed=seed, bots=bots).winner for seed in range(3)] == [side] * 3
+
+
+def test_the_bot_stops_the_horses_from_drinking():
+    pieces = "HKC-1 F1, HKC-2 G2, LC-1 J4 1"
+    state = stage(pieces, phase="Command", side="seljuk", hand=["Order Two Right"])
+    bot = BlockBot()
+    while state.phase in ("Command", "Movement"):
+        state.apply(bot.choose(state.view("seljuk"), state.legal_actions()))
+    assert not watering_the_horses(state.game)
 
 
 def test_a_shift_raises_the_chance_that_an_attack_succeeds():
