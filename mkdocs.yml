@@ -51,6 +51,7 @@ nav:
       - A worked study: study.md
   - Games:
       - Crusader: games/crusader_scs.md
+      - Shaizar: games/crusader_blocks.md
   - Writing a game: writing.md
   - Reference:
       - Running games: api.md
