@@ -11,7 +11,6 @@ from hexwar_core.engine.play import Play
 from hexwar_core.engine.secrets import Secrets
 from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Hex
-from hexwar_core.mechanics.concealment import UnseenUnits
 from hexwar_core.mechanics.decks import Deck
 
 
@@ -45,19 +44,28 @@ class HiddenStacks(Secrets):
     def censor(self, game: Play[Any], side: str) -> None:
         """Leave only a count in each hex in place of the hidden units."""
         position, hidden = game._position, self.hidden(game, side)
-        occupied = position.occupied.copy()
-        position.face_down = dict(Counter(map(game.hex, hidden & game.units())))
-        _These(hidden).censor(game, side)
-        position.occupied = occupied
-        for hex in position.face_down:
-            position.stacks.setdefault(hex, ())
+        where, stacks, counts = position.where, position.stacks, dict[Hex, int]()
+        # Every view comes through here, so this skips the bookkeeping of `put`.
+        for unit in hidden:
+            if isinstance(place := where[unit.index], Hex):
+                counts[place] = counts.get(place, 0) + 1
+            where[unit.index], position.steps[unit.index] = HIDDEN, unit.steps
+        for hex, count in counts.items():
+            stack = stacks[hex]
+            stacks[hex] = () if count == len(stack) else tuple(u for u in stack if u not in hidden)
+        position.face_down, position.memo = counts, {each: {} for each in position.memo}
+        position.on_map &= ~hidden.bits
+        position.reduced &= ~hidden.bits
+        _wipe(game, hidden)
 
     def deal(self, game: Play[Any], known: Play[Any], side: str, rng: Random) -> None:
         """Share the unknown units out among the face-down places, and put the rest in boxes."""
         position, hidden = game._position, self.hidden(game, side)
         unknown = hidden & known.in_box(HIDDEN)
         places = Counter((game.hex(unit), unit.side) for unit in unknown & game.units())
-        _These(unknown).censor(game, side)
+        for unit in unknown:
+            game.put(unit, HIDDEN, unit.steps)
+        _wipe(game, unknown)
         for table in (position.marks, position.hex_marks, position.vars):
             for key in [key for key in table if not known_to(key, side)]:
                 del table[key]
@@ -88,11 +96,11 @@ class HiddenStacks(Secrets):
             game.put(unit, reserves[unit][1])
 
 
-class _These(UnseenUnits):
-    """Wipes some units, with their markers and variables."""
-
-    def __init__(self, units: UnitSet[Any]) -> None:
-        self._units = units
-
-    def hidden(self, game: Play[Any], side: str) -> UnitSet[Any]:
-        return self._units
+def _wipe(game: Play[Any], units: UnitSet[Any]) -> None:
+    """Take these units' markers and open variables away."""
+    position, by_id = game._position, game._ruleset._by_id
+    position.marks = {k: kept for k, bits in position.marks.items() if (kept := bits & ~units.bits)}
+    for key in list(position.vars):
+        owner = by_id.get(key.partition(".")[2].casefold())
+        if owner is not None and owner in units:
+            del position.vars[key]

@@ -19,6 +19,7 @@ from rtw.morale import cf, demoralize, shake, steady, surrender, survivors, tota
 
 LOSSES = PercentageLosses(cf, "15.3")
 
+RETURNED = EventType("returned", "{marker} goes back into the cup", None)
 VOID = EventType("void", "{code} has no effect: every unit that it needs is demoralized", 2)
 
 _NEEDS = {
@@ -41,7 +42,9 @@ class Attack:
 
 @rule("14.4", "A combat marker returns to the cup once it is applied", provenance="rulebook")
 async def draw_marker(game: Game, side: str, *where: Hex) -> Chit:
-    return await game.charts.cup.draw(game, "combat marker", side, *where)
+    chit = await game.charts.cup.draw(game, "combat marker", side, *where)
+    game.emit(RETURNED, "14.4", marker=str(chit))
+    return chit
 
 
 @rule("markers.cd", "Cd on a combat marker means CD", provenance="rulebook")

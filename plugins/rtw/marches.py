@@ -99,45 +99,49 @@ def _prey(game: Game, force: Force) -> HexSet:
     return hexes & mobility(game, force).passable
 
 
-def _reach(game: Game, force: Force, points: int, zones: HexSet) -> Reach:
-    start, prey = game.hex(force[0]), _prey(game, force)
-    through = (MOVEMENT.entry(game, led(force)[0]) | prey) - _far_bank_patrols(game, force)
-    if game.options.zoc.kind == "fluid":
-        toll = game.charts.numbers.zone_cost
-        return mobility(game, force).reach(
-            start, points, through, tolled=zones, toll=toll, stops=prey
+class Outlook:
+    """The ground around a force, as its owner sees it."""
+
+    def __init__(self, game: Game, force: Force) -> None:
+        self._game, self._force, self._start = game, force, game.hex(force[0])
+        self._costs, self._prey = mobility(game, force), _prey(game, force)
+        self._patrols = _far_bank_patrols(game, force)
+        self._zones = SEEN_ZONES.against(game, force[0].side)
+        self._through = (MOVEMENT.entry(game, led(force)[0]) | self._prey) - self._patrols
+
+    def _reach(self, mode: str, zones: HexSet) -> Reach:
+        game, start, through = self._game, self._start, self._through
+        points, toll = allowance(game, self._force, mode), game.charts.numbers.zone_cost
+        if game.options.zoc.kind == "fluid":
+            return self._costs.reach(
+                start, points, through, tolled=zones, toll=toll, stops=self._prey
+            )
+        return self._costs.reach(start, points, through, stops=zones | self._prey)
+
+    def destinations(self, mode: str) -> HexSet:
+        """Where the force may be sent."""
+        game, board = self._game, self._game.board
+        near = self._reach(mode, self._zones).hexes | self._costs.beside(self._start)
+        locked = board.all if MOVEMENT.is_locked(game, self._force[0]) else board.none
+        hexes = room_for(game, self._force, board.all)
+        if prey := self._prey & near:
+            hexes |= prey
+        return (
+            hexes.unless(board.set([self._start]), "base.move", "is where the force is")
+            .unless(locked, "base.zones", "is barred to a force that a zone locks in place")
+            .unless(self._patrols, "base.danube", "is patrolled by a riverine")
+            .only(near, "base.move", "is out of reach")
         )
-    return mobility(game, force).reach(start, points, through, stops=zones | prey)
 
-
-def destinations(game: Game, force: Force, mode: str) -> HexSet:
-    """Where a force may be sent, by what its owner can see."""
-    start, board = game.hex(force[0]), game.board
-    zones = SEEN_ZONES.against(game, force[0].side)
-    near = _reach(game, force, allowance(game, force, mode), zones).hexes
-    near |= mobility(game, force).beside(start)
-    locked = board.all if MOVEMENT.is_locked(game, force[0]) else board.none
-    hexes = room_for(game, force, board.all)
-    if prey := _prey(game, force) & near:
-        hexes |= prey
-    return (
-        hexes.unless(board.set([start]), "base.move", "is where the force is")
-        .unless(locked, "base.zones", "is barred to a force that a zone locks in place")
-        .unless(_far_bank_patrols(game, force), "base.danube", "is patrolled by a riverine")
-        .only(near, "base.move", "is out of reach")
-    )
-
-
-def route(game: Game, force: Force, goal: Hex, mode: str) -> tuple[Hex, ...]:
-    """A cheapest way there, which gives hidden stacks a wide berth if it can."""
-    side, points = force[0].side, allowance(game, force, mode)
-    seen = SEEN_ZONES.against(game, side)
-    unknown = game.hexes_of(concealed(game)) - game.occupied(side)
-    for zones in (seen | game.charts.map.guerrillas[False].beside(unknown), seen):
-        reach = _reach(game, force, points, zones)
-        if goal in reach.hexes:
-            return reach.path(goal)
-    return game.hex(force[0]), goal
+    def route(self, goal: Hex, mode: str) -> tuple[Hex, ...]:
+        """A cheapest way there, which gives hidden stacks a wide berth if it can."""
+        game = self._game
+        unknown = game.hexes_of(concealed(game) - game.units(self._force[0].side))
+        for zones in (self._zones | game.charts.map.guerrillas[False].beside(unknown), self._zones):
+            reach = self._reach(mode, zones)
+            if goal in reach.hexes:
+                return reach.path(goal)
+        return self._start, goal
 
 
 def _as_far_as_it_gets(game: Game, force: Force, path: Sequence[Hex], points: int) -> list[Hex]:
@@ -217,23 +221,23 @@ def fall_back(game: Game, force: Force) -> None:
     "An impetuous force marches at the nearest enemy stack until it is next to it or spent",
 )
 def rush(game: Game, force: Force) -> bool:
-    start = game.hex(force[0])
+    start, outlook = game.hex(force[0]), Outlook(game, force)
     enemies = game.enemy_hexes(game.side) & game.board.map_of(start) & game.charts.map.land
-    hexes = destinations(game, force, NORMAL) - enemies
+    hexes = outlook.destinations(NORMAL) - enemies
     if not enemies or not hexes:
         return False
     foe = min(enemies, key=start.distance)
     goal = min(hexes, key=lambda hex: (foe.distance(hex), start.distance(hex)))
     if foe.distance(goal) >= foe.distance(start):
         return False
-    _walk(game, force, route(game, force, goal, NORMAL), NORMAL, {})
+    _walk(game, force, outlook.route(goal, NORMAL), NORMAL, {})
     return True
 
 
 async def march(
     game: Game, force: Force, goal: Hex, mode: str, bought: str, drops: Mapping[Counter, Hex]
 ) -> None:
-    path, cited = route(game, force, goal, mode), "base.march"
+    path, cited = Outlook(game, force).route(goal, mode), "base.march"
     if on_the_river(game, force):
         cited = "36.2b"
     result = await consult_table(game, force, mode, goal, bought, cited)

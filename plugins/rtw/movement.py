@@ -24,7 +24,7 @@ from rtw.components import Force, Game
 from rtw.counters import HOLDING, Counter, is_fleet, is_hq, is_riverine, is_ship
 from rtw.fog import ask, confide, only, pick
 from rtw.ground import WORKS, room_for
-from rtw.marches import destinations, march, route
+from rtw.marches import Outlook, march
 from rtw.morale import steady, total
 from rtw.operations import (
     beside,
@@ -63,10 +63,10 @@ def _at_sea(game: Game, unit: Counter) -> bool:
 
 def ready(game: Game) -> UnitSet[Counter]:
     """The units that may start a force."""
-    side = game.side
+    own = game.group(in_play(game, game.side))
     units = (
-        game.counters.only(game.group(in_play(game, side)), "base.move", "is not yours to move")
-        .unless(game.marked(MOVED) & game.group(in_play(game, side)), "base.move", "has moved")
+        game.counters.only(own, "base.move", "is not yours to move")
+        .unless(game.marked(MOVED) & own, "base.move", "has moved")
         .unless(transport.too_strong_to_leave(game, ()), "27.2a", "would exceed the exit limit")
     )
     aboard = game.group(hq for hq in units & game.such_that(is_hq) if _at_sea(game, hq))
@@ -113,11 +113,12 @@ def _offers(game: Game, order: _Order) -> Offers:
         return [DONE, *changes, MARCH.among(transport.exits(game, force))]
     if is_fleet(lead):
         return [DONE, *changes, SAIL.among(transport.anchorages(game, force))]
+    outlook = Outlook(game, force)
     return [
         DONE,
         *changes,
-        MARCH.among(destinations(game, force, NORMAL)) if marker != BOLD_ACTION else None,
-        FORCE.among(destinations(game, force, FORCED)) if marker != STAFF else None,
+        MARCH.among(outlook.destinations(NORMAL)) if marker != BOLD_ACTION else None,
+        FORCE.among(outlook.destinations(FORCED)) if marker != STAFF else None,
         ENTRENCH if marker != BOLD_ACTION and _may_entrench(game, force) else None,
         None if marker else RAIL.among(transport.railheads(game, force)),
         None if marker else SAIL.among(transport.landings(game, force)),
@@ -144,7 +145,7 @@ async def _declare(game: Game, order: _Order) -> Action:
 @rule("base.army", "An army may drop units along its way, unless it falls back or is impetuous")
 async def plan_drops(game: Game, army: Force, goal: Hex, mode: str) -> dict[Counter, Hex]:
     drops: dict[Counter, Hex] = {}
-    way = route(game, army, goal, mode)[1:-1]
+    way = Outlook(game, army).route(goal, mode)[1:-1]
     stops = [hex for hex in way if room_for(game, army[:1], game.board.set([hex]))]
 
     def offers() -> Offers:

@@ -27,7 +27,7 @@ SPIED = EventType("spied", "intelligence finds {units} in {place}", 2)
 
 def in_play(game: Game, side: str) -> list[Counter]:
     """A side's units on the map and in its holding area."""
-    return [*game.units(side), *(unit for unit in game.in_box(HOLDING) if unit.side == side)]
+    return [*game.units(side), *(game.in_box(HOLDING) & game.friends(side))]
 
 
 def headquarters(game: Game, side: str) -> list[Counter]:

@@ -47,7 +47,9 @@ def railheads(game: Game, force: Force) -> HexSet:
     spare = game.charts.numbers.rail_cf - game[RAILED.of(side)]
     if any(map(is_ship, force)) or rail_load(game, force) > spare:
         return game.board.all.only(game.board.none, "base.rail", "is beyond the rolling stock left")
-    line = _line(game, force).hexes - game.board.set([start])
+    line = game.board.none
+    if start in game.charts.map.railways[side].passable:
+        line = _line(game, force).hexes - game.board.set([start])
     return room_for(game, force, game.board.all.only(line, "base.rail", "is not on an open line"))
 
 

@@ -38,6 +38,7 @@ from rtw.counters import (
 from rtw.morale import cf, steady, total
 from rtw.operations import SPENT, beside
 from rtw.options import WarOptions
+from rtw.sieges import walls
 from rtw.verbs import (
     ALL,
     BATTLE,
@@ -56,7 +57,8 @@ from rtw.verbs import (
 )
 
 _WORTH_A_MARKER = 4
-_EASTERN_SHARE = 0.25
+_EASTERN_SHARE = 0.1
+_SALLY = 1.5
 
 
 class WarBot(HeuristicBot[Counter, WarOptions, Charts]):
@@ -67,6 +69,7 @@ class WarBot(HeuristicBot[Counter, WarOptions, Charts]):
         self._segment: tuple[int, str] = (0, "")
         self._seen: set[object] = set()
         self._plan = Plan((), None)
+        self._queue: list[Hex] = []
         self._shelling = False
 
     def _planning(self, game: Game) -> Planner:
@@ -107,15 +110,14 @@ class WarBot(HeuristicBot[Counter, WarOptions, Charts]):
         return best_action(actions, SELECT, lambda hq: hq.rating)
 
     def on_rising(self, game: Game, actions: Actions) -> Action | None:
-        """Turkey blocks the passes. Russia cuts the railways."""
+        """Turkey fills its empty towns and the passes. Russia cuts the railways."""
         board, enemy = game.board, game.opponent(self.side)
         hexes = board.set(actions.arguments(PLACE))
         if self.side == RUSSIA:
             hexes = narrow(hexes, game.charts.map.railways[enemy].passable)
         else:
-            hexes = narrow(
-                hexes, game.charts.map.towns & board.terrain("pass"), board.terrain("pass")
-            )
+            threatened = board.within(game.enemy_hexes(self.side), 6)
+            hexes = narrow(hexes, held_by(game, self.side), threatened, board.terrain("pass"))
         return actions.find(PLACE, max(hexes, key=self.whim)) if hexes else None
 
     def on_mobilization(self, game: Game, actions: Actions) -> Action | None:
@@ -138,11 +140,12 @@ class WarBot(HeuristicBot[Counter, WarOptions, Charts]):
     def on_movement(self, game: Game, actions: Actions) -> Action | None:
         planner, ready = self._planning(game), actions.arguments(SELECT)
         stacks = actions.arguments(STACK)
-        goals = prizes(game, self.side)
-        waiting = [hex for hex in stacks if hex not in self._seen]
-        waiting.sort(key=lambda hex: min(map(hex.distance, goals), default=0))
-        for hex in waiting:
-            self._seen.add(hex)
+        if self._first_time("queue"):
+            goals = list(prizes(game, self.side))
+            self._queue = sorted(stacks, key=lambda hex: -min(map(hex.distance, goals), default=0))
+        while self._queue:
+            if (hex := self._queue.pop()) not in stacks:
+                continue
             plan = planner.plan(game, hex, [unit for unit in game.stack(hex) if unit in ready])
             if plan and self._is_worth_ordering(game, hex, plan):
                 self._plan = plan
@@ -189,10 +192,10 @@ class WarBot(HeuristicBot[Counter, WarOptions, Charts]):
     ) -> Action | None:
         start, distances = game.hex(force[0]), self._planning(game).distances(game, goal)
         enemies = game.enemy_hexes(self.side)
-        steps = {}
+        watched, steps = game.charts.map.troops[False].beside(enemies), {}
         for verb in (MARCH, FORCE, RAIL):
-            hexes = actions.arguments(verb)
-            if hexes and (best := distances.nearest(hexes - enemies)):
+            hexes, barred = actions.arguments(verb), watched if verb is RAIL else enemies
+            if hexes and (best := distances.nearest(hexes - barred)):
                 best = narrow(best, prizes(game, self.side), game.occupied(self.side))
                 steps[verb] = distances[start] - distances[best[0]], best[0]
         gain = {verb: steps[verb][0] if verb in steps else 0 for verb in (MARCH, FORCE, RAIL)}
@@ -215,7 +218,9 @@ class WarBot(HeuristicBot[Counter, WarOptions, Charts]):
 
     def _best_battle(self, game: Game, force: Force, hexes: Sequence[Hex]) -> Hex | None:
         enemy, towns = game.opponent(self.side), game.charts.map.values
-        good = [hex for hex in hexes if edge(game, force, hex, enemy) >= 1]
+        # A garrison that sallies out and loses is demoralized when the siege comes.
+        wanted = _SALLY if self.side != RUSSIA and walls(game, game.hex(force[0])) else 1
+        good = [hex for hex in hexes if edge(game, force, hex, enemy) >= wanted]
         return max(good, key=lambda hex: towns.get(hex, 0), default=None)
 
     def on_combat(self, game: Game, actions: Actions) -> Action | None:

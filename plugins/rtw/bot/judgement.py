@@ -29,7 +29,7 @@ def needed(game: Game, hex: Hex, enemy: str) -> float:
     """The strength that makes an attack on a hex worth while."""
     held = strength(game, hex, enemy)
     if walls(game, hex):
-        return 2 * held + 2 if held else 1
+        return 3 * held + 2 if held else 1
     return held * (2.2 if hex in game.marked(WORKS) else 1.6)
 
 

@@ -11,7 +11,8 @@ from rtw.morale import cf, steady
 from rtw.sieges import walls
 
 FAR = 70
-_NEAR_ENOUGH_TO_RETAKE = 8
+_SIEGE = 8
+_NEAR_ENOUGH_TO_RETAKE = 16
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Planner:
                 continue
             wanted, bound = needed(game, town, enemy) + 1, self.bound.get(town, 0)
             worth = min(game.charts.map.values[town], 5) * self._tastes[town]
-            worth /= distance + 4 + 3 * walls(game, town) + wanted / 2
+            worth /= distance + 4 + _SIEGE * walls(game, town) ** 2 + wanted / 2
             worth *= min(1, (power + bound) / wanted) ** 2
             if bound >= 1.5 * wanted:
                 worth /= 4
@@ -102,8 +103,8 @@ class Planner:
         in_town = hex in held_by(game, self.side)
         stay = None if hex in game.marked(WORKS) else Plan(tuple(troops), None)
         spare = list(troops)
-        if in_town and (walls(game, hex) or threat(game, hex, self.side, 4)):
-            keep, wanted = list[Counter](), max(1, threat(game, hex, self.side, 5) / 2.5)
+        if in_town and (walls(game, hex) or threat(game, hex, self.side, 6)):
+            keep, wanted = list[Counter](), max(1, threat(game, hex, self.side, 4) / 2)
             wanted = max(wanted, game.charts.map.values[hex] / 2.5)
             while line and punch(game, keep) < wanted:
                 keep.append(line.pop(0))
@@ -112,7 +113,7 @@ class Planner:
             spare = [unit for unit in troops if unit not in keep]
         power = punch(game, spare)
         enemy = game.opponent(self.side)
-        for town in sorted(prizes(game, self.side) & game.board.map_of(hex), key=hex.distance)[:3]:
+        for town in sorted(prizes(game, self.side) & game.board.map_of(hex), key=hex.distance)[:6]:
             near = self.distances(game, town)[hex] <= _NEAR_ENOUGH_TO_RETAKE
             weak = needed(game, town, enemy) <= power and threat(game, town, self.side, 2) <= power
             if near and weak and town not in self.bound and not walls(game, town):

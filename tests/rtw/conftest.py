@@ -1,0 +1,8 @@
+import pytest
+
+from .helpers import war
+
+
+@pytest.fixture
+def game():
+    return war()

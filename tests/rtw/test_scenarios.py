@@ -1,0 +1,81 @@
+import pytest
+
+import hexwar_core
+from hexwar_core.plugin.ledger import ledger
+from rtw.politics import CUPS
+
+from .helpers import look, play
+
+ERRATA = """
+3.2 7.2 10.6 14.2 14.4 14.6a 15.3 21.3 21.3c 21.5 17.1 17.2 17.3 17.7 18.4 20.3c 21.2c map.rail
+markers.cd 27.2a 30.2b 30.2b-border 33.2 36.1 36.2b 36.2d 36.3 36.3-staff s1.setup s1.2 s4.6
+s5.todleben s5.guerrillas
+"""
+
+
+def pool(state, side):
+    return {unit.id for unit in state.game.in_box("pool") if unit.side == side}
+
+
+def test_every_rule_has_code_and_a_test_and_only_the_errata_claim_the_rulebook(game):
+    entries = ledger(game)
+    assert {e.id for e in entries if e.provenance == "rulebook"} == set(ERRATA.split())
+    assert [e.id for e in entries if not (e.code and e.tests)] == []
+
+
+@pytest.mark.rule("s1.setup", "base.setup")
+def test_scenario_1(game):
+    state = game.start("campaign", 1)
+    assert look(state, "Hobart 7-Corps 40-Div") == "3523 0, 4003 4, pool"
+    assert game.board["2613"] in game.board["2512"].neighbours
+
+
+@pytest.mark.rule("s1.2")
+def test_russia_plays_its_chosen_marker_at_once_or_holds_it(game):
+    state = play(game.start("campaign", 1), "take rumania")
+    assert state.phase == "Opening"
+    assert look(play(state.clone(), "play rumania"), "Carol") == "1911 0"
+    while (state.turn, state.phase, state.to_act) != (3, "Political", "russia"):
+        state.apply(state.legal_actions()[0])
+    assert "rumania" in CUPS["russia"].hand(state.game, "russia")
+    assert look(play(state, "play rumania"), "Carol") == "1911 0"
+
+
+@pytest.mark.rule("s4.6")
+def test_scenario_4(game):
+    state = game.start("caucasus", 1)
+    assert pool(state, "russia") == {"20-Div", "21-Div", "40-Div"}
+    assert not state.game.in_box("holding")
+    assert state.game.occupied() <= game.board.maps["Caucasus"]
+
+
+@pytest.mark.rule("s5.todleben", "s5.guerrillas")
+def test_scenario_5(game):
+    state = game.start("plevna", 1)
+    assert "Todleben" in pool(state, "russia")
+    assert len([u for u in game.units if (u.side, u.type) == ("turkey", "guerrilla")]) == 3
+    assert look(state, "Bashi-1 Bashi-2 Bashi-3") == "2216 1, 2815 1, pool"
+
+
+def test_it_passes_the_conformance_suite(game):
+    report = hexwar_core.check(game, 3, scenario="caucasus", workers=1)
+    assert [check for check in report.checks if not check.passed] == []
+
+
+def test_the_bot_beats_random_as_russia(game):
+    outcome = hexwar_core.play(
+        game, "campaign", 1, bots={"russia": "heuristic", "turkey": "random"}
+    )
+    assert outcome.winner == "russia"
+
+
+def test_a_railway_over_the_danube_is_refused(tmp_path):
+    (tmp_path / "routes.csv").write_text("kind,name,hexes\nrussian_rail,Bridge,2512 2613\n")
+    with pytest.raises(hexwar_core.HexwarError, match="no railway may cross the Danube"):
+        hexwar_core.load("rtw", data=tmp_path)
+
+
+def test_a_misprinted_marker_is_refused_where_it_stands(tmp_path):
+    (tmp_path / "cup.csv").write_text("marker,copies\n40-P-XY,1\n")
+    with pytest.raises(hexwar_core.HexwarError, match=r'cup\.csv, row 2, column "marker"'):
+        hexwar_core.load("rtw", data=tmp_path)

@@ -1,0 +1,87 @@
+import json
+import re
+from random import Random
+
+import pytest
+
+from hexwar_core import IllegalAction
+from rtw.fog import concealed
+from rtw.politics import CUPS
+
+from .helpers import FIELD, PLAIN, fight, log, play, stage, war
+
+
+def seen(state, side="russia"):
+    return {unit["id"] for unit in state.view(side).to_dict()["units"] if unit["side"] != side}
+
+
+@pytest.mark.rule("base.fog")
+@pytest.mark.parametrize("scenario", ["campaign", "plevna"])
+def test_no_view_or_log_names_an_unrevealed_unit(game, scenario):
+    state, rng, told = game.start(scenario, 2), Random(2), dict.fromkeys(game.sides, 0)
+    shown_once = set()
+    for number in range(700):
+        shown_once |= set(state.game.counters - concealed(state.game)) - set(
+            state.game.in_box("out")
+        )
+        for side in game.sides if number % 20 == 0 else ():
+            view, hidden = state.view(side), concealed(state.game) - state.game.friends(side)
+            text = json.dumps(view.to_dict()) + view.to_text()
+            words = set(re.findall(r"[\w-]+", re.sub(r"\d\w\w Guard", "", text)))
+            assert view.decision == "intrigue" or not words & {unit.id for unit in hidden}
+            events = view.events
+            story = json.dumps([event.to_dict()["facts"] for event in events[told[side] :]])
+            told[side] = len(events)
+            assert not [u for u in hidden if u not in shown_once and f'"{u.id}"' in story]
+        state.apply(rng.choice(state.legal_actions()))
+
+
+def test_a_held_marker_shows_only_as_a_count(game):
+    views = []
+    for marker in ("typhus", "levy"):
+        state = play(game.start("campaign", 1), f"take {marker}")
+        assert marker in state.view("russia").to_text()
+        view = state.view("turkey")
+        views.append((view.to_dict(), view.to_text(), log(view)))
+        assert CUPS["russia"].hand_size(view.game, "russia") == 1
+    assert views[0] == views[1]
+
+
+def test_choices_and_errors_are_the_same_whatever_a_hidden_stack_holds():
+    found = []
+    for id in ("Nizam-1", "Osman", "Bashi-1"):
+        state = stage({"3002": "8-Corps", "3004": id}, "Movement", hidden=id)
+        with pytest.raises(IllegalAction) as error:
+            state.apply("select Nizam-1")
+        play(state, "select 8-Corps")
+        reasons = [state.explain(f"{verb} 3007").reason for verb in ("march", "force", "rail")]
+        found.append((str(error.value), list(map(str, state.legal_actions())), reasons))
+        assert state.view("russia").game.face_down(state.game.board["3004"]) == 1
+    assert found[0] == found[1] == found[2]
+
+
+@pytest.mark.rule("base.fog")
+def test_combat_reveals_units_until_they_move():
+    state = fight(
+        {PLAIN: "8-Corps", FIELD: "Nizam-1"}, ["0", "0", 10, 10, 9], hidden="8-Corps Nizam-1"
+    )
+    assert (seen(state), seen(state, "turkey")) == ({"Nizam-1"}, {"8-Corps"})
+    play(state, "end; end; end; select Nizam-1; march 2621")
+    assert seen(state) == set()
+
+
+@pytest.mark.rule("33.2")
+@pytest.mark.parametrize("hq", [{"boxes": {"holding": "Czar"}}, {"units": {"6705": "Czar"}}])
+def test_an_hq_anywhere_reveals_a_hex_or_one_unit_of_a_holding_area(hq):
+    units = {FIELD: "Nizam-1 Osman"} | hq.get("units", {})
+    boxes = {"holding": "Redif-1 Redif-2 " + hq.get("boxes", {}).get("holding", "")}
+    state = stage(units, "Movement", boxes=boxes, hidden="Nizam-1 Osman Redif-1 Redif-2")
+    assert seen(state) == set()
+    assert seen(play(state.clone(), f"spy {FIELD}")) == {"Nizam-1", "Osman"}
+    assert seen(play(state, "probe")) in ({"Redif-1"}, {"Redif-2"})
+    assert "probe" not in state.legal_actions()
+
+
+def test_without_fog_everything_is_seen(game):
+    assert seen(game.start("campaign", 1)) == set()
+    assert "Osman" in seen(war({"fog.enabled": False}).start("campaign", 1))
