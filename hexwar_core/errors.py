@@ -40,7 +40,13 @@ class DataError(HexwarError):
 
 
 class RuleError(HexwarError):
-    """A game's own code failed: it crashed, reached a dead end or never asked anybody."""
+    """A game's own code failed: it crashed, reached a dead end or never asked anybody.
+
+    Attributes:
+        action: The action that set it off, if one did.
+    """
+
+    action: str | None = None
 
 
 class DeadEnd(RuleError):

@@ -1,10 +1,13 @@
 from pathlib import Path
+from shlex import quote
 from typing import Annotated
 
 import typer
 
+from hexwar_core.cli import moments
+from hexwar_core.cli.moments import OtherGame
 from hexwar_core.cli.output import print_json, print_summary, remark
-from hexwar_core.cli.shared import Data, Json, Variants
+from hexwar_core.cli.shared import Data, Json, Setup, Variants
 from hexwar_core.errors import HexwarError, unknown
 
 
@@ -17,10 +20,14 @@ def command(
         str | None, typer.Option("--side", metavar="SIDE", help="Tell only what this side saw.")
     ] = None,
     until: Annotated[int | None, typer.Option(metavar="N", help="Stop after N decisions.")] = None,
-    game: Annotated[
-        str | None,
-        typer.Option(metavar="PATH", help="With --verify: a game that is not installed."),
+    debug: Annotated[
+        bool, typer.Option("--debug", help="Open Python's debugger there, or in a crash.")
+    ] = False,
+    test: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.py", help="Write a pytest case that plays to there."),
     ] = None,
+    game: OtherGame = None,
     variant: Variants = None,
     data: Data = None,
     json: Json = False,
@@ -29,6 +36,22 @@ def command(
     from hexwar_core.data.records import Record
     from hexwar_core.engine.events import Storyteller
 
+    if debug or test is not None:
+        if verify or side or (debug and json):
+            flag = "--verify" if verify else "--side" if side else "--json"
+            raise HexwarError(f"--{'debug' if debug else 'test'} cannot go with {flag}.")
+        if test is not None and (test.suffix != ".py" or test.exists()):
+            raise HexwarError(f"--test needs a new .py file, and {test} is not one.")
+        record, loaded, state = moments.open_moment(file, until, game, variant, data)
+        if test is not None:
+            moments.write_test(test, record, loaded, state, Setup(game or "", variant, None, data))
+            if json:
+                print_json(record.summary(until) | {"file": str(test)})
+            else:
+                print(f"Wrote {test}. Add your own assertions, and run: pytest {quote(str(test))}")
+        if debug:
+            moments.debug(record, loaded, state)
+        return
     record = Record(file)
     if side is not None and side not in record.header.sides:
         raise HexwarError(unknown("side", side, record.header.sides, record.header.game))
@@ -37,6 +60,8 @@ def command(
         remark(f"{file} was cut off after decision {record.decisions}.")
     if record.failure is not None:
         remark(f"This game was stopped by an error: {record.failure}")
+        if record.failed_action is not None:
+            remark("Add --debug to stand in the rule that failed, or --test FILE.py for a test.")
     if verify:
         from hexwar_core.lab.replaying import game_of, replay
 

@@ -116,9 +116,13 @@ def read_table(
     sheet = data.sheet(name, "roll", columns={"roll": roll})
     written = sheet.headings_beside("roll")
     bare = [re.sub(rf"(?i)^{re.escape(prefix)} ?", "", heading) for heading in written]
+    reader = _odds if columns == "odds" else _totals
+    values = [column[1] for column in map(reader, bare) if column]
+    if len(values) == len(bare) and values == sorted(values, reverse=True):
+        written, bare = written[::-1], bare[::-1]  # some tables print the best column first
     read: list[tuple[str, Points]] = []
     for heading, text in zip(written, _undated(bare, columns), strict=True):
-        column = (_odds if columns == "odds" else _totals)(text)
+        column = reader(text)
         if column is None:
             example = prefix + ("3:1" if columns == "odds" else "4-5")
             raise DataError(

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict
 
 from hexwar_core.data.folder import DataFolder
+from hexwar_core.data.links import Surveyor
 from hexwar_core.data.sheets import Row, heading_key
 from hexwar_core.data.terrain import read_terrain
 from hexwar_core.errors import DataError, HexwarError, unknown
@@ -144,14 +145,12 @@ def read_board(
     except (HexwarError, KeyError, ValueError, IndexError, AttributeError) as error:
         files = f"{'The grid' if layout else 'map.toml'} and {terrain}"
         raise DataError(f"{files} do not make a map: {error}") from None
+    surveyor = Surveyor(board, lambda text: parse_hex(board, text), kind)
     for row in rows(hexsides, "hexsides.csv", "hex", "neighbour"):
-        with row.blaming("neighbour"):
-            sides = hex_in(row, "hex", board), hex_in(row, "neighbour", board)
-            board.add_hexside(*sides, kind(row, "feature", "hexside"))
-    for row in rows(routes, "routes.csv", "kind", "hexes"):
-        with row.blaming("hexes") as text:
-            chain = [parse_hex(board, label) for label in text.split()]
-            board.add_route(kind(row, "kind", "route"), row["name"], chain)
+        surveyor.hexside(row)
+    for row in rows(routes, "routes.csv", "kind"):
+        surveyor.route(row)
+    surveyor.finish()
     for row in rows(places, "places.csv", "hex", "name"):
         board.add_place(hex_in(row, "hex", board), row.text("name"))
     for row in rows(regions, "regions.csv", "region", "where"):

@@ -132,6 +132,7 @@ class Record:
         header: What was played, and how.
         entries: The start, then each decision.
         failure: The error that stopped the game, if one did.
+        failed_action: The action that set that error off, if one did.
         whole: The text up to the last complete entry.
         cut_off: Whether anything incomplete follows that.
     """
@@ -141,6 +142,7 @@ class Record:
         rows = decode(read_bytes(path)).split("\n")
         self.entries: list[Entry] = []
         self.failure: str | None = None
+        self.failed_action: str | None = None
         self._stated_result: tuple[int, dict[str, Any]] | None = None
         self.header = self._read_header(rows)
         used = self._read_lines(rows)
@@ -211,7 +213,7 @@ class Record:
         if data["type"] == "result":
             self._stated_result = number, data
         elif data["type"] == "failure":
-            self.failure = str(data.get("error"))
+            self.failure, self.failed_action = str(data.get("error")), data.get("action")
         elif len(self.entries) < 2:
             raise self._damaged(number, "there is nothing to undo")
         else:
@@ -224,7 +226,7 @@ class Record:
             found = entry.at["n"]
             raise self._damaged(entry.line, f"decision {due} should be here, not decision {found}")
         self.entries.append(entry)
-        self.failure = None
+        self.failure = self.failed_action = None
 
     def _check_result(self) -> None:
         summary = self.summary()

@@ -6,7 +6,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 HEADER_SEARCH = 20
 REMARKS = ("", "note", "notes", "comment", "comments", "remarks", "source", "provenance")
+_TOTALS = ("total", "totals", "sum", "grand_total")
 _FLAGS = {
     **dict.fromkeys(("yes", "y", "true", "1", "x"), True),
     **dict.fromkeys(("no", "n", "false", "0", ""), False),
@@ -190,6 +191,8 @@ class Sheet:
                     )
             if any(cells) and cells != self.headings and not cells[0].startswith("#"):
                 self.rows.append(Row(self, f"row {line}", cells))
+        if len(self.rows) > 2 and _adds_up([row.cells for row in self.rows]):
+            self.rows.pop()
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -226,6 +229,17 @@ class Sheet:
         file = StringIO()
         csv.writer(file, lineterminator="\n").writerows([self.headings, *(r.cells for r in self)])
         return file.getvalue()
+
+
+def _adds_up(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether the last row is a spreadsheet's total of the others."""
+    if heading_key(next(filter(None, rows[-1]))).rstrip(":") not in _TOTALS:
+        return False
+    for *cells, last in zip(*rows, strict=True):
+        with suppress(HexwarError):
+            if parse_number(last) == sum(parse_number(cell) for cell in cells if cell):
+                return True
+    return False
 
 
 def _split(

@@ -12,7 +12,7 @@ from hexwar_core.engine.events import Event, Log, events_after
 from hexwar_core.engine.pieces import Result
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
-from hexwar_core.engine.refusals import Explanation, refuse
+from hexwar_core.engine.refusals import Explanation, explain, refuse
 from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.runner import Observer, Runner, StagingError
 from hexwar_core.engine.snapshots import Codec
@@ -148,7 +148,7 @@ class State:
         except BaseException as error:
             self._return_to(moment)
             if isinstance(error, Exception):
-                raise _blame(runner, error) from error
+                raise _blame(runner, error, str(action)) from error
             raise
         if side is None:
             self._undo = None
@@ -233,17 +233,11 @@ class State:
         return View(self._runner, side, self._answered.get(side, 0))
 
     def explain(self, actions: str) -> Explanation:
-        """Why actions in a row, separated by semicolons, are or are not legal. Nothing changes."""
-        twin, rule = self.clone(), None
-        lines: list[str] = []
-        for text in [part.strip() for part in actions.split(";") if part.strip()] or [""]:
-            rule = getattr(twin._runner.request, "rule", None)
-            try:
-                twin.apply(text)
-            except IllegalAction as error:
-                return Explanation(False, error.rule, "\n".join([*lines, error.reason]))
-            lines.append(f'"{text}" is legal' + (f", by rule {rule}." if rule else "."))
-        return Explanation(True, rule, "\n".join(lines))
+        """Why actions in a row, separated by semicolons, are or are not legal. Nothing changes.
+
+        A move also gets its cheapest path, with the cost of each hex.
+        """
+        return explain(self.clone(), actions)
 
     def __copy__(self) -> State:
         return self.clone()
@@ -261,7 +255,15 @@ class State:
         return f"<State of {self.game._ruleset.name}, turn {self.turn}, {self.phase}; {now}>"
 
 
-def _blame(runner: Runner, error: Exception) -> Exception:
-    if isinstance(error, RuleError | StagingError):
-        return type(error)(*error.args)
-    return RuleError(f"The step {runner.step} failed: {type(error).__name__}: {error}")
+def _blame(runner: Runner, error: Exception, action: str | None = None) -> Exception:
+    if isinstance(error, StagingError):
+        return StagingError(*error.args)
+    if isinstance(error, RuleError):
+        blamed = type(error)(*error.args)
+    else:
+        blamed = RuleError(f"The step {runner.step} failed: {type(error).__name__}: {error}")
+    blamed.action = action
+    seed = "" if runner.seed is None else f", seed {runner.seed}"
+    after = "" if action is None else f', after "{action}"'
+    blamed.add_note(f"Scenario {runner.game.scenario.name}{seed}, turn {runner.game.turn}{after}.")
+    return blamed

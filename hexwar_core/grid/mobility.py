@@ -13,6 +13,7 @@ from typing import TypeAlias, cast
 from hexwar_core.errors import HexwarError
 from hexwar_core.grid import kernel
 from hexwar_core.grid.board import Board, Hex, HexSet
+from hexwar_core.grid.watching import WATCH, Search
 
 Points: TypeAlias = int | Fraction
 """Movement or combat points, exact."""
@@ -183,6 +184,8 @@ class Mobility:
         """
         if self._scale % toll.denominator:
             raise HexwarError(f"A toll of {toll} must be among this Mobility's surcharges.")
+        if (watch := WATCH.get()) is not None:
+            watch.searches.append(Search(self, start, points, through, tolled, toll, stops))
         return self._levels(
             1 << start if isinstance(start, Hex) else start.bits,
             max(0, self._ticks(points)),

@@ -225,7 +225,7 @@ class Match:
             try:
                 self._run(state, write, watch)
             except RuleError as error:
-                file.append([{"type": "failure", "error": str(error)}])
+                file.append([{"type": "failure", "error": str(error), "action": error.action}])
                 raise
             outcome = outcome_of(state, self.seed)
             if state.result is not None and not (stored and stored.has_result):

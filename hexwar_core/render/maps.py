@@ -1,11 +1,13 @@
 """A whole map as one SVG document: the board, objectives, counters and a key."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from hexwar_core.engine.pieces import Unit
+from hexwar_core.engine.pieces import Scenario, Unit
 from hexwar_core.engine.play import Play
-from hexwar_core.grid.board import HexSet
+from hexwar_core.engine.ruleset import Ruleset
+from hexwar_core.engine.sequence import Phase
+from hexwar_core.grid.board import Board, HexSet
 from hexwar_core.grid.facing import Compass
 from hexwar_core.mechanics.control import held_by
 from hexwar_core.mechanics.facing import PREFIX
@@ -100,8 +102,24 @@ def _key(game: Play[Any], page: Page, style: Style) -> Iterator[tuple[str, str]]
         yield marker, element("circle", r=8, fill="#b3261e") + letter
 
 
-def draw(game: Play[Any], style: Style, title: str, caption: str) -> str:
-    """The position as an SVG document."""
+def draw_board(board: Board, style: Style, title: str) -> str:
+    """A board that belongs to no game yet."""
+    table = Ruleset(
+        name=title, sides=(), board=board, units=(), scenarios=[Scenario(name="map", last_turn=1)],
+        sequence=Phase("Map", lambda game: None), verbs=(), options=None, charts=None, rules={},
+        secrets=None, prepare=None, status=None,
+    )  # fmt: skip
+    return draw(table._blank(table.scenario(), 1), style, title, f"{len(board.all):,} hexes")
+
+
+def draw(
+    game: Play[Any],
+    style: Style,
+    title: str,
+    caption: str,
+    overlay: Callable[[Page], Iterable[str]] = lambda page: (),
+) -> str:
+    """The position as an SVG document. `overlay` draws over the counters."""
     page = Page(game.board)
     width = max(page.width, _LEAST_WIDTH)
     entries, columns = list(_key(game, page, style)), int(width // _KEY_COLUMN)
@@ -117,6 +135,7 @@ def draw(game: Play[Any], style: Style, title: str, caption: str) -> str:
     body = [
         *ground(page, style, _marked_ground(game, style)),
         *_pieces(game, page, style),
+        *overlay(page),
         *names,
         *key,
     ]

@@ -6,6 +6,7 @@ from zlib import crc32
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from hexwar_core.data.files import read_toml, validate
+from hexwar_core.data.folder import DataFolder
 from hexwar_core.plugin.game import Game
 
 STYLE_FILE = "style.toml"
@@ -85,5 +86,9 @@ class Style(_Part):
 
 
 def style_of(game: Game) -> Style:
-    path = game._data.locate(STYLE_FILE)
+    return style_in(game._data)
+
+
+def style_in(data: DataFolder) -> Style:
+    path = data.locate(STYLE_FILE)
     return Style() if path is None else validate(Style, read_toml(path), str(path))

@@ -1,0 +1,1 @@
+"""Maps made in other programs, as hexwar's own map files."""

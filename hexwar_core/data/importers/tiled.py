@@ -1,0 +1,218 @@
+"""Tiled's hexagonal maps, in XML (.tmx) or JSON (.tmj)."""
+
+import base64
+import json
+import re
+import struct
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from hexwar_core.data.cells import read_source
+from hexwar_core.data.importers.common import MOST_HEXES, Imported, parse_xml, read_text
+from hexwar_core.data.sheets import Sheet
+from hexwar_core.errors import DataError, unknown
+from hexwar_core.grid.layout import Layout
+
+Node = dict[str, Any]
+"""A map, layer or tileset as Tiled's JSON has it."""
+
+NO_TERRAIN = "-"
+_TILE = 0x0FFFFFFF
+"""The four bits above these flip and rotate a tile's picture."""
+_LAYERS = {"layer": "tilelayer", "group": "group", "objectgroup": "objectgroup"}
+_MOST_CELLS = 16 * MOST_HEXES
+
+
+@dataclass(frozen=True)
+class _Tileset:
+    name: str
+    first: int
+    terrains: dict[int, str]
+
+
+def read_tiled(path: Path, table: Path | None = None, layers: Sequence[str] = ()) -> Imported:
+    """The map in `path`. In each hex the topmost tile that has a terrain counts."""
+    try:
+        return _read(path, table, layers)
+    except KeyError as error:
+        raise DataError(f"{path} is not a whole Tiled map: it lacks {error}.") from None
+    except (ValueError, TypeError, AttributeError, OverflowError, RecursionError) as error:
+        raise DataError(f"{path} is not a valid Tiled map: {error}.") from None
+
+
+def _read(path: Path, table: Path | None, wanted: Sequence[str]) -> Imported:
+    top, notes = _document(path), list[str]()
+    if (kind := top["orientation"]) != "hexagonal":
+        raise DataError(f'{path} is a map of the orientation "{kind}", not "hexagonal".')
+    axis, index = top["staggeraxis"], top["staggerindex"]
+    if axis not in ("x", "y") or index not in ("odd", "even"):
+        raise ValueError(f'its stagger is "{axis}", "{index}"')
+    tilesets = [_tileset(path, entry, notes) for entry in top.get("tilesets", ())]
+    tilesets.sort(key=lambda tileset: -tileset.first)
+    stated = {} if table is None else _read_table(table, tilesets)
+    terrain: dict[tuple[int, int], str] = {}
+    used: Counter[tuple[str, int, str]] = Counter()
+    for layer in _chosen(path, top, wanted, notes):
+        for cell, gid in _tiles(path, layer):
+            tileset = next((each for each in tilesets if each.first <= gid), None)
+            if tileset is None:
+                raise ValueError(f"the tile {gid} is in none of its tilesets")
+            id = gid - tileset.first
+            plain = _word(f"{tileset.name if len(tilesets) > 1 else 'tile'} {id}")
+            name = stated.get((tileset.name, id)) or tileset.terrains.get(id) or plain
+            used[tileset.name, id, name] += 1
+            if name != NO_TERRAIN:
+                terrain[cell] = name
+    if not terrain:
+        raise DataError(f"{path} has no tiles to make hexes of.")
+    infinite = top.get("infinite") in (True, "1")
+    left, upper = (min(cell[n] for cell in terrain) if infinite else 0 for n in (0, 1))
+    terrain = {(x - left + 1, y - upper + 1): name for (x, y), name in terrain.items()}
+    width, height = (max(cell[n] for cell in terrain) for n in (0, 1))
+    if width * height > MOST_HEXES or max(width, height) > 9999:
+        raise DataError(f"{path} spans {width:,} by {height:,} hexes, which is too many.")
+    # Tiled counts its lines from 0, or from below 0, and the labels count them from 1.
+    odd = ((index == "odd") + 1 - (left if axis == "x" else upper)) % 2
+    digits = max(2, len(str(max(width, height))))
+    layout = Layout(
+        "flat" if axis == "x" else "pointy",
+        "odd" if odd else "even",
+        label=f"{{column:0{digits}}}{{row:0{digits}}}",
+    )
+    return Imported(layout, terrain, notes, sorted((*tile, n) for tile, n in used.items()))
+
+
+def _document(path: Path) -> Node:
+    text = read_text(path)
+    if text.startswith("<"):
+        return _as_json(parse_xml(text, path))
+    try:
+        return dict(json.loads(text))
+    except json.JSONDecodeError as error:
+        raise DataError(f"{path} is neither XML nor valid JSON: {error}.") from None
+
+
+def _as_json(element: Element) -> Node:
+    node: Node = dict(element.attrib)
+    node["tilesets"] = [_as_json(each) for each in element.findall("tileset")]
+    node["tiles"] = [_as_json(each) for each in element.findall("tile")]
+    node["properties"] = [each.attrib for each in element.findall("properties/property")]
+    node["layers"] = [_as_json(e) | {"type": _LAYERS[e.tag]} for e in element if e.tag in _LAYERS]
+    if (image := element.find("image")) is not None:
+        node["image"] = image.get("source", "")
+    if (data := element.find("data")) is not None:
+        node |= data.attrib
+
+        def content(holder: Element) -> object:
+            plain = "encoding" not in data.attrib
+            return [tile.get("gid", 0) for tile in holder.iter("tile")] if plain else holder.text
+
+        chunks = [chunk.attrib | {"data": content(chunk)} for chunk in data.findall("chunk")]
+        node |= {"chunks": chunks} if chunks else {"data": content(data)}
+    return node
+
+
+def _word(text: str) -> str:
+    return re.sub(r"\W+", "_", text.casefold()).strip("_")
+
+
+def _tileset(path: Path, entry: Node, notes: list[str]) -> _Tileset:
+    first, name = int(entry["firstgid"]), entry.get("name", "")
+    if "source" in entry:
+        source = PureWindowsPath(entry["source"])
+        places = [path.parent / source.as_posix(), path.parent / source.name]
+        known = source.suffix.lower() in (".tsx", ".tsj", ".json", ".xml") and not source.drive
+        found = next((place for place in places if known and place.is_file()), None)
+        if found is None:
+            notes.append(f"The tileset {entry['source']} is missing, so its tiles go by number.")
+        name, entry = source.stem, {} if found is None else _document(found)
+    terrains = {}
+    tiles = entry.get("tiles", ())
+    for tile in tiles if isinstance(tiles, list) else ():
+        stated = [
+            p.get("value") for p in tile.get("properties", ()) if _word(p["name"]) == "terrain"
+        ]
+        picture = PureWindowsPath(tile.get("image", "")).stem
+        words = (*stated, tile.get("class"), tile.get("type"), picture)
+        terrains[int(tile["id"])] = _word(str(next(filter(None, words), "")))
+    return _Tileset(" ".join(name.split()) or f"tileset {first}", first, terrains)
+
+
+def _read_table(path: Path, tilesets: Sequence[_Tileset]) -> dict[tuple[str, int], str]:
+    names, stated = [tileset.name for tileset in tilesets], dict[tuple[str, int], str]()
+    for row in Sheet(str(path), read_source(path, str(path)), ["tile", "terrain"]):
+        alone = len(names) == 1 and not row["tileset"]
+        tile = names[0] if alone else row.word("tileset", names), row.integer("tile", least=0)
+        if tile in stated:
+            raise row.error("tile", f"The tile {tile[1]} is listed twice.")
+        stated[tile] = NO_TERRAIN if row["terrain"] == NO_TERRAIN else _word(row["terrain"])
+    return stated
+
+
+def _layers(parent: Node, visible: bool = True) -> Iterator[tuple[Node, bool]]:
+    for layer in parent.get("layers", ()):
+        shown = visible and layer.get("visible") not in (False, "0")
+        yield layer, shown
+        yield from _layers(layer, shown)
+
+
+def _chosen(path: Path, top: Node, wanted: Sequence[str], notes: list[str]) -> list[Node]:
+    tiled = [(layer, shown) for layer, shown in _layers(top) if layer["type"] == "tilelayer"]
+    names = [layer.get("name", "") for layer, _ in tiled]
+    for name in wanted:
+        if name not in names:
+            raise DataError(f"{path}: {unknown('tile layer', name, names)}")
+    chosen = [layer for layer, shown in tiled if (layer.get("name") in wanted if wanted else shown)]
+    others = [
+        f'"{layer.get("name", "")}"'
+        for layer, _ in _layers(top)
+        if layer["type"] != "group" and not any(layer is each for each in chosen)
+    ]
+    if others and not wanted:
+        notes.append(f"Hidden layers and objects are left out: {', '.join(others)}.")
+    return chosen
+
+
+def _tiles(path: Path, layer: Node) -> Iterator[tuple[tuple[int, int], int]]:
+    where, total = f'{path}, layer "{layer.get("name", "")}"', 0
+    for chunk in layer.get("chunks", [layer]):
+        width, height = int(chunk["width"]), int(chunk["height"])
+        if min(width, height) < 0 or (total := total + width * height) > _MOST_CELLS:
+            raise DataError(f"{where} cannot be {width:,} by {height:,} tiles.")
+        gids = _decode(where, chunk.get("data") or "", layer, width * height)
+        if len(gids) != width * height and (gids or chunk is not layer):
+            raise DataError(f"{where} does not hold the {width} by {height} tiles that it states.")
+        left, top = (0, 0) if chunk is layer else (int(chunk["x"]), int(chunk["y"]))
+        for number, gid in enumerate(gids):
+            if gid & _TILE:
+                yield (left + number % width, top + number // width), gid & _TILE
+
+
+def _decode(where: str, data: Any, layer: Node, count: int) -> Sequence[int]:
+    if not isinstance(data, str):
+        return [int(gid) for gid in data]
+    if layer.get("encoding") != "base64" or not data.strip():
+        return [int(gid) for gid in data.replace(",", " ").split()]
+    raw, method = base64.b64decode(data), layer.get("compression", "")
+    # One tile too many is enough to tell that the data is wrong, however far it would unpack.
+    most = 4 * count + 4
+    if method == "zstd":
+        import zstandard
+
+        try:
+            raw = zstandard.ZstdDecompressor().stream_reader(raw).read(most)
+        except zstandard.ZstdError as error:
+            raise DataError(f"{where} is damaged: {error}.") from None
+    elif method in ("zlib", "gzip"):
+        try:
+            raw = zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(raw, most)
+        except zlib.error as error:
+            raise DataError(f"{where} is damaged: {error}.") from None
+    elif method:
+        raise DataError(f"{where}: {unknown('compression', method, ['zlib', 'gzip', 'zstd'])}")
+    return struct.unpack_from(f"<{len(raw) // 4}I", raw)

@@ -1,0 +1,247 @@
+"""The hex grid and numbering of a VASSAL module. Its terrain is only a picture, and stays there."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from io import BytesIO
+from itertools import pairwise, product
+from math import ceil, floor, sqrt
+from pathlib import Path
+from xml.etree.ElementTree import Element
+from zipfile import BadZipFile, ZipFile, is_zipfile
+
+from hexwar_core.data.files import decode
+from hexwar_core.data.importers.common import (
+    LARGEST_TEXT,
+    MOST_HEXES,
+    Imported,
+    parse_xml,
+    read_text,
+)
+from hexwar_core.errors import DataError, unknown
+from hexwar_core.grid.layout import Layout
+
+Polygon = list[tuple[float, float]]
+
+BLANK = "clear"
+_IMAGE_HEAD = 4_000_000
+_MOST_PARTS = 100_000
+_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """A hex grid, on a whole board or in one zone of it. `holes` are zones with other grids."""
+
+    name: str
+    board: Element
+    element: Element
+    zone: Polygon | None
+    holes: list[Polygon]
+
+
+def read_vassal(path: Path, board: str | None = None) -> Imported:
+    """A board's hexes from a module, or from its `buildFile.xml` with `images` beside it."""
+    try:
+        return _read(path, board)
+    except (ValueError, ZeroDivisionError, OverflowError) as error:
+        raise DataError(f"{path} has a grid that cannot be read: {error}.") from None
+
+
+def _read(path: Path, wanted: str | None) -> Imported:
+    if is_zipfile(path):
+        raw = _part(path, "buildFile.xml", None) or _part(path, "buildFile", None)
+        if raw is None:
+            raise DataError(f"{path} is not a VASSAL module: it holds no buildFile.xml.")
+        text = decode(raw).strip()
+    elif not (text := read_text(path)).startswith("<"):
+        raise DataError(f"{path} is damaged, or is not a VASSAL module.")
+    grids: dict[str, _Grid] = {}
+    for grid in _grids(parse_xml(text, path)):
+        names = (grid.name + (f" {n}" if n > 1 else "") for n in range(1, len(grids) + 2))
+        grids[next(name for name in names if name not in grids)] = grid
+    if not grids:
+        raise DataError(f"{path} has no board with a hex grid.")
+    if wanted is not None and wanted not in grids:
+        raise DataError(f"{path}: {unknown('board', wanted, grids)}")
+    if wanted is None and len(grids) > 1:
+        choices = ", ".join(f'"{name}"' for name in grids)
+        raise DataError(f"{path} has several hex grids. Choose with --board: {choices}.")
+    grid = grids[wanted or next(iter(grids))]
+    return _number(path, grid, _size(path, grid.board))
+
+
+def _part(path: Path, name: str, head: int | None) -> bytes | None:
+    """One file of a module, or its first `head` bytes. Nothing is ever unpacked to disk."""
+    try:
+        with ZipFile(path) as archive:
+            if len(archive.infolist()) > _MOST_PARTS:
+                raise DataError(f"{path} holds more than {_MOST_PARTS:,} files.")
+            if name not in archive.namelist():
+                return None
+            if head is None and archive.getinfo(name).file_size > LARGEST_TEXT:
+                raise DataError(f"{path}: {name} unpacks to over {LARGEST_TEXT // 10**6} MB.")
+            with archive.open(name) as file:
+                return file.read(head or LARGEST_TEXT)
+    except _DAMAGE as error:
+        raise DataError(f"{path} is damaged: {error}.") from None
+
+
+def _children(element: Element, kind: str) -> list[Element]:
+    return [child for child in element if child.tag.endswith(kind)]
+
+
+def _outline(zone: Element) -> Polygon:
+    pairs = (pair.split(",") for pair in zone.get("path", "").split(";") if pair.strip())
+    return [(float(x), float(y)) for x, y in pairs]
+
+
+def _grids(root: Element) -> Iterator[_Grid]:
+    for board in (element for element in root.iter() if element.tag.endswith(".Board")):
+        name = board.get("name") or "board"
+        for holder in (board, *_children(board, "ZonedGrid")):
+            zones = [z for z in _children(holder, ".Zone") if z.get("useParentGrid") != "true"]
+            outlines = [_outline(zone) for zone in zones]
+            for grid in _children(holder, "HexGrid"):
+                yield _Grid(name, board, grid, None, outlines)
+            # Where zones overlap, the first one counts.
+            for n, zone in enumerate(zones):
+                for grid in _children(zone, "HexGrid"):
+                    yield _Grid(
+                        f"{name}/{zone.get('name')}", board, grid, outlines[n], outlines[:n]
+                    )
+
+
+def _size(path: Path, board: Element) -> tuple[float, float]:
+    image = Path(board.get("image", "")).name
+    if image and is_zipfile(path):
+        head = _part(path, f"images/{image}", _IMAGE_HEAD)
+    elif image and (beside := path.parent / "images" / image).is_file():
+        with beside.open("rb") as file:
+            head = file.read(_IMAGE_HEAD)
+    else:
+        head = None
+    if size := head and _picture_size(head):
+        return size
+    if board.get("width") and board.get("height"):
+        return float(board.attrib["width"]), float(board.attrib["height"])
+    raise DataError(f'{path}: the board\'s picture "{image}" is missing or cannot be read.')
+
+
+def _picture_size(head: bytes) -> tuple[float, float] | None:
+    from PIL import GifImagePlugin, JpegImagePlugin, PngImagePlugin
+
+    # These read only the header, where `Image.open` would refuse a map for its many pixels.
+    for kind in (
+        PngImagePlugin.PngImageFile,
+        JpegImagePlugin.JpegImageFile,
+        GifImagePlugin.GifImageFile,
+    ):
+        with suppress(SyntaxError, OSError, ValueError, EOFError):
+            return kind(BytesIO(head)).size
+    tag = re.search(rb"<svg\s[^>]*", head)
+    sides = dict(
+        re.findall(rb"""\s(width|height)=["']([\d.]+)(?:px)?["']""", tag[0] if tag else b"")
+    )
+    return (float(sides[b"width"]), float(sides[b"height"])) if len(sides) == 2 else None
+
+
+def _inside(x: float, y: float, polygon: Polygon) -> bool:
+    crossings = sum(
+        (ay > y) != (by > y) and x < ax + (bx - ax) * (y - ay) / (by - ay)
+        for (ax, ay), (bx, by) in pairwise([*polygon, *polygon[:1]])
+    )
+    return crossings % 2 == 1
+
+
+def _centres(path: Path, grid: _Grid, size: tuple[float, float]) -> Iterator[tuple[int, int]]:
+    """The line, and the place along it, of each hex whose centre is on the board."""
+    get, sideways = grid.element.get, grid.element.get("sideways") == "true"
+    (dx, dy), x0, y0 = _pitch(grid), float(get("x0", 0)), float(get("y0", 32))
+    across, along = size[::-1] if sideways else size
+    if min(dx, dy) < 1 or (across / dx + 2) * (along / dy + 2) > MOST_HEXES:
+        raise DataError(f'{path}: the grid of "{grid.name}" has too many hexes.')
+    lines = range(ceil(-x0 / dx), ceil((across - x0) / dx))
+    for line, place in product(lines, range(floor(-y0 / dy) - 1, ceil((along - y0) / dy))):
+        a, b = x0 + line * dx, y0 + (place + line % 2 / 2) * dy
+        x, y = (b, a) if sideways else (a, b)
+        in_zone = grid.zone is None or _inside(x, y, grid.zone)
+        if 0 <= b < along and in_zone and not any(_inside(x, y, hole) for hole in grid.holes):
+            yield line, place
+
+
+def _pitch(grid: _Grid) -> tuple[float, float]:
+    dy = float(grid.element.get("dy", 64))
+    return float(grid.element.get("dx", dy * sqrt(3) / 2)), dy
+
+
+def _number(path: Path, grid: _Grid, size: tuple[float, float]) -> Imported:
+    """VASSAL's `h` settings number the lines of hexes, even where a sideways grid's are level."""
+    notes, numbering = [], next(iter(_children(grid.element, "Numbering")), None)
+    if numbering is None:
+        notes.append("The grid has no numbering, so its hexes are labelled by column and row.")
+    elif not numbering.tag.endswith(".HexGridNumbering"):
+        kind = numbering.tag.rpartition(".")[2]
+        notes.append(f"The numbering is a {kind}, which hexwar cannot follow: check the labels.")
+    settings = {"stagger": "false"} if numbering is None else numbering.attrib
+    sideways, (dx, dy) = grid.element.get("sideways") == "true", _pitch(grid)
+    width, height = (max(a) - min(a) for a in zip(*grid.zone, strict=True)) if grid.zone else size
+    # A descending count starts from these, each of which VASSAL takes by the other axis's pitch.
+    ends = {"h": floor(width / dy + 0.5), "v": floor(height / dx + 0.5)}
+    across, along = "vh" if sideways else "hv"
+    falls = {axis: settings.get(f"{axis}Descend") == "true" for axis in "hv"}
+    lettered = {axis: settings.get(f"{axis}Type", "N").startswith("A") for axis in "hv"}
+    start = {axis: int(settings.get(f"{axis}Off", 1)) + lettered[axis] for axis in "hv"}
+    stagger = settings.get("stagger", "true") == "true"
+    cells = []
+    for line, place in _centres(path, grid, size):
+        place += stagger and line % 2
+        cells.append(
+            (
+                start["h"] + (ends[across] - line if falls[across] else line),
+                start["v"] + (ends[along] - place if falls[along] else place),
+            )
+        )
+    if numbering is None and cells:
+        first = [2 * ((1 - min(line for line, _ in cells) + 1) // 2), 1 - min(p for _, p in cells)]
+        cells = [(line + first[0], place + first[1]) for line, place in cells]
+    kept = [
+        (line, place) for line, place in cells if line >= lettered["h"] and place >= lettered["v"]
+    ]
+    if not kept or max(map(max, kept)) > 9999:
+        raise DataError(f'{path}: the grid of "{grid.name}" has no hex numbered from 0 to 9999.')
+    if lost := len(cells) - len(kept):
+        notes.append(f"{lost:,} hexes in the margin have negative numbers, and are left out.")
+    # VASSAL's odd lines lie half a hex further down the page; its stagger and descent each turn
+    # that round, as the printed numbers see it.
+    first_line = start["h"] + ends[across] * falls[across]
+    odd_lead = (first_line + 1 + stagger + falls[along]) % 2
+    layout = Layout(
+        "pointy" if sideways else "flat",
+        "odd" if odd_lead else "even",
+        "bottom" if falls["v"] else "top",
+        "right" if falls["h"] else "left",
+    )
+    terrain = {(cell[1], cell[0]) if sideways else cell: BLANK for cell in kept}
+    return Imported(replace(layout, label=_label(settings, sideways)), terrain, notes)
+
+
+def _label(settings: dict[str, str], sideways: bool) -> str:
+    def literal(text: str) -> str:
+        return text.replace("{", "{{").replace("}", "}}")
+
+    def field(axis: str, name: str) -> str:
+        digits = min(int(settings.get(f"{axis}Leading", 1)), 3) + 1
+        lettered = settings.get(f"{axis}Type", "N").startswith("A")
+        return f"{{{name}{':A' if lettered else f':0{digits}' if digits > 1 else ''}}}"
+
+    line, place = ("row", "column") if sideways else ("column", "row")
+    parts = [field("h", line), field("v", place)]
+    order = parts if settings.get("first", "H").startswith("H") else parts[::-1]
+    plain = literal(settings.get("sep", "")).join(order)
+    label = literal(settings.get("locationFormat", ""))
+    for name, value in {"gridLocation": plain, "column": parts[0], "row": parts[1]}.items():
+        label = label.replace(f"${name}$", value)
+    return label if "$" not in label and all(label.count(part) == 1 for part in parts) else plain
