@@ -1,0 +1,78 @@
+"""Falling Crescent: the British and Arab offensive in Palestine, September and October 1918."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from falling_crescent import battle, fog, inspection, setup, victory
+from falling_crescent.bot import CrescentBot
+from falling_crescent.components import load
+from falling_crescent.counters import ARAB, BRITISH, TURKISH
+from falling_crescent.options import CrescentOptions
+from falling_crescent.sequence import SEQUENCE
+from falling_crescent.variants import VARIANTS
+from hexwar_core.api import Bot, GameDefinition, Variant, hookimpl
+
+NAME = "falling_crescent"
+
+
+def _teams(options: CrescentOptions) -> list[tuple[str, ...]]:
+    return [(BRITISH, ARAB) if options.players == 3 else (BRITISH,), (TURKISH,)]
+
+
+@hookimpl
+def hexwar_game() -> GameDefinition:
+    return GameDefinition(
+        name=NAME,
+        title="Falling Crescent: Palestine, 1918",
+        about=(
+            "An unofficial implementation of Falling Crescent (Compass Games). Its rules follow "
+            "the rulebook. The map, the counters, the charts and most of the cards are "
+            "reconstructed, so results here are not facts about the boxed game."
+        ),
+        sides=(BRITISH, TURKISH),
+        teams=_teams,
+        scenarios=(
+            "campaign",
+            "campaign_alternate",
+            "campaign_modified",
+            "campaign_free",
+            "samakh",
+            "without_lawrence",
+            "lawrence_alone",
+            "damascus",
+        ),
+        sequence=SEQUENCE,
+        load=load,
+        data=Path(__file__).parent / "data",
+        options=CrescentOptions,
+        provenance="rulebook",
+        no_rule={
+            "4.4": "a heading",
+            "10.2.1": "the colours of Turkish and German cards",
+            "10.2.2": "the colours of British and French cards",
+            "10.2.3": "the colour of Arab cards",
+            "10.3": "a heading",
+            "12.0": "an introduction to the scenarios",
+            **dict.fromkeys(("12.1", "12.2", "12.3", "12.4"), "a scenario's title"),
+            **dict.fromkeys(
+                ("12.1.2", "12.2.2", "12.3.2", "12.4.2"), "its turns, in scenarios.csv"
+            ),
+        },
+        prepare=setup.prepare,
+        secrets=fog.secrets,
+        status=victory.status,
+        invariants=inspection.invariants,
+        odds=battle.bare_odds,
+        reference=inspection.reference,
+        jitter={"counters.csv": ("strength", "reduced")},
+    )
+
+
+@hookimpl
+def hexwar_variants(game: str) -> list[Variant] | None:
+    return VARIANTS if game == NAME else None
+
+
+@hookimpl
+def hexwar_bots(game: str) -> Mapping[str, Callable[[], Bot]] | None:
+    return {"heuristic": CrescentBot} if game == NAME else None

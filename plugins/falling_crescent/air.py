@@ -1,0 +1,290 @@
+"""Chapter 3: air missions. An aircraft stays in its airfield's box, and a mission is a variable."""
+
+from collections.abc import Sequence
+
+from falling_crescent.cards import in_effect, offer_title, roll_on, told
+from falling_crescent.casualties import choose_loss, eliminate
+from falling_crescent.charts import Airfield
+from falling_crescent.components import Game, Units
+from falling_crescent.counters import (
+    BRITISH,
+    PANICKED,
+    TURKISH,
+    Counter,
+    is_air,
+    is_arab,
+    is_german,
+    is_von_sanders,
+)
+from falling_crescent.network import INTERDICTED, LINE, own_rails
+from falling_crescent.units import (
+    disrupt,
+    enemy,
+    ground_hexes,
+    is_dash,
+    is_preliminary,
+    panic,
+    pick,
+    special_rules,
+    troops,
+)
+from hexwar_core.api import (
+    END,
+    SELECT,
+    TARGET,
+    EventType,
+    Hex,
+    HexMarker,
+    HexSet,
+    Marker,
+    Modifier,
+    Offers,
+    Var,
+    Verb,
+    held_by,
+    rule,
+)
+
+TRANSFER = Verb("transfer", lambda charts: list(charts.airfields))
+LAND = Verb("land", lambda charts: list(charts.airfields))
+
+SENT = EventType("sent", "{unit} {errand} {hex}")
+BASED = EventType("based", "{unit} {verb} {base}")
+INTERCEPTION = EventType("interception", "Interception over {hex}, {roll}: {result}")
+STRIKE = EventType("strike", "Air strike of {strength} on {hex}, {roll}: {result}")
+
+MISSION = Var[Hex | None]("mission", None, "phase")
+RAIDED = HexMarker("raided", "phase")
+_USED = Marker("flown", "phase")
+_FIGHTS = {
+    "-": "the raid goes on",
+    "X": "an interceptor is lost",
+    "A": "the raid turns back",
+    "K": "the raid turns back with a loss",
+}
+_HITS = {"-": "no effect", "D": "disruption", "P": "panic", "E": "a unit is destroyed"}
+
+
+def squadrons(game: Game, army: str) -> Units:
+    fields = game.charts.airfields
+    planes = game.such_that(is_air) & game.friends(army)
+    return game.group(plane for plane in planes if game.where(plane) in fields)
+
+
+def base_of(game: Game, plane: Counter) -> Airfield:
+    return game.charts.airfields[str(game.where(plane))]
+
+
+def over(game: Game, army: str, hex: Hex) -> list[Counter]:
+    return [plane for plane in squadrons(game, army) if game[MISSION.of(plane)] == hex]
+
+
+@rule("3.2", "An aircraft flies thirty hexes, and lands at any friendly field within thirty more")
+def in_range(game: Game, origin: Hex) -> HexSet:
+    return game.board.within(origin, game.charts.numbers.air_range)
+
+
+def _fields_with_room(game: Game, plane: Counter) -> list[Airfield]:
+    others = [game.where(other) for other in squadrons(game, plane.army) if other is not plane]
+    return [
+        field
+        for field in game.charts.airfields.values()
+        if field.hex in held_by(game, plane.army)
+        and (field.capacity is None or others.count(field.name) < field.capacity)
+    ]
+
+
+@rule("3.7", "Before turn 3 the British fly only interceptions, and only from Azrak")
+def is_grounded(game: Game) -> bool:
+    return is_preliminary(game) and special_rules(game) not in (
+        "without_lawrence",
+        "lawrence_alone",
+    )
+
+
+@rule(
+    "3.6",
+    "The Turks strike only Arabs east of the Jordan on turns 1 and 2, and can only disrupt",
+    ruling="In the free set-up they strike any unit on any turn. They may always transfer.",
+)
+def _turkish_targets(game: Game) -> HexSet:
+    if game.charts.setups[game.scenario.name] == "free":
+        return ground_hexes(game, BRITISH)
+    arabs = game.hexes_of(game.such_that(is_arab)) - game.charts.land.west
+    return arabs if is_preliminary(game) else game.board.none
+
+
+def _targets(game: Game, plane: Counter) -> HexSet:
+    if plane.army == TURKISH:
+        hexes = game.board.all.only(_turkish_targets(game), "3.6", "holds no unit to strike")
+    else:
+        worth = ground_hexes(game, TURKISH) | own_rails(game, TURKISH)
+        hexes = game.board.all.only(worth, "3.4", "holds no Turkish unit or railway")
+    return hexes.only(in_range(game, base_of(game, plane).hex), "3.2", "is out of range")
+
+
+@rule("3.3", "Instead of a mission, an aircraft may transfer to any friendly field with room")
+def _transfers(game: Game, plane: Counter) -> list[str]:
+    return [f.name for f in _fields_with_room(game, plane) if f.name != game.where(plane)]
+
+
+def lift_interdiction(game: Game) -> None:
+    if game.side == BRITISH:
+        game.mark(game.marked(INTERDICTED), INTERDICTED, False)
+
+
+async def assign_mission(game: Game) -> bool:
+    if game.side == BRITISH and is_grounded(game):
+        return False
+    idle = squadrons(game, game.side) - game.marked(_USED)
+    if not idle:
+        return False
+
+    def able() -> Offers:
+        planes = (p for p in idle if _transfers(game, p) or _targets(game, p))
+        return [END, SELECT.among(game.group(planes))]
+
+    choice = await game.choose(game.side, "air mission", able, rule="3.4")
+    if choice.verb is END:
+        return False
+    plane = choice.argument
+    choice = await game.choose(
+        game.side,
+        "air target",
+        lambda: [TARGET.among(_targets(game, plane)), TRANSFER.among(_transfers(game, plane))],
+        rule="3.4",
+        unit=plane,
+    )
+    game.mark(plane, _USED)
+    if choice.verb is TRANSFER:
+        game.put(plane, choice.argument)
+        game.emit(BASED, "3.3", unit=plane, verb="transfers to", base=choice.argument)
+    else:
+        game[MISSION.of(plane)] = choice.hex
+        game.mark(choice.hex, RAIDED)
+        game.emit(SENT, "3.4", unit=plane, errand="sets out for", hex=choice.hex)
+    return True
+
+
+def _raids_in_reach(game: Game, plane: Counter) -> HexSet:
+    base = base_of(game, plane)
+    grounded = plane.army == BRITISH and is_grounded(game) and base.hex != game.board["Azrak"]
+    if grounded or plane.type == "bomber" or game.has(plane, _USED):
+        return game.board.none
+    return game.marked(RAIDED).only(in_range(game, base.hex), "3.2", "is out of range")
+
+
+async def assign_interceptor(game: Game) -> bool:
+    if not game.marked(RAIDED):
+        return False
+    army = enemy(game.side)
+
+    def able() -> Offers:
+        planes = (plane for plane in squadrons(game, army) if _raids_in_reach(game, plane))
+        return [END, SELECT.among(game.group(planes))]
+
+    choice = await game.choose(army, "interception", able, rule="3.4")
+    if choice.verb is END:
+        return False
+    plane = choice.argument
+    choice = await game.choose(
+        army, "intercept", lambda: [TARGET.among(_raids_in_reach(game, plane))],
+        rule="3.4", unit=plane,
+    )  # fmt: skip
+    game.mark(plane, _USED)
+    game[MISSION.of(plane)] = choice.hex
+    game.emit(SENT, "3.4", unit=plane, errand="climbs to intercept over", hex=choice.hex)
+    return True
+
+
+@rule(
+    "3.4",
+    "Missions are placed, then interceptors, and one die decides each contested hex",
+    ruling="Numbers are counted in units. The Handley Page never intercepts.",
+)
+async def _turned_back(game: Game, hex: Hex, raid: Sequence[Counter]) -> bool:
+    army = enemy(game.side)
+    fighters = over(game, army, hex)
+    if not fighters:
+        return False
+    numbers = (len(fighters) > len(raid)) - (len(raid) >= 2 * len(fighters))
+    modifiers = [Modifier(numbers, "numbers", "3.4")]
+    if army == TURKISH:
+        modifiers.append(Modifier(-in_effect(game, "Air Supremacy"), "Air Supremacy", "10.3.1"))
+        if title := await offer_title(game, army, ["Last Fighters"], "reaction", hex=hex):
+            modifiers.append(Modifier(2, title, "10.3.1"))
+    outcome = await roll_on(game, f"{army}_interception", hex, modifiers=modifiers)
+    game.emit(INTERCEPTION, "3.4", hex=hex, roll=told(outcome), result=_FIGHTS[outcome.result])
+    if outcome.result in "XK":
+        lost = await choose_loss(game, fighters if outcome.result == "X" else raid, "3.4")
+        game[MISSION.of(lost)] = None
+        game.destroy(lost, "3.4")
+    return outcome.result in "AK"
+
+
+def is_sheltered(game: Game, hex: Hex) -> bool:
+    return hex.terrain in ("town", "mountain") or hex in game.charts.land.trenches
+
+
+@rule(
+    "3.5",
+    "A strike rolls under its total strength, at -1 with the Handley Page",
+    ruling=(
+        "Low is good, so the -1 helps; see `hp_penalty`. A hit on a Turkish railway interdicts it "
+        "until the next British Air phase."
+    ),
+)
+async def _strike(game: Game, hex: Hex, raid: Sequence[Counter]) -> None:
+    army, strength = game.side, sum(plane.values[-1] for plane in raid)
+    units = [unit for unit in troops(game, hex) if unit.army != army]
+    bomber = any(plane.type == "bomber" for plane in raid) * (1 if game.options.hp_penalty else -1)
+    modifiers = [
+        Modifier(bomber, "Handley Page", "3.5"),
+        Modifier(-any(game.has(unit, PANICKED) for unit in units), "panic below", "3.5"),
+        Modifier(int(is_sheltered(game, hex)), "cover", "3.5"),
+    ]
+    outcome = await roll_on(game, "strike", hex, raid, strength=strength, modifiers=modifiers)
+    result = "D" if army == TURKISH and outcome.result != "-" else outcome.result
+    cited = "3.6" if army == TURKISH else "3.5"
+    game.emit(STRIKE, cited, strength=strength, hex=hex, roll=told(outcome), result=_HITS[result])
+    if result == "-":
+        return
+    if army == BRITISH and hex in own_rails(game, TURKISH):
+        game.mark(hex, INTERDICTED)
+        game.emit(LINE, "4.8.4", hex=hex, state="is interdicted")
+    if result == "E" and units:
+        units.remove(lost := await choose_loss(game, units, cited))
+        eliminate(game, lost, cited)
+    steady = [u for u in units if is_von_sanders(u) or (is_german(u) and is_dash(game))]
+    nervous = [unit for unit in units if unit not in steady and not game.has(unit, PANICKED)]
+    if result in "EP" and nervous:
+        units.remove(victim := await pick(game, army, "victim", nervous, cited))
+        panic(game, victim, cited)
+    disrupt(game, units, cited)
+
+
+async def resolve_raid(game: Game) -> bool:
+    if not game.marked(RAIDED):
+        return False
+    hex = game.marked(RAIDED)[0]
+    game.mark(hex, RAIDED, False)
+    if not await _turned_back(game, hex, raid := over(game, game.side, hex)):
+        await _strike(game, hex, raid)
+    return True
+
+
+async def land_aircraft(game: Game) -> bool:
+    flying = [(p, hex) for p in game.marked(_USED) if (hex := game[MISSION.of(p)]) is not None]
+    if not flying:
+        return False
+    plane, hex = flying[0]
+    reach = game.charts.numbers.air_range
+    names = [f.name for f in _fields_with_room(game, plane) if f.hex.distance(hex) <= reach]
+    choice = await game.choose(
+        plane.side, "landing", lambda: [LAND.among(names)], rule="3.2", unit=plane
+    )
+    game[MISSION.of(plane)] = None
+    if choice.argument != game.where(plane):
+        game.put(plane, choice.argument)
+        game.emit(BASED, "3.2", unit=plane, verb="lands at", base=choice.argument)
+    return True

@@ -1,0 +1,138 @@
+"""7.4.8: Turks who are ringed may try to break out before the British attack."""
+
+from falling_crescent.cards import offer_title, roll_on, serves, told
+from falling_crescent.casualties import eliminate
+from falling_crescent.components import Game, Units
+from falling_crescent.counters import (
+    BRITISH,
+    BROKE_OUT,
+    ENTRAINED,
+    TURKISH,
+    Counter,
+    is_german,
+    is_railway_gun,
+    is_regular,
+    is_staff,
+    is_swift,
+    is_wagon,
+)
+from falling_crescent.fog import show, turn_down
+from falling_crescent.ground import entry
+from falling_crescent.panics import morale, steady_roll
+from falling_crescent.results import surrender
+from falling_crescent.retreats import follow, ways
+from falling_crescent.units import (
+    bank,
+    disordered,
+    forces,
+    ground_hexes,
+    has_guns,
+    in_good_order,
+    is_dash,
+    strip_guns,
+    troops,
+)
+from falling_crescent.zones import beside, exerting, is_in, touches
+from hexwar_core.api import END, EventType, Hex, HexMarker, HexSet, Modifier, Var, Verb, rule
+
+BREAK = Verb("break", "hex")
+TRIED = EventType("breakout", "{unit} tries to break out, {roll}: {result}")
+ESCAPED = EventType("escaped", "{units} slips through to {hex}", 2)
+
+_TRIED = HexMarker("breakout_tried", "phase")
+_BREAKING = Var[Hex | None]("breaking_out", None, "phase")
+
+
+def _is_british_horse(unit: Counter) -> bool:
+    return unit.type == "cavalry" and is_regular(unit)
+
+
+def _blockers(game: Game) -> Units:
+    test = is_swift if game.options.ac_blocks_breakout else _is_british_horse
+    return game.such_that(test) & game.units()
+
+
+@rule(
+    "7.4.8",
+    "A Turkish stack ringed by zones, with a vacant hex and no friend beside it, may break out",
+    ruling=(
+        "Cavalry bars it by being adjacent or by closing the ring; see `ac_blocks_breakout`. "
+        "Units that fail with no regular within two hexes are eliminated."
+    ),
+)
+def ringed(game: Game) -> HexSet:
+    blockers, british = _blockers(game), ground_hexes(game, BRITISH)
+    zones, turks = beside(game, exerting(game, BRITISH) - blockers), ground_hexes(game, TURKISH)
+    hexes = game.hexes_of(forces(game, TURKISH) - disordered(game) - game.marked(BROKE_OUT))
+    found = []
+    for hex in (hexes & game.board.within(british, 2)) - game.marked(_TRIED):
+        unit = troops(game, hex)[0]
+        side = bank(game, unit)
+        around = beside(game, game.group([unit]))[side]
+        vacant = around - british
+        closed = vacant and vacant <= zones[side] and not around & turks
+        if closed and not is_in(game, unit, beside(game, blockers)):
+            found.append(hex)
+    return game.board.all.only(game.board.set(found), "7.4.8", "holds no stack that may break out")
+
+
+async def _escapes(game: Game, unit: Counter, slipping: bool) -> bool:
+    if is_german(unit) and is_dash(game):
+        fails, roll = await steady_roll(game, unit, "breakout")
+    else:
+        modifiers = [
+            *morale(game, unit, "7.4.8"),
+            Modifier(int(has_guns(game, unit) or is_wagon(unit)), "guns or wagons", "7.4.8"),
+            Modifier(-2 * (slipping and serves(game, "Slip Away", [unit])), "Slip Away", "10.3.1"),
+        ]
+        outcome = await roll_on(game, "breakout", unit, modifiers=modifiers)
+        fails, roll = outcome.result == "S", told(outcome)
+    game.emit(TRIED, "7.4.8", unit=unit, roll=roll, result="it fails" if fails else "it succeeds")
+    return not fails
+
+
+async def _get_away(game: Game, unit: Counter) -> None:
+    if is_railway_gun(unit):
+        eliminate(game, unit, "4.8.3")
+        return
+    strip_guns(game, unit)
+    open_ = entry(game, unit)
+    found = [way for n in (1, 2) for way in ways(game, unit, n, lambda hex, side: True)]
+    game.mark(unit, BROKE_OUT)
+    game.mark(unit, ENTRAINED, False)
+    found = [way for way in found if way[-1][0] in open_]
+    await follow(game, unit, found, "escape", "7.4.8", ESCAPED)
+
+
+async def _try(game: Game, hex: Hex) -> None:
+    units = sorted((u for u in troops(game, hex) if in_good_order(game, u)), key=is_staff)
+    titles = ["Slip Away"] if not all(map(is_german, units)) else []
+    slipping = bool(await offer_title(game, TURKISH, titles, "reaction", hex=hex))
+    failed = []
+    for unit in units:
+        if await _escapes(game, unit, slipping):
+            await _get_away(game, unit)
+        else:
+            failed.append(unit)
+    if failed:
+        near = game.units_in(game.board.within(hex, 2)) & forces(game, BRITISH)
+        adjacent = [unit for unit in near if touches(game, unit, failed)]
+        await surrender(game, failed, list(filter(is_regular, adjacent or near)), step_in=True)
+
+
+async def break_out(game: Game) -> bool:
+    if (hex := game[_BREAKING]) is not None:
+        game[_BREAKING] = None
+        await _try(game, hex)
+        turn_down(game)
+        return True
+    choice = await game.choose(
+        TURKISH, "breakout", lambda: [END, BREAK.among(ringed(game))], rule="7.4.8"
+    )
+    if choice.verb is END:
+        return False
+    game.mark(choice.hex, _TRIED)
+    game[_BREAKING] = choice.hex
+    near = game.units_in(game.board.within(choice.hex, 2)) & game.such_that(is_regular)
+    show(game, [*troops(game, choice.hex), *near])
+    return True

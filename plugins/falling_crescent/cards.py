@@ -1,0 +1,293 @@
+"""Chapter 10: the decks, drawing, and playing a card for its title or on a roll.
+
+A side with any card in hand is asked at each chance to play one, so that the question itself tells
+the enemy nothing.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from falling_crescent.charts import TITLES
+from falling_crescent.components import Game
+from falling_crescent.counters import ARAB, BRITISH, GERMAN, TURKISH, Counter
+from falling_crescent.units import arab_side
+from hexwar_core.api import (
+    DONE,
+    Action,
+    Deck,
+    EventType,
+    Hex,
+    Modifier,
+    Offers,
+    Resolution,
+    Var,
+    Verb,
+    rule,
+)
+
+PLAY, REPLACE, RAISE, LOWER, RIGHT, LEFT = (
+    Verb(name, TITLES) for name in ("play", "replace", "raise", "lower", "right", "left")
+)
+EXCHANGE = Verb("exchange")
+
+PLAYED = EventType("played", "{side:title} plays {card}. {effect}", 2)
+SPENT = EventType("spent", "{side:title} plays {card} for {amount:+} {what}", 2)
+EXCHANGED = EventType("exchanged", "{side:title} discards {cards}")
+TABLED = EventType("tabled", "{card} stays on the table", 2)
+
+_TABLE: Var[tuple[str, ...]] = Var("table", ())
+_HAS_PLAYED = Var("played_a_card", False)
+EFFECTS: Var[tuple[str, ...]] = Var("effects", (), "turn")
+"""The titles that hold for the rest of this turn."""
+_SHIFTABLE = ("infantry", "cavalry", "strike")
+
+
+def holder(game: Game, title: str) -> str:
+    """The side whose deck holds a title."""
+    nation = game.charts.cards[title].nation
+    return (
+        TURKISH if nation in (TURKISH, GERMAN) else arab_side(game) if nation == ARAB else BRITISH
+    )
+
+
+@rule("10.5", "With three players the Arab cards are a deck, and each ally holds one card")
+def hand_limit(game: Game, side: str) -> int:
+    return 1 if len(game.team(side)) > 1 else game.charts.numbers.hand_size
+
+
+def _copies(side: str, game: Game) -> dict[str, int]:
+    own = [card for card in game.charts.cards.values() if holder(game, card.title) == side]
+    copies = {card.title: card.copies - game[_TABLE].count(card.title) for card in own}
+    return {title: count for title, count in copies.items() if count}
+
+
+DECKS = {
+    side: Deck(f"{side}_deck", partial(_copies, side), "10.4") for side in (BRITISH, ARAB, TURKISH)
+}
+
+
+def hand(game: Game, side: str) -> list[str]:
+    return DECKS[side].hand(game, side)
+
+
+def has_cards(game: Game, side: str) -> bool:
+    return DECKS[side].hand_size(game, side) > 0
+
+
+def held(game: Game, side: str, titles: Sequence[str]) -> list[str]:
+    return [title for title in dict.fromkeys(hand(game, side)) if title in titles]
+
+
+def tabled(game: Game, side: str) -> list[str]:
+    return [title for title in game[_TABLE] if holder(game, title) == side]
+
+
+@rule("10.1", "An operations card is discarded on use, and a strategy card stays in effect")
+def in_effect(game: Game, title: str) -> bool:
+    return title in game[_TABLE] or title in game[EFFECTS]
+
+
+@rule(
+    "10.2",
+    "A card serves only its own nation's units",
+    ruling="The Bedouin are served by Turkish cards.",
+)
+def serves(game: Game, title: str, units: Sequence[Counter]) -> bool:
+    nation = game.charts.cards[title].nation
+    return any(unit.nation == nation or (unit.nation, nation) == _BEDOUIN for unit in units)
+
+
+_BEDOUIN = ("bedouin", TURKISH)
+
+
+@rule("10.4.4", "An empty deck is made anew from the discards")
+async def _draw(game: Game, side: str) -> bool:
+    return await DECKS[side].draw(game, side) is not None
+
+
+@rule("10.4", "A hand holds two cards, besides those on the table")
+def _has_room(game: Game, side: str) -> bool:
+    return DECKS[side].hand_size(game, side) < hand_limit(game, side)
+
+
+_DREW = Var("drew", False, "turn")
+
+
+@rule(
+    "10.4.1",
+    "A hand is refilled at the start of the player's turn",
+    ruling="And in Recovery, as 2.2 and 2.3 say, to hold reactions. See `refill_start_only`.",
+)
+async def refill(game: Game) -> None:
+    for side in game.team(game.side):
+        while _has_room(game, side) and not game[_DREW.of(side)] and await _draw(game, side):
+            # 10.5: an ally draws no more than one card in a game turn.
+            game[_DREW.of(side)] = len(game.team(side)) > 1
+
+
+async def refill_in_recovery(game: Game) -> None:
+    if not game.options.refill_start_only:
+        await refill(game)
+
+
+@rule("10.4.3", "A player may keep the cards that he did not play")
+def _stands_pat(game: Game, choice: Action) -> bool:
+    return choice.verb is DONE
+
+
+@rule("10.4.2", "A player who played no card last turn may discard his hand and draw anew")
+async def exchange(game: Game) -> None:
+    for side in game.team(game.side):
+        played, game[_HAS_PLAYED.of(side)] = game[_HAS_PLAYED.of(side)], False
+        if played or not has_cards(game, side):
+            continue
+        choice = await game.choose(side, "exchange", lambda: [DONE, EXCHANGE], rule="10.4.2")
+        if not _stands_pat(game, choice):
+            game.emit(EXCHANGED, "10.4.2", side=side, cards=tuple(hand(game, side)))
+            for title in hand(game, side):
+                DECKS[side].discard(game, side, title)
+
+
+def _discard(game: Game, title: str) -> str:
+    side = holder(game, title)
+    DECKS[side].discard(game, side, title)
+    if side in game.team(game.side):
+        game[_HAS_PLAYED.of(side)] = True
+    return side
+
+
+@rule(
+    "10.3.1",
+    "A card played for its title brings about its event",
+    ruling="Defensive titles are played in the enemy's turn, as the examples of 7.4 show.",
+)
+def play_title(game: Game, title: str) -> None:
+    side = _discard(game, title)
+    game.emit(PLAYED, "10.3.1", side=side, card=title, effect=game.charts.cards[title].effect)
+
+
+@rule("10.3.4", "A card is used one way only; two strategy cards may lie on the table")
+async def lay_on_table(game: Game, title: str) -> None:
+    side = holder(game, title)
+    table = tabled(game, side)
+    if len(table) >= game.charts.numbers.strategy_cards:
+        choice = await game.choose(
+            side, "replace", lambda: [REPLACE.among(sorted(set(table)))], rule="10.3.4", card=title
+        )
+        rest = list(game[_TABLE])
+        rest.remove(choice.argument)
+        game[_TABLE] = tuple(rest)
+        DECKS[side].drop(game, side, choice.argument)
+    DECKS[side].lift(game, side, title)
+    game[_TABLE] += (title,)
+    game.emit(TABLED, "10.3.4", card=title)
+
+
+async def offer_title(
+    game: Game, side: str, titles: Sequence[str], kind: str, **context: Any
+) -> str | None:
+    """Let a side play one of these titles, and return the one that it played."""
+    if not titles or not has_cards(game, side):
+        return None
+    choice = await game.choose(
+        side, kind, lambda: [DONE, PLAY.among(held(game, side, titles))],
+        rule="10.3.1", always_ask=True, **context,
+    )  # fmt: skip
+    if choice.verb is DONE:
+        return None
+    play_title(game, choice.argument)
+    return str(choice.argument)
+
+
+@rule(
+    "10.3.2",
+    "One card may modify a roll of the phasing player, before or after it is made",
+    ruling="The player chooses the sign. The roll must involve a unit of the card's nation.",
+)
+def _modifiers(game: Game, titles: list[str]) -> Offers:
+    able = [title for title in titles if game.charts.cards[title].modifier]
+    return [RAISE.among(able), LOWER.among(able)] if able else []
+
+
+@rule(
+    "10.3.3",
+    "Or one card may shift the roll's column",
+    ruling="On the two combat tables and the air strike table.",
+)
+def _shifts(game: Game, titles: list[str], table: str) -> Offers:
+    able = [title for title in titles if game.charts.cards[title].shift and table in _SHIFTABLE]
+    return [RIGHT.among(able), LEFT.among(able)] if able else []
+
+
+def _roll_offers(game: Game, side: str, units: Sequence[Counter], table: str) -> Offers:
+    titles = [title for title in dict.fromkeys(hand(game, side)) if serves(game, title, units)]
+    return [DONE, *_modifiers(game, titles), *_shifts(game, titles, table)]
+
+
+async def card_on_roll(
+    game: Game, units: Sequence[Counter], table: str, *, secret: bool = False, **context: Any
+) -> tuple[list[Modifier], list[Modifier]] | None:
+    """The shifts and the modifiers of the card that the phasing team plays on a roll, if any."""
+    kind = "after roll" if "roll" in context else "before roll"
+    for side in game.team(game.side):
+        if not has_cards(game, side) or all(unit.side != side for unit in units):
+            continue
+        choice = await game.choose(
+            side, kind, partial(_roll_offers, game, side, units, table),
+            rule="10.3.2", always_ask=True, secret=secret, table=table, **context,
+        )  # fmt: skip
+        if choice.verb is DONE:
+            continue
+        card, shifts = game.charts.cards[choice.argument], choice.verb in (RIGHT, LEFT)
+        sign = 1 if choice.verb in (RAISE, RIGHT) else -1
+        amount = sign * (card.shift if shifts else card.modifier)
+        effect = Modifier(amount, card.title, "10.3.3" if shifts else "10.3.2")
+        _discard(game, card.title)
+        what = "on the columns" if shifts else "on the roll"
+        game.emit(SPENT, effect.rule, side=side, card=card.title, amount=amount, what=what)
+        return ([effect], []) if shifts else ([], [effect])
+    return None
+
+
+async def roll_on(
+    game: Game,
+    name: str,
+    about: Counter | Hex | str,
+    units: Sequence[Counter] = (),
+    *,
+    strength: int = 1,
+    column: int | None = None,
+    shifts: Sequence[Modifier] = (),
+    modifiers: Sequence[Modifier] = (),
+    secret: bool = False,
+) -> Resolution[str]:
+    """Roll on a table. A card that serves `units` may be played before the roll or after it."""
+    table = game.charts.tables[name]
+    base = table.clamp(table.column_for(strength) if column is None else column)
+
+    def totals() -> dict[str, int]:
+        return {
+            "column": table.clamp(base + sum(shift.amount for shift in shifts)),
+            "modifier": sum(modifier.amount for modifier in modifiers),
+        }
+
+    card = await card_on_roll(game, units, name, secret=secret, **totals())
+    roll = await game.roll(table.dice, name, about)
+    card = card or await card_on_roll(game, units, name, secret=secret, roll=roll, **totals())
+    if card:
+        shifts, modifiers = [*shifts, *card[0]], [*modifiers, *card[1]]
+    final, modifier = totals().values()
+    return Resolution(
+        base=table.headings[base],
+        shifts=tuple(shift for shift in shifts if shift.amount),
+        column=table.headings[final],
+        modifiers=tuple(each for each in modifiers if each.amount),
+        roll=roll,
+        result=table.cell(final, roll + modifier),
+    )
+
+
+def told(outcome: Resolution[str]) -> str:
+    """A roll and its modifiers, for the log."""
+    return ", ".join([f"roll {outcome.roll}", *map(str, outcome.modifiers)])

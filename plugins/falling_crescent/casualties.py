@@ -1,0 +1,173 @@
+"""Units leaving the map: losses, the piles, and the prisoners of 7.5.4."""
+
+from collections.abc import Sequence
+
+from falling_crescent.cards import in_effect
+from falling_crescent.components import Game
+from falling_crescent.counters import (
+    GUARD,
+    RETURNING,
+    STRIPPED,
+    TURKISH,
+    WAITING,
+    Counter,
+    is_arab,
+    is_gun,
+    is_leader,
+    is_regular,
+    is_turkish_leader,
+)
+from falling_crescent.fog import ARABS
+from falling_crescent.ground import entry
+from falling_crescent.land import EAST
+from falling_crescent.places import arrive
+from falling_crescent.units import bank, owner_of, pick, special_rules, troops
+from falling_crescent.zones import british_zones
+from hexwar_core.api import LOSE, OUT, PLACE, EventType, Hex, HexSet, Marker, Var, rule
+
+CAPTIVE, SURRENDERED, OVERSTACKED, EXITED = "prisoners", "surrendered", "overstacked", "exited"
+ESCORTING = "escorting"
+"""The box of guards who have left the map with their prisoners."""
+
+PILED = EventType("surrendered", "{unit} goes to the surrendered pile", 2)
+TAKEN = EventType("taken", "{unit} surrenders to {guard}", 2)
+HANDED = EventType("handed", "{guard} takes over {units}", 2)
+DUMMY_SHOWN = EventType("dummy", "{unit} proves to be a dummy, and is removed", 2)
+
+_PRISONERS: Var[tuple[tuple[Counter, Counter], ...]] = Var("prisoners", ())
+LIBERATED = Var("liberated", 0)
+JUST_LOST = Marker("just_lost", "turn")
+_SUBSTITUTES_DUE = Var("substitutes_due", 0)
+
+
+def prisoners_of(game: Game, guard: Counter) -> list[Counter]:
+    return [prisoner for prisoner, keeper in game[_PRISONERS] if keeper is guard]
+
+
+def prisoners_in(game: Game, hex: Hex) -> list[Counter]:
+    return [prisoner for prisoner, keeper in game[_PRISONERS] if game.where(keeper) == hex]
+
+
+def assign(game: Game, prisoners: Sequence[Counter], guard: Counter | None) -> None:
+    """Put prisoners in a guard's charge, or in nobody's."""
+    kept = [pair for pair in game[_PRISONERS] if pair[0] not in prisoners]
+    game[_PRISONERS] = (*kept, *((prisoner, guard) for prisoner in prisoners if guard))
+    game.mark(game.marked(GUARD), GUARD, False)
+    game.mark([keeper for _, keeper in game[_PRISONERS]], GUARD)
+
+
+def spare_hands(game: Game, guard: Counter) -> int:
+    return game.charts.numbers.prisoners_per_guard - len(prisoners_of(game, guard))
+
+
+def can_escort(unit: Counter) -> bool:
+    return is_regular(unit) and not is_gun(unit)
+
+
+def hand_over(game: Game, old: Counter, new: Counter) -> None:
+    units = prisoners_of(game, old)[: spare_hands(game, new)]
+    assign(game, units, new)
+    game.emit(HANDED, "7.5.4", guard=new, units=tuple(units))
+
+
+def _note_loss(game: Game, unit: Counter) -> None:
+    if is_turkish_leader(unit) and in_effect(game, "Yilderim Officers"):
+        game[_SUBSTITUTES_DUE] += 1
+
+
+def to_pile(game: Game, unit: Counter, cited: str) -> None:
+    if game.on_map(unit):
+        _note_loss(game, unit)
+        game.forfeit(unit, SURRENDERED)
+    game.put(unit, SURRENDERED)
+    game.emit(PILED, cited, unit=unit)
+
+
+def take_prisoner(game: Game, unit: Counter, guard: Counter) -> None:
+    game.emit(TAKEN, "7.5.4", unit=unit, guard=guard)
+    if game.options.auto_prisoners:
+        to_pile(game, unit, "7.5.4")
+        return
+    _note_loss(game, unit)
+    game.forfeit(unit, CAPTIVE)
+    game.mark(unit, STRIPPED, unit.type == "artillery")
+    assign(game, [unit], guard)
+
+
+def nearest(game: Game, origin: Hex | HexSet, hexes: HexSet) -> HexSet:
+    near = game.board.within(origin, 0)
+    while hexes and not near & hexes:
+        near = game.board.within(near, 1)
+    return near & hexes
+
+
+def liberate(game: Game, prisoners: Sequence[Counter], hex: Hex, side: str) -> None:
+    """Set prisoners free in a hex or, if the British are still there, as near to it as may be."""
+    assign(game, prisoners, None)
+    for unit in prisoners:
+        game[LIBERATED] += 1
+        arrive(game, unit, nearest(game, hex, entry(game, unit))[0], side, "7.5.4", "is set free")
+
+
+@rule("7.5.6", "A dummy that is shown is removed, and may rejoin any Arabs next turn")
+def remove_dummy(game: Game, unit: Counter) -> None:
+    game.emit(DUMMY_SHOWN, "7.5.6", unit=unit)
+    game.forfeit(unit, WAITING)
+    game.mark(unit, RETURNING)
+    game.mark(unit, JUST_LOST, game.side != TURKISH)
+    ARABS.issue(game)
+
+
+def leave_prisoners(game: Game, unit: Counter) -> tuple[list[Counter], Hex, str]:
+    """A guard that is about to be lost hands over what it can. Returns the rest, and where."""
+    hex = game.hex(unit)
+    for other in troops(game, hex):
+        able = other is not unit and is_regular(other) and spare_hands(game, other)
+        if able and game.has(unit, GUARD):
+            hand_over(game, unit, other)
+    return prisoners_of(game, unit), hex, bank(game, unit)
+
+
+def eliminate(game: Game, unit: Counter, cited: str) -> None:
+    unguarded = leave_prisoners(game, unit)
+    _note_loss(game, unit)
+    game.destroy(unit, cited)
+    if unguarded[0]:
+        liberate(game, *unguarded)
+    if is_arab(unit) and not is_leader(unit) and special_rules(game) == "lawrence_alone":
+        game.put(unit, WAITING, unit.steps)
+        game.mark(unit, RETURNING)
+        game.mark(unit, JUST_LOST, game.side != TURKISH)
+    if is_arab(unit):
+        ARABS.issue(game)
+
+
+@rule("7.5.7", "A unit with a reduced side takes a loss by turning over")
+def take_loss(game: Game, unit: Counter, cited: str) -> None:
+    if game.steps(unit) > 1:
+        game.lose_step(unit, "7.5.7")
+    else:
+        eliminate(game, unit, cited)
+
+
+async def choose_loss(game: Game, units: Sequence[Counter], cited: str) -> Counter:
+    return await pick(game, owner_of(game, units), "loss", units, cited, LOSE)
+
+
+@rule(
+    "7.5.8",
+    "Leaders, HQs and wagons may be lost; Yilderim Officers replaces a leader at Damascus",
+    ruling="If the British hold or command Damascus, in the nearest hex that they do not.",
+)
+async def bring_substitute(game: Game) -> bool:
+    if not game[_SUBSTITUTES_DUE]:
+        return False
+    game[_SUBSTITUTES_DUE] -= 1
+    if unit := next((u for u in game.in_box(OUT) if u.arrives == "substitute"), None):
+        free = entry(game, unit) - british_zones(game)
+        hexes = nearest(game, game.board.regions["damascus"], free)
+        choice = await game.choose(
+            TURKISH, "arrival", lambda: [PLACE.among(hexes)], rule="7.5.8", unit=unit
+        )
+        arrive(game, unit, choice.hex, EAST, "7.5.8")
+    return True

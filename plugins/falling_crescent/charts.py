@@ -1,0 +1,176 @@
+"""Reading the tables, the cards, the airfields and the set-ups."""
+
+from dataclasses import dataclass, fields
+
+from falling_crescent.counters import BRITISH, NATIONS, TURKISH, Counter, is_air, is_token
+from hexwar_core.api import D6, Board, DataFolder, Hex, HexwarError, ResultsTable, hex_in
+
+RESULTS = ("AE", "1A", "AR2", "AR", "EX", "BR", "DR", "DR2", "1DE", "DP", "DE")
+_SMALL_TABLES = {
+    "panic": "-P", "breakout": "BS", "suppression": "-D", "railcut": "-LH",
+    "british_interception": "-AKX", "turkish_interception": "-AKX", "strike": "-DPE",
+    "water": "-NWH", "sickness": "-D", "discord": "-N",
+}  # fmt: skip
+TITLES = (
+    "Water for All", "Rest is Good", "Cover Fire", "Fire Control", "Naval Support", "Forced March",
+    "Hurricane Barrage", "Drawn Swords", "Night Ride", "Lines Down", "Air Supremacy", "Quinine",
+    "Chasseurs", "Armenian Legion", "Roof Overhead", "Gun Cotton", "Desert Ride", "Melt Away",
+    "Gold Sovereigns", "Hot Fire", "Ataturk Combat", "Some Fire Control", "Yilderim Officers",
+    "Hard March", "Stand Fast", "Rally", "Hidden Stores", "Fouled Wells", "Labour Gangs",
+    "Slip Away", "Bedouin Scouts", "Rearguard", "Counterstroke", "Lorries", "Last Fighters",
+    "Railway Troops", "Staff Work",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Numbers:
+    air_range: int
+    preliminary_turns: int
+    supply_range: int
+    british_stacking: int
+    turkish_stacking: int
+    rail_hexes_per_point: int
+    rail_capacity: int
+    fluid_zone_cost: int
+    command_range: int
+    artillery_range: int
+    prisoners_per_guard: int
+    prisoners_per_hex: int
+    guard_allowance: int
+    prisoner_trains_turn: int
+    rally_range: int
+    stripped_strength: int
+    stripped_allowance: int
+    hand_size: int
+    strategy_cards: int
+    azrak_turn: int
+    sickness_turn: int
+    maan_turn: int
+    free_rear_units: int
+    rear_guard_range: int
+    prisoner_limit: int
+    withdrawals: int
+    raid_cuts: int
+    raid_northern_cuts: int
+    race_exits: int
+    towns_needed: int
+    exit_turn: int
+    vp_lawrence: int
+    vp_cavalry_step: int
+    vp_overstacked: int
+    vp_infantry: int
+    vp_liberated: int
+    vp_arab: int
+    vp_arab_west: int
+    vp_exited: int
+    vp_kemal: int
+    vp_surrendered: int
+    vp_converted: int
+    vp_arabs_first: int
+
+
+@dataclass(frozen=True)
+class Card:
+    title: str
+    copies: int
+    nation: str
+    is_strategy: bool
+    modifier: int
+    shift: int
+    effect: str
+
+
+@dataclass(frozen=True)
+class Airfield:
+    """Its name is also that of the box where its aircraft stand."""
+
+    name: str
+    hex: Hex
+    first_owner: str
+    capacity: int | None
+
+
+@dataclass(frozen=True)
+class Start:
+    """A unit's hex or airfield in a set-up file. `fixed` overrides a free deployment."""
+
+    where: Hex | str
+    reduced: bool
+    fixed: bool
+
+
+def read_numbers(data: DataFolder) -> Numbers:
+    sheet = data.sheet("numbers.csv", "name", "value")
+    names = [field.name for field in fields(Numbers)]
+    values = {
+        row.word("name", names): row.integer("value", least=None if name[:3] == "vp_" else 1)
+        for name, row in sheet.keyed("name").items()
+    }
+    if missing := [name for name in names if name not in values]:
+        raise HexwarError(f'{sheet.name} has no row for "{missing[0]}".')
+    return Numbers(**values)
+
+
+def combat_result(text: str) -> str:
+    if text.upper() not in RESULTS:
+        raise HexwarError(f'"{text}" is not a result. The results are {", ".join(RESULTS)}.')
+    return text.upper()
+
+
+def read_small_tables(data: DataFolder) -> dict[str, ResultsTable[str]]:
+    """Each row is a column of a table, headed by the lowest strength that it covers."""
+    sheet = data.sheet("tables.csv", "table", "column", *map(str, D6.faces))
+    columns: dict[str, dict[int, list[str]]] = {name: {} for name in _SMALL_TABLES}
+    for row in sheet:
+        name = row.word("table", _SMALL_TABLES)
+        cells = [row.word(str(face), list(_SMALL_TABLES[name])) for face in D6.faces]
+        columns[name][row.integer("column", least=0)] = cells
+    tables = {}
+    for name, found in columns.items():
+        if not found:
+            raise HexwarError(f'{sheet.name} has no row for "{name}".')
+        lows = sorted(found)
+        rows = {face: [found[low][face - 1] for low in lows] for face in D6.faces}
+        tables[name] = ResultsTable(list(map(str, lows)), lows, rows, D6)
+    return tables
+
+
+def read_cards(data: DataFolder) -> dict[str, Card]:
+    sheet = data.sheet("cards.csv", "title", "copies", "nation", "type", "modifier", "shift")
+    cards = [
+        Card(
+            row.word("title", TITLES),
+            row.integer("copies", least=0),
+            row.word("nation", NATIONS),
+            row.word("type", ("operations", "strategy")) == "strategy",
+            row.integer("modifier", least=0),
+            row.integer("shift", least=0),
+            row["effect"],
+        )
+        for row in sheet.keyed("title").values()
+    ]
+    return {card.title: card for card in cards}
+
+
+def read_airfields(data: DataFolder, board: Board) -> dict[str, Airfield]:
+    sheet = data.sheet("airfields.csv", "airfield", "hex", "side")
+    return {
+        name: Airfield(
+            name,
+            hex_in(row, "hex", board),
+            row.word("side", (BRITISH, TURKISH)),
+            row.integer("capacity", None, least=1),
+        )
+        for name, row in sheet.keyed("airfield").items()
+    }
+
+
+def read_starts(
+    data: DataFolder, name: str, board: Board, units: list[Counter], airfields: dict[str, Airfield]
+) -> dict[Counter, Start]:
+    by_id, starts = {unit.id: unit for unit in units if not is_token(unit)}, {}
+    for row in data.sheet(name, "unit", "where").keyed("unit").values():
+        unit, state = by_id[row.word("unit", by_id)], row.words("state", ("reduced", "fixed"))
+        where = row.word("where", airfields) if is_air(unit) else hex_in(row, "where", board)
+        starts[unit] = Start(where, "reduced" in state, "fixed" in state)
+    return starts

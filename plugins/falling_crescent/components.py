@@ -1,0 +1,83 @@
+"""What is in the box, read from `data/`, and the type that every rule takes first."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from falling_crescent import charts
+from falling_crescent.charts import Airfield, Card, Numbers, Start
+from falling_crescent.counters import Counter, read_counters
+from falling_crescent.land import ROUTES, Land, read_terrain
+from falling_crescent.options import CrescentOptions
+from hexwar_core.api import (
+    D6,
+    TWO_D6,
+    Components,
+    DataFolder,
+    HexSet,
+    HexwarError,
+    Play,
+    ResultsTable,
+    UnitSet,
+    read_board,
+    read_scenarios,
+    read_table,
+)
+
+INFANTRY, CAVALRY = "infantry", "cavalry"
+_RULES = ("campaign", "samakh", "without_lawrence", "lawrence_alone", "damascus")
+_SETUPS = ("historical", "alternate", "modified", "free", "damascus")
+
+
+@dataclass(frozen=True)
+class Charts:
+    """`rules` and `setups` give each scenario's special rules and kind of set-up."""
+
+    numbers: Numbers
+    land: Land
+    tables: dict[str, ResultsTable[str]]
+    cards: dict[str, Card]
+    airfields: dict[str, Airfield]
+    key_hexes: HexSet
+    """The hexes that it matters to have entered."""
+    dates: dict[int, str]
+    rules: dict[str, str]
+    setups: dict[str, str]
+    historical: dict[Counter, Start]
+    race: dict[Counter, Start]
+
+
+Game: TypeAlias = Play[Counter, CrescentOptions, Charts]
+Units: TypeAlias = UnitSet[Counter]
+
+
+def load(data: DataFolder, options: CrescentOptions) -> Components:
+    numbers, terrain = charts.read_numbers(data), read_terrain(data)
+    if min(numbers.british_stacking, numbers.turkish_stacking) + options.stacking.delta < 1:
+        raise HexwarError("stacking.delta leaves room for no unit in a hex.")
+    hexes = [name for name, row in terrain.items() if row.is_hex]
+    board = read_board(data, {"hex": hexes, "hexside": [], "route": ROUTES})
+    land = Land(board, terrain, options.bridges_only)
+    stripped = f"{numbers.stripped_strength}-{numbers.stripped_allowance}"
+    units = read_counters(data, options.players, stripped)
+    scenarios, airfields = read_scenarios(data), charts.read_airfields(data, board)
+    details = list(zip(scenarios, data.sheet("scenarios.csv", "rules", "setup"), strict=True))
+    turns = data.sheet("turns.csv", "turn", "date").numbered("turn")
+    fields = board.set(field.hex for field in airfields.values())
+    tables = Charts(
+        numbers=numbers,
+        land=land,
+        tables={
+            INFANTRY: read_table(data, "infantry_combat.csv", D6, "odds", charts.combat_result),
+            CAVALRY: read_table(data, "cavalry_combat.csv", TWO_D6, "odds", charts.combat_result),
+            **charts.read_small_tables(data),
+        },
+        cards=charts.read_cards(data),
+        airfields=airfields,
+        key_hexes=fields | board.regions["victory_towns"] | board.regions["damascus"],
+        dates={turn: row.text("date") for turn, row in turns.items()},
+        rules={scenario.name: row.word("rules", _RULES) for scenario, row in details},
+        setups={scenario.name: row.word("setup", _SETUPS) for scenario, row in details},
+        historical=charts.read_starts(data, "setup_historical.csv", board, units, airfields),
+        race=charts.read_starts(data, "setup_damascus.csv", board, units, airfields),
+    )
+    return Components(board=board, units=units, scenarios=scenarios, charts=tables)

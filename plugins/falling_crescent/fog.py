@@ -1,0 +1,117 @@
+"""What each side may not see: face-down Arabs, closed stacks and the other hands."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import Any
+
+from falling_crescent.cards import DECKS
+from falling_crescent.components import Game, Units
+from falling_crescent.counters import (
+    DEPLOYING,
+    FACE_UP,
+    FOR_AZRAK,
+    GUARD,
+    RETURNING,
+    RISING,
+    TURKISH,
+    Counter,
+    is_arab,
+    is_bracketed,
+    is_ship,
+    is_token,
+    stacks_free,
+)
+from falling_crescent.options import CrescentOptions
+from falling_crescent.units import clear, disordered, is_preliminary
+from hexwar_core.api import FaceDown, Play, Secrets, TopUnitOnly, UnitSet, rule
+
+_LAYER = 1 << 16
+
+
+def _inverts(unit: Counter) -> bool:
+    return is_arab(unit) and not is_token(unit)
+
+
+def waiting(game: Game) -> Units:
+    marked = game.marked
+    return marked(FOR_AZRAK) | marked(RETURNING) | marked(RISING) | marked(DEPLOYING)
+
+
+@rule(
+    "4.4.1",
+    "Arabs lie face down except while they fight",
+    ruling=(
+        "Lawrence and Nuri Bey do too, and every face-down counter has a zone of control. To take "
+        "a town or an airfield, the Arabs claim it, which a dummy cannot do. What they owe for "
+        "being in Damascus first or west of the Jordan is their secret until the end."
+    ),
+)
+def face_down(game: Game) -> Units:
+    return (game.such_that(_inverts) & (game.units() | waiting(game))) - game.marked(FACE_UP)
+
+
+ARABS = FaceDown(face_down, lambda game: game.such_that(is_token), stacks_free)
+
+
+def show(game: Game, units: Iterable[Counter]) -> None:
+    game.mark(game.group(units), FACE_UP)
+
+
+def turn_down(game: Game) -> None:
+    if game.marked(FACE_UP):
+        clear(game, FACE_UP)
+        ARABS.issue(game)
+
+
+def stacks_are_closed(game: Game) -> bool:
+    return is_preliminary(game) and game.charts.setups[game.scenario.name] != "free"
+
+
+def _lies_apart(unit: Counter) -> bool:
+    """The counters that the enemy's moves and traces must take into account."""
+    return is_bracketed(unit) or is_ship(unit) or is_arab(unit)
+
+
+def _depth(unit: Counter) -> int:
+    turkish_horse = unit.side == TURKISH and unit.type == "cavalry"
+    return (2 if _lies_apart(unit) else 0 if turkish_horse else 1) * _LAYER + unit.index
+
+
+def _seen_in_stack(game: Game) -> Units:
+    shaken = game.units_in(game.hexes_of(disordered(game)))
+    return game.such_that(_lies_apart) | game.marked(FACE_UP) | game.marked(GUARD) | shaken
+
+
+class _ClosedStacks(TopUnitOnly):
+    def hidden(self, game: Play[Any], side: str) -> UnitSet[Any]:
+        if not stacks_are_closed(game):
+            return game.group(())
+        return super().hidden(game, side) - game.friends(side)
+
+
+_STACKS = _ClosedStacks(_depth, _seen_in_stack)
+
+
+class Fog(Secrets):
+    def hidden(self, game: Play[Any], side: str) -> UnitSet[Any]:
+        return ARABS.hidden(game, side) | _STACKS.hidden(game, side)
+
+    def censor(self, game: Play[Any], side: str) -> None:
+        if stacks_are_closed(game):
+            _STACKS.censor(game, side)
+        ARABS.censor(game, side)
+
+    def deal(self, game: Play[Any], known: Play[Any], side: str, rng: Random) -> None:
+        _STACKS.deal(game, known, side, rng)
+        ARABS.deal(game, known, side, rng)
+        for deck in DECKS.values():
+            deck.deal(game, known, side, rng)
+
+
+def unseen(game: Game, side: str) -> Units:
+    """The units that a side cannot identify."""
+    return Fog().hidden(game, side) if game.options.fog.enabled else game.group(())
+
+
+def secrets(options: CrescentOptions) -> Fog | None:
+    return Fog() if options.fog.enabled else None

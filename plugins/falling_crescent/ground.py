@@ -1,0 +1,244 @@
+"""Where a unit may be, and how it gets there: the one entry check, and routes over two banks."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from falling_crescent.components import Game, Units
+from falling_crescent.counters import (
+    BEDOUIN,
+    BRITISH,
+    TRIBES,
+    TURKISH,
+    Counter,
+    is_arab,
+    is_railway_gun,
+    is_regular,
+    is_ship,
+    stacks_free,
+)
+from falling_crescent.land import BANKS, EAST, WEST
+from falling_crescent.network import own_rails
+from falling_crescent.units import (
+    bank,
+    enemy,
+    forces,
+    ground_hexes,
+    has_guns,
+    is_preliminary,
+    special_rules,
+)
+from falling_crescent.zones import Places, zones_for
+from hexwar_core.api import DESTROYED, Hex, HexSet, Marker, Mobility, Points, Reach, Stacking, rule
+
+WITHDRAWING = Marker("withdrawing")
+_LATE_DIVISIONS = ("10 Div", "53 Div")
+
+
+def _stacking(army: str) -> Stacking:
+    def limit(game: Game) -> int:
+        numbers = game.charts.numbers
+        printed = numbers.british_stacking if army == BRITISH else numbers.turkish_stacking
+        return printed + game.options.stacking.delta
+
+    return Stacking(limit, "4.3", lambda game, unit: unit.army == army and not stacks_free(unit))
+
+
+STACKING = {army: _stacking(army) for army in (BRITISH, TURKISH)}
+
+
+def has_room(game: Game, unit: Counter, hex: Hex) -> bool:
+    if stacks_free(unit) or game.where(unit) == hex:
+        return True
+    return STACKING[unit.army].room(game, hex) > 0
+
+
+def with_room(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
+    return hexes if stacks_free(unit) else STACKING[unit.army].with_room(game, [unit], hexes)
+
+
+def lawrence_is_dead(game: Game) -> bool:
+    return game.where(game.unit("Lawrence")) == DESTROYED
+
+
+@rule("14.0", "Without Lawrence, the tribes neither stack nor attack together")
+def feuds_with(game: Game, unit: Counter, others: Sequence[Counter]) -> bool:
+    if unit.formation not in TRIBES or not lawrence_is_dead(game):
+        return False
+    return any(o.formation in TRIBES and o.formation != unit.formation for o in others)
+
+
+def feuding_hexes(game: Game, unit: Counter) -> HexSet:
+    if unit.formation not in TRIBES or not lawrence_is_dead(game):
+        return game.board.none
+    return game.board.set(game.hex(u) for u in game.units(unit.side) if feuds_with(game, unit, [u]))
+
+
+@rule("5.2", "Mounted and wheeled units have their own costs, and pay a point more for a trench")
+def _mounted_class(game: Game, unit: Counter) -> str | None:
+    if unit.type in ("cavalry", "horse_artillery"):
+        return "horse"
+    return "wheel" if unit.type in ("armoured_car", "wagon") or has_guns(game, unit) else None
+
+
+@rule("4.6", "Ships keep to the sea and the coast, which they share with anybody")
+def _at_sea(game: Game, unit: Counter) -> Mobility | None:
+    return game.charts.land.sailing if is_ship(unit) else None
+
+
+def mobility(game: Game, unit: Counter, side: str) -> Mobility:
+    land = game.charts.land
+    if is_railway_gun(unit):
+        return land.railway
+    if is_arab(unit) or unit.nation == BEDOUIN:
+        return land.mobility("arab", side)
+    return _at_sea(game, unit) or land.mobility(_mounted_class(game, unit) or "foot", side)
+
+
+def entry(game: Game, unit: Counter) -> HexSet:
+    """The hexes that a unit may ever move, retreat, advance or be placed into, as things stand."""
+    hexes = game.board.all.only(mobility(game, unit, EAST).passable, "4.2", "is barred to it")
+    if is_ship(unit):
+        return hexes
+    if is_railway_gun(unit):
+        hexes = hexes.only(own_rails(game, TURKISH), "4.8.3", "is not on a Turkish railway")
+    return hexes.unless(ground_hexes(game, enemy(unit.army)), "6.2", "holds an enemy unit")
+
+
+def keeps_east(game: Game, unit: Counter) -> str | None:
+    """The rule that holds a unit to the east bank, if one does."""
+    if is_arab(unit):
+        return "4.4.2"
+    if unit.army == TURKISH and is_preliminary(game) and not _starts_free(game):
+        return "11.3"
+    return "12.2.3" if game.has(unit, WITHDRAWING) and bank(game, unit) == EAST else None
+
+
+def _starts_free(game: Game) -> bool:
+    return special_rules(game) in ("without_lawrence", "lawrence_alone")
+
+
+@rule("4.4.2", "Arabs keep east of the Jordan and of the line north from Lake Huleh")
+def _arab_bounds(game: Game, unit: Counter) -> HexSet:
+    """The hexes closed to an Arab. One who was driven west may go no farther west."""
+    if special_rules(game) == "lawrence_alone":
+        return game.board.none
+    west = game.charts.land.west
+    if game.on_map(unit) and (here := game.hex(unit)) in west:
+        return game.board.set(hex for hex in west if hex.column < here.column)
+    return west
+
+
+def voluntary_entry(game: Game, unit: Counter) -> HexSet:
+    hexes, cited = entry(game, unit), keeps_east(game, unit)
+    if cited is None:
+        return hexes
+    barred = _arab_bounds(game, unit) if is_arab(unit) else game.charts.land.west
+    return hexes.unless(barred, cited, "is west of the Jordan")
+
+
+def banks_for(game: Game, unit: Counter) -> Sequence[str]:
+    return (EAST,) if keeps_east(game, unit) else BANKS
+
+
+def _is_late(unit: Counter) -> bool:
+    return unit.formation in _LATE_DIVISIONS
+
+
+def _waits_for_the_offensive(unit: Counter) -> bool:
+    return is_regular(unit) or is_ship(unit)
+
+
+def frozen(game: Game, army: str) -> tuple[Units, str]:
+    """The units that may not move yet, and the rule that says so."""
+    if special_rules(game) == "damascus" and game.turn == game.scenario.first_turn:
+        return game.such_that(_is_late), "12.4.3"
+    if not is_preliminary(game) or _starts_free(game):
+        return game.group(()), "11.3"
+    if army == BRITISH:
+        return game.such_that(_waits_for_the_offensive), "11.3"
+    return game.group(u for u in forces(game, TURKISH) if bank(game, u) == WEST), "11.3"
+
+
+def steps_from(game: Game, unit: Counter, hex: Hex, side: str) -> Iterator[tuple[Hex, str]]:
+    """Each neighbouring place that the terrain lets a unit step to, its own bank first."""
+    land, seen = game.charts.land, set()
+    sides = (side,) if hex in land.split else (side, WEST if side == EAST else EAST)
+    for way in (EAST,) if is_arab(unit) else sides:
+        walk = mobility(game, unit, way)
+        for other in hex.neighbours:
+            if other not in seen and walk.connects(hex, other):
+                seen.add(other)
+                yield other, way if other in land.jordan else WEST if other in land.west else EAST
+
+
+class _Leg(NamedTuple):
+    bank: str
+    reach: Reach
+    spent: Points
+    before: tuple[Hex, ...]
+
+
+class Routes:
+    """Where a unit's points lead. A way along one bank may go on along the other at a crossing."""
+
+    def __init__(self, game: Game, unit: Counter, points: Points, through: HexSet) -> None:
+        self._game, self._unit, self._through = game, unit, through
+        self._zones, self._points = zones_for(game, unit), points
+        land, start, side = game.charts.land, game.hex(unit), bank(game, unit)
+        allowed = banks_for(game, unit)
+        side = side if side in allowed else allowed[0]
+        first = self._leg(side, start, 0, ())
+        self._legs = [first]
+        if len(allowed) > 1 and game.board.within(first.reach.hexes, 1) & land.jordan:
+            if start not in land.split:
+                self._legs.append(self._leg(_other(side), start, 0, ()))
+            for leg in list(self._legs):
+                self._legs += self._crossings(leg, start)
+        self.hexes = game.board.none
+        for leg in self._legs:
+            self.hexes |= leg.reach.hexes
+
+    def _leg(self, side: str, start: Hex, spent: Points, before: tuple[Hex, ...]) -> _Leg:
+        walk, left = mobility(self._game, self._unit, side), self._points - spent
+        reach = _past_zones(self._game, walk, start, left, self._through, self._zones[side])
+        return _Leg(side, reach, spent, before)
+
+    def _crossings(self, leg: _Leg, start: Hex) -> Iterator[_Leg]:
+        game = self._game
+        for hex in leg.reach.hexes & game.charts.land.crossings:
+            if hex != start and not halts(game, self._zones, hex, leg.bank):
+                cost, path = leg.reach.cost(hex), leg.reach.path(hex)
+                yield self._leg(_other(leg.bank), hex, cost, path[:-1])
+
+    def banks(self, hex: Hex) -> list[str]:
+        return sorted({leg.bank for leg in self._legs if hex in leg.reach.hexes}, reverse=True)
+
+    def to(self, hex: Hex, side: str | None = None) -> tuple[Points, tuple[Hex, ...]]:
+        """The cost and the hexes of a cheapest way."""
+        legs = [leg for leg in self._legs if hex in leg.reach.hexes and side in (None, leg.bank)]
+        leg = min(legs, key=lambda leg: leg.spent + leg.reach.cost(hex))
+        return leg.spent + leg.reach.cost(hex), leg.before + leg.reach.path(hex)
+
+
+def _other(side: str) -> str:
+    return WEST if side == EAST else EAST
+
+
+@rule("6.2", "A unit stops on entering an enemy zone, but may start in one and enter another")
+def _past_zones(
+    game: Game, walk: Mobility, start: Hex, points: Points, through: HexSet, zones: HexSet
+) -> Reach:
+    if game.options.zoc.kind == "fluid":
+        toll = game.charts.numbers.fluid_zone_cost
+        return walk.reach(start, points, through, tolled=zones, toll=toll)
+    return walk.reach(start, points, through, stops=zones)
+
+
+def halts(game: Game, zones: Places, hex: Hex, side: str) -> bool:
+    return game.options.zoc.kind != "fluid" and hex in zones[side]
+
+
+def is_locked(game: Game, unit: Counter) -> bool:
+    if game.options.zoc.kind != "locking":
+        return False
+    return game.hex(unit) in zones_for(game, unit)[bank(game, unit)]

@@ -1,0 +1,115 @@
+"""The three movement phases: who may move, who must, and what interrupts."""
+
+from functools import partial
+
+from falling_crescent import march, restraints, titles
+from falling_crescent.cards import PLAY
+from falling_crescent.casualties import bring_substitute
+from falling_crescent.cavalry import NO_RECON, check_water, must_check
+from falling_crescent.components import Game, Units
+from falling_crescent.counters import (
+    BRITISH,
+    MOVED,
+    PANICKED,
+    TURKISH,
+    Counter,
+    moves_in_either_phase,
+)
+from falling_crescent.ground import frozen
+from falling_crescent.panics import ABANDON, abandon, flee, may_abandon
+from falling_crescent.places import claim
+from falling_crescent.reinforcements import RISEN, rise
+from falling_crescent.units import arab_side, clear
+from hexwar_core.api import DONE, END, SELECT, Offers, Var, rule
+
+ENDED = Var("ended", False, "phase")
+
+
+def acting_side(game: Game) -> str | None:
+    """Allies take their part of a phase one after the other."""
+    return next((side for side in game.team(game.side) if not game[ENDED.of(side)]), None)
+
+
+async def interrupt(game: Game) -> bool:
+    """Settle one thing that the last move or combat has set off, and say whether there was one."""
+    if await claim(game) or await rise(game) or await bring_substitute(game):
+        return True
+    if not (risen := game.marked(RISEN) & game.units()):
+        return False
+    choice = await game.choose(
+        arab_side(game), "uprising", lambda: [DONE, SELECT.among(risen)], rule="11.1.1"
+    )
+    if choice.verb is DONE:
+        clear(game, RISEN)
+    else:
+        game.mark(choice.argument, RISEN, False)
+        await _move(game, choice.argument)
+    return True
+
+
+@rule("5.4.1", "A unit moves in only one phase of a turn")
+def _spent(game: Game) -> Units:
+    return game.marked(MOVED)
+
+
+@rule("5.4", "Cavalry-type units, Arab leaders and dummies may move in either British phase")
+def _exploiters(game: Game) -> Units:
+    return game.such_that(moves_in_either_phase)
+
+
+def movable(game: Game, side: str) -> Units:
+    waiting, cited = frozen(game, game.side)
+    units = (
+        game.counters.only(game.units(side), "4.2", "is not one of your units on the map")
+        .unless(_spent(game), "5.4.1" if game.side == BRITISH else "4.2", "has moved this turn")
+        .unless(waiting, cited, "may not move yet")
+    )
+    if game.phase == "Cavalry movement":
+        return units.only(_exploiters(game), "5.4", "moves only in the Infantry Movement phase")
+    if side == TURKISH:
+        units = units.unless(restraints.pinned_sanders(game), "12.1.3", "has not been alarmed")
+        units = units.unless(restraints.held_back(game), "12.3.3", "is held back")
+    return units
+
+
+def obliged(game: Game, side: str) -> Units:
+    """Units in panic, short of water or ordered east must move before the phase ends."""
+    return game.marked(PANICKED) | game.marked(NO_RECON) | restraints.still_to_cross(game)
+
+
+def _offers(game: Game, side: str) -> Offers:
+    units = movable(game, side)
+    return [
+        None if units & obliged(game, side) else END,
+        SELECT.among(units),
+        ABANDON.among(may_abandon(game) & units) if side == TURKISH else None,
+        PLAY.among(titles.playable(game, side)),
+    ]
+
+
+async def _move(game: Game, unit: Counter) -> None:
+    if must_check(game, unit):
+        await check_water(game, unit, list(movable(game, unit.side)))
+    game.mark(unit, MOVED)
+    if game.has(unit, PANICKED):
+        await flee(game, unit, march.allowance(game, unit))
+    else:
+        await march.carry_out(game, unit)
+
+
+async def move_unit(game: Game) -> bool:
+    if await interrupt(game):
+        return True
+    if (side := acting_side(game)) is None:
+        return False
+    offers = partial(_offers, game, side)
+    choice = await game.choose(side, "activation", offers, rule="4.2", always_ask=True)
+    if choice.verb is END:
+        game[ENDED.of(side)] = True
+    elif choice.verb is PLAY:
+        await titles.play(game, side, choice.argument)
+    elif choice.verb is ABANDON:
+        abandon(game, choice.argument)
+    else:
+        await _move(game, choice.argument)
+    return True

@@ -1,0 +1,208 @@
+"""4.7: Turkish panic, its tests and its flight."""
+
+from collections.abc import Sequence
+
+from falling_crescent.cards import offer_title, roll_on, told
+from falling_crescent.casualties import EXITED, to_pile
+from falling_crescent.components import Game, Units
+from falling_crescent.counters import (
+    DISRUPTED,
+    MOVED,
+    PANICKED,
+    TURKISH,
+    Counter,
+    is_german,
+    is_railway_gun,
+    is_regular,
+    is_staff,
+)
+from falling_crescent.ground import Routes, halts, is_locked, steps_from, voluntary_entry, with_room
+from falling_crescent.land import northing
+from falling_crescent.network import obstacles
+from falling_crescent.places import go
+from falling_crescent.supply import in_supply
+from falling_crescent.units import bank, forces, guns, is_dash, panic, special_rules, troops
+from falling_crescent.zones import zones_for
+from hexwar_core.api import (
+    D6,
+    MOVE,
+    EventType,
+    Hex,
+    HexSet,
+    Marker,
+    Modifier,
+    Offers,
+    Verb,
+    rule,
+)
+
+EXIT = Verb("exit", "hex")
+ABANDON = Verb("abandon", "unit")
+TESTED = EventType("panic_test", "{unit} tests for panic, {roll}: {result}")
+FLED = EventType("fled", "{units} flees from {origin} to {hex}")
+HELD_FAST = EventType("held_fast", "{unit} has nowhere to flee")
+
+_TESTED = Marker("tested", "phase")
+ABANDONED = Marker("abandoned", "turn")
+_ABANDON_RANGE = 2
+
+
+@rule(
+    "4.7.1",
+    "A hex's rear area is the arc to its north",
+    ruling="Its north, north-east and north-west neighbours. See `rear_arc_depth`.",
+)
+def rear_area(game: Game, hex: Hex) -> HexSet:
+    return game.charts.land.rear_arc(hex, game.options.rear_arc_depth)
+
+
+@rule("4.7.4", "Leaders and HQs take no panic test, though air strikes and combat can panic them")
+def _tests(game: Game, unit: Counter) -> bool:
+    return not is_staff(unit) and not game.has(unit, PANICKED) and not game.has(unit, _TESTED)
+
+
+@rule(
+    "4.7",
+    "Before the Turks move, each stack with British units in its rear area tests for panic",
+    ruling="Only British and French regulars cause a test.",
+)
+async def test_bypassed(game: Game) -> bool:
+    regulars = game.hexes_of(game.such_that(is_regular))
+    near = game.board.within(regulars, game.options.rear_arc_depth)
+    for hex in near & game.hexes_of(forces(game, TURKISH) - game.marked(_TESTED)):
+        units = [unit for unit in troops(game, hex) if _tests(game, unit)]
+        game.mark(troops(game, hex), _TESTED)
+        if units and rear_area(game, hex) & regulars:
+            await test_stack(game, units)
+            return True
+    return False
+
+
+async def test_stack(game: Game, units: Sequence[Counter]) -> None:
+    game.mark(units, _TESTED)
+    turks = [unit for unit in units if not is_german(unit)]
+    if turks and await offer_title(game, TURKISH, ["Stand Fast"], "card", units=tuple(turks)):
+        units = [unit for unit in units if unit not in turks]
+    for unit in units:
+        await _test(game, unit)
+
+
+def morale(game: Game, unit: Counter, cited: str) -> list[Modifier]:
+    """The modifiers that the Panic and Break Out charts share."""
+    led = any(is_staff(other) and other is not unit for other in troops(game, game.hex(unit)))
+    return [
+        Modifier(-2 * is_german(unit), "German", cited),
+        Modifier(-led, "leader or HQ", cited),
+        Modifier(int(not in_supply(game, unit)), "out of supply", cited),
+    ]
+
+
+async def steady_roll(game: Game, unit: Counter, purpose: str) -> tuple[bool, str]:
+    """12.1.3: whether a German fails, which only a 6 makes him do, and the roll in words."""
+    roll = await game.roll(D6, purpose, unit)
+    return roll == max(D6.faces), f"roll {roll}, and only a 6 fails (12.1.3)"
+
+
+@rule("4.7.2", "Each unit rolls on the Panic Chart, unless it is in panic already")
+async def _test(game: Game, unit: Counter) -> None:
+    if is_german(unit) and is_dash(game):
+        fails, roll = await steady_roll(game, unit, "panic")
+    else:
+        shaken = Modifier(int(game.has(unit, DISRUPTED)), "disrupted", "4.7.2")
+        modifiers = [*morale(game, unit, "4.7.2"), shaken]
+        outcome = await roll_on(game, "panic", unit, [unit], modifiers=modifiers)
+        fails, roll = outcome.result == "P", told(outcome)
+    game.emit(TESTED, "4.7.2", unit=unit, roll=roll, result="it fails" if fails else "it holds")
+    if fails:
+        panic(game, unit, "4.7.2")
+
+
+@rule(
+    "4.7.5",
+    "Artillery with British regulars within two hexes may abandon its guns and flee",
+    ruling="The choice is made in the Turkish Movement phase, before the unit moves.",
+)
+def may_abandon(game: Game) -> Units:
+    able = (guns(game) & game.units(TURKISH)) - game.marked(PANICKED) - game.marked(MOVED)
+    near = game.board.within(game.hexes_of(game.such_that(is_regular)), _ABANDON_RANGE)
+    return game.group(unit for unit in able if game.hex(unit) in near)
+
+
+def abandon(game: Game, unit: Counter) -> None:
+    game.mark(unit, ABANDONED)
+    panic(game, unit, "4.7.5")
+
+
+def _open_to_flight(game: Game, unit: Counter) -> tuple[HexSet, HexSet]:
+    """The hexes that a fleeing unit may use, and those by which it must leave its own."""
+    here, zones, through = game.hex(unit), zones_for(game, unit), voluntary_entry(game, unit)
+    if is_railway_gun(unit):
+        through -= obstacles(game, TURKISH)
+    steps = list(steps_from(game, unit, here, bank(game, unit)))
+    north = [(hex, side) for hex, side in steps if northing(hex) < northing(here)]
+    if is_locked(game, unit):
+        return through, game.board.none
+    open_ = [(hex, side) for hex, side in north if hex in through]
+    free = [(hex, side) for hex, side in open_ if hex not in zones[side]]
+    first = game.board.set(hex for hex, _ in free or open_ or steps) & through
+    return through - (game.board.set(here.neighbours) - first), first
+
+
+@rule(
+    "4.7.3",
+    "A panicked unit flees as far north as it can, and surrenders if it leaves the map",
+    ruling=(
+        "It ends in any northernmost hex in reach that has room. Where only water or the map bars "
+        "its way north, it stays."
+    ),
+)
+async def flee(game: Game, unit: Counter, points: int) -> None:
+    here, land = game.hex(unit), game.charts.land
+    through, first = _open_to_flight(game, unit)
+    routes = Routes(game, unit, points, through if first else game.board.none)
+    zones = zones_for(game, unit)
+    exits = game.board.set(
+        hex
+        for hex in routes.hexes & land.north_edge
+        if routes.to(hex)[0] < points and (hex == here or not halts(game, zones, hex, "east"))
+    )
+    ends = (routes.hexes | first) - game.board.set([here])
+    ends = with_room(game, unit, ends) or ends
+    top = min(map(northing, ends), default=northing(here))
+    pushed = any(hex in game.enemy_hexes(TURKISH) for hex in land.rear_arc(here, 1))
+    if top >= northing(here) and not pushed:
+        ends = game.board.none
+    ends = game.board.all.only(
+        game.board.set(hex for hex in ends if northing(hex) == top) or game.board.set([here]),
+        "4.7.3",
+        "is not as far north as the unit can flee",
+    )
+    may_hold = special_rules(game) == "damascus"
+
+    def offers() -> Offers:
+        return [MOVE.among(ends) if may_hold or not exits else None, EXIT.among(exits)]
+
+    choice = await game.choose(TURKISH, "flight", offers, rule="4.7.3", unit=unit, hex=here)
+    hex = choice.hex
+    if hex != here and hex in routes.hexes:
+        side = routes.banks(hex)[0]
+        side = bank(game, unit) if bank(game, unit) in routes.banks(hex) else side
+        go(game, unit, routes.to(hex, side)[1], side, "4.7.3", FLED)
+    elif hex != here:
+        side = dict(steps_from(game, unit, here, bank(game, unit)))[hex]
+        go(game, unit, (here, hex), side, "4.7.3", FLED)
+    elif choice.verb is MOVE:
+        game.emit(HELD_FAST, "4.7.3", unit=unit)
+    if choice.verb is EXIT:
+        if may_hold and hex in game.board.regions["north_exits"]:
+            leave_north(game, unit, "12.4.3")
+        else:
+            to_pile(game, unit, "4.7.3")
+
+
+LEFT_MAP = EventType("exited", "{unit} leaves the map to the north")
+
+
+def leave_north(game: Game, unit: Counter, cited: str) -> None:
+    game.emit(LEFT_MAP, cited, unit=unit)
+    game.put(unit, EXITED)

@@ -1,0 +1,157 @@
+"""Taking towns and airfields, and putting a unit in a hex with all that follows from it."""
+
+from collections.abc import Sequence
+
+from falling_crescent.components import Game
+from falling_crescent.counters import (
+    BRITISH,
+    EAST_BANK,
+    REPAIRING,
+    TURKISH,
+    Counter,
+    is_arab,
+    is_dummy,
+    is_leader,
+    is_regular,
+    is_ship,
+)
+from falling_crescent.fog import ARABS
+from falling_crescent.land import EAST
+from falling_crescent.units import arab_side, enemy, is_dash
+from hexwar_core.api import (
+    DONE,
+    EventType,
+    Hex,
+    HexMarker,
+    HexSet,
+    Var,
+    Verb,
+    capture,
+    give,
+    held_by,
+    rule,
+)
+
+CLAIM = Verb("claim")
+MOVED_TO = EventType("moved", "{units} {units:moves|move} from {origin} to {hex}")
+ALARM = EventType("alarm", "Von Sanders is alarmed, and may move from now on", 2)
+
+CLAIMABLE = HexMarker("claimable")
+_ENTERED_BY = {kind: HexMarker(f"entered_by_{kind}", secret=True) for kind in ("troops", "leader")}
+REGULARS_IN_DAMASCUS = Var("regulars_in_damascus", False)
+ARABS_FIRST = Var("arabs_first", False, secret=True)
+SANDERS_ALARMED = Var("sanders_alarmed", False)
+UPRISING = Var[Hex | None]("uprising", None)
+"""The town whose fall set off the uprising."""
+_UPRISING_LOST = Var("uprising_lost", False, secret=True)
+_ALARM_RANGE = 2
+
+
+def prepare(game: Game) -> None:
+    give(game, TURKISH, game.charts.key_hexes)
+    for field in game.charts.airfields.values():
+        give(game, field.first_owner, [field.hex])
+
+
+@rule("3.1", "A ground unit other than a leader captures an airfield, and destroys its aircraft")
+def take(game: Game, army: str, hexes: HexSet, *, airfields: bool = True) -> None:
+    """An airfield's town changes hands only with the airfield."""
+    for field in game.charts.airfields.values():
+        if field.hex not in hexes or field.hex in held_by(game, army):
+            continue
+        hexes -= game.board.set([field.hex])
+        if airfields:
+            capture(game, army, game.board.set([field.hex]), "3.1")
+            for plane in game.in_box(field.name):
+                game.destroy(plane, "3.1")
+    capture(game, army, hexes, "13.1")
+
+
+def prizes(game: Game, unit: Counter) -> HexSet:
+    """The hexes that it would change something to pass through."""
+    found = game.charts.key_hexes & held_by(game, enemy(unit.army))
+    if is_arab(unit) and game[UPRISING] is None:
+        found |= game.board.regions["uprising_towns"]
+    return found
+
+
+def _passed(game: Game, unit: Counter, hexes: HexSet) -> None:
+    in_damascus = hexes & game.board.regions["damascus"]
+    if is_regular(unit) and in_damascus:
+        game[REGULARS_IN_DAMASCUS] = True
+    if is_arab(unit):
+        found = hexes & prizes(game, unit)
+        game.mark(found, CLAIMABLE)
+        if not is_dummy(unit):
+            game.mark(found, _ENTERED_BY["leader" if is_leader(unit) else "troops"].of(unit.side))
+            if in_damascus and not game[REGULARS_IN_DAMASCUS]:
+                game[ARABS_FIRST.of(unit.side)] = True
+    elif found := hexes & prizes(game, unit):
+        take(game, unit.army, found, airfields=not is_leader(unit))
+    if unit.army == BRITISH and is_dash(game) and not game[SANDERS_ALARMED]:
+        sanders = game.unit("Von-Sanders")
+        if game.on_map(sanders) and hexes & game.board.within(game.hex(sanders), _ALARM_RANGE):
+            game[SANDERS_ALARMED] = True
+            game.emit(ALARM, "12.1.3")
+
+
+def _settle(game: Game, unit: Counter, path: Sequence[Hex], bank: str) -> None:
+    game.mark(unit, EAST_BANK, path[-1] in game.charts.land.jordan and bank == EAST)
+    game.mark(unit, REPAIRING, False)
+    if not is_ship(unit):
+        _passed(game, unit, game.board.set(path))
+    if is_arab(unit):
+        ARABS.issue(game)
+
+
+def go(
+    game: Game,
+    unit: Counter,
+    path: Sequence[Hex],
+    bank: str,
+    cited: str,
+    event: EventType = MOVED_TO,
+) -> None:
+    """Move a unit along a path that starts in its hex, to a bank if it ends on the Jordan."""
+    game.move([unit], path[-1], cited, path=path, event=event)
+    _settle(game, unit, path[1:], bank)
+
+
+def arrive(
+    game: Game,
+    unit: Counter,
+    hex: Hex,
+    bank: str,
+    cited: str,
+    verb: str = "arrives",
+    seen_by: Sequence[str] | None = None,
+) -> None:
+    game.enter(unit, hex, cited, verb, seen_by=seen_by)
+    _settle(game, unit, [hex], bank)
+
+
+async def claim(game: Game) -> bool:
+    """Ask the Arabs whether they take a hex that a face-down counter has entered."""
+    if not game.marked(CLAIMABLE):
+        return False
+    side, hex = arab_side(game), game.marked(CLAIMABLE)[0]
+    troops, leader = (hex in game.marked(marker.of(side)) for marker in _ENTERED_BY.values())
+    rising = hex in game.board.regions["uprising_towns"]
+    is_airfield = any(field.hex == hex for field in game.charts.airfields.values())
+    able = troops or (leader and not is_airfield)
+    if rising:
+        able = able and game[UPRISING] is None and not game[_UPRISING_LOST.of(side)]
+    choice = await game.choose(
+        side, "claim", lambda: [CLAIM if able else None, DONE],
+        rule="4.4.1", always_ask=True, hex=hex,
+    )  # fmt: skip
+    game.mark(hex, CLAIMABLE, False)
+    for marker in _ENTERED_BY.values():
+        game.mark(hex, marker.of(side), False)
+    if rising and choice.verb is CLAIM:
+        game[UPRISING] = hex
+    elif rising and able:
+        game[_UPRISING_LOST.of(side)] = True
+    elif choice.verb is CLAIM:
+        take(game, BRITISH, game.board.set([hex]))
+    return True

@@ -1,0 +1,180 @@
+"""4.8: who may ride, and cutting and converting the line."""
+
+from functools import partial
+
+from falling_crescent.cards import in_effect, offer_title, roll_on, told
+from falling_crescent.casualties import prisoners_of
+from falling_crescent.components import Game
+from falling_crescent.counters import (
+    BEDOUIN,
+    BRITISH,
+    ENTRAINED,
+    TURKISH,
+    Counter,
+    is_arab,
+    is_dummy,
+    is_engineer,
+    is_ground,
+    is_leader,
+    is_mounted,
+    is_railway_gun,
+    is_staff,
+)
+from falling_crescent.fog import unseen
+from falling_crescent.ground import frozen
+from falling_crescent.network import (
+    CONVERTED,
+    HEAVY_CUT,
+    LIGHT_CUT,
+    LINE,
+    cut_level,
+    obstacles,
+    own_rails,
+    set_cut,
+)
+from falling_crescent.units import arab_side, disordered, forces, ground_hexes, troops
+from falling_crescent.zones import beside, either_bank
+from hexwar_core.api import (
+    END,
+    EventType,
+    Hex,
+    HexMarker,
+    HexSet,
+    Marker,
+    Modifier,
+    Offers,
+    Var,
+    Verb,
+    rule,
+)
+
+CUT = Verb("cut", "hex")
+TRIED = EventType("cut_tried", "The railway at {hex} is attacked, {roll}: {result}")
+
+RODE = Marker("rode", "phase")
+RAILHEAD = Var[Hex | None]("railhead", None)
+_TRIED = HexMarker("cut_tried", "phase")
+_DONE_CUTTING = Var("done_cutting", False, "phase")
+_WORDS = {"-": "no damage", "L": "light damage", "H": "heavy damage"}
+
+
+@rule("4.8", "Cavalry, horse artillery, armoured cars, Bedouin and Arabs never go by rail")
+def rides(game: Game, unit: Counter) -> bool:
+    return is_ground(unit) and not (is_mounted(unit) or is_arab(unit) or unit.nation == BEDOUIN)
+
+
+@rule(
+    "4.8.5",
+    "Six units a turn may go by rail, counting those still entrained but no leader or HQ",
+    ruling="Prisoners and the railway gun count.",
+)
+def has_seats(game: Game, unit: Counter) -> bool:
+    aboard = (game.marked(ENTRAINED) | game.marked(RODE)) & game.friends(unit.side)
+    riders = [each for each in aboard | game.group([unit]) if not is_staff(each)]
+    load = len(riders) + sum(len(prisoners_of(game, each)) for each in riders)
+    extra = 2 * (unit.army == TURKISH and in_effect(game, "Railway Troops"))
+    return is_staff(unit) or load <= game.charts.numbers.rail_capacity + extra
+
+
+def carries_prisoners(game: Game) -> bool:
+    return game.turn >= game.charts.numbers.prisoner_trains_turn
+
+
+def may_entrain(game: Game, unit: Counter) -> bool:
+    hex = game.hex(unit)
+    if hex not in own_rails(game, unit.army) or not rides(game, unit) or is_railway_gun(unit):
+        return False
+    if prisoners_of(game, unit) and not carries_prisoners(game):
+        return False
+    return hex not in obstacles(game, unit.army) and has_seats(game, unit)
+
+
+def railhead(game: Game) -> Hex:
+    return game[RAILHEAD] or game.board.regions["first_railhead"][0]
+
+
+@rule(
+    "4.8.2",
+    "Engineers convert Turkish rails beyond the railhead: two hexes a turn together, one alone",
+    ruling=(
+        "The line is converted up to the hex in which they end the Infantry Movement phase, if "
+        "that is near enough to the railhead. A cut in it is mended."
+    ),
+)
+def convert_rails(game: Game) -> None:
+    engineers = (game.such_that(is_engineer) & game.units()) - frozen(game, BRITISH)[0]
+    free = own_rails(game, TURKISH) - ground_hexes(game, TURKISH)
+    lines: list[tuple[Hex, ...]] = []
+    for hex in game.hexes_of(engineers) & free:
+        rate = min(2, sum(unit in engineers for unit in game.stack(hex)))
+        reach = game.charts.land.railway.reach(railhead(game), rate, free)
+        lines += [reach.path(hex)[1:]] if hex in reach.hexes else []
+    for hex in max(lines, key=len, default=()):
+        game.mark(hex, CONVERTED)
+        game.mark(hex, LIGHT_CUT, False)
+        game.mark(hex, HEAVY_CUT, False)
+        game[RAILHEAD] = hex
+        game.emit(LINE, "4.8.2", hex=hex, state="is converted")
+
+
+def _sites(game: Game, side: str) -> HexSet:
+    """Where a side has any counter on a line that could be cut."""
+    own = (forces(game, BRITISH) & game.units(side)) - frozen(game, BRITISH)[0]
+    line = own_rails(game, TURKISH) - game.marked(HEAVY_CUT) - game.marked(_TRIED)
+    return game.hexes_of(own) & line
+
+
+def _wreckers(game: Game, side: str, hex: Hex) -> list[Counter]:
+    units = [unit for unit in troops(game, hex) if unit.side == side and not is_dummy(unit)]
+    return [] if all(map(is_leader, units)) else units
+
+
+def _offers(game: Game, side: str) -> Offers:
+    sites = game.board.all.only(_sites(game, side), "4.8.6", "is not a railway that can be cut")
+    able = game.board.set(hex for hex in sites if _wreckers(game, side, hex))
+    return [END, CUT.among(sites.only(able, "4.8.6", "holds only dummies or leaders"))]
+
+
+@rule(
+    "4.8.6",
+    "After each British movement phase, each occupied Turkish rail hex may be attacked once",
+    ruling="Dummies and lone leaders cannot try. A light cut on a light cut makes a heavy one.",
+)
+async def cut_rails(game: Game) -> bool:
+    team = game.team(game.side)
+    side = next((s for s in team if not game[_DONE_CUTTING.of(s)] and _sites(game, s)), None)
+    if side is None:
+        return False
+    offers = partial(_offers, game, side)
+    choice = await game.choose(side, "rail cut", offers, rule="4.8.6", always_ask=True)
+    if choice.verb is END:
+        game[_DONE_CUTTING.of(side)] = True
+    else:
+        await _attempt(game, choice.hex, _wreckers(game, side, choice.hex))
+    return True
+
+
+async def _attempt(game: Game, hex: Hex, units: list[Counter]) -> None:
+    game.mark(hex, _TRIED)
+    stack = troops(game, hex)
+    titles = ["Gun Cotton"] if any(map(is_arab, stack)) else []
+    if await offer_title(game, arab_side(game), titles, "card", hex=hex):
+        set_cut(game, hex, 2, "4.8.6")
+        return
+    expert = any(is_engineer(unit) or unit.id == "Lawrence" for unit in stack)
+    watched = hex in either_bank(beside(game, forces(game, TURKISH) - disordered(game)))
+    modifiers = [
+        Modifier(int(expert), "Lawrence or engineers", "4.8.6"),
+        Modifier(-watched, "the enemy is near", "4.8.6"),
+    ]
+    secret = bool(unseen(game, TURKISH) & game.group(stack))
+    outcome = await roll_on(game, "railcut", hex, units, modifiers=modifiers, secret=secret)
+    words, allies = _WORDS[outcome.result], game.team(BRITISH)
+    game.emit(
+        TRIED, "4.8.6", seen_by=allies if secret else None,
+        hex=hex, roll=told(outcome), result=words,
+    )  # fmt: skip
+    if secret:
+        game.emit(TRIED, "4.8.6", seen_by=[TURKISH], hex=hex, roll="face down", result=words)
+    if outcome.result != "-":
+        set_cut(game, hex, cut_level(game, hex) + "-LH".index(outcome.result), "4.8.6")

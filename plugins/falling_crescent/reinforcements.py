@@ -1,0 +1,276 @@
+"""11.1 and 11.2: arrivals, the uprising and sickness; and guards and dummies who come back."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from falling_crescent.cards import card_on_roll, in_effect, roll_on, told
+from falling_crescent.casualties import ESCORTING, JUST_LOST, nearest
+from falling_crescent.components import Game, Units
+from falling_crescent.counters import (
+    BRITISH,
+    DEPLOYING,
+    ENTRAINED,
+    FOR_AZRAK,
+    RETURNING,
+    RISING,
+    TURKISH,
+    WAITING,
+    Counter,
+    is_arab,
+    is_regular,
+    stacks_free,
+)
+from falling_crescent.fog import ARABS, waiting
+from falling_crescent.ground import (
+    STACKING,
+    entry,
+    feuding_hexes,
+    lawrence_is_dead,
+    voluntary_entry,
+)
+from falling_crescent.land import EAST, WEST
+from falling_crescent.march import LEFT_FROM
+from falling_crescent.network import obstacles
+from falling_crescent.places import UPRISING, arrive, go
+from falling_crescent.railways import has_seats
+from falling_crescent.units import arab_side, disrupt, ground_hexes, special_rules
+from falling_crescent.zones import british_zones, either_bank, zones_against
+from hexwar_core.api import (
+    D6,
+    DONE,
+    OUT,
+    PLACE,
+    SELECT,
+    EventType,
+    Hex,
+    HexSet,
+    Marker,
+    Offers,
+    Var,
+    Verb,
+    rule,
+)
+
+RIDE = Verb("ride", "unit")
+ROSE = EventType("uprising", "The country around {hex} rises")
+SCATTERED = EventType("scattered", "rolls of {direction} and {distance}", 2)
+SICK = EventType("sickness", "{unit} checks for sickness, {roll}: {result}")
+DISCORD = EventType("discord", "Without Lawrence, {roll}: the Arabs {result}")
+
+RISEN = Marker("risen", "phase")
+_HAS_RISEN = Var("has_risen", False)
+_DECLINED = Var("declined", False, "phase")
+_CHECKED = Marker("health_checked", "phase")
+ARABS_REFUSE = Var("arabs_refuse", False, "turn")
+_REPLACEMENT_RANGE = 5
+_COMPASS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
+"""Axial steps, clockwise from north."""
+
+
+def call_up(game: Game, units: Sequence[Counter], marker: Marker) -> None:
+    for unit in units:
+        game.put(unit, WAITING)
+    game.mark(units, marker)
+    ARABS.issue(game)
+
+
+def _group(game: Game, name: str) -> list[Counter]:
+    return [unit for unit in game.in_box(OUT) if unit.arrives == name]
+
+
+def _is_alternate(game: Game) -> bool:
+    return game.charts.setups[game.scenario.name] == "alternate"
+
+
+@rule(
+    "11.1",
+    "Arab reinforcements arrive on turn 2, on or beside Azrak",
+    ruling="In the alternate set-up, so do all the Arabs who otherwise start on the map.",
+)
+def call_azrak(game: Game) -> None:
+    if game.turn == game.charts.numbers.azrak_turn and special_rules(game) != "without_lawrence":
+        column = [u for u in game.charts.historical if is_arab(u) and game.where(u) == OUT]
+        call_up(game, _group(game, "azrak") + column * _is_alternate(game), FOR_AZRAK)
+
+
+def entry_hexes(game: Game, unit: Counter) -> HexSet:
+    """Where a waiting Arab may be placed. It rests on markers, which show, not on what it is."""
+    board, free = game.board, voluntary_entry(game, unit) - feuding_hexes(game, unit)
+    full = board.set(h for h in ground_hexes(game, BRITISH) if STACKING[BRITISH].room(game, h) < 1)
+    free -= board.none if stacks_free(unit) else full
+    if game.has(unit, FOR_AZRAK):
+        return board.within(board["Azrak"], 1) & free or nearest(game, board["Azrak"], free)
+    if game.has(unit, DEPLOYING):
+        return free & board.regions["race_arabs"]
+    hexes = game.hexes_of(game.such_that(is_arab))
+    if special_rules(game) == "lawrence_alone":
+        towns = board.set([board["Amman"], board["Deraa"]])
+        area = board.within(towns, _REPLACEMENT_RANGE) - either_bank(zones_against(game, BRITISH))
+        hexes = area | hexes if unit.type == "dummy" else area
+    return hexes & free
+
+
+def _placeable(game: Game, due: Units) -> Offers:
+    units = game.group(unit for unit in due if entry_hexes(game, unit))
+    return [SELECT.among(units), None if units - game.marked(RETURNING) else DONE]
+
+
+async def place_arab(game: Game) -> bool:
+    """The Arabs choose the order, so that it does not tell which counter went where."""
+    due = waiting(game) - game.marked(RISING) - game.marked(JUST_LOST)
+    if game.phase != "Infantry movement" or game[_DECLINED]:
+        due -= game.marked(RETURNING)
+    if not due:
+        return False
+    side, offers = arab_side(game), partial(_placeable, game, due)
+    choice = await game.choose(side, "arrivals", offers, rule="11.1", secret=True)
+    if choice.verb is DONE:
+        game[_DECLINED] = True
+        return False
+    unit = choice.argument
+    choice = await game.choose(
+        side, "arrival", lambda: [PLACE.among(entry_hexes(game, unit))],
+        rule="11.1", secret=True, unit=unit,
+    )  # fmt: skip
+    returns = "12.3.3" if special_rules(game) == "lawrence_alone" else "7.5.6"
+    cited = returns if game.has(unit, RETURNING) else "11.1"
+    cited = "12.4.1" if game.has(unit, DEPLOYING) else cited
+    for marker in (FOR_AZRAK, RETURNING, DEPLOYING):
+        game.mark(unit, marker, False)
+    arrive(game, unit, choice.hex, EAST, cited)
+    return True
+
+
+async def _die(game: Game, unit: Counter, purpose: str) -> int:
+    card = await card_on_roll(game, [unit], purpose, secret=True)
+    roll = await game.roll(D6, purpose)
+    card = card or await card_on_roll(game, [unit], purpose, secret=True, roll=roll)
+    return min(max(roll + (card[1][0].amount if card else 0), 1), len(D6.faces))
+
+
+async def _scatter(game: Game, unit: Counter, town: Hex) -> HexSet:
+    by_axial = {hex.axial: hex for hex in game.charts.land.dry}
+    while True:
+        direction = await _die(game, unit, "uprising direction")
+        distance = await _die(game, unit, "uprising distance")
+        game.emit(SCATTERED, "11.1.1", direction=direction, distance=distance)
+        (line, place), (across, along) = town.axial, _COMPASS[direction - 1]
+        cells = {n: (line + n * across, place + n * along) for n in range(-60, 61)}
+        if target := by_axial.get(cells[distance]):
+            row = game.board.set(by_axial[cell] for cell in cells.values() if cell in by_axial)
+            return nearest(game, target, row & entry(game, unit))
+
+
+@rule(
+    "11.1.1",
+    "When Arabs first enter El Muzerib or Nassib, three irregulars and a dummy appear around it",
+    ruling=(
+        "The Arabs claim the town, or lose the uprising. A roll into water or off the map is made "
+        "again. In the alternate set-up the newcomers appear at Azrak."
+    ),
+)
+async def rise(game: Game) -> bool:
+    town = game[UPRISING]
+    if town is not None and not game[_HAS_RISEN]:
+        game[_HAS_RISEN] = True
+        game.emit(ROSE, "11.1.1", hex=town)
+        units = _group(game, "uprising")
+        call_up(game, units, FOR_AZRAK if _is_alternate(game) else RISING)
+        game.mark(units, RISEN)
+        return True
+    if town is None or not game.marked(RISING):
+        return bool(game.marked(FOR_AZRAK)) and await place_arab(game)
+    side = arab_side(game)
+    choice = await game.choose(
+        side, "arrivals", lambda: [SELECT.among(game.marked(RISING))], rule="11.1.1", secret=True
+    )
+    unit = choice.argument
+    hexes = await _scatter(game, unit, town)
+    choice = await game.choose(side, "arrival", lambda: [PLACE.among(hexes)], rule="11.1.1")
+    game.mark(unit, RISING, False)
+    arrive(game, unit, choice.hex, EAST, "11.1.1")
+    return True
+
+
+@rule(
+    "11.1.2",
+    "On the last two turns, each regular north of Lake Huleh is disrupted by sickness on a 5 or 6",
+)
+async def check_health(game: Game) -> bool:
+    if game.turn - game.charts.numbers.sickness_turn not in (0, 1):
+        return False
+    exposed = game.units_in(game.board.regions["north_of_huleh"]) & game.such_that(is_regular)
+    if not (due := exposed - game.marked(_CHECKED)):
+        return False
+    unit = due[0]
+    game.mark(unit, _CHECKED)
+    outcome = await roll_on(game, "sickness", unit, [unit])
+    total = outcome.roll + sum(modifier.amount for modifier in outcome.modifiers)
+    dosed = unit.nation == BRITISH and in_effect(game, "Quinine") and total < max(D6.faces)
+    sick = outcome.result == "D" and not dosed
+    game.emit(SICK, "11.1.2", unit=unit, roll=told(outcome), result="sick" if sick else "well")
+    disrupt(game, [unit] * sick, "11.1.2")
+    return True
+
+
+@rule("14.0", "Without Lawrence, a 5 or 6 before a movement phase stops the next Arab attacks")
+async def roll_for_discord(game: Game) -> None:
+    if lawrence_is_dead(game):
+        outcome = await roll_on(game, "discord", game.phase, [game.unit("Lawrence")])
+        game[ARABS_REFUSE] = refuse = outcome.result == "N"
+        result = "will not attack" if refuse else "will fight"
+        game.emit(DISCORD, "14.0", roll=told(outcome), result=result)
+
+
+_ASKED = Marker("asked", "phase")
+
+
+async def bring_back_guard(game: Game) -> bool:
+    """7.5.4: a guard may come back where it left, at the start of its next movement phase."""
+    if not (due := game.in_box(ESCORTING) - game.marked(_ASKED)):
+        return False
+    unit = due[0]
+    game.mark(unit, _ASKED)
+    hexes = game.board.set(filter(None, [game[LEFT_FROM.of(unit)]])) & entry(game, unit)
+    choice = await game.choose(
+        BRITISH, "arrival", lambda: [PLACE.among(hexes), DONE], rule="7.5.4", unit=unit
+    )
+    if choice.verb is PLACE:
+        game[LEFT_FROM.of(unit)] = None
+        game.put(unit, choice.hex)
+        side = WEST if choice.hex in game.charts.land.west else EAST
+        go(game, unit, [choice.hex] * 2, side, "7.5.4", CAME_BACK)
+    return True
+
+
+CAME_BACK = EventType("came_back", "{units} comes back on at {hex}")
+
+
+@rule(
+    "11.2",
+    "The Ma'an Detachment enters on the Hejaz Railway from turn 10, on foot or entrained",
+    ruling="A unit is placed in the entry hex, and then has its whole move.",
+)
+async def bring_maan(game: Game) -> bool:
+    if game.turn < game.charts.numbers.maan_turn or not (due := _group(game, "maan")):
+        return False
+    station = game.board.regions["hejaz_entry"]
+    edge = game.charts.land.south_edge - ground_hexes(game, BRITISH) - british_zones(game)
+
+    def offers() -> Offers:
+        open_ = station & edge and not station & obstacles(game, TURKISH)
+        riders = [unit for unit in due if open_ and has_seats(game, unit)]
+        walkers = [unit for unit in due if edge & entry(game, unit)]
+        return [DONE, SELECT.among(game.group(walkers)), RIDE.among(game.group(riders))]
+
+    choice = await game.choose(TURKISH, "reinforcement", offers, rule="11.2")
+    if choice.verb is DONE:
+        return False
+    unit, by_rail = choice.argument, choice.verb is RIDE
+    hexes = nearest(game, station, edge & entry(game, unit))
+    choice = await game.choose(
+        TURKISH, "arrival", lambda: [PLACE.among(hexes)], rule="11.2", unit=unit
+    )
+    arrive(game, unit, choice.hex, EAST, "11.2", "arrives by train" if by_rail else "arrives")
+    game.mark(unit, ENTRAINED, by_rail)
+    return True

@@ -1,0 +1,112 @@
+"""The scenarios' special limits on Turkish movement (12.1.3, 12.2.3, 12.3.3)."""
+
+from falling_crescent.casualties import nearest
+from falling_crescent.components import Game, Units
+from falling_crescent.counters import (
+    BRITISH,
+    MOVED,
+    PANICKED,
+    TURKISH,
+    Counter,
+    is_german,
+    is_railway_gun,
+    is_von_sanders,
+)
+from falling_crescent.ground import WITHDRAWING, mobility
+from falling_crescent.land import EAST, WEST
+from falling_crescent.places import SANDERS_ALARMED
+from falling_crescent.units import bank, forces, ground_hexes, is_dash, pick, special_rules, troops
+from hexwar_core.api import EventType, HexSet, Var, rule
+
+ORDERED_EAST = EventType("ordered_east", "{unit} is ordered to the east bank")
+
+_ORDERED = Var("ordered_east", 0, "phase")
+_MOVES = Var("moves", 0, "phase")
+_EARLY_TURNS, _EARLY_QUOTA, _QUOTA = 5, 2, 4
+_FAR = 200
+
+
+def pinned_sanders(game: Game) -> Units:
+    return game.group(()) if game[SANDERS_ALARMED] else game.such_that(is_von_sanders)
+
+
+@rule(
+    "12.1.3",
+    "Germans withdraw no more than three hexes from the enemy; Von Sanders waits for the alarm",
+    ruling=(
+        "A German who is already farther off may get no farther. Von Sanders and Germans in panic "
+        "are not held back."
+    ),
+)
+def rear_guard(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
+    if not is_dash(game) or not is_german(unit) or is_von_sanders(unit):
+        return hexes
+    if not (british := ground_hexes(game, BRITISH)):
+        return hexes
+    here = game.hex(unit)
+    leash = max(
+        game.charts.numbers.rear_guard_range, here.distance(nearest(game, here, british)[0])
+    )
+    return hexes.only(game.board.within(british, leash), "12.1.3", "is too far from the enemy")
+
+
+@rule(
+    "12.2.3",
+    "Each turn two more Turkish units leave for the east bank, and stay there",
+    ruling="They get as near to it as they can each turn. Both armies are free from turn 1.",
+)
+async def order_withdrawal(game: Game) -> bool:
+    if special_rules(game) != "without_lawrence":
+        return False
+    able = forces(game, TURKISH) - game.marked(WITHDRAWING) - game.marked(PANICKED)
+    able -= pinned_sanders(game) | game.such_that(is_railway_gun)
+    units = [unit for unit in able if bank(game, unit) == WEST]
+    if not units or game[_ORDERED] >= game.charts.numbers.withdrawals:
+        return False
+    unit = await pick(game, TURKISH, "withdrawal", units, "12.2.3")
+    game[_ORDERED] += 1
+    game.mark(unit, WITHDRAWING)
+    game.emit(ORDERED_EAST, "12.2.3", unit=unit)
+    return True
+
+
+def still_to_cross(game: Game) -> Units:
+    marked = game.marked(WITHDRAWING) & game.units()
+    return game.group(unit for unit in marked if bank(game, unit) == WEST)
+
+
+def eastward(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
+    reach = mobility(game, unit, WEST).reach(game.charts.land.east & game.charts.land.dry, _FAR)
+    return hexes.only(reach.nearest(hexes), "12.2.3", "is not the shortest way east") or hexes
+
+
+def has_quota(game: Game, side: str) -> bool:
+    early = game.turn - game.scenario.first_turn < _EARLY_TURNS
+    return game[_MOVES.of(side)] < (_EARLY_QUOTA if early and side == WEST else _QUOTA)
+
+
+def is_rationed(game: Game, unit: Counter) -> bool:
+    return unit.army == TURKISH and special_rules(game) == "lawrence_alone"
+
+
+def holds_the_line(game: Game, unit: Counter) -> bool:
+    hex = game.hex(unit)
+    in_trench = is_rationed(game, unit) and hex in game.board.regions["front_line"]
+    return in_trench and all(o is unit or game.has(o, PANICKED) for o in troops(game, hex))
+
+
+@rule(
+    "12.3.3",
+    "The Turks man every front trench, and move only a few units on each bank",
+    ruling="The last unit in a trench may not leave by choice. Flight uses no quota.",
+)
+def held_back(game: Game) -> Units:
+    if special_rules(game) != "lawrence_alone":
+        return game.group(())
+    units = forces(game, TURKISH) - game.marked(PANICKED) - game.marked(MOVED)
+    spent = [side for side in (WEST, EAST) if not has_quota(game, side)]
+    return game.group(u for u in units if bank(game, u) in spent or holds_the_line(game, u))
+
+
+def count_move(game: Game, side: str) -> None:
+    game[_MOVES.of(side)] += 1

@@ -1,0 +1,259 @@
+"""7.5: what a result does to both forces, surrender and liberation included."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from falling_crescent.casualties import (
+    assign,
+    can_escort,
+    choose_loss,
+    eliminate,
+    leave_prisoners,
+    liberate,
+    prisoners_in,
+    prisoners_of,
+    spare_hands,
+    take_loss,
+    take_prisoner,
+)
+from falling_crescent.components import Game
+from falling_crescent.counters import (
+    BEDOUIN,
+    BRITISH,
+    GUARD,
+    TURKISH,
+    Counter,
+    is_british_mounted,
+    is_leader,
+    is_regular,
+)
+from falling_crescent.ground import entry, has_room, steps_from
+from falling_crescent.odds import Battle
+from falling_crescent.places import go
+from falling_crescent.retreats import advance, retreat, retreat_ways, slip_away
+from falling_crescent.units import bank, disrupt, in_good_order, panic, pick, troops
+from hexwar_core.api import ADVANCED, FOUGHT, EventType, Hex, HexSet, rule
+
+TRAPPED = EventType("trapped", "{units} {units:has|have} no retreat", 2)
+
+
+class Effect(NamedTuple):
+    """`losses` is `one`, `each` or `exchange`, and `disorder` is `disrupt` or `panic`."""
+
+    losses: str = ""
+    hexes: int = 0
+    disorder: str = ""
+
+
+NOTHING, _BACK, _EXCHANGE = Effect(), Effect(hexes=1), Effect("exchange")
+EFFECTS = {
+    "AE": (Effect("each", 2), NOTHING),
+    "1A": (Effect("one", 1), NOTHING),
+    "AR2": (Effect("", 2, "disrupt"), NOTHING),
+    "AR": (_BACK, NOTHING),
+    "EX": (_EXCHANGE, _EXCHANGE),
+    "BR": (_BACK, _BACK),
+    "DR": (NOTHING, _BACK),
+    "DR2": (NOTHING, Effect("", 2, "disrupt")),
+    "1DE": (NOTHING, Effect("one", 1)),
+    "DP": (NOTHING, Effect("", 2, "panic")),
+    "DE": (NOTHING, Effect("each", 2)),
+}
+"""Each result's effect on the attackers and on the defenders."""
+
+
+def alive(game: Game, units: Sequence[Counter]) -> list[Counter]:
+    return list(filter(game.on_map, units))
+
+
+async def _lose(game: Game, units: Sequence[Counter], losses: str) -> None:
+    if losses == "each":
+        for unit in units:
+            take_loss(game, unit, "7.5")
+    elif exposed := [unit for unit in units if losses == "one" or not is_leader(unit)]:
+        take_loss(game, await choose_loss(game, exposed, "7.5"), "7.5")
+
+
+async def _fall_back(game: Game, units: Sequence[Counter], hexes: int) -> None:
+    trapped = [unit for unit in units if not await _retreats(game, unit, hexes)]
+    if not trapped:
+        return
+    game.emit(TRAPPED, "6.5", units=tuple(trapped))
+    riders = list(filter(is_british_mounted, trapped))
+    for unit in trapped:
+        if unit not in riders:
+            eliminate(game, unit, "7.5.2")
+    for _ in range(hexes):
+        if riders := alive(game, riders):
+            take_loss(game, await choose_loss(game, riders, "8.4"), "8.4")
+
+
+async def _retreats(game: Game, unit: Counter, hexes: int) -> bool:
+    """A guard that cannot move its prisoners leaves them behind."""
+    if not game.has(unit, GUARD) or (can_escort(unit) and in_good_order(game, unit)):
+        return await retreat(game, unit, hexes)
+    if not retreat_ways(game, unit, hexes):
+        return False
+    unguarded = leave_prisoners(game, unit)
+    await retreat(game, unit, hexes)
+    liberate(game, *unguarded)
+    return True
+
+
+async def _suffer(game: Game, units: Sequence[Counter], effect: Effect) -> None:
+    if effect.losses:
+        await _lose(game, units, effect.losses)
+    if effect.hexes:
+        await _fall_back(game, alive(game, units), effect.hexes)
+    for unit in alive(game, units):
+        if effect.disorder == "panic" and unit.army == TURKISH and unit.nation != BEDOUIN:
+            panic(game, unit, "7.5")
+        elif effect.disorder:
+            disrupt(game, [unit], "7.5")
+
+
+@rule(
+    "7.5.4",
+    "Turks with no retreat surrender to regulars, who guard them and escort them off the map",
+    ruling=(
+        "They do so on any result but BR, or one unit on EX. Prisoners move with their guard, once "
+        "a turn. If there is no hand to spare for them, they are eliminated."
+    ),
+)
+async def surrender(
+    game: Game, units: Sequence[Counter], captors: Sequence[Counter], *, step_in: bool
+) -> list[Counter]:
+    """Have captors take these units, advancing into their hex if it is emptied. Returns guards."""
+    hex, waiting, guards = game.hex(units[0]), list(units), []
+    while waiting:
+        able = [unit for unit in alive(game, captors) if spare_hands(game, unit) > 0]
+        if not able:
+            break
+        guard = await pick(game, BRITISH, "guard", list(filter(can_escort, able)) or able, "7.5.4")
+        for _ in range(min(len(waiting), spare_hands(game, guard))):
+            take_prisoner(game, waiting.pop(0), guard)
+        guards.append(guard)
+    for unit in waiting:
+        eliminate(game, unit, "7.5.4")
+    for guard in guards if step_in else ():
+        _step_into(game, guard, hex, "7.5.4")
+    return guards
+
+
+def _step_into(game: Game, unit: Counter, hex: Hex, cited: str) -> bool:
+    steps = dict(steps_from(game, unit, game.hex(unit), bank(game, unit)))
+    crowd = len(prisoners_in(game, hex)) + len(prisoners_of(game, unit))
+    if hex not in steps or hex not in entry(game, unit) or not has_room(game, unit, hex):
+        return False
+    if crowd > game.charts.numbers.prisoners_per_hex:
+        return False
+    go(game, unit, (game.hex(unit), hex), steps[hex], cited, ADVANCED)
+    return True
+
+
+def _surrounded(game: Game, battle: Battle) -> list[Counter]:
+    if not any(map(is_regular, battle.attackers)):
+        return []
+    return [unit for unit in alive(game, battle.defenders) if not retreat_ways(game, unit, 1)]
+
+
+async def _exchange(game: Game, battle: Battle, attackers: Sequence[Counter]) -> None:
+    await _lose(game, attackers, "exchange")
+    exposed = [unit for unit in battle.defenders if not is_leader(unit)]
+    if not exposed:
+        return
+    surrounded, captors = _surrounded(game, battle), list(filter(is_regular, attackers))
+    victim = await choose_loss(game, exposed, "7.5")
+    if victim in surrounded and alive(game, captors):
+        await surrender(game, [victim], captors, step_in=False)
+    else:
+        take_loss(game, victim, "7.5")
+
+
+async def _defeat(game: Game, battle: Battle, effect: Effect) -> list[Counter]:
+    surrounded, captors, guards = _surrounded(game, battle), [], []
+    if surrounded:
+        captors = list(filter(is_regular, battle.attackers))
+        game.emit(TRAPPED, "6.5", units=tuple(surrounded))
+    free = [unit for unit in battle.defenders if unit not in surrounded]
+    await _suffer(game, free, effect if free else NOTHING)
+    for hex in battle.targets:
+        if units := [unit for unit in surrounded if game.where(unit) == hex]:
+            guards += await surrender(game, units, captors, step_in=True)
+    return guards
+
+
+async def _free_prisoners(
+    game: Game, battle: Battle, camps: dict[Hex, tuple[list[Counter], str]], result: str
+) -> list[Counter]:
+    """Drive the guards out, and bring an attacker in. Returns those who came."""
+    rescuers = []
+    for hex, (prisoners, side) in camps.items():
+        if result == "EX":
+            await _fall_back(game, [u for u in troops(game, hex) if u.army == BRITISH], 1)
+        able = [u for u in alive(game, battle.attackers) if u not in rescuers and result != "BR"]
+        if able and not troops(game, hex):
+            unit = await pick(game, TURKISH, "rescuer", able, "7.5.4")
+            rescuers += [unit] * _step_into(game, unit, hex, "7.5.4")
+        liberate(game, prisoners, hex, side)
+    return rescuers
+
+
+def _vacated(game: Game, hexes: Sequence[Hex], army: str) -> HexSet:
+    return game.board.set(h for h in hexes if all(u.army != army for u in troops(game, h)))
+
+
+def _condition(game: Game, units: Sequence[Counter]) -> list[tuple[Hex | str, int]]:
+    return [(game.where(unit), game.steps(unit)) for unit in units]
+
+
+@rule(
+    "7.5",
+    "The result of the roll is carried out at once",
+    provenance="reconstructed",
+    ruling="What each result means is ours, as the table is.",
+)
+async def apply(
+    game: Game, battle: Battle, result: str, companions: Sequence[Counter], detrained: list[Counter]
+) -> None:
+    """`companions` share the attackers' fate without fighting, and `detrained` left a train."""
+    on_attack, on_defence = EFFECTS[result]
+    attackers, army = [*battle.attackers, *companions], battle.attackers[0].army
+    origins, before = list(map(game.hex, attackers)), _condition(game, battle.defenders)
+    camps = {
+        hex: (prisoners, bank(game, troops(game, hex)[0]))
+        for hex in battle.targets
+        if on_defence != NOTHING and (prisoners := prisoners_in(game, hex))
+    }
+    for prisoners, _ in camps.values():
+        assign(game, prisoners, None)
+    placed: list[Counter] = []
+    if result == "EX":
+        await _exchange(game, battle, attackers)
+    elif result == "BR":
+        await _suffer(game, battle.defenders, on_defence)
+        await _suffer(game, attackers, on_attack)
+    elif on_defence != NOTHING:
+        placed = await _defeat(game, battle, on_defence)
+    else:
+        await _suffer(game, attackers, on_attack)
+    placed += await _free_prisoners(game, battle, camps, result)
+    if on_defence != NOTHING and on_defence.disorder != "panic":
+        disrupt(game, alive(game, detrained), "7.4.5")
+    success = _condition(game, battle.defenders) != before
+    game.emit(FOUGHT, "7.5", side=battle.attackers[0].side, hex=battle.targets[0], success=success)
+    if result != "BR":
+        if on_defence != NOTHING:
+            winners = [unit for unit in alive(game, battle.attackers) if unit not in placed]
+            emptied = _vacated(game, battle.targets, battle.defenders[0].army)
+            await advance(game, _free_to_advance(game, winners), emptied)
+        if on_attack != NOTHING:
+            holders = [u for u in alive(game, battle.defenders) if game.hex(u) in battle.targets]
+            await advance(game, _free_to_advance(game, holders), _vacated(game, origins, army))
+    stayed = [*(() if on_attack.hexes else battle.attackers)]
+    stayed += () if on_defence.hexes else battle.defenders
+    await slip_away(game, alive(game, stayed))
+
+
+def _free_to_advance(game: Game, units: Sequence[Counter]) -> list[Counter]:
+    return [unit for unit in units if not game.has(unit, GUARD) or in_good_order(game, unit)]

@@ -1,0 +1,218 @@
+"""11.3 and the scenarios' deployments. The Turks always set up first."""
+
+from functools import partial
+
+from falling_crescent import places
+from falling_crescent.charts import Start
+from falling_crescent.components import Game
+from falling_crescent.counters import (
+    ARAB,
+    BRITISH,
+    DEPLOYING,
+    TURKISH,
+    Counter,
+    is_air,
+    is_arab,
+    is_british_mounted,
+    is_gun,
+    is_railway_gun,
+    is_ship,
+    is_staff,
+    is_von_sanders,
+    stacks_free,
+)
+from falling_crescent.fog import stacks_are_closed
+from falling_crescent.ground import STACKING, entry, with_room
+from falling_crescent.land import EAST, WEST
+from falling_crescent.network import CONVERTED, LIGHT_CUT, cuts, set_cut
+from falling_crescent.panics import test_stack
+from falling_crescent.reinforcements import call_up, place_arab
+from falling_crescent.units import arab_side, forces, is_dash, special_rules, troops
+from hexwar_core.api import OUT, PLACE, Hex, HexMarker, HexSet, Offers, Verb, rule
+
+LIGHT, HEAVY = Verb("light", "hex"), Verb("heavy", "hex")
+_TESTED = HexMarker("deployed", "phase")
+_CUTS_ON_EACH_LINE, _LIGHT_CUTS = 3, 2
+
+
+def _kind(game: Game) -> str:
+    return game.charts.setups[game.scenario.name]
+
+
+def order(game: Game) -> list[str]:
+    return [side for side in (TURKISH, BRITISH, ARAB) if side in game.sides]
+
+
+@rule("12.1.1", "Scenario 1 uses the historical set-up, with Von Sanders at Nazareth")
+def _sanders_plays(game: Game) -> bool:
+    return is_dash(game)
+
+
+@rule("12.2.1", "Scenario 2 has no Arabs, and all British aircraft are at Ramle")
+def _without_arabs(game: Game) -> bool:
+    return special_rules(game) == "without_lawrence"
+
+
+@rule("12.3.1", "Scenario 3 has no British regulars", ruling="Nor ships. The aircraft stay.")
+def _without_regulars(game: Game) -> bool:
+    return special_rules(game) == "lawrence_alone"
+
+
+def starts(game: Game) -> dict[Counter, Start]:
+    """The units that this scenario sets up."""
+
+    def plays(unit: Counter) -> bool:
+        if is_arab(unit):
+            return not _without_arabs(game) and _kind(game) != "alternate"
+        if is_von_sanders(unit):
+            return _sanders_plays(game)
+        return unit.army == TURKISH or is_air(unit) or not _without_regulars(game)
+
+    listed = game.charts.race if _kind(game) == "damascus" else game.charts.historical
+    return {unit: start for unit, start in listed.items() if plays(unit)}
+
+
+def prepare(game: Game) -> None:
+    places.prepare(game)
+    home = next(f.name for f in game.charts.airfields.values() if f.first_owner == BRITISH)
+    for unit, start in starts(game).items():
+        if is_air(unit):
+            game.put(unit, home if _without_arabs(game) and unit.army == BRITISH else start.where)
+
+
+def _mans_trench(game: Game, unit: Counter, start: Start) -> bool:
+    """Whether a unit may be one of those that every front trench hex needs."""
+    if _kind(game) == "modified":
+        return isinstance(start.where, Hex) and start.where in _front(game) and not is_gun(unit)
+    return unit.type == "infantry" if _kind(game) == "alternate" else _is_line_unit(unit)
+
+
+def _is_line_unit(unit: Counter) -> bool:
+    return not stacks_free(unit) and not is_railway_gun(unit)
+
+
+def _front(game: Game) -> HexSet:
+    return game.board.regions["front_line"]
+
+
+@rule(
+    "11.3",
+    "There are four set-ups; for two turns only the east bank fights, and stacks are closed",
+    ruling=(
+        "Only the front trench must be manned. In the modified set-up each of its hexes keeps a "
+        "unit. A closed stack shows its top unit, its leaders, HQs, wagons and Turkish machine "
+        "guns, and all its units if one is in disorder."
+    ),
+)
+def _zone(game: Game, unit: Counter, start: Start) -> HexSet | None:
+    """Where a unit may set up, or `None` if its hex is fixed."""
+    kind, regions, front = _kind(game), game.board.regions, _front(game)
+    if kind == "damascus":
+        return _race_zone(game, unit, start)
+    if kind == "historical" or is_arab(unit) or is_ship(unit):
+        return None
+    if unit.army == BRITISH:
+        roams = is_british_mounted(unit) and not is_gun(unit)
+        return regions["british_ground"] if kind != "modified" or roams else None
+    behind = regions["turkish_ground"]
+    if kind == "alternate":
+        return behind | front if unit.type == "infantry" else behind
+    if kind == "free":
+        north = regions["north_of_deraa"]
+        full = len(game.units_in(north)) >= game.charts.numbers.free_rear_units
+        return (behind | front) - (north if full else game.board.none)
+    if _mans_trench(game, unit, start):
+        return front
+    beside = game.board.within(front, 1) & (behind | front)
+    return (
+        beside if is_gun(unit) and isinstance(start.where, Hex) and start.where in beside else None
+    )
+
+
+@rule(
+    "12.4.1",
+    "Scenario 4 deploys the Turks north of Galilee and Deraa, and the British south of Nazareth",
+    ruling="The forces are ours. Beirut and Damascus keep their garrisons.",
+)
+def _race_zone(game: Game, unit: Counter, start: Start) -> HexSet | None:
+    name = (
+        "race_turks" if unit.army == TURKISH else "race_arabs" if is_arab(unit) else "race_british"
+    )
+    return None if start.fixed else game.board.regions[name]
+
+
+def _due(game: Game) -> dict[Counter, Start]:
+    return {u: s for u, s in starts(game).items() if u.side == game.side and game.where(u) == OUT}
+
+
+def _deploy(game: Game, unit: Counter, hex: Hex, start: Start) -> None:
+    closed = stacks_are_closed(game) and game.options.fog.enabled
+    game.put(unit, OUT, max(1, unit.steps - start.reduced))
+    cited = "12.4.1" if _kind(game) == "damascus" else "11.3"
+    audience = game.team(unit.side) if closed else None
+    places.arrive(game, unit, hex, EAST if is_arab(unit) else WEST, cited, "sets up", audience)
+
+
+def place_fixed(game: Game) -> None:
+    for unit, start in _due(game).items():
+        zone = _zone(game, unit, start)
+        if zone is None and isinstance(start.where, Hex):
+            _deploy(game, unit, start.where, start)
+        elif is_arab(unit):
+            call_up(game, [unit], DEPLOYING)
+
+
+def _places(game: Game, unit: Counter, due: dict[Counter, Start]) -> Offers:
+    zone, cited = _zone(game, unit, due[unit]), "12.4.1" if _kind(game) == "damascus" else "11.3"
+    hexes = entry(game, unit).only(zone or game.board.none, cited, "is outside its set-up zone")
+    if unit.army == TURKISH and _kind(game) != "damascus" and _mans_trench(game, unit, due[unit]):
+        each = min(2 if _kind(game) == "free" else 1, STACKING[TURKISH].limit(game))
+        short = {h: each - STACKING[TURKISH].load(game, game.stack(h)) for h in _front(game)}
+        spare = sum(_mans_trench(game, *item) for item in due.items())
+        if spare <= sum(n for n in short.values() if n > 0):
+            needy = game.board.set(hex for hex, n in short.items() if n > 0)
+            hexes = hexes.only(needy, "11.3", "would leave a trench hex short")
+    return [PLACE.among(with_room(game, unit, hexes) or hexes)]
+
+
+async def place_next(game: Game) -> bool:
+    if not (due := _due(game)):
+        return game.side == arab_side(game) and await place_arab(game)
+    unit = min(
+        due, key=lambda unit: unit.army == TURKISH and not _mans_trench(game, unit, due[unit])
+    )
+    offers = partial(_places, game, unit, due)
+    choice = await game.choose(game.side, "set-up", offers, rule="11.3", secret=True, unit=unit)
+    _deploy(game, unit, choice.hex, due[unit])
+    return True
+
+
+def _cut_offers(game: Game) -> Offers:
+    rails, done = game.charts.land.rails - game.marked(CONVERTED), cuts(game)
+    lines = [rails & game.board.regions[name] for name in ("race_cuts_south", "race_cuts_north")]
+    line = next(line for line in lines if len(line & done) < _CUTS_ON_EACH_LINE) - done
+    left, light = 2 * _CUTS_ON_EACH_LINE - len(done), _LIGHT_CUTS - len(game.marked(LIGHT_CUT))
+    return [LIGHT.among(line) if light else None, HEAVY.among(line) if left > light else None]
+
+
+@rule(
+    "12.4.3",
+    "Scenario 4 opens with panic tests and six rail cuts, two of them light",
+    ruling="Units in panic may exit between 2301 and 2901 on any turn, and count towards the ten.",
+)
+async def open_the_race(game: Game) -> bool:
+    if special_rules(game) != "damascus":
+        return False
+    if game.side == TURKISH:
+        for hex in game.hexes_of(forces(game, TURKISH)) - game.marked(_TESTED):
+            game.mark(hex, _TESTED)
+            if not any(map(is_staff, troops(game, hex))):
+                await test_stack(game, troops(game, hex))
+                return True
+    elif game.side == BRITISH and len(cuts(game)) < 2 * _CUTS_ON_EACH_LINE:
+        choice = await game.choose(
+            BRITISH, "opening cut", partial(_cut_offers, game), rule="12.4.3"
+        )
+        set_cut(game, choice.hex, 1 if choice.verb is LIGHT else 2, "12.4.3")
+        return True
+    return False

@@ -1,0 +1,182 @@
+"""The cards that a player plays for their titles between moves and attacks in his own turn."""
+
+from collections.abc import Callable
+from functools import partial
+
+from falling_crescent.air import in_range
+from falling_crescent.cards import EFFECTS, PLAY, has_cards, held, lay_on_table, play_title
+from falling_crescent.casualties import remove_dummy
+from falling_crescent.components import Game, Units
+from falling_crescent.counters import (
+    BRITISH,
+    MOVED,
+    PANICKED,
+    TURKISH,
+    Counter,
+    is_arab,
+    is_british_mounted,
+    is_dummy,
+    is_german,
+    is_hq,
+)
+from falling_crescent.fog import show, turn_down
+from falling_crescent.march import HURRIED, LORRIES, NIGHT_RIDE
+from falling_crescent.network import cut_level, cuts, set_cut
+from falling_crescent.panics import ABANDONED
+from falling_crescent.supply import ATATURK, STORES
+from falling_crescent.units import disordered, disrupt, forces, pick, troops
+from falling_crescent.zones import british_zones
+from hexwar_core.api import DONE, SELECT, TARGET, EventType, Hex, HexSet, Offers, Var, held_by
+
+SCOUTED = EventType("scouted", "the scouts find {units} in {hex}", 2)
+RALLIED = EventType("rallied", "{units} {units:rallies|rally}", 2)
+
+_PASSED = Var("passed", False, "phase")
+_HURRIED_UNITS = 3
+_FOR_THE_TURN = ("Water for All", "Chasseurs", "Desert Ride")
+_MOVEMENT = ("Infantry movement", "Cavalry movement", "Movement")
+
+
+def _is_british_infantry(unit: Counter) -> bool:
+    return unit.nation == BRITISH and unit.type in ("infantry", "machine_gun", "engineer")
+
+
+def _is_british_horse(unit: Counter) -> bool:
+    return unit.nation == BRITISH and is_british_mounted(unit)
+
+
+def _unmoved(game: Game, test: Callable[[Counter], bool]) -> Units:
+    return (game.such_that(test) & game.units()) - game.marked(MOVED)
+
+
+def _turks(game: Game) -> Units:
+    return forces(game, TURKISH) - game.such_that(is_german)
+
+
+def _marchers(game: Game, title: str) -> Units:
+    if title == "Forced March":
+        return _unmoved(game, _is_british_infantry) - game.marked(HURRIED)
+    return _turks(game) - game.marked(MOVED) - disordered(game) - game.marked(HURRIED)
+
+
+def _within_air_range(game: Game) -> HexSet:
+    hexes = game.board.none
+    for field in game.charts.airfields.values():
+        if field.hex in held_by(game, BRITISH):
+            hexes |= in_range(game, field.hex)
+    return hexes
+
+
+def _exposed_hqs(game: Game) -> Units:
+    return (game.units_in(_within_air_range(game)) & game.such_that(is_hq)) - disordered(game)
+
+
+def _subjects(game: Game, title: str) -> Units:
+    """The units that a title played on one stack can affect."""
+    if title == "Night Ride":
+        return _unmoved(game, _is_british_horse)
+    if title == "Lorries":
+        return _unmoved(game, is_german) - disordered(game)
+    if title == "Rally":
+        return (_turks(game) & game.marked(PANICKED)) - game.marked(ABANDONED)
+    return game.such_that(is_arab) if title == "Bedouin Scouts" else _turks(game)
+
+
+def _sites(game: Game, title: str) -> HexSet:
+    if title == "Labour Gangs":
+        return cuts(game) - british_zones(game) - game.enemy_hexes(TURKISH)
+    hexes = game.hexes_of(_subjects(game, title))
+    return hexes - british_zones(game) if title == "Rally" else hexes
+
+
+def _is_playable(game: Game, title: str) -> bool:
+    moving = game.phase in _MOVEMENT
+    if game.charts.cards[title].is_strategy:
+        return True
+    match title:
+        case "Water for All" | "Chasseurs" | "Desert Ride":
+            return moving and title not in game[EFFECTS]
+        case "Forced March" | "Hard March":
+            return moving and game.phase != "Cavalry movement" and bool(_marchers(game, title))
+        case "Night Ride" | "Lorries":
+            return moving and bool(_sites(game, title))
+        case "Lines Down":
+            return bool(_exposed_hqs(game))
+        case "Ataturk Combat":
+            return game.phase == "Combat" and game.on_map(game.unit("Kemal")) and not game[ATATURK]
+        case "Rally":
+            return game.phase == "Recovery" and bool(_sites(game, title))
+        case "Hidden Stores" | "Labour Gangs" | "Bedouin Scouts":
+            return bool(_sites(game, title))
+    return False
+
+
+def playable(game: Game, side: str) -> list[str]:
+    return [t for t in held(game, side, list(game.charts.cards)) if _is_playable(game, t)]
+
+
+def _hurry_offers(game: Game, title: str, first: bool) -> Offers:
+    return [SELECT.among(_marchers(game, title)), None if first else DONE]
+
+
+async def _hurry(game: Game, side: str, title: str) -> None:
+    for count in range(_HURRIED_UNITS):
+        offers = partial(_hurry_offers, game, title, count == 0)
+        choice = await game.choose(side, "card unit", offers, rule="10.3.1", card=title)
+        if choice.verb is DONE:
+            return
+        game.mark(choice.argument, HURRIED)
+
+
+def _play_on_hex(game: Game, title: str, hex: Hex) -> None:
+    units = tuple(unit for unit in troops(game, hex) if unit in _subjects(game, title))
+    if title == "Labour Gangs":
+        set_cut(game, hex, cut_level(game, hex) - 1, "10.3.1")
+    elif title == "Rally":
+        game.mark(units, PANICKED, False)
+        game.emit(RALLIED, "10.3.1", units=units)
+    elif title == "Bedouin Scouts":
+        show(game, units)
+        game.emit(SCOUTED, "10.3.1", units=units, hex=hex)
+        for unit in filter(is_dummy, units):
+            remove_dummy(game, unit)
+        turn_down(game)
+    else:
+        game.mark(units, {"Night Ride": NIGHT_RIDE, "Lorries": LORRIES}.get(title, STORES))
+
+
+async def play(game: Game, side: str, title: str) -> None:
+    play_title(game, title)
+    if game.charts.cards[title].is_strategy:
+        await lay_on_table(game, title)
+    elif title in _FOR_THE_TURN:
+        game[EFFECTS] += (title,)
+    elif title == "Ataturk Combat":
+        game[ATATURK] = True
+    elif title in ("Forced March", "Hard March"):
+        await _hurry(game, side, title)
+    elif title == "Lines Down":
+        victim = await pick(game, side, "victim", list(_exposed_hqs(game)), "10.3.1")
+        disrupt(game, [victim], "10.3.1")
+    else:
+        choice = await game.choose(
+            side, "card hex", lambda: [TARGET.among(_sites(game, title))], rule="10.3.1", card=title
+        )
+        _play_on_hex(game, title, choice.hex)
+
+
+async def play_cards(game: Game) -> bool:
+    """A chance to play titles in a phase that has no other."""
+    team = game.team(game.side)
+    side = next((s for s in team if has_cards(game, s) and not game[_PASSED.of(s)]), None)
+    if side is None:
+        return False
+    choice = await game.choose(
+        side, "cards", lambda: [DONE, PLAY.among(playable(game, side))],
+        rule="10.3.1", always_ask=True,
+    )  # fmt: skip
+    if choice.verb is DONE:
+        game[_PASSED.of(side)] = True
+    else:
+        await play(game, side, choice.argument)
+    return True

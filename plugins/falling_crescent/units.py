@@ -1,0 +1,145 @@
+"""What is asked about a unit or an army in play, and the changes of state that many rules cause."""
+
+from collections.abc import Iterable, Sequence
+
+from falling_crescent.components import Game, Units
+from falling_crescent.counters import (
+    ARAB,
+    BRITISH,
+    DISRUPTED,
+    EAST_BANK,
+    ENTRAINED,
+    PANICKED,
+    REPAIRING,
+    STRIPPED,
+    TURKISH,
+    Counter,
+    is_allied,
+    is_gun,
+    is_ship,
+    is_turkish,
+    is_von_sanders,
+)
+from falling_crescent.land import EAST, WEST
+from hexwar_core.api import SELECT, EventType, Hex, HexSet, Marker, Verb, rule
+
+DISORDERED = EventType("disrupted", "{units} {units:is|are} disrupted", 2)
+PANIC = EventType("panicked", "{unit} panics", 2)
+GUNS_LOST = EventType("guns_lost", "{unit} loses its guns for good", 2)
+
+
+def enemy(army: str) -> str:
+    return BRITISH if army == TURKISH else TURKISH
+
+
+def arab_side(game: Game) -> str:
+    return ARAB if game.options.players == 3 else BRITISH
+
+
+def special_rules(game: Game) -> str:
+    return game.charts.rules[game.scenario.name]
+
+
+def is_dash(game: Game) -> bool:
+    """Whether the special rules of scenario 1 hold."""
+    return special_rules(game) in ("samakh", "without_lawrence")
+
+
+def is_preliminary(game: Game) -> bool:
+    return game.turn <= game.charts.numbers.preliminary_turns
+
+
+def forces(game: Game, army: str) -> Units:
+    """An army's ground units on the map."""
+    return game.units() & game.such_that(is_turkish if army == TURKISH else is_allied)
+
+
+def ground_hexes(game: Game, army: str) -> HexSet:
+    return game.hexes_of(game.such_that(is_turkish if army == TURKISH else is_allied))
+
+
+def troops(game: Game, hex: Hex) -> list[Counter]:
+    """The ground units in a hex."""
+    return [unit for unit in game.stack(hex) if not is_ship(unit)]
+
+
+def disordered(game: Game) -> Units:
+    return game.marked(DISRUPTED) | game.marked(PANICKED)
+
+
+def in_good_order(game: Game, unit: Counter) -> bool:
+    return not game.has(unit, DISRUPTED) and not game.has(unit, PANICKED)
+
+
+def guns(game: Game) -> Units:
+    return game.such_that(is_gun) - game.marked(STRIPPED)
+
+
+def has_guns(game: Game, unit: Counter) -> bool:
+    return is_gun(unit) and not game.has(unit, STRIPPED)
+
+
+def face_value(game: Game, unit: Counter) -> int:
+    if game.has(unit, STRIPPED):
+        return game.charts.numbers.stripped_strength
+    return unit.values[game.steps(unit)]
+
+
+def bank(game: Game, unit: Counter) -> str:
+    """Which side of the Jordan a unit is on, or of the line that continues it."""
+    land, hex = game.charts.land, game.hex(unit)
+    if hex in land.jordan:
+        return EAST if game.has(unit, EAST_BANK) else WEST
+    return WEST if hex in land.west else EAST
+
+
+def halved(strength: int) -> int:
+    return (strength + 1) // 2
+
+
+def disrupt(game: Game, units: Iterable[Counter], cited: str) -> None:
+    """Von Sanders is above disruption and panic (12.1.3)."""
+    hit = tuple(u for u in units if not is_von_sanders(u) and not game.has(u, DISRUPTED))
+    if hit:
+        game.mark(hit, DISRUPTED)
+        game.mark(hit, REPAIRING, False)
+        game.emit(DISORDERED, cited, units=hit)
+
+
+def panic(game: Game, unit: Counter, cited: str) -> None:
+    if is_von_sanders(unit) or game.has(unit, PANICKED):
+        return
+    game.mark(unit, PANICKED)
+    game.mark(unit, REPAIRING, False)
+    game.mark(unit, ENTRAINED, False)
+    game.emit(PANIC, cited, unit=unit)
+    strip_guns(game, unit)
+
+
+@rule(
+    "7.5.5",
+    "Turkish artillery that panics, breaks out or surrenders is infantry from then on",
+    ruling="The railway gun has no infantry side: it stays a gun, and flees along the rails.",
+)
+def strip_guns(game: Game, unit: Counter) -> None:
+    if unit.type == "artillery" and not game.has(unit, STRIPPED):
+        game.mark(unit, STRIPPED)
+        game.emit(GUNS_LOST, "7.5.5", unit=unit)
+
+
+def owner_of(game: Game, units: Sequence[Counter]) -> str:
+    """Who decides for a force. Where allies share one, the British do."""
+    return min((unit.side for unit in units), key=game.sides.index)
+
+
+async def pick(
+    game: Game, side: str, kind: str, units: Sequence[Counter], cited: str, verb: Verb = SELECT
+) -> Counter:
+    choice = await game.choose(side, kind, lambda: [verb.among(game.group(units))], rule=cited)
+    unit: Counter = choice.argument
+    return unit
+
+
+def clear(game: Game, *markers: Marker) -> None:
+    for marker in markers:
+        game.mark(game.marked(marker), marker, False)

@@ -1,0 +1,22 @@
+"""Named variants: one of options, one of data and one of code."""
+
+from falling_crescent.components import Game
+from falling_crescent.counters import TURKISH
+from falling_crescent.zones import Places, beside, exerting, zones_against_cavalry
+from hexwar_core.api import Edit, Variant, replace_rule
+
+
+@replace_rule(zones_against_cavalry)
+def hold_everything(game: Game) -> Places:
+    return beside(game, exerting(game, TURKISH))
+
+
+VARIANTS = [
+    Variant("three_players", "The Arabs are a third side, allied to the British", {"players": 3}),
+    Variant(
+        "steady_turks",
+        "A panic test fails on 5 or 6, not on 4 to 6",
+        edits=[Edit(file="tables.csv", row="panic", set={"4": "-"})],
+    ),
+    Variant("no_infiltration", "Every Turkish zone stops cavalry", patches=[hold_everything]),
+]

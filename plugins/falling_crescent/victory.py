@@ -1,0 +1,232 @@
+"""Chapter 13, and the victory conditions of the four scenarios."""
+
+from falling_crescent.cards import hand, tabled
+from falling_crescent.casualties import CAPTIVE, EXITED, LIBERATED, OVERSTACKED, SURRENDERED
+from falling_crescent.components import Game, Units
+from falling_crescent.counters import (
+    BRITISH,
+    TURKISH,
+    Counter,
+    is_allied,
+    is_arab,
+    is_dummy,
+    is_swift,
+    is_token,
+)
+from falling_crescent.ground import lawrence_is_dead
+from falling_crescent.network import CONVERTED, cuts
+from falling_crescent.places import ARABS_FIRST
+from falling_crescent.railways import railhead
+from falling_crescent.supply import in_supply
+from falling_crescent.units import arab_side, disordered, forces, special_rules
+from falling_crescent.zones import british_zones, is_cut_off_from_north
+from hexwar_core.api import (
+    DESTROYED,
+    DONE,
+    EventType,
+    Hex,
+    HexSet,
+    Result,
+    Var,
+    Verb,
+    held_by,
+    rule,
+)
+
+AGREE = Verb("agree")
+VERDICT = EventType("verdict", "{what}: {text}")
+
+_ARAB_TURNS_WEST = Var("arab_turns_west", 0, secret=True)
+_RAIDED: Var[tuple[str, ...]] = Var("raided_objectives", (), secret=True)
+_RAID_RANGE = 2
+_PROPER = "Damascus itself"
+
+
+def _is_real(unit: Counter) -> bool:
+    return not is_dummy(unit) and not is_token(unit)
+
+
+def _real(game: Game, army: str) -> Units:
+    return forces(game, army) & game.such_that(_is_real)
+
+
+def _occupied(game: Game, army: str, *, steady: bool = True, supplied: bool = True) -> HexSet:
+    units = _real(game, army) - disordered(game) if steady else _real(game, army)
+    return game.hexes_of(game.group(u for u in units if not supplied or in_supply(game, u)))
+
+
+def _price(game: Game, unit: Counter) -> int:
+    """What the Turks have earned from one Allied unit."""
+    numbers, where = game.charts.numbers, game.where(unit)
+    if is_dummy(unit):
+        return 0
+    lost_steps = unit.steps - game.steps(unit)
+    if where == OVERSTACKED:
+        return numbers.vp_overstacked + numbers.vp_cavalry_step * lost_steps * is_swift(unit)
+    if is_swift(unit):
+        return numbers.vp_cavalry_step * lost_steps
+    if where != DESTROYED:
+        return 0
+    if unit.id == "Lawrence":
+        return numbers.vp_lawrence
+    return numbers.vp_arab if is_arab(unit) else numbers.vp_infantry
+
+
+@rule(
+    "13.1.1",
+    "The Turks score for Allied losses and escapes, and the British for prisoners and rails",
+    ruling=(
+        "The list without a heading is the Turks'. The exit turns are the last two, 3 and 5 "
+        "October. Lawrence is worth 15, not 18, and Kemal 5 besides his 3 as a prisoner."
+    ),
+)
+def points(game: Game) -> dict[str, int]:
+    numbers, arabs = game.charts.numbers, arab_side(game)
+    kemal = game.where(game.unit("Kemal")) in (DESTROYED, CAPTIVE, SURRENDERED)
+    british = (
+        numbers.vp_kemal * kemal
+        + numbers.vp_surrendered * len(game.in_box(SURRENDERED))
+        + numbers.vp_converted * len(game.marked(CONVERTED))
+        + numbers.vp_arabs_first * game[ARABS_FIRST.of(arabs)]
+    )
+    turkish = (
+        sum(_price(game, unit) for unit in game.such_that(is_allied))
+        + numbers.vp_liberated * game[LIBERATED]
+        + numbers.vp_arab_west * game[_ARAB_TURNS_WEST.of(arabs)]
+        + numbers.vp_exited * len(game.in_box(EXITED))
+    )
+    return {side: turkish if side == TURKISH else british for side in game.sides}
+
+
+def towns(game: Game, army: str) -> HexSet:
+    vacant = held_by(game, army) - game.hexes_of(_real(game, BRITISH) | _real(game, TURKISH))
+    return game.board.regions["victory_towns"] & (_occupied(game, army, supplied=False) | vacant)
+
+
+@rule("13.1", "A tactical victory needs three of the five towns and more points")
+def tactical_winner(game: Game) -> str | None:
+    score = points(game)
+    for army, other in ((BRITISH, TURKISH), (TURKISH, BRITISH)):
+        if (
+            score[army] > score[other]
+            and len(towns(game, army)) >= game.charts.numbers.towns_needed
+        ):
+            return army
+    return None
+
+
+@rule("13.2", "A strategic victory needs a supplied unit in good order in both hexes of Damascus")
+def strategic_winner(game: Game) -> str | None:
+    damascus = game.board.regions["damascus"]
+    return next((army for army in (BRITISH, TURKISH) if damascus <= _occupied(game, army)), None)
+
+
+@rule(
+    "13.3",
+    "The British need both victories, and the Turks only the strategic one",
+    ruling="Any other ending is a draw. With `agreed_end`, the players may stop after any turn.",
+)
+def _campaign(game: Game) -> tuple[str | None, str]:
+    tactical, strategic = tactical_winner(game), strategic_winner(game)
+    for what, army, cited in (("Tactical", tactical, "13.1"), ("Strategic", strategic, "13.2")):
+        game.emit(VERDICT, cited, what=f"{what} victory", text=(army or "nobody").title())
+    if strategic == TURKISH or strategic == tactical == BRITISH:
+        return strategic, f"{str(strategic).title()} overall victory"
+    won = [(strategic, "strategic"), (tactical, "tactical")]
+    parts = " and ".join(f"a {army.title()} {kind} victory" for army, kind in won if army)
+    return None, f"Draw, with {parts}" if parts else "Draw"
+
+
+def prisoners_taken(game: Game) -> int:
+    return len(game.in_box(CAPTIVE) | game.in_box(SURRENDERED))
+
+
+@rule(
+    "12.1.3",
+    "The British need Von Sanders and towns; the Turks must save him and lose few prisoners",
+    ruling="He is ringed if no path to the north edge avoids British units and zones.",
+)
+def _dash(game: Game) -> tuple[bool, bool]:
+    sanders = game.unit("Von-Sanders")
+    captured = not game.on_map(sanders)
+    ringed = not captured and is_cut_off_from_north(game, sanders)
+    held = len(_occupied(game, BRITISH) & game.board.regions["samakh_towns"])
+    british = (ringed and held >= 3) or (captured and held >= 2)
+    saved = not captured and not ringed
+    return british, saved and prisoners_taken(game) <= game.charts.numbers.prisoner_limit
+
+
+def _note_raids(game: Game) -> None:
+    board, arabs = game.board, game.hexes_of(_real(game, BRITISH))
+    damascus, key = board.regions["damascus"], _RAIDED.of(arab_side(game))
+    zones: dict[str, Hex | HexSet] = {n: board[n] for n in ("Haifa", "Samakh")}
+    areas = {
+        n: board.within(zone, _RAID_RANGE) for n, zone in (zones | {"Damascus": damascus}).items()
+    }
+    areas |= {"Deraa": board.set([board["Deraa"]]), _PROPER: damascus}
+    game[key] = tuple(sorted({*game[key], *(name for name, area in areas.items() if area & arabs)}))
+
+
+@rule(
+    "12.3.3",
+    "The Arabs need six cuts and four objectives; the Turks must deny them and kill Lawrence",
+)
+def _raid(game: Game) -> tuple[bool, bool]:
+    numbers, reached = game.charts.numbers, game[_RAIDED.of(arab_side(game))]
+    northern = [hex for hex in cuts(game) if hex.row < game.board["Deraa"].row]
+    wrecked = len(cuts(game)) >= numbers.raid_cuts and len(northern) >= numbers.raid_northern_cuts
+    # Damascus itself is a fifth name on the list, and so stands in for any one that is missing.
+    british = wrecked and len(reached) >= 4
+    return british, not british and lawrence_is_dead(game)
+
+
+@rule("12.4.3", "The British must close the north and hold five towns; the Turks exit ten units")
+def _race(game: Game) -> tuple[bool, bool]:
+    regions, held = game.board.regions, _occupied(game, BRITISH, steady=False)
+    closed = regions["north_exits"] <= british_zones(game) | game.hexes_of(_real(game, BRITISH))
+    british = closed and regions["race_towns"] <= held and bool(regions["damascus"] & held)
+    return british, not british and len(game.in_box(EXITED)) >= game.charts.numbers.race_exits
+
+
+def determine_winner(game: Game) -> None:
+    rules, cited = special_rules(game), "13.3"
+    if rules == "campaign":
+        winner, level = _campaign(game)
+    else:
+        judge, cited = {"lawrence_alone": (_raid, "12.3.3"), "damascus": (_race, "12.4.3")}.get(
+            rules, (_dash, "12.1.3")
+        )
+        british, turkish = judge(game)
+        winner = TURKISH if turkish else BRITISH if british else None
+        level = f"{winner.title()} victory" if winner else "Draw"
+    held = game.board.regions["victory_towns"] & towns(game, BRITISH)
+    game.emit(VERDICT, "13.1", what="Victory towns in British hands", text=held)
+    game.finish(Result(winner, level, points(game)), cited)
+
+
+async def end_turn(game: Game) -> None:
+    if special_rules(game) == "lawrence_alone":
+        _note_raids(game)
+    else:
+        west = _real(game, BRITISH) & game.such_that(is_arab) & game.units_in(game.charts.land.west)
+        game[_ARAB_TURNS_WEST.of(arab_side(game))] += len(west)
+    if game.options.agreed_end and game.turn < game.scenario.last_turn:
+        for side in game.sides:
+            choice = await game.choose(side, "stop", lambda: [DONE, AGREE], rule="13.3")
+            if choice.verb is DONE:
+                return
+        determine_winner(game)
+
+
+def status(game: Game) -> dict[str, str]:
+    score = points(game)
+    lines = {
+        "Date": game.charts.dates.get(game.turn, "after 5 October"),
+        "Points": f"British {score[BRITISH]}, Turkish {score[TURKISH]}",
+        "Prisoners": f"{len(game.in_box(CAPTIVE))} held, {len(game.in_box(SURRENDERED))} scored",
+        "Railhead": str(railhead(game)),
+    }
+    for side in game.sides:
+        cards = {"hand": hand(game, side), "table": tabled(game, side)}
+        lines |= {f"{side.title()} {where}": ", ".join(t) for where, t in cards.items() if t}
+    return lines

@@ -1,0 +1,136 @@
+"""Chapter 6, zones of control, and paths traced past them. Each is a set of hexes for each bank."""
+
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from falling_crescent.components import Game, Units
+from falling_crescent.counters import (
+    BRITISH,
+    EAST_BANK,
+    TURKISH,
+    Counter,
+    is_machine_gun,
+    is_mounted,
+    is_ship,
+    is_staff,
+    is_swift,
+    is_turkish_leader,
+)
+from falling_crescent.land import BANKS, EAST, WEST
+from falling_crescent.units import bank, disordered, enemy, forces, ground_hexes
+from hexwar_core.api import Hex, HexSet, rule
+
+Places: TypeAlias = dict[str, HexSet]
+
+
+def is_in(game: Game, unit: Counter, places: Places) -> bool:
+    return game.hex(unit) in places[bank(game, unit)]
+
+
+def _by_bank(game: Game, units: Units) -> tuple[HexSet, HexSet, HexSet]:
+    """The units' hexes: those with one place, then the Jordan's by bank."""
+    hexes, split = game.hexes_of(units), game.charts.land.split
+    if not hexes & split:
+        return hexes, game.board.none, game.board.none
+    east = game.marked(EAST_BANK)
+    return hexes - split, game.hexes_of(units - east) & split, game.hexes_of(units & east) & split
+
+
+def places_of(game: Game, units: Units) -> Places:
+    hexes, west, east = _by_bank(game, units)
+    return {WEST: hexes | west, EAST: hexes | east}
+
+
+@rule(
+    "4.5",
+    "The Jordan is crossed, by moves, zones and attacks, only at its bridges and fords",
+    ruling=(
+        "A unit in a Jordan hex is on one bank, and keeps to it unless the hex is a crossing. "
+        "See `bridges_only`."
+    ),
+)
+def beside(game: Game, units: Units) -> Places:
+    """The places that touch any of these units."""
+    return game.charts.land.zones(*_by_bank(game, units))
+
+
+def touches(game: Game, unit: Counter, others: Sequence[Counter]) -> bool:
+    return is_in(game, unit, beside(game, game.group(others)))
+
+
+@rule(
+    "6.1",
+    "Ground units in good order have a zone of control",
+    ruling="A Turkish leader has none of his own. Dummies and guards have one.",
+)
+def exerting(game: Game, army: str) -> Units:
+    if game.options.zoc.kind == "none":
+        return game.group(())
+    return forces(game, army) - disordered(game) - game.such_that(is_turkish_leader)
+
+
+@rule("6.1.1", "Every zone holds infantry, which is all but British cavalry and armoured cars")
+def zones_against(game: Game, army: str) -> Places:
+    return beside(game, exerting(game, enemy(army)))
+
+
+@rule(
+    "6.1.2",
+    "Only machine guns, cavalry, and infantry with a leader or HQ hold cavalry and armoured cars",
+)
+def zones_against_cavalry(game: Game) -> Places:
+    able, staff = exerting(game, TURKISH), game.such_that(is_staff)
+    led = game.hexes_of(able - staff) & game.hexes_of(staff & forces(game, TURKISH))
+    strong = game.such_that(is_machine_gun) | game.such_that(is_mounted) | game.units_in(led)
+    return beside(game, able & strong)
+
+
+@rule("6.1.3", "Ships and aircraft pay no heed to ground units")
+def ignores_ground_units(game: Game, unit: Counter) -> bool:
+    return is_ship(unit)
+
+
+def zones_for(game: Game, unit: Counter) -> Places:
+    if ignores_ground_units(game, unit):
+        return dict.fromkeys(BANKS, game.board.none)
+    return zones_against_cavalry(game) if is_swift(unit) else zones_against(game, unit.army)
+
+
+def either_bank(places: Places) -> HexSet:
+    return places[WEST] | places[EAST]
+
+
+def british_zones(game: Game) -> HexSet:
+    return either_bank(zones_against(game, TURKISH))
+
+
+@rule("6.3", "A traced path avoids enemy units, and enemy zones where no friend stands")
+def open_to_paths(game: Game, army: str) -> Places:
+    free, own = game.board.all - ground_hexes(game, enemy(army)), ground_hexes(game, army)
+    zones = zones_against(game, army)
+    return {side: free - (zones[side] - own) for side in BANKS}
+
+
+def trace(game: Game, army: str, sources: Places, steps: int | None) -> Places:
+    """The places that have a path of at most `steps` hexes, or of any length, to a source."""
+    open_ = open_to_paths(game, army)
+    west, east = sources[WEST] & open_[WEST], sources[EAST] & open_[EAST]
+    return game.charts.land.spread(west, east, open_[WEST], open_[EAST], steps)
+
+
+@rule("6.4", "Paths of command and recovery are traced as those of supply are")
+def in_reach_of(game: Game, headquarters: Units, steps: int) -> Places:
+    return trace(game, TURKISH, places_of(game, headquarters), steps)
+
+
+@rule("6.5", "A retreat enters an enemy zone only where a friend stands")
+def bars_retreat(game: Game, unit: Counter, hex: Hex, side: str) -> bool:
+    return hex in zones_for(game, unit)[side] and hex not in ground_hexes(game, unit.army)
+
+
+def is_cut_off_from_north(game: Game, unit: Counter) -> bool:
+    edge, free = game.charts.land.north_edge, game.board.all - ground_hexes(game, BRITISH)
+    zones = zones_against(game, TURKISH)
+    here = places_of(game, game.group([unit]))
+    west, east = (free - zones[side] for side in BANKS)
+    return not either_bank(game.charts.land.spread(here[WEST], here[EAST], west, east, None)) & edge
