@@ -52,8 +52,23 @@ nav:
   - Games:
       - Crusader: games/crusader_scs.md
       - Shaizar: games/crusader_blocks.md
-  - Writing a game: writing.md
+      - The Russo-Turkish War: games/rtw.md
+  - Writing a game:
+      - Tutorial: tutorial.md
+      - Add a rule: howto/rule.md
+      - Add a phase: howto/phase.md
+      - Hide units: howto/hidden.md
+      - Add cards: howto/cards.md
+      - Write a variant: howto/variant.md
+      - Write a bot: howto/bot.md
+      - The game file: game-file.md
+      - The stock rules: stock.md
+      - A game from scratch: writing.md
+  - Authors' tools:
+      - Importing and checking maps: maps.md
+      - Debugging and testing: debugging.md
   - Reference:
+      - Data files: data.md
       - Running games: api.md
       - Writing games: authoring-api.md
       - Architecture: architecture.md
