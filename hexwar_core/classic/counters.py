@@ -1,13 +1,12 @@
 """The counter sheet, and the sheets that say where units start."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from difflib import get_close_matches
+from collections.abc import Callable, Iterator, Sequence
 
+from hexwar_core.classic.columns import amount, knowing
 from hexwar_core.classic.components import Arrival, Counter, in_proportion
 from hexwar_core.classic.settings import ScenarioSettings, Settings
-from hexwar_core.classic.terrain import amount
 from hexwar_core.data.folder import DataFolder
-from hexwar_core.data.sheets import Row, Sheet, heading_key
+from hexwar_core.data.sheets import Row, heading_key
 from hexwar_core.errors import DataError, unknown
 from hexwar_core.grid.board import Board, HexSet
 from hexwar_core.grid.mobility import Points
@@ -19,37 +18,14 @@ COLUMNS = (
     "steps", "reduced_strength", "reduced_attack", "reduced_defence", "range", "support",
     "stacking", "points", "zoc", *_PLACE,
 )  # fmt: skip
-_SPELLINGS = {
-    "defence": "defense",
-    "reduced_defence": "reduced_defense",
-    "move": "movement",
-    "where": "hex",
-}
 _MOST_STEPS = 20
-
-
-def _sheet(data: DataFolder, name: str, first: str, columns: Mapping[str, str]) -> Sheet:
-    """A sheet with the usual other spellings understood, and a misspelt heading refused."""
-    sheet = data.sheet(name, first, columns=columns)
-    for ours, theirs in _SPELLINGS.items():
-        if ours not in sheet.columns and theirs in sheet.columns:
-            sheet.columns[ours] = sheet.columns[theirs]
-    used = {sheet.columns[column] for column in COLUMNS if column in sheet.columns}
-    absent = [column for column in COLUMNS if column not in sheet.columns]
-    for heading, number in sheet.columns.items():
-        if number not in used and (near := get_close_matches(heading, absent, 1, 0.86)):
-            raise DataError(
-                f'{sheet.name}: the column "{sheet.headings[number]}" would be ignored. Did you '
-                f'mean "{near[0]}"? If not, give it a name less like that one.'
-            )
-    return sheet
 
 
 def read_counters(data: DataFolder, settings: Settings) -> list[Counter]:
     own = settings.counters
     if strays := [column for column in own.columns if column not in COLUMNS]:
         raise DataError(f"[counters.columns]: {unknown('column', strays[0], COLUMNS)}")
-    sheet = _sheet(data, own.file, "side", own.columns)
+    sheet = knowing(data.sheet(own.file, "side", columns=own.columns), COLUMNS)
     has = sheet.columns.__contains__
     needs = {
         '"id" or "name"': has("id") or has("name"),
@@ -111,7 +87,9 @@ def _places(
         yield from ((unit, unit.row, unit.steps) for unit in units)
         return
     by_id = {unit.id.casefold(): unit for unit in units}
-    for id, row in _sheet(data, scenario.setup, "id", {}).keyed("id").items():
+    for id, row in (
+        knowing(data.sheet(scenario.setup, "id"), ("steps", *_PLACE)).keyed("id").items()
+    ):
         unit = by_id.get("-".join(id.casefold().split()))
         if unit is None:
             raise row.error("id", unknown("unit", id, map(str, units)))

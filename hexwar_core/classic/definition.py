@@ -133,7 +133,8 @@ def classic_game(
         )
 
     def load(data: DataFolder, _: object) -> Components:
-        used, ours = data.settings(path.name, Settings), _frame(settings)
+        used, ours = read_settings(data.locate(path.name) or path), _frame(settings)
+        data.settings(path.name, dict)
         for key, value in _frame(used).items():
             if value != ours[key]:
                 raise DataError(

@@ -71,7 +71,7 @@ class Judgement:
         added = sum(modifier.amount for modifier in odds.modifiers)
         ours, theirs = (_Force(self, game, force) for force in (combat.attackers, combat.defenders))
         prize = sum(self.prizes.get(hex, 0) for hex in combat.targets)
-        # Until the last turn, a hex that is taken may be lost again, and one that is not may yet be.
+        # Until the last turn, there is time for a hex to change hands again.
         prize *= 1 if game.turn == game.scenario.last_turn else 0.3
         total = 0.0
         for roll, chance in self._chances:

@@ -1,6 +1,7 @@
 """From a game file and its sheets to the components."""
 
 from collections.abc import Collection, Iterable, Mapping
+from difflib import get_close_matches
 from functools import partial
 
 from hexwar_core.classic.components import Charts, Counter, Plan
@@ -73,7 +74,9 @@ def _check_names(
     named = [type for phase in settings.phase for type in phase.types]
     named += [type for way in settings.exit for type in way.types]
     _require(file, "unit type", named, types)
-    special = [type for terrain in chart.values() for type in terrain.move_for]
+    # A chart may price a type that this army lacks, so only a likely misspelling is refused.
+    priced = dict.fromkeys(type for terrain in chart.values() for type in terrain.move_for)
+    special = [type for type in priced if get_close_matches(type, set(types) - set(priced), 1, 0.8)]
     _require(file if settings.terrain else settings.map.chart, "unit type", special, types)
     along = [kind for phase in settings.phase for kind in phase.along]
     along += settings.supply.along if settings.supply else []

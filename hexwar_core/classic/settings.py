@@ -12,6 +12,7 @@ from pydantic import (
     ConfigDict,
     Field,
     PlainValidator,
+    ValidationError,
     WithJsonSchema,
     model_validator,
 )
@@ -48,7 +49,7 @@ def _key(value: object) -> object:
 
 
 def _listed(value: object) -> object:
-    return [value] if isinstance(value, str | int) else value
+    return [value] if isinstance(value, str | int | dict) else value
 
 
 def _file(name: str) -> str:
@@ -64,10 +65,11 @@ def _dice(text: str) -> str:
 
 
 Folded = BeforeValidator(_key)
+Listed = BeforeValidator(_listed)
 Number = Annotated[Points, PlainValidator(_number), WithJsonSchema({})]
 Cost = Annotated[Points | None, PlainValidator(_cost), WithJsonSchema({})]
 Word = Annotated[str, Folded, Field(min_length=1)]
-Words = Annotated[list[Word], BeforeValidator(_listed)]
+Words = Annotated[list[Word], Listed]
 File = Annotated[str, AfterValidator(_file)]
 Count = Annotated[int, Field(ge=0, le=1000)]
 Turn = Annotated[int, Field(ge=1, le=1000)]
@@ -88,6 +90,16 @@ class Part(BaseModel):
         arbitrary_types_allowed=True,
         str_strip_whitespace=True,
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _knows_its_keys(cls, table: object) -> object:
+        for key in table if isinstance(table, dict) else ():
+            if key in Settings.model_fields and key not in cls.model_fields:
+                raise ValueError(f'"{key}" belongs at the top of the file, above any [heading]')
+            if key not in cls.model_fields:
+                raise ValueError(unknown("key", key, cls.model_fields))
+        return table
 
 
 class MapSettings(Part):
@@ -202,7 +214,7 @@ class SupplySettings(Part):
 class Replacement(Part):
     side: Word
     steps: Turn = 1
-    turns: Annotated[list[Turn], BeforeValidator(_listed)] = []
+    turns: Annotated[list[Turn], Listed] = []
     where: str = ""
 
 
@@ -244,8 +256,8 @@ class VictorySettings(Part):
     start: dict[Word, Number] = {}
     levels: dict[str, Number] = {}
     tie: Word | None = None
-    objective: list[Objective] = []
-    condition: list[Condition] = []
+    objective: Annotated[list[Objective], Listed] = []
+    condition: Annotated[list[Condition], Listed] = []
 
 
 class ScenarioSettings(Part):
@@ -275,11 +287,11 @@ class Settings(Part):
     retreat: RetreatSettings = Field(default_factory=RetreatSettings)
     weather: WeatherSettings | None = None
     supply: SupplySettings | None = None
-    replacement: list[Replacement] = []
-    exit: list[Exit] = []
+    replacement: Annotated[list[Replacement], Listed] = []
+    exit: Annotated[list[Exit], Listed] = []
     victory: VictorySettings = Field(default_factory=VictorySettings)
-    phase: list[PhaseSettings] = []
-    scenario: list[ScenarioSettings] = []
+    phase: Annotated[list[PhaseSettings], Listed] = []
+    scenario: Annotated[list[ScenarioSettings], Listed] = []
 
     @property
     def phases(self) -> list[PhaseSettings]:
@@ -341,4 +353,14 @@ def read_settings(path: Path) -> Settings:
         raise DataError(f'{path} is not a game file: it needs the line "version = {VERSION}".')
     if isinstance(version, int) and version > VERSION:
         raise DataError(f"{path} has version {version}, which needs a newer hexwar.")
-    return validate(Settings, content, str(path))
+    try:
+        return Settings.model_validate(content)
+    except ValidationError as error:
+        problem = error.errors()[0]
+    # A table's own check says all there is to say. Any other fault is told as in every file.
+    if problem["type"] != "value_error" or not isinstance(problem["input"], dict):
+        return validate(Settings, content, str(path))
+    place = ".".join(f"#{part + 1}" if isinstance(part, int) else part for part in problem["loc"])
+    cause = problem["msg"].removeprefix("Value error, ")
+    stop = "" if cause[-1] in ".?" else "."
+    raise DataError(f"{path}{f', [{place}]' if place else ''}: {cause[0].upper()}{cause[1:]}{stop}")

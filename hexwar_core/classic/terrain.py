@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
+from hexwar_core.classic.columns import amount, knowing
 from hexwar_core.classic.settings import PROHIBITED, Settings, Terrain
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.maps import read_board
@@ -12,14 +13,8 @@ from hexwar_core.grid.board import Board, Hex
 from hexwar_core.grid.layout import Layout
 from hexwar_core.grid.mobility import Costs, Mobility, Points
 
+_COLUMNS = ("kind", "attack", "defence", "shift", "modifier", "zoc")
 _KINDS = ("hex", "hexside", "route")
-
-
-def amount(row: Row, column: str, blank: Points | None = None) -> Points:
-    """A number that is 0 or more."""
-    if (value := row.number(column, blank)) < 0:
-        raise row.error(column, f'"{row[column]}" is below 0.')
-    return value
 
 
 def _cost(row: Row, column: str) -> Points | None:
@@ -32,16 +27,15 @@ def read_chart(data: DataFolder, settings: Settings) -> Mapping[str, Terrain]:
         return settings.terrain
     if not data.has(settings.map.chart):
         raise DataError(f"The game needs a terrain chart: [terrain], or {settings.map.chart}.")
-    sheet = data.sheet(settings.map.chart, "terrain", "move")
+    sheet = knowing(data.sheet(settings.map.chart, "terrain", "move"), _COLUMNS)
     classes = [column for column in sheet.columns if column.startswith("move_")]
-    defence = "defense" if "defense" in sheet.columns else "defence"
     return {
         heading_key(name): Terrain.model_construct(
             kind=cast("Any", row.word("kind", _KINDS)) if row["kind"] else "hex",
             move=_cost(row, "move"),
             move_for={c.removeprefix("move_"): _cost(row, c) for c in classes if row[c]},
             attack=amount(row, "attack", 1),
-            defence=amount(row, defence, 1),
+            defence=amount(row, "defence", 1),
             shift=row.integer("shift", 0),
             modifier=row.integer("modifier", 0),
             zoc=row.flag("zoc") if row["zoc"] else True,

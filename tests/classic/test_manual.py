@@ -1,0 +1,73 @@
+"""The tutorial and the how-to pages run as written, and the reference leaves nothing out."""
+
+import inspect
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+from hexwar_core.api import stock
+from hexwar_core.classic import settings
+from hexwar_core.classic.counters import COLUMNS
+from hexwar_core.engine.rules import rule_info
+
+DOCS = Path(__file__).parents[2] / "docs"
+BLOCK = re.compile(r'^```(\w+)(?: title="(add to )?(.*?)")?\n(.*?)^```', re.DOTALL | re.MULTILINE)
+SMALL = {"check": 3, "compare": 2, "simulate": 2}
+
+
+def page(name):
+    return (DOCS / name).read_text(encoding="utf-8")
+
+
+def follow(name, cli=None):
+    """Save each titled block as that file and, given `cli`, run the others."""
+    for language, adding, file, text in BLOCK.findall(page(name)):
+        if file:
+            Path(file).parent.mkdir(exist_ok=True)
+            before = Path(file).read_text(encoding="utf-8") + "\n" if adding else ""
+            Path(file).write_text(before + text, encoding="utf-8")
+        elif cli and language == "python":
+            assert "assert" in text
+            exec(compile(text, name, "exec"), {})
+        elif cli:
+            for line in text.splitlines():
+                _, command, *words = shlex.split(line)
+                few = ("-n", SMALL[command], "--workers", 1) if command in SMALL else ()
+                run = cli(command, *words, *few)
+                assert run.status == 0, run.out + run.err
+
+
+def test_the_tutorial(cli):
+    follow("tutorial.md", cli)
+
+
+@pytest.mark.parametrize("name", sorted(path.name for path in DOCS.glob("howto/*.md")))
+def test_each_how_to(cli, name, monkeypatch):
+    monkeypatch.syspath_prepend(Path.cwd())
+    follow("tutorial.md")
+    follow(f"howto/{name}", cli)
+    sys.modules.pop("careful", None)
+    assert cli("play", "saltings", "--seed", 1).status == 0
+
+
+def test_every_stock_rule_is_listed_with_its_arguments():
+    rules = list(filter(None, (rule_info(getattr(stock, name)) for name in stock.__all__)))
+    listed = re.findall(r"^\| `([\w.]+)` \| `(async )?(\w+)\((.*?)\)`", page("stock.md"), re.M)
+    assert sorted(listed) == sorted(
+        (
+            info.id,
+            "async " * inspect.iscoroutinefunction(info.function),
+            info.function.__name__,
+            ", ".join(inspect.signature(info.function).parameters),
+        )
+        for info in rules
+    )
+
+
+def test_every_key_and_column_of_the_game_file_is_documented():
+    quoted = " ".join(re.findall(r"`([^`\n]+)`", page("game-file.md")))
+    keys = {key for part in settings.Part.__subclasses__() for key in part.model_fields}
+    assert {*keys, *COLUMNS} - set(re.findall(r"\w+", quoted)) == set()
