@@ -63,7 +63,9 @@ def date_order(typed: str, saved: str) -> set[bool]:
 @lru_cache(maxsize=4096)
 def value_of(text: str) -> object:
     """What a spreadsheet holds for a cell. It may save two texts of equal value alike."""
-    if match := _NUMBER.fullmatch(text):
+    # Accountants write a sign last, and a loss in brackets.
+    signed = re.sub(r"^\(([\d.,]+)\)$", r"-\1", re.sub(r"^([\d.,]+)([+-])$", r"\2\1", text))
+    if match := _NUMBER.fullmatch(signed):
         return Fraction(match[1].replace(",", ".")) / (100 if match[2] else 1)
     if match := _TIME.fullmatch(text):
         hours, half = int(match[1]), (match[3] or "").lower()

@@ -109,6 +109,7 @@ def draw_board(board: Board, style: Style, title: str) -> str:
         sequence=Phase("Map", lambda game: None), verbs=(), options=None, charts=None, rules={},
         secrets=None, prepare=None, status=None,
     )  # fmt: skip
+    style = style.telling_apart(board.terrains)
     return draw(table._blank(table.scenario(), 1), style, title, f"{len(board.all):,} hexes")
 
 

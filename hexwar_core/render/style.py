@@ -1,6 +1,8 @@
 """How a game looks. A plugin may set any of it in `data/style.toml`; the rest has defaults."""
 
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from colorsys import hls_to_rgb
+from typing import Annotated, Literal, Self
 from zlib import crc32
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
@@ -75,6 +77,15 @@ class Style(_Part):
         spare = Fill(colour=_SPARE_FILLS[crc32(terrain.encode()) % len(_SPARE_FILLS)])
         known = (fill for word, fill in _FILLS.items() if word in terrain.split("_"))
         return self.terrain.get(terrain) or next(known, spare)
+
+    def telling_apart(self, terrains: Sequence[str]) -> Self:
+        """This style, with a hue of its own for each terrain that would get a spare colour."""
+        spare = [name for name in terrains if self.fill(name).colour in _SPARE_FILLS]
+        fills = {}
+        for n, name in enumerate(spare):
+            shades = hls_to_rgb(n / len(spare), 0.7 + n % 2 * 0.14, 0.5)
+            fills[name] = Fill(colour="#" + bytes(round(255 * shade) for shade in shades).hex())
+        return self.model_copy(update={"terrain": fills | self.terrain})
 
     def line(self, kind: str) -> Line:
         known = (line for word, line in _LINES.items() if word in kind)

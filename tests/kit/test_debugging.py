@@ -73,6 +73,45 @@ def test_roads_and_rivers_are_named_with_their_costs():
     ).cost(hex)
 
 
+CLASSIC = {
+    "game.toml": """version = 1
+name = "pass"
+sides = ["red", "blue"]
+turns = 1
+[zoc]
+kind = "rigid"
+direct = false
+[[victory.objective]]
+where = "0601"
+side = "red"
+""",
+    "terrain.csv": "terrain,move\nclear,1\nsea,P",
+    "map.csv": "clear,clear,clear,clear,sea,clear\n" * 4,
+    "counters.csv": "id,side,attack,move,hex\nfoot,red,2,3,0302\nguns,blue,2,1,0402",
+    "combat.csv": "roll,1:1,2:1\n1-6,AE,DE",
+}
+
+
+@pytest.fixture
+def classic(tmp_path):
+    for name, text in CLASSIC.items():
+        (tmp_path / name).write_text(text)
+    return tmp_path
+
+
+def test_a_path_steps_out_of_a_zone_and_in_again_where_the_rules_ask_it(classic):
+    state = hexwar.load(classic).position({"foot": "0302", "guns": "0402"}, phase="Movement")
+    verdict = state.explain("select foot; move 0303")
+    assert verdict.legal
+    assert steps(verdict) == [("0202", 1, "clear"), ("0303", 1, "clear")]
+
+
+def test_the_map_check_knows_a_classic_games_objectives(cli, classic):
+    run = cli("map", classic, "--check")
+    assert run.status == 1
+    assert "no unit of red can ever reach the objective 0601" in run.out
+
+
 @pytest.fixture
 def recorded(cli):
     """A copy of the toy game that a test may change, and a record of it."""

@@ -162,6 +162,11 @@ def test_what_a_spreadsheet_did_to_an_exported_file_is_undone(tmp_path, rows):
     assert laid_over(tmp_path, f"id,hex,hits,cost,bonus\n{rows}") == OWN
 
 
+def test_signs_and_brackets_are_put_back(tmp_path):
+    own = "id,24+\na,(3)\nb,2-\n"
+    assert laid_over(tmp_path, "id,24\na,-3\nb,-2", own) == own
+
+
 def test_a_newly_typed_date_is_read_in_the_order_that_the_others_show(tmp_path):
     saved = OWN.replace("2-3", "02-Mar").replace("b,01.05,1-2", "b,57.1,04-May")
     assert laid_over(tmp_path, saved) == OWN.replace("b,01.05,1-2", "b,57.10,4-5")
