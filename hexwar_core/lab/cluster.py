@@ -82,7 +82,8 @@ def _file_of(spec: str) -> Path | None:
 
 def _data_files(folder: Path) -> list[Path]:
     files = sorted(folder.iterdir()) if folder.is_dir() else []
-    return [file for file in files if file.suffix.lower() in (".csv", ".toml") and file.is_file()]
+    kinds = (".csv", ".tsv", ".xlsx", ".toml")
+    return [file for file in files if file.suffix.lower() in kinds and file.is_file()]
 
 
 def pack(job: Arms) -> Parcel:
