@@ -3,14 +3,15 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from crusader_blocks import blows, command, hands, inspection, reference
-from crusader_blocks.bot import BlockBot
-from crusader_blocks.components import load
-from crusader_blocks.options import NOT_APPLICABLE, BlockOptions
-from crusader_blocks.pieces import SIDES
-from crusader_blocks.sequence import SEQUENCE
-from crusader_blocks.variants import VARIANTS
 from hexwar_core.api import Bot, GameDefinition, Variant, hookimpl
+
+from . import blows, command, hands, inspection, reference
+from .bot import BlockBot
+from .components import load
+from .options import NOT_APPLICABLE, BlockOptions
+from .pieces import SIDES
+from .sequence import SEQUENCE
+from .variants import VARIANTS
 
 NAME = "crusader_blocks"
 

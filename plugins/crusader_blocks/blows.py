@@ -3,10 +3,12 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from crusader_blocks.components import Game
-from crusader_blocks.ground import leader_in, near_leaders, shelter
-from crusader_blocks.leaders import falls, leader_evades
-from crusader_blocks.pieces import (
+from hexwar_core.api import EventType, HexwarError, Modifier, Points, rule
+
+from .components import Game
+from .ground import leader_in, near_leaders, shelter
+from .leaders import falls, leader_evades
+from .pieces import (
     DICE,
     FLAG,
     HELMET,
@@ -17,9 +19,8 @@ from crusader_blocks.pieces import (
     is_leader,
     is_mounted,
 )
-from crusader_blocks.retreats import fall_back, flags_heeded, ways_back
-from crusader_blocks.victory import eliminate, settle_attack
-from hexwar_core.api import EventType, HexwarError, Modifier, Points, rule
+from .retreats import fall_back, flags_heeded, ways_back
+from .victory import eliminate, settle_attack
 
 _MOST_BARE_DICE = 16
 

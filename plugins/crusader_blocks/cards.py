@@ -5,12 +5,14 @@ What the ordered units may then do is in `data/manoeuvres.csv`.
 
 from collections.abc import Awaitable, Callable
 
-from crusader_blocks import orders
-from crusader_blocks.charts import Card
-from crusader_blocks.components import Game
-from crusader_blocks.ground import leaders, near_leaders, touching_enemy, units
-from crusader_blocks.offmap import boxed, may_reenter
-from crusader_blocks.pieces import (
+from hexwar_core.api import UnitSet, rule
+
+from . import orders
+from .charts import Card
+from .components import Game
+from .ground import leaders, near_leaders, touching_enemy, units
+from .offmap import boxed, may_reenter
+from .pieces import (
     HEAVY,
     LIGHT,
     MEDIUM,
@@ -21,7 +23,6 @@ from crusader_blocks.pieces import (
     is_missile,
     is_mounted,
 )
-from hexwar_core.api import UnitSet, rule
 
 Pieces = UnitSet[Piece]
 

@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, fields, replace
 from typing import NamedTuple
 
-from crusader_blocks.pieces import FACES, SIDES, Test, troops_in
 from hexwar_core.api import DataFolder, HexwarError, Row
+
+from .pieces import FACES, SIDES, Test, troops_in
 
 COMMAND = -1
 """A card's `C`: as many as the scenario's hand holds."""

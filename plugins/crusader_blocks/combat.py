@@ -1,15 +1,16 @@
 """The combat phase: one ordered unit at a time fires or attacks."""
 
-from crusader_blocks.blows import Blow, strike
-from crusader_blocks.components import Game
-from crusader_blocks.ground import defender_in, fire_terrain, in_sight, touching_enemy
-from crusader_blocks.melee import ATTACKED, close_combat
-from crusader_blocks.pieces import Piece, is_unit
-from crusader_blocks.skirmish import darkened_shots, melee_is_barred, range_lost
-from crusader_blocks.turn import ARMY_ACTION, MOVED, QUARRIES, SPENT, manoeuvre, ordered
-from crusader_blocks.verbs import PASS
-from crusader_blocks.victory import open_attack, settle_attack
 from hexwar_core.api import END, SELECT, TARGET, Hex, HexSet, Modifier, UnitSet, rule
+
+from .blows import Blow, strike
+from .components import Game
+from .ground import defender_in, fire_terrain, in_sight, touching_enemy
+from .melee import ATTACKED, close_combat
+from .pieces import Piece, is_unit
+from .skirmish import darkened_shots, melee_is_barred, range_lost
+from .turn import ARMY_ACTION, MOVED, QUARRIES, SPENT, manoeuvre, ordered
+from .verbs import PASS
+from .victory import open_attack, settle_attack
 
 
 def fire_range(game: Game, unit: Piece) -> int:

@@ -1,15 +1,16 @@
 """Setting up, playing a card, army actions, and drawing at the end of the turn."""
 
-from crusader_blocks.cards import EFFECTS, suited
-from crusader_blocks.charts import COMMAND, Card
-from crusader_blocks.components import Game
-from crusader_blocks.hands import DECK, LAST_CARD, holding, last_card
-from crusader_blocks.orders import by_rallying, order_any_one
-from crusader_blocks.pieces import Piece
-from crusader_blocks.tokens import TOKENS, earn_token, has_token, spend_token
-from crusader_blocks.turn import ARMY_ACTION, EFFECT, MANOEUVRING, ordered
-from crusader_blocks.verbs import DISCARD, INSPIRE, PASS, PLAY
 from hexwar_core.api import EventType, Offers, UnitSet, Var, rule
+
+from .cards import EFFECTS, suited
+from .charts import COMMAND, Card
+from .components import Game
+from .hands import DECK, LAST_CARD, holding, last_card
+from .orders import by_rallying, order_any_one
+from .pieces import Piece
+from .tokens import TOKENS, earn_token, has_token, spend_token
+from .turn import ARMY_ACTION, EFFECT, MANOEUVRING, ordered
+from .verbs import DISCARD, INSPIRE, PASS, PLAY
 
 _LED = Var("led", False, "phase")
 

@@ -3,10 +3,6 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from crusader_blocks import charts
-from crusader_blocks.charts import Army, Card, Manoeuvre, Numbers, Terrain
-from crusader_blocks.options import BlockOptions
-from crusader_blocks.pieces import CRUSADER, SELJUK, TROOPS, Piece, Test, read_pieces
 from hexwar_core.api import (
     Board,
     Components,
@@ -21,6 +17,11 @@ from hexwar_core.api import (
     read_board,
     read_scenarios,
 )
+
+from . import charts
+from .charts import Army, Card, Manoeuvre, Numbers, Terrain
+from .options import BlockOptions
+from .pieces import CRUSADER, SELJUK, TROOPS, Piece, Test, read_pieces
 
 _SECTIONS = ("crusader_left", "centre", "crusader_right")
 _REGIONS = (*_SECTIONS, "orontes", "blockade", "march")

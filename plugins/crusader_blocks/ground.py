@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-from crusader_blocks.charts import Terrain
-from crusader_blocks.components import Game
-from crusader_blocks.pieces import Piece, is_leader, is_unit
 from hexwar_core.api import (
     Hex,
     HexSet,
@@ -16,6 +13,10 @@ from hexwar_core.api import (
     ZonesOfControl,
     rule,
 )
+
+from .charts import Terrain
+from .components import Game
+from .pieces import Piece, is_leader, is_unit
 
 
 def _mobility(game: Game, piece: Piece | None = None) -> Mobility:

@@ -1,9 +1,10 @@
 """The deck, and which card a side is playing."""
 
-from crusader_blocks.charts import COMMAND, Card
-from crusader_blocks.components import Game
-from crusader_blocks.options import BlockOptions
 from hexwar_core.api import Deck, HiddenHands, Var
+
+from .charts import COMMAND, Card
+from .components import Game
+from .options import BlockOptions
 
 DECK = Deck("deck", lambda game: game.charts.copies, "base.draw")
 

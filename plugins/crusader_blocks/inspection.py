@@ -3,14 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from crusader_blocks.components import Game
-from crusader_blocks.ground import LEADERS, UNITS
-from crusader_blocks.hands import DECK, last_card
-from crusader_blocks.offmap import boxed
-from crusader_blocks.tokens import TOKENS
-from crusader_blocks.turn import ATTACKERS, ORDERED, RESTRICTED
-from crusader_blocks.victory import BANNERS, OBJECTIVES
 from hexwar_core.api import DESTROYED
+
+from .components import Game
+from .ground import LEADERS, UNITS
+from .hands import DECK, last_card
+from .offmap import boxed
+from .tokens import TOKENS
+from .turn import ATTACKERS, ORDERED, RESTRICTED
+from .victory import BANNERS, OBJECTIVES
 
 
 def status(game: Game) -> dict[str, str]:

@@ -1,18 +1,19 @@
 """Leaders in danger: casualty checks, evading and escaping."""
 
-from crusader_blocks.components import Game
-from crusader_blocks.ground import (
+from hexwar_core.api import RETREAT, EventType, Hex, rule
+
+from .components import Game
+from .ground import (
     LEADERS,
     defender_in,
     lone_leader_hexes,
     room_for,
     unit_hexes,
 )
-from crusader_blocks.offmap import leave_for_the_box
-from crusader_blocks.pieces import DICE, HELMET, Piece
-from crusader_blocks.verbs import EXIT
-from crusader_blocks.victory import eliminate
-from hexwar_core.api import RETREAT, EventType, Hex, rule
+from .offmap import leave_for_the_box
+from .pieces import DICE, HELMET, Piece
+from .verbs import EXIT
+from .victory import eliminate
 
 WITHDRAWN = "withdrawn"
 """The box of leaders who have left by a baseline with no off-map box behind it."""

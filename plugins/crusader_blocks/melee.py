@@ -1,24 +1,5 @@
 """Close combat: the defender's choices, battle back, momentum and the two reaction cards."""
 
-from crusader_blocks.blows import Blow, strike
-from crusader_blocks.components import Game
-from crusader_blocks.ground import (
-    bars_fighting,
-    defender_in,
-    leader_in,
-    melee_terrain,
-    room_for,
-    stopping_terrain,
-    units,
-    with_leader,
-)
-from crusader_blocks.hands import DECK, holding
-from crusader_blocks.pieces import Piece, is_leader, is_mounted
-from crusader_blocks.retreats import fall_back, ways_back
-from crusader_blocks.tokens import has_token, spend_token
-from crusader_blocks.turn import ATTACKERS, RESTRICTED, manoeuvre
-from crusader_blocks.verbs import ADVANCE, EVADE, PASS, PLAY, SPEND, STAND, STRIKE
-from crusader_blocks.victory import open_attack, settle_attack
 from hexwar_core.api import (
     ADVANCED,
     SELECT,
@@ -30,6 +11,26 @@ from hexwar_core.api import (
     Offers,
     rule,
 )
+
+from .blows import Blow, strike
+from .components import Game
+from .ground import (
+    bars_fighting,
+    defender_in,
+    leader_in,
+    melee_terrain,
+    room_for,
+    stopping_terrain,
+    units,
+    with_leader,
+)
+from .hands import DECK, holding
+from .pieces import Piece, is_leader, is_mounted
+from .retreats import fall_back, ways_back
+from .tokens import has_token, spend_token
+from .turn import ATTACKERS, RESTRICTED, manoeuvre
+from .verbs import ADVANCE, EVADE, PASS, PLAY, SPEND, STAND, STRIKE
+from .victory import open_attack, settle_attack
 
 ATTACKED = EventType("attacked", "{unit} {verb} {target} in {hex}")
 ANSWERED = EventType("answered", "{unit} {verb}", 2)

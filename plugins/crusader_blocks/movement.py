@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from crusader_blocks.charts import Manoeuvre
-from crusader_blocks.components import Game
-from crusader_blocks.ground import (
+from hexwar_core.api import END, MOVE, SELECT, EventType, Hex, HexSet, Offers, Reach, UnitSet, rule
+
+from .charts import Manoeuvre
+from .components import Game
+from .ground import (
     LEADERS,
     UNITS,
     bars_fighting,
@@ -16,8 +18,8 @@ from crusader_blocks.ground import (
     units,
     with_leader,
 )
-from crusader_blocks.melee import close_combat
-from crusader_blocks.pieces import (
+from .melee import close_combat
+from .pieces import (
     CRUSADER,
     HEAVY,
     TROOPS,
@@ -26,9 +28,9 @@ from crusader_blocks.pieces import (
     is_leader,
     is_mounted,
 )
-from crusader_blocks.skirmish import melee_is_barred
-from crusader_blocks.tokens import has_token, spend_token
-from crusader_blocks.turn import (
+from .skirmish import melee_is_barred
+from .tokens import has_token, spend_token
+from .turn import (
     EFFECT,
     HALTED,
     MANOEUVRING,
@@ -39,8 +41,7 @@ from crusader_blocks.turn import (
     manoeuvre,
     ordered,
 )
-from crusader_blocks.verbs import PASS, THROUGH
-from hexwar_core.api import END, MOVE, SELECT, EventType, Hex, HexSet, Offers, Reach, UnitSet, rule
+from .verbs import PASS, THROUGH
 
 PASSED = EventType("passed", "{unit} passes through {friend}{cost}", 2)
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from crusader_blocks.charts import Card
-from crusader_blocks.components import Game
-from crusader_blocks.ground import bars_fighting, room_for
-from crusader_blocks.pieces import DICE, SWORD, Piece, is_leader, is_unit
-from crusader_blocks.tokens import has_token, spend_token
-from crusader_blocks.turn import MOVED, ORDERED, SPENT
-from crusader_blocks.verbs import PASS
-from crusader_blocks.victory import eliminate
 from hexwar_core.api import JOIN, PLACE, EventType, Hex, HexSet, UnitSet, Var, rule
+
+from .charts import Card
+from .components import Game
+from .ground import bars_fighting, room_for
+from .pieces import DICE, SWORD, Piece, is_leader, is_unit
+from .tokens import has_token, spend_token
+from .turn import MOVED, ORDERED, SPENT
+from .verbs import PASS
+from .victory import eliminate
 
 BOX = "off-map"
 _PAID = Var("reentry_paid", False, "phase")

@@ -4,14 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from crusader_blocks.charts import Card
-from crusader_blocks.components import Game
-from crusader_blocks.ground import defender_in, lone_leader_hexes, units
-from crusader_blocks.hands import amount
-from crusader_blocks.offmap import BOX, may_reenter, reenter
-from crusader_blocks.pieces import CLASSES, DICE, HELMET, TROOPS, Piece
-from crusader_blocks.turn import MANOEUVRING, ORDERED, ordered
-from crusader_blocks.verbs import LEAD, ORDER, RALLY, SINGLE
 from hexwar_core.api import (
     DONE,
     Action,
@@ -23,6 +15,15 @@ from hexwar_core.api import (
     UnitSet,
     rule,
 )
+
+from .charts import Card
+from .components import Game
+from .ground import defender_in, lone_leader_hexes, units
+from .hands import amount
+from .offmap import BOX, may_reenter, reenter
+from .pieces import CLASSES, DICE, HELMET, TROOPS, Piece
+from .turn import MANOEUVRING, ORDERED, ordered
+from .verbs import LEAD, ORDER, RALLY, SINGLE
 
 CARD_DICE = EventType("card_dice", "{side:title} rolls {faces}", 2)
 RALLIED = EventType("rallied", "{unit} regains a block, and has {blocks}", 2)

@@ -4,11 +4,12 @@ from fractions import Fraction
 from functools import partial
 from math import ceil
 
-from crusader_blocks.components import Game
-from crusader_blocks.melee import melee
-from crusader_blocks.pieces import CRUSADER, Piece
-from crusader_blocks.tokens import TOKENS
 from hexwar_core.api import OUT, Engagement, Hex
+
+from .components import Game
+from .melee import melee
+from .pieces import CRUSADER, Piece
+from .tokens import TOKENS
 
 _DEFENDER, _HEX, _FROM = "MBC-1", "E7", "D6"
 # All are medium troops with three dice. They wait where they neither help nor block anybody.

@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
-from crusader_blocks.components import Game
-from crusader_blocks.ground import leader_in, lone_leader_hexes, room_for, shelter, with_leader
-from crusader_blocks.leaders import EVADED, Path
-from crusader_blocks.offmap import leave_for_the_box
-from crusader_blocks.pieces import Piece
-from crusader_blocks.tokens import has_token, spend_token
-from crusader_blocks.verbs import EXIT, IGNORE
 from hexwar_core.api import RETREAT, EventType, Hex, Modifier, Offers, rule
+
+from .components import Game
+from .ground import leader_in, lone_leader_hexes, room_for, shelter, with_leader
+from .leaders import EVADED, Path
+from .offmap import leave_for_the_box
+from .pieces import Piece
+from .tokens import has_token, spend_token
+from .verbs import EXIT, IGNORE
 
 RETREATED = EventType("retreated", "{units} {units:retreats|retreat} to {hex}", 2)
 BOLSTERED = EventType("bolstered", "{unit} ignores {flags} {flags:flag|flags}: {reasons}", 2)

@@ -1,7 +1,9 @@
 """The sequence of play."""
 
-from crusader_blocks.combat import fight
-from crusader_blocks.command import (
+from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns
+
+from .combat import fight
+from .command import (
     army_action,
     deal_if_staged,
     draw_cards,
@@ -10,11 +12,10 @@ from crusader_blocks.command import (
     set_up,
     war_council,
 )
-from crusader_blocks.movement import close_in, move, move_a_leader, move_again
-from crusader_blocks.skirmish import skirmish_roll
-from crusader_blocks.turn import clear_orders
-from crusader_blocks.victory import call_off, score_objectives
-from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns
+from .movement import close_in, move, move_a_leader, move_again
+from .skirmish import skirmish_roll
+from .turn import clear_orders
+from .victory import call_off, score_objectives
 
 SEQUENCE = InOrder(
     Phase("Set-up", set_up, war_council),

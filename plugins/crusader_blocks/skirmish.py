@@ -1,9 +1,10 @@
 """The scenario's limits on fighting: the running skirmish, Darken the Sky and the crossbows."""
 
-from crusader_blocks.components import Game
-from crusader_blocks.pieces import CRUSADER, DICE, Piece
-from crusader_blocks.turn import ARMY_ACTION, ATTACKERS, RESTRICTED
 from hexwar_core.api import EventType, rule
+
+from .components import Game
+from .pieces import CRUSADER, DICE, Piece
+from .turn import ARMY_ACTION, ATTACKERS, RESTRICTED
 
 SKIRMISH = EventType("skirmish", "the skirmish roll is {face}: {who} may melee")
 

@@ -1,7 +1,8 @@
 """Inspired action tokens: the supply, and paying for an action."""
 
-from crusader_blocks.components import Game
 from hexwar_core.api import EventType, Var, rule
+
+from .components import Game
 
 TOKENS = Var("tokens", 0)
 

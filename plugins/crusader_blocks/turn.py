@@ -1,9 +1,10 @@
 """What lasts for one player turn: who is ordered, under which card, and what each has done."""
 
-from crusader_blocks.charts import Manoeuvre
-from crusader_blocks.components import Game
-from crusader_blocks.pieces import Piece
 from hexwar_core.api import Hex, Marker, UnitSet, Var
+
+from .charts import Manoeuvre
+from .components import Game
+from .pieces import Piece
 
 ORDERED = Marker("ordered", "turn")
 MANOEUVRING = Marker("manoeuvring", "turn")

@@ -1,8 +1,9 @@
 """Named variants: one of options, one of data and one of code."""
 
-from crusader_blocks.components import Game
-from crusader_blocks.skirmish import skirmish_roll
 from hexwar_core.api import Edit, Variant, replace_rule
+
+from .components import Game
+from .skirmish import skirmish_roll
 
 
 @replace_rule(skirmish_roll)

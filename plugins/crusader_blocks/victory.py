@@ -1,9 +1,10 @@
 """Banners, the three objectives and the end of the game."""
 
-from crusader_blocks.components import Game
-from crusader_blocks.ground import touching_enemy, units
-from crusader_blocks.pieces import CRUSADER, SELJUK, Piece, is_mounted
 from hexwar_core.api import FOUGHT, EventType, Hex, Result, Var, rule
+
+from .components import Game
+from .ground import touching_enemy, units
+from .pieces import CRUSADER, SELJUK, Piece, is_mounted
 
 BANNERS = Var("banners", 0)
 OBJECTIVES: Var[tuple[str, ...]] = Var("objectives", ())

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from crusader_scs import combat, fog, setup, victory
-from crusader_scs.bot import CrusaderBot
-from crusader_scs.components import load
-from crusader_scs.counters import SIDES
-from crusader_scs.invariants import invariants
-from crusader_scs.options import CrusaderOptions
-from crusader_scs.reference import reference
-from crusader_scs.sequence import SEQUENCE
-from crusader_scs.variants import VARIANTS
 from hexwar_core.api import Bot, GameDefinition, Variant, hookimpl
+
+from . import combat, fog, setup, victory
+from .bot import CrusaderBot
+from .components import load
+from .counters import SIDES
+from .invariants import invariants
+from .options import CrusaderOptions
+from .reference import reference
+from .sequence import SEQUENCE
+from .variants import VARIANTS
 
 NAME = "crusader_scs"
 

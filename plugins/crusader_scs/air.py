@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from crusader_scs.components import Game
 from hexwar_core.api import D6, EventType, Var, Verb, rule
+
+from .components import Game
 
 _MOST = 20
 

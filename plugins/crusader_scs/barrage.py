@@ -2,16 +2,6 @@
 
 from collections.abc import Sequence
 
-from crusader_scs import rommel
-from crusader_scs.air import AIR_POINTS, commit_air
-from crusader_scs.charts import BarrageResult, in_words
-from crusader_scs.combat import FACTOR, tell_shifts
-from crusader_scs.components import Game
-from crusader_scs.counters import ACTED, DG, REVEALED, STRUCK, UNSUPPLIED, Counter, is_artillery
-from crusader_scs.ground import troops
-from crusader_scs.odds import cover
-from crusader_scs.results import LOSSES
-from crusader_scs.units import barrage_strength, disorganization_factor
 from hexwar_core.api import (
     END,
     JOIN,
@@ -27,6 +17,17 @@ from hexwar_core.api import (
     round_half_up,
     rule,
 )
+
+from . import rommel
+from .air import AIR_POINTS, commit_air
+from .charts import BarrageResult, in_words
+from .combat import FACTOR, tell_shifts
+from .components import Game
+from .counters import ACTED, DG, REVEALED, STRUCK, UNSUPPLIED, Counter, is_artillery
+from .ground import troops
+from .odds import cover
+from .results import LOSSES
+from .units import barrage_strength, disorganization_factor
 
 BARRAGED = EventType("barraged", "Barrage on {hex} by {firers}: {points} {points:point|points}")
 BARRAGE_RESULT = EventType("barrage_result", "roll {roll} on column {column}: {result}", 2)

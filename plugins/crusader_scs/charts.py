@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, fields
 from typing import NamedTuple
 
-from crusader_scs.counters import SIDES
 from hexwar_core.api import Board, Costs, DataFolder, HexSet, HexwarError, Points, Row, zone_in
+
+from .counters import SIDES
 
 _RESULT = re.compile(r"(?:A(\d)?(?:r(\d))?)?(?:D(\d)?(?:r(\d))?)?", re.IGNORECASE)
 _TERRAIN_WORDS = {

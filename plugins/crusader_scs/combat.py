@@ -2,24 +2,6 @@
 
 from collections.abc import Sequence
 
-from crusader_scs import rommel
-from crusader_scs.air import commit_air
-from crusader_scs.charts import CombatResult
-from crusader_scs.components import Game
-from crusader_scs.counters import ACTED, REVEALED, STRUCK, Counter, is_hq, is_rommel
-from crusader_scs.ground import troops
-from crusader_scs.odds import (
-    Combat,
-    attack_total,
-    defence_total,
-    factors,
-    hexside_factor,
-    odds_column,
-    shifts,
-    stand_offs,
-)
-from crusader_scs.results import advance, suffer
-from crusader_scs.units import fighting_units, printed_attack, printed_defence
 from hexwar_core.api import (
     END,
     FOUGHT,
@@ -36,6 +18,25 @@ from hexwar_core.api import (
     UnitSet,
     rule,
 )
+
+from . import rommel
+from .air import commit_air
+from .charts import CombatResult
+from .components import Game
+from .counters import ACTED, REVEALED, STRUCK, Counter, is_hq, is_rommel
+from .ground import troops
+from .odds import (
+    Combat,
+    attack_total,
+    defence_total,
+    factors,
+    hexside_factor,
+    odds_column,
+    shifts,
+    stand_offs,
+)
+from .results import advance, suffer
+from .units import fighting_units, printed_attack, printed_defence
 
 ATTACKED = EventType(
     "attacked",

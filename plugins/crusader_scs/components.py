@@ -3,11 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
-from crusader_scs import charts
-from crusader_scs.charts import BarrageResult, CombatResult, Numbers, Source, Terrain
-from crusader_scs.counters import SIDES, Counter, is_rommel, read_counters
-from crusader_scs.options import CrusaderOptions
-from crusader_scs.order_of_battle import Opening, Reinforcement, read_opening, read_reinforcements
 from hexwar_core.api import (
     TWO_D6,
     Components,
@@ -23,6 +18,12 @@ from hexwar_core.api import (
     read_scenarios,
     read_table,
 )
+
+from . import charts
+from .charts import BarrageResult, CombatResult, Numbers, Source, Terrain
+from .counters import SIDES, Counter, is_rommel, read_counters
+from .options import CrusaderOptions
+from .order_of_battle import Opening, Reinforcement, read_opening, read_reinforcements
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """With `fog.enabled`, a player sees only the top unit of an enemy stack."""
 
-from crusader_scs.components import Game
-from crusader_scs.counters import DG, REVEALED, UNSUPPLIED, Counter, is_rommel
-from crusader_scs.ground import exert_zones
-from crusader_scs.options import CrusaderOptions
 from hexwar_core.api import TopUnitOnly, UnitSet, rule
+
+from .components import Game
+from .counters import DG, REVEALED, UNSUPPLIED, Counter, is_rommel
+from .ground import exert_zones
+from .options import CrusaderOptions
 
 _BELOW_FIGHTERS = 1 << 20
 

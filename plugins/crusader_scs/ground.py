@@ -2,9 +2,6 @@
 
 from collections.abc import Sequence
 
-from crusader_scs.components import Game
-from crusader_scs.counters import AXIS, DG, Counter, is_rommel
-from crusader_scs.units import fighting_units, printed_attack
 from hexwar_core.api import (
     DESTROYED,
     Arrivals,
@@ -19,6 +16,10 @@ from hexwar_core.api import (
     capture,
     rule,
 )
+
+from .components import Game
+from .counters import AXIS, DG, Counter, is_rommel
+from .units import fighting_units, printed_attack
 
 ANY_AREA, IN_TOBRUK = "any entry area", "Tobruk"
 

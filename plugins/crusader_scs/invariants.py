@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from crusader_scs.air import AIR_POINTS
-from crusader_scs.components import Game
-from crusader_scs.counters import DG, MOVING_MODE, UNSUPPLIED, has_two_modes, is_rommel
-from crusader_scs.ground import ARRIVALS, IN_TOBRUK, STACKING, TOBRUK_ENTERED, troops
 from hexwar_core.api import DESTROYED, held_by
+
+from .air import AIR_POINTS
+from .components import Game
+from .counters import DG, MOVING_MODE, UNSUPPLIED, has_two_modes, is_rommel
+from .ground import ARRIVALS, IN_TOBRUK, STACKING, TOBRUK_ENTERED, troops
 
 _SETTLED_PHASES = ("Barrage", "Victory")
 

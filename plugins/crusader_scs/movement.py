@@ -2,22 +2,6 @@
 
 from collections.abc import Callable, Sequence
 
-from crusader_scs import rommel
-from crusader_scs.components import Game
-from crusader_scs.counters import (
-    ACTED,
-    DG,
-    MOVING_MODE,
-    UNSUPPLIED,
-    Counter,
-    has_two_modes,
-    is_mobile,
-    is_rommel,
-)
-from crusader_scs.fog import in_confidence
-from crusader_scs.ground import MOVEMENT, ZONES
-from crusader_scs.overrun import OVERRUN, PINNED, overrun, overrun_targets
-from crusader_scs.units import allowance, exploit_capable, printed_attack
 from hexwar_core.api import (
     DONE,
     END,
@@ -36,6 +20,23 @@ from hexwar_core.api import (
     held_by,
     rule,
 )
+
+from . import rommel
+from .components import Game
+from .counters import (
+    ACTED,
+    DG,
+    MOVING_MODE,
+    UNSUPPLIED,
+    Counter,
+    has_two_modes,
+    is_mobile,
+    is_rommel,
+)
+from .fog import in_confidence
+from .ground import MOVEMENT, ZONES
+from .overrun import OVERRUN, PINNED, overrun, overrun_targets
+from .units import allowance, exploit_capable, printed_attack
 
 FLIP = Verb("flip", "unit")
 VIA = Verb("via", "hex")

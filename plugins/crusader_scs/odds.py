@@ -4,18 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from crusader_scs.charts import Terrain, in_words
-from crusader_scs.components import Game
-from crusader_scs.counters import Counter, is_hq
-from crusader_scs.rommel import rommel_in
-from crusader_scs.units import (
+from hexwar_core.api import Hex, Modifier, Points, rule
+
+from .charts import Terrain, in_words
+from .components import Game
+from .counters import Counter, is_hq
+from .rommel import rommel_in
+from .units import (
     attack_strength,
     defence_strength,
     disorganization_factor,
     printed_attack,
     supply_factor,
 )
-from hexwar_core.api import Hex, Modifier, Points, rule
 
 _NO_COVER = Terrain("open", "hex", 1, 1, 1, 0, "")
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from crusader_scs.counters import SIDES, Counter, is_rommel
 from hexwar_core.api import (
     Board,
     DataFolder,
@@ -14,6 +13,8 @@ from hexwar_core.api import (
     SetUp,
     zone_in,
 )
+
+from .counters import SIDES, Counter, is_rommel
 
 _DEAD_LIST = "reconstitution"
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from crusader_scs.combat import fight
-from crusader_scs.components import Game
-from crusader_scs.counters import DG, STRUCK, Counter, is_hq, is_rommel
-from crusader_scs.ground import MOVEMENT, STACKING, troops
-from crusader_scs.odds import Combat
-from crusader_scs.units import printed_attack
 from hexwar_core.api import MOVE, Hex, HexSet, Marker, Points, Reach, Verb, rule
+
+from .combat import fight
+from .components import Game
+from .counters import DG, STRUCK, Counter, is_hq, is_rommel
+from .ground import MOVEMENT, STACKING, troops
+from .odds import Combat
+from .units import printed_attack
 
 OVERRUN = Verb("overrun", "hex")
 

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from crusader_scs.combat import fight
-from crusader_scs.components import Game
-from crusader_scs.counters import ALLIED, AXIS, Counter
-from crusader_scs.odds import Combat
 from hexwar_core.api import Engagement, Hex, HexwarError
+
+from .combat import fight
+from .components import Game
+from .counters import ALLIED, AXIS, Counter
+from .odds import Combat
 
 _ROOM_TO_RETREAT = 3
 

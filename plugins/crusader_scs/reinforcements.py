@@ -1,9 +1,10 @@
 """Reinforcements, emergency groups (1.12) and reconstitution (1.4d)."""
 
-from crusader_scs.components import Charts, Game
-from crusader_scs.counters import ALLIED, GERMAN, Counter, is_hq, is_mobile
-from crusader_scs.ground import ANY_AREA, ARRIVALS, IN_TOBRUK, LOST_WITH_TOBRUK, TOBRUK_ENTERED
 from hexwar_core.api import D6, DONE, OUT, EventType, Hex, Var, Verb, rule
+
+from .components import Charts, Game
+from .counters import ALLIED, GERMAN, Counter, is_hq, is_mobile
+from .ground import ANY_AREA, ARRIVALS, IN_TOBRUK, LOST_WITH_TOBRUK, TOBRUK_ENTERED
 
 
 def _groups(charts: Charts, side: str | None = None) -> list[str]:

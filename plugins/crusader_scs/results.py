@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from crusader_scs.charts import Effect
-from crusader_scs.components import Game
-from crusader_scs.counters import Counter, is_mobile
-from crusader_scs.ground import MOVEMENT
-from crusader_scs.reinforcements import reconstitute
-from crusader_scs.units import exploit_capable
 from hexwar_core.api import Advances, Hex, HexSet, Losses, Retreats, rule
+
+from .charts import Effect
+from .components import Game
+from .counters import Counter, is_mobile
+from .ground import MOVEMENT
+from .reinforcements import reconstitute
+from .units import exploit_capable
 
 LOSSES = Losses(destroyed=reconstitute)
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from crusader_scs.components import Game
-from crusader_scs.counters import AXIS, Counter, is_rommel
-from crusader_scs.ground import troops
 from hexwar_core.api import DONE, MOVE, EventType, Hex, HexSet, UnitSet, Verb, rule
+
+from .components import Game
+from .counters import AXIS, Counter, is_rommel
+from .ground import troops
 
 FLY = Verb("fly", "hex")
 

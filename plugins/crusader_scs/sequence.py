@@ -1,21 +1,22 @@
 """The sequence of play (1.0d)."""
 
-from crusader_scs.air import roll_air_points
-from crusader_scs.barrage import barrage, remove_disorganization
-from crusader_scs.combat import attack
-from crusader_scs.ground import enforce_stacking
-from crusader_scs.movement import exploit, move_or_overrun, note_starting_places
-from crusader_scs.reinforcements import (
+from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns
+
+from .air import roll_air_points
+from .barrage import barrage, remove_disorganization
+from .combat import attack
+from .ground import enforce_stacking
+from .movement import exploit, move_or_overrun, note_starting_places
+from .reinforcements import (
     arrive,
     call_emergency,
     roll_for_the_dead,
     schedule_reinforcements,
 )
-from crusader_scs.rommel import rejoin
-from crusader_scs.setup import announce_opening, player_order, set_up, set_up_order
-from crusader_scs.supply import trace_supply
-from crusader_scs.victory import determine_winner
-from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns
+from .rommel import rejoin
+from .setup import announce_opening, player_order, set_up, set_up_order
+from .supply import trace_supply
+from .victory import determine_winner
 
 TIDY_UP = InOrder(enforce_stacking, rejoin)
 

@@ -1,11 +1,12 @@
 """Setting a scenario up."""
 
-from crusader_scs.components import Game
-from crusader_scs.counters import ALLIED, AXIS, UNSUPPLIED
-from crusader_scs.ground import MOVEMENT
-from crusader_scs.rommel import in_company
-from crusader_scs.units import printed_attack
 from hexwar_core.api import EventType, give, rule
+
+from .components import Game
+from .counters import ALLIED, AXIS, UNSUPPLIED
+from .ground import MOVEMENT
+from .rommel import in_company
+from .units import printed_attack
 
 SKIPPED = EventType("skipped", "The Axis opens, so turn {turn} has no Allied player turn")
 

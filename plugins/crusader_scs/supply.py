@@ -3,11 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from crusader_scs.charts import Source
-from crusader_scs.components import Game
-from crusader_scs.counters import UNSUPPLIED, Counter, is_hq, is_rommel
-from crusader_scs.fog import in_confidence
-from crusader_scs.ground import ZONES
 from hexwar_core.api import (
     EventType,
     HexSet,
@@ -18,6 +13,12 @@ from hexwar_core.api import (
     trace_network,
     trace_range,
 )
+
+from .charts import Source
+from .components import Game
+from .counters import UNSUPPLIED, Counter, is_hq, is_rommel
+from .fog import in_confidence
+from .ground import ZONES
 
 CUT_OFF = EventType("cut_off", "{units} {units:is|are} out of supply")
 NO_TRACE = EventType("no_trace", "{units} cannot trace to a source, and {units:feeds|feed} nobody")

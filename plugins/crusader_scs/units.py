@@ -2,9 +2,10 @@
 
 from fractions import Fraction
 
-from crusader_scs.components import Game
-from crusader_scs.counters import DG, MOVING_MODE, UNSUPPLIED, Counter
 from hexwar_core.api import Points, UnitSet, rule
+
+from .components import Game
+from .counters import DG, MOVING_MODE, UNSUPPLIED, Counter
 
 HALF = Fraction(1, 2)
 

@@ -1,9 +1,10 @@
 """Named variants: one of options, one of data and one of code."""
 
-from crusader_scs.components import Game
-from crusader_scs.counters import Counter
-from crusader_scs.reinforcements import reconstitute
 from hexwar_core.api import Edit, Hex, Variant, replace_rule
+
+from .components import Game
+from .counters import Counter
+from .reinforcements import reconstitute
 
 
 @replace_rule(reconstitute)

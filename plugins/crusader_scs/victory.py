@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from crusader_scs.air import AIR_POINTS
-from crusader_scs.components import Game
-from crusader_scs.counters import ALLIED, AXIS
-from crusader_scs.reinforcements import CALLED
-from crusader_scs.supply import hq_supply, working_sources
 from hexwar_core.api import EventType, Result, held_by, rule
+
+from .air import AIR_POINTS
+from .components import Game
+from .counters import ALLIED, AXIS
+from .reinforcements import CALLED
+from .supply import hq_supply, working_sources
 
 SCORED = EventType("scored", "{side:title} {points:+} for {reason}")
 

@@ -1,22 +1,36 @@
 """A bot that plays the card whose orders gain most, reckoning one turn ahead."""
 
-from crusader_blocks.bot import hand
-from crusader_blocks.bot.plans import Front, Plan, Planner, Surroundings
-from crusader_blocks.bot.worth import Odds
-from crusader_blocks.charts import Manoeuvre
-from crusader_blocks.combat import targets
-from crusader_blocks.command import action_card, inspired_by
-from crusader_blocks.components import Charts, Game
-from crusader_blocks.ground import defender_in, unit_hexes
-from crusader_blocks.hands import amount, last_card
-from crusader_blocks.leaders import enemies_on, ways_out
-from crusader_blocks.melee import has_bonus_melee, order_bonus
-from crusader_blocks.offmap import boxed
-from crusader_blocks.options import BlockOptions
-from crusader_blocks.pieces import Piece, is_leader, is_unit
-from crusader_blocks.retreats import ways_back
-from crusader_blocks.tokens import TOKENS
-from crusader_blocks.turn import (
+from hexwar_core.api import (
+    DONE,
+    END,
+    JOIN,
+    MOVE,
+    PLACE,
+    RETREAT,
+    SELECT,
+    TARGET,
+    Action,
+    Actions,
+    HeuristicBot,
+    Hex,
+    Verb,
+    best_action,
+)
+
+from ..charts import Manoeuvre
+from ..combat import targets
+from ..command import action_card, inspired_by
+from ..components import Charts, Game
+from ..ground import defender_in, unit_hexes
+from ..hands import amount, last_card
+from ..leaders import enemies_on, ways_out
+from ..melee import has_bonus_melee, order_bonus
+from ..offmap import boxed
+from ..options import BlockOptions
+from ..pieces import Piece, is_leader, is_unit
+from ..retreats import ways_back
+from ..tokens import TOKENS
+from ..turn import (
     EFFECT,
     HALTED,
     MOVED,
@@ -27,7 +41,7 @@ from crusader_blocks.turn import (
     manoeuvre,
     ordered,
 )
-from crusader_blocks.verbs import (
+from ..verbs import (
     ADVANCE,
     DISCARD,
     EVADE,
@@ -45,23 +59,10 @@ from crusader_blocks.verbs import (
     STRIKE,
     THROUGH,
 )
-from crusader_blocks.victory import OBJECTIVES
-from hexwar_core.api import (
-    DONE,
-    END,
-    JOIN,
-    MOVE,
-    PLACE,
-    RETREAT,
-    SELECT,
-    TARGET,
-    Action,
-    Actions,
-    HeuristicBot,
-    Hex,
-    Verb,
-    best_action,
-)
+from ..victory import OBJECTIVES
+from . import hand
+from .plans import Front, Plan, Planner, Surroundings
+from .worth import Odds
 
 _WORTH_A_TOKEN, _WORTH_A_CARD, _WORTH_THE_RISK = 0.13, 0.2, -0.01
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable
 
-from crusader_blocks.bot.plans import Plan, Planner
-from crusader_blocks.cards import suited
-from crusader_blocks.charts import Card
-from crusader_blocks.ground import defender_in, units
-from crusader_blocks.hands import amount, last_card
-from crusader_blocks.offmap import may_reenter
-from crusader_blocks.orders import sections
-from crusader_blocks.pieces import Piece, is_unit
-from crusader_blocks.skirmish import melee_is_barred
-from crusader_blocks.turn import PLAIN, RESTRICTED
+from ..cards import suited
+from ..charts import Card
+from ..ground import defender_in, units
+from ..hands import amount, last_card
+from ..offmap import may_reenter
+from ..orders import sections
+from ..pieces import Piece, is_unit
+from ..skirmish import melee_is_barred
+from ..turn import PLAIN, RESTRICTED
+from .plans import Plan, Planner
 
 TOKEN, RETURN = 0.05, 0.2
 _KEEP = {

@@ -5,11 +5,12 @@ from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple
 
-from crusader_blocks.bot.worth import Odds
-from crusader_blocks.charts import Manoeuvre
-from crusader_blocks.combat import fire_range
-from crusader_blocks.components import Game
-from crusader_blocks.ground import (
+from hexwar_core.api import Hex
+
+from ..charts import Manoeuvre
+from ..combat import fire_range
+from ..components import Game
+from ..ground import (
     defender_in,
     leaders,
     stopping_terrain,
@@ -17,11 +18,11 @@ from crusader_blocks.ground import (
     unit_hexes,
     units,
 )
-from crusader_blocks.movement import allowance
-from crusader_blocks.pieces import CRUSADER, LIGHT, Piece, is_foot, is_leader, is_mounted
-from crusader_blocks.turn import MOVED
-from crusader_blocks.victory import BLOCKADE, BREACHING, OBJECTIVES, WATERING
-from hexwar_core.api import Hex
+from ..movement import allowance
+from ..pieces import CRUSADER, LIGHT, Piece, is_foot, is_leader, is_mounted
+from ..turn import MOVED
+from ..victory import BLOCKADE, BREACHING, OBJECTIVES, WATERING
+from .worth import Odds
 
 CAUTION = 0.006
 PULL = 0.04

@@ -4,11 +4,12 @@ from functools import lru_cache
 from math import comb
 from typing import NamedTuple
 
-from crusader_blocks.components import Game
-from crusader_blocks.ground import melee_terrain, near_leaders, unit_hexes
-from crusader_blocks.pieces import SELJUK, Piece, is_leader
-from crusader_blocks.victory import BREACHING, OBJECTIVES
 from hexwar_core.api import Hex
+
+from ..components import Game
+from ..ground import melee_terrain, near_leaders, unit_hexes
+from ..pieces import SELJUK, Piece, is_leader
+from ..victory import BREACHING, OBJECTIVES
 
 _BLOCK, _KILL, _LEADER_RISK, _FLAG = 0.16, 0.5, 0.15, 0.006
 _CHASE = 0.4

@@ -2,19 +2,6 @@
 
 from typing import Any
 
-from crusader_scs.air import AIR
-from crusader_scs.bot import assaults, fire, garrisons, marches, support
-from crusader_scs.bot.judgement import Judgement, Knowledge, step_worth
-from crusader_scs.bot.orders import Order, Orders
-from crusader_scs.components import Charts, Game
-from crusader_scs.counters import Counter, is_artillery, is_hq
-from crusader_scs.ground import ARRIVALS, ZONES, troops
-from crusader_scs.movement import FLIP
-from crusader_scs.odds import cover
-from crusader_scs.options import CrusaderOptions
-from crusader_scs.overrun import OVERRUN
-from crusader_scs.reinforcements import CALL
-from crusader_scs.rommel import FLY
 from hexwar_core.api import (
     DONE,
     END,
@@ -34,6 +21,20 @@ from hexwar_core.api import (
     Hex,
     best_action,
 )
+
+from ..air import AIR
+from ..components import Charts, Game
+from ..counters import Counter, is_artillery, is_hq
+from ..ground import ARRIVALS, ZONES, troops
+from ..movement import FLIP
+from ..odds import cover
+from ..options import CrusaderOptions
+from ..overrun import OVERRUN
+from ..reinforcements import CALL
+from ..rommel import FLY
+from . import assaults, fire, garrisons, marches, support
+from .judgement import Judgement, Knowledge, step_worth
+from .orders import Order, Orders
 
 Units = tuple[Counter, ...]
 

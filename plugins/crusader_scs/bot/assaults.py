@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
-from crusader_scs.air import AIR_POINTS
-from crusader_scs.bot.garrisons import SLOW
-from crusader_scs.bot.judgement import Defence, Judgement
-from crusader_scs.bot.orders import Orders
-from crusader_scs.counters import ALLIED, Counter, is_artillery, is_hq, is_rommel
-from crusader_scs.ground import MOVEMENT, ZONES
-from crusader_scs.movement import stack_allowance
-from crusader_scs.odds import hexside_factor
-from crusader_scs.overrun import overrun_targets
 from hexwar_core.api import Hex, HexSet, ThreatMap, UnitSet
+
+from ..air import AIR_POINTS
+from ..counters import ALLIED, Counter, is_artillery, is_hq, is_rommel
+from ..ground import MOVEMENT, ZONES
+from ..movement import stack_allowance
+from ..odds import hexside_factor
+from ..overrun import overrun_targets
+from .garrisons import SLOW
+from .judgement import Defence, Judgement
+from .orders import Orders
 
 _ENOUGH = 3.5
 """Odds at which more attackers are better used elsewhere."""

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from crusader_scs.air import AIR_POINTS
-from crusader_scs.barrage import barrage_points, barrage_range, barrage_shifts, ready_guns
-from crusader_scs.bot.judgement import Judgement
-from crusader_scs.combat import may_join
-from crusader_scs.counters import ACTED, DG, Counter, is_hq, is_rommel
-from crusader_scs.odds import hexside_factor
 from hexwar_core.api import Hex, HexSet
+
+from ..air import AIR_POINTS
+from ..barrage import barrage_points, barrage_range, barrage_shifts, ready_guns
+from ..combat import may_join
+from ..counters import ACTED, DG, Counter, is_hq, is_rommel
+from ..odds import hexside_factor
+from .judgement import Judgement
 
 _ENOUGH_POINTS = 18
 _LEAST_GAIN = 0.5

@@ -2,13 +2,14 @@
 
 from math import atan2
 
-from crusader_scs.bot.judgement import is_striker
-from crusader_scs.bot.orders import Orders
-from crusader_scs.components import Game
-from crusader_scs.counters import ALLIED, Counter
-from crusader_scs.odds import cover
-from crusader_scs.units import printed_attack
 from hexwar_core.api import Hex, held_by
+
+from ..components import Game
+from ..counters import ALLIED, Counter
+from ..odds import cover
+from ..units import printed_attack
+from .judgement import is_striker
+from .orders import Orders
 
 SLOW = 6
 """Units with this allowance or less are the ones to leave in the lines."""

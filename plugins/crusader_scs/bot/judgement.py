@@ -6,12 +6,13 @@ from functools import cache, cached_property
 from math import pow
 from typing import NamedTuple
 
-from crusader_scs.components import Game
-from crusader_scs.counters import Counter, is_artillery, is_hq, is_rommel
-from crusader_scs.odds import cover, hexside_factor, odds_column
-from crusader_scs.supply import supplied_hexes
-from crusader_scs.units import attack_strength, defence_strength
 from hexwar_core.api import DistanceMap, Hex, HexSet, held_by
+
+from ..components import Game
+from ..counters import Counter, is_artillery, is_hq, is_rommel
+from ..odds import cover, hexside_factor, odds_column
+from ..supply import supplied_hexes
+from ..units import attack_strength, defence_strength
 
 _HQ_WORTH = 12.0
 _FACE_DOWN_DEFENCE = 3.0

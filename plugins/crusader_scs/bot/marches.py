@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from crusader_scs.bot.garrisons import SLOW, lines
-from crusader_scs.bot.orders import Orders
-from crusader_scs.counters import ALLIED, AXIS, Counter, is_artillery, is_hq, is_mobile
-from crusader_scs.units import allowance
-from crusader_scs.victory import tobruk_relieved
 from hexwar_core.api import Hex, HexSet, narrow
+
+from ..counters import ALLIED, AXIS, Counter, is_artillery, is_hq, is_mobile
+from ..units import allowance
+from ..victory import tobruk_relieved
+from .garrisons import SLOW, lines
+from .orders import Orders
 
 _NEIGHBOURHOOD = 4
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from crusader_scs.bot.judgement import Judgement
-from crusader_scs.counters import MOVING_MODE, Counter, is_artillery, is_hq, is_rommel
-from crusader_scs.ground import MOVEMENT, ZONES, stacking_limit
-from crusader_scs.movement import minimum_move
-from crusader_scs.units import allowance, condition
 from hexwar_core.api import Hex, HexSet, Points, ThreatMap, UnitSet
+
+from ..counters import MOVING_MODE, Counter, is_artillery, is_hq, is_rommel
+from ..ground import MOVEMENT, ZONES, stacking_limit
+from ..movement import minimum_move
+from ..units import allowance, condition
+from .judgement import Judgement
 
 
 class Order(NamedTuple):

@@ -1,12 +1,13 @@
 """Moving the guns and the HQs, once it is known where the fighting units will be."""
 
-from crusader_scs.barrage import barrage_range
-from crusader_scs.bot.judgement import is_striker
-from crusader_scs.bot.orders import Orders
-from crusader_scs.counters import ALLIED, Counter, is_artillery, is_hq
-from crusader_scs.odds import cover
-from crusader_scs.supply import direct_supply, open_to_supply, road_net, working_sources
 from hexwar_core.api import Hex, HexSet, ThreatMap, narrow
+
+from ..barrage import barrage_range
+from ..counters import ALLIED, Counter, is_artillery, is_hq
+from ..odds import cover
+from ..supply import direct_supply, open_to_supply, road_net, working_sources
+from .judgement import is_striker
+from .orders import Orders
 
 Guards = dict[Counter, list[Counter]]
 
