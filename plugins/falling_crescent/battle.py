@@ -56,7 +56,16 @@ from falling_crescent.odds import (
 from falling_crescent.reinforcements import ARABS_REFUSE
 from falling_crescent.retreats import advance, retreat, retreat_ways
 from falling_crescent.supply import ATATURK, STORES
-from falling_crescent.units import disordered, disrupt, enemy, guns, owner_of, pick, troops
+from falling_crescent.units import (
+    disordered,
+    disrupt,
+    enemy,
+    guns,
+    is_preliminary,
+    owner_of,
+    pick,
+    troops,
+)
 from hexwar_core.api import (
     DONE,
     FOUGHT,
@@ -240,7 +249,7 @@ def guns_in_range(game: Game, battle: Battle, side: str, titles: Sequence[str]) 
     able -= game.marked(DEFENDED) | game.marked(ENTRAINED) | game.group(battle.defenders)
     if side in game.team(game.side):
         able -= game.marked(ATTACKED)
-        able -= frozen(game, game.side)[0] if game.turn <= 2 else game.group(())
+        able -= frozen(game, game.side)[0] if is_preliminary(game) else game.group(())
     reach, targets = game.charts.numbers.artillery_range, battle.targets
 
     def can_fire(gun: Counter) -> bool:
@@ -272,7 +281,7 @@ def _support_offers(game: Game, side: str, battle: Battle, joined: Sequence[Coun
 
 def _might_support(game: Game, battle: Battle, side: str) -> bool:
     """Whether the enemy could think that a side has guns to bring to bear."""
-    titles = list(_LONG_RANGE) if has_cards(game, side) else []
+    titles = tuple(_LONG_RANGE) if has_cards(game, side) else battle.titles
     hidden = unseen(game, game.opponent(side)) & game.units(side)
     near = game.board.within(
         game.board.set(battle.targets), game.charts.numbers.artillery_range + 1

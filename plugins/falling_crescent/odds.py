@@ -237,11 +237,13 @@ def die_modifiers(game: Game, battle: Battle) -> list[Modifier]:
 @rule(
     "8.4",
     "On the cavalry table a charge, the enemy's rear and the ground shift the column",
-    ruling="A charge needs steady, supplied horse, and open ground with no trench or machine gun.",
+    ruling="A charge needs steady, supplied horse, and no mountain, town, trench or machine gun.",
 )
 def _cavalry_shifts(game: Game, battle: Battle) -> list[Modifier]:
     land, steady, routed = game.charts.land, _steady(game, battle), _routed(game, battle)
-    open_ = all(h.terrain in ("clear", "desert") and h not in land.trenches for h in battle.targets)
+    open_ = all(
+        h.terrain not in ("mountain", "town") and h not in land.trenches for h in battle.targets
+    )
     swept = any(is_machine_gun(unit) and in_good_order(game, unit) for unit in battle.defenders)
     horse = any(unit.type == "cavalry" and not fights_unsupplied(game, unit) for unit in steady)
     rear = any(game.hex(u) in land.rear_arc(hex, 1) for u in steady for hex in battle.targets)

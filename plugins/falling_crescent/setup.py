@@ -15,7 +15,6 @@ from falling_crescent.counters import (
     is_arab,
     is_british_mounted,
     is_gun,
-    is_railway_gun,
     is_ship,
     is_staff,
     is_von_sanders,
@@ -88,7 +87,7 @@ def _mans_trench(game: Game, unit: Counter, start: Start) -> bool:
 
 
 def _is_line_unit(unit: Counter) -> bool:
-    return not stacks_free(unit) and not is_railway_gun(unit)
+    return not stacks_free(unit) and not is_gun(unit)
 
 
 def _front(game: Game) -> HexSet:

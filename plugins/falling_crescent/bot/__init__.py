@@ -24,8 +24,9 @@ from falling_crescent.counters import (
 )
 from falling_crescent.ground import STACKING, with_room
 from falling_crescent.land import northing
-from falling_crescent.march import RECON, VIA
+from falling_crescent.march import DETRAIN, ENTRAIN, RECON, VIA
 from falling_crescent.movement import obliged
+from falling_crescent.network import obstacles
 from falling_crescent.options import CrescentOptions
 from falling_crescent.panics import EXIT
 from falling_crescent.places import CLAIM, REGULARS_IN_DAMASCUS
@@ -52,7 +53,7 @@ from hexwar_core.api import (
 )
 
 _OUTCOMES = {
-    "strike": {"-": 0, "D": 1, "P": 3, "E": 3},
+    "strike": {"-": 0, "D": 1, "P": 3, "E": 1},
     "panic": {"-": 2, "P": 0},
     "railcut": {"-": 0, "L": 1, "H": 2},
 }
@@ -129,7 +130,7 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
         raid = sum(p.values[-1] for p in squadrons(game, army) if game[MISSION.of(p)] == hex)
         fresh = sum(face_value(game, u) + 1 for u in units if not game.has(u, PANICKED))
         prize = 6 * (hex in game.charts.key_hexes) * bool(near)
-        return (fresh + prize + 3 * bool(near) + 4 * (0 < raid < 5)) * (raid < 5) * bool(fresh)
+        return (fresh + prize + 3 * bool(near) + 4 * (0 < raid < 4)) * (raid < 4) * bool(fresh)
 
     def on_air_mission(self, game: Game, actions: Actions) -> Action | None:
         foes = ground_hexes(game, TURKISH if self.side == BRITISH else BRITISH)
@@ -212,6 +213,8 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
         hexes = actions.arguments(MOVE) or game.board.none
         if actions.find(DONE):
             hexes |= game.board.set([here])
+        if unit.army == TURKISH and (train := self._train(game, actions, unit)):
+            return train
         if not hexes:
             return None
         if is_regular(unit) and not game.has(unit, GUARD):
@@ -220,6 +223,17 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
                 return actions.find(VIA, passing[0])
         hex = self._destination(game, unit, hexes)
         return actions.find(DONE) if hex == here else actions.find(MOVE, hex)
+
+    def _train(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
+        """Turks ride while the line to Damascus is open, and get off where it is not."""
+        here, damascus = game.hex(unit), game.board.regions["damascus"]
+        if not actions.find(ENTRAIN) and not actions.find(DETRAIN):
+            return None
+        clear = game.charts.land.rails - obstacles(game, TURKISH)
+        open_ = bool(game.charts.land.railway.flood(here, clear) & damascus)
+        if open_ and here.distance(damascus[0]) > 3 and not self._staff.holds(game, unit):
+            return actions.find(ENTRAIN)
+        return actions.find(DETRAIN)
 
     def on_flight(self, game: Game, actions: Actions, unit: Counter, hex: Hex) -> Action | None:
         if not (hexes := actions.arguments(MOVE)) or actions.arguments(EXIT):

@@ -14,10 +14,10 @@ from hexwar_core.api import Hex
 
 WORTH = {
     "AE": -12.0, "1A": -6.0, "AR2": -1.5, "AR": -0.7, "EX": -2.5, "BR": 0.3, "DR": 1.5,
-    "DR2": 2.5, "1DE": 3.0, "DP": 4.5, "DE": 3.5,
+    "DR2": 2.5, "1DE": 0.5, "DP": 4.0, "DE": 0.0,
 }  # fmt: skip
 """Panic is worth more than a kill, since only prisoners score."""
-_CAPTURE = 7.0
+_CAPTURE = 9.0
 _BEATEN = ("DR", "DR2", "1DE", "DP", "DE")
 _UNSEEN_STRENGTH = 2
 
@@ -28,8 +28,9 @@ def is_trapped(game: Game, battle: Battle) -> bool:
 
 def worth(game: Game, battle: Battle, result: str, trapped: bool) -> float:
     prize = any(hex in game.charts.key_hexes for hex in battle.targets)
+    prize = prize or any(hex in game.charts.land.trenches for hex in battle.targets)
     if result in _BEATEN:
-        return (_CAPTURE if trapped else WORTH[result]) + 6 * prize
+        return (_CAPTURE if trapped else WORTH[result]) + 5 * prize
     costly = result in ("AE", "1A", "EX") and all(map(is_swift, battle.attackers))
     return WORTH[result] * (1.5 if costly else 1)
 

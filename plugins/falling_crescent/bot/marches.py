@@ -42,6 +42,8 @@ _COLUMNS = {
     "XX Corps": ("Nablus", "Amman"),
 }
 """The towns that each formation makes for on its way to Damascus."""
+_RESERVE = ("146 Regt", "63 Regt", "Jemal", "Kemal", "HQ-VIII", "TArt-7", "Mule Regt")
+"""The formations and units that leave for Damascus at once."""
 _GARRISONS = ("Amman", "Hauran", "Depot", "Army Res")
 
 
@@ -193,6 +195,8 @@ class Staff:
         if special_rules(game) == "lawrence_alone":
             return True
         regulars = game.hexes_of(game.such_that(is_regular))
+        if unit.formation in _RESERVE or unit.id in _RESERVE:
+            return False
         passed = any(northing(hex) < northing(here) - 2 for hex in regulars)
         rear_guard = unit.type in ("infantry", "machine_gun") and not game.has(unit, PANICKED)
         return not passed and here.row > 30 and (rear_guard or not board.within(here, 3) & regulars)

@@ -1,0 +1,8 @@
+import pytest
+
+from .helpers import crescent
+
+
+@pytest.fixture
+def game():
+    return crescent()

@@ -1,0 +1,131 @@
+"""Staging positions and playing them as text.
+
+Most fights are staged on the open plain around 3229, far from any road. Its neighbours are 3228
+(north), 3329, 3330, 3230 (south), 3130 and 3129. Deraa and its railway keep Turks there in supply.
+Nobody holds a card unless a test gives one.
+"""
+
+from functools import cache
+
+import pytest
+
+import hexwar_core
+from falling_crescent.cards import DECKS, holder
+from hexwar_core import IllegalAction
+
+BRITISH_MOVE, BRITISH_FIGHT = "Infantry movement", "Infantry combat"
+
+
+@cache
+def _loaded(variants, options):
+    return hexwar_core.load("falling_crescent", variants, dict(options))
+
+
+def crescent(options=None, variants=()):
+    return _loaded(tuple(variants), tuple((options or {}).items()))
+
+
+def stage(units, phase, *, turn=4, cards=(), options=None, variants=(), then=None, **rest):
+    """`units` is like `"19-Bde 3228, T7-1 3229 panicked"`."""
+
+    def prepare(game):
+        for title in cards:
+            DECKS[holder(game, title)].give(game, holder(game, title), title)
+        if then:
+            then(game)
+
+    rest.setdefault("side", "turkish" if phase in ("Movement", "Combat") else "british")
+    placed = dict(entry.strip().split(" ", 1) for entry in units.split(",") if entry)
+    game = crescent(options, variants)
+    return game.position(placed, phase=phase, turn=turn, prepare=prepare, **rest)
+
+
+def play(state, actions):
+    for action in actions.split(";"):
+        state.apply(action.strip())
+    return state
+
+
+def _do_least(state):
+    legal = state.legal_actions()
+    state.apply(next((word for word in ("end", "done", "resolve") if word in legal), legal[0]))
+
+
+def until(state, *decisions, phase=None, turn=None):
+    """Everybody does as little as they may, up to one of these decisions or the end."""
+    while state.to_act and not (
+        (state.decision in decisions or not decisions)
+        and phase in (None, state.phase)
+        and turn in (None, state.turn)
+    ):
+        _do_least(state)
+    return state
+
+
+def declare(state, hex, *ids):
+    """Attack with these units, skipping the choices that answer themselves."""
+    state.apply(f"target {hex}")
+    for action in (*(f"join {id}" for id in ids), "resolve"):
+        if state.decision == "attackers":
+            joined = state.view(state.to_act).context["attackers"]
+            if action not in [f"join {unit}" for unit in joined]:
+                state.apply(action)
+    return state
+
+
+def fight(state, hex, *ids):
+    return until(declare(state, hex, *ids), "attack")
+
+
+def offered(state, verb):
+    return {str(action.argument) for action in state.legal_actions() if action.verb.name == verb}
+
+
+def refusal(state, action):
+    with pytest.raises(IllegalAction) as caught:
+        state.apply(action)
+    return caught.value.rule
+
+
+def where(state, id):
+    return str(state.game.where(state.game.unit(id)))
+
+
+def markers(state, id):
+    return state.game.markers(state.game.unit(id))
+
+
+def facts(state, kind):
+    return [event.to_dict()["facts"] for event in state.events if event.kind == kind]
+
+
+def odds(state):
+    found = facts(state, "odds")[-1]
+    return found["attack"], found["defence"], found["column"]
+
+
+def result(state):
+    found = facts(state, "result")[-1]
+    return found["column"], found["result"]
+
+
+def die(state):
+    return sum(each["total"] for each in facts(state, "modified") if each["what"] == "die")
+
+
+def points(state, id):
+    """A unit's movement points, by selecting it in a copy."""
+    twin = play(state.clone(), f"select {id}")
+    return twin.view(twin.to_act).context["points"]
+
+
+def reach(state, id):
+    return offered(play(state.clone(), f"select {id}"), "move")
+
+
+def log(state):
+    return "\n".join(event.text for event in state.events if event.type.depth is not None)
+
+
+def hex_marks(state, name):
+    return state.view("british").to_dict()["hex_markers"].get(name, [])
