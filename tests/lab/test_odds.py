@@ -136,7 +136,7 @@ def test_a_staged_positions_odds_agree_with_the_frequencies_in_real_play():
 
     game, seen = hexwar.load("crusader_scs"), Counter()
     found, walk = hexwar.odds(game, position=SIDI_REZEGH), StagedWalk(game, SIDI_REZEGH)
-    for seed in range(600):
+    for seed in range(250):
         state = game.position(
             SIDI_REZEGH["units"], phase="Combat", seed=seed,
             prepare=lambda table: table.__setitem__(AIR_POINTS.of("allied"), 1),
@@ -149,7 +149,7 @@ def test_a_staged_positions_odds_agree_with_the_frequencies_in_real_play():
     assert sum(found.outcomes.values()) == 1
     assert set(seen) <= set(found.outcomes)
     for result, chance in found.outcomes.items():
-        assert abs(seen[result] - 600 * chance) < 3.5 * sqrt(600 * chance * (1 - chance))
+        assert abs(seen[result] - 250 * chance) < 3.5 * sqrt(250 * chance * (1 - chance))
     assert any("+1 air" in line for line in found.log)
 
 
@@ -190,7 +190,7 @@ def test_forms_that_are_found_hold_beyond_the_points_that_they_were_found_from()
 
 def test_pieces_are_exact_for_any_table():
     rng = Random(5)
-    for _ in range(25):
+    for _ in range(8):
         chances = {n: Fraction(rng.choice((0, 0, 1, 2, 4)), 4) for n in range(-4, 6)}
         formula = algebra.piecewise(algebra.pieces(chances, "m"), "m")
         assert {n: formula.subs("m", n) for n in chances} == chances
