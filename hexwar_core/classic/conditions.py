@@ -9,6 +9,7 @@ from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.events import EventType
 from hexwar_core.engine.pieces import Marker, Var
 from hexwar_core.engine.rules import rule
+from hexwar_core.grid.board import HexSet
 from hexwar_core.grid.mobility import Points
 from hexwar_core.mechanics.supply import trace_network
 
@@ -39,20 +40,24 @@ def weather_effect(game: Game) -> WeatherEffect | None:
     return weather.effects.get(game[WEATHER]) if weather else None
 
 
-@rule("supply.trace", "A unit traces supply to a source, clear of enemy units and their zones")
-def in_supply(game: Game, unit: Counter) -> bool:
-    """Whether a unit can trace supply now. A side with no sources always can."""
+def supplied_hexes(game: Game, unit: Counter) -> HexSet:
+    """Where a unit would be in supply. For a side with no sources, that is everywhere."""
     supply, board = game.charts.settings.supply, game.board
     if supply is None or unit.side not in supply.sources:
-        return True
-    mobility, here = game.charts.mobility[unit.type, ()], game.hex(unit)
+        return board.all
     clear = board.all - game.enemy_hexes(unit.side) - blocking_zones(game, unit.side)
-    clear |= board.set([here])
+    clear |= game.hexes_of(game.group([unit]))
     heads = game.charts.zones[supply.sources[unit.side]] & clear
     if supply.along:
         routes = game.charts.mobility["", tuple(supply.along)]
         heads = trace_network(routes, heads, board.all, clear)
-    return here in mobility.flood(heads, clear, supply.range)
+    return game.charts.mobility[unit.type, ()].flood(heads, clear, supply.range)
+
+
+@rule("supply.trace", "A unit traces supply to a source, clear of enemy units and their zones")
+def in_supply(game: Game, unit: Counter) -> bool:
+    """Whether a unit can trace supply now."""
+    return game.hex(unit) in supplied_hexes(game, unit)
 
 
 @rule("supply", "Units out of supply are marked, and are weaker and slower until the next check")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from hexwar_core.bots.toolkit import DistanceMap, ThreatMap
 from hexwar_core.classic.combat import combat_for, may_attack, must_attack
 from hexwar_core.classic.components import Counter, Game
+from hexwar_core.classic.conditions import supplied_hexes
 from hexwar_core.classic.ground import STACKING
 from hexwar_core.classic.judgement import Judgement
 from hexwar_core.classic.movement import destinations, exit_hexes, exits
@@ -169,6 +170,9 @@ class Planner:
         own = unit.defence[max(1, game.steps(unit)) - 1]
         here = game.where(unit)
         compulsory = game.options.combat.mode == "compulsory"
+        supply, supplied = game.charts.settings.supply, game.board.all
+        if supply and game.options.supply.enabled:
+            supplied = supplied_hexes(game, unit)
 
         def merit(hex: Hex) -> float:
             friends = [other for other in game.stack(hex) if other is not unit]
@@ -178,6 +182,8 @@ class Planner:
             value -= _CAUTION * worth * min(odds, 4) / 4
             if hex in self._contact:
                 value -= worth * (0.7 if compulsory or unit.range > 1 else 0.1)
+            if supply and hex not in supplied:
+                value -= worth * (1 if supply.attrition else 0.15)
             if hex in prizes and (hex in wanted or not friends):
                 value += prizes[hex] * (1 if hex in wanted or self._threat[hex] else 0.1)
             return value + 0.02 * (1 if hex == here else self.whim(unit, hex, game.turn))

@@ -1,6 +1,7 @@
 """The codes in a classic results table."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -50,7 +51,7 @@ class Outcome:
 
 def read_outcome(text: str, meanings: Mapping[str, str] | None = None) -> Outcome:
     """A cell such as `DE`, `AR`, `EX`, `D1R2` or `A1/D1`. `meanings` gives a game's own codes."""
-    code = text.strip().upper()
+    code = unicodedata.normalize("NFKC", text).strip().upper()
     rest = (meanings or {}).get(code, code).upper()
     outcome = Outcome(code)
     if rest in _NOTHING:

@@ -1,14 +1,15 @@
 """Writes a new game from the template."""
 
+import re
 import shutil
 from pathlib import Path
 from string import Template
 
-from hexwar_core.classic.settings import NAME
 from hexwar_core.errors import HexwarError
 from hexwar_core.plugin.registry import Registry
 
 _TEMPLATE = Path(__file__).with_name("template")
+_NAME = re.compile(r"[a-z][a-z0-9_-]*")
 _LONGEST_NAME = 60
 
 
@@ -36,7 +37,7 @@ def _files(name: str) -> dict[Path, str]:
 
 def write_game(name: str, parent: Path) -> Path:
     """Make the folder `name` in `parent`, and return it. Nothing that exists is overwritten."""
-    if not NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
+    if not _NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
         raise HexwarError(
             f'"{name}" cannot name a game. Use up to {_LONGEST_NAME} small letters, digits, "-" '
             'and "_", starting with a letter, as in "river_war".'

@@ -26,7 +26,6 @@ from hexwar_core.mechanics.tables import Rounding
 from hexwar_core.mechanics.zones import ZoneKind
 
 VERSION = 1
-NAME = re.compile(r"[a-z][a-z0-9_-]*")
 PROHIBITED = ("no", "p", "x", "prohibited", "impassable")
 
 
@@ -68,7 +67,7 @@ Folded = BeforeValidator(_key)
 Listed = BeforeValidator(_listed)
 Number = Annotated[Points, PlainValidator(_number), WithJsonSchema({})]
 Cost = Annotated[Points | None, PlainValidator(_cost), WithJsonSchema({})]
-Word = Annotated[str, Folded, Field(min_length=1)]
+Word = Annotated[str, Field(min_length=1), Folded]
 Words = Annotated[list[Word], Listed]
 File = Annotated[str, AfterValidator(_file)]
 Count = Annotated[int, Field(ge=0, le=1000)]
@@ -270,7 +269,7 @@ class ScenarioSettings(Part):
 
 
 class Settings(Part):
-    version: Literal[1]
+    version: Annotated[int, Field(ge=1, le=VERSION)]
     name: Word
     title: str = ""
     about: str = ""
@@ -319,8 +318,8 @@ class Settings(Part):
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
-        if not NAME.fullmatch(self.name):
-            raise ValueError('"name" takes letters, digits, "-" and "_", and starts with a letter')
+        if not re.fullmatch(r"\w[\w-]*", self.name):
+            raise ValueError('"name" takes only letters, digits, "-" and "_"')
         for side in filter(None, self._sides_named()):
             if side not in self.sides:
                 raise ValueError(unknown("side", side, self.sides))

@@ -27,6 +27,12 @@ def test_it_leaves_by_an_exit_that_scores(sandbox):
     assert where(red_turn(game.position({"r1": "0103", "b1": "0909"})), "r1") == "exited"
 
 
+def test_it_does_not_march_out_of_supply_to_starve(sandbox):
+    game = sandbox('[supply]\nsources = { red = "0501" }\nrange = 2\nattrition = true')
+    state = red_turn(game.position({"r1": "0501", "b1": "0509"}))
+    assert where(state, "r1") == "0503"
+
+
 @pytest.mark.parametrize("mode", ["optional", "compulsory"])
 def test_it_gathers_for_good_odds_and_shuns_bad_ones(sandbox, mode):
     game = sandbox(table=ODDS, options={"combat.mode": mode})

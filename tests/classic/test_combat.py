@@ -19,6 +19,7 @@ def fight(game, units, result, actions="target 0505"):
         ("ne", (), (), 0),
         ("AE", (True,), (), 0),
         ("Dr", (), (False, 0, 1), 0),
+        ("DR1", (), (False, 0, 1), 0),
         ("DR3", (), (False, 0, 3), 0),
         ("D2r1", (), (False, 2, 1), 0),
         ("AL/DL2", (False, 1), (False, 2), 0),

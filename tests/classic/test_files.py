@@ -54,6 +54,16 @@ def test_a_designers_own_sheets_need_only_a_game_file(tmp_path):
     assert game.odds(1, 2) == ("1:2", {"AE": 0.5, "AR": 0.5})
 
 
+def test_names_may_be_in_any_script_and_letter_case(sandbox):
+    head = 'version = "1"\nname = "Königgrätz"\nsides = ["Red", "BLUE"]\nturns = 4\n'
+    game = sandbox('[zoc]\nkind = "Fluid"', head=head)
+    assert (game.name, game.sides, game.options.zoc.kind) == (
+        "königgrätz",
+        ("red", "blue"),
+        "fluid",
+    )
+
+
 def test_reduced_strengths_are_printed_or_in_proportion(sandbox):
     sheet = "name,side,strength,reduced strength,steps,move,hex\n"
     sheet += "Old Guard,red,8,3,,1,101\nb,blue,7,,3,1,909"
