@@ -237,7 +237,7 @@ def die_modifiers(game: Game, battle: Battle) -> list[Modifier]:
 @rule(
     "8.4",
     "On the cavalry table a charge, the enemy's rear and the ground shift the column",
-    ruling="A charge needs steady, supplied horse, and no mountain, town, trench or machine gun.",
+    ruling="A charge needs steady, supplied horse, and no mountain, town, trench or MG.",
 )
 def _cavalry_shifts(game: Game, battle: Battle) -> list[Modifier]:
     land, steady, routed = game.charts.land, _steady(game, battle), _routed(game, battle)

@@ -192,11 +192,7 @@ def test_the_turk_cannot_tell_a_dummy_from_a_real_arab():
             view = play(state, action).view("turkish")
             frames.append((view.to_dict(), view.to_text(), [e.to_dict() for e in view.events]))
         until(state, "activation", phase="Movement")
-        frames.append(
-            [state.explain(f"select {id}").reason.replace(id, "") for id in (mover, other)][
-                0
-            ].split(":")[0]
-        )
+        frames.append([state.explain(f"select {id}").rule for id in ("Dummy-1", "Sherifian")])
         frames.append(reach(state, "T7-1"))
         frames.append(state.view("turkish").sample(Random(1)).view("turkish").to_dict())
         return frames
