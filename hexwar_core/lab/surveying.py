@@ -60,15 +60,21 @@ def survey(game: Game, scenario: str | None = None, seed: int = 1) -> Survey:
     """The board, and each scenario's units and objectives on it."""
     found = survey_board(game.board)
     movers = _Movers(game)
-    if not movers.all:
+    if not movers.all and not movers.movements:
         found.warnings.append("The game has no Mobility, so units and objectives are not checked.")
         return found
-    for route in game.board.routes:
+    for route in game.board.routes if movers.all else ():
         for hex in route.hexes:
             if all(each.costs.terrain[hex.terrain] is None for each in movers.all):
                 found.warnings.append(f"A {route.kind} runs through {hex}, which is {hex.terrain}.")
-    for name in game.scenarios if scenario is None else [game.scenario(scenario).name]:
-        found.problems += (f"{name}: {text}" for text in _play_through(game, name, seed, movers))
+    names = game.scenarios if scenario is None else [game.scenario(scenario).name]
+    told = {name: list(_play_through(game, name, seed, movers)) for name in names}
+    # The region of objectives serves every scenario, and one may use only part of the map.
+    everywhere = set.intersection(*({hex for hex, _ in faults} for faults in told.values()))
+    for name, faults in told.items():
+        for hex, text in faults:
+            if hex is None or hex in everywhere or isinstance(game.charts, Charts):
+                found.problems.append(f"{name}: {text}")
     found.problems = list(dict.fromkeys(found.problems))
     found.warnings = list(dict.fromkeys(found.warnings))
     return found
@@ -80,11 +86,11 @@ class _Movers:
     def __init__(self, game: Game) -> None:
         module = sys.modules[game._definition.load.__module__]
         declared = top_level(sys.modules.get(module.__package__ or "", module))
-        self._movements = [value for value in declared if isinstance(value, Movement)]
+        self.movements = [value for value in declared if isinstance(value, Movement)]
         self.all = list(_mobilities(game.charts, 3))
 
     def of(self, game: Play[Any], unit: Unit) -> list[Mobility]:
-        return list({m.mobility(game, unit): None for m in self._movements}) or self.all
+        return list({m.mobility(game, unit): None for m in self.movements}) or self.all
 
 
 def _mobilities(value: object, depth: int) -> Iterator[Mobility]:
@@ -102,7 +108,10 @@ def _mobilities(value: object, depth: int) -> Iterator[Mobility]:
             yield from _mobilities(part, depth - 1)
 
 
-def _play_through(game: Game, scenario: str, seed: int, movers: _Movers) -> Iterator[str]:
+def _play_through(
+    game: Game, scenario: str, seed: int, movers: _Movers
+) -> Iterator[tuple[Hex | None, str]]:
+    """Each fault, with its hex if it is an objective out of reach."""
     first: dict[Unit, tuple[Hex, list[Mobility]]] = {}
     try:
         state = game.start(scenario, seed, events=())
@@ -117,11 +126,12 @@ def _play_through(game: Game, scenario: str, seed: int, movers: _Movers) -> Iter
                 break
             state.apply(ask(players[state.to_act], state))
     except HexwarError as error:
-        yield f"play stopped before every unit was placed: {error}"
+        yield None, f"play stopped before every unit was placed: {error}"
     reached = dict.fromkeys((unit.side for unit in first), game.board.none)
     for unit, (hex, mobilities) in first.items():
         if not any(hex in mobility.passable for mobility in mobilities):
-            yield f"{unit.name} starts in {say(hex)}, which is {hex.terrain}: it may not be there."
+            where = f"{say(hex)}, which is {hex.terrain}"
+            yield None, f"{unit.name} starts in {where}: it may not be there."
             continue
         for mobility in mobilities:
             reached[unit.side] |= mobility.flood(hex, game.board.all)
@@ -130,7 +140,8 @@ def _play_through(game: Game, scenario: str, seed: int, movers: _Movers) -> Iter
         for hex in hexes:
             if cut_off := [t[0] for t in teams if not any(hex in reached.get(s, ()) for s in t)]:
                 who = " or ".join(sorted(cut_off))
-                yield f"no unit of {who} can ever reach the objective {say(hex)} ({hex.terrain})."
+                what = f"the objective {say(hex)} ({hex.terrain})"
+                yield hex, f"no unit of {who} can ever reach {what}."
 
 
 def _objectives(game: Game, scenario: str) -> Iterator[tuple[HexSet, Sequence[str]]]:

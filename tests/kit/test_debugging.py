@@ -87,7 +87,7 @@ side = "red"
 """,
     "terrain.csv": "terrain,move\nclear,1\nsea,P",
     "map.csv": "clear,clear,clear,clear,sea,clear\n" * 4,
-    "counters.csv": "id,side,attack,move,hex\nfoot,red,2,3,0302\nguns,blue,2,1,0402",
+    "counters.csv": "id,side,strength,move,hex\nfoot,red,2,3,0302\nguns,blue,2,1,0402",
     "combat.csv": "roll,1:1,2:1\n1-6,AE,DE",
 }
 
