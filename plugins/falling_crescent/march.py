@@ -33,6 +33,7 @@ from falling_crescent.counters import (
     is_railway_gun,
     is_ship,
 )
+from falling_crescent.fog import unseen
 from falling_crescent.ground import (
     WITHDRAWING,
     Routes,
@@ -374,8 +375,9 @@ def _act(game: Game, march: March, choice: Action) -> None:
 async def carry_out(game: Game, unit: Counter) -> None:
     march, escorted = March(game, unit), []
     while True:
-        # An Arab's allowance would tell what it is.
-        points: dict[str, Any] = {} if is_arab(unit) else {"points": march.left}
+        # A hidden unit's allowance would tell what it is.
+        hidden = unit in unseen(game, game.opponent(unit.side))
+        points: dict[str, Any] = {} if hidden else {"points": march.left}
         choice = await game.choose(
             unit.side, "move", lambda: _offers(game, march),
             rule="4.2", always_ask=march.fresh or is_arab(unit),

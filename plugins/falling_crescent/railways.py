@@ -49,7 +49,8 @@ from hexwar_core.api import (
 )
 
 CUT = Verb("cut", "hex")
-TRIED = EventType("cut_tried", "The railway at {hex} is attacked, {roll}: {result}")
+TRIED = EventType("cut_tried", "The railway at {hex} is attacked: {result}")
+WORKED = EventType("cut_roll", "{roll}", 2)
 
 RODE = Marker("rode", "phase")
 RAILHEAD = Var[Hex | None]("railhead", None)
@@ -169,12 +170,7 @@ async def _attempt(game: Game, hex: Hex, units: list[Counter]) -> None:
     ]
     secret = bool(unseen(game, TURKISH) & game.group(stack))
     outcome = await roll_on(game, "railcut", hex, units, modifiers=modifiers, secret=secret)
-    words, allies = _WORDS[outcome.result], game.team(BRITISH)
-    game.emit(
-        TRIED, "4.8.6", seen_by=allies if secret else None,
-        hex=hex, roll=told(outcome), result=words,
-    )  # fmt: skip
-    if secret:
-        game.emit(TRIED, "4.8.6", seen_by=[TURKISH], hex=hex, roll="face down", result=words)
+    game.emit(TRIED, "4.8.6", hex=hex, result=_WORDS[outcome.result])
+    game.emit(WORKED, None, seen_by=game.team(BRITISH) if secret else None, roll=told(outcome))
     if outcome.result != "-":
         set_cut(game, hex, cut_level(game, hex) + "-LH".index(outcome.result), "4.8.6")
