@@ -60,13 +60,6 @@ def survey(game: Game, scenario: str | None = None, seed: int = 1) -> Survey:
     """The board, and each scenario's units and objectives on it."""
     found = survey_board(game.board)
     movers = _Movers(game)
-    if not movers.all and not movers.movements:
-        found.warnings.append("The game has no Mobility, so units and objectives are not checked.")
-        return found
-    for route in game.board.routes if movers.all else ():
-        for hex in route.hexes:
-            if all(each.costs.terrain[hex.terrain] is None for each in movers.all):
-                found.warnings.append(f"A {route.kind} runs through {hex}, which is {hex.terrain}.")
     names = game.scenarios if scenario is None else [game.scenario(scenario).name]
     told = {name: list(_play_through(game, name, seed, movers)) for name in names}
     # The region of objectives serves every scenario, and one may use only part of the map.
@@ -75,6 +68,13 @@ def survey(game: Game, scenario: str | None = None, seed: int = 1) -> Survey:
         for hex, text in faults:
             if hex is None or hex in everywhere or isinstance(game.charts, Charts):
                 found.problems.append(f"{name}: {text}")
+    if not movers.all and not movers.movements:
+        found.warnings.append("The game has no Mobility, so units and objectives are not checked.")
+    known = movers.all
+    for route in game.board.routes if known else ():
+        for hex in route.hexes:
+            if all(each.costs.terrain[hex.terrain] is None for each in known):
+                found.warnings.append(f"A {route.kind} runs through {hex}, which is {hex.terrain}.")
     found.problems = list(dict.fromkeys(found.problems))
     found.warnings = list(dict.fromkeys(found.warnings))
     return found
@@ -87,10 +87,15 @@ class _Movers:
         module = sys.modules[game._definition.load.__module__]
         declared = top_level(sys.modules.get(module.__package__ or "", module))
         self.movements = [value for value in declared if isinstance(value, Movement)]
-        self.all = list(_mobilities(game.charts, 3))
+        self._charts = game.charts
+
+    @property
+    def all(self) -> list[Mobility]:
+        """Asked afresh, since a game may make each one on first use."""
+        return list(_mobilities(self._charts, 3))
 
     def of(self, game: Play[Any], unit: Unit) -> list[Mobility]:
-        return list({m.mobility(game, unit): None for m in self.movements}) or self.all
+        return list({m.mobility(game, unit): None for m in self.movements})
 
 
 def _mobilities(value: object, depth: int) -> Iterator[Mobility]:
@@ -128,7 +133,10 @@ def _play_through(
     except HexwarError as error:
         yield None, f"play stopped before every unit was placed: {error}"
     reached = dict.fromkeys((unit.side for unit in first), game.board.none)
-    for unit, (hex, mobilities) in first.items():
+    if not (known := movers.all) and not movers.movements:
+        return
+    for unit, (hex, own) in first.items():
+        mobilities = own or known
         if not any(hex in mobility.passable for mobility in mobilities):
             where = f"{say(hex)}, which is {hex.terrain}"
             yield None, f"{unit.name} starts in {where}: it may not be there."
