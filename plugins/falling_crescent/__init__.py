@@ -3,14 +3,15 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from falling_crescent import battle, fog, inspection, setup, victory
-from falling_crescent.bot import CrescentBot
-from falling_crescent.components import load
-from falling_crescent.counters import ARAB, BRITISH, TURKISH
-from falling_crescent.options import CrescentOptions
-from falling_crescent.sequence import SEQUENCE
-from falling_crescent.variants import VARIANTS
 from hexwar_core.api import Bot, GameDefinition, Variant, hookimpl
+
+from . import battle, fog, inspection, setup, victory
+from .bot import CrescentBot
+from .components import load
+from .counters import ARAB, BRITISH, TURKISH
+from .options import CrescentOptions
+from .sequence import SEQUENCE
+from .variants import VARIANTS
 
 NAME = "falling_crescent"
 

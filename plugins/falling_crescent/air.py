@@ -2,32 +2,6 @@
 
 from collections.abc import Sequence
 
-from falling_crescent.cards import in_effect, offer_title, roll_on, told
-from falling_crescent.casualties import choose_loss, eliminate
-from falling_crescent.charts import Airfield
-from falling_crescent.components import Game, Units
-from falling_crescent.counters import (
-    BRITISH,
-    PANICKED,
-    TURKISH,
-    Counter,
-    is_air,
-    is_arab,
-    is_german,
-    is_von_sanders,
-)
-from falling_crescent.network import INTERDICTED, LINE, own_rails
-from falling_crescent.units import (
-    disrupt,
-    enemy,
-    ground_hexes,
-    is_dash,
-    is_preliminary,
-    panic,
-    pick,
-    special_rules,
-    troops,
-)
 from hexwar_core.api import (
     END,
     SELECT,
@@ -43,6 +17,33 @@ from hexwar_core.api import (
     Verb,
     held_by,
     rule,
+)
+
+from .cards import in_effect, offer_title, roll_on, told
+from .casualties import choose_loss, eliminate
+from .charts import Airfield
+from .components import Game, Units
+from .counters import (
+    BRITISH,
+    PANICKED,
+    TURKISH,
+    Counter,
+    is_air,
+    is_arab,
+    is_german,
+    is_von_sanders,
+)
+from .network import INTERDICTED, LINE, own_rails
+from .units import (
+    disrupt,
+    enemy,
+    ground_hexes,
+    is_dash,
+    is_preliminary,
+    panic,
+    pick,
+    special_rules,
+    troops,
 )
 
 TRANSFER = Verb("transfer", lambda charts: list(charts.airfields))

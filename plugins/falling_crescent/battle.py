@@ -8,64 +8,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from falling_crescent import results
-from falling_crescent.cards import (
-    PLAY,
-    has_cards,
-    held,
-    holder,
-    offer_title,
-    play_title,
-    roll_on,
-    serves,
-)
-from falling_crescent.cards import told as told_roll
-from falling_crescent.casualties import eliminate, remove_dummy
-from falling_crescent.components import CAVALRY, INFANTRY, Game, Units
-from falling_crescent.counters import (
-    ATTACKED,
-    BRITISH,
-    DISRUPTED,
-    ENTRAINED,
-    PANICKED,
-    TURKISH,
-    Counter,
-    is_arab,
-    is_dummy,
-    is_machine_gun,
-    is_ship,
-    is_von_sanders,
-)
-from falling_crescent.fog import show, turn_down, unseen
-from falling_crescent.ground import frozen
-from falling_crescent.odds import (
-    DEFENDED,
-    FIRED_MG,
-    INSPIRED,
-    Battle,
-    attack_total,
-    cannot_attack_in_panic,
-    column_shifts,
-    defence_total,
-    die_modifiers,
-    leads,
-    may_use_cavalry_table,
-    odds_column,
-    option_shift,
-)
-from falling_crescent.reinforcements import ARABS_REFUSE
-from falling_crescent.retreats import advance, retreat, retreat_ways
-from falling_crescent.supply import ATATURK, STORES
-from falling_crescent.units import (
-    disordered,
-    disrupt,
-    enemy,
-    guns,
-    is_preliminary,
-    owner_of,
-    pick,
-    troops,
-)
 from hexwar_core.api import (
     DONE,
     FOUGHT,
@@ -81,6 +23,65 @@ from hexwar_core.api import (
     Var,
     Verb,
     rule,
+)
+
+from . import results
+from .cards import (
+    PLAY,
+    has_cards,
+    held,
+    holder,
+    offer_title,
+    play_title,
+    roll_on,
+    serves,
+)
+from .cards import told as told_roll
+from .casualties import eliminate, remove_dummy
+from .components import CAVALRY, INFANTRY, Game, Units
+from .counters import (
+    ATTACKED,
+    BRITISH,
+    DISRUPTED,
+    ENTRAINED,
+    PANICKED,
+    TURKISH,
+    Counter,
+    is_arab,
+    is_dummy,
+    is_machine_gun,
+    is_ship,
+    is_von_sanders,
+)
+from .fog import show, turn_down, unseen
+from .ground import frozen
+from .odds import (
+    DEFENDED,
+    FIRED_MG,
+    INSPIRED,
+    Battle,
+    attack_total,
+    cannot_attack_in_panic,
+    column_shifts,
+    defence_total,
+    die_modifiers,
+    leads,
+    may_use_cavalry_table,
+    odds_column,
+    option_shift,
+)
+from .reinforcements import ARABS_REFUSE
+from .retreats import advance, retreat, retreat_ways
+from .supply import ATATURK, STORES
+from .units import (
+    disordered,
+    disrupt,
+    enemy,
+    guns,
+    is_preliminary,
+    owner_of,
+    pick,
+    troops,
 )
 
 TABLE = Verb("table", (INFANTRY, CAVALRY))

@@ -1,9 +1,11 @@
 """7.4.8: Turks who are ringed may try to break out before the British attack."""
 
-from falling_crescent.cards import offer_title, roll_on, serves, told
-from falling_crescent.casualties import eliminate
-from falling_crescent.components import Game, Units
-from falling_crescent.counters import (
+from hexwar_core.api import END, EventType, Hex, HexMarker, HexSet, Modifier, Var, Verb, rule
+
+from .cards import offer_title, roll_on, serves, told
+from .casualties import eliminate
+from .components import Game, Units
+from .counters import (
     BRITISH,
     BROKE_OUT,
     ENTRAINED,
@@ -16,12 +18,12 @@ from falling_crescent.counters import (
     is_swift,
     is_wagon,
 )
-from falling_crescent.fog import show, turn_down
-from falling_crescent.ground import entry
-from falling_crescent.panics import morale, steady_roll
-from falling_crescent.results import surrender
-from falling_crescent.retreats import follow, ways
-from falling_crescent.units import (
+from .fog import show, turn_down
+from .ground import entry
+from .panics import morale, steady_roll
+from .results import surrender
+from .retreats import follow, ways
+from .units import (
     bank,
     disordered,
     forces,
@@ -32,8 +34,7 @@ from falling_crescent.units import (
     strip_guns,
     troops,
 )
-from falling_crescent.zones import beside, exerting, is_in, touches
-from hexwar_core.api import END, EventType, Hex, HexMarker, HexSet, Modifier, Var, Verb, rule
+from .zones import beside, exerting, is_in, touches
 
 BREAK = Verb("break", "hex")
 TRIED = EventType("breakout", "{unit} tries to break out, {roll}: {result}")

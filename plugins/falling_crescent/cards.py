@@ -8,10 +8,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from falling_crescent.charts import TITLES
-from falling_crescent.components import Game
-from falling_crescent.counters import ARAB, BRITISH, GERMAN, TURKISH, Counter
-from falling_crescent.units import arab_side
 from hexwar_core.api import (
     DONE,
     Action,
@@ -25,6 +21,11 @@ from hexwar_core.api import (
     Verb,
     rule,
 )
+
+from .charts import TITLES
+from .components import Game
+from .counters import ARAB, BRITISH, GERMAN, TURKISH, Counter
+from .units import arab_side
 
 PLAY, REPLACE, RAISE, LOWER, RIGHT, LEFT = (
     Verb(name, TITLES) for name in ("play", "replace", "raise", "lower", "right", "left")

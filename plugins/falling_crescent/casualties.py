@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from falling_crescent.cards import in_effect
-from falling_crescent.components import Game
-from falling_crescent.counters import (
+from hexwar_core.api import LOSE, OUT, PLACE, EventType, Hex, HexSet, Marker, Var, rule
+
+from .cards import in_effect
+from .components import Game
+from .counters import (
     GUARD,
     RETURNING,
     STRIPPED,
@@ -17,13 +19,12 @@ from falling_crescent.counters import (
     is_regular,
     is_turkish_leader,
 )
-from falling_crescent.fog import ARABS
-from falling_crescent.ground import entry
-from falling_crescent.land import EAST
-from falling_crescent.places import arrive
-from falling_crescent.units import bank, owner_of, pick, special_rules, troops
-from falling_crescent.zones import british_zones
-from hexwar_core.api import LOSE, OUT, PLACE, EventType, Hex, HexSet, Marker, Var, rule
+from .fog import ARABS
+from .ground import entry
+from .land import EAST
+from .places import arrive
+from .units import bank, owner_of, pick, special_rules, troops
+from .zones import british_zones
 
 CAPTIVE, SURRENDERED, OVERSTACKED, EXITED = "prisoners", "surrendered", "overstacked", "exited"
 ESCORTING = "escorting"

@@ -2,21 +2,6 @@
 
 from functools import partial
 
-from falling_crescent.cards import in_effect, roll_on, told
-from falling_crescent.casualties import nearest
-from falling_crescent.components import Game
-from falling_crescent.counters import (
-    ATTACKED,
-    BRITISH,
-    DISRUPTED,
-    GUARD,
-    MOVED,
-    TURKISH,
-    Counter,
-    is_british_mounted,
-)
-from falling_crescent.units import bank, clear, face_value, ground_hexes, troops
-from falling_crescent.zones import beside, zones_for
 from hexwar_core.api import (
     JOIN,
     RESOLVE,
@@ -27,6 +12,22 @@ from hexwar_core.api import (
     Offers,
     rule,
 )
+
+from .cards import in_effect, roll_on, told
+from .casualties import nearest
+from .components import Game
+from .counters import (
+    ATTACKED,
+    BRITISH,
+    DISRUPTED,
+    GUARD,
+    MOVED,
+    TURKISH,
+    Counter,
+    is_british_mounted,
+)
+from .units import bank, clear, face_value, ground_hexes, troops
+from .zones import beside, zones_for
 
 FORAGED = EventType("foraged", "{units} {units:looks|look} for water, {roll}: {result}")
 

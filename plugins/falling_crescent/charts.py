@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, fields
 
-from falling_crescent.counters import BRITISH, NATIONS, TURKISH, Counter, is_air, is_token
 from hexwar_core.api import D6, Board, DataFolder, Hex, HexwarError, ResultsTable, hex_in
+
+from .counters import BRITISH, NATIONS, TURKISH, Counter, is_air, is_token
 
 RESULTS = ("AE", "1A", "AR2", "AR", "EX", "BR", "DR", "DR2", "1DE", "DP", "DE")
 _SMALL_TABLES = {

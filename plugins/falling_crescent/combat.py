@@ -3,31 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from falling_crescent import battle, titles
-from falling_crescent.battle import THREATENED
-from falling_crescent.cards import PLAY
-from falling_crescent.components import Game, Units
-from falling_crescent.counters import (
-    ATTACKED,
-    ENTRAINED,
-    RECONNOITRED,
-    TURKISH,
-    Counter,
-    is_arab,
-    is_bracketed,
-    is_dummy,
-    is_leader,
-    is_von_sanders,
-    moves_in_either_phase,
-)
-from falling_crescent.fog import show, unseen
-from falling_crescent.ground import feuds_with, frozen
-from falling_crescent.movement import ENDED, acting_side, interrupt
-from falling_crescent.odds import DEFENDED, Battle, cannot_attack_in_panic
-from falling_crescent.reinforcements import ARABS_REFUSE
-from falling_crescent.supply import in_command
-from falling_crescent.units import enemy, forces, guns, is_preliminary, troops
-from falling_crescent.zones import beside, either_bank, is_in, touches
 from hexwar_core.api import (
     END,
     JOIN,
@@ -41,6 +16,32 @@ from hexwar_core.api import (
     Verb,
     rule,
 )
+
+from . import battle, titles
+from .battle import THREATENED
+from .cards import PLAY
+from .components import Game, Units
+from .counters import (
+    ATTACKED,
+    ENTRAINED,
+    RECONNOITRED,
+    TURKISH,
+    Counter,
+    is_arab,
+    is_bracketed,
+    is_dummy,
+    is_leader,
+    is_von_sanders,
+    moves_in_either_phase,
+)
+from .fog import show, unseen
+from .ground import feuds_with, frozen
+from .movement import ENDED, acting_side, interrupt
+from .odds import DEFENDED, Battle, cannot_attack_in_panic
+from .reinforcements import ARABS_REFUSE
+from .supply import in_command
+from .units import enemy, forces, guns, is_preliminary, troops
+from .zones import beside, either_bank, is_in, touches
 
 THREATEN = Verb("threaten", "hex")
 ATTACKS = EventType("attacked", "{units} {units:attacks|attack} {defenders} in {hexes}")

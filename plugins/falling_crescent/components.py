@@ -3,11 +3,6 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from falling_crescent import charts
-from falling_crescent.charts import Airfield, Card, Numbers, Start
-from falling_crescent.counters import Counter, read_counters
-from falling_crescent.land import ROUTES, Land, read_terrain
-from falling_crescent.options import CrescentOptions
 from hexwar_core.api import (
     D6,
     TWO_D6,
@@ -22,6 +17,12 @@ from hexwar_core.api import (
     read_scenarios,
     read_table,
 )
+
+from . import charts
+from .charts import Airfield, Card, Numbers, Start
+from .counters import Counter, read_counters
+from .land import ROUTES, Land, read_terrain
+from .options import CrescentOptions
 
 INFANTRY, CAVALRY = "infantry", "cavalry"
 _RULES = ("campaign", "samakh", "without_lawrence", "lawrence_alone", "damascus")

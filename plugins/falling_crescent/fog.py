@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from random import Random
 from typing import Any
 
-from falling_crescent.cards import DECKS
-from falling_crescent.components import Game, Units
-from falling_crescent.counters import (
+from hexwar_core.api import FaceDown, Play, Secrets, TopUnitOnly, UnitSet, rule
+
+from .cards import DECKS
+from .components import Game, Units
+from .counters import (
     DEPLOYING,
     FACE_UP,
     FOR_AZRAK,
@@ -21,9 +23,8 @@ from falling_crescent.counters import (
     is_token,
     stacks_free,
 )
-from falling_crescent.options import CrescentOptions
-from falling_crescent.units import clear, disordered, is_preliminary
-from hexwar_core.api import FaceDown, Play, Secrets, TopUnitOnly, UnitSet, rule
+from .options import CrescentOptions
+from .units import clear, disordered, is_preliminary
 
 _LAYER = 1 << 16
 

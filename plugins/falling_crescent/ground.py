@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from falling_crescent.components import Game, Units
-from falling_crescent.counters import (
+from hexwar_core.api import DESTROYED, Hex, HexSet, Marker, Mobility, Points, Reach, Stacking, rule
+
+from .components import Game, Units
+from .counters import (
     BEDOUIN,
     BRITISH,
     TRIBES,
@@ -16,9 +18,9 @@ from falling_crescent.counters import (
     is_ship,
     stacks_free,
 )
-from falling_crescent.land import BANKS, EAST, WEST
-from falling_crescent.network import own_rails
-from falling_crescent.units import (
+from .land import BANKS, EAST, WEST
+from .network import own_rails
+from .units import (
     bank,
     enemy,
     forces,
@@ -27,8 +29,7 @@ from falling_crescent.units import (
     is_preliminary,
     special_rules,
 )
-from falling_crescent.zones import Places, zones_for
-from hexwar_core.api import DESTROYED, Hex, HexSet, Marker, Mobility, Points, Reach, Stacking, rule
+from .zones import Places, zones_for
 
 WITHDRAWING = Marker("withdrawing")
 _LATE_DIVISIONS = ("10 Div", "53 Div")

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from falling_crescent import battle
-from falling_crescent.cards import DECKS, hand_limit, tabled
-from falling_crescent.casualties import CAPTIVE, prisoners_of
-from falling_crescent.components import Game
-from falling_crescent.counters import BRITISH, GUARD, PANICKED, TURKISH, is_regular, is_token
-from falling_crescent.network import HEAVY_CUT, LIGHT_CUT
-from falling_crescent.odds import Battle
-from falling_crescent.units import ground_hexes
 from hexwar_core.api import Engagement, HexwarError
+
+from . import battle
+from .cards import DECKS, hand_limit, tabled
+from .casualties import CAPTIVE, prisoners_of
+from .components import Game
+from .counters import BRITISH, GUARD, PANICKED, TURKISH, is_regular, is_token
+from .network import HEAVY_CUT, LIGHT_CUT
+from .odds import Battle
+from .units import ground_hexes
 
 _ROOM = 2
 

@@ -3,56 +3,6 @@
 from fractions import Fraction
 from typing import Any
 
-from falling_crescent import restraints
-from falling_crescent.cards import in_effect
-from falling_crescent.casualties import (
-    ESCORTING,
-    assign,
-    can_escort,
-    hand_over,
-    prisoners_in,
-    prisoners_of,
-    spare_hands,
-    to_pile,
-)
-from falling_crescent.cavalry import THIRSTY, is_halved, may_reconnoitre, towards_water
-from falling_crescent.components import Game
-from falling_crescent.counters import (
-    DISRUPTED,
-    EAST_BANK,
-    ENTRAINED,
-    FRENCH,
-    GUARD,
-    MOVED,
-    RECONNOITRED,
-    STRIPPED,
-    TURKISH,
-    Counter,
-    is_arab,
-    is_british_mounted,
-    is_railway_gun,
-    is_ship,
-)
-from falling_crescent.fog import unseen
-from falling_crescent.ground import (
-    WITHDRAWING,
-    Routes,
-    banks_for,
-    feuding_hexes,
-    halts,
-    is_locked,
-    steps_from,
-    voluntary_entry,
-)
-from falling_crescent.land import BANKS, EAST, WEST
-from falling_crescent.network import obstacles, own_rails
-from falling_crescent.panics import EXIT, leave_north
-from falling_crescent.places import go, prizes
-from falling_crescent.railways import RODE, carries_prisoners, has_seats, may_entrain
-from falling_crescent.stacking import ENTERED
-from falling_crescent.supply import moves_unsupplied
-from falling_crescent.units import bank, in_good_order, special_rules, troops
-from falling_crescent.zones import either_bank, zones_for
 from hexwar_core.api import (
     DONE,
     MOVE,
@@ -68,6 +18,57 @@ from hexwar_core.api import (
     Verb,
     rule,
 )
+
+from . import restraints
+from .cards import in_effect
+from .casualties import (
+    ESCORTING,
+    assign,
+    can_escort,
+    hand_over,
+    prisoners_in,
+    prisoners_of,
+    spare_hands,
+    to_pile,
+)
+from .cavalry import THIRSTY, is_halved, may_reconnoitre, towards_water
+from .components import Game
+from .counters import (
+    DISRUPTED,
+    EAST_BANK,
+    ENTRAINED,
+    FRENCH,
+    GUARD,
+    MOVED,
+    RECONNOITRED,
+    STRIPPED,
+    TURKISH,
+    Counter,
+    is_arab,
+    is_british_mounted,
+    is_railway_gun,
+    is_ship,
+)
+from .fog import unseen
+from .ground import (
+    WITHDRAWING,
+    Routes,
+    banks_for,
+    feuding_hexes,
+    halts,
+    is_locked,
+    steps_from,
+    voluntary_entry,
+)
+from .land import BANKS, EAST, WEST
+from .network import obstacles, own_rails
+from .panics import EXIT, leave_north
+from .places import go, prizes
+from .railways import RODE, carries_prisoners, has_seats, may_entrain
+from .stacking import ENTERED
+from .supply import moves_unsupplied
+from .units import bank, in_good_order, special_rules, troops
+from .zones import either_bank, zones_for
 
 VIA, BANK = Verb("via", "hex"), Verb("bank", BANKS)
 RECON, ENTRAIN, DETRAIN = Verb("recon"), Verb("entrain"), Verb("detrain")

@@ -2,12 +2,14 @@
 
 from functools import partial
 
-from falling_crescent import march, restraints, titles
-from falling_crescent.cards import PLAY
-from falling_crescent.casualties import bring_substitute
-from falling_crescent.cavalry import NO_RECON, check_water, must_check
-from falling_crescent.components import Game, Units
-from falling_crescent.counters import (
+from hexwar_core.api import DONE, END, SELECT, Offers, Var, rule
+
+from . import march, restraints, titles
+from .cards import PLAY
+from .casualties import bring_substitute
+from .cavalry import NO_RECON, check_water, must_check
+from .components import Game, Units
+from .counters import (
     BRITISH,
     MOVED,
     PANICKED,
@@ -15,12 +17,11 @@ from falling_crescent.counters import (
     Counter,
     moves_in_either_phase,
 )
-from falling_crescent.ground import frozen
-from falling_crescent.panics import ABANDON, abandon, flee, may_abandon
-from falling_crescent.places import claim
-from falling_crescent.reinforcements import RISEN, rise
-from falling_crescent.units import arab_side, clear
-from hexwar_core.api import DONE, END, SELECT, Offers, Var, rule
+from .ground import frozen
+from .panics import ABANDON, abandon, flee, may_abandon
+from .places import claim
+from .reinforcements import RISEN, rise
+from .units import arab_side, clear
 
 ENDED = Var("ended", False, "phase")
 

@@ -1,10 +1,11 @@
 """The state of the railways: whose they are, and what obstructs them."""
 
-from falling_crescent.components import Game
-from falling_crescent.counters import BRITISH
-from falling_crescent.units import enemy, ground_hexes
-from falling_crescent.zones import either_bank, zones_against
 from hexwar_core.api import EventType, Hex, HexMarker, HexSet, rule
+
+from .components import Game
+from .counters import BRITISH
+from .units import enemy, ground_hexes
+from .zones import either_bank, zones_against
 
 LIGHT_CUT, HEAVY_CUT = HexMarker("light_cut"), HexMarker("heavy_cut")
 INTERDICTED, CONVERTED = HexMarker("interdicted"), HexMarker("converted")

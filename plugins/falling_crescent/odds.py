@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from falling_crescent.cards import in_effect
-from falling_crescent.components import CAVALRY, INFANTRY, Game
-from falling_crescent.counters import (
+from hexwar_core.api import Hex, HexMarker, Marker, Modifier, Points, rule
+
+from .cards import in_effect
+from .components import CAVALRY, INFANTRY, Game
+from .counters import (
     BRITISH,
     BROKE_OUT,
     DISRUPTED,
@@ -24,9 +26,8 @@ from falling_crescent.counters import (
     is_von_sanders,
     is_wagon,
 )
-from falling_crescent.supply import fights_unsupplied, in_command, inspired_by
-from falling_crescent.units import bank, face_value, halved, in_good_order
-from hexwar_core.api import Hex, HexMarker, Marker, Modifier, Points, rule
+from .supply import fights_unsupplied, in_command, inspired_by
+from .units import bank, face_value, halved, in_good_order
 
 DEFENDED = Marker("defended", "phase")
 FIRED_MG = Marker("suppressed_with", "phase")

@@ -2,27 +2,6 @@
 
 from collections.abc import Sequence
 
-from falling_crescent.cards import offer_title, roll_on, told
-from falling_crescent.casualties import EXITED, to_pile
-from falling_crescent.components import Game, Units
-from falling_crescent.counters import (
-    DISRUPTED,
-    MOVED,
-    PANICKED,
-    TURKISH,
-    Counter,
-    is_german,
-    is_railway_gun,
-    is_regular,
-    is_staff,
-)
-from falling_crescent.ground import Routes, halts, is_locked, steps_from, voluntary_entry, with_room
-from falling_crescent.land import northing
-from falling_crescent.network import obstacles
-from falling_crescent.places import go
-from falling_crescent.supply import in_supply
-from falling_crescent.units import bank, forces, guns, is_dash, panic, special_rules, troops
-from falling_crescent.zones import zones_for
 from hexwar_core.api import (
     D6,
     MOVE,
@@ -35,6 +14,28 @@ from hexwar_core.api import (
     Verb,
     rule,
 )
+
+from .cards import offer_title, roll_on, told
+from .casualties import EXITED, to_pile
+from .components import Game, Units
+from .counters import (
+    DISRUPTED,
+    MOVED,
+    PANICKED,
+    TURKISH,
+    Counter,
+    is_german,
+    is_railway_gun,
+    is_regular,
+    is_staff,
+)
+from .ground import Routes, halts, is_locked, steps_from, voluntary_entry, with_room
+from .land import northing
+from .network import obstacles
+from .places import go
+from .supply import in_supply
+from .units import bank, forces, guns, is_dash, panic, special_rules, troops
+from .zones import zones_for
 
 EXIT = Verb("exit", "hex")
 ABANDON = Verb("abandon", "unit")

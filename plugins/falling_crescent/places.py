@@ -2,22 +2,6 @@
 
 from collections.abc import Sequence
 
-from falling_crescent.components import Game
-from falling_crescent.counters import (
-    BRITISH,
-    EAST_BANK,
-    REPAIRING,
-    TURKISH,
-    Counter,
-    is_arab,
-    is_dummy,
-    is_leader,
-    is_regular,
-    is_ship,
-)
-from falling_crescent.fog import ARABS
-from falling_crescent.land import EAST
-from falling_crescent.units import arab_side, enemy, is_dash
 from hexwar_core.api import (
     DONE,
     EventType,
@@ -31,6 +15,23 @@ from hexwar_core.api import (
     held_by,
     rule,
 )
+
+from .components import Game
+from .counters import (
+    BRITISH,
+    EAST_BANK,
+    REPAIRING,
+    TURKISH,
+    Counter,
+    is_arab,
+    is_dummy,
+    is_leader,
+    is_regular,
+    is_ship,
+)
+from .fog import ARABS
+from .land import EAST
+from .units import arab_side, enemy, is_dash
 
 CLAIM = Verb("claim")
 MOVED_TO = EventType("moved", "{units} {units:moves|move} from {origin} to {hex}")

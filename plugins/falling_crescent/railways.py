@@ -2,10 +2,24 @@
 
 from functools import partial
 
-from falling_crescent.cards import in_effect, offer_title, roll_on, told
-from falling_crescent.casualties import prisoners_of
-from falling_crescent.components import Game
-from falling_crescent.counters import (
+from hexwar_core.api import (
+    END,
+    EventType,
+    Hex,
+    HexMarker,
+    HexSet,
+    Marker,
+    Modifier,
+    Offers,
+    Var,
+    Verb,
+    rule,
+)
+
+from .cards import in_effect, offer_title, roll_on, told
+from .casualties import prisoners_of
+from .components import Game
+from .counters import (
     BEDOUIN,
     BRITISH,
     ENTRAINED,
@@ -20,9 +34,9 @@ from falling_crescent.counters import (
     is_railway_gun,
     is_staff,
 )
-from falling_crescent.fog import unseen
-from falling_crescent.ground import frozen
-from falling_crescent.network import (
+from .fog import unseen
+from .ground import frozen
+from .network import (
     CONVERTED,
     HEAVY_CUT,
     LIGHT_CUT,
@@ -32,21 +46,8 @@ from falling_crescent.network import (
     own_rails,
     set_cut,
 )
-from falling_crescent.units import arab_side, disordered, forces, ground_hexes, troops
-from falling_crescent.zones import beside, either_bank
-from hexwar_core.api import (
-    END,
-    EventType,
-    Hex,
-    HexMarker,
-    HexSet,
-    Marker,
-    Modifier,
-    Offers,
-    Var,
-    Verb,
-    rule,
-)
+from .units import arab_side, disordered, forces, ground_hexes, troops
+from .zones import beside, either_bank
 
 CUT = Verb("cut", "hex")
 TRIED = EventType("cut_tried", "The railway at {hex} is attacked: {result}")

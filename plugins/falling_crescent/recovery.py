@@ -1,9 +1,11 @@
 """Chapter 9: rallying, and mending the railway."""
 
-from falling_crescent.cards import in_effect
-from falling_crescent.cavalry import note_who_rested
-from falling_crescent.components import Game, Units
-from falling_crescent.counters import (
+from hexwar_core.api import EventType, rule
+
+from .cards import in_effect
+from .cavalry import note_who_rested
+from .components import Game, Units
+from .counters import (
     BRITISH,
     DISRUPTED,
     PANICKED,
@@ -13,12 +15,11 @@ from falling_crescent.counters import (
     is_leader,
     is_staff,
 )
-from falling_crescent.network import cut_level, cuts, set_cut
-from falling_crescent.panics import ABANDONED
-from falling_crescent.supply import STORES
-from falling_crescent.units import clear, disordered, forces
-from falling_crescent.zones import in_reach_of, is_in
-from hexwar_core.api import EventType, rule
+from .network import cut_level, cuts, set_cut
+from .panics import ABANDONED
+from .supply import STORES
+from .units import clear, disordered, forces
+from .zones import in_reach_of, is_in
 
 RECOVERED = EventType("recovered", "{units} {units:recovers|recover} from {state}")
 

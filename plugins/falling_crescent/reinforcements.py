@@ -3,38 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from falling_crescent.cards import card_on_roll, in_effect, roll_on, told
-from falling_crescent.casualties import ESCORTING, JUST_LOST, nearest
-from falling_crescent.components import Game, Units
-from falling_crescent.counters import (
-    BRITISH,
-    DEPLOYING,
-    ENTRAINED,
-    FOR_AZRAK,
-    RETURNING,
-    RISING,
-    TURKISH,
-    WAITING,
-    Counter,
-    is_arab,
-    is_regular,
-    stacks_free,
-)
-from falling_crescent.fog import ARABS, waiting
-from falling_crescent.ground import (
-    STACKING,
-    entry,
-    feuding_hexes,
-    lawrence_is_dead,
-    voluntary_entry,
-)
-from falling_crescent.land import EAST, WEST
-from falling_crescent.march import LEFT_FROM
-from falling_crescent.network import obstacles
-from falling_crescent.places import UPRISING, arrive, go
-from falling_crescent.railways import has_seats
-from falling_crescent.units import arab_side, disrupt, ground_hexes, special_rules
-from falling_crescent.zones import british_zones, either_bank, zones_against
 from hexwar_core.api import (
     D6,
     DONE,
@@ -50,6 +18,39 @@ from hexwar_core.api import (
     Verb,
     rule,
 )
+
+from .cards import card_on_roll, in_effect, roll_on, told
+from .casualties import ESCORTING, JUST_LOST, nearest
+from .components import Game, Units
+from .counters import (
+    BRITISH,
+    DEPLOYING,
+    ENTRAINED,
+    FOR_AZRAK,
+    RETURNING,
+    RISING,
+    TURKISH,
+    WAITING,
+    Counter,
+    is_arab,
+    is_regular,
+    stacks_free,
+)
+from .fog import ARABS, waiting
+from .ground import (
+    STACKING,
+    entry,
+    feuding_hexes,
+    lawrence_is_dead,
+    voluntary_entry,
+)
+from .land import EAST, WEST
+from .march import LEFT_FROM
+from .network import obstacles
+from .places import UPRISING, arrive, go
+from .railways import has_seats
+from .units import arab_side, disrupt, ground_hexes, special_rules
+from .zones import british_zones, either_bank, zones_against
 
 RIDE = Verb("ride", "unit")
 ROSE = EventType("uprising", "The country around {hex} rises")

@@ -1,8 +1,10 @@
 """The scenarios' special limits on Turkish movement (12.1.3, 12.2.3, 12.3.3)."""
 
-from falling_crescent.casualties import nearest
-from falling_crescent.components import Game, Units
-from falling_crescent.counters import (
+from hexwar_core.api import EventType, HexSet, Var, rule
+
+from .casualties import nearest
+from .components import Game, Units
+from .counters import (
     BRITISH,
     MOVED,
     PANICKED,
@@ -12,11 +14,10 @@ from falling_crescent.counters import (
     is_railway_gun,
     is_von_sanders,
 )
-from falling_crescent.ground import WITHDRAWING, mobility
-from falling_crescent.land import EAST, WEST
-from falling_crescent.places import SANDERS_ALARMED
-from falling_crescent.units import bank, forces, ground_hexes, is_dash, pick, special_rules, troops
-from hexwar_core.api import EventType, HexSet, Var, rule
+from .ground import WITHDRAWING, mobility
+from .land import EAST, WEST
+from .places import SANDERS_ALARMED
+from .units import bank, forces, ground_hexes, is_dash, pick, special_rules, troops
 
 ORDERED_EAST = EventType("ordered_east", "{unit} is ordered to the east bank")
 

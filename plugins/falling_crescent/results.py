@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from falling_crescent.casualties import (
+from hexwar_core.api import ADVANCED, FOUGHT, EventType, Hex, HexSet, rule
+
+from .casualties import (
     assign,
     can_escort,
     choose_loss,
@@ -16,8 +18,8 @@ from falling_crescent.casualties import (
     take_loss,
     take_prisoner,
 )
-from falling_crescent.components import Game
-from falling_crescent.counters import (
+from .components import Game
+from .counters import (
     BEDOUIN,
     BRITISH,
     GUARD,
@@ -27,12 +29,11 @@ from falling_crescent.counters import (
     is_leader,
     is_regular,
 )
-from falling_crescent.ground import entry, has_room, steps_from
-from falling_crescent.odds import Battle
-from falling_crescent.places import go
-from falling_crescent.retreats import advance, retreat, retreat_ways, slip_away
-from falling_crescent.units import bank, disrupt, in_good_order, panic, pick, troops
-from hexwar_core.api import ADVANCED, FOUGHT, EventType, Hex, HexSet, rule
+from .ground import entry, has_room, steps_from
+from .odds import Battle
+from .places import go
+from .retreats import advance, retreat, retreat_ways, slip_away
+from .units import bank, disrupt, in_good_order, panic, pick, troops
 
 TRAPPED = EventType("trapped", "{units} {units:has|have} no retreat", 2)
 

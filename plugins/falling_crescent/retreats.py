@@ -3,20 +3,6 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from falling_crescent.components import Game
-from falling_crescent.counters import TURKISH, Counter, is_arab
-from falling_crescent.ground import (
-    banks_for,
-    entry,
-    feuding_hexes,
-    has_room,
-    steps_from,
-    voluntary_entry,
-)
-from falling_crescent.places import go
-from falling_crescent.restraints import holds_the_line
-from falling_crescent.units import bank, has_guns, owner_of
-from falling_crescent.zones import bars_retreat
 from hexwar_core.api import (
     ADVANCED,
     DONE,
@@ -30,6 +16,21 @@ from hexwar_core.api import (
     Verb,
     rule,
 )
+
+from .components import Game
+from .counters import TURKISH, Counter, is_arab
+from .ground import (
+    banks_for,
+    entry,
+    feuding_hexes,
+    has_room,
+    steps_from,
+    voluntary_entry,
+)
+from .places import go
+from .restraints import holds_the_line
+from .units import bank, has_guns, owner_of
+from .zones import bars_retreat
 
 RETREATED = EventType("retreated", "{units} retreats to {hex}", 2)
 

@@ -1,16 +1,18 @@
 """Chapter 2: the sequence of play."""
 
-from falling_crescent import air, cards, setup
-from falling_crescent.breakouts import break_out
-from falling_crescent.casualties import bring_substitute
-from falling_crescent.combat import attack
-from falling_crescent.components import Game
-from falling_crescent.counters import BRITISH, TURKISH
-from falling_crescent.movement import move_unit
-from falling_crescent.panics import test_bypassed
-from falling_crescent.railways import convert_rails, cut_rails
-from falling_crescent.recovery import british_recovery, start_repairs, turkish_recovery
-from falling_crescent.reinforcements import (
+from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns, When, rule
+
+from . import air, cards, setup
+from .breakouts import break_out
+from .casualties import bring_substitute
+from .combat import attack
+from .components import Game
+from .counters import BRITISH, TURKISH
+from .movement import move_unit
+from .panics import test_bypassed
+from .railways import convert_rails, cut_rails
+from .recovery import british_recovery, start_repairs, turkish_recovery
+from .reinforcements import (
     bring_back_guard,
     bring_maan,
     call_azrak,
@@ -18,11 +20,10 @@ from falling_crescent.reinforcements import (
     place_arab,
     roll_for_discord,
 )
-from falling_crescent.restraints import order_withdrawal
-from falling_crescent.stacking import enforce_cavalry_stacking, enforce_stacking
-from falling_crescent.titles import play_cards
-from falling_crescent.victory import determine_winner, end_turn
-from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns, When, rule
+from .restraints import order_withdrawal
+from .stacking import enforce_cavalry_stacking, enforce_stacking
+from .titles import play_cards
+from .victory import determine_winner, end_turn
 
 
 @rule("2.1", "In each game turn the British play first, and then the Turks")

@@ -2,10 +2,12 @@
 
 from functools import partial
 
-from falling_crescent import places
-from falling_crescent.charts import Start
-from falling_crescent.components import Game
-from falling_crescent.counters import (
+from hexwar_core.api import OUT, PLACE, Hex, HexMarker, HexSet, Offers, Verb, rule
+
+from . import places
+from .charts import Start
+from .components import Game
+from .counters import (
     ARAB,
     BRITISH,
     DEPLOYING,
@@ -20,14 +22,13 @@ from falling_crescent.counters import (
     is_von_sanders,
     stacks_free,
 )
-from falling_crescent.fog import stacks_are_closed
-from falling_crescent.ground import STACKING, entry, with_room
-from falling_crescent.land import EAST, WEST
-from falling_crescent.network import CONVERTED, LIGHT_CUT, cuts, set_cut
-from falling_crescent.panics import test_stack
-from falling_crescent.reinforcements import call_up, place_arab
-from falling_crescent.units import arab_side, forces, is_dash, special_rules, troops
-from hexwar_core.api import OUT, PLACE, Hex, HexMarker, HexSet, Offers, Verb, rule
+from .fog import stacks_are_closed
+from .ground import STACKING, entry, with_room
+from .land import EAST, WEST
+from .network import CONVERTED, LIGHT_CUT, cuts, set_cut
+from .panics import test_stack
+from .reinforcements import call_up, place_arab
+from .units import arab_side, forces, is_dash, special_rules, troops
 
 LIGHT, HEAVY = Verb("light", "hex"), Verb("heavy", "hex")
 _TESTED = HexMarker("deployed", "phase")

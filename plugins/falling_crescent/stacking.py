@@ -1,18 +1,19 @@
 """What overstacking costs at the end of a movement phase (4.3, 5.3)."""
 
-from falling_crescent.casualties import (
+from hexwar_core.api import LOSE, EventType, Hex, HexMarker, HexSet, rule
+
+from .casualties import (
     OVERSTACKED,
     leave_prisoners,
     liberate,
     remove_dummy,
     to_pile,
 )
-from falling_crescent.components import Game
-from falling_crescent.counters import FACE_UP, TURKISH, Counter, is_dummy, stacks_free
-from falling_crescent.fog import show, turn_down
-from falling_crescent.ground import STACKING, feuds_with, frozen, lawrence_is_dead
-from falling_crescent.units import ground_hexes, owner_of, pick, troops
-from hexwar_core.api import LOSE, EventType, Hex, HexMarker, HexSet, rule
+from .components import Game
+from .counters import FACE_UP, TURKISH, Counter, is_dummy, stacks_free
+from .fog import show, turn_down
+from .ground import STACKING, feuds_with, frozen, lawrence_is_dead
+from .units import ground_hexes, owner_of, pick, troops
 
 ENTERED = HexMarker("entered", "phase")
 REMOVED = EventType("overstacked", "{unit} is removed from the overstacked {hex}")

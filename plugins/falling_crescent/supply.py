@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
-from falling_crescent.cards import in_effect
-from falling_crescent.components import Game
-from falling_crescent.counters import (
+from hexwar_core.api import Marker, Var, rule, trace_network
+
+from .cards import in_effect
+from .components import Game
+from .counters import (
     BEDOUIN,
     BRITISH,
     PANICKED,
@@ -18,10 +20,10 @@ from falling_crescent.counters import (
     is_wagon,
     stacks_free,
 )
-from falling_crescent.land import BANKS
-from falling_crescent.network import broken, own_rails
-from falling_crescent.units import disordered, forces, ground_hexes, troops
-from falling_crescent.zones import (
+from .land import BANKS
+from .network import broken, own_rails
+from .units import disordered, forces, ground_hexes, troops
+from .zones import (
     Places,
     british_zones,
     either_bank,
@@ -32,7 +34,6 @@ from falling_crescent.zones import (
     touches,
     trace,
 )
-from hexwar_core.api import Marker, Var, rule, trace_network
 
 STORES = Marker("hidden_stores", "turn")
 ATATURK = Var("ataturk", False, "phase")

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from falling_crescent.air import in_range
-from falling_crescent.cards import EFFECTS, PLAY, has_cards, held, lay_on_table, play_title
-from falling_crescent.casualties import remove_dummy
-from falling_crescent.components import Game, Units
-from falling_crescent.counters import (
+from hexwar_core.api import DONE, SELECT, TARGET, EventType, Hex, HexSet, Offers, Var, held_by
+
+from .air import in_range
+from .cards import EFFECTS, PLAY, has_cards, held, lay_on_table, play_title
+from .casualties import remove_dummy
+from .components import Game, Units
+from .counters import (
     BRITISH,
     MOVED,
     PANICKED,
@@ -19,14 +21,13 @@ from falling_crescent.counters import (
     is_german,
     is_hq,
 )
-from falling_crescent.fog import show, turn_down
-from falling_crescent.march import HURRIED, LORRIES, NIGHT_RIDE
-from falling_crescent.network import cut_level, cuts, set_cut
-from falling_crescent.panics import ABANDONED
-from falling_crescent.supply import ATATURK, STORES
-from falling_crescent.units import disordered, disrupt, forces, pick, troops
-from falling_crescent.zones import british_zones
-from hexwar_core.api import DONE, SELECT, TARGET, EventType, Hex, HexSet, Offers, Var, held_by
+from .fog import show, turn_down
+from .march import HURRIED, LORRIES, NIGHT_RIDE
+from .network import cut_level, cuts, set_cut
+from .panics import ABANDONED
+from .supply import ATATURK, STORES
+from .units import disordered, disrupt, forces, pick, troops
+from .zones import british_zones
 
 SCOUTED = EventType("scouted", "the scouts find {units} in {hex}", 2)
 RALLIED = EventType("rallied", "{units} {units:rallies|rally}", 2)

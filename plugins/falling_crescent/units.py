@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from falling_crescent.components import Game, Units
-from falling_crescent.counters import (
+from hexwar_core.api import SELECT, EventType, Hex, HexSet, Marker, Verb, rule
+
+from .components import Game, Units
+from .counters import (
     ARAB,
     BRITISH,
     DISRUPTED,
@@ -20,8 +22,7 @@ from falling_crescent.counters import (
     is_turkish,
     is_von_sanders,
 )
-from falling_crescent.land import EAST, WEST
-from hexwar_core.api import SELECT, EventType, Hex, HexSet, Marker, Verb, rule
+from .land import EAST, WEST
 
 DISORDERED = EventType("disrupted", "{units} {units:is|are} disrupted", 2)
 PANIC = EventType("panicked", "{unit} panics", 2)

@@ -1,9 +1,10 @@
 """Named variants: one of options, one of data and one of code."""
 
-from falling_crescent.components import Game
-from falling_crescent.counters import TURKISH
-from falling_crescent.zones import Places, beside, exerting, zones_against_cavalry
 from hexwar_core.api import Edit, Variant, replace_rule
+
+from .components import Game
+from .counters import TURKISH
+from .zones import Places, beside, exerting, zones_against_cavalry
 
 
 @replace_rule(zones_against_cavalry)

@@ -1,25 +1,5 @@
 """Chapter 13, and the victory conditions of the four scenarios."""
 
-from falling_crescent.cards import hand, tabled
-from falling_crescent.casualties import CAPTIVE, EXITED, LIBERATED, OVERSTACKED, SURRENDERED
-from falling_crescent.components import Game, Units
-from falling_crescent.counters import (
-    BRITISH,
-    TURKISH,
-    Counter,
-    is_allied,
-    is_arab,
-    is_dummy,
-    is_swift,
-    is_token,
-)
-from falling_crescent.ground import lawrence_is_dead
-from falling_crescent.network import CONVERTED, cuts
-from falling_crescent.places import ARABS_FIRST
-from falling_crescent.railways import railhead
-from falling_crescent.supply import in_supply
-from falling_crescent.units import arab_side, disordered, forces, special_rules
-from falling_crescent.zones import british_zones, is_cut_off_from_north
 from hexwar_core.api import (
     DESTROYED,
     DONE,
@@ -32,6 +12,27 @@ from hexwar_core.api import (
     held_by,
     rule,
 )
+
+from .cards import hand, tabled
+from .casualties import CAPTIVE, EXITED, LIBERATED, OVERSTACKED, SURRENDERED
+from .components import Game, Units
+from .counters import (
+    BRITISH,
+    TURKISH,
+    Counter,
+    is_allied,
+    is_arab,
+    is_dummy,
+    is_swift,
+    is_token,
+)
+from .ground import lawrence_is_dead
+from .network import CONVERTED, cuts
+from .places import ARABS_FIRST
+from .railways import railhead
+from .supply import in_supply
+from .units import arab_side, disordered, forces, special_rules
+from .zones import british_zones, is_cut_off_from_north
 
 AGREE = Verb("agree")
 VERDICT = EventType("verdict", "{what}: {text}")

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from falling_crescent.components import Game, Units
-from falling_crescent.counters import (
+from hexwar_core.api import Hex, HexSet, rule
+
+from .components import Game, Units
+from .counters import (
     BRITISH,
     EAST_BANK,
     TURKISH,
@@ -16,9 +18,8 @@ from falling_crescent.counters import (
     is_swift,
     is_turkish_leader,
 )
-from falling_crescent.land import BANKS, EAST, WEST
-from falling_crescent.units import bank, disordered, enemy, forces, ground_hexes
-from hexwar_core.api import Hex, HexSet, rule
+from .land import BANKS, EAST, WEST
+from .units import bank, disordered, enemy, forces, ground_hexes
 
 Places: TypeAlias = dict[str, HexSet]
 

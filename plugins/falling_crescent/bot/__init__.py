@@ -2,36 +2,6 @@
 
 from typing import Any
 
-from falling_crescent import battle, setup
-from falling_crescent.air import LAND, MISSION, base_of, in_range, squadrons
-from falling_crescent.bot import judgement
-from falling_crescent.bot.marches import Staff
-from falling_crescent.breakouts import BREAK
-from falling_crescent.cards import EXCHANGE, LEFT, LOWER, PLAY, RAISE, RIGHT, hand
-from falling_crescent.components import Charts, Game
-from falling_crescent.counters import (
-    BRITISH,
-    GUARD,
-    PANICKED,
-    TURKISH,
-    Counter,
-    is_arab,
-    is_british_mounted,
-    is_leader,
-    is_regular,
-    is_swift,
-    stacks_free,
-)
-from falling_crescent.ground import STACKING, with_room
-from falling_crescent.land import northing
-from falling_crescent.march import DETRAIN, ENTRAIN, RECON, VIA
-from falling_crescent.movement import obliged
-from falling_crescent.network import obstacles
-from falling_crescent.options import CrescentOptions
-from falling_crescent.panics import EXIT
-from falling_crescent.places import CLAIM, REGULARS_IN_DAMASCUS
-from falling_crescent.railways import CUT
-from falling_crescent.units import face_value, ground_hexes, troops
 from hexwar_core.api import (
     DONE,
     END,
@@ -51,6 +21,37 @@ from hexwar_core.api import (
     best_action,
     narrow,
 )
+
+from .. import battle, setup
+from ..air import LAND, MISSION, base_of, in_range, squadrons
+from ..breakouts import BREAK
+from ..cards import EXCHANGE, LEFT, LOWER, PLAY, RAISE, RIGHT, hand
+from ..components import Charts, Game
+from ..counters import (
+    BRITISH,
+    GUARD,
+    PANICKED,
+    TURKISH,
+    Counter,
+    is_arab,
+    is_british_mounted,
+    is_leader,
+    is_regular,
+    is_swift,
+    stacks_free,
+)
+from ..ground import STACKING, with_room
+from ..land import northing
+from ..march import DETRAIN, ENTRAIN, RECON, VIA
+from ..movement import obliged
+from ..network import obstacles
+from ..options import CrescentOptions
+from ..panics import EXIT
+from ..places import CLAIM, REGULARS_IN_DAMASCUS
+from ..railways import CUT
+from ..units import face_value, ground_hexes, troops
+from . import judgement
+from .marches import Staff
 
 _OUTCOMES = {
     "strike": {"-": 0, "D": 1, "P": 3, "E": 1},

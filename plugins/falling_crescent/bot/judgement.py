@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 
-from falling_crescent import odds
-from falling_crescent.battle import guns_in_range
-from falling_crescent.combat import joiners
-from falling_crescent.components import CAVALRY, INFANTRY, Game
-from falling_crescent.counters import TURKISH, Counter, is_leader, is_regular, is_swift, is_token
-from falling_crescent.odds import Battle
-from falling_crescent.retreats import retreat_ways
-from falling_crescent.units import face_value, troops
 from hexwar_core.api import Hex
+
+from .. import odds
+from ..battle import guns_in_range
+from ..combat import joiners
+from ..components import CAVALRY, INFANTRY, Game
+from ..counters import TURKISH, Counter, is_leader, is_regular, is_swift, is_token
+from ..odds import Battle
+from ..retreats import retreat_ways
+from ..units import face_value, troops
 
 WORTH = {
     "AE": -12.0, "1A": -6.0, "AR2": -1.5, "AR": -0.7, "EX": -2.5, "BR": 0.3, "DR": 1.5,

@@ -1,7 +1,9 @@
 """Where the bot sends each unit: the pursuit, the raid on the railway, and the withdrawal."""
 
-from falling_crescent.components import Game
-from falling_crescent.counters import (
+from hexwar_core.api import DistanceMap, Hex, HexSet, Mobility, held_by, narrow
+
+from ..components import Game
+from ..counters import (
     ATTACKED,
     BRITISH,
     GUARD,
@@ -20,14 +22,13 @@ from falling_crescent.counters import (
     is_von_sanders,
     stacks_free,
 )
-from falling_crescent.ground import STACKING, mobility
-from falling_crescent.land import EAST, northing
-from falling_crescent.network import HEAVY_CUT, own_rails
-from falling_crescent.places import REGULARS_IN_DAMASCUS, UPRISING
-from falling_crescent.railways import railhead
-from falling_crescent.units import ground_hexes, is_dash, special_rules, troops
-from falling_crescent.zones import british_zones
-from hexwar_core.api import DistanceMap, Hex, HexSet, Mobility, held_by, narrow
+from ..ground import STACKING, mobility
+from ..land import EAST, northing
+from ..network import HEAVY_CUT, own_rails
+from ..places import REGULARS_IN_DAMASCUS, UPRISING
+from ..railways import railhead
+from ..units import ground_hexes, is_dash, special_rules, troops
+from ..zones import british_zones
 
 _FAR = 110
 _COLUMNS = {
