@@ -10,6 +10,10 @@ _MONTHS = (
     "jun juin giu", "jul juil lug", "aug ago aoû", "sep set", "oct okt ott out", "nov",
     "dec dez déc dic",
 )  # fmt: skip
+_IN_FULL = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september",
+    "october", "november", "december",
+)  # fmt: skip
 _ISO = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)(?:[ T]00:00(?::00)?)?")
 _NUMERIC = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d\d|\d{4})(?: 0?0:00(?::00)?)?")
 _NAMED = re.compile(
@@ -39,7 +43,8 @@ def as_date(text: str) -> Date | None:
     if match := _NAMED.fullmatch(text):
         word = (match[2] or match[3]).casefold()
         for month, names in enumerate(_MONTHS, 1):
-            if word.startswith(tuple(names.split())) and len(word) <= 4:
+            short = word.startswith(tuple(names.split())) and len(word) <= 4
+            if short or word == _IN_FULL[month - 1]:
                 year = int(match[5]) % 100 if match[5] else None
                 return Date(month, int(match[1] or match[4]), year)
     return None
@@ -58,6 +63,14 @@ def date_order(typed: str, saved: str) -> set[bool]:
         return set()
     numbers = int(match[1]), int(match[3])
     return {swapped for swapped in (False, True) if numbers[:: -1 if swapped else 1] == date[:2]}
+
+
+def is_same_day(typed: str, saved: str) -> bool:
+    """Whether `saved` is a date such as `16 September` written another way, or given a year."""
+    was, now = as_date(typed) if _NAMED.fullmatch(typed) else None, as_date(saved)
+    if was is None or now is None or was.year not in (None, now.year):
+        return False
+    return now[:2] == was[:2] or (now[1::-1] == was[:2] and bool(_NUMERIC.fullmatch(saved)))
 
 
 @lru_cache(maxsize=4096)

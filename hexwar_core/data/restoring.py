@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from itertools import product
 
-from hexwar_core.data.guesses import as_date, cause, date_order, date_separator, value_of
+from hexwar_core.data.guesses import (
+    as_date,
+    cause,
+    date_order,
+    date_separator,
+    is_same_day,
+    value_of,
+)
 from hexwar_core.data.sheets import Row, Sheet, heading_key
 
 
@@ -35,7 +42,9 @@ def restore(sheet: Sheet, original: Sheet) -> None:
 
 
 def _same(typed: str, saved: str) -> bool:
-    return typed == saved or value_of(typed) == value_of(saved) or bool(date_order(typed, saved))
+    if typed == saved or value_of(typed) == value_of(saved):
+        return True
+    return bool(date_order(typed, saved)) or is_same_day(typed, saved)
 
 
 def _pair_rows(sheet: Sheet, original: Sheet, keys: Sequence[str]) -> list[tuple[Row, Row | None]]:

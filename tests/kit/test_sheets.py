@@ -167,6 +167,11 @@ def test_signs_and_brackets_are_put_back(tmp_path):
     assert laid_over(tmp_path, "id,24\na,-3\nb,-2", own) == own
 
 
+def test_a_day_that_was_given_a_year_is_put_back(tmp_path):
+    own = "id,day\n1,16 September\n2,17 September\n3,18 September\n"
+    assert laid_over(tmp_path, "id,day\n1,09/16/26\n2,17.09.2026\n3,18-Sep", own) == own
+
+
 def test_a_newly_typed_date_is_read_in_the_order_that_the_others_show(tmp_path):
     saved = OWN.replace("2-3", "02-Mar").replace("b,01.05,1-2", "b,57.1,04-May")
     assert laid_over(tmp_path, saved) == OWN.replace("b,01.05,1-2", "b,57.10,4-5")
