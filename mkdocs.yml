@@ -52,6 +52,7 @@ nav:
   - Games:
       - Crusader: games/crusader_scs.md
       - Shaizar: games/crusader_blocks.md
+      - Khamsin: games/khamsin.md
       - Falling Crescent: games/falling_crescent.md
       - The Russo-Turkish War: games/rtw.md
   - Writing a game:

@@ -172,7 +172,7 @@ class Cluster(RemoteCrew[Task, Played]):
         try:
             from distributed import Client, KilledWorker
         except ImportError:
-            raise HexwarError('--scheduler needs Dask: pip install "hexwar[cluster]"') from None
+            raise HexwarError("--scheduler needs Dask: install hexwar's cluster extra.") from None
         super().__init__(job)
         self.deaths, self._address, self._notify = (KilledWorker,), address, notify
         self._parcel = pack(job)
