@@ -54,8 +54,9 @@ def allowance(orders: Manoeuvre, piece: Piece) -> tuple[int, int]:
 
 
 def party_of(game: Game, piece: Piece) -> list[Piece]:
-    """A piece, with its leader unless he has an order of his own."""
-    return [piece, *(each for each in with_leader(game, piece)[1:] if not game.has(each, ORDERED))]
+    """A piece, with its leader unless he has an order of his own, which lapses after Movement."""
+    party = with_leader(game, piece)
+    return [piece] if game.phase == "Movement" and game.has(party[-1], ORDERED) else party
 
 
 @rule(

@@ -230,6 +230,17 @@ def test_the_seljuk_actions_move_again_or_close():
     assert (state.decision, offered(state, "select")) == ("closing", {"MBC-1"})
 
 
+@pytest.mark.rule("base.army_action", "card.leadership")
+@pytest.mark.parametrize(
+    ("action", "shot"), [("Move-Fire-Move", ""), ("Fire and Close", "select LBC-1;")]
+)
+def test_a_leader_who_has_joined_a_unit_goes_with_it_in_the_follow_up(action, shot):
+    state = inspired("LBC-1 G6, Mawdud G7, MI-1 E6", nothing(3), side="seljuk")
+    play(state, f"inspire {action}; select Mawdud; move G6; end; {shot} end")
+    play(state, "select LBC-1; move F6")
+    assert (place(state, "LBC-1"), place(state, "Mawdud")) == ("F6", "F6")
+
+
 @pytest.mark.rule("card.ambush")
 def test_ambush_is_a_scout_for_any_section():
     state = play(card("Ambush", SPREAD), "play Scout Right")

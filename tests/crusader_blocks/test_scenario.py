@@ -239,3 +239,11 @@ def test_the_turn_limit_is_a_draw_of_its_own_kind():
         state.apply(state.legal_actions()[-1])
     assert (state.turn, state.result.winner) == (2, None)
     assert state.result.level == "Draw by the turn limit"
+
+
+@pytest.mark.rule("shaizar.reentry")
+def test_nobody_comes_back_in_a_river():
+    state = card("Scout Centre", "LBC-1 off-map", side="seljuk", tokens=(0, 1), terrain="K6 river")
+    play(state, "order LBC-1")
+    assert offered(state, "place") == {"K5", "K7", "K8", "K9"}
+    assert refused(state, "place K6") == "base.move"
