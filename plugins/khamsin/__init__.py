@@ -4,15 +4,16 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from hexwar_core.api import Bot, GameDefinition, Variant, hookimpl
-from khamsin import referee, setup
-from khamsin.bot import KhamsinBot
-from khamsin.components import load
-from khamsin.counters import SIDES
-from khamsin.invariants import invariants
-from khamsin.options import KhamsinOptions
-from khamsin.reference import reference
-from khamsin.sequence import SEQUENCE
-from khamsin.variants import VARIANTS
+
+from . import referee, setup
+from .bot import KhamsinBot
+from .components import load
+from .counters import SIDES
+from .invariants import invariants
+from .options import KhamsinOptions
+from .reference import reference
+from .sequence import SEQUENCE
+from .variants import VARIANTS
 
 NAME = "khamsin"
 

@@ -3,14 +3,15 @@
 from typing import NamedTuple
 
 from hexwar_core.api import D6, EventType, Hex, HexSet, RollUnder, rule
-from khamsin.casualties import Attack
-from khamsin.components import Game
-from khamsin.counters import ABOARD, EMPLACED, REFEREE, Piece, has_radio
-from khamsin.gunnery import shifted
-from khamsin.hits import NO_EFFECT, PIN, Rolled, hit_soft
-from khamsin.plots import BOMBARD, MISSIONS, REGISTER, REGISTERED
-from khamsin.sight import cab_hides, in_sight
-from khamsin.sightings import witnesses
+
+from .casualties import Attack
+from .components import Game
+from .counters import ABOARD, EMPLACED, REFEREE, Piece, has_radio
+from .gunnery import shifted
+from .hits import NO_EFFECT, PIN, Rolled, hit_soft
+from .plots import BOMBARD, MISSIONS, REGISTER, REGISTERED
+from .sight import cab_hides, in_sight
+from .sightings import witnesses
 
 NOW_REGISTERED = EventType("registered", "{unit} has registered on {hex}")
 BARRAGE = EventType("barrage", "{unit} bombards {hex}, needing {test}, and rolls {roll}: {fall}")

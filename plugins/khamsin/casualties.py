@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hexwar_core.api import FOUGHT, EventType, Hex, Marker, RollUnder, rule
-from khamsin.components import Game
-from khamsin.counters import DISARMED, IMMOBILISED, PINNED, REFEREE, SQUAD, Piece
-from khamsin.gunnery import LAST_SHOT
-from khamsin.hits import DESTROY, DISARM, IMMOBILISE, LASTING, NO_EFFECT, PIN
-from khamsin.plots import REGISTERED, cancel_plot
-from khamsin.sightings import UNSEEN, is_hidden, witnesses
-from khamsin.transport import alight, cargo, party
+
+from .components import Game
+from .counters import DISARMED, IMMOBILISED, PINNED, REFEREE, SQUAD, Piece
+from .gunnery import LAST_SHOT
+from .hits import DESTROY, DISARM, IMMOBILISE, LASTING, NO_EFFECT, PIN
+from .plots import REGISTERED, cancel_plot
+from .sightings import UNSEEN, is_hidden, witnesses
+from .transport import alight, cargo, party
 
 JUST_PINNED = Marker("just_pinned", until="turn")
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, fields
 from typing import NamedTuple, TypeVar
 
 from hexwar_core.api import DataFolder, HexwarError, Row
-from khamsin.counters import DRIVES, Band, Weapon
+
+from .counters import DRIVES, Band, Weapon
 
 T = TypeVar("T", "Numbers", "Modifiers")
 

@@ -17,12 +17,13 @@ from hexwar_core.api import (
     read_board,
     read_scenarios,
 )
-from khamsin import charts
-from khamsin.charts import HAMMADA, OPEN, TOWN, Modifiers, Numbers, Storm, Terrain
-from khamsin.counters import DIRECTIONS, DRIVES, Piece
-from khamsin.forces import read_forces
-from khamsin.options import KhamsinOptions
-from khamsin.survey import Survey
+
+from . import charts
+from .charts import HAMMADA, OPEN, TOWN, Modifiers, Numbers, Storm, Terrain
+from .counters import DIRECTIONS, DRIVES, Piece
+from .forces import read_forces
+from .options import KhamsinOptions
+from .survey import Survey
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 from hexwar_core.api import Marker, Var, rule
-from khamsin.components import Game
-from khamsin.counters import ABOARD, Piece
-from khamsin.hearing import make_noise
-from khamsin.plotting import opportunity_shots
-from khamsin.sight import in_line, in_sight, notices
-from khamsin.sightings import (
+
+from .components import Game
+from .counters import ABOARD, Piece
+from .hearing import make_noise
+from .plotting import opportunity_shots
+from .sight import in_line, in_sight, notices
+from .sightings import (
     GLIMPSED,
     deliver_reports,
     is_hidden,
@@ -17,9 +18,9 @@ from khamsin.sightings import (
     reporters,
     unseen,
 )
-from khamsin.storm import clock, has_cleared
-from khamsin.transport import party
-from khamsin.victory import occupy
+from .storm import clock, has_cleared
+from .transport import party
+from .victory import occupy
 
 REACTED = Marker("reacted", until="turn", secret=True)
 

@@ -1,11 +1,12 @@
 """Until first contact, the Germans drive in convoy."""
 
 from hexwar_core.api import HexSet, Marker, UnitSet, rule
-from khamsin.components import Game
-from khamsin.counters import Piece
-from khamsin.ground import able_to_move
-from khamsin.plots import plotters
-from khamsin.storm import clock
+
+from .components import Game
+from .counters import Piece
+from .ground import able_to_move
+from .plots import plotters
+from .storm import clock
 
 FINISHED = Marker("finished", until="phase", secret=True)
 

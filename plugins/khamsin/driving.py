@@ -3,14 +3,15 @@
 from typing import NamedTuple
 
 from hexwar_core.api import EventType, Hex, Var, rule
-from khamsin.components import Game
-from khamsin.contact import after_step, encounter, is_under_way
-from khamsin.counters import EMPLACED, FACING, MOVED, Piece, is_vehicle
-from khamsin.ground import can_move, entry, heading, left, price, spend
-from khamsin.hammada import FOUND, JOLTED, ROCKS, discovers, found, must_roll
-from khamsin.plots import cancel_plot
-from khamsin.sight import is_seen
-from khamsin.sightings import (
+
+from .components import Game
+from .contact import after_step, encounter, is_under_way
+from .counters import EMPLACED, FACING, MOVED, Piece, is_vehicle
+from .ground import can_move, entry, heading, left, price, spend
+from .hammada import FOUND, JOLTED, ROCKS, discovers, found, must_roll
+from .plots import cancel_plot
+from .sight import is_seen
+from .sightings import (
     is_hidden,
     put_on_table,
     reporters,
@@ -18,7 +19,7 @@ from khamsin.sightings import (
     slip_away,
     witnesses,
 )
-from khamsin.transport import party
+from .transport import party
 
 Path = tuple[Hex, ...]
 

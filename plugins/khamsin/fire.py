@@ -12,11 +12,12 @@ from hexwar_core.api import (
     Verb,
     rule,
 )
-from khamsin.artillery import complete_registrations, roll_barrages, tell_barrage
-from khamsin.casualties import Attack, count_the_cost, take_toll
-from khamsin.components import Game
-from khamsin.counters import PINNED, REFEREE, SQUAD, Piece, Weapon
-from khamsin.gunnery import (
+
+from .artillery import complete_registrations, roll_barrages, tell_barrage
+from .casualties import Attack, count_the_cost, take_toll
+from .components import Game
+from .counters import PINNED, REFEREE, SQUAD, Piece, Weapon
+from .gunnery import (
     AIMED,
     RAPID,
     Shot,
@@ -27,11 +28,11 @@ from khamsin.gunnery import (
     may_fire_rapidly,
     shifted,
 )
-from khamsin.hits import DESTROY
-from khamsin.plotting import own_units
-from khamsin.sight import cab_hides, enemies, in_line, notices, seen_by
-from khamsin.sightings import look_around, on_table, witnesses
-from khamsin.volleys import attacks_of, roll_volleys, tell_volleys
+from .hits import DESTROY
+from .plotting import own_units
+from .sight import cab_hides, enemies, in_line, notices, seen_by
+from .sightings import look_around, on_table, witnesses
+from .volleys import attacks_of, roll_volleys, tell_volleys
 
 FIRE, FIRE_RAPID = Verb("fire", "unit"), Verb("rapid", "unit")
 MG, MG_RAPID = Verb("mg", "unit"), Verb("burst", "unit")

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 
 from hexwar_core.api import Board, DataFolder, Row, zone_in
-from khamsin.charts import read_weapons
-from khamsin.counters import (
+
+from .charts import read_weapons
+from .counters import (
     CAR,
     DRIVES,
     GUN,
@@ -16,7 +17,7 @@ from khamsin.counters import (
     Weapon,
     is_crew,
 )
-from khamsin.options import KhamsinOptions
+from .options import KhamsinOptions
 
 _TRAITS = ("cab", "fixed", "carrier", "artillery", "no_radio")
 

@@ -5,9 +5,10 @@ from functools import cache
 from itertools import pairwise
 
 from hexwar_core.api import Hex, HexSet, Marker, Stacking, UnitSet, Var, rule
-from khamsin.charts import OPEN
-from khamsin.components import Game
-from khamsin.counters import (
+
+from .charts import OPEN
+from .components import Game
+from .counters import (
     ABOARD,
     BROKEN_DOWN,
     FACING,
@@ -19,10 +20,10 @@ from khamsin.counters import (
     is_mobile,
     is_vehicle,
 )
-from khamsin.hammada import found, hammada_cost
-from khamsin.sight import in_sight
-from khamsin.sightings import on_table
-from khamsin.storm import move_cap
+from .hammada import found, hammada_cost
+from .sight import in_sight
+from .sightings import on_table
+from .storm import move_cap
 
 HALTED = Marker("halted", until="turn", secret=True)
 SPENT = Var("spent", (0, 0), until="turn", secret=True)

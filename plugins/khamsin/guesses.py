@@ -6,11 +6,12 @@ Everything here works on a table from which the other side's secrets have been w
 from random import Random
 
 from hexwar_core.api import DESTROYED, HIDDEN, OUT, Hex, HexSet, Verb, narrow
-from khamsin.artillery import beaten_zone, is_in_action
-from khamsin.components import Game
-from khamsin.contact import FOES, draw_in, reactions, set_reactions
-from khamsin.convoy import FINISHED
-from khamsin.counters import (
+
+from .artillery import beaten_zone, is_in_action
+from .components import Game
+from .contact import FOES, draw_in, reactions, set_reactions
+from .convoy import FINISHED
+from .counters import (
     ABOARD,
     BRITISH,
     BROKEN_DOWN,
@@ -25,20 +26,20 @@ from khamsin.counters import (
     is_crew,
     is_vehicle,
 )
-from khamsin.fire import ORDERS, declarations, note_targets
-from khamsin.ground import entry
-from khamsin.gunnery import able_to_fire
-from khamsin.hammada import CROSSED, JOLTED, ROCKS, found, is_public, lay, patch, possible_centres
-from khamsin.hearing import NOISES, OLD_NOISES
-from khamsin.movement import DICE
-from khamsin.plots import BOMBARD, MISSIONS, REGISTERED, ROUNDS, WATCHES
-from khamsin.react import choices
-from khamsin.setup import SET_UP_ORDER
-from khamsin.sight import SEXTANT, enemies, in_sight, is_seen, seen_by
-from khamsin.sightings import GLIMPSED, LAST_SEEN, UNSEEN, on_table, reporters, unseen
-from khamsin.storm import FIRST_MOVER, clock, move_cap, storm
-from khamsin.transport import CARGO, cargo, party, stow
-from khamsin.victory import TAKEN, can_hold
+from .fire import ORDERS, declarations, note_targets
+from .ground import entry
+from .gunnery import able_to_fire
+from .hammada import CROSSED, JOLTED, ROCKS, found, is_public, lay, patch, possible_centres
+from .hearing import NOISES, OLD_NOISES
+from .movement import DICE
+from .plots import BOMBARD, MISSIONS, REGISTERED, ROUNDS, WATCHES
+from .react import choices
+from .setup import SET_UP_ORDER
+from .sight import SEXTANT, enemies, in_sight, is_seen, seen_by
+from .sightings import GLIMPSED, LAST_SEEN, UNSEEN, on_table, reporters, unseen
+from .storm import FIRST_MOVER, clock, move_cap, storm
+from .transport import CARGO, cargo, party, stow
+from .victory import TAKEN, can_hold
 
 _PHASES = ("Briefing", "Set-up", "Weather", "Plotting", "Movement", "Fire orders")
 _MISHAP = 0.03

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from hexwar_core.api import EventType, Hex, Modifier, RollUnder, UnitSet, Var, rule
-from khamsin.components import Game
-from khamsin.counters import (
+
+from .components import Game
+from .counters import (
     ABOARD,
     DISARMED,
     FACING,
@@ -18,9 +19,9 @@ from khamsin.counters import (
     is_armed,
     is_crew,
 )
-from khamsin.hearing import is_alert
-from khamsin.plots import REGISTERED, ROUNDS, cancel_plot
-from khamsin.sightings import is_hidden
+from .hearing import is_alert
+from .plots import REGISTERED, ROUNDS, cancel_plot
+from .sightings import is_hidden
 
 AIMED, RAPID, OPPORTUNITY, REACT_B, REACT_C = "aimed", "rapid", "opportunity", "B", "C"
 FRONT, SIDE, REAR = "front", "side", "rear"
@@ -178,7 +179,9 @@ def note_fire(game: Game, shot: Shot) -> None:
         FACING.turn(game, firer, game.charts.compass.sextant(start, end))
     known = not is_hidden(game, shot.target)
     game[LAST_SHOT.of(firer)] = (shot.target, game.turn, start, end) if known else None
-    cancel_plot(game, firer)
+    # An opportunity shot carries out the plot, which goes on holding the unit in its place.
+    if shot.manner != OPPORTUNITY:
+        cancel_plot(game, firer)
     if firer.artillery:
         lose_registration(game, firer)
 

@@ -14,11 +14,12 @@ from hexwar_core.api import (
     Var,
     rule,
 )
-from khamsin.charts import HAMMADA
-from khamsin.components import Game
-from khamsin.counters import BROKEN_DOWN, CAR, REFEREE, TRACKED, Piece, is_vehicle
-from khamsin.sightings import witnesses
-from khamsin.storm import has_cleared
+
+from .charts import HAMMADA
+from .components import Game
+from .counters import BROKEN_DOWN, CAR, REFEREE, TRACKED, Piece, is_vehicle
+from .sightings import witnesses
+from .storm import has_cleared
 
 ROCKS = HexMarker(HAMMADA, secret=True)
 """The hammada; `ROCKS.of(side)` is the part that a side has found."""

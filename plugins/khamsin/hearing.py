@@ -1,10 +1,11 @@
 """Listening for engines (K25, K26)."""
 
 from hexwar_core.api import EventType, Marker, UnitSet, Var, rule
-from khamsin.components import Game
-from khamsin.counters import DIRECTIONS, EMPLACED, Piece, is_vehicle
-from khamsin.sightings import is_hidden
-from khamsin.storm import storm
+
+from .components import Game
+from .counters import DIRECTIONS, EMPLACED, Piece, is_vehicle
+from .sightings import is_hidden
+from .storm import storm
 
 ALERT = Marker("alert", secret=True)
 ALERTED_NOW = Marker("alerted", until="turn", secret=True)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 
 from hexwar_core.api import D10, D100, RollUnder, rule
-from khamsin.charts import TOWN
-from khamsin.components import Game
-from khamsin.counters import EMPLACED, REFEREE, SOFT_VEHICLE, Piece, Weapon
-from khamsin.gunnery import FRONT, REAR, Shot, aspect, to_hit
+
+from .charts import TOWN
+from .components import Game
+from .counters import EMPLACED, REFEREE, SOFT_VEHICLE, Piece, Weapon
+from .gunnery import FRONT, REAR, Shot, aspect, to_hit
 
 MISS, HIT, NO_EFFECT, PIERCED = "miss", "hit", "no effect", "penetrates"
 TURRET, HULL = "turret", "hull"

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from khamsin.components import Game
-from khamsin.contact import is_under_way
-from khamsin.counters import ABOARD, AXIS, BRITISH, EMPLACED, FOOT, is_crew
-from khamsin.fire import ORDERS
-from khamsin.ground import SPENT, STACKING, left
-from khamsin.hammada import ROCKS, found
-from khamsin.plots import ROUNDS
-from khamsin.sight import seen_by
-from khamsin.sightings import is_hidden
-from khamsin.transport import cargo
+from .components import Game
+from .contact import is_under_way
+from .counters import ABOARD, AXIS, BRITISH, EMPLACED, FOOT, is_crew
+from .fire import ORDERS
+from .ground import SPENT, STACKING, left
+from .hammada import ROCKS, found
+from .plots import ROUNDS
+from .sight import seen_by
+from .sightings import is_hidden
+from .transport import cargo
 
 
 def invariants(game: Game) -> Iterator[str]:

@@ -7,26 +7,28 @@ secret variables, so a side's view can be completed into a whole game at any mom
 from collections.abc import Awaitable, Callable
 
 from hexwar_core.api import DONE, END, MOVE, SELECT, EventType, Hex, Offers, UnitSet, Var, rule
-from khamsin.components import Game
-from khamsin.contact import after_step, encounter, is_under_way
-from khamsin.convoy import FINISHED, following, has_stragglers, is_in_station, stations
-from khamsin.counters import DIRECTIONS, FACE, FACING, MOVED, Piece, is_vehicle
-from khamsin.driving import (
+
+from .components import Game
+from .contact import after_step, encounter, is_under_way
+from .convoy import FINISHED, following, has_stragglers, is_in_station, stations
+from .counters import DIRECTIONS, FACE, FACING, MOVED, Piece, is_vehicle
+from .driving import (
     blunder,
     drive_on,
     leg_of,
     order_leg,
     runs_into_enemy,
+    tell_of_hammada,
 )
-from khamsin.ground import able_to_move, can_move, left, legs, spend, turning_cost
-from khamsin.hammada import JOLTED, roll_for_breakdown
-from khamsin.plots import plotters
-from khamsin.plotting import own_units
-from khamsin.react import OWED, REVERSE, choose_reaction, exchange_fire, make_owed_move, undecided
-from khamsin.setup import arrive, choose_facing, next_arrival
-from khamsin.sightings import look_around, witnesses
-from khamsin.transport import LOAD, UNLOAD, boarders, cargo, drop_zones, load, unload
-from khamsin.victory import occupy
+from .ground import able_to_move, can_move, left, legs, spend, turning_cost
+from .hammada import JOLTED, discovers, roll_for_breakdown
+from .plots import plotters
+from .plotting import own_units
+from .react import OWED, REVERSE, choose_reaction, exchange_fire, make_owed_move, undecided
+from .setup import arrive, choose_facing, next_arrival
+from .sightings import look_around, witnesses
+from .transport import LOAD, UNLOAD, boarders, cargo, drop_zones, load, unload
+from .victory import occupy
 
 DICE = "dice"
 
@@ -165,5 +167,7 @@ async def _unload(game: Game, truck: Piece, hex: Hex) -> None:
         return blunder(game, truck, hex)
     unload(game, truck, unit, hex, await choose_facing(game, unit, hex))
     game.reveal()
+    if discovers(game, unit, hex):
+        tell_of_hammada(game, unit)
     look_around(game)
     return occupy(game, unit)

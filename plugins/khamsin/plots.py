@@ -1,8 +1,9 @@
 """What units have plotted, and the 25-pounders' rounds and registrations."""
 
 from hexwar_core.api import Hex, UnitSet, Var, Verb
-from khamsin.components import Game
-from khamsin.counters import DIRECTIONS, Piece
+
+from .components import Game
+from .counters import DIRECTIONS, Piece
 
 WATCH = Verb("watch", DIRECTIONS)
 REGISTER = Verb("register", "hex")

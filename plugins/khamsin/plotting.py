@@ -1,13 +1,14 @@
 """The plotting phase, and the opportunity fire that it leads to."""
 
 from hexwar_core.api import END, SELECT, EventType, Offers, UnitSet, rule
-from khamsin.artillery import beaten_zone, is_in_action, observed
-from khamsin.components import Game
-from khamsin.counters import DIRECTIONS, Piece
-from khamsin.gunnery import OPPORTUNITY, Shot, able_to_fire, best_weapon
-from khamsin.hits import can_penetrate
-from khamsin.plots import BOMBARD, MISSIONS, REGISTER, WATCH, WATCHES, plotters
-from khamsin.sight import SEXTANT, in_line, notices
+
+from .artillery import beaten_zone, is_in_action, observed
+from .components import Game
+from .counters import DIRECTIONS, Piece
+from .gunnery import OPPORTUNITY, Shot, able_to_fire, best_weapon
+from .hits import can_penetrate
+from .plots import BOMBARD, MISSIONS, REGISTER, WATCH, WATCHES, plotters
+from .sight import SEXTANT, in_line, notices
 
 WATCHING = EventType("plotted", "{unit} plots opportunity fire to the {direction}")
 MISSION = EventType("mission", "{unit} will {verb} {hex}")
@@ -27,7 +28,10 @@ def may_plot(game: Game, side: str) -> UnitSet[Piece]:
     "K11",
     "Only opportunity fire is plotted, that of machine guns included",
     provenance="rulebook",
-    ruling="Artillery is plotted with it. A unit that has plotted moves only in a REACT.",
+    ruling=(
+        "Artillery is plotted with it. A unit that has plotted stays where it is, even after its "
+        "shot, unless a REACT moves it."
+    ),
 )
 async def plot(game: Game) -> bool:
     side = game.side

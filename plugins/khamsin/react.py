@@ -1,17 +1,18 @@
 """REACT: flee or fight (K17 to K20), and the opportunity fire that shares its exchange."""
 
 from hexwar_core.api import MOVE, EventType, Hex, Var, Verb, rule
-from khamsin.casualties import count_the_cost, take_toll
-from khamsin.components import Game
-from khamsin.contact import AMBUSHED, FOES, Reaction, reactions, set_reactions
-from khamsin.counters import Piece
-from khamsin.driving import Leg, end_leg, leg_of, order_leg, start_leg, tell_leg
-from khamsin.ground import HALTED, escapes, legs
-from khamsin.gunnery import REACT_B, REACT_C, Shot, able_to_fire, best_weapon, give_away
-from khamsin.plotting import opportunity_shots
-from khamsin.sightings import is_hidden, look_out, reporters
-from khamsin.storm import make_contact
-from khamsin.volleys import attacks_of, roll_volleys, tell_volleys
+
+from .casualties import count_the_cost, take_toll
+from .components import Game
+from .contact import AMBUSHED, FOES, Reaction, reactions, set_reactions
+from .counters import Piece
+from .driving import Leg, end_leg, leg_of, order_leg, start_leg, tell_leg
+from .ground import HALTED, escapes, legs
+from .gunnery import REACT_B, REACT_C, Shot, able_to_fire, best_weapon, give_away
+from .plotting import opportunity_shots
+from .sightings import is_hidden, look_out, reporters
+from .storm import make_contact
+from .volleys import attacks_of, roll_volleys, tell_volleys
 
 FLEE, DASH, FIGHT, STAND = Verb("flee"), Verb("dash"), Verb("fight"), Verb("stand")
 REVERSE = Verb("reverse", "hex")

@@ -4,18 +4,19 @@ from collections.abc import Iterable
 from random import Random
 
 from hexwar_core.api import UnitSet, UnseenUnits, Var
-from khamsin.components import Game
-from khamsin.counters import Piece
-from khamsin.fire import ORDERS
-from khamsin.guesses import guess_all, keep_waiting
-from khamsin.hammada import found
-from khamsin.hearing import NOISES, OLD_NOISES
-from khamsin.movement import interruption
-from khamsin.options import KhamsinOptions
-from khamsin.plots import MISSIONS, REGISTERED, ROUNDS, WATCHES
-from khamsin.sightings import LAST_SEEN, unseen
-from khamsin.storm import forecast
-from khamsin.victory import TAKEN, last_contact_turn
+
+from .components import Game
+from .counters import Piece
+from .fire import ORDERS
+from .guesses import guess_all, keep_waiting
+from .hammada import found
+from .hearing import NOISES, OLD_NOISES
+from .movement import interruption
+from .options import KhamsinOptions
+from .plots import MISSIONS, REGISTERED, ROUNDS, WATCHES
+from .sightings import LAST_SEEN, unseen
+from .storm import forecast
+from .victory import TAKEN, last_contact_turn
 
 VIEWER: Var[str | None] = Var("viewer", None, secret=True)
 

@@ -4,11 +4,12 @@ from collections.abc import Awaitable, Callable
 from fractions import Fraction
 
 from hexwar_core.api import Engagement, HexwarError, Var
-from khamsin.casualties import Attack, count_the_cost, is_finished, take_toll
-from khamsin.components import Game
-from khamsin.counters import AXIS, BRITISH, FACING, MOVED, TANK, Piece
-from khamsin.gunnery import AIMED, RAPID, Shot, shots_fired
-from khamsin.hits import DESTROY, IMMOBILISE, LASTING, one_shot
+
+from .casualties import Attack, count_the_cost, is_finished, take_toll
+from .components import Game
+from .counters import AXIS, BRITISH, FACING, MOVED, TANK, Piece
+from .gunnery import AIMED, RAPID, Shot, shots_fired
+from .hits import DESTROY, IMMOBILISE, LASTING, one_shot
 
 _RANGE, _NORTH, _SOUTH = 5, 0, 3
 _DEFENDER = "PzIIIG"

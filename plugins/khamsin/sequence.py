@@ -1,16 +1,17 @@
 """The sequence of play."""
 
 from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns
-from khamsin.fire import close_assault, declare_fire, note_targets, resolve_fire
-from khamsin.hammada import repair, shift_hammada, show_hammada
-from khamsin.hearing import noises_fade
-from khamsin.movement import move
-from khamsin.plotting import plot
-from khamsin.setup import SET_UP_ORDER, issue_rounds, open_play, set_up
-from khamsin.sightings import look_around, update_sightings
-from khamsin.storm import announce_visibility, movement_order, roll_initiative
-from khamsin.transport import dig_in
-from khamsin.victory import check_victory, rally
+
+from .fire import close_assault, declare_fire, note_targets, resolve_fire
+from .hammada import repair, shift_hammada, show_hammada
+from .hearing import noises_fade
+from .movement import move
+from .plotting import plot
+from .setup import SET_UP_ORDER, issue_rounds, open_play, set_up
+from .sightings import look_around, update_sightings
+from .storm import announce_visibility, movement_order, roll_initiative
+from .transport import dig_in
+from .victory import check_victory, rally
 
 SEQUENCE = InOrder(
     Phase("Briefing", open_play, shift_hammada, issue_rounds),

@@ -12,9 +12,10 @@ from hexwar_core.api import (
     Var,
     rule,
 )
-from khamsin.components import Game
-from khamsin.contact import NOTHING, after_step, encounter
-from khamsin.counters import (
+
+from .components import Game
+from .contact import NOTHING, after_step, encounter
+from .counters import (
     AXIS,
     BRITISH,
     DIRECTIONS,
@@ -26,12 +27,12 @@ from khamsin.counters import (
     Piece,
     is_crew,
 )
-from khamsin.driving import blunder, feel_the_ground, runs_into_enemy, tell_of_hammada
-from khamsin.ground import entry, spend, terrain_cost
-from khamsin.hammada import ROCKS, discovers, lay
-from khamsin.plots import ROUNDS
-from khamsin.sightings import UNSEEN, witnesses
-from khamsin.transport import LOAD, cargo, stow
+from .driving import blunder, feel_the_ground, runs_into_enemy, tell_of_hammada
+from .ground import entry, spend, terrain_cost
+from .hammada import ROCKS, discovers, lay
+from .plots import ROUNDS
+from .sightings import UNSEEN, witnesses
+from .transport import LOAD, cargo, stow
 
 SET_UP_ORDER = (AXIS, BRITISH)
 

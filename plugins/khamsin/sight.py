@@ -1,9 +1,10 @@
 """Who can see whom."""
 
 from hexwar_core.api import Hex, HexSet, UnitSet, rule
-from khamsin.components import Game
-from khamsin.counters import ABOARD, EMPLACED, FACING, HAS_FIRED, Piece
-from khamsin.storm import storm
+
+from .components import Game
+from .counters import ABOARD, EMPLACED, FACING, HAS_FIRED, Piece
+from .storm import storm
 
 SEXTANT = 30
 """The spread, to either side, of a 60-degree wedge."""

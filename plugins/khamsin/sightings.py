@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 
 from hexwar_core.api import EventType, Hex, Marker, UnitSet, Var, rule
-from khamsin.components import Game
-from khamsin.counters import ABOARD, EMPLACED, GUN, Piece, has_radio
-from khamsin.sight import is_seen, seen_by
-from khamsin.storm import make_contact
+
+from .components import Game
+from .counters import ABOARD, EMPLACED, GUN, Piece, has_radio
+from .sight import is_seen, seen_by
+from .storm import make_contact
 
 UNSEEN = Marker("unseen", secret=True)
 """`UNSEEN.of(side)` is on the enemy units that are off that side's table."""
 LOCATED = Marker("located", secret=True)
-"""`LOCATED.of(side)` is on the enemy units that only K21 keeps on its table."""
+"""`LOCATED.of(side)` is on the enemy units that K21 keeps on its table until they move."""
 
 LAST_SEEN: Var[tuple[tuple[Piece, Hex, int], ...]] = Var("last_seen", (), secret=True)
 UNREPORTED: Var[tuple[tuple[Piece, Piece, Hex, int], ...]] = Var("unreported", (), secret=True)
@@ -147,6 +148,13 @@ def stays_on_table(game: Game, unit: Piece, side: str) -> bool:
     return unlimbered or game.has(unit, EMPLACED) or game.has(unit, LOCATED.of(side))
 
 
+def keep_located(game: Game, unit: Piece) -> None:
+    """Boarding a truck does not free a unit from K21, even if it is lost to sight only later."""
+    side = game.opponent(unit.side)
+    if game.options.fog.enabled and not is_hidden(game, unit) and stays_on_table(game, unit, side):
+        game.mark(unit, LOCATED.of(side))
+
+
 def slip_away(game: Game, unit: Piece) -> None:
     """A unit that only K21 kept on the table leaves it as it starts to move."""
     side = game.opponent(unit.side)
@@ -169,6 +177,6 @@ def update_sightings(game: Game) -> None:
             kept = game.group([unit for unit in shown - seen if stays_on_table(game, unit, side)])
             for unit in kept - game.marked(LOCATED.of(side)):
                 game.emit(STAYS, "K21", seen_by=[side], unit=unit, hex=game.hex(unit))
-            game.mark(seen, LOCATED.of(side), False)
+            game.mark(seen - game.marked(ABOARD), LOCATED.of(side), False)
             game.mark(kept, LOCATED.of(side))
             return_to_map(game, side, shown - seen - kept, "B5")

@@ -1,9 +1,10 @@
 """The storm, the contact clock, and who moves first."""
 
 from hexwar_core.api import D6, EventType, Var, rule
-from khamsin.charts import NO_LIMIT, Storm
-from khamsin.components import Game
-from khamsin.counters import AXIS, BRITISH
+
+from .charts import NO_LIMIT, Storm
+from .components import Game
+from .counters import AXIS, BRITISH
 
 CONTACT: Var[int | None] = Var("contact", None)
 FIRST_MOVER = Var("first_mover", BRITISH, until="turn")

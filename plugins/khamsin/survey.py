@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from functools import cache
 
 from hexwar_core.api import Board, Compass, Hex, HexSet, Sight
-from khamsin.charts import WADI, Terrain
+
+from .charts import WADI, Terrain
 
 _LONG = 15
 

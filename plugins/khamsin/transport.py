@@ -1,8 +1,9 @@
 """Passengers, towing and emplacement."""
 
 from hexwar_core.api import EventType, Hex, HexSet, UnitSet, Var, Verb, rule
-from khamsin.components import Game
-from khamsin.counters import (
+
+from .components import Game
+from .counters import (
     ABOARD,
     EMPLACED,
     FACING,
@@ -14,9 +15,9 @@ from khamsin.counters import (
     Piece,
     is_crew,
 )
-from khamsin.ground import allowance, entry, left, spend, stacking_limit
-from khamsin.plots import REGISTERED, plotters
-from khamsin.sightings import witnesses
+from .ground import allowance, entry, left, spend, stacking_limit
+from .plots import REGISTERED, plotters
+from .sightings import keep_located, witnesses
 
 LOAD = Verb("load", "unit")
 UNLOAD = Verb("unload", "hex")
@@ -91,6 +92,7 @@ def drop_zones(game: Game, truck: Piece, unit: Piece) -> HexSet:
 
 def load(game: Game, truck: Piece, unit: Piece) -> None:
     spend(game, truck, handling_cost(game, truck))
+    keep_located(game, unit)
     stow(game, truck, unit)
     game.mark(unit, TURN_USED)
     _tell(game, truck, unit, "limbers" if unit.kind == GUN else "loads")

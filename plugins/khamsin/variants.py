@@ -1,9 +1,10 @@
 """Named variants: one of options, one of data and one of code."""
 
 from hexwar_core.api import Edit, Variant, replace_rule
-from khamsin.components import Game
-from khamsin.counters import Piece
-from khamsin.hearing import is_alert
+
+from .components import Game
+from .counters import Piece
+from .hearing import is_alert
 
 
 @replace_rule(is_alert)

@@ -1,9 +1,10 @@
 """Morale, the town, and the end of the game."""
 
 from hexwar_core.api import DESTROYED, EventType, HexMarker, Result, RollUnder, rule
-from khamsin.casualties import JUST_PINNED
-from khamsin.components import Game
-from khamsin.counters import (
+
+from .casualties import JUST_PINNED
+from .components import Game
+from .counters import (
     ABOARD,
     AXIS,
     BRITISH,
@@ -16,8 +17,8 @@ from khamsin.counters import (
     Piece,
     is_armed,
 )
-from khamsin.sightings import witnesses
-from khamsin.storm import clock
+from .sightings import witnesses
+from .storm import clock
 
 TAKEN = HexMarker("british_town", secret=True)
 """The town hexes that the British hold; `TAKEN.of(side)` is what a side believes of that."""

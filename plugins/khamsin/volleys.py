@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hexwar_core.api import EventType, RollUnder
-from khamsin.casualties import Attack
-from khamsin.components import Game
-from khamsin.gunnery import OPPORTUNITY, REACT_B, REACT_C, Shot, note_fire, shots_fired, to_hit
-from khamsin.hearing import is_alert
-from khamsin.hits import Rolled, one_shot
-from khamsin.sightings import witnesses
+
+from .casualties import Attack
+from .components import Game
+from .gunnery import OPPORTUNITY, REACT_B, REACT_C, Shot, note_fire, shots_fired, to_hit
+from .hearing import is_alert
+from .hits import Rolled, one_shot
+from .sightings import witnesses
 
 FIRED = EventType("fired", "{firer} fires {weapon} at {target}, range {range}, needing {test}")
 ALERT = EventType("alert", "{firer} heard the engines, so takes no REACT penalty", 2)

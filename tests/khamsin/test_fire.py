@@ -6,6 +6,7 @@ import pytest
 
 from hexwar_core.api import Sight
 from khamsin.plots import REGISTERED
+from khamsin.storm import FIRST_MOVER
 
 from .helpers import (
     KILL,
@@ -224,6 +225,18 @@ def test_opportunity_fire_comes_once_at_the_first_enemy_in_its_sextant():
     assert (facts(state, "fired", "needs"), where(state, "Opel-1")) == ([60], "0626")
     play(state, "move 0625; done; end")
     assert (len(facts(state, "fired", "needs")), refusal(state, "select Vickers")) == (1, "B7")
+
+
+@pytest.mark.rule("K11", "B6")
+def test_a_unit_that_has_taken_its_opportunity_shot_still_may_not_move():
+    def axis_first(game):
+        game[FIRST_MOVER] = "axis"
+
+    units = {"Stuart-1": "0630", "PzII": "0626"}
+    state = stage(units, "Plotting", shown=True, dice=[MISS], prepare=axis_first)
+    play(state, "select Stuart-1; watch N; end; end; select PzII; move 0625; done; end")
+    assert facts(state, "fired", "manner") == ["opportunity"]
+    assert (state.phase, refusal(state, "select Stuart-1")) == ("Movement", "K11")
 
 
 @pytest.mark.rule("B6")

@@ -156,6 +156,15 @@ def test_towing_costs_half_a_move_and_the_guns_turn():
     assert markers(pass_until(state, "Plotting", turn=4), "2pdr") == {"emplaced"}
 
 
+@pytest.mark.rule("K8")
+def test_a_squad_that_is_set_down_in_hammada_is_told():
+    state = stage(
+        {"Bedford-1": "1528"}, loads={"Bedford-1": "Rifles-1"}, options={"stacking.delta": -1}
+    )
+    play(state, "select Bedford-1; unload 1527")
+    assert list(map(str, facts(state, "hammada", "hex"))) == ["1527"]
+
+
 @pytest.mark.rule("B3")
 def test_a_squad_cannot_move_or_fire_on_the_turn_that_it_unloads():
     state = stage(

@@ -171,6 +171,17 @@ def test_a_sighted_gun_stays_on_the_table_until_it_is_limbered_and_moved():
     assert "2pdr at 0630 on turn 2" in status(state, "axis")["Last seen"]
 
 
+@pytest.mark.rule("K21")
+@pytest.mark.parametrize("turn", [1, 2])
+def test_a_gun_that_is_limbered_in_sight_stays_on_the_table_until_it_is_moved(turn):
+    units = {"PzII": "0625", "2pdr": "0630 emplaced", "Bedford-1": "0630", "Stuart-1": "4030"}
+    state = play(stage(units, shown=True), "select Bedford-1; load 2pdr")
+    play(pass_until(state, "Movement", "axis", turn), "select PzII; move 0620")
+    pass_until(state, "Movement", "british", turn + 1)
+    assert shown(state, "axis") == {"2pdr": "0630"}
+    assert shown(play(state, "select Bedford-1; move 0633"), "axis") == {}
+
+
 @pytest.mark.rule("B5")
 def test_a_unit_out_of_sight_returns_to_the_map_as_the_turn_ends():
     state = stage({"Stuart-1": "0630", "PzII": "0625"}, shown=True)

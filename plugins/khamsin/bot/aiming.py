@@ -5,12 +5,13 @@ from math import ceil
 from typing import NamedTuple
 
 from hexwar_core.api import UnitSet, Verb
-from khamsin.components import Game
-from khamsin.counters import ABOARD, GUN, PINNED, SQUAD, TANK, Piece, Weapon
-from khamsin.fire import ASSAULT, FIRE, FIRE_RAPID, MG, MG_RAPID, assault_test
-from khamsin.gunnery import AIMED, RAPID, Shot, can_hit, may_fire_rapidly, shots_fired, to_hit
-from khamsin.hits import HULL, TURRET, hull_down, soft_number, thickness
-from khamsin.sight import seen_by
+
+from ..components import Game
+from ..counters import ABOARD, GUN, PINNED, SQUAD, TANK, Piece, Weapon
+from ..fire import ASSAULT, FIRE, FIRE_RAPID, MG, MG_RAPID, assault_test
+from ..gunnery import AIMED, RAPID, Shot, can_hit, may_fire_rapidly, shots_fired, to_hit
+from ..hits import HULL, TURRET, hull_down, soft_number, thickness
+from ..sight import seen_by
 
 _TELLING = 0.7
 """The share of penetrations that count as kills."""

@@ -3,16 +3,17 @@
 from typing import NamedTuple
 
 from hexwar_core.api import Hex, HexSet, ThreatMap, narrow
-from khamsin.bot.aiming import best_order, can_hurt
-from khamsin.components import Game
-from khamsin.counters import BRITISH, DISARMED, SQUAD, TANK, Piece
-from khamsin.ground import entry, left
-from khamsin.gunnery import able_to_fire
-from khamsin.sight import enemies, in_sight
-from khamsin.sightings import LAST_SEEN
-from khamsin.storm import clock
-from khamsin.transport import cargo
-from khamsin.victory import TAKEN, can_hold, last_contact_turn
+
+from ..components import Game
+from ..counters import BRITISH, DISARMED, SQUAD, TANK, Piece
+from ..ground import entry, left
+from ..gunnery import able_to_fire
+from ..sight import enemies, in_sight
+from ..sightings import LAST_SEEN
+from ..storm import clock
+from ..transport import cargo
+from ..victory import TAKEN, can_hold, last_contact_turn
+from .aiming import best_order, can_hurt
 
 _GOOD_SHOT = 0.12
 """A unit stays put for a shot that is worth this much."""

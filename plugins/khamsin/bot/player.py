@@ -16,11 +16,10 @@ from hexwar_core.api import (
     best_action,
     narrow,
 )
-from khamsin.artillery import beaten_zone, is_in_action
-from khamsin.bot.aiming import Order, best_order, can_hurt, value
-from khamsin.bot.planning import Plan, Situation, centre
-from khamsin.components import Charts, Game
-from khamsin.counters import (
+
+from ..artillery import beaten_zone, is_in_action
+from ..components import Charts, Game
+from ..counters import (
     BRITISH,
     DIRECTIONS,
     EMPLACED,
@@ -35,15 +34,17 @@ from khamsin.counters import (
     Piece,
     is_vehicle,
 )
-from khamsin.ground import can_move
-from khamsin.gunnery import FRONT, aspect
-from khamsin.hammada import CROSSED, found, is_public, patch
-from khamsin.hearing import OLD_NOISES
-from khamsin.options import KhamsinOptions
-from khamsin.plots import BOMBARD, REGISTER, REGISTERED, WATCH
-from khamsin.react import DASH, FIGHT, FLEE, REVERSE, STAND
-from khamsin.sight import cab_hides, enemies, is_seen, seen_by
-from khamsin.transport import LOAD, UNLOAD
+from ..ground import can_move
+from ..gunnery import FRONT, aspect
+from ..hammada import CROSSED, found, is_public, patch
+from ..hearing import OLD_NOISES
+from ..options import KhamsinOptions
+from ..plots import BOMBARD, REGISTER, REGISTERED, WATCH
+from ..react import DASH, FIGHT, FLEE, REVERSE, STAND
+from ..sight import cab_hides, enemies, is_seen, seen_by
+from ..transport import LOAD, UNLOAD
+from .aiming import Order, best_order, can_hurt, value
+from .planning import Plan, Situation, centre
 
 _WORTH_A_SHOT, _WORTH_BREAKING_COVER = 0.005, 0.06
 
