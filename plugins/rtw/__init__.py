@@ -4,14 +4,15 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from hexwar_core.api import Bot, GameDefinition, Variant, hookimpl
-from rtw import inspection, setup
-from rtw.bot import WarBot
-from rtw.components import load
-from rtw.counters import SIDES
-from rtw.options import WarOptions
-from rtw.reference import bare_odds, reference
-from rtw.sequence import SEQUENCE
-from rtw.variants import VARIANTS
+
+from . import inspection, setup
+from .bot import WarBot
+from .components import load
+from .counters import SIDES
+from .options import WarOptions
+from .reference import bare_odds, reference
+from .sequence import SEQUENCE
+from .variants import VARIANTS
 
 NAME = "rtw"
 

@@ -3,14 +3,15 @@
 from typing import NamedTuple
 
 from hexwar_core.api import ADVANCED, DONE, JOIN, EventType, Hex, HexSet, Offers, rule
-from rtw.components import Force, Game
-from rtw.counters import Counter, is_fleet, is_riverine
-from rtw.fire import Attack
-from rtw.ground import MOVEMENT, clear_harbour, in_good_order, mobility, patrolled, room_for
-from rtw.morale import steady, surrender, survivors, total
-from rtw.sieges import FELL_BACK, by_element, choose_retreat, walls
-from rtw.verbs import ALL
-from rtw.will import change_will
+
+from .components import Force, Game
+from .counters import Counter, is_fleet, is_riverine
+from .fire import Attack
+from .ground import MOVEMENT, clear_harbour, in_good_order, mobility, patrolled, room_for
+from .morale import steady, surrender, survivors, total
+from .sieges import FELL_BACK, by_element, choose_retreat, walls
+from .verbs import ALL
+from .will import change_will
 
 WON = EventType("won", "{side:title} wins a {size} victory, of size {points}", 2)
 KEPT_BACK = EventType("kept_back", "an enemy riverine bars the crossing", 2)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from hexwar_core.api import DONE, EventType, Modifier, rule
-from rtw.aftermath import (
+
+from .aftermath import (
     DECISIVE,
     announce,
     is_stalemate,
@@ -12,10 +13,10 @@ from rtw.aftermath import (
     reward,
     toll,
 )
-from rtw.charts import BOLD_ACTION, FANATICISM, STAFF, STOLIDITY
-from rtw.components import Force, Game
-from rtw.counters import Counter
-from rtw.fire import (
+from .charts import BOLD_ACTION, FANATICISM, STAFF, STOLIDITY
+from .components import Force, Game
+from .counters import Counter
+from .fire import (
     LOSSES,
     Attack,
     break_ranks,
@@ -29,16 +30,18 @@ from rtw.fire import (
     live_codes,
     one_of,
     percentage,
+    silent_cf,
 )
-from rtw.ground import WORKS, settle
-from rtw.morale import steady, survivors, total
-from rtw.operations import spend, sponsors
-from rtw.sieges import SIEGE_CODES, batter, breach, grants_honours, honours_of_war, walls
-from rtw.verbs import PLAY
+from .ground import WORKS, settle
+from .morale import steady, survivors, total
+from .operations import spend, sponsors
+from .sieges import SIEGE_CODES, batter, breach, grants_honours, honours_of_war, walls
+from .verbs import PLAY
 
 FIRED = EventType(
     "fired", "{side:title} draws {marker}{modifiers}: {percent}% of {strength} CF is {loss}", 2
 )
+SILENT = EventType("silent", "{cf} CF of riverines {cf:adds|add} nothing to the fire", 2)
 DRAWN = EventType("stalemate", "stalemate: {who} for victory", 2)
 
 POINTS_A_NOTCH = 10
@@ -118,6 +121,8 @@ async def fire(game: Game, attack: Attack, firer: Party, enemy: Party) -> bool:
         strength += game.charts.numbers.fortress_cf
     if not strength:
         return False
+    if afloat := silent_cf(game, units):
+        game.emit(SILENT, "36.2d", cf=afloat)
     side = units[0].side
     chit = await draw_marker(game, side, attack.origin, hex)
     printed = [code for code in codes(game, chit) if firer.attacking or code not in SIEGE_CODES]

@@ -4,7 +4,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, fields
 
 from hexwar_core.api import D10, ChitCup, DataFolder, HexwarError, ResultsTable, Row
-from rtw.counters import CLASSES, SIDES
+
+from .counters import CLASSES, SIDES
 
 MODES = NORMAL, FORCED, SEA = "normal", "forced", "sea"
 OPERATIONS = STAFF, BOLD_ACTION, STOLIDITY, FANATICISM, SEDITION, SECRET_POLICE = (

@@ -17,20 +17,21 @@ from hexwar_core.api import (
     Var,
     rule,
 )
-from rtw.aftermath import advance
-from rtw.battle import fight
-from rtw.charts import STAFF
-from rtw.components import Force, Game
-from rtw.counters import Counter, is_artillery, is_fleet
-from rtw.fire import Attack, firepower
-from rtw.fog import ask, reveal
-from rtw.ground import FORTRESS, WORKS, danube_is_open, enemy_fortresses, settle
-from rtw.morale import steady, survivors, total
-from rtw.operations import gather_intelligence, intelligence_offers, pick_sponsor, spend, sponsors
-from rtw.reorganization import part
-from rtw.sieges import bombard, walls
-from rtw.supply import is_invested
-from rtw.verbs import BATTLE, BOMBARD, PLAY, PROBE, SPY, STACK
+
+from .aftermath import advance
+from .battle import fight
+from .charts import STAFF
+from .components import Force, Game
+from .counters import Counter, is_artillery, is_fleet
+from .fire import Attack, firepower
+from .fog import ask, reveal
+from .ground import FORTRESS, WORKS, danube_is_open, enemy_fortresses, settle
+from .morale import steady, survivors, total
+from .operations import gather_intelligence, intelligence_offers, pick_sponsor, spend, sponsors
+from .reorganization import part
+from .sieges import bombard, walls
+from .supply import is_invested
+from .verbs import BATTLE, BOMBARD, PLAY, PROBE, SPY, STACK
 
 ATTACKED = Marker("attacked", "phase")
 FIRED_FROM = HexMarker("fired_from", "phase", secret=True)

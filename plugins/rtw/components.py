@@ -18,11 +18,12 @@ from hexwar_core.api import (
     read_scenarios,
     zone_in,
 )
-from rtw import charts
-from rtw.charts import EVENTS, OPERATIONS, Chit, Numbers
-from rtw.counters import HOLDING, POOL, SIDES, Counter, read_counters
-from rtw.geography import Geography, read_geography, read_map
-from rtw.options import WarOptions
+
+from . import charts
+from .charts import EVENTS, OPERATIONS, Chit, Numbers
+from .counters import HOLDING, POOL, SIDES, Counter, read_counters
+from .geography import Geography, read_geography, read_map
+from .options import WarOptions
 
 _CORRECTIONS = ("", "s1.setup", "s4.6", "s5.todleben", "s5.guerrillas")
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hexwar_core.api import SELECT, EventType, Hex, Modifier, PercentageLosses, rule
-from rtw.charts import Chit
-from rtw.components import Force, Game
-from rtw.counters import (
+
+from .charts import Chit
+from .components import Force, Game
+from .counters import (
     CLASSES,
     DEMORALIZED,
     Counter,
@@ -14,12 +15,13 @@ from rtw.counters import (
     is_cavalry,
     is_riverine,
 )
-from rtw.ground import FORTRESS, WORKS
-from rtw.morale import cf, demoralize, shake, steady, surrender, survivors, total
+from .ground import FORTRESS, WORKS
+from .morale import cf, demoralize, shake, steady, surrender, survivors, total
 
 LOSSES = PercentageLosses(cf, "15.3")
 
 RETURNED = EventType("returned", "{marker} goes back into the cup", None)
+READ_AS = EventType("read_as", "{code} is read as {meaning}", 2)
 VOID = EventType("void", "{code} has no effect: every unit that it needs is demoralized", 2)
 
 _NEEDS = {
@@ -49,6 +51,9 @@ async def draw_marker(game: Game, side: str, *where: Hex) -> Chit:
 
 @rule("markers.cd", "Cd on a combat marker means CD", provenance="rulebook")
 def codes(game: Game, chit: Chit) -> list[str]:
+    for code in chit.printed:
+        if not code.isupper():
+            game.emit(READ_AS, "markers.cd", code=code, meaning=code.upper())
     return [code.upper() for code in chit.printed]
 
 

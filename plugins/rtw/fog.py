@@ -8,8 +8,9 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
 from hexwar_core.api import Action, EventType, Hex, HexSet, Marker, Offers, UnitSet, Verb, rule
-from rtw.components import Game
-from rtw.counters import RUSSIA, TURKEY, Counter
+
+from .components import Game
+from .counters import RUSSIA, TURKEY, Counter
 
 T = TypeVar("T")
 

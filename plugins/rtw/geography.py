@@ -14,8 +14,9 @@ from hexwar_core.api import (
     hex_in,
     read_board,
 )
-from rtw.charts import Numbers, named_rows
-from rtw.counters import RUSSIA, SIDES, TURKEY
+
+from .charts import Numbers, named_rows
+from .counters import RUSSIA, SIDES, TURKEY
 
 DANUBE = "danube"
 

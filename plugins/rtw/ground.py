@@ -18,8 +18,9 @@ from hexwar_core.api import (
     held_by,
     rule,
 )
-from rtw.components import Force, Game, opening
-from rtw.counters import (
+
+from .components import Force, Game, opening
+from .counters import (
     DEMORALIZED,
     Counter,
     is_fleet,
@@ -27,9 +28,9 @@ from rtw.counters import (
     is_line,
     is_riverine,
 )
-from rtw.fog import concealed
-from rtw.morale import shake, survivors
-from rtw.will import take_town
+from .fog import concealed
+from .morale import shake, survivors
+from .will import take_town
 
 FORTRESS, WORKS = HexMarker("fortress"), HexMarker("works")
 WALLS = Var("walls", 0)

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 
 from hexwar_core.api import held_by
-from rtw.charts import OPERATIONS
-from rtw.components import Game, opening
-from rtw.counters import HOLDING, POOL, RUSSIA, TURKEY, is_hq
-from rtw.ground import FORTRESS, WORKS, enemy_fortresses, is_winter
-from rtw.operations import SPENT, stock
-from rtw.politics import CUPS, will_level
-from rtw.setup import could_be_in
-from rtw.sieges import walls
-from rtw.transport import EXITS, RAILED, SHIPPED
-from rtw.will import WILL, scores
+
+from .charts import OPERATIONS
+from .components import Game, opening
+from .counters import HOLDING, POOL, RUSSIA, TURKEY, is_hq
+from .ground import FORTRESS, WORKS, enemy_fortresses, is_winter
+from .operations import SPENT, stock
+from .politics import CUPS, will_level
+from .setup import could_be_in
+from .sieges import walls
+from .transport import EXITS, RAILED, SHIPPED
+from .will import WILL, scores
 
 
 def status(game: Game) -> dict[str, str]:

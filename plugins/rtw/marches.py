@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from hexwar_core.api import EventType, Hex, HexSet, Modifier, Reach, rule
-from rtw.charts import FORCED, MODES, NORMAL, SEA
-from rtw.components import Force, Game
-from rtw.counters import CLASSES, Counter, has_cf, is_fleet, is_guerrilla, is_riverine
-from rtw.fog import conceal, concealed, confide
-from rtw.ground import (
+
+from .charts import FORCED, MODES, NORMAL, SEA
+from .components import Force, Game
+from .counters import CLASSES, Counter, has_cf, is_fleet, is_guerrilla, is_riverine
+from .fog import conceal, concealed, confide, only
+from .ground import (
     MOVEMENT,
     SEEN_ZONES,
     WORKS,
@@ -23,8 +24,8 @@ from rtw.ground import (
     patrolled,
     room_for,
 )
-from rtw.morale import cf, shake, survivors, total
-from rtw.supply import sources
+from .morale import cf, shake, steady, survivors, total
+from .supply import sources
 
 ORDERED = EventType("ordered", "{units}, {mode} march to {hex}: {roll}, {result}")
 HALTED = EventType("halted", "the march halts in {hex}", 2)
@@ -53,15 +54,14 @@ async def consult_table(
             Modifier(game.charts.march_modifiers[rank], f"class {CLASSES[rank]}", None),
             Modifier(-is_winter(game), "winter", None),
         ]
-        rolled = await game.charts.march.resolve(
-            game,
-            MODES.index(mode),
-            "march",
-            game.side,
-            game.where(force[0]),
-            modifiers=() if mode == SEA else modifiers,
+        modifiers = [modifier for modifier in modifiers if modifier.amount and mode != SEA]
+        # With the roll in the open, the way that a force then moves would betray its class.
+        side, table = game.side, game.charts.march
+        roll = await game.roll(
+            table.dice, "march", side, game.where(force[0]), seen_by=only(game, side)
         )
-        result, told = rolled.result, " ".join(map(str, ["roll", rolled.roll, *rolled.modifiers]))
+        result = table.cell(MODES.index(mode), roll + sum([each.amount for each in modifiers]))
+        told = " ".join(map(str, ["roll", roll, *modifiers]))
     facts = {"mode": mode, "hex": goal, "roll": told, "result": _RESULTS[result]}
     confide(game, game.side, ORDERED, cited, units=tuple(force), **facts)
     return result
@@ -172,12 +172,19 @@ def overrun(game: Game, side: str, hex: Hex) -> None:
         game.mark(hex, WORKS, False)
 
 
+def _legs(game: Game, force: Force, path: Sequence[Hex]) -> list[Sequence[Hex]]:
+    """The path, cut where a border eliminates a guerrilla. Any other cut would give it away."""
+    borders = [n for n, hex in enumerate(path) if n and hex in game.charts.map.borders]
+    spare_lives = {len(steady(game, [unit])) for unit in force if is_guerrilla(unit)}
+    cuts = {0, len(path) - 1, *(borders[n] for n in spare_lives if n < len(borders))}
+    return [tuple(path[first : last + 1]) for first, last in pairwise(sorted(cuts))]
+
+
 def travel(game: Game, force: Force, path: Sequence[Hex], cited: str) -> None:
-    """Move, and turn face down. Guerrillas go hex by hex, since a border may stop them for good."""
+    """Move, and turn face down."""
     conceal(game, force)
-    legs = pairwise(path) if any(map(is_guerrilla, force)) else [tuple(path)]
-    for leg in legs:
-        if (force := survivors(game, force)) and len(leg) > 1:
+    for leg in _legs(game, force, path):
+        if force := survivors(game, force):
             overrun(game, force[0].side, leg[-1])
             MOVEMENT.go(game, force, leg, cited)
 
@@ -240,6 +247,8 @@ async def march(
     path, cited = Outlook(game, force).route(goal, mode), "base.march"
     if on_the_river(game, force):
         cited = "36.2b"
+    elif any(hex.terrain == "mountain" for hex in path[1:]):
+        cited = "30.2b"
     result = await consult_table(game, force, mode, goal, bought, cited)
     if result == "B":
         fall_back(game, force)

@@ -15,13 +15,14 @@ from hexwar_core.api import (
     held_by,
     rule,
 )
-from rtw.charts import SECRET_POLICE, SEDITION
-from rtw.components import Game
-from rtw.counters import HOLDING, POOL, RUSSIA, Counter, is_guerrilla, is_ship
-from rtw.fog import ask, conceal, confide, pick, pick_hex
-from rtw.ground import room_for, settle
-from rtw.operations import headquarters, pick_sponsor, spend, sponsors
-from rtw.verbs import HOLD, MOBILIZE, PLAY, REBUILD
+
+from .charts import SECRET_POLICE, SEDITION
+from .components import Game
+from .counters import HOLDING, POOL, RUSSIA, Counter, is_guerrilla, is_ship
+from .fog import ask, conceal, confide, pick, pick_hex
+from .ground import room_for, settle
+from .operations import headquarters, pick_sponsor, spend, sponsors
+from .verbs import HOLD, MOBILIZE, PLAY, REBUILD
 
 LEVIES = Var("levies", 0, "turn")
 CALLED: Var[tuple[str, ...]] = Var("called", (), "phase", secret=True)

@@ -1,9 +1,10 @@
 """Strength, demoralization and surrender."""
 
 from hexwar_core.api import EventType, rule
-from rtw.components import Force, Game
-from rtw.counters import DEMORALIZED, SURRENDERED, Counter
-from rtw.fog import reveal, witnesses
+
+from .components import Force, Game
+from .counters import DEMORALIZED, SURRENDERED, Counter
+from .fog import reveal, witnesses
 
 SHAKEN = EventType("demoralized", "{units} {units:is|are} demoralized", 2)
 GAVE_UP = EventType("surrendered", "{units} {units:surrenders|surrender}", 2)

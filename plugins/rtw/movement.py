@@ -18,15 +18,16 @@ from hexwar_core.api import (
     UnitSet,
     rule,
 )
-from rtw import transport
-from rtw.charts import BOLD_ACTION, FORCED, NORMAL, STAFF
-from rtw.components import Force, Game
-from rtw.counters import HOLDING, Counter, is_fleet, is_hq, is_riverine, is_ship
-from rtw.fog import ask, confide, only, pick
-from rtw.ground import WORKS, room_for
-from rtw.marches import Outlook, march
-from rtw.morale import steady, total
-from rtw.operations import (
+
+from . import transport
+from .charts import BOLD_ACTION, FORCED, NORMAL, STAFF
+from .components import Force, Game
+from .counters import HOLDING, Counter, is_fleet, is_hq, is_riverine, is_ship
+from .fog import ask, confide, only, pick
+from .ground import WORKS, room_for
+from .marches import Outlook, march
+from .morale import steady, total
+from .operations import (
     beside,
     gather_intelligence,
     in_play,
@@ -35,8 +36,8 @@ from rtw.operations import (
     spend,
     sponsors,
 )
-from rtw.reorganization import army_of, part
-from rtw.verbs import ARMY, DROP, ENTRENCH, FORCE, HOLD, MARCH, PLAY, PROBE, RAIL, SAIL, SPY, STACK
+from .reorganization import army_of, part
+from .verbs import ARMY, DROP, ENTRENCH, FORCE, HOLD, MARCH, PLAY, PROBE, RAIL, SAIL, SPY, STACK
 
 MOVED = Marker("moved", "phase")
 

@@ -11,11 +11,12 @@ from hexwar_core.api import (
     Var,
     rule,
 )
-from rtw.charts import STAFF
-from rtw.components import Force, Game
-from rtw.counters import HOLDING, Counter, is_hq
-from rtw.fog import concealed, pick, reveal, witnesses
-from rtw.verbs import PROBE, SPY
+
+from .charts import STAFF
+from .components import Force, Game
+from .counters import HOLDING, Counter, is_hq
+from .fog import concealed, pick, reveal, witnesses
+from .verbs import PROBE, SPY
 
 USED: Var[tuple[str, ...]] = Var("markers_used", (), secret=True)
 SPENT = Var("spent", 0)
@@ -82,30 +83,39 @@ def refresh(game: Game) -> bool:
     return True
 
 
+def _unseen_in_holding(game: Game, side: str) -> list[Counter]:
+    return [unit for unit in game.in_box(HOLDING) & concealed(game) if unit.side == side]
+
+
 def intelligence_offers(game: Game) -> Offers:
     side = game.side
     if not game.options.fog.enabled or not sponsors(game, headquarters(game, side), STAFF):
         return []
     unknown = game.hexes_of(concealed(game)) - game.occupied(side)
-    return [SPY.among(game.board.all.only(unknown, "33.2", "holds no hidden enemy")), PROBE]
+    # That the enemy's area is empty is a secret, so it can always be probed.
+    areas = [owner for owner in game.sides if owner != side or _unseen_in_holding(game, side)]
+    return [
+        SPY.among(game.board.all.only(unknown, "33.2", "holds no hidden enemy")),
+        PROBE.among(areas),
+    ]
 
 
 @rule(
     "33.2",
-    "An HQ anywhere may reveal all units in a hex, or one unit in a holding area",
+    "An HQ anywhere may reveal all units in a hex, or one unit in either holding area",
     provenance="rulebook",
     ruling=(
-        "It costs a Staff marker, in Movement or Combat. Each side has one holding area, so only "
-        "the enemy's has anything to reveal, and the unit is drawn by lot."
+        "It costs a Staff marker, in Movement or Combat. The unit is drawn by lot. A holding "
+        "area has only its owner's units, so probing one's own shows one to the enemy."
     ),
 )
 async def gather_intelligence(game: Game, order: Action) -> None:
     hq = await pick_sponsor(game, headquarters(game, game.side), STAFF)
     found: Force = game.stack(order.hex) if order.verb is SPY else ()
-    waiting = [u.id for u in game.in_box(HOLDING) & concealed(game) if u.side != game.side]
-    if order.verb is PROBE and waiting:
-        lots = Dice(dict.fromkeys(waiting, 1))
+    place = order.argument if order.verb is SPY else f"{order.argument.title()}'s holding area"
+    if order.verb is PROBE and (waiting := _unseen_in_holding(game, order.argument)):
+        lots = Dice({unit.id: 1 for unit in waiting})
         found = [game.unit(await game.roll(lots, "intelligence", game.side, seen_by=()))]
     spend(game, hq, STAFF)
     reveal(game, found)
-    game.emit(SPIED, "33.2", units=tuple(found), place=order.argument or "the holding area")
+    game.emit(SPIED, "33.2", units=tuple(found), place=place)

@@ -21,16 +21,17 @@ from hexwar_core.api import (
     held_by,
     rule,
 )
-from rtw.components import Game, opening
-from rtw.counters import DEMORALIZED, RUSSIA, SIDES, SURRENDERED, Counter, is_hq
-from rtw.fog import ask, confide, pick, pick_hex
-from rtw.ground import MOVEMENT, settle
-from rtw.mobilization import LEVIES, bring_on, pool_guerrillas, restless_hexes
-from rtw.morale import surrender
-from rtw.operations import DISGRACED
-from rtw.supply import WASTING, waste_away
-from rtw.verbs import PLAY, TAKE
-from rtw.will import WILL, change_will
+
+from .components import Game, opening
+from .counters import DEMORALIZED, RUSSIA, SIDES, SURRENDERED, Counter, is_hq
+from .fog import ask, confide, pick, pick_hex
+from .ground import MOVEMENT, settle
+from .mobilization import LEVIES, bring_on, pool_guerrillas, restless_hexes
+from .morale import surrender
+from .operations import DISGRACED
+from .supply import WASTING, waste_away
+from .verbs import PLAY, TAKE
+from .will import WILL, change_will
 
 CANVASSED = EventType(
     "political_roll", "{side:title}, at {level} Will, needs {needs} or less and rolls {roll}"
@@ -106,6 +107,7 @@ def _in_contact(game: Game) -> HexSet:
 
 
 def _enemy_hqs(game: Game) -> list[Counter]:
+    """Pooled ones too: the list is the scenario's less the public losses, so it tells nothing."""
     gone = (OUT, DESTROYED, SURRENDERED)
     return [
         hq for hq in game.such_that(is_hq) if hq.side != game.side and game.where(hq) not in gone

@@ -4,12 +4,13 @@ from fractions import Fraction
 from math import ceil
 
 from hexwar_core.api import Engagement, HexwarError, Modifier, Points, largest_total
-from rtw.aftermath import Toll, is_stalemate, qualifies
-from rtw.battle import POINTS_A_NOTCH
-from rtw.combat import resolve
-from rtw.components import Game
-from rtw.counters import CLASSES, RUSSIA, SIDES, TURKEY, Counter
-from rtw.fire import LOSSES, Attack, disorder, draw_marker, exposes, percentage
+
+from .aftermath import Toll, is_stalemate, qualifies
+from .battle import POINTS_A_NOTCH
+from .combat import resolve
+from .components import Game
+from .counters import CLASSES, RUSSIA, SIDES, TURKEY, Counter
+from .fire import LOSSES, Attack, disorder, draw_marker, exposes, percentage
 
 _PROFESSIONAL = CLASSES.index("P")
 _DEFENCE, _ROOM_TO_RETREAT = 4, 3

@@ -1,13 +1,14 @@
 """The Reorganization segment: armies and recovery."""
 
 from hexwar_core.api import D10, DONE, END, JOIN, EventType, HexSet, Marker, Offers, Var, rule
-from rtw.charts import STAFF
-from rtw.components import Force, Game
-from rtw.counters import DEMORALIZED, Counter, is_guerrilla, is_hq, is_ship
-from rtw.fog import ask, confide, only, witnesses
-from rtw.operations import beside, headquarters, spend, sponsors
-from rtw.supply import must_eat, supplied_hexes
-from rtw.verbs import ALL, ARMY, RALLY
+
+from .charts import STAFF
+from .components import Force, Game
+from .counters import DEMORALIZED, Counter, is_guerrilla, is_hq, is_ship
+from .fog import ask, confide, only, witnesses
+from .operations import beside, headquarters, spend, sponsors
+from .supply import must_eat, supplied_hexes
+from .verbs import ALL, ARMY, RALLY
 
 COMMANDER: Var[Counter | None] = Var("army", None, secret=True)
 FORMED = Marker("formed", "phase")

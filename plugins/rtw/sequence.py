@@ -1,17 +1,18 @@
 """The sequence of play: six segments a player turn, Russia's first."""
 
 from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns
-from rtw import setup
-from rtw.combat import combat
-from rtw.components import Game, opening
-from rtw.counters import RUSSIA
-from rtw.mobilization import mobilize
-from rtw.movement import move_force
-from rtw.operations import refresh
-from rtw.politics import choose_opening_marker, play_marker, roll_for_marker
-from rtw.reorganization import reorganize, roll_recovery
-from rtw.supply import roll_attrition, waste_away
-from rtw.will import determine_winner, war_weariness
+
+from . import setup
+from .combat import combat
+from .components import Game, opening
+from .counters import RUSSIA
+from .mobilization import mobilize
+from .movement import move_force
+from .operations import refresh
+from .politics import choose_opening_marker, play_marker, roll_for_marker
+from .reorganization import reorganize, roll_recovery
+from .supply import roll_attrition, waste_away
+from .will import determine_winner, war_weariness
 
 
 def opens_with_a_marker(game: Game) -> list[str]:

@@ -3,8 +3,9 @@
 from random import Random
 
 from hexwar_core.api import EventType, Hex, HiddenStacks, give, rule
-from rtw.components import Game, opening
-from rtw.counters import (
+
+from .components import Game, opening
+from .counters import (
     HOLDING,
     POOL,
     RUSSIA,
@@ -15,13 +16,13 @@ from rtw.counters import (
     is_riverine,
     is_ship,
 )
-from rtw.fog import CONCEALED, conceal, confide
-from rtw.ground import WORKS, mobility
-from rtw.mobilization import bring_on
-from rtw.options import WarOptions
-from rtw.politics import CUPS
-from rtw.sieges import set_walls
-from rtw.will import WILL
+from .fog import CONCEALED, conceal, confide
+from .ground import WORKS, mobility
+from .mobilization import bring_on
+from .options import WarOptions
+from .politics import CUPS
+from .sieges import set_walls
+from .will import WILL
 
 POOLED = EventType("pooled", "{unit} starts in the mobilization pool")
 

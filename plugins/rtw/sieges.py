@@ -3,11 +3,12 @@
 from collections.abc import Collection
 
 from hexwar_core.api import RETREAT, EventType, Hex, HexSet, rule
-from rtw.components import Force, Game
-from rtw.counters import Counter, is_artillery, is_fleet, is_riverine
-from rtw.fire import Attack, break_ranks, codes, draw_marker, live_codes, one_of
-from rtw.ground import FORTRESS, MOVEMENT, WALLS, WORKS, mobility, room_for
-from rtw.morale import demoralize, shake, steady, surrender, survivors, total
+
+from .components import Force, Game
+from .counters import Counter, is_artillery, is_fleet, is_riverine
+from .fire import Attack, break_ranks, codes, draw_marker, live_codes, one_of
+from .ground import FORTRESS, MOVEMENT, WALLS, WORKS, mobility, room_for
+from .morale import demoralize, shake, steady, surrender, survivors, total
 
 BATTERED = EventType("battered", "the fortress of {hex} has {left} {left:step|steps} left", 2)
 FELL = EventType("fortress_fell", "the fortress of {hex} falls", 2)

@@ -12,11 +12,12 @@ from hexwar_core.api import (
     held_by,
     rule,
 )
-from rtw.components import Force, Game
-from rtw.counters import Counter, has_cf, is_guerrilla, is_park, is_ship
-from rtw.fog import ask, confide, only
-from rtw.ground import FORTRESS, enemy_fortresses, in_good_order, is_winter, settle
-from rtw.morale import shake, total
+
+from .components import Force, Game
+from .counters import RUSSIA, Counter, has_cf, is_guerrilla, is_park, is_ship
+from .fog import ask, confide, only
+from .ground import FORTRESS, enemy_fortresses, in_good_order, is_winter, settle
+from .morale import shake, total
 
 WASTING: Var[tuple[tuple[Hex, str], ...]] = Var("wasting", ())
 """The stacks that owe 1 CF, each with the rule that takes it."""
@@ -55,7 +56,10 @@ def own_track(game: Game, side: str) -> HexSet:
 @rule(
     "base.supply",
     "A supply line runs 4 hexes to a source, a railway linked to one, or a supplied park",
-    ruling="An enemy fortress blocks a line, and a town that the enemy holds cuts a railway.",
+    ruling=(
+        "An enemy fortress blocks a line, and a town that the enemy holds cuts a railway. "
+        "An enemy across the Danube does not hinder it."
+    ),
 )
 def supplied_hexes(game: Game, side: str) -> HexSet:
     if not game.options.supply.enabled:
@@ -87,6 +91,11 @@ def must_eat(units: Force) -> list[Counter]:
     return [unit for unit in units if not is_guerrilla(unit) and not is_ship(unit)]
 
 
+def _is_over_the_danube(game: Game, side: str, hex: Hex) -> bool:
+    board = game.board
+    return side == RUSSIA and hex in board.regions["turkey"] & board.map_of(board["Constantinople"])
+
+
 @rule("base.forage", "A hex feeds so many CF: more in a town or with a park, half in winter")
 def forage_limit(game: Game, hex: Hex) -> int:
     numbers = game.charts.numbers
@@ -112,7 +121,8 @@ async def roll_attrition(game: Game) -> None:
             needs, plight = numbers.siege_attrition, "is invested"
         roll = await game.roll(D10, "attrition", hex, seen_by=only(game, side))
         facts = {"hex": hex, "plight": plight, "roll": roll, "needs": needs}
-        confide(game, side, FORAGED, "base.attrition", **facts)
+        cited = "map.rail" if _is_over_the_danube(game, side, hex) else "base.attrition"
+        confide(game, side, FORAGED, cited, **facts)
         if roll <= needs:
             wasting.append((hex, "base.attrition"))
         if invested and roll == 1:

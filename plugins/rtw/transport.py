@@ -3,14 +3,15 @@
 from itertools import takewhile
 
 from hexwar_core.api import EventType, Hex, HexSet, Reach, UnitSet, Var, held_by, rule
-from rtw.charts import NORMAL, SEA
-from rtw.components import Force, Game
-from rtw.counters import HOLDING, TURKEY, Counter, is_fleet, is_guerrilla, is_ship
-from rtw.fog import conceal, concealed, confide
-from rtw.ground import MOVEMENT, in_good_order, in_sight, room_for, settle
-from rtw.marches import HALTED, consult_table, fall_back, travel
-from rtw.morale import cf, total
-from rtw.supply import menaced, own_track
+
+from .charts import NORMAL, SEA
+from .components import Force, Game
+from .counters import HOLDING, TURKEY, Counter, is_fleet, is_guerrilla, is_ship
+from .fog import conceal, concealed, confide
+from .ground import MOVEMENT, in_good_order, in_sight, room_for, settle
+from .marches import HALTED, consult_table, fall_back, travel
+from .morale import cf, total
+from .supply import menaced, own_track
 
 RAILED = Var("railed", 0, "turn", secret=True)
 SHIPPED = Var("shipped", 0, "turn", secret=True)

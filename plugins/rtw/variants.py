@@ -1,8 +1,9 @@
 """Named variants: one of options, one of data and one of code."""
 
 from hexwar_core.api import Edit, Variant, replace_rule
-from rtw.battle import Party, attacker_fires_first
-from rtw.components import Game
+
+from .battle import Party, attacker_fires_first
+from .components import Game
 
 
 @replace_rule(attacker_fires_first)

@@ -1,7 +1,9 @@
 """What players type, besides the verbs that every game has."""
 
 from hexwar_core.api import Verb
-from rtw.charts import EVENTS, OPERATIONS
+
+from .charts import EVENTS, OPERATIONS
+from .counters import SIDES
 
 TAKE = Verb("take", EVENTS)
 PLAY = Verb("play", (*OPERATIONS, *EVENTS))
@@ -19,6 +21,6 @@ SAIL = Verb("sail", "hex")
 ENTRENCH = Verb("entrench")
 DROP = Verb("drop", "unit")
 SPY = Verb("spy", "hex")
-PROBE = Verb("probe")
+PROBE = Verb("probe", SIDES)
 BATTLE = Verb("battle", "hex")
 BOMBARD = Verb("bombard", "hex")

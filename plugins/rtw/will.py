@@ -3,8 +3,9 @@
 from typing import NoReturn
 
 from hexwar_core.api import EventType, Hex, Result, Var, capture, held_by, rule
-from rtw.components import Force, Game, opening
-from rtw.counters import RUSSIA, TURKEY, is_line
+
+from .components import Force, Game, opening
+from .counters import RUSSIA, TURKEY, is_line
 
 WILL = Var("will", 0)
 

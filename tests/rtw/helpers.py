@@ -85,6 +85,10 @@ def facts(state, kind, *names):
     return [each[0] for each in found] if len(names) == 1 else found
 
 
+def cited(state):
+    return {event.rule for event in state.events}
+
+
 def log(source):
     return "\n".join(event.text for event in source.events if event.type.depth is not None)
 

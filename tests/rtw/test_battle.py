@@ -5,7 +5,7 @@ import pytest
 from rtw.ground import WORKS
 from rtw.will import WILL
 
-from .helpers import FIELD, PLAIN, facts, fight, log, look, play, refusal, stage, war
+from .helpers import FIELD, PLAIN, cited, facts, fight, log, look, play, refusal, stage, war
 
 DUEL = {PLAIN: "8-Corps", FIELD: "Nizam-1"}
 
@@ -65,6 +65,7 @@ def test_a_demoralized_unit_of_no_strength_costs_twenty_points():
 def test_cd_in_small_letters():
     state = fight({PLAIN: "Cossacks-1", FIELD: "Nizam-1"}, ["0", "20-R-Cd"])
     assert look(state, "Cossacks-1") == "2619 1!"
+    assert "markers.cd" in cited(state)
 
 
 @pytest.mark.rule("base.class")
@@ -150,6 +151,7 @@ def test_a_riverine_adds_no_fire_but_takes_losses():
     state = fight({"2514": "8-Corps", "2414": "Nizam-1 Monitor-1"}, ["0", "10"], "lose Monitor-1")
     assert facts(state, "fired", "strength") == [2, 4]
     assert look(state, "Monitor-1") == "destroyed"
+    assert "36.2d" in cited(state)
 
 
 def test_the_variants_change_play():

@@ -4,7 +4,7 @@ from hexwar_core.api import give, held_by
 from rtw.ground import WORKS
 from rtw.will import WILL
 
-from .helpers import FIELD, PLAIN, facts, fight, look, play, refusal, stage
+from .helpers import FIELD, PLAIN, cited, facts, fight, look, play, refusal, stage
 
 
 def move(units, text, dice=(), side="russia", **rest):
@@ -166,7 +166,9 @@ def test_a_riverine_may_force_its_march():
 def test_only_guerrillas_alone_enter_mountains():
     units = {"2119": "Bashi-1 Nizam-1"}
     assert refusal(move(units, "stack 2119", side="turkey"), "march 2120") == "base.move"
-    assert look(move(units, "select Bashi-1; march 2120", [9], "turkey"), "Bashi-1") == "2120 1"
+    state = move(units, "select Bashi-1; march 2120", [9], "turkey")
+    assert look(state, "Bashi-1") == "2120 1"
+    assert "30.2b" in cited(state)
 
 
 @pytest.mark.rule("30.2b-border")
@@ -181,6 +183,14 @@ def test_only_guerrillas_alone_enter_mountains():
 )
 def test_guerrillas_and_borders(units, goal, after):
     assert look(move(units, f"select Bashi-1; march {goal}", [9], "turkey"), "Bashi-1") == after
+
+
+@pytest.mark.rule("30.2b-border")
+@pytest.mark.parametrize(("guerrilla", "grave"), [("Bashi-1", "2812"), ("Bashi-1!", "2712")])
+def test_a_guerrilla_falls_in_the_border_hex_that_ends_it_and_the_rest_march_on(guerrilla, grave):
+    state = move({"2613": f"Nizam-1 {guerrilla}"}, "stack 2613; march 2912", [9], "turkey")
+    assert look(state, "Nizam-1 Bashi-1") == "2912 2, destroyed"
+    assert list(map(str, facts(state, "eliminated", "hex"))) == [grave]
 
 
 @pytest.mark.rule("30.2b-border")

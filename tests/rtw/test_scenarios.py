@@ -41,6 +41,14 @@ def test_russia_plays_its_chosen_marker_at_once_or_holds_it(game):
     assert look(play(state, "play rumania"), "Carol") == "1911 0"
 
 
+@pytest.mark.rule("s1.2")
+def test_a_levy_played_before_the_start_is_raised_on_turn_one(game):
+    state = play(game.start("campaign", 1), "take levy; play levy")
+    while state.phase != "Mobilization":
+        state.apply("end")
+    assert (state.turn, look(play(state, "mobilize 40-Div"), "40-Div")) == (1, "holding")
+
+
 @pytest.mark.rule("s4.6")
 def test_scenario_4(game):
     state = game.start("caucasus", 1)

@@ -78,8 +78,50 @@ def test_an_hq_anywhere_reveals_a_hex_or_one_unit_of_a_holding_area(hq):
     state = stage(units, "Movement", boxes=boxes, hidden="Nizam-1 Osman Redif-1 Redif-2")
     assert seen(state) == set()
     assert seen(play(state.clone(), f"spy {FIELD}")) == {"Nizam-1", "Osman"}
-    assert seen(play(state, "probe")) in ({"Redif-1"}, {"Redif-2"})
-    assert "probe" not in state.legal_actions()
+    assert seen(play(state, "probe turkey")) in ({"Redif-1"}, {"Redif-2"})
+    assert "probe turkey" not in state.legal_actions()
+
+
+@pytest.mark.rule("33.2")
+def test_an_hq_may_reveal_one_unit_of_its_own_holding_area():
+    state = stage({}, "Movement", boxes={"holding": "Czar 2-Div"}, hidden="Czar 2-Div")
+    assert seen(state, "turkey") == set()
+    assert "probe turkey" in state.legal_actions()
+    assert seen(play(state, "probe russia"), "turkey") in ({"Czar"}, {"2-Div"})
+
+
+def story(state, side):
+    return [event.to_dict() for event in state.view(side).events]
+
+
+@pytest.mark.rule("base.fog")
+@pytest.mark.parametrize(("start", "goal"), [(PLAIN, "2919"), ("2215", "2414")])
+def test_a_march_reads_the_same_to_the_enemy_whoever_marches(start, goal):
+    stories = []
+    for id, roll in (("Guard", 3), ("Redif-1", 5), ("Bashi-1", 9)):
+        state = stage({start: id}, "Movement", "turkey", dice=[roll], hidden=id)
+        play(state, f"select {id}; march {goal}")
+        assert state.game.hex(state.game.unit(id)).label == goal
+        stories.append(story(state, "russia"))
+    assert stories[0] == stories[1] == stories[2] != []
+
+
+@pytest.mark.rule("base.events")
+def test_intrigue_tells_nothing_of_where_the_enemy_hqs_are():
+    def hand(game):
+        CUPS["russia"].give(game, "russia", "intrigue")
+
+    found, hidden = [], "Osman Mukhtar Suleiman Nizam-1"
+    for ids in (hidden.split(), hidden.split()[::-1]):
+        boxes = {"holding": ids[1], "pool": " ".join(ids[2:])}
+        state = stage(
+            {FIELD: ids[0]}, "Political", dice=[10], boxes=boxes, hidden=hidden, prepare=hand
+        )
+        offered = list(map(str, play(state, "play intrigue").legal_actions()))
+        assert offered == ["select Osman", "select Mukhtar", "select Suleiman"]
+        play(state, "select Osman")
+        found.append((state.view("russia").to_dict(), story(state, "russia")))
+    assert found[0] == found[1]
 
 
 def test_without_fog_everything_is_seen(game):

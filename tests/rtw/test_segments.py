@@ -8,7 +8,7 @@ from rtw.politics import CUPS
 from rtw.sieges import set_walls
 from rtw.will import WILL
 
-from .helpers import FIELD, PLAIN, facts, look, play, refusal, stage
+from .helpers import FIELD, PLAIN, cited, facts, look, play, refusal, stage
 
 
 def will(points, side="russia"):
@@ -160,6 +160,7 @@ def test_no_supply_crosses_the_danube_even_through_parks():
 
     units = {"2512": "8-Corps Park-1", "2613": "9-Corps Park-2"}
     assert hungry(units, prepare=take) == {"2613": 1}
+    assert "map.rail" in cited(stage(units, "Attrition", dice=[10], prepare=take))
     assert hungry(units, prepare=take, options={"supply.enabled": False}) == {}
 
 

@@ -21,12 +21,11 @@ from hexwar_core.api import (
     held_by,
     narrow,
 )
-from rtw.bot.judgement import edge, hostile, prizes, punch, strength, threat
-from rtw.bot.plans import Plan, Planner
-from rtw.charts import BOLD_ACTION, FANATICISM, SEDITION, STAFF, STOLIDITY
-from rtw.combat import bombardment_targets
-from rtw.components import Charts, Force, Game
-from rtw.counters import (
+
+from ..charts import BOLD_ACTION, FANATICISM, SEDITION, STAFF, STOLIDITY
+from ..combat import bombardment_targets
+from ..components import Charts, Force, Game
+from ..counters import (
     DEMORALIZED,
     HOLDING,
     RUSSIA,
@@ -35,11 +34,11 @@ from rtw.counters import (
     is_fleet,
     is_line,
 )
-from rtw.morale import cf, steady, total
-from rtw.operations import SPENT, beside
-from rtw.options import WarOptions
-from rtw.sieges import walls
-from rtw.verbs import (
+from ..morale import cf, steady, total
+from ..operations import SPENT, beside
+from ..options import WarOptions
+from ..sieges import walls
+from ..verbs import (
     ALL,
     BATTLE,
     BOMBARD,
@@ -55,6 +54,8 @@ from rtw.verbs import (
     STACK,
     TAKE,
 )
+from .judgement import edge, hostile, prizes, punch, strength, threat
+from .plans import Plan, Planner
 
 _WORTH_A_MARKER = 4
 _EASTERN_SHARE = 0.1

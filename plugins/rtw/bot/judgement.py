@@ -1,12 +1,13 @@
 """What the bot makes of the table: enemy strengths and the chances of an attack."""
 
 from hexwar_core.api import Hex, HexSet, held_by
-from rtw.components import Force, Game
-from rtw.counters import DEMORALIZED, RUSSIA, TURKEY, is_ship
-from rtw.fire import cover, firepower
-from rtw.ground import WORKS, enemy_fortresses
-from rtw.morale import steady
-from rtw.sieges import walls
+
+from ..components import Force, Game
+from ..counters import DEMORALIZED, RUSSIA, TURKEY, is_ship
+from ..fire import cover, firepower
+from ..ground import WORKS, enemy_fortresses
+from ..morale import steady
+from ..sieges import walls
 
 _CF_A_COUNTER = {RUSSIA: 2.0, TURKEY: 1.4}
 

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from hexwar_core.api import DistanceMap, Hex, HexSet, held_by
-from rtw.bot.judgement import needed, prizes, punch, strength, threat
-from rtw.components import Force, Game
-from rtw.counters import RUSSIA, Counter, is_guerrilla, is_line, is_ship
-from rtw.ground import WORKS, enemy_fortresses
-from rtw.morale import cf, steady
-from rtw.sieges import walls
+
+from ..components import Force, Game
+from ..counters import RUSSIA, Counter, is_guerrilla, is_line, is_ship
+from ..ground import WORKS, enemy_fortresses
+from ..morale import cf, steady
+from ..sieges import walls
+from .judgement import needed, prizes, punch, strength, threat
 
 FAR = 70
 _SIEGE = 8
