@@ -57,6 +57,7 @@ STRIKE = EventType("strike", "Air strike of {strength} on {hex}, {roll}: {result
 MISSION = Var[Hex | None]("mission", None, "phase")
 RAIDED = HexMarker("raided", "phase")
 _USED = Marker("flown", "phase")
+_TRANSFERRED = Marker("transferred", "turn")
 _FIGHTS = {
     "-": "the raid goes on",
     "X": "an interceptor is lost",
@@ -124,7 +125,11 @@ def _targets(game: Game, plane: Counter) -> HexSet:
     return hexes.only(in_range(game, base_of(game, plane).hex), "3.2", "is out of range")
 
 
-@rule("3.3", "Instead of a mission, an aircraft may transfer to any friendly field with room")
+@rule(
+    "3.3",
+    "Instead of a mission, an aircraft may transfer to any friendly field with room",
+    ruling="It cannot intercept for the rest of that game turn.",
+)
 def _transfers(game: Game, plane: Counter) -> list[str]:
     return [f.name for f in _fields_with_room(game, plane) if f.name != game.where(plane)]
 
@@ -159,6 +164,7 @@ async def assign_mission(game: Game) -> bool:
     game.mark(plane, _USED)
     if choice.verb is TRANSFER:
         game.put(plane, choice.argument)
+        game.mark(plane, _TRANSFERRED)
         game.emit(BASED, "3.3", unit=plane, verb="transfers to", base=choice.argument)
     else:
         game[MISSION.of(plane)] = choice.hex
@@ -170,7 +176,8 @@ async def assign_mission(game: Game) -> bool:
 def _raids_in_reach(game: Game, plane: Counter) -> HexSet:
     base = base_of(game, plane)
     grounded = plane.army == BRITISH and is_grounded(game) and base.hex != game.board["Azrak"]
-    if grounded or plane.type == "bomber" or game.has(plane, _USED):
+    spent = game.has(plane, _USED) or game.has(plane, _TRANSFERRED)
+    if grounded or spent or plane.type == "bomber":
         return game.board.none
     return game.marked(RAIDED).only(in_range(game, base.hex), "3.2", "is out of range")
 
@@ -253,8 +260,9 @@ async def _strike(game: Game, hex: Hex, raid: Sequence[Counter]) -> None:
     if army == BRITISH and hex in own_rails(game, TURKISH):
         game.mark(hex, INTERDICTED)
         game.emit(LINE, "4.8.4", hex=hex, state="is interdicted")
-    if result == "E" and units:
-        units.remove(lost := await choose_loss(game, units, cited))
+    # 12.1.3: only the regulars' combat can take Von Sanders.
+    if result == "E" and (exposed := [unit for unit in units if not is_von_sanders(unit)]):
+        units.remove(lost := await choose_loss(game, exposed, cited))
         eliminate(game, lost, cited)
     steady = [u for u in units if is_von_sanders(u) or (is_german(u) and is_dash(game))]
     nervous = [unit for unit in units if unit not in steady and not game.has(unit, PANICKED)]

@@ -259,15 +259,17 @@ def guns_in_range(game: Game, battle: Battle, side: str, titles: Sequence[str]) 
             _LONG_RANGE.get(title) == is_ship(gun) and serves(game, title, [gun])
             for title in titles
         )
-        if (hex in game.marked(THREATENED) and not is_ship(gun)) or _refuses(game, gun):
+        if (hex in game.marked(THREATENED) and not is_ship(gun)) or _refuses(game, battle, gun):
             return False
         return min(map(hex.distance, targets)) <= reach + longer
 
     return game.group(filter(can_fire, able))
 
 
-def _refuses(game: Game, gun: Counter) -> bool:
-    return is_arab(gun) and game.side == BRITISH and game[ARABS_REFUSE]
+def _refuses(game: Game, battle: Battle, gun: Counter) -> bool:
+    """Arab guns join no attack that Arabs may not make (12.1.3, 14.0)."""
+    barred = game[ARABS_REFUSE] or any(map(is_von_sanders, battle.defenders))
+    return is_arab(gun) and game.side == BRITISH and barred
 
 
 def _support_offers(game: Game, side: str, battle: Battle, joined: Sequence[Counter]) -> Offers:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hexwar_core.api import LOSE, OUT, PLACE, EventType, Hex, HexSet, Marker, Var, rule
+from hexwar_core.api import DESTROYED, LOSE, OUT, PLACE, EventType, Hex, HexSet, Marker, Var, rule
 
 from .cards import in_effect
 from .components import Game
@@ -158,13 +158,18 @@ async def choose_loss(game: Game, units: Sequence[Counter], cited: str) -> Count
 @rule(
     "7.5.8",
     "Leaders, HQs and wagons may be lost; Yilderim Officers replaces a leader at Damascus",
-    ruling="If the British hold or command Damascus, in the nearest hex that they do not.",
+    ruling=(
+        "If the British hold or command Damascus, in the nearest hex that they do not. A generic "
+        "leader's counter is used again if he was eliminated, but not if he was captured."
+    ),
 )
 async def bring_substitute(game: Game) -> bool:
     if not game[_SUBSTITUTES_DUE]:
         return False
     game[_SUBSTITUTES_DUE] -= 1
-    if unit := next((u for u in game.in_box(OUT) if u.arrives == "substitute"), None):
+    spare = (*game.in_box(OUT), *game.in_box(DESTROYED))
+    if unit := next((u for u in spare if u.arrives == "substitute"), None):
+        game.put(unit, OUT, unit.steps)
         free = entry(game, unit) - british_zones(game)
         hexes = nearest(game, game.board.regions["damascus"], free)
         choice = await game.choose(

@@ -95,8 +95,10 @@ def _can_reach(game: Game, unit: Counter, hex: Hex) -> bool:
     defenders = troops(game, hex)
     if is_arab(unit) and any(map(is_von_sanders, defenders)):
         return False
-    if game.has(unit, _PLEDGED) and hex not in game.marked(THREATENED):
-        return False
+    if game.has(unit, _PLEDGED):
+        owed = game.marked(THREATENED) & open_to_attack(game)
+        if owed and hex not in owed:
+            return False
     return touches(game, unit, defenders)
 
 

@@ -31,7 +31,7 @@ from .casualties import (
     spare_hands,
     to_pile,
 )
-from .cavalry import THIRSTY, is_halved, may_reconnoitre, towards_water
+from .cavalry import NO_RECON, THIRSTY, is_halved, may_reconnoitre, towards_water
 from .components import Game
 from .counters import (
     DISRUPTED,
@@ -229,6 +229,9 @@ def _waypoints(game: Game, march: March, ends: HexSet) -> HexSet:
     if is_ship(unit) or march.withdrawing:
         return game.board.none
     useful = game.board.all if march.on_train else prizes(game, unit)
+    if is_arab(unit):
+        # A cheapest path through Damascus can cost 25 points (13.1.1), so they may steer round it.
+        useful |= game.board.within(game.board.regions["damascus"], 1)
     if march.thirsty:
         useful |= game.charts.land.water
     if can_escort(unit) and game.marked(GUARD):
@@ -280,8 +283,9 @@ def _offers(game: Game, march: March) -> Offers:
     unit, hexes = march.unit, _in_reach(game, march)
     ends, entrained = _ends(game, march, hexes), game.has(unit, ENTRAINED)
     free = march.fresh and not march.halted and not march.used & {ENTRAIN, DETRAIN, RECON}
+    must_go = march.thirsty or march.withdrawing or (march.fresh and game.has(unit, NO_RECON))
     return [
-        None if ends and (march.thirsty or march.withdrawing) else DONE,
+        None if ends and must_go else DONE,
         MOVE.among(ends),
         VIA.among(_waypoints(game, march, ends)),
         EXIT.among(_exits(game, march, hexes)),
@@ -351,6 +355,7 @@ def _exit(game: Game, unit: Counter) -> None:
     game.mark(unit, ENTRAINED, False)
     game.mark(unit, EAST_BANK, False)
     game.put(unit, ESCORTING)
+    game.mark(unit, MOVED)
 
 
 def _act(game: Game, march: March, choice: Action) -> None:

@@ -60,7 +60,11 @@ def _is_shaken(game: Game, unit: Counter) -> bool:
     return game.has(unit, DISRUPTED)
 
 
-@rule("7.4.3", "Units in panic defend at half strength with no modifier; only Germans attack")
+@rule(
+    "7.4.3",
+    "Units in panic defend at half strength with no modifier; only Germans attack",
+    ruling="They lose the ground's help. A steady leader or supporting guns still earn their own.",
+)
 def cannot_attack_in_panic(game: Game, unit: Counter) -> bool:
     return game.has(unit, PANICKED) and not is_german(unit)
 
@@ -184,18 +188,21 @@ def _is_across(game: Game, unit: Counter, defender: Counter) -> bool:
     return at_crossing and bank(game, unit) != bank(game, defender)
 
 
+def _has_followers(leader: Counter, stack: Sequence[Counter]) -> bool:
+    return any(not leads(unit) and is_arab(unit) == is_arab(leader) for unit in stack)
+
+
 def _defending_leader(game: Game, battle: Battle) -> bool:
     return any(
-        leads(leader)
-        and not game.has(leader, PANICKED)
-        and any(not leads(unit) and is_arab(unit) == is_arab(leader) for unit in stack)
+        leads(leader) and not game.has(leader, PANICKED) and _has_followers(leader, stack)
         for stack in _by_hex(game, battle.defenders)
         for leader in stack
     )
 
 
 def _routed(game: Game, battle: Battle) -> bool:
-    return all(game.has(unit, PANICKED) for unit in battle.defenders if not is_leader(unit))
+    troops = [unit for unit in battle.defenders if not is_leader(unit)]
+    return bool(troops) and all(game.has(unit, PANICKED) for unit in troops)
 
 
 def _steady(game: Game, battle: Battle) -> list[Counter]:
@@ -213,19 +220,21 @@ def die_modifiers(game: Game, battle: Battle) -> list[Modifier]:
     found, steady, routed = [], _steady(game, battle), _routed(game, battle)
     if not routed:
         found += [Modifier(amount, name, "7.5.1") for name, amount, _ in _ground(game, battle)]
-        found.append(Modifier(-_defending_leader(game, battle), "defending leader", "7.5.1"))
-        found.append(Modifier(-2 * bool(battle.support), "defending artillery", "7.5.1"))
-    led = any(
-        in_good_order(game, leader)
+    found.append(Modifier(-_defending_leader(game, battle), "defending leader", "7.5.1"))
+    found.append(Modifier(-2 * bool(battle.support), "defending artillery", "7.5.1"))
+    leaders = [
+        leader
         for stack in _by_hex(game, battle.attackers)
         for leader in _attack_leaders(game, stack)
-    )
+        if _has_followers(leader, stack)
+    ]
+    led = any(in_good_order(game, leader) for leader in leaders)
     found.append(Modifier(int(led), "attacking leader", "7.5.1"))
     if steady:
         combined = len({is_mounted(unit) for unit in steady}) > 1
         turks = battle.defenders[0].army == TURKISH
         adrift = turks and not in_command(game, battle.defenders)
-        gold = in_effect(game, "Gold Sovereigns") and game.unit("Lawrence") in battle.attackers
+        gold = in_effect(game, "Gold Sovereigns") and game.unit("Lawrence") in leaders
         found += [
             Modifier(int(combined), "combined arms", "7.2.2"),
             Modifier(int(adrift), "defender out of command", "7.2.2"),
@@ -256,8 +265,8 @@ def _cavalry_shifts(game: Game, battle: Battle) -> list[Modifier]:
     ]
     if not routed:
         found += [Modifier(shift, name, "8.4") for name, _, shift in _ground(game, battle)]
-        found.append(Modifier(-_defending_leader(game, battle), "defending leader", "8.4"))
-        found.append(Modifier(-bool(battle.support), "defending artillery", "8.4"))
+    found.append(Modifier(-_defending_leader(game, battle), "defending leader", "8.4"))
+    found.append(Modifier(-bool(battle.support), "defending artillery", "8.4"))
     return [shift for shift in found if shift.amount]
 
 

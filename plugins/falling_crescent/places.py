@@ -36,7 +36,10 @@ from .units import arab_side, enemy, is_dash
 CLAIM = Verb("claim")
 MOVED_TO = EventType("moved", "{units} {units:moves|move} from {origin} to {hex}")
 ALARM = EventType("alarm", "Von Sanders is alarmed, and may move from now on", 2)
+TOWN_TAKEN = EventType("town_taken", "{side:title} takes the town of {hex}", 2)
 
+_TOWN_LOST = HexMarker("town_lost")
+"""A victory town that a leader has taken from the side that still holds its airfield."""
 CLAIMABLE = HexMarker("claimable")
 _ENTERED_BY = {kind: HexMarker(f"entered_by_{kind}", secret=True) for kind in ("troops", "leader")}
 REGULARS_IN_DAMASCUS = Var("regulars_in_damascus", False)
@@ -56,21 +59,31 @@ def prepare(game: Game) -> None:
 
 @rule("3.1", "A ground unit other than a leader captures an airfield, and destroys its aircraft")
 def take(game: Game, army: str, hexes: HexSet, *, airfields: bool = True) -> None:
-    """An airfield's town changes hands only with the airfield."""
     for field in game.charts.airfields.values():
-        if field.hex not in hexes or field.hex in held_by(game, army):
+        if field.hex not in hexes:
             continue
         hexes -= game.board.set([field.hex])
-        if airfields:
+        holds = field.hex in held_by(game, army)
+        if field.hex in game.board.regions["victory_towns"]:
+            if (holds or not airfields) and field.hex not in controlled_by(game, army):
+                game.emit(TOWN_TAKEN, "13.1", side=army, hex=field.hex)
+            game.mark(field.hex, _TOWN_LOST, not (holds or airfields))
+        if airfields and not holds:
             capture(game, army, game.board.set([field.hex]), "3.1")
             for plane in game.in_box(field.name):
                 game.destroy(plane, "3.1")
     capture(game, army, hexes, "13.1")
 
 
+def controlled_by(game: Game, army: str) -> HexSet:
+    """The towns that an army was the last to pass through (13.1)."""
+    held, lost = held_by(game, army), game.marked(_TOWN_LOST)
+    return (held - lost) | (lost - held)
+
+
 def prizes(game: Game, unit: Counter) -> HexSet:
     """The hexes that it would change something to pass through."""
-    found = game.charts.key_hexes & held_by(game, enemy(unit.army))
+    found = game.charts.key_hexes & (held_by(game, enemy(unit.army)) | game.marked(_TOWN_LOST))
     if is_arab(unit) and game[UPRISING] is None:
         found |= game.board.regions["uprising_towns"]
     return found
@@ -139,7 +152,7 @@ async def claim(game: Game) -> bool:
     troops, leader = (hex in game.marked(marker.of(side)) for marker in _ENTERED_BY.values())
     rising = hex in game.board.regions["uprising_towns"]
     is_airfield = any(field.hex == hex for field in game.charts.airfields.values())
-    able = troops or (leader and not is_airfield)
+    able = troops or (leader and (not is_airfield or hex in game.board.regions["victory_towns"]))
     if rising:
         able = able and game[UPRISING] is None and not game[_UPRISING_LOST.of(side)]
     choice = await game.choose(
@@ -154,5 +167,5 @@ async def claim(game: Game) -> bool:
     elif rising and able:
         game[_UPRISING_LOST.of(side)] = True
     elif choice.verb is CLAIM:
-        take(game, BRITISH, game.board.set([hex]))
+        take(game, BRITISH, game.board.set([hex]), airfields=troops)
     return True

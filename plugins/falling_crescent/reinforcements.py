@@ -27,6 +27,7 @@ from .counters import (
     DEPLOYING,
     ENTRAINED,
     FOR_AZRAK,
+    MOVED,
     RETURNING,
     RISING,
     TURKISH,
@@ -34,6 +35,7 @@ from .counters import (
     Counter,
     is_arab,
     is_regular,
+    moves_in_either_phase,
     stacks_free,
 )
 from .fog import ARABS, waiting
@@ -228,7 +230,10 @@ _ASKED = Marker("asked", "phase")
 
 async def bring_back_guard(game: Game) -> bool:
     """7.5.4: a guard may come back where it left, at the start of its next movement phase."""
-    if not (due := game.in_box(ESCORTING) - game.marked(_ASKED)):
+    due = game.in_box(ESCORTING) - game.marked(_ASKED) - game.marked(MOVED)
+    if game.phase == "Cavalry movement":
+        due &= game.such_that(moves_in_either_phase)
+    if not due:
         return False
     unit = due[0]
     game.mark(unit, _ASKED)

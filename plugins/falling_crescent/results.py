@@ -27,13 +27,15 @@ from .counters import (
     Counter,
     is_british_mounted,
     is_leader,
+    is_railway_gun,
     is_regular,
 )
 from .ground import entry, has_room, steps_from
 from .odds import Battle
 from .places import go
 from .retreats import advance, retreat, retreat_ways, slip_away
-from .units import bank, disrupt, in_good_order, panic, pick, troops
+from .units import bank, disrupt, ground_hexes, in_good_order, panic, pick, troops
+from .zones import bars_retreat, beside, zones_for
 
 TRAPPED = EventType("trapped", "{units} {units:has|have} no retreat", 2)
 
@@ -75,7 +77,19 @@ async def _lose(game: Game, units: Sequence[Counter], losses: str) -> None:
         take_loss(game, await choose_loss(game, exposed, "7.5"), "7.5")
 
 
+def _innermost_first(game: Game, units: Sequence[Counter], hexes: int) -> Sequence[Counter]:
+    """Those whose only way lies through a comrade's hex must go while he still holds it open."""
+    held = set(map(game.hex, units))
+    if len(held) < 2:
+        return units
+    return sorted(
+        units,
+        key=lambda unit: any(way[0][0] not in held for way in retreat_ways(game, unit, hexes)),
+    )
+
+
 async def _fall_back(game: Game, units: Sequence[Counter], hexes: int) -> None:
+    units = _innermost_first(game, units, hexes)
     trapped = [unit for unit in units if not await _retreats(game, unit, hexes)]
     if not trapped:
         return
@@ -83,7 +97,7 @@ async def _fall_back(game: Game, units: Sequence[Counter], hexes: int) -> None:
     riders = list(filter(is_british_mounted, trapped))
     for unit in trapped:
         if unit not in riders:
-            eliminate(game, unit, "7.5.2")
+            eliminate(game, unit, "4.8.3" if is_railway_gun(unit) else "7.5.2")
     for _ in range(hexes):
         if riders := alive(game, riders):
             take_loss(game, await choose_loss(game, riders, "8.4"), "8.4")
@@ -117,8 +131,9 @@ async def _suffer(game: Game, units: Sequence[Counter], effect: Effect) -> None:
     "7.5.4",
     "Turks with no retreat surrender to regulars, who guard them and escort them off the map",
     ruling=(
-        "They do so on any result but BR, or one unit on EX. Prisoners move with their guard, once "
-        "a turn. If there is no hand to spare for them, they are eliminated."
+        "They do so on any result but BR, which eliminates them, or one unit on EX. Friends inside "
+        "the same ring are no way out. Prisoners move with their guard, once a turn. If there is "
+        "no hand to spare for them, they are eliminated."
     ),
 )
 async def surrender(
@@ -152,18 +167,39 @@ def _step_into(game: Game, unit: Counter, hex: Hex, cited: str) -> bool:
     return True
 
 
-def _surrounded(game: Game, battle: Battle) -> list[Counter]:
+def _gaps(game: Game, unit: Counter) -> list[tuple[Hex, str]]:
+    """Where the ring around a Turk is open. A gap off the rails counts for the railway gun too."""
+    side = bank(game, unit)
+    if is_railway_gun(unit):
+        around = beside(game, game.group([unit]))[side] - ground_hexes(game, BRITISH)
+        steps = [(hex, side) for hex in around]
+    else:
+        open_ = entry(game, unit)
+        steps = [step for step in steps_from(game, unit, game.hex(unit), side) if step[0] in open_]
+    return [step for step in steps if not bars_retreat(game, unit, *step)]
+
+
+def _surrounded(game: Game, battle: Battle, hexes: int) -> list[Counter]:
+    """The defenders who are ringed by zones and cannot make a retreat of this length."""
     if not any(map(is_regular, battle.attackers)):
         return []
-    return [unit for unit in alive(game, battle.defenders) if not retreat_ways(game, unit, 1)]
+    gaps = {unit: _gaps(game, unit) for unit in alive(game, battle.defenders)}
+    if all(hex in battle.targets for found in gaps.values() for hex, _ in found):
+        return list(gaps)
+    return [
+        unit
+        for unit, found in gaps.items()
+        if all(hex in zones_for(game, unit)[side] for hex, side in found)
+        and not retreat_ways(game, unit, hexes)
+    ]
 
 
 async def _exchange(game: Game, battle: Battle, attackers: Sequence[Counter]) -> None:
+    surrounded, captors = _surrounded(game, battle, 1), list(filter(is_regular, attackers))
     await _lose(game, attackers, "exchange")
     exposed = [unit for unit in battle.defenders if not is_leader(unit)]
     if not exposed:
         return
-    surrounded, captors = _surrounded(game, battle), list(filter(is_regular, attackers))
     victim = await choose_loss(game, exposed, "7.5")
     if victim in surrounded and alive(game, captors):
         await surrender(game, [victim], captors, step_in=False)
@@ -172,7 +208,7 @@ async def _exchange(game: Game, battle: Battle, attackers: Sequence[Counter]) ->
 
 
 async def _defeat(game: Game, battle: Battle, effect: Effect) -> list[Counter]:
-    surrounded, captors, guards = _surrounded(game, battle), [], []
+    surrounded, captors, guards = _surrounded(game, battle, effect.hexes), [], []
     if surrounded:
         captors = list(filter(is_regular, battle.attackers))
         game.emit(TRAPPED, "6.5", units=tuple(surrounded))
@@ -221,6 +257,7 @@ async def apply(
     on_attack, on_defence = EFFECTS[result]
     attackers, army = [*battle.attackers, *companions], battle.attackers[0].army
     origins, before = list(map(game.hex, attackers)), _condition(game, battle.defenders)
+    stood = {unit: game.hex(unit) for unit in (*battle.attackers, *battle.defenders)}
     camps = {
         hex: (prisoners, bank(game, troops(game, hex)[0]))
         for hex in battle.targets
@@ -251,9 +288,7 @@ async def apply(
         if on_attack != NOTHING:
             holders = [u for u in alive(game, battle.defenders) if game.hex(u) in battle.targets]
             await advance(game, _free_to_advance(game, holders), _vacated(game, origins, army))
-    stayed = [*(() if on_attack.hexes else battle.attackers)]
-    stayed += () if on_defence.hexes else battle.defenders
-    await slip_away(game, alive(game, stayed))
+    await slip_away(game, [unit for unit, hex in stood.items() if game.where(unit) == hex])
 
 
 def _free_to_advance(game: Game, units: Sequence[Counter]) -> list[Counter]:

@@ -18,7 +18,7 @@ from hexwar_core.api import (
 )
 
 from .components import Game
-from .counters import TURKISH, Counter, is_arab
+from .counters import Counter, is_arab
 from .ground import (
     banks_for,
     entry,
@@ -118,7 +118,7 @@ async def retreat(game: Game, unit: Counter, length: int) -> bool:
 
 
 async def slip_away(game: Game, units: Sequence[Counter]) -> None:
-    """7.5.2: Arabs who have fought may always fall back a hex."""
+    """7.5.2: Arabs who have fought and then stood their ground may fall back a hex."""
     for unit in filter(is_arab, units):
         willing = voluntary_entry(game, unit)
         found = [way for way in retreat_ways(game, unit, 1) if way[0][0] in willing]
@@ -126,7 +126,7 @@ async def slip_away(game: Game, units: Sequence[Counter]) -> None:
 
 
 def advance_ways(game: Game, unit: Counter, vacated: HexSet) -> list[Way]:
-    if (has_guns(game, unit) and unit.army == TURKISH) or holds_the_line(game, unit):
+    if holds_the_line(game, unit):
         return []
     open_, banks, land = voluntary_entry(game, unit), banks_for(game, unit), game.charts.land
 

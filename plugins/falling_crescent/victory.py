@@ -9,7 +9,6 @@ from hexwar_core.api import (
     Result,
     Var,
     Verb,
-    held_by,
     rule,
 )
 
@@ -28,7 +27,7 @@ from .counters import (
 )
 from .ground import lawrence_is_dead
 from .network import CONVERTED, cuts
-from .places import ARABS_FIRST
+from .places import ARABS_FIRST, controlled_by
 from .railways import railhead
 from .supply import in_supply
 from .units import arab_side, disordered, forces, special_rules
@@ -100,7 +99,8 @@ def points(game: Game) -> dict[str, int]:
 
 
 def towns(game: Game, army: str) -> HexSet:
-    vacant = held_by(game, army) - game.hexes_of(_real(game, BRITISH) | _real(game, TURKISH))
+    occupied = game.hexes_of(_real(game, BRITISH) | _real(game, TURKISH))
+    vacant = controlled_by(game, army) - occupied
     return game.board.regions["victory_towns"] & (_occupied(game, army, supplied=False) | vacant)
 
 
@@ -145,7 +145,10 @@ def prisoners_taken(game: Game) -> int:
 @rule(
     "12.1.3",
     "The British need Von Sanders and towns; the Turks must save him and lose few prisoners",
-    ruling="He is ringed if no path to the north edge avoids British units and zones.",
+    ruling=(
+        "He is ringed if no path to the north edge avoids British units and zones. Aircraft cannot "
+        "kill him. Every unit in the surrendered pile counts as a prisoner."
+    ),
 )
 def _dash(game: Game) -> tuple[bool, bool]:
     sanders = game.unit("Von-Sanders")

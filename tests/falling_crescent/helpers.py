@@ -10,6 +10,7 @@ from functools import cache
 import pytest
 
 import hexwar_core
+from falling_crescent import casualties
 from falling_crescent.cards import DECKS, holder
 from hexwar_core import IllegalAction
 
@@ -38,6 +39,11 @@ def stage(units, phase, *, turn=4, cards=(), options=None, variants=(), then=Non
     placed = dict(entry.strip().split(" ", 1) for entry in units.split(",") if entry)
     game = crescent(options, variants)
     return game.position(placed, phase=phase, turn=turn, prepare=prepare, **rest)
+
+
+def guarding(game):
+    game.put(game.unit("T7-1"), "prisoners")
+    casualties.assign(game, [game.unit("T7-1")], game.unit("232-Bde"))
 
 
 def play(state, actions):

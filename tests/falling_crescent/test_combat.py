@@ -2,14 +2,13 @@
 
 import pytest
 
-from falling_crescent import casualties
-
 from .helpers import (
     BRITISH_FIGHT,
     BRITISH_MOVE,
     crescent,
     declare,
     fight,
+    guarding,
     markers,
     odds,
     offered,
@@ -77,11 +76,6 @@ def test_with_no_retreat_infantry_is_lost_and_cavalry_pays_a_step():
 def test_a_winner_advances_two_hexes_through_the_vacated_one():
     state = declare(stage("19-Bde 3230, T46-2 3229", BRITISH_FIGHT, dice=[6]), "3229")
     assert where(play(state, "select 19-Bde; move 3228"), "19-Bde") == "3228"
-
-
-def guarding(game):
-    game.put(game.unit("T7-1"), "prisoners")
-    casualties.assign(game, [game.unit("T7-1")], game.unit("232-Bde"))
 
 
 @pytest.mark.rule("7.5.4")
