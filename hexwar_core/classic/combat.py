@@ -7,7 +7,14 @@ from hexwar_core.classic.aftermath import apply_result
 from hexwar_core.classic.components import Combat, Counter, Game
 from hexwar_core.classic.contacts import Contacts
 from hexwar_core.classic.ground import own_units
-from hexwar_core.classic.odds import DEFENDED, assess, ground_between
+from hexwar_core.classic.odds import (
+    DEFENDED,
+    assess,
+    attack_strength,
+    defence_strength,
+    ground_between,
+    support_strength,
+)
 from hexwar_core.classic.results import Outcome
 from hexwar_core.engine import events
 from hexwar_core.engine.actions import Offers
@@ -28,7 +35,8 @@ _ATTACKS = EventType(
     "attacked",
     "{units} {units:attacks|attack} {defenders} in {hexes}: {attack} to {defence}, {base}",
 )
-_SUPPORTS = EventType("supported", "{units} {units:fires|fire} in {side:title} support", 2)
+_COUNTS = EventType("counted", "{unit} counts as {strength}, not {printed}", 2)
+_SUPPORTS = EventType("supported", "{strength} of the {force} is support from {units}", 2)
 _SHIFTED = EventType("shifted", "{shifts}: {column}", 2)
 _READ = EventType("result", "roll {roll}{modifiers} at {column}: {result}", 2)
 
@@ -175,6 +183,7 @@ async def attack(game: Game) -> bool:
         await fight(game, combat_for(game, targets, attackers, guns))
     else:
         game[_DECLARED] += ((targets, attackers, guns),)
+        cited = "combat.declared" if mode == "declared" else cited
         game.emit(_DECLARES, cited, units=attackers, hexes=targets)
     return True
 
@@ -236,6 +245,24 @@ async def _with_defensive_support(game: Game, combat: Combat) -> Combat:
     return combat
 
 
+def _tell_strengths(game: Game, combat: Combat) -> None:
+    """Account for totals that are not the sum of the counters in contact."""
+    for force, units, counted in (
+        ("attack", combat.attackers, attack_strength),
+        ("defence", combat.defenders, defence_strength),
+    ):
+        for unit in units:
+            printed = getattr(unit, force)[game.steps(unit) - 1]
+            if (strength := counted(game, unit, combat)) != printed:
+                game.emit(_COUNTS, f"combat.{force}", unit=unit, strength=strength, printed=printed)
+        side = units[0].side
+        if guns := tuple(unit for unit in combat.supporters if unit.side == side):
+            lent = sum(support_strength(game, unit, combat) for unit in guns)
+            game.emit(
+                _SUPPORTS, "combat.support", units=guns, side=side, strength=lent, force=force
+            )
+
+
 @rule("combat.roll", "The dice and the column give the result")
 async def roll_result(game: Game, combat: Combat) -> Outcome:
     """Work out the odds, roll, tell of it, and return the table's cell."""
@@ -251,9 +278,7 @@ async def roll_result(game: Game, combat: Combat) -> Outcome:
     sides = {"units": combat.attackers, "defenders": combat.defenders, "hexes": combat.targets}
     totals = {"attack": odds.attack, "defence": odds.defence, "base": how.base}
     game.emit(_ATTACKS, "combat", seen_by=None, **sides, **totals)
-    for side in game.sides:
-        if guns := tuple(unit for unit in combat.supporters if unit.side == side):
-            game.emit(_SUPPORTS, "combat.support", units=guns, side=side)
+    _tell_strengths(game, combat)
     if how.shifts:
         game.emit(_SHIFTED, None, shifts=", ".join(map(str, how.shifts)), column=how.column)
     added = "".join(f", {modifier}" for modifier in how.modifiers)

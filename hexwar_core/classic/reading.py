@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from difflib import get_close_matches
-from functools import partial
+from functools import partial, reduce
+from operator import and_
 
 from hexwar_core.classic.components import Charts, Counter, Plan
 from hexwar_core.classic.counters import read_counters, read_forces
@@ -127,6 +128,9 @@ def read_components(data: DataFolder, settings: Settings, file: str) -> Componen
         phases={"": PhaseSettings(kind="movement")} | {p.title: p for p in settings.phases},
         plans={scenario.name: plan(scenario) for scenario in settings.scenarios},
     )
+    # A map marks this region, whatever the scenario.
+    if shared := reduce(and_, (each.contested for each in charts.plans.values())):
+        board.regions.setdefault("objectives", shared)
     scenarios = [
         Scenario(
             name=each.name,

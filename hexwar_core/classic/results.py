@@ -12,6 +12,8 @@ from hexwar_core.grid.mobility import Points
 _NOTHING = ("-", "NE", "\u2022", "\u00b7")
 _EXCHANGES: dict[str, Points] = {"EX": 1, "HX": Fraction(1, 2)}
 _PART = re.compile(r"[ /+,&]*(?:(EX|HX)|([AD])(?=[ELR\d])(?:(E)|(L?[1-9]|L)?(R[1-9]?)?))")
+_HALF = r"(?:[-0\u2022]|(E|[1-9]|[1-9]?R[1-9]?))"
+_SPLIT = re.compile(rf"{_HALF} ?/ ?{_HALF}")
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,9 @@ def read_outcome(text: str, meanings: Mapping[str, str] | None = None) -> Outcom
     code = unicodedata.normalize("NFKC", text).strip().upper()
     rest = (meanings or {}).get(code, code).upper()
     outcome = Outcome(code)
+    if split := _SPLIT.fullmatch(rest):
+        halves = zip("AD", split.groups(), strict=True)
+        rest = "/".join(who + fate for who, fate in halves if fate) or "-"
     if rest in _NOTHING:
         return outcome
     if not rest:

@@ -1,5 +1,6 @@
 """The terrain chart, the board, and what each class of unit pays to cross it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
@@ -7,7 +8,7 @@ from hexwar_core.classic.columns import amount, knowing
 from hexwar_core.classic.settings import PROHIBITED, Settings, Terrain
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.maps import read_board
-from hexwar_core.data.sheets import Row, heading_key
+from hexwar_core.data.sheets import Row, heading_key, parse_number
 from hexwar_core.errors import DataError
 from hexwar_core.grid.board import Board, Hex
 from hexwar_core.grid.layout import Layout
@@ -15,10 +16,31 @@ from hexwar_core.grid.mobility import Costs, Mobility, Points
 
 _COLUMNS = ("kind", "attack", "defence", "shift", "modifier", "zoc")
 _KINDS = ("hex", "hexside", "route")
+_TIMES = re.compile(r"[x\u00d7*]\s*([^-]+)|([^-]+?)\s*[x\u00d7]", re.IGNORECASE)
+_SIDEWAYS = re.compile(r"\d\s*(l|r|left|right)|(l|r|left|right)\s*\d", re.IGNORECASE)
 
 
 def _cost(row: Row, column: str) -> Points | None:
     return None if row[column].casefold() in PROHIBITED else amount(row, column)
+
+
+def _factor(row: Row, column: str) -> Points:
+    """A multiplier, with or without its times sign."""
+    if match := _TIMES.fullmatch(row[column]):
+        with row.blaming(column):
+            return parse_number(match[1] or match[2])
+    return amount(row, column, 1)
+
+
+def _shift(row: Row) -> int:
+    # Tables rise to the left or to the right, so a direction does not say whom it helps.
+    if _SIDEWAYS.fullmatch(row["shift"]):
+        raise row.error(
+            "shift",
+            f'Write "{row["shift"]}" as a number of columns: negative if it helps the defender, '
+            "as in -1, and positive if it helps the attacker.",
+        )
+    return row.integer("shift", 0)
 
 
 def read_chart(data: DataFolder, settings: Settings) -> Mapping[str, Terrain]:
@@ -34,9 +56,9 @@ def read_chart(data: DataFolder, settings: Settings) -> Mapping[str, Terrain]:
             kind=cast("Any", row.word("kind", _KINDS)) if row["kind"] else "hex",
             move=_cost(row, "move"),
             move_for={c.removeprefix("move_"): _cost(row, c) for c in classes if row[c]},
-            attack=amount(row, "attack", 1),
-            defence=amount(row, "defence", 1),
-            shift=row.integer("shift", 0),
+            attack=_factor(row, "attack"),
+            defence=_factor(row, "defence"),
+            shift=_shift(row),
             modifier=row.integer("modifier", 0),
             zoc=row.flag("zoc") if row["zoc"] else True,
         )

@@ -16,6 +16,7 @@ from hexwar_core.grid.mobility import Points
 from hexwar_core.mechanics.control import give, held_by
 
 _BANKED: Var[Points] = Var("banked", 0)
+_TALLIED = EventType("tallied", "{side:title} points: {points}")
 _SCORED = EventType("scored", "{side:title} scores {points} for its objectives")
 
 
@@ -55,14 +56,25 @@ def _exited(game: Game, side: str) -> Points:
 @rule("victory.points", "A side scores for objectives, enemy units destroyed and its own exited")
 def score(game: Game, side: str) -> Points:
     """A side's points as things stand."""
+    return sum(_sources(game, side).values())
+
+
+def _sources(game: Game, side: str) -> dict[str, Points]:
     victory = plan(game).victory
-    return (
-        victory.start.get(side, 0)
-        + game[_BANKED.of(side)]
-        + _earned(game, side, (each for each in victory.objective if not each.each_turn))
-        + victory.losses * _destroyed_by(game, side)
-        + victory.exits * _exited(game, side)
-    )
+    at_the_end = (each for each in victory.objective if not each.each_turn)
+    return {
+        "to start with": victory.start.get(side, 0),
+        "for objectives": game[_BANKED.of(side)] + _earned(game, side, at_the_end),
+        "for units destroyed": victory.losses * _destroyed_by(game, side),
+        "for units exited": victory.exits * _exited(game, side),
+    }
+
+
+def _tell_score(game: Game, side: str) -> None:
+    sources = _sources(game, side)
+    sources["by special rules"] = score(game, side) - sum(sources.values())
+    if parts := [f"{say(points)} {source}" for source, points in sources.items() if points]:
+        game.emit(_TALLIED, "victory.points", side=side, points=", ".join(parts))
 
 
 def _is_met(game: Game, condition: Condition) -> bool:
@@ -122,6 +134,8 @@ def end_turn(game: Game) -> None:
 def judge(game: Game) -> None:
     """The last step."""
     _stop_if_won(game, "end")
+    for side in game.sides:
+        _tell_score(game, side)
     victory = plan(game).victory
     first, second = sorted(game.sides, key=lambda side: -score(game, side))[:2]
     lead = score(game, first) - score(game, second)

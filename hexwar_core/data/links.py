@@ -51,9 +51,14 @@ class Surveyor:
     def hexside(self, row: Row) -> None:
         with self._noting(row, "neighbour") as text:
             hex = row.parse("hex", self._hex)
-            self._board.add_hexside(
-                hex, self._beside(hex, text), self._kind(row, "feature", "hexside")
-            )
+            other, feature = self._beside(hex, text), self._kind(row, "feature", "hexside")
+            if (first := self._board.hexside(hex, other)) not in (None, feature):
+                raise HexwarError(
+                    f'The hexside between {hex} and {other} is listed twice, as "{first}" and '
+                    f'"{feature}". It can have one feature: keep the row that counts, such as a '
+                    "bridge in place of its river."
+                )
+            self._board.add_hexside(hex, other, feature)
 
     def route(self, row: Row) -> None:
         """A chain of `hexes`, or one `hex` with the `exits` by which the route leaves it."""

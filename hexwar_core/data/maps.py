@@ -17,6 +17,7 @@ from hexwar_core.grid.layout import Layout
 
 _WITHIN = re.compile(r"within (\d{1,4}) of (.+)", re.IGNORECASE)
 _EXCEPT = re.compile(r" except ", re.IGNORECASE)
+_LONGEST_NAME = 8
 _AS_NUMBER = re.compile(r"(\d+)(?:[.,](\d+))?")
 
 
@@ -54,14 +55,23 @@ def _zone_part(board: Board, text: str) -> HexSet:
         return board.within(_zone_part(board, match[2]), int(match[1]))
     if not text.strip():
         raise HexwarError("A hex or a zone is needed.")
-    hexes = board.none
-    for item in text.split():
-        hexes |= _zone_item(board, item)
+    hexes, words = board.none, text.split()
+    while words:
+        # The longest name wins, so "Hill 203" is that place, not every hill and a hex.
+        lengths = range(min(len(words), _LONGEST_NAME), 1, -1)
+        length = next((n for n in lengths if _is_name(board, " ".join(words[:n]))), 1)
+        hexes |= _zone_item(board, " ".join(words[:length]))
+        del words[:length]
     return hexes
 
 
+def _is_name(board: Board, text: str) -> bool:
+    name = heading_key(text)
+    return name in board.regions or name in board.terrains or board.find(text) is not None
+
+
 def _zone_item(board: Board, item: str) -> HexSet:
-    name = item.casefold()
+    name = heading_key(item) if " " in item else item.casefold()
     if name in board.regions:
         return board.regions[name]
     if name in board.terrains:
