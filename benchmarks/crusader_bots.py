@@ -1,4 +1,4 @@
-"""Whether the bots' campaigns look like the battle: python benchmarks/crusader_bots.py [N] [SEED]"""
+"""Do the bots fight a likely battle? Run `python benchmarks/crusader_bots.py [N] [SEED]`."""
 
 import sys
 from collections import Counter
