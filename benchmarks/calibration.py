@@ -12,10 +12,10 @@ import numpy as np
 from numpy.random import default_rng
 
 import hexwar_core as hexwar
-from hexwar_core.lab import statistics
 from hexwar_core.lab.metrics import estimate
+from hexwar_core.lab.stats import intervals
 
-DUEL = Path(__file__).parents[1] / "tests" / "lab" / "duel.py"
+DUEL = Path(__file__).parents[1] / "tests" / "toys" / "duel.py"
 RATES, METRICS = 3, 9
 
 
@@ -30,19 +30,19 @@ def games(rng, n, win_rate):
 
 def report(before, after, alpha):
     for row, (old, new) in enumerate(zip(before.tolist(), after.tolist(), strict=True)):
-        yield statistics.difference(old, new, alpha, rate=row < RATES)
+        yield intervals.difference(old, new, alpha, rate=row < RATES)
 
 
 def false_reports(rng, studies, looks, precision):
     """The variant replays some share of the games, from a few to all, with the same chances."""
-    alpha, wrong = statistics.share_of_alpha(METRICS, len(looks)), 0
+    alpha, wrong = intervals.share_of_alpha(METRICS, len(looks)), 0
     for _ in range(studies):
         before, other = games(rng, looks[-1], 0.45), games(rng, looks[-1], 0.45)
         after = np.where(rng.random(looks[-1]) < rng.choice([0.05, 0.5, 1, 1]), other, before)
         erred = False
         for n in looks:
             rows = list(report(before[:, :n], after[:, :n], alpha))
-            erred |= any(statistics.verdict(row) != "unclear" for row in rows)
+            erred |= any(intervals.verdict(row) != "unclear" for row in rows)
             if all(row.high - row.low <= 2 * precision for row in rows[:2]):
                 break
         wrong += erred
@@ -51,11 +51,11 @@ def false_reports(rng, studies, looks, precision):
 
 def power(rng, studies, verdicts):
     """The pairs are unrelated, which is the worst case."""
-    alpha, found = statistics.share_of_alpha(verdicts), 0
+    alpha, found = intervals.share_of_alpha(verdicts), 0
     for _ in range(studies):
         before, after = ((rng.random(1000) < rate).astype(int).tolist() for rate in (0.45, 0.55))
-        change = statistics.difference(before, after, alpha, rate=True)
-        found += statistics.verdict(change) == "higher"
+        change = intervals.difference(before, after, alpha, rate=True)
+        found += intervals.verdict(change) == "higher"
     return found / studies
 
 
@@ -81,7 +81,7 @@ def tournament_coverage(rng, tournaments):
         for number in range(tournaments):
             luck = rng.random((n, 1 + number % 2))
             scores = ((luck < np.array(wins)) / 2 + (luck < np.array(wins) + draw) / 2).mean(1)
-            found = statistics.score(scores.tolist())
+            found = intervals.score(scores.tolist())
             covered += found.low <= truth <= found.high
         shares.append(covered / tournaments)
     return min(shares)
@@ -91,7 +91,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--studies", type=int, default=10_000)
     studies, rng = parser.parse_args().studies, default_rng(1)
-    looks, met = statistics.plan_looks(0.15, METRICS), True
+    looks, met = intervals.plan_looks(0.15, METRICS), True
     checks = [
         ("False reports, 200 pairs", lambda: false_reports(rng, studies, [200], 0), 0, 0.06),
         (f"False at any of {looks}", lambda: false_reports(rng, studies, looks, 0.15), 0, 0.06),

@@ -4,7 +4,7 @@ import sys
 from collections import Counter
 
 import hexwar_core as hexwar
-from hexwar_core.lab.statistics import proportion
+from hexwar_core.lab.stats.intervals import proportion
 
 
 def observe(outcome):

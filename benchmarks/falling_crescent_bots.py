@@ -21,7 +21,7 @@ from falling_crescent.counters import (
 )
 from hexwar_core.api import DESTROYED
 from hexwar_core.lab.metrics import measure
-from hexwar_core.lab.statistics import difference, mean, proportion
+from hexwar_core.lab.stats.intervals import difference, mean, proportion
 
 PARTS = {
     "history": "the heuristic bot against itself, beside the real campaign",

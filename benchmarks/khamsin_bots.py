@@ -7,7 +7,7 @@ from time import process_time
 
 import hexwar_core as hexwar
 from hexwar_core.lab.metrics import measure
-from hexwar_core.lab.statistics import proportion
+from hexwar_core.lab.stats.intervals import proportion
 
 
 def observe(state):

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import hexwar_core as hexwar
 
-DUEL = Path(__file__).parents[1] / "tests" / "lab" / "duel.py"
+DUEL = Path(__file__).parents[1] / "tests" / "toys" / "duel.py"
 GOAL = 1.2
 RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 import hexwar_core as hexwar
 from hexwar_core.api import END
-from hexwar_core.lab.statistics import mean, proportion
+from hexwar_core.lab.stats.intervals import mean, proportion
 from rtw.bot import WarBot
 
 RATES = {

@@ -18,13 +18,13 @@ from time import process_time
 import hexwar_core as hexwar
 from hexwar_core.bots.forfeits import TIMEOUT
 from hexwar_core.bots.lookup import assign, named_bots, seat
+from hexwar_core.checks.conformance import VerbBot  # noqa: F401  (a bot of this file)
 from hexwar_core.engine.pieces import OUT
-from hexwar_core.lab.conformance import VerbBot  # noqa: F401  (a bot of this file)
-from hexwar_core.lab.match import ask, run
-from hexwar_core.lab.pool import local_crew
-from hexwar_core.lab.recipes import Recipe, bot_flags
-from hexwar_core.lab.study import _cause
+from hexwar_core.lab.runner.study import _cause
+from hexwar_core.match.play import ask, run
+from hexwar_core.match.setup import Recipe, bot_flags
 from hexwar_core.plugin.registry import Registry
+from hexwar_core.workers.local import local_crew
 
 GAMES_A_LOAD = 4
 SEEDS = 400_000

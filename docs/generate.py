@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from mkdocs.structure.files import File
 
 import hexwar_core as hexwar
-from hexwar_core.cli.map import set_up_picture
+from hexwar_core.cli.commands.map import set_up_picture
 from hexwar_core.plugin.ledger import ledger
 from hexwar_core.plugin.registry import Registry
 

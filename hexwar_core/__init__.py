@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from hexwar_core.adapters.encoding import Encoder
     from hexwar_core.adapters.making import env, gym_env
     from hexwar_core.bots.base import Delegate
+    from hexwar_core.checks.conformance import check
     from hexwar_core.engine.actions import Action
     from hexwar_core.engine.chance import CHANCE
     from hexwar_core.engine.odds import branches
@@ -19,14 +20,13 @@ if TYPE_CHECKING:
     from hexwar_core.engine.state import State
     from hexwar_core.engine.view import View
     from hexwar_core.errors import HexwarError, IllegalAction, NotApplicable, RuleError
-    from hexwar_core.lab.comparison import Comparison, compare
-    from hexwar_core.lab.conformance import check
-    from hexwar_core.lab.engagements import combat
-    from hexwar_core.lab.exact import odds
-    from hexwar_core.lab.match import Outcome, play
-    from hexwar_core.lab.simulation import Simulation, simulate
-    from hexwar_core.lab.sweeping import Sweep, sweep
-    from hexwar_core.lab.tournaments import Tournament, tournament
+    from hexwar_core.lab.experiments.compare import Comparison, compare
+    from hexwar_core.lab.experiments.simulate import Simulation, simulate
+    from hexwar_core.lab.experiments.sweep import Sweep, sweep
+    from hexwar_core.lab.experiments.tournament import Tournament, tournament
+    from hexwar_core.lab.odds.attack import odds
+    from hexwar_core.lab.odds.combat_systems import combat
+    from hexwar_core.match.play import Outcome, play
     from hexwar_core.plugin.game import Game
     from hexwar_core.plugin.loading import load
     from hexwar_core.plugin.variants import Variant
@@ -76,14 +76,14 @@ _HOMES = {
     "engine.state": ("State",),
     "engine.view": ("View",),
     "errors": ("HexwarError", "IllegalAction", "NotApplicable", "RuleError"),
-    "lab.comparison": ("Comparison", "compare"),
-    "lab.conformance": ("check",),
-    "lab.engagements": ("combat",),
-    "lab.exact": ("odds",),
-    "lab.match": ("Outcome", "play"),
-    "lab.simulation": ("Simulation", "simulate"),
-    "lab.sweeping": ("Sweep", "sweep"),
-    "lab.tournaments": ("Tournament", "tournament"),
+    "lab.experiments.compare": ("Comparison", "compare"),
+    "checks.conformance": ("check",),
+    "lab.odds.combat_systems": ("combat",),
+    "lab.odds.attack": ("odds",),
+    "match.play": ("Outcome", "play"),
+    "lab.experiments.simulate": ("Simulation", "simulate"),
+    "lab.experiments.sweep": ("Sweep", "sweep"),
+    "lab.experiments.tournament": ("Tournament", "tournament"),
     "plugin.game": ("Game",),
     "plugin.loading": ("load",),
     "plugin.variants": ("Variant",),

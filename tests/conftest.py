@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 
 import hexwar_core as hexwar
 from hexwar_core.cli import main
-from toys import SKIRMISH
+from toys import DUEL, SKIRMISH
 
 settings.register_profile(
     "seeded",
@@ -66,3 +66,22 @@ def cli(capsys, monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 def skirmish():
     return hexwar.load(SKIRMISH)
+
+
+@pytest.fixture(scope="session")
+def duel():
+    return DUEL
+
+
+@pytest.fixture
+def hexwar_says(capsys):
+    """Runs a command, checks its status, and returns what it printed: JSON as data."""
+
+    def run(*words, status=0):
+        with pytest.raises(SystemExit) as stopped:
+            main(list(map(str, words)))
+        out, err = capsys.readouterr()
+        assert (stopped.value.code or 0) == status, err
+        return json.loads(out) if "--json" in words and status != 2 else out + err
+
+    return run

@@ -15,7 +15,7 @@ from hexwar_core.adapters.encoding import BOUND, Encoder
 from hexwar_core.engine.state import State
 from hexwar_core.engine.view import View
 from hexwar_core.errors import HexwarError, unknown
-from hexwar_core.lab.match import DECISION_LIMIT
+from hexwar_core.match.play import DECISION_LIMIT
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.loading import load
 

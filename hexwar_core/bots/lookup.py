@@ -6,17 +6,17 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from hexwar_core.bots.base import Bot, RandomBot
+from hexwar_core.bots.external.program import Program, command_of, is_program, program_name
 from hexwar_core.bots.forfeits import TIMEOUT, Forfeit, check_timeout, fault_of
 from hexwar_core.bots.human import Human
-from hexwar_core.bots.program import Program, command_of, is_program, program_name
 from hexwar_core.bots.search import NAME, SearchBot, nodes_in
 from hexwar_core.bots.seats import Seat, timed
-from hexwar_core.data.saving import readable
 from hexwar_core.engine import watchdog
 from hexwar_core.engine.chance import keyed
 from hexwar_core.errors import BotError, HexwarError, unknown
+from hexwar_core.files.saving import readable
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.modules import import_path, where_it_failed
+from hexwar_core.plugin.importing import import_path, where_it_failed
 
 BotSpec: TypeAlias = str | Bot | Callable[[], Bot]
 """A name, `FILE.py:Class`, `cmd:PROGRAM`, a class or a bot."""

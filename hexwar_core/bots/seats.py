@@ -7,8 +7,8 @@ from contextlib import ExitStack
 from typing import Any
 
 from hexwar_core.bots.base import Bot, Delegate
+from hexwar_core.bots.external.program import Program
 from hexwar_core.bots.forfeits import Forfeit, too_slow
-from hexwar_core.bots.program import Program
 from hexwar_core.engine import watchdog
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.state import State

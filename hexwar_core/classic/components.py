@@ -12,9 +12,9 @@ from typing import Any, TypeAlias
 from hexwar_core.classic.results import Outcome
 from hexwar_core.classic.settings import PhaseSettings, Settings, Terrain, VictorySettings
 from hexwar_core.data.sheets import Row
+from hexwar_core.engine.formatting import say
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.play import Play
-from hexwar_core.engine.words import say
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.grid.mobility import Mobility, Points
 from hexwar_core.mechanics.placement import SetUp

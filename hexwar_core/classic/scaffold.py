@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from string import Template
 
-from hexwar_core.data.saving import filling, writing
 from hexwar_core.errors import HexwarError
+from hexwar_core.files.saving import filling, writing
 from hexwar_core.plugin.registry import Registry
 
 _TEMPLATE = Path(__file__).with_name("template")

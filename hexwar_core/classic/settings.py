@@ -17,8 +17,8 @@ from pydantic import (
     model_validator,
 )
 
-from hexwar_core.data.files import read_toml, refuse_newer, validate
 from hexwar_core.data.sheets import heading_key, parse_number
+from hexwar_core.data.text import read_toml, refuse_newer, validate
 from hexwar_core.errors import DataError, HexwarError, unknown
 from hexwar_core.grid.layout import Layout
 from hexwar_core.grid.mobility import Points

@@ -9,9 +9,9 @@ from hexwar_core.classic.ground import take_hexes
 from hexwar_core.classic.movement import EXITED
 from hexwar_core.classic.settings import Condition, Objective
 from hexwar_core.engine.events import EventType
+from hexwar_core.engine.formatting import say, tell
 from hexwar_core.engine.pieces import DESTROYED, Result, Var
 from hexwar_core.engine.rules import rule
-from hexwar_core.engine.words import say, tell
 from hexwar_core.grid.mobility import Points
 from hexwar_core.mechanics.control import give, held_by
 

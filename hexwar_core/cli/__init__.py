@@ -8,12 +8,12 @@ from typing import Annotated
 
 import typer
 
-from hexwar_core.cli import (
+from hexwar_core.cli.commands import (
     check,
     combat,
     compare,
     games,
-    importing,
+    import_map,
     info,
     map,
     new,
@@ -26,7 +26,7 @@ from hexwar_core.cli import (
     tournament,
     why,
 )
-from hexwar_core.cli.endings import explain, interruption, settle_streams
+from hexwar_core.cli.exits import explain, interruption, settle_streams
 from hexwar_core.cli.output import remark
 from hexwar_core.errors import HexwarError, RuleError
 
@@ -56,7 +56,7 @@ for module in (
 ):
     name = module.__name__.rpartition(".")[2]
     app.command(name, cls=getattr(module, "Command", None))(module.command)
-app.add_typer(importing.group, name="import")
+app.add_typer(import_map.group, name="import")
 
 
 def _print_version(wanted: bool) -> None:
@@ -94,7 +94,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except HexwarError as error:
         remark(str(error))
         if isinstance(error, RuleError) and error.__cause__ is not None:
-            from hexwar_core.cli.moments import show_crash
+            from hexwar_core.cli.debugging import show_crash
 
             show_crash(error, error.__cause__)
         for note in getattr(error, "__notes__", ()):

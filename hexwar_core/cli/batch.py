@@ -15,8 +15,8 @@ from hexwar_core.cli.output import print_json, print_table, remark
 from hexwar_core.errors import DataError, HexwarError, NotApplicable
 
 if TYPE_CHECKING:
-    from hexwar_core.lab.recipes import Recipe
     from hexwar_core.lab.results import Reportable, StudyResult
+    from hexwar_core.match.setup import Recipe
 
 Games = Annotated[
     list[str] | None,
@@ -46,7 +46,7 @@ def installed() -> list[str]:
 def recipe(
     game: str, variants: list[str] | None, settings: list[str] | None, data: Path | None
 ) -> Recipe:
-    from hexwar_core.lab.recipes import Recipe
+    from hexwar_core.match.setup import Recipe
 
     return Recipe(game, tuple(variants or ()), by_key(settings, "--set"), data)
 
@@ -85,8 +85,8 @@ def check_page(html: Path | None, out: Path | None = None) -> None:
     """Refuse a page that cannot be written before the games are played, not after."""
     if html is None:
         return
-    from hexwar_core.data.saving import refuse_to_replace_work
-    from hexwar_core.lab.store import STUDY_FILES
+    from hexwar_core.files.saving import refuse_to_replace_work
+    from hexwar_core.lab.runner.study_folder import STUDY_FILES
 
     if html.is_dir():
         raise HexwarError(f"{html} is a folder. --html needs a file's name.")
@@ -149,7 +149,7 @@ def show(found: Reportable, json: bool, html: Path | None) -> None:
 
 
 def _print(found: Reportable, json: bool) -> None:
-    from hexwar_core.render.page import Code, Table
+    from hexwar_core.render.report import Code, Table
 
     if json:
         print_json(found.to_dict())

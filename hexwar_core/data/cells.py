@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from zipfile import ZipFile
 
 from hexwar_core.data import limits
-from hexwar_core.data.files import read_bytes, read_typed
+from hexwar_core.data.text import read_bytes, read_typed
 from hexwar_core.errors import DataError, unknown
 
 Line: TypeAlias = tuple[int, list[str]]

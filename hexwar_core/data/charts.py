@@ -7,8 +7,8 @@ from itertools import pairwise
 from math import gcd
 from typing import Literal, TypeVar
 
+from hexwar_core.data.autoformat import as_date
 from hexwar_core.data.folder import DataFolder
-from hexwar_core.data.guesses import as_date
 from hexwar_core.data.sheets import Row, Sheet, heading_key, parse_number
 from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.pieces import Scenario

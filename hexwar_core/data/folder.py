@@ -17,7 +17,6 @@ from pydantic import BaseModel, ConfigDict
 from hexwar_core.data.cells import SHEET_SUFFIXES, Source, read_source
 from hexwar_core.data.edits import Edit, apply_edits
 from hexwar_core.data.faults import with_every_fault
-from hexwar_core.data.files import read_bytes, read_toml, validate
 from hexwar_core.data.paths import (
     is_all_links,
     leaves,
@@ -28,10 +27,11 @@ from hexwar_core.data.paths import (
     stem,
 )
 from hexwar_core.data.restoring import restore
-from hexwar_core.data.saving import filling
 from hexwar_core.data.sheets import Sheet, heading_key
+from hexwar_core.data.text import read_bytes, read_toml, validate
 from hexwar_core.engine.rules import Provenance
 from hexwar_core.errors import DataError, HexwarError, unknown
+from hexwar_core.files.saving import filling
 
 Model = TypeVar("Model")
 

@@ -9,11 +9,11 @@ from weakref import WeakKeyDictionary
 from pydantic import BaseModel, ConfigDict
 
 from hexwar_core.data import limits
-from hexwar_core.data.files import validate
 from hexwar_core.data.folder import DataFolder
-from hexwar_core.data.links import Surveyor
+from hexwar_core.data.hexsides import Surveyor
 from hexwar_core.data.sheets import Row, heading_key
 from hexwar_core.data.terrain import read_terrain
+from hexwar_core.data.text import validate
 from hexwar_core.errors import DataError, HexwarError, unknown
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.layout import Layout

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 
-from hexwar_core.data.guesses import (
+from hexwar_core.data.autoformat import (
     as_date,
     cause,
     date_order,

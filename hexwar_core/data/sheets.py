@@ -14,8 +14,8 @@ from io import StringIO
 from textwrap import shorten
 from typing import TypeVar, overload
 
+from hexwar_core.data.autoformat import cause
 from hexwar_core.data.cells import DASHES, Line, Source, readings
-from hexwar_core.data.guesses import cause
 from hexwar_core.errors import DataError, HexwarError, unknown
 from hexwar_core.grid.mobility import Points
 

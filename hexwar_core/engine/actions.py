@@ -9,7 +9,7 @@ from zlib import crc32
 from hexwar_core.errors import HexwarError, MalformedAction, unknown
 from hexwar_core.grid.bitset import BitSet, Refusal
 from hexwar_core.grid.board import Board, Hex
-from hexwar_core.grid.watching import WATCH, Paths
+from hexwar_core.grid.search_trace import WATCH, Paths
 
 Argument: TypeAlias = (
     Literal["hex", "unit"] | Sequence[str | int] | Callable[[Any], Sequence[str | int]] | None

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from hexwar_core.engine.words import masked, plain, tell
+from hexwar_core.engine.formatting import masked, plain, tell
 from hexwar_core.errors import RuleError
 
 

@@ -9,6 +9,7 @@ from hexwar_core.engine import events
 from hexwar_core.engine.actions import Action, Offers
 from hexwar_core.engine.chance import Dice, Face
 from hexwar_core.engine.events import Event, EventType, Log
+from hexwar_core.engine.formatting import plain, say
 from hexwar_core.engine.pieces import (
     DESTROYED,
     HexMarker,
@@ -23,7 +24,6 @@ from hexwar_core.engine.pieces import (
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, GameOver, Roll
 from hexwar_core.engine.situation import Charts, Opts, Situation
-from hexwar_core.engine.words import plain, say
 from hexwar_core.grid.bitset import BitSet, bits_of
 from hexwar_core.grid.board import Hex
 

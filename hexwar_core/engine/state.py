@@ -10,10 +10,10 @@ from hexwar_core.engine import notebook
 from hexwar_core.engine.actions import ROLL, Action
 from hexwar_core.engine.chance import CHANCE
 from hexwar_core.engine.events import Event, Log, events_after
+from hexwar_core.engine.explain.refusals import Explanation, explain, refuse
 from hexwar_core.engine.pieces import Result
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
-from hexwar_core.engine.refusals import Explanation, explain, refuse
 from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.runner import Observer, Runner, StagingError
 from hexwar_core.engine.snapshots import Codec

@@ -11,12 +11,12 @@ from hexwar_core.engine import notebook
 from hexwar_core.engine.actions import Actions
 from hexwar_core.engine.chance import CHANCE
 from hexwar_core.engine.events import Event, events_after
+from hexwar_core.engine.formatting import masked, plain, say
 from hexwar_core.engine.pieces import HIDDEN, OUT, Result, Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.requests import Decision
 from hexwar_core.engine.runner import Runner
 from hexwar_core.engine.secrets import censor
-from hexwar_core.engine.words import masked, plain, say
 from hexwar_core.grid.board import Hex
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from hexwar_core.errors import HexwarError
 from hexwar_core.grid import kernel
 from hexwar_core.grid.bitset import bitset
 from hexwar_core.grid.board import Board, Hex, HexSet
-from hexwar_core.grid.watching import WATCH, Search
+from hexwar_core.grid.search_trace import WATCH, Search
 
 Points: TypeAlias = int | Fraction
 """Movement or combat points, exact."""

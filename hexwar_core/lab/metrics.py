@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 from hexwar_core.engine import events
 from hexwar_core.engine.state import State
 from hexwar_core.errors import HexwarError, unknown
-from hexwar_core.lab.statistics import Estimate, mean, proportion
-from hexwar_core.plugin.modules import import_path, where_it_failed
+from hexwar_core.lab.stats.intervals import Estimate, mean, proportion
+from hexwar_core.plugin.importing import import_path, where_it_failed
 
 COUNTED_EVENTS = (events.FOUGHT.name, events.TALLY.name, events.PHASE.name)
 

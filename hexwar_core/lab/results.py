@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hexwar_core.bots.lookup import assign
-from hexwar_core.data.saving import save_output, writing
-from hexwar_core.lab.recipes import bot_flags, repeated
-from hexwar_core.lab.study import Failure, Study, dataframe
+from hexwar_core.files.saving import save_output, writing
+from hexwar_core.lab.runner.study import Failure, Study, dataframe
+from hexwar_core.match.setup import bot_flags, repeated
 
 if TYPE_CHECKING:
-    from hexwar_core.render.page import Document
+    from hexwar_core.render.report import Document
 
 
 def as_json(value: Any) -> Any:
@@ -48,7 +48,7 @@ class Reportable:
 
         A study's `NAME.html` links to a typical game of each arm, in the folder `NAME_games`.
         """
-        from hexwar_core.render.page import html
+        from hexwar_core.render.report import html
 
         document = self._document()
         if path is None:

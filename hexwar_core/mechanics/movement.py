@@ -10,7 +10,7 @@ from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.grid.mobility import Mobility, Points, Reach
-from hexwar_core.grid.watching import WATCH
+from hexwar_core.grid.search_trace import WATCH
 from hexwar_core.mechanics.stacking import Stacking
 from hexwar_core.mechanics.zones import ZonesOfControl
 

@@ -15,7 +15,7 @@ from hexwar_core.data.paths import namesakes
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.plugin import hooks
 from hexwar_core.plugin.definition import GameDefinition
-from hexwar_core.plugin.modules import GAME_FILE, blaming_plugin, import_game
+from hexwar_core.plugin.importing import GAME_FILE, blaming_plugin, import_game
 from hexwar_core.plugin.variants import Variant
 
 T = TypeVar("T")

@@ -12,9 +12,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from hexwar_core.data.edits import Edit
-from hexwar_core.data.files import read_bytes, read_toml, refuse_newer, validate
+from hexwar_core.data.text import read_bytes, read_toml, refuse_newer, validate
 from hexwar_core.errors import HexwarError, unknown
-from hexwar_core.plugin.modules import import_path, top_level
+from hexwar_core.plugin.importing import import_path, top_level
 from hexwar_core.plugin.options import flatten
 from hexwar_core.plugin.patches import Patch, is_patch
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import sqrt
 
 from hexwar_core.grid.board import Board
-from hexwar_core.render.names import place_names
+from hexwar_core.render.place_names import place_names
 from hexwar_core.render.style import Style
 from hexwar_core.render.svg import element, tooltip
 from hexwar_core.render.terrain import PITCH, Page, features, tiles

@@ -9,9 +9,9 @@ from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.engine.sequence import Phase
 from hexwar_core.grid.board import Board
 from hexwar_core.plugin.game import Game
-from hexwar_core.render.names import place_names
 from hexwar_core.render.objectives import objectives
 from hexwar_core.render.painter import Painter, spoken, weight
+from hexwar_core.render.place_names import place_names
 from hexwar_core.render.scenes import Onlooker, Scene
 from hexwar_core.render.style import Style, style_of
 from hexwar_core.render.svg import element, shifted, text, tooltip

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from hexwar_core.engine.words import say
+from hexwar_core.engine.formatting import say
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.grid.mobility import Points
 from hexwar_core.render.svg import element, shifted, text

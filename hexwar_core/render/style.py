@@ -7,8 +7,8 @@ from zlib import crc32
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
-from hexwar_core.data.files import read_toml, validate
 from hexwar_core.data.folder import DataFolder
+from hexwar_core.data.text import read_toml, validate
 from hexwar_core.plugin.game import Game
 
 STYLE_FILE = "style.toml"

@@ -6,8 +6,8 @@ import pytest
 import hexwar_core as hexwar
 from hexwar_core.api import D6, HeuristicBot
 from hexwar_core.bots.search import SearchBot
-from hexwar_core.bots.search.minds import twin
-from hexwar_core.bots.search.worlds import Imagination
+from hexwar_core.bots.search.copying import twin
+from hexwar_core.bots.search.rollouts import Imagination
 from hexwar_core.engine.requests import Roll
 from toys import RACE, race, race_with
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 import hexwar_core as hexwar
-from hexwar_core.lab.comparison import Difference
-from hexwar_core.lab.confirming import confirmations
-from hexwar_core.lab.jitter import jittered
+from hexwar_core.lab.experiments.compare import Difference
+from hexwar_core.lab.experiments.confirm import confirmations
+from hexwar_core.lab.experiments.jitter import jittered
 from hexwar_core.lab.metrics import estimate
 from hexwar_core.plugin.registry import Registry
 

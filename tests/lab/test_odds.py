@@ -12,9 +12,9 @@ from hexwar_core.engine.actions import Actions
 from hexwar_core.engine.odds import outcomes
 from hexwar_core.engine.requests import Roll
 from hexwar_core.engine.rules import rule_info
-from hexwar_core.lab import algebra, engagements
-from hexwar_core.lab.staged import StagedWalk
-from hexwar_core.lab.walking import Walk
+from hexwar_core.lab.odds import combat_systems, formulas
+from hexwar_core.lab.odds.enumeration import Walk
+from hexwar_core.lab.odds.staged_position import StagedWalk
 from hexwar_core.plugin.registry import Registry
 
 D20, D100 = dice(1, 20), dice(1, 100)
@@ -103,7 +103,7 @@ def test_combat_gives_the_binomial_figures(hexwar_says, duel):
 
 def fight_once(game, ratio, rng):
     """The engagement played straight through with real dice, as no walk does."""
-    table, engagement = engagements.stage(game, ratio)
+    table, engagement = combat_systems.stage(game, ratio)
     defenders = [unit for unit in table.units() if unit.side != engagement.attacker]
     full = sum(unit.strength(table.steps(unit)) for unit in defenders)
     for step in engagement.steps:
@@ -125,7 +125,7 @@ def fight_once(game, ratio, rng):
 def test_each_games_exact_loss_agrees_with_real_dice(name):
     game, rng, ratio = hexwar.load(name), Random(1), Fraction(2)
     exact, played = (
-        engagements.fight(game, ratio),
+        combat_systems.fight(game, ratio),
         [fight_once(game, ratio, rng) for _ in range(200)],
     )
     assert abs(sum(played) / 200 - exact.defender_loss) < 3.5 * exact.defender_spread / sqrt(200)
@@ -184,7 +184,7 @@ def test_forms_that_are_found_hold_beyond_the_points_that_they_were_found_from()
     def two_hits(n):
         return 1 - Fraction(2, 3) ** n - n * Fraction(1, 3) * Fraction(2, 3) ** (n - 1)
 
-    (piece,) = algebra.pieces({n: two_hits(n) for n in range(1, 10)}, "n")
+    (piece,) = formulas.pieces({n: two_hits(n) for n in range(1, 10)}, "n")
     assert piece.expression.subs("n", 30) == two_hits(30)
 
 
@@ -192,7 +192,7 @@ def test_pieces_are_exact_for_any_table():
     rng = Random(5)
     for _ in range(8):
         chances = {n: Fraction(rng.choice((0, 0, 1, 2, 4)), 4) for n in range(-4, 6)}
-        formula = algebra.piecewise(algebra.pieces(chances, "m"), "m")
+        formula = formulas.piecewise(formulas.pieces(chances, "m"), "m")
         assert {n: formula.subs("m", n) for n in chances} == chances
 
 
@@ -207,7 +207,7 @@ def test_two_hits_at_even_chances_take_four_attempts(duel):
 def test_a_chain_that_can_be_lost_gives_the_gamblers_ruin():
     half = Fraction(1, 2)
     moves = {n: {n - 1: half, n + 1: half} for n in (1, 2, 3)} | {0: {0: Fraction(1)}}
-    chain = algebra.attempts(moves, 1, 4)
+    chain = formulas.attempts(moves, 1, 4)
     assert (chain.ever, chain.expected) == (Fraction(1, 4), Fraction(4**2 - 1**2, 3))
 
 

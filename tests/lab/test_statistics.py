@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from hexwar_core.lab import statistics as ours
-from hexwar_core.lab.balance import crossing, thresholds
-from hexwar_core.lab.statistics import Estimate
+from hexwar_core.lab.stats import intervals as ours
+from hexwar_core.lab.stats.balance import crossing, thresholds
+from hexwar_core.lab.stats.intervals import Estimate
 
 
 @pytest.mark.parametrize(("hits", "trials"), [(0, 10), (3, 10), (10, 10), (412, 1000)])

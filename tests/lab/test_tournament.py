@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import hexwar_core as hexwar
-from hexwar_core.lab import statistics
-from hexwar_core.lab.tournaments import _splits
+from hexwar_core.lab.experiments.tournament import _splits
+from hexwar_core.lab.stats import intervals
 
 RACE = str(Path(__file__).parents[1] / "toys" / "race.py")
 BOTS = """
@@ -127,7 +127,7 @@ def test_bad_fields_are_refused(cli, names, complaint):
 
 
 def test_the_interval_of_wins_and_losses_is_clopper_and_pearsons():
-    found, exact = statistics.score([1] * 7 + [0] * 13), statistics.proportion(7, 20)
+    found, exact = intervals.score([1] * 7 + [0] * 13), intervals.proportion(7, 20)
     assert (found.low, found.high) == pytest.approx((exact.low, exact.high))
 
 
@@ -137,7 +137,7 @@ def test_the_interval_of_wins_and_losses_is_clopper_and_pearsons():
 def test_the_interval_covers_the_true_score(chances):
     n, covered, truth = 25, 0, chances[1] / 2 + chances[2]
     for values in combinations_with_replacement((0, 0.5, 1), n):
-        counts, found = [values.count(value) for value in (0, 0.5, 1)], statistics.score(values)
+        counts, found = [values.count(value) for value in (0, 0.5, 1)], intervals.score(values)
         if found.low <= truth <= found.high:
             ways = factorial(n) / prod(map(factorial, counts))
             covered += ways * prod(p**k for p, k in zip(chances, counts, strict=True))

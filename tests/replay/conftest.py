@@ -4,7 +4,7 @@ import pytest
 
 import hexwar_core as hexwar
 from hexwar_core.classic.scaffold import write_game
-from hexwar_core.data.records import Record
+from hexwar_core.records.format import Record
 from replay.watching import GAMES, Watched
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from hexwar_core.data.records import Record
-from hexwar_core.render.replay.page import replay_page
+from hexwar_core.records.format import Record
+from hexwar_core.replay.page import replay_page
 from replay.watching import GAMES, REFEREE, on_the_map
 from toys import SKIRMISH
 
@@ -189,7 +189,7 @@ def test_names_that_hold_markup_stay_text(cli, visit):
 
 
 def test_a_released_record_and_one_sides_file_both_open(watched, visit, tmp_path):
-    old = Record(Path(__file__).parents[1] / "core/fixtures/format-1.jsonl")
+    old = Record(Path(__file__).parents[1] / "records/fixtures/format-1.jsonl")
     (tmp_path / "old.html").write_text(replay_page(old), encoding="utf-8")
     page = visit(tmp_path / "old.html")
     assert press(page, "End") == old.decisions

@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 import pytest
 
 import hexwar_core as hexwar
-from hexwar_core.data.records import Record
-from hexwar_core.render.replay.combats import rows
-from hexwar_core.render.replay.page import replay_page
+from hexwar_core.records.format import Record
+from hexwar_core.replay.combats import rows
+from hexwar_core.replay.page import replay_page
 from replay.watching import GAMES, data_of, lines_of, rewritten, without_views
 from toys import RACE, SKIRMISH
 

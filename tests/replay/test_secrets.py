@@ -8,10 +8,10 @@ import pytest
 
 import hexwar_core as hexwar
 from hexwar_core.bots.human import Quit
-from hexwar_core.data.records import Record
-from hexwar_core.lab.match import Match
-from hexwar_core.render.replay.page import _asset, _script, replay_page
+from hexwar_core.match.play import Match
+from hexwar_core.records.format import Record
 from hexwar_core.render.scenes import merge
+from hexwar_core.replay.page import _asset, _script, replay_page
 from replay.watching import (
     GAMES,
     REFEREE,

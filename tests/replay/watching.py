@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from hexwar_core import Game
-from hexwar_core.data.records import Record
-from hexwar_core.render.replay.page import replay_page
+from hexwar_core.records.format import Record
+from hexwar_core.replay.page import replay_page
 
 GAMES = {
     "crusader_scs": ("crusader_scs", "small", {"fog.enabled": True}),

@@ -26,7 +26,7 @@ from hexwar_core.cli import app, main
 from hexwar_core.plugin import hooks
 
 HERE = Path(__file__).parent
-DUEL, SKIRMISH = HERE.parent / "lab" / "duel.py", HERE.parent / "toys" / "skirmish"
+DUEL, SKIRMISH = HERE.parent / "toys" / "duel.py", HERE.parent / "toys" / "skirmish"
 GAMES = ("crusader_blocks", "crusader_scs", "falling_crescent", "khamsin", "rtw")
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 import hexwar_core as hexwar
-from hexwar_core.lab import arms, study, upgrades
+from hexwar_core.lab.runner import study, upgrades
+from hexwar_core.lab.runner import study_arm as arms
 
 STORED = Path(__file__).with_name("stored")
 GAME = Path(__file__).parents[1] / "classic" / "version_1"

@@ -8,6 +8,7 @@ import hexwar_core as hexwar
 from hexwar_core.api import hookimpl
 from toys import race
 
+DUEL = str(Path(__file__).with_name("duel.py"))
 RACE = str(Path(__file__).with_name("race.py"))
 SKIRMISH = str(Path(__file__).with_name("skirmish"))
 

@@ -6,10 +6,10 @@ from random import Random
 from typing import Any, cast
 
 from hexwar_core.bots.base import RandomBot
-from hexwar_core.bots.search.ideas import ideas
-from hexwar_core.bots.search.minds import advice, twin
-from hexwar_core.bots.search.values import WON
-from hexwar_core.bots.search.worlds import Imagination, Line, OutOfNodes, nears_the_end
+from hexwar_core.bots.search.candidates import ideas
+from hexwar_core.bots.search.copying import advice, twin
+from hexwar_core.bots.search.evaluation import WON
+from hexwar_core.bots.search.rollouts import Imagination, Line, OutOfNodes, nears_the_end
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.chance import keyed
 from hexwar_core.engine.view import View

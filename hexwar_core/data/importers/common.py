@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml.ElementTree import fromstring
 
 from hexwar_core.data import limits
-from hexwar_core.data.files import decode, read_bytes
+from hexwar_core.data.text import decode, read_bytes
 from hexwar_core.errors import DataError
 from hexwar_core.grid.layout import Layout
 

@@ -1,0 +1,172 @@
+"""`cmd:PROGRAM`: a bot that is another program. `docs/bots.md` describes the protocol."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import shutil
+import sys
+import weakref
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hexwar_core.bots.base import Delegate
+from hexwar_core.bots.external.prompt import briefing, news, question
+from hexwar_core.engine.actions import Action
+from hexwar_core.engine.events import events_after
+from hexwar_core.engine.view import View
+from hexwar_core.errors import HexwarError
+from hexwar_core.plugin.game import Game
+
+if TYPE_CHECKING:
+    from hexwar_core.bots.external.process import Process
+
+PREFIX = "cmd:"
+PROTOCOL = 1
+
+_SCRIPTS = (".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".lua", ".jl", ".r", ".jar")
+
+
+def is_program(spec: object) -> bool:
+    return isinstance(spec, str) and spec.startswith(PREFIX)
+
+
+def _words(spec: str) -> list[str]:
+    text = spec.removeprefix(PREFIX).strip()
+    if os.path.isfile(text):  # noqa: PTH113  (a Path raises on a long command)
+        return [text]
+    try:
+        return shlex.split(text.replace("\\", "\\\\") if sys.platform == "win32" else text)
+    except ValueError as error:
+        raise HexwarError(f"The bot {spec} is not a command: {error}.") from None
+
+
+def command_of(spec: str) -> list[str]:
+    """The words to run, with no shell. A `.py` file is run by this Python."""
+    first, *rest = _words(spec) or [""]
+    here = os.path.isfile(first)  # noqa: PTH113
+    if here and first.endswith(".py"):
+        return [sys.executable, str(Path(first).resolve()), *rest]
+    if found := shutil.which(first) or (here and shutil.which(str(Path(first).resolve()))):
+        return [str(Path(found).absolute()), *rest]
+    if here:
+        raise HexwarError(f'The bot {spec} cannot be run: "{first}" is not executable.')
+    raise HexwarError(f'The bot {spec} cannot be run: there is no program "{first}".')
+
+
+def program_name(spec: str) -> str:
+    """The command without the folders of this machine."""
+    return PREFIX + " ".join(Path(w).name if Path(w).is_absolute() else w for w in _words(spec))
+
+
+def program_files(spec: str) -> list[Path]:
+    """The scripts that a command names, or else its program."""
+    words = command_of(spec)
+    scripts = [Path(w) for w in words if w.lower().endswith(_SCRIPTS) and os.path.isfile(w)]  # noqa: PTH113
+    return scripts or [Path(words[0])]
+
+
+class Program:
+    """Starts its program at its first decision, and tells it only what its side may know."""
+
+    def __init__(
+        self, spec: str, game: Game, helpers: Sequence[str], timeout: float, echo: bool
+    ) -> None:
+        self._words, self._game, self._helpers = command_of(spec), game, list(helpers)
+        self._timeout, self._echo = timeout, echo
+        self._process: Process | None = None
+        self._seed = self._told = 0
+
+    @property
+    def seconds(self) -> float:
+        """The program's CPU time, once it has ended."""
+        return 0 if self._process is None else self._process.seconds
+
+    def begin(self, side: str, seed: int) -> None:
+        self._seed = seed % 2**53  # what a double holds exactly
+
+    def choose(self, view: View, actions: Sequence[Action]) -> str | Delegate:
+        from hexwar_core.bots.external.process import Process
+
+        messages = [] if self._process else [self._opening(view)]
+        events, data = self._events(view), view.to_dict()
+        messages.append({
+            "type": "choose", "decision": view.decision, "actions": list(map(str, actions)),
+            "view": data, "events": events, "text": question(self._game, view, data, events),
+        })  # fmt: skip
+        if self._process is None:
+            self._process = Process(self._words, self._echo)
+            weakref.finalize(self, self._process.stop)
+        return self._read(self._process, self._process.ask(_lines(messages), self._timeout))
+
+    def leave(self, view: View | None) -> None:
+        """End the program. It is shown the last view if the game was played out."""
+        if self._process is None:
+            return
+        try:
+            if view is not None and view.result is not None:
+                events = self._events(view)
+                text = "\n".join([*news(events), f"The game is over: {view.result.level}."])
+                last = {"type": "end", "result": asdict(view.result), "events": events}
+                self._process.finish(_lines([last | {"text": text}]))
+        finally:
+            self._process.stop()
+
+    def _opening(self, view: View) -> dict[str, Any]:
+        game, board = self._game, self._game.board
+        hexes = {
+            hex.label: {
+                "terrain": hex.terrain,
+                "name": hex.name,
+                "axial": hex.axial,
+                "neighbours": [other.label for other in hex.neighbours],
+            }
+            for hex in board.all
+        }
+        return {
+            "type": "begin",
+            "protocol": PROTOCOL,
+            "game": game.name,
+            "scenario": view.game.scenario.name,
+            "options": game.settings,
+            "side": view.side,
+            "sides": game.sides,
+            "team": game.team(view.side),
+            "seed": self._seed,
+            "bots": self._helpers,
+            "map": {
+                "hexes": hexes,
+                "hexsides": [[a.label, b.label, kind] for (a, b), kind in board.hexsides.items()],
+                "routes": [[r.kind, [hex.label for hex in r.hexes]] for r in board.routes],
+                "regions": {k: [hex.label for hex in v] for k, v in board.regions.items()},
+            },
+            "text": briefing(game, view),
+        }
+
+    def _events(self, view: View) -> list[dict[str, Any]]:
+        """What the side has seen since it was last asked."""
+        events, self._told = events_after(view._log, self._told), view._log[2] if view._log else 0
+        return [seen.to_dict() for event in events if (seen := event.seen(view.side))]
+
+    def _read(self, process: Process, line: bytes) -> str | Delegate:
+        try:
+            answer = json.loads(line)
+        except (ValueError, RecursionError):
+            answer = None
+        match answer:
+            case {"action": str(action)}:
+                return action[:200]
+            case {"delegate": str(bot)} if bot in self._helpers:
+                return Delegate(bot, always=answer.get("always") is True)
+            case {"delegate": bot}:
+                names = ", ".join(self._helpers)
+                raise process.failure(f"it delegated to {bot!r:.60}, which is not one of {names}.")
+        said = line[:80].decode(errors="replace").strip()
+        raise process.failure(f'it wrote {said!r}, where a line like {{"action": "..."}} was due.')
+
+
+def _lines(messages: Sequence[object]) -> bytes:
+    return "".join(json.dumps(message, default=str) + "\n" for message in messages).encode()

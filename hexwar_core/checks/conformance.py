@@ -1,0 +1,264 @@
+"""The suite that every game must pass, under random and heuristic play."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any
+
+from hexwar_core.bots.base import Bot, RandomBot
+from hexwar_core.bots.forfeits import TIMEOUT
+from hexwar_core.bots.lookup import Bots, BotSpec, assign, bot_name, seat
+from hexwar_core.bots.seats import unseat
+from hexwar_core.checks import probes
+from hexwar_core.checks.probes import Fault
+from hexwar_core.engine.actions import Action
+from hexwar_core.engine.chance import keyed
+from hexwar_core.engine.requests import Decision, Roll
+from hexwar_core.engine.runner import Runner
+from hexwar_core.engine.state import State
+from hexwar_core.engine.view import View
+from hexwar_core.errors import DeadEnd, EndlessGame, HexwarError
+from hexwar_core.match.play import DECISION_LIMIT, ask
+from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.importing import where_it_failed
+from hexwar_core.plugin.ledger import printed_order
+from hexwar_core.plugin.loading import load
+from hexwar_core.workers.local import run_all
+
+_PROBES: dict[str, tuple[Callable[[State, Action], None], int]] = {
+    "clone": (probes.clones, 60),
+    "pickle": (probes.pickles, 1500),
+    "undo": (probes.undoes, 60),
+    "unique action texts": (probes.action_texts, 20),
+    "views": (probes.views, 200),
+    "secrets": (probes.secrets, 200),
+}
+"""Each probe, with the usual number of decisions between two tries of it."""
+
+_CHECKS = (
+    "no crash", "no dead end", "games end", "invariants", *_PROBES, "record", "chance sums to 1",
+    "citations",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Check:
+    """One check's verdict, with how often it was tried or where it first failed."""
+
+    name: str
+    passed: bool
+    detail: str
+
+
+@dataclass(frozen=True)
+class Report:
+    """What `check` found.
+
+    Attributes:
+        passed: Whether every check did.
+        checks: Each with a `name`, `passed` and `detail`.
+        never_fired: The rules that had no effect in any game. They do not fail the suite.
+    """
+
+    passed: bool
+    checks: list[Check]
+    never_fired: list[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `hexwar check --json` prints."""
+        return asdict(self)
+
+
+class VerbBot(RandomBot):
+    """Picks a verb first and an argument second, so that rare verbs are played too."""
+
+    def choose(self, view: View, actions: Sequence[Action]) -> Action:
+        legal, number = view.legal_actions(), keyed(self.seed, view.decisions)
+        # A bare verb usually ends something, and would cut every phase short.
+        verbs = [v for v in legal.verbs for _ in range(1 if v.takes is None else 12)]
+        number, place = divmod(number, len(verbs))
+        arguments = legal.arguments(verbs[place])
+        return legal.find(verbs[place], arguments[number % len(arguments)]) or legal[0]
+
+
+@dataclass
+class _Findings:
+    tries: dict[str, int] = field(default_factory=dict)
+    faults: dict[str, str] = field(default_factory=dict)
+    fired: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class _Plan:
+    scenario: str
+    seed: int
+    bots: dict[str, BotSpec]
+    with_record: bool
+
+
+class _Trial:
+    """One game, with every probe tried along the way."""
+
+    def __init__(self, game: Game, plan: _Plan, limit: int) -> None:
+        self.game, self.plan, self.limit = game, plan, limit
+        self.found = _Findings()
+        self.state: State | None = None
+
+    @contextmanager
+    def trying(self, check: str) -> Iterator[None]:
+        self.found.tries[check] = self.found.tries.get(check, 0) + 1
+        try:
+            yield
+        except Exception as error:
+            self.blame(check, error)
+
+    def blame(self, check: str, error: Exception) -> None:
+        plan, expected = self.plan, isinstance(error, Fault | HexwarError)
+        cause = str(error) if expected else f"{type(error).__name__}: {error}"
+        place = "" if isinstance(error, Fault) else where_it_failed(error.__cause__ or error)
+        bots = "/".join(dict.fromkeys(map(bot_name, plan.bots.values())))
+        when = f"decision {self.state.decisions}" if self.state else "the start"
+        context = f"{plan.scenario}, seed {plan.seed}, {bots}, {when}"
+        named = f"; {place}" if place and place not in cause else ""
+        self.found.faults.setdefault(check, f"{cause.rstrip('.')} ({context}{named})")
+
+    def answering(self, runner: Runner, request: Decision | Roll, answer: Any, asked: bool) -> None:
+        if isinstance(request, Roll):
+            with self.trying("chance sums to 1"):
+                probes.chance(request.dice, request.purpose)
+
+    def run(self) -> _Findings:
+        self.found.tries |= dict.fromkeys(("no crash", "no dead end", "games end"), 1)
+        try:
+            state = self._play()
+        except Exception as error:
+            names: dict[type, str] = {DeadEnd: "no dead end", EndlessGame: "games end"}
+            self.blame(names.get(type(error), "no crash"), error)
+            return self.found
+        with self.trying("citations"):
+            self._read_log(state)
+        if self.plan.with_record:
+            with self.trying("record"):
+                plan = self.plan
+                probes.records(self.game, plan.scenario, plan.seed, plan.bots, state.digest())
+        return self.found
+
+    def _play(self) -> State:
+        plan = self.plan
+        watched = self.game._watching(self.found.fired.add)
+        self.state = state = watched._start(plan.scenario, plan.seed, None, self)
+        players = seat(self.game, plan.bots, plan.seed, TIMEOUT)
+        try:
+            return self._play_out(state, players)
+        finally:
+            unseat(players, state)
+
+    def _play_out(self, state: State, players: Mapping[str, Bot]) -> State:
+        plan, kinds = self.plan, set()
+        while True:
+            self._test_invariants(state)
+            if state.to_act is None:
+                return state
+            if state.decisions >= self.limit:
+                raise EndlessGame(f"The game has not ended after {self.limit:,} decisions.")
+            choice = ask(players[state.to_act], state)
+            action, is_new = self.game.action(str(choice)), state.decision not in kinds
+            kinds.add(state.decision)
+            luck = keyed(plan.seed, state.decisions)
+            due = [name for name, (_, gap) in _PROBES.items() if is_new or luck % gap == 0]
+            faults = dict(self.found.faults)
+            if due and action in state.legal_actions():
+                self._probe(due, state, action)
+            try:
+                state.apply(action)
+            except HexwarError:
+                self.found.faults = faults  # the probes only met this same failure first
+                raise
+
+    def _probe(self, names: Sequence[str], state: State, action: Action) -> None:
+        for name in names:
+            if name == "secrets" and self.game._secrets is None:
+                continue
+            with self.trying(name):
+                _PROBES[name][0](state, action)
+
+    def _test_invariants(self, state: State) -> None:
+        invariants = self.game._definition.invariants
+        if invariants is not None:
+            with self.trying("invariants"):
+                for problem in invariants(state.game):
+                    raise Fault(problem)
+
+    def _read_log(self, state: State) -> None:
+        known = {info.id for info in self.game._ledger}
+        for event in state.events:
+            if event.rule is not None:
+                self.found.fired.add(event.rule)
+                if event.rule not in known:
+                    raise Fault(f'"{event.text}" cites a rule that is not in the ledger')
+            event.to_dict()
+
+
+@dataclass(frozen=True)
+class _Job:
+    game: Game
+    limit: int
+
+    def __call__(self, plan: _Plan) -> _Findings:
+        return _Trial(self.game, plan, self.limit).run()
+
+
+def check(
+    game: Game | str | Path,
+    n: int = 12,
+    *,
+    scenario: str | None = None,
+    seed: int = 1,
+    bots: Bots = None,
+    workers: int | None = None,
+    limit: int = DECISION_LIMIT,
+    progress: Callable[[], object] | None = None,
+) -> Report:
+    """Run the conformance suite.
+
+    Args:
+        game: A loaded game, or its name or path.
+        n: How many games, spread over the scenarios and the bots.
+        scenario: Only this one; by default all.
+        seed: The first game's seed.
+        bots: Only these; by default two kinds of random play and the game's heuristic bot.
+        workers: How many processes; by default one for each core.
+        limit: The number of decisions after which a game counts as endless.
+        progress: Is called as each game's result comes in.
+    """
+    game = game if isinstance(game, Game) else load(game)
+    if n < 1:
+        raise HexwarError(f"The suite needs at least 1 game, not {n}.")
+    usual: list[Bots] = ["random", VerbBot, *({"heuristic"} & game._bots.keys())]
+    tables = [assign(game, each) for each in ([bots] if bots else usual)]
+    if any("human" in table.values() for table in tables):
+        raise HexwarError("A person cannot play in the conformance suite.")
+    scenarios = game.scenarios if scenario is None else [game.scenario(scenario).name]
+    pairs = islice(cycle((name, table) for name in scenarios for table in tables), n)
+    plans = [_Plan(name, seed + i, table, i % 5 == 0) for i, (name, table) in enumerate(pairs)]
+    total = _Findings()
+    for found in run_all(_Job(game, limit), plans, workers):
+        total.tries = {k: total.tries.get(k, 0) + found.tries.get(k, 0) for k in _CHECKS}
+        total.faults = found.faults | total.faults
+        total.fired |= found.fired
+        if progress is not None:
+            progress()
+    checks = [
+        Check(name, name not in total.faults, total.faults.get(name) or _tried(total.tries[name]))
+        for name in _CHECKS
+    ]
+    idle = list(dict.fromkeys(info.id for info in game._ledger if info.id not in total.fired))
+    return Report(not total.faults, checks, sorted(idle, key=printed_order))
+
+
+def _tried(count: int) -> str:
+    return f"tried {count:,} time{'s' * (count != 1)}" if count else "nothing to try"

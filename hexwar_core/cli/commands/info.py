@@ -1,0 +1,100 @@
+from __future__ import annotations
+
+import textwrap
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from hexwar_core.cli.flags import Data, GameName, Json, Settings, Setup, Variants
+from hexwar_core.cli.output import print_json, print_table
+
+if TYPE_CHECKING:
+    from hexwar_core.plugin.game import Game
+
+
+def command(
+    game: GameName,
+    export: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Copy the data files into a new folder.")
+    ] = None,
+    variant: Variants = None,
+    settings: Settings = None,
+    data: Data = None,
+    json: Json = False,
+) -> None:
+    """Describe a game: its scenarios, sequence of play, options, variants and data."""
+    loaded = Setup(game, variant, settings, data).load()
+    facts = _facts(loaded)
+    if export is not None:
+        facts["exported"] = loaded._data.export(export)
+    if json:
+        print_json(facts)
+    elif export is not None:
+        print(f"Wrote {len(facts['exported'])} files to {export}. Edit them, and use --data.")
+    else:
+        _show(facts)
+
+
+def _facts(game: Game) -> dict[str, Any]:
+    from hexwar_core.bots.lookup import named_bots
+    from hexwar_core.plugin.options import STANDARD_OPTIONS, describe
+
+    definition, settings = game._definition, game.settings
+    return {
+        "name": game.name,
+        "title": game.title,
+        "about": definition.about,
+        "sides": list(game.sides),
+        "scenarios": [asdict(game.scenario(name)) for name in game.scenarios],
+        "sequence": list(game._machine.sequence.outline()),
+        "options": {
+            name: {"value": settings[name], "description": description}
+            for name, _, description in describe(game.options)
+        },
+        "not_applicable": {
+            name: definition.not_applicable.get(name, "the game has no such rule")
+            for name in STANDARD_OPTIONS
+            if name not in settings
+        },
+        "variants": {name: variant.title for name, variant in game._named_variants.items()},
+        "bots": list(named_bots(game)),
+        "data": [asdict(file) for _, file in sorted(game._data.files.items())],
+        "fingerprint": game.fingerprint,
+    }
+
+
+def _show(facts: dict[str, Any]) -> None:
+    print(f"{facts['title']} ({facts['name']})\n")
+    if facts["about"]:
+        print(textwrap.fill(facts["about"], 100), end="\n\n")
+    print(f"Sides: {', '.join(facts['sides'])}. Bots: {', '.join(facts['bots'])}.\n")
+    print_table(
+        ["Scenario", "Title", "Turns"],
+        [
+            [s["name"], s["title"], f"{s['first_turn']}-{s['last_turn']}"]
+            for s in facts["scenarios"]
+        ],
+    )
+    print("\nSequence of play", *(f"  {line}" for line in facts["sequence"]), "", sep="\n")
+    options = [[k, str(o["value"]).lower(), o["description"]] for k, o in facts["options"].items()]
+    options += [[name, "not applicable", why] for name, why in facts["not_applicable"].items()]
+    print_table(["Option", "Value", "Meaning"], options)
+    if facts["variants"]:
+        print()
+        print_table(["Variant", "Effect"], facts["variants"].items())
+    if facts["data"]:
+        print()
+        print_table(["Data file", "Provenance", "Source"], map(_data_row, facts["data"]))
+    print(f"\nData fingerprint: {facts['fingerprint']}")
+
+
+def _data_row(file: dict[str, Any]) -> list[str]:
+    counts = ", ".join(f"{n} {kind}" for kind, n in file["rows"].items())
+    notes = [
+        file["source"],
+        f"Rows: {counts}." if counts else "",
+        f"Changed by {', '.join(file['changed_by'])}." if file["changed_by"] else "",
+    ]
+    return [file["file"], file["provenance"], " ".join(filter(None, notes))]

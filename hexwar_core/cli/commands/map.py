@@ -1,0 +1,182 @@
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from hexwar_core.cli.flags import (
+    BotNames,
+    Data,
+    Json,
+    Scenario,
+    Settings,
+    Setup,
+    Variants,
+)
+from hexwar_core.cli.output import print_json, provenance_warning
+from hexwar_core.errors import HexwarError
+
+if TYPE_CHECKING:
+    from hexwar_core.engine.play import Play
+    from hexwar_core.plugin.game import Game
+
+
+def command(
+    game: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="GAME", help="A game, or a folder of map files; optional with --record."
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE.svg", help="Where to write the map.")
+    ] = None,
+    check: Annotated[bool, typer.Option("--check", help="Look for mistakes in the map.")] = False,
+    scenario: Scenario = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="For the bots that set up.")] = 1,
+    bot: BotNames = None,
+    record: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw a recorded game's position.")
+    ] = None,
+    at: Annotated[
+        int | None, typer.Option(metavar="N", help="With --record: after N decisions.")
+    ] = None,
+    reach: Annotated[
+        str | None, typer.Option(metavar="UNIT", help="With --record: where this unit may move.")
+    ] = None,
+    variant: Variants = None,
+    settings: Settings = None,
+    data: Data = None,
+    json: Json = False,
+) -> None:
+    """Draw the map, with a scenario's set-up or a recorded position, or check it."""
+    setup = Setup(game or "", variant, settings, data)
+    if record is None and (at is not None or reach is not None):
+        raise HexwarError(f"--{'at' if reach is None else 'reach'} needs --record.")
+    if game is None and record is None:
+        raise HexwarError("Name a game, or a --record. `hexwar games` lists the games.")
+    if check:
+        if out or record:
+            raise HexwarError("--check draws nothing, so it cannot go with --out or --record.")
+        return _check(setup, scenario, seed, json)
+    if out is None:
+        raise HexwarError("Say where to write the map, with --out FILE.svg.")
+    if out.suffix.lower() != ".svg":
+        raise HexwarError(f'The map is an SVG picture, so "{out}" must end in .svg.')
+    if record is None:
+        bare = _is_bare_map(setup)
+        picture = _bare(setup) if bare else set_up_picture(setup.load(), scenario, seed, bot or ())
+    elif settings or scenario:
+        raise HexwarError("--set and --scenario cannot go with --record: a record keeps its own.")
+    elif reach is not None:
+        picture = _reach(record, at, reach, setup)
+    else:
+        loaded, table = _recorded(record, at, setup)
+        picture = _picture(loaded, table, f"turn {table.turn}, {table.phase}")
+    from hexwar_core.files.saving import save_output
+
+    save_output(out, picture)
+    return print_json({"file": str(out)}) if json else print(f"Wrote {out}.")
+
+
+def _is_bare_map(setup: Setup) -> bool:
+    """Whether GAME is a folder with a map and no game, as an import leaves it."""
+    folder = Path(setup.game)
+    has_game = any((folder / name).is_file() for name in ("__init__.py", "game.toml"))
+    return (folder / "map.toml").is_file() and not has_game
+
+
+def _bare(setup: Setup) -> str:
+    from hexwar_core.data.folder import DataFolder
+    from hexwar_core.data.maps import read_board
+    from hexwar_core.render.maps import draw_board
+    from hexwar_core.render.style import style_in
+
+    data = DataFolder(Path(setup.game), setup.data)
+    return draw_board(read_board(data), style_in(data), Path(setup.game).resolve().name)
+
+
+def _check(setup: Setup, scenario: str | None, seed: int, json: bool) -> None:
+    from hexwar_core.checks.map_lint import Survey, survey, survey_board
+    from hexwar_core.data.folder import DataFolder
+    from hexwar_core.data.hexsides import MapFaults
+    from hexwar_core.data.maps import read_board
+
+    try:
+        if _is_bare_map(setup):
+            found = survey_board(read_board(DataFolder(Path(setup.game), setup.data)))
+        else:
+            found = survey(setup.load(), scenario, seed)
+    except MapFaults as faults:
+        found = Survey(
+            list(faults.args), ["Units and objectives are checked once these are mended."]
+        )
+    if json:
+        print_json({"passed": not found.problems, **asdict(found)})
+    else:
+        count = len(found.problems)
+        verdict = (
+            f"The map has {count} problem{'s' * (count != 1)}." if count else "The map passed."
+        )
+        print(*found.problems, *(f"Note: {text}" for text in found.warnings), verdict, sep="\n")
+    if found.problems:
+        raise typer.Exit(1)
+
+
+def _reach(path: Path, at: int | None, name: str, setup: Setup) -> str:
+    from hexwar_core.checks.debugging import actions_of, destinations
+    from hexwar_core.cli.debugging import open_moment
+    from hexwar_core.engine.formatting import say
+    from hexwar_core.render.maps import draw
+    from hexwar_core.render.reach import reach_overlay
+    from hexwar_core.render.style import style_of
+
+    record, game, state = open_moment(path, at, setup.game or None, setup.variants, setup.data)
+    unit = game.action(f"select {name}").argument
+    start, points, costs = destinations(state, unit, actions_of(record, None)[state.decisions :])
+    spend = "" if points is None else f", with {say(points)} points,"
+    caption = f"Turn {state.turn}, {state.phase}. {unit.name} in {say(start)}{spend} may move to"
+    caption += f" {len(costs)} hex{'es' * (len(costs) != 1)}. {provenance_warning(game)}"
+    overlay = partial(reach_overlay, start=start, costs=costs, occupied=state.game.occupied())
+    return draw(state.game, style_of(game), game.title, caption, overlay)
+
+
+def _picture(game: Game, table: Play[Any], moment: str) -> str:
+    from hexwar_core.render.maps import draw
+    from hexwar_core.render.style import style_of
+
+    caption = f"{table.scenario.title or table.scenario.name}, {moment}. {provenance_warning(game)}"
+    return draw(table, style_of(game), game.title, caption)
+
+
+def set_up_picture(
+    game: Game, scenario: str | None = None, seed: int = 1, bots: Iterable[str] = ()
+) -> str:
+    """The position at the first decision inside a turn."""
+    from hexwar_core.bots.lookup import assign, parse_bots, seat
+    from hexwar_core.match.play import DECISION_LIMIT, ask
+
+    state = game.start(scenario, seed, events=())
+    players = seat(game, assign(game, parse_bots(game, bots)), seed)
+    first_turn = min((phase.pc for phase in game._machine.phases if phase.in_turn), default=0)
+    while (
+        state.to_act and state.game._position.pc < first_turn and state.decisions < DECISION_LIMIT
+    ):
+        state.apply(ask(players[state.to_act], state))
+    return _picture(game, state.game, "as set up")
+
+
+def _recorded(path: Path, at: int | None, setup: Setup) -> tuple[Game, Play[Any]]:
+    from hexwar_core.engine.play import Play
+    from hexwar_core.engine.state import codec_of
+    from hexwar_core.records.format import Record
+    from hexwar_core.records.verify import game_of
+
+    record = Record(path)
+    game = game_of(record, setup.game or None, setup.variants or (), setup.data)
+    position = record.position(at, codec_of(game))
+    return game, Play(game, game.scenario(record.header.scenario), position)

@@ -1,0 +1,23 @@
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hexwar_core.cli.flags import Json
+from hexwar_core.cli.output import print_json
+
+
+def command(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="The game's name, and its folder's.")],
+    dir: Annotated[Path, typer.Option(metavar="PARENT", help="Where to make the folder.")] = Path(),
+    json: Json = False,
+) -> None:
+    """Write a small, complete game to start your own from."""
+    from hexwar_core.classic.scaffold import write_game
+
+    folder = write_game(name, dir)
+    if json:
+        return print_json({"path": str(folder.resolve())})
+    print(f"Wrote {folder}. Its README.md says what each file holds. To watch a game:")
+    return print(f"  hexwar play {shlex.quote(str(folder))}")

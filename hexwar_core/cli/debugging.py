@@ -1,0 +1,98 @@
+"""A recorded moment played again, for the commands that look into one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hexwar_core.cli.flags import Setup
+from hexwar_core.cli.output import remark
+from hexwar_core.errors import RuleError
+
+if TYPE_CHECKING:
+    from hexwar_core.engine.state import State
+    from hexwar_core.plugin.game import Game
+    from hexwar_core.records.format import Record
+
+_CALLS_SHOWN = 4
+
+RecordFile = Annotated[Path, typer.Argument(metavar="FILE", help="A record.")]
+OtherGame = Annotated[
+    str | None, typer.Option("--game", metavar="PATH", help="The game, if it is not installed.")
+]
+
+
+def open_moment(
+    file: Path, at: int | None, game: str | None, variants: Sequence[str] | None, data: Path | None
+) -> tuple[Record, Game, State]:
+    from hexwar_core.checks.debugging import state_at
+    from hexwar_core.records.format import Record
+    from hexwar_core.records.verify import game_of
+
+    record = Record(file)
+    loaded = game_of(record, game, variants or (), data)
+    state, difference = state_at(record, loaded, at)
+    if difference is not None:
+        remark(f"Today's rules play this game differently: {difference}")
+    return record, loaded, state
+
+
+def write_test(path: Path, record: Record, game: Game, state: State, setup: Setup) -> None:
+    from hexwar_core.checks.debugging import pytest_case
+    from hexwar_core.files.saving import save_output, writing
+
+    def beside(file: str | Path) -> str:
+        return Path(os.path.relpath(Path(file).resolve(), path.resolve().parent)).as_posix()
+
+    files = {Path(v).stem: beside(v) for v in setup.variants or () if v.lower().endswith(".py")}
+    source = beside(setup.game) if game._version is None else None
+    text = pytest_case(record, state, source, files, beside(setup.data) if setup.data else None)
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    save_output(path, text)
+
+
+def show_crash(error: Exception, cause: BaseException) -> None:
+    """The author's own lines that led to a crash, without the engine's between them."""
+    from linecache import getline
+
+    from hexwar_core.plugin.importing import users_frames, where_it_failed
+
+    if (place := where_it_failed(cause)) not in str(error):
+        remark(f"It failed at {place}.")
+    for trace in users_frames(cause)[-_CALLS_SHOWN:]:
+        code, line = trace.tb_frame.f_code, trace.tb_lineno
+        source = getline(code.co_filename, line).strip()
+        if source:
+            remark(f"  {Path(code.co_filename).name}:{line} in {code.co_name}: {source}")
+
+
+def debug(record: Record, game: Game, state: State) -> None:
+    """Open Python's debugger: in the rule that crashed, if the record's next action did."""
+    import pdb
+
+    from hexwar_core.checks.debugging import actions_of
+    from hexwar_core.plugin.importing import users_frames
+
+    action = next(iter(actions_of(record, None)[state.decisions :]), record.failed_action)
+    if action is not None and state.decisions == record.decisions:
+        try:
+            state.clone().apply(action)
+        except RuleError as error:
+            remark(f"{error}\nThe debugger is in the rule that failed.")
+            trace = (error.__cause__ or error).__traceback__
+            own = users_frames(error.__cause__ or error)
+            if own:
+                own[-1].tb_next = None
+            return pdb.post_mortem(trace)
+        remark(f'"{action}" no longer crashes.')
+    remark(
+        f"{state!r}\n`game` and `state` are at hand."
+        + (f' The next `action` is "{action}": step into it, or set a break.' if action else "")
+    )
+    names = {"game": game, "state": state, "action": action}
+    return pdb.run("state.apply(action)" if action else "state", names)

@@ -1,0 +1,80 @@
+"""From another program's file to a folder of map files."""
+
+import csv
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
+from io import StringIO
+from pathlib import Path
+
+from hexwar_core.data.importers.common import Imported
+from hexwar_core.data.importers.tiled import read_tiled
+from hexwar_core.data.importers.vassal import read_vassal
+from hexwar_core.errors import DataError, HexwarError
+from hexwar_core.files.saving import replace_files, writing
+
+TILES = "tiles.csv"
+_TILED = (".tmx", ".tmj", ".json")
+_VASSAL = (".vmod", ".vmdx", ".zip")
+
+
+def import_map(
+    file: Path,
+    out: Path,
+    tiles: Path | None = None,
+    layers: Sequence[str] = (),
+    board: str | None = None,
+    overwrite: bool = False,
+) -> tuple[Imported, list[str]]:
+    """Write the map files, and return the map and their names. `tiles.csv` is never replaced."""
+    if not file.is_file():
+        raise DataError(f"There is no file {file}.")
+    if file.suffix.lower() in _VASSAL or file.stem == "buildFile":
+        if tiles or layers:
+            raise HexwarError("--tiles and --layer are for a Tiled map, not a VASSAL module.")
+        made = read_vassal(file, board)
+    elif file.suffix.lower() not in _TILED:
+        raise DataError(f"{file} is not a Tiled map (.tmx, .tmj) or a VASSAL module (.vmod).")
+    elif board:
+        raise HexwarError("--board is for a VASSAL module, not a Tiled map.")
+    else:
+        made = read_tiled(file, tiles or (out / TILES if (out / TILES).is_file() else None), layers)
+    grid = (
+        f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in asdict(made.layout).items()
+    )
+    files = {"map.toml": "[grid]\n" + "".join(grid), "map.csv": _matrix(made)}
+    if (taken := [name for name in files if (out / name).exists()]) and not overwrite:
+        raise DataError(f"{out / taken[0]} exists already. Replace it with --force.")
+    if made.tiles and tiles is None and not (out / TILES).exists():
+        # The apostrophe keeps a spreadsheet from taking a name for a formula.
+        rows = [("'" * (name[0] in "=+-@#'") + name, *rest) for name, *rest in made.tiles]
+        files[TILES] = _csv([("tileset", "tile", "terrain", "count"), *rows])
+    with writing(out):
+        out.mkdir(parents=True, exist_ok=True)
+    replace_files({out / name: [text.encode()] for name, text in files.items()})
+    return made, list(files)
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> str:
+    file = StringIO()
+    csv.writer(file, lineterminator="\n").writerows(rows)
+    return file.getvalue()
+
+
+def _matrix(made: Imported) -> str:
+    """The terrain, laid out and headed as the map is."""
+    layout = made.layout
+
+    def headings(axis: str, n: int, backward: bool) -> dict[int, str]:
+        numbers = [cell[n] for cell in made.terrain]
+        spec = ":A" * (f"{{{axis}:A}}" in layout.label)
+        speller = replace(layout, label=f"{{{axis}{spec}}}")
+        span = range(min(numbers), max(numbers) + 1)
+        return {number: speller.name(number, number) for number in span[:: -1 if backward else 1]}
+
+    columns = headings("column", 0, layout.columns_from == "right")
+    body = (
+        [heading, *(made.terrain.get((column, row), "") for column in columns)]
+        for row, heading in headings("row", 1, layout.rows_from == "bottom").items()
+    )
+    return _csv([["row", *columns.values()], *body])

@@ -1,0 +1,1 @@
+"""Why an action is or is not legal, and what a move costs."""

@@ -1,0 +1,1 @@
+"""Writing files safely, and what else depends on the operating system."""

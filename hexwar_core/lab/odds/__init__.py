@@ -1,0 +1,1 @@
+"""Exact odds, from the code that plays the game."""

@@ -1,0 +1,243 @@
+"""`combat`: each game's reference engagement at the same force ratios, worked out exactly."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from math import sqrt
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from hexwar_core.engine.pieces import DESTROYED, OUT, Unit
+from hexwar_core.engine.play import Play
+from hexwar_core.errors import HexwarError, NotApplicable, RuleError
+from hexwar_core.lab.odds.enumeration import Ending, Walk, key_of, merged
+from hexwar_core.lab.reports.wording import listed
+from hexwar_core.lab.results import Reportable, as_json
+from hexwar_core.lab.runner.study import dataframe, reconstruction_warning
+from hexwar_core.match.setup import GameSpec, Recipe
+from hexwar_core.plugin.definition import Engagement
+from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.registry import Registry
+from hexwar_core.render import charts
+from hexwar_core.render.report import Block, Code, Document, Figure, Section, Table
+
+RATIOS = (Fraction(1, 2), *map(Fraction, range(1, 6)))
+
+_Forces: TypeAlias = tuple[list[Unit], list[Unit]]
+
+_TITLES = {
+    "attacker_loss": "Attacker's loss",
+    "defender_loss": "Defender's loss",
+    "takes_hex": "Takes the hex",
+}
+
+
+@dataclass(frozen=True)
+class Fight:
+    """One game's reference engagement at one ratio.
+
+    Attributes:
+        game: The game's name.
+        ratio: The attacker's force to the defender's, such as `1:2`.
+        attacker_loss: The expected share of its strength that the attacker loses.
+        defender_loss: The same for the defender.
+        takes_hex: The chance that no defender is left in the hex and some attacker survives.
+        attacker_spread: The standard deviation of the attacker's loss.
+        defender_spread: That of the defender's.
+        exact: The first three as fractions.
+        about: Who fights whom, in the plugin's words.
+    """
+
+    game: str
+    ratio: str
+    attacker_loss: float
+    defender_loss: float
+    takes_hex: float
+    attacker_spread: float
+    defender_spread: float
+    exact: dict[str, Fraction]
+    about: str
+
+
+@dataclass(frozen=True)
+class Combat(Reportable):
+    """The results of `combat`.
+
+    Attributes:
+        rows: A `Fight` for each game and ratio.
+        notes: Why a game is left out.
+        warning: Says so if any of the data is reconstructed.
+        command: Gives this result again.
+    """
+
+    rows: list[Fight]
+    notes: list[str]
+    warning: str
+    command: str
+
+    def to_dataframe(self) -> Any:
+        """A pandas table of `rows`."""
+        return dataframe(as_json(self.rows)).drop(columns="exact")
+
+    def _document(self) -> Document:
+        games: dict[str, list[Fight]] = {}
+        for row in self.rows:
+            games.setdefault(row.game, []).append(row)
+        panels = {
+            f"{title}, %": {
+                game: [charts.Point(row.ratio, 100 * getattr(row, name)) for row in rows]
+                for game, rows in games.items()
+            }
+            for name, title in _TITLES.items()
+        }
+        lines = [
+            [
+                row.game if row is games[row.game][0] else "", row.ratio,
+                f"{row.attacker_loss:.1%}", f"{row.attacker_spread:.1%}",
+                f"{row.defender_loss:.1%}", f"{row.defender_spread:.1%}", f"{row.takes_hex:.1%}",
+                "#" * round(10 * row.takes_hex),
+            ]
+            for row in self.rows
+        ]  # fmt: skip
+        attacker, defender, takes = (f">{title}" for title in _TITLES.values())
+        blocks: list[Block] = [
+            Figure(partial(charts.curves, panels, "Force ratio"), "Exact expected values."),
+            Table(["Game", ">Ratio", attacker, ">Spread", defender, ">Spread", takes, ""], lines),
+            "A loss is the expected share of strength, and its spread a standard deviation.",
+            *(f"{game} at {rows[-1].ratio}: {rows[-1].about}" for game, rows in games.items()),
+            *self.notes,
+        ]
+        evens = [_even_chance(game, rows) for game, rows in games.items()]
+        return Document(
+            f"The reference engagements of {listed(list(games))}",
+            f"The attacker has an even chance of taking the hex {listed(evens)}.",
+            [self.warning],
+            [
+                Section("Side by side", blocks),
+                Section("How to reproduce this", [Code(self.command)], brief=False),
+            ],
+        )
+
+
+def _even_chance(game: str, rows: list[Fight]) -> str:
+    ratio = next((row.ratio for row in rows if row.takes_hex >= 0.5), None)
+    return f"from {ratio} in {game}" if ratio else f"at none of these ratios in {game}"
+
+
+def combat(
+    games: GameSpec | Iterable[GameSpec],
+    *,
+    options: Mapping[str, Any] | None = None,
+    data: str | Path | None = None,
+) -> Combat:
+    """Work out each game's reference engagement from 1:2 to 5:1, by its own combat code.
+
+    Args:
+        games: A game or several: loaded, or by name or path.
+        options: Settings for every game.
+        data: A folder whose files stand in for the game's own.
+    """
+    given = list(games) if isinstance(games, Iterable) and not isinstance(games, str) else [games]
+    if not given or (data is not None and len(given) > 1):
+        raise HexwarError("Name one game with a data folder, or one or more without.")
+    recipes = [Recipe.of(game, options, data) for game in given]
+    rows, notes, loaded = [], [], []
+    for recipe in recipes:
+        try:
+            loaded.append(game := recipe.load())
+            rows += [fight(game, ratio) for ratio in RATIOS]
+        except NotApplicable as error:
+            notes.append(f"{Registry().find(recipe.source)[0].name} is left out. {error}")
+    if not rows:
+        raise NotApplicable(" ".join(notes))
+    words = ["hexwar", "combat", *(recipe.name for recipe in recipes), *recipes[0].flags()]
+    return Combat(rows, notes, reconstruction_warning(loaded), shlex.join(words))
+
+
+def stage(game: Game, ratio: Fraction) -> tuple[Play[Any], Engagement]:
+    reference, scenario = game._definition.reference, game.scenario()
+    if reference is None:
+        raise NotApplicable("It has no reference engagement.")
+    table = game._blank(scenario, scenario.first_turn)
+    try:
+        engagement = reference(table, ratio)
+    except HexwarError:
+        raise
+    except Exception as error:
+        failure = f"{type(error).__name__}: {error}"
+        raise RuleError(f"The reference engagement of {game.name} failed: {failure}") from error
+    table._position.side = game.side(engagement.attacker)
+    return table, engagement
+
+
+def fight(game: Game, ratio: Fraction) -> Fight:
+    table, engagement = stage(game, ratio)
+    attackers = list(table.units(engagement.attacker))
+    forces = attackers, [unit for unit in table.units() if unit not in attackers]
+    before = _strengths(table, forces, table.on_map)
+    if not all(before):
+        raise RuleError(f"The reference engagement of {game.name} lacks one side's units.")
+    sums, squares = [Fraction(0)] * 3, [Fraction(0)] * 3
+    for withdrawn, position, chance in _endings(game, table, engagement, forces):
+        table._position = position
+        left = _strengths(table, forces, table.on_map)
+        left = left[0] + withdrawn[0], left[1] + withdrawn[1]
+        held = any(unit in forces[1] for unit in table.stack(engagement.hex))
+        losses = [1 - now / was for was, now in zip(before, left, strict=True)]
+        for n, value in enumerate([*losses, Fraction(not held and left[0] > 0)]):
+            sums[n] += chance * value
+            squares[n] += chance * value * value
+    return Fight(
+        game=game.name,
+        ratio=f"{ratio.numerator}:{ratio.denominator}",
+        attacker_loss=float(sums[0]),
+        defender_loss=float(sums[1]),
+        takes_hex=float(sums[2]),
+        attacker_spread=sqrt(squares[0] - sums[0] ** 2),
+        defender_spread=sqrt(squares[1] - sums[1] ** 2),
+        exact=dict(zip(_TITLES, sums, strict=True)),
+        about=engagement.about,
+    )
+
+
+def _strengths(
+    table: Play[Any], forces: _Forces, counts: Callable[[Unit], bool]
+) -> tuple[Fraction, Fraction]:
+    attack, defence = (
+        Fraction(sum(unit.strength(table.steps(unit)) for unit in force if counts(unit)))
+        for force in forces
+    )
+    return attack, defence
+
+
+def _endings(game: Game, table: Play[Any], engagement: Engagement, forces: _Forces) -> list[Ending]:
+    """Each ending's value is the strength that each force has withdrawn from the map."""
+    walk = Walk(game, table.scenario, engagement.answer)
+
+    def banked(ending: Ending) -> Ending:
+        table._position = position = ending.position
+        withdrawn = _strengths(table, forces, lambda unit: table.where(unit) == OUT)
+        for unit in (*forces[0], *forces[1]):
+            if table.where(unit) in (OUT, DESTROYED):
+                table.destroy(unit, None)
+        return Ending(withdrawn, position, ending.chance)
+
+    endings = [Ending((0, 0), table._position, Fraction(1))]
+    for step in engagement.steps:
+        known: dict[Hashable, list[Ending]] = {}
+        following = []
+        for (attack, defence), position, chance in endings:
+            if (key := key_of(position)) not in known:
+                stays = [Ending((0, 0), position, Fraction(1))]
+                ways = stays if position.result else map(banked, walk.endings(position, step))
+                known[key] = merged(ways)
+            following += [
+                Ending((attack + more[0], defence + more[1]), after, chance * share)
+                for more, after, share in known[key]
+            ]
+        endings = merged(following)
+    return endings

@@ -1,0 +1,1 @@
+"""Playing the games of a study, and storing them."""

@@ -1,0 +1,284 @@
+"""An arm of a study: one set-up, what identifies it, and how one game of it is played."""
+
+from __future__ import annotations
+
+import inspect
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import blake2b
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import process_time
+from typing import Any, NamedTuple, TypeAlias
+
+from hexwar_core.bots.base import Bot
+from hexwar_core.bots.external.program import is_program, program_files
+from hexwar_core.bots.forfeits import TIMEOUT, check_timeout
+from hexwar_core.bots.lookup import Bots, BotSpec, assign, bot_name, named_bots, seat
+from hexwar_core.bots.search import SearchBot, nodes_in
+from hexwar_core.bots.seats import unseat
+from hexwar_core.bots.timing import Timed
+from hexwar_core.engine import events
+from hexwar_core.engine.actions import Action
+from hexwar_core.engine.runner import Runner
+from hexwar_core.engine.state import State
+from hexwar_core.engine.view import View
+from hexwar_core.errors import EndlessGame, HexwarError, IllegalAction, RuleError, unknown
+from hexwar_core.lab.metrics import (
+    COUNTED_EVENTS,
+    Metric,
+    MetricSpec,
+    measure,
+    measure_own,
+    metric_function,
+    metric_names,
+)
+from hexwar_core.lab.runner.rule_usage import Firings
+from hexwar_core.match.play import Match, run
+from hexwar_core.plugin.game import Game
+
+Row: TypeAlias = dict[str, Any]
+Task: TypeAlias = tuple[int, int]
+"""An arm's number and a seed."""
+
+BASELINE = "baseline"
+COMBAT_COLUMNS = ("turn", "phase", "side", "hex", "place", "success")
+
+_LONGEST_RECORD = 20_000
+"""The decisions that are kept of a game that does not end."""
+
+
+class Played(NamedTuple):
+    """One game's row and combats, or the row and the record of its failure.
+
+    In a tournament it also has the CPU time of each side's bot.
+    """
+
+    row: Row
+    combats: Sequence[tuple[Any, ...]] = ()
+    record: bytes = b""
+    seconds: Mapping[str, float] | None = None
+
+
+@dataclass(frozen=True)
+class Arm:
+    """A loaded game with its scenario, players and metrics.
+
+    Attributes:
+        variant: What sets it apart from the other arms of its game.
+        repeat: What was changed to test a finding; empty for the study proper.
+        firings: Counts the uses of what the variant changed.
+        timeout: The seconds that a bot may take over a decision, if not the default.
+        entrants: In a tournament, the name under which each side's bot plays.
+    """
+
+    game: Game
+    scenario: str
+    bots: Mapping[str, BotSpec]
+    metrics: Mapping[str, MetricSpec] = field(default_factory=dict)
+    variant: str = BASELINE
+    repeat: str = ""
+    firings: Firings | None = None
+    timeout: float | None = None
+    entrants: Mapping[str, str] | None = None
+
+    def __post_init__(self) -> None:
+        check_timeout(self.timeout)
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.game.name, self.variant, self.repeat
+
+    @property
+    def metric_names(self) -> list[str]:
+        return [*metric_names(self.game.sides), *self.metrics]
+
+    @property
+    def bot_names(self) -> dict[str, str]:
+        return dict(self.entrants or {side: bot_name(spec) for side, spec in self.bots.items()})
+
+    def identity(self) -> dict[str, Any]:
+        """All that decides its results but the seed. It holds no path."""
+        game = self.game
+        bots = {side: self._bot_code(spec) for side, spec in self.bots.items()}
+        return {
+            "game": game.name,
+            "variant": self.variant,
+            "repeat": self.repeat,
+            "versions": {"hexwar": version("hexwar"), game.name: game._version or ""},
+            "scenario": self.scenario,
+            "fingerprint": game.fingerprint,
+            "options": game.settings,
+            "variants": [variant.name for variant in game.variants],
+            "bots": self.bot_names,
+            "metrics": list(self.metrics),
+            "code": {
+                "game": _digest(_game_files(game)),
+                **{f"variant {v.name}": _code_of(v.patches) for v in game.variants if v.patches},
+                **{f"bot {side}": code for side, code in bots.items()},
+                **{f"metric {name}": _code_of([f]) for name, f in self._functions.items()},
+            },
+        }
+
+    def _bot_code(self, spec: BotSpec) -> str:
+        if not isinstance(spec, str):
+            return _code_of([spec])
+        if is_program(spec):
+            return _digest(program_files(spec))
+        if spec in named_bots(self.game):
+            return _code_of([named_bots(self.game)[spec]])
+        if nodes_in(spec) is not None:
+            return _code_of([SearchBot])
+        return _digest([Path(spec.rpartition(":")[0])])
+
+    @cached_property
+    def _functions(self) -> dict[str, Metric]:
+        return {name: metric_function(spec) for name, spec in self.metrics.items()}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_functions"}
+
+    def play(self, seed: int) -> Played:
+        """The same game as `hexwar play --seed` gives."""
+        game, scenario = self.game, self.game.scenario(self.scenario)
+        runner = Runner(game, scenario, game._blank(scenario, scenario.first_turn)._position, seed)
+        count = None if self.firings is None else self.firings.attach(runner.game)
+        state, taken, players = None, list[Action | str](), dict[str, Bot]()
+        try:
+            state = State._launch(runner, None if self.metrics else frozenset(COUNTED_EVENTS))
+            timed = {}
+            for side, spec in self.bots.items():
+                start = process_time()
+                players |= seat(game, {side: spec}, seed, self.timeout or TIMEOUT)
+                if self.entrants:
+                    timed[side] = Timed(players[side], process_time() - start)
+            run(state, timed or players, taken=taken)
+        except (RuleError, IllegalAction, SystemExit) as error:
+            cause = "A rule called exit()." if isinstance(error, SystemExit) else error
+            row = {"seed": seed, "error": " ".join(str(cause).split())}
+            return Played(row, record=b"" if state is None else self._record(seed, taken, error))
+        finally:
+            unseat(players, state)
+        assert state.result is not None
+        fired = {} if count is None else {"fired": count(state)}
+        ending = {"seed": seed, "winner": state.result.winner, "level": state.result.level}
+        own = {name: measure_own(name, f, state, seed) for name, f in self._functions.items()}
+        row = {**ending, "digest": state.digest(), **measure(state), **own, **fired}
+        seconds = {side: bot.seconds for side, bot in timed.items()}
+        return Played(row, _combats(state), seconds=seconds or None)
+
+    def _record(self, seed: int, taken: Sequence[Action | str], error: BaseException) -> bytes:
+        """Play a failed game's actions again, since writing every game down would slow them all."""
+        if isinstance(error, EndlessGame) and len(taken) > _LONGEST_RECORD:
+            taken = taken[:_LONGEST_RECORD]
+            error = EndlessGame(f"The game does not end. These are {len(taken):,} decisions.")
+
+        def fail_again(state: State) -> None:
+            if state.decisions >= len(taken):
+                raise error if isinstance(error, RuleError) else RuleError(str(error))
+
+        match = Match(self.game, self.scenario, seed, "random")
+        match.specs, match.players = dict(self.bots), dict.fromkeys(self.bots, _Script(taken))
+        with suppress(OSError), TemporaryDirectory() as folder:
+            path = Path(folder, "failed.jsonl")
+            with suppress(HexwarError, SystemExit):
+                match.play(path, watch=fail_again)
+            return path.read_bytes()
+        return b""
+
+
+class _Script:
+    def __init__(self, actions: Iterable[Action | str]) -> None:
+        self._actions = iter(actions)
+
+    def choose(self, view: View, actions: Sequence[Action]) -> Action | str:
+        return next(self._actions)
+
+
+@dataclass(frozen=True)
+class Arms:
+    """The job that a worker is given."""
+
+    arms: Sequence[Arm]
+
+    def __call__(self, task: Task) -> Played:
+        return self.arms[task[0]].play(task[1])
+
+
+def batch_bots(game: Game, bots: Bots) -> dict[str, BotSpec]:
+    """A side that is named but not at this table is passed over, since an option can add one."""
+    if isinstance(bots, Mapping):
+        bots = {side: spec for side, spec in bots.items() if side in game.sides}
+    specs = assign(game, bots)
+    if "human" in specs.values():
+        raise HexwarError("A person cannot play in a batch. Use `hexwar play`.")
+    return specs
+
+
+def check_sides(bots: Bots, games: Iterable[Game]) -> None:
+    sides = dict.fromkeys(side for game in games for side in game.sides)
+    for side in bots if isinstance(bots, Mapping) and sides else ():
+        if side not in sides:
+            raise HexwarError(unknown("side", side, sides))
+
+
+def _combats(state: State) -> list[tuple[Any, ...]]:
+    found, turn, phase = [], state.game.scenario.first_turn, ""
+    for event in state.events:
+        facts = event.facts
+        if event.type is events.PHASE:
+            turn, phase = facts["turn"], facts["phase"]
+        elif event.type is events.FOUGHT:
+            hex, success = facts["hex"], int(bool(facts["success"]))
+            found.append((turn, phase, facts["side"], str(hex), getattr(hex, "name", ""), success))
+    return found
+
+
+def _game_files(game: Game) -> list[Path]:
+    source = game._recipe[1][1]
+    path = source if isinstance(source, Path) else Path(sys.modules[source].__file__ or "")
+    path = path.parent if path.name == "__init__.py" else path
+    return code_files(path)
+
+
+def code_files(path: Path) -> list[Path]:
+    """A file, or the Python files of a package."""
+    if not path.is_dir():
+        return [path]
+    inner = [folder for folder in sorted(path.iterdir()) if (folder / "__init__.py").is_file()]
+    return [*sorted(path.glob("*.py")), *(file for sub in inner for file in code_files(sub))]
+
+
+def _code_of(things: Iterable[object]) -> str:
+    """A digest of the files that define these functions, classes, objects or phases."""
+    files = set()
+    for thing in things:
+        if phase := getattr(thing, "phase", None):
+            files.add(_code_of(getattr(phase, "children", ())))
+        named = thing if inspect.isclass(thing) or inspect.isfunction(thing) else type(thing)
+        module = getattr(named, "__module__", "")
+        # The core is known by its version, and a script may change without changing its bot.
+        if module.partition(".")[0] not in ("hexwar_core", "__main__", "__mp_main__"):
+            files.add(_digest([Path(getattr(sys.modules.get(module), "__file__", None) or "")]))
+    return " ".join(sorted(filter(None, files)))
+
+
+def _digest(files: Iterable[Path]) -> str:
+    texts = [file.read_bytes().replace(b"\r\n", b"\n") for file in files if file.is_file()]
+    return blake2b(b"\0".join(texts), digest_size=8).hexdigest() if texts else ""
+
+
+def first_difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[str, Any, Any] | None:
+    """The first entry in which two identities differ, with both values."""
+    for name in {**old, **new}:
+        was, now = old.get(name), new.get(name)
+        if isinstance(was, Mapping) and isinstance(now, Mapping):
+            if inner := first_difference(was, now):
+                return f"{name} ({inner[0]})", inner[1], inner[2]
+        elif was != now:
+            return "data fingerprint" if name == "fingerprint" else name, was, now
+    return None

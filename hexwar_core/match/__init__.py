@@ -1,0 +1,1 @@
+"""One game between bots or people: its set-up, and playing it."""

@@ -1,0 +1,110 @@
+"""A record, read for drawing: its look, its counters and the referee's table at each decision."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, Field
+
+from hexwar_core.data.text import validate
+from hexwar_core.engine.events import TALLY
+from hexwar_core.engine.pieces import Unit
+from hexwar_core.records.format import Entry, Record
+from hexwar_core.render.painter import OBJECTIVES, spoken
+from hexwar_core.render.scenes import HELD, SECRET, Onlooker, Scene
+from hexwar_core.render.style import Style
+
+_MOST_GUESSED_OBJECTIVES = 60
+
+
+class Display(BaseModel):
+    """The header's `display`."""
+
+    scenario: str = ""
+    turns: tuple[int, int] | None = None
+    teams: list[list[str]] = []
+    secrets: bool = False
+    reconstructed: bool = False
+    style: Style = Style()
+    regions: dict[str, list[str]] = {}
+    weights: list[float] = []
+
+
+class _Counter(BaseModel):
+    id: str
+    name: str
+    side: str
+    steps: int
+    type: str = ""
+    nation: str = ""
+    faces: list[str] = Field(min_length=1)
+
+
+class Moment(NamedTuple):
+    """One entry of the record, with the position that it leads to."""
+
+    entry: Entry
+    events: list[dict[str, Any]]
+    turn: int
+    phase: str
+    table: Scene
+
+
+class Source:
+    """All that a page is made from.
+
+    Attributes:
+        has_views: Whether the record holds what each side saw of the table.
+        secrets: Whether the sides may have seen less of it than the referee.
+    """
+
+    def __init__(self, record: Record, until: int | None = None) -> None:
+        header, where = record.header, f"{record.path}, line 1: the record is damaged"
+        self.record, self.board, self.sides = record, record.board, tuple(header.sides)
+        self.display = validate(Display, header.display or {}, where)
+        self.has_views = header.display is not None
+        counters = [validate(_Counter, unit, where) for unit in header.units]
+        self.units = {each.id: Unit(**each.model_dump(exclude={"faces"})) for each in counters}
+        self.faces = {each.id: each.faces for each in counters}
+        self.weights = dict(zip(self.units, self.display.weights, strict=False))
+        self.moments = list(self._moments(until))
+        self.secrets = self.display.secrets if self.has_views else self._may_have_secrets()
+        regions = self.display.regions if self.has_views else self._guessed_regions()
+        for name, labels in regions.items():
+            self.board.regions[name] = self.board.set(self.board[label] for label in labels)
+
+    def team(self, side: str) -> list[str]:
+        return next((team for team in self.display.teams if side in team), [side])
+
+    def _moments(self, until: int | None) -> Iterator[Moment]:
+        record = self.record
+        onlooker = Onlooker(self.board, record.units, self.display.style.hex_markers)
+        for entry, position in record.positions(until):
+            events = [event for line in entry.lines for event in line.get("events", ())]
+            side, phase = position.side, position.phase
+            words = f"{spoken(side).title()} {phase.lower()}" if side else phase
+            table = onlooker.look(position) if any("changes" in n for n in entry.lines) else {}
+            yield Moment(entry, events, position.turn, "End" if position.result else words, table)
+
+    def _may_have_secrets(self) -> bool:
+        """For a record that does not say. In doubt, it has."""
+        if self.record.header.options.get("fog.enabled"):
+            return True
+        for line in (line for entry in self.record.entries for line in entry.lines):
+            changes = line.get("changes", {})
+            keys = [key for name in ("marks", "hex_marks", "vars") for key in changes.get(name, ())]
+            told = [event for event in line.get("events", ()) if event["kind"] != TALLY.name]
+            if any(SECRET in key for key in keys) or any("as" in e or "seen_by" in e for e in told):
+                return True
+        return False
+
+    def _guessed_regions(self) -> dict[str, list[str]]:
+        """The hexes that were ever held are the objectives, unless they are very many."""
+        held = {
+            label: None
+            for moment in self.moments
+            for label, names in moment.table.get("hexes", {}).items()
+            if any(name.startswith(HELD) and SECRET not in name for name in names or ())
+        }
+        return {OBJECTIVES: list(held)} if len(held) <= _MOST_GUESSED_OBJECTIVES else {}
