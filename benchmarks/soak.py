@@ -22,7 +22,7 @@ from hexwar_core.checks.conformance import VerbBot  # noqa: F401  (a bot of this
 from hexwar_core.engine.pieces import OUT
 from hexwar_core.lab.runner.study import _cause
 from hexwar_core.match.play import ask, run
-from hexwar_core.match.setup import Recipe, bot_flags
+from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.registry import Registry
 from hexwar_core.workers.local import local_crew
 
@@ -92,7 +92,7 @@ def draw_recipe(name, luck):
     offered, named = choices(name), sorted(plain(name)._named_variants)
     changed = luck.sample(sorted(offered), min(len(offered), luck.choice([0, 1, 2, 3, 5, 8])))
     variants = luck.sample(named, min(len(named), luck.choice([0, 0, 1, 1, 2])))
-    return Recipe(name, tuple(variants), {key: luck.choice(offered[key]) for key in changed})
+    return Setup(name, tuple(variants), {key: luck.choice(offered[key]) for key in changed})
 
 
 def play(game, scenario, seed, bots, thorough):
@@ -134,7 +134,7 @@ class Soak:
                 # Options and variants that clash are rightly refused. Anything else is a fault.
                 refused += 1
                 if isinstance(error, hexwar.RuleError) or not isinstance(error, hexwar.HexwarError):
-                    command = shlex.join(["hexwar", "info", name, *recipe.flags()])
+                    command = shlex.join(["hexwar", "info", name, *recipe.game_flags()])
                     return [Report(name, fault=repr(error), command=command)]
         count = min(GAMES_A_LOAD, self.games - number * GAMES_A_LOAD)
         return [self.one(recipe, game, luck, refused * (not n)) for n in range(count)]
@@ -152,7 +152,12 @@ class Soak:
         except Exception as error:
             fault = f"{type(error).__name__}: {error}"
         words = ["hexwar", "check", recipe.name, "-n", "1", "--scenario", scenario]
-        words += ["--seed", str(seed), *recipe.flags(), *bot_flags(bots)]
+        words += [
+            "--seed",
+            str(seed),
+            *recipe.game_flags(),
+            *Setup(recipe.name, bots=bots).player_flags(),
+        ]
         names = tuple(bot.rpartition(".py:")[2] for bot in bots.values())
         seconds = process_time() - start
         return Report(game.name, scenario, names, seconds, refused, fault, shlex.join(words))

@@ -25,39 +25,42 @@ Bots: TypeAlias = BotSpec | Mapping[str, BotSpec] | None
 """One spec for all sides, or one for each of some sides. The rest get the default."""
 
 DEFAULT = "heuristic"
+EVERY_SIDE = "*"
+"""In a dict of bots, it stands for each side that is not named."""
 
 
 def named_bots(game: Game) -> dict[str, Callable[[], Any]]:
     return {"random": RandomBot, "human": Human, NAME: SearchBot, **game._bots}
 
 
-def parse_bots(game: Game, texts: Iterable[str]) -> dict[str, str]:
-    """Each side's spec from arguments like `random` and `axis=my.py:MyBot`."""
-    general: dict[str, str] = {}
-    particular: dict[str, str] = {}
+def parse_bots(texts: Iterable[str]) -> dict[str, str]:
+    """The bots by side, from arguments like `random` and `axis=my.py:MyBot`."""
+    bots: dict[str, str] = {}
     for text in texts:
         side, equals, spec = text.partition("=")
-        if equals and side.replace("-", "_").isidentifier():
-            if particular.setdefault(game.side(side), spec) != spec:
-                raise HexwarError(f"{side} is given two bots: {particular[side]} and {spec}.")
-        elif general and text not in general.values():
-            example = f"--bot {game.sides[0]}={general[game.sides[0]]}"
-            raise HexwarError(
-                f'Two bots are given with no side. Name the sides, as in "{example}".'
-            )
-        else:
-            general = dict.fromkeys(game.sides, text)
-    return general | particular
+        if not (equals and side.replace("-", "_").isidentifier()):
+            side, spec = EVERY_SIDE, text
+        if bots.setdefault(side, spec) == spec:
+            continue
+        if side != EVERY_SIDE:
+            raise HexwarError(f"{side} is given two bots: {bots[side]} and {spec}.")
+        raise HexwarError(
+            f'Two bots are given with no side. Name the sides, as in "--bot SIDE={spec}".'
+        )
+    return bots
+
+
+def by_side(game: Game, bots: Bots) -> dict[str, BotSpec]:
+    """The bots that were given, each under its side's name."""
+    given = bots if isinstance(bots, Mapping) else {} if bots is None else {EVERY_SIDE: bots}
+    general = dict.fromkeys(game.sides, given[EVERY_SIDE]) if EVERY_SIDE in given else {}
+    return general | {game.side(side): bot for side, bot in given.items() if side != EVERY_SIDE}
 
 
 def assign(game: Game, bots: Bots) -> dict[str, BotSpec]:
     """A checked spec for every side. A game with no heuristic bot defaults to `random`."""
     default = DEFAULT if DEFAULT in game._bots else "random"
-    if isinstance(bots, Mapping):
-        given = {game.side(side): spec for side, spec in bots.items()}
-    else:
-        given = dict.fromkeys(game.sides, default if bots is None else bots)
-    specs = {side: given.get(side, default) for side in game.sides}
+    specs = dict.fromkeys(game.sides, default) | by_side(game, bots)
     for spec in specs.values():
         if is_program(spec):
             command_of(str(spec))

@@ -5,7 +5,7 @@ from pathlib import Path
 from string import Template
 
 from hexwar_core.errors import HexwarError
-from hexwar_core.files.saving import filling, writing
+from hexwar_core.files.saving import write_folder
 from hexwar_core.plugin.registry import Registry
 
 _TEMPLATE = Path(__file__).with_name("template")
@@ -43,13 +43,7 @@ def write_game(name: str, parent: Path) -> Path:
             'and "_", starting with a letter, as in "river_war".'
         )
     folder, files = parent / name, _files(name)
-    with writing(folder):
-        if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-            raise HexwarError(f"{folder} exists already. Choose another name, or another --dir.")
-        if name in [game.name for game in Registry().installed()]:
-            raise HexwarError(f'A game called "{name}" is installed already. Choose another name.')
-    with filling(folder):
-        for target, text in files.items():
-            (folder / target).parent.mkdir(parents=True, exist_ok=True)
-            (folder / target).write_text(text, encoding="utf-8")
+    if name in [game.name for game in Registry().installed()]:
+        raise HexwarError(f'A game called "{name}" is installed already. Choose another name.')
+    write_folder(folder, {str(path): text.encode() for path, text in files.items()})
     return folder

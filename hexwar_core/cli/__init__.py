@@ -27,7 +27,8 @@ from hexwar_core.cli.commands import (
     why,
 )
 from hexwar_core.cli.exits import explain, interruption, settle_streams
-from hexwar_core.cli.output import remark
+from hexwar_core.cli.flags import with_flag_groups
+from hexwar_core.cli.output import printable_streams, remark
 from hexwar_core.errors import HexwarError, RuleError
 
 app = typer.Typer(
@@ -55,7 +56,7 @@ for module in (
     new,
 ):
     name = module.__name__.rpartition(".")[2]
-    app.command(name, cls=getattr(module, "Command", None))(module.command)
+    app.command(name, cls=getattr(module, "Command", None))(with_flag_groups(module.command))
 app.add_typer(import_map.group, name="import")
 
 
@@ -83,6 +84,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
             setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: PTH123, SIM115
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    with printable_streams():
+        _run(arguments)
+
+
+def _run(arguments: Sequence[str] | None) -> None:
     try:
         try:
             app(arguments, prog_name="hexwar")

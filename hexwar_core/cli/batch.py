@@ -2,39 +2,29 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from time import monotonic
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hexwar_core.cli.output import print_json, print_table, remark
-from hexwar_core.errors import DataError, HexwarError, NotApplicable
+from hexwar_core.cli.output import print_json, print_table, progress_bar, remark
+from hexwar_core.errors import DataError
 
 if TYPE_CHECKING:
     from hexwar_core.lab.results import Reportable, StudyResult
-    from hexwar_core.match.setup import Recipe
 
-Games = Annotated[
-    list[str] | None,
-    typer.Argument(metavar="[GAME]...", help="Names, folders or .py files; by default all games."),
-]
 Scheduler = Annotated[
     str | None, typer.Option(metavar="URL", help="Play on a Dask cluster's workers.")
 ]
 Out = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Keep the games, to resume or extend the study.")
 ]
-Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report as one page.")]
 Metrics = Annotated[
     list[str] | None,
     typer.Option("--metric", metavar="FILE.py:NAME", help="A measure of your own."),
 ]
-
-_SECONDS_BETWEEN_LINES = 30
 
 
 def installed() -> list[str]:
@@ -43,92 +33,29 @@ def installed() -> list[str]:
     return [definition.name for definition in Registry().installed()]
 
 
-def recipe(
-    game: str, variants: list[str] | None, settings: list[str] | None, data: Path | None
-) -> Recipe:
-    from hexwar_core.match.setup import Recipe
-
-    return Recipe(game, tuple(variants or ()), by_key(settings, "--set"), data)
-
-
-def players(setups: list[Recipe], texts: list[str] | None) -> str | dict[str, str] | None:
-    """The bots named by `--bot`. One that names a side plays in each game that has that side."""
-    from contextlib import suppress
-
-    from hexwar_core.bots.lookup import parse_bots
-
-    if not texts or (len(texts) == 1 and "=" not in texts[0]):
-        return texts[0] if texts else None
-    games = []
-    bots: dict[str, str] = {}
-    for setup in setups:
-        with suppress(NotApplicable):
-            games.append(setup.load())
-    sides = {side for game in games for side in game.sides}
-    for game in games:
-        own = [text for text in texts if text.partition("=")[0] not in sides - set(game.sides)]
-        bots |= parse_bots(game, own)
-    return bots
-
-
-def by_key(texts: list[str] | None, flag: str) -> dict[str, str]:
-    from hexwar_core.plugin.variants import parse_setting
-
-    found: dict[str, str] = {}
-    for name, value in map(parse_setting, texts or ()):
-        if found.setdefault(name, value) != value:
-            raise HexwarError(f'{flag} gives "{name}" twice: {found[name]} and {value}.')
-    return found
-
-
 def check_page(html: Path | None, out: Path | None = None) -> None:
     """Refuse a page that cannot be written before the games are played, not after."""
-    if html is None:
-        return
-    from hexwar_core.files.saving import refuse_to_replace_work
-    from hexwar_core.lab.runner.study_folder import STUDY_FILES
+    from hexwar_core.files.outputs import check_output
 
-    if html.is_dir():
-        raise HexwarError(f"{html} is a folder. --html needs a file's name.")
-    if html.is_file() and html.suffix.lower() not in (".html", ".htm"):
-        raise HexwarError(f"{html} exists and is not a page. Choose a name that ends in .html.")
-    refuse_to_replace_work(html)
-    if out and out.resolve() == html.parent.resolve():
-        if html.name in STUDY_FILES:
-            raise HexwarError(f"{html} is part of the study. Choose a name that ends in .html.")
-    elif not html.parent.is_dir():
-        raise HexwarError(f"Cannot write {html}: there is no folder {html.parent}.")
-    elif not os.access(html if html.exists() else html.parent, os.W_OK):
-        raise HexwarError(f"Cannot write {html}: Permission denied.")
+    if html is not None:
+        if out and not out.exists() and out.resolve() == html.parent.resolve():
+            html = Path(html.name)  # the study will make the folder
+        check_output(html, "html")
 
 
 @contextmanager
 def watching(out: Path | None, html: Path | None) -> Iterator[dict[str, Any]]:
     """Yield a study's `progress` and `notify`: a bar on a terminal, and otherwise a rare line."""
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
-
     check_page(html, out)
-    console, told, played = Console(stderr=True), monotonic(), False
-    columns = ("Playing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    # No refresh thread, since worker processes may be forked while the bar is up.
-    bar = Progress(
-        *columns, console=console, transient=True, auto_refresh=False,
-        disable=not console.is_terminal,
-    )  # fmt: skip
-    task = bar.add_task("Playing", total=None)
-
-    def progress(done: int, total: int) -> None:
-        nonlocal told, played
-        played = True
-        if monotonic() - told > (0.1 if console.is_terminal else _SECONDS_BETWEEN_LINES):
-            told = monotonic()
-            bar.update(task, completed=done, total=total, refresh=True)
-            if not console.is_terminal:
-                remark(f"Played {done:,} of {total:,} games.")
-
+    played = False
     try:
-        with bar:
+        with progress_bar() as bar:
+
+            def progress(done: int, total: int) -> None:
+                nonlocal played
+                played = True
+                bar(done, total)
+
             yield {"progress": progress, "notify": remark}
     except (KeyboardInterrupt, DataError) as error:
         if out and (played or isinstance(error, KeyboardInterrupt)):

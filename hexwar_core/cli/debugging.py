@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hexwar_core.cli.flags import Setup
 from hexwar_core.cli.output import remark
 from hexwar_core.errors import RuleError
 
 if TYPE_CHECKING:
     from hexwar_core.engine.state import State
+    from hexwar_core.match.setup import Setup, VariantSpec
     from hexwar_core.plugin.game import Game
     from hexwar_core.records.format import Record
 
@@ -27,7 +27,11 @@ OtherGame = Annotated[
 
 
 def open_moment(
-    file: Path, at: int | None, game: str | None, variants: Sequence[str] | None, data: Path | None
+    file: Path,
+    at: int | None,
+    game: str | None,
+    variants: Sequence[VariantSpec] | None,
+    data: Path | None,
 ) -> tuple[Record, Game, State]:
     from hexwar_core.checks.debugging import state_at
     from hexwar_core.records.format import Record
@@ -43,17 +47,17 @@ def open_moment(
 
 def write_test(path: Path, record: Record, game: Game, state: State, setup: Setup) -> None:
     from hexwar_core.checks.debugging import pytest_case
-    from hexwar_core.files.saving import save_output, writing
+    from hexwar_core.files.saving import replace_files, writing
 
     def beside(file: str | Path) -> str:
         return Path(os.path.relpath(Path(file).resolve(), path.resolve().parent)).as_posix()
 
-    files = {Path(v).stem: beside(v) for v in setup.variants or () if v.lower().endswith(".py")}
-    source = beside(setup.game) if game._version is None else None
+    files = {Path(v).stem: beside(v) for v in map(str, setup.variants) if v.lower().endswith(".py")}
+    source = beside(setup.name) if game._version is None else None
     text = pytest_case(record, state, source, files, beside(setup.data) if setup.data else None)
     with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-    save_output(path, text)
+    replace_files({path: [text.encode()]})
 
 
 def show_crash(error: Exception, cause: BaseException) -> None:

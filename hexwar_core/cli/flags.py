@@ -1,20 +1,30 @@
-"""The arguments and flags that several commands take."""
+"""The arguments and flags that several commands take.
 
-from __future__ import annotations
+A command takes a group of flags as one argument, such as `rules: GameFlags`. `with_flag_groups`
+gives typer the flags themselves.
+"""
 
-import shlex
-from collections.abc import Mapping
-from dataclasses import dataclass
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from hexwar_core.errors import HexwarError
+
 if TYPE_CHECKING:
-    from hexwar_core.plugin.game import Game
+    from hexwar_core.match.setup import Setup
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, folder or file.")]
+Games = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[GAME]...", help="Names, folders or .py files; by default all games."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+Html = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report as one page.")]
 Scenario = Annotated[str | None, typer.Option(metavar="NAME", help="By default the first.")]
 Variants = Annotated[
     list[str] | None,
@@ -46,30 +56,61 @@ Workers = Annotated[
 
 
 @dataclass(frozen=True)
-class Setup:
-    """A game as the command line names it."""
+class PlayerFlags:
+    """The scenario, and who plays it."""
 
-    game: str
-    variants: list[str] | None = None
-    settings: list[str] | None = None
-    data: Path | None = None
+    scenario: Scenario = None
+    bot: BotNames = None
+    bot_timeout: BotTimeout = None
 
-    def load(self) -> Game:
-        from hexwar_core.plugin.loading import load
-        from hexwar_core.plugin.variants import parse_setting
 
-        options = dict(map(parse_setting, self.settings or ()))
-        return load(self.game, self.variants or (), options, self.data)
+@dataclass(frozen=True)
+class GameFlags:
+    """The changes to a game's rules and data."""
 
-    def play_command(self, scenario: str, seed: int, bots: Mapping[str, object]) -> str:
-        """The command that plays one game again."""
-        words = ["hexwar", "play", self.game, "--scenario", scenario, "--seed", str(seed)]
-        flags = {
-            "--variant": self.variants,
-            "--set": self.settings,
-            "--data": [self.data] if self.data else None,
-            "--bot": [f"{side}={bot}" for side, bot in bots.items()],
-        }
-        for flag, values in flags.items():
-            words += [word for value in values or () for word in (flag, str(value))]
-        return shlex.join(words)
+    variant: Variants = None
+    settings: Settings = None
+    data: Data = None
+
+    def setup(self, game: str, players: PlayerFlags | None = None) -> "Setup":
+        from hexwar_core.bots.lookup import parse_bots
+        from hexwar_core.match.setup import Setup
+
+        players, variants = players or PlayerFlags(), tuple(self.variant or ())
+        options, bots = by_key(self.settings, "--set"), parse_bots(players.bot or ()) or None
+        return Setup(
+            game, variants, options, self.data, players.scenario, bots, players.bot_timeout
+        )
+
+
+def by_key(texts: list[str] | None, flag: str) -> dict[str, str]:
+    """The `KEY=VALUE` texts of one flag, which may not contradict each other."""
+    from hexwar_core.plugin.variants import parse_setting
+
+    found: dict[str, str] = {}
+    for name, value in map(parse_setting, texts or ()):
+        if found.setdefault(name, value) != value:
+            raise HexwarError(f'{flag} gives "{name}" twice: {found[name]} and {value}.')
+    return found
+
+
+def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """A command whose arguments that are dataclasses are each replaced by their fields."""
+    own = inspect.signature(command, eval_str=True).parameters
+    groups: dict[str, Any] = {n: p.annotation for n, p in own.items() if is_dataclass(p.annotation)}
+    members = {name: inspect.signature(g, eval_str=True).parameters for name, g in groups.items()}
+    flags = [
+        flag.replace(kind=flag.KEYWORD_ONLY)
+        for name, parameter in own.items()
+        for flag in (members[name].values() if name in groups else [parameter])
+    ]
+
+    @wraps(command, assigned=("__name__", "__doc__"))
+    def expanded(**given: Any) -> None:
+        made = {n: group(**{k: given.pop(k) for k in members[n]}) for n, group in groups.items()}
+        command(**given, **made)
+
+    del expanded.__wrapped__
+    expanded.__dict__["__signature__"] = inspect.Signature(flags)
+    expanded.__annotations__ = {flag.name: flag.annotation for flag in flags}
+    return expanded

@@ -5,22 +5,39 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from time import monotonic
+from typing import TYPE_CHECKING, Any, TextIO
+
+from hexwar_core.files.terminal import printable
 
 if TYPE_CHECKING:
-    from rich.console import Console
-
     from hexwar_core.plugin.game import Game
 
 _PIPED_WIDTH = 120
+_SECONDS_BETWEEN_LINES = 30
 
 
-def _console(stderr: bool = False) -> Console:
-    from rich.console import Console
+class _Printable:
+    """A stream that spells out control codes, which a game's text or a record may hold."""
 
-    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _PIPED_WIDTH
-    return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+    def __init__(self, stream: TextIO) -> None:
+        self.unfiltered = stream
+
+    def write(self, text: str) -> int:
+        return self.unfiltered.write(printable(text))
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.unfiltered, name)
+
+
+@contextmanager
+def printable_streams() -> Iterator[None]:
+    """Nothing that is printed meanwhile can give orders to the terminal."""
+    out: Any = _Printable(sys.stdout)
+    err: Any = _Printable(sys.stderr)
+    with redirect_stdout(out), redirect_stderr(err):
+        yield
 
 
 def print_json(data: object) -> None:
@@ -29,12 +46,13 @@ def print_json(data: object) -> None:
 
 def remark(text: str) -> None:
     with suppress(OSError):  # a remark that nobody can read is no reason to stop
-        print(text, file=sys.stderr)
+        print(printable(text), file=sys.stderr)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A heading that starts with `>` is aligned to the right."""
     from rich import box
+    from rich.console import Console
     from rich.table import Table
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
@@ -42,31 +60,43 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
         right = heading.startswith(">")
         table.add_column(heading.lstrip(">"), justify="right" if right else "left", overflow="fold")
     for row in rows:
-        table.add_row(*map(str, row))
-    console = _console()
+        table.add_row(*(printable(str(cell)) for cell in row))
+    width = None if sys.stdout.isatty() else _PIPED_WIDTH
+    console = Console(width=width, color_system=None, markup=False, emoji=False, highlight=False)
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
 @contextmanager
-def progress_bar(label: str, total: int) -> Iterator[Callable[[], None]]:
-    """Yield a function to call as each game ends. The bar shows only on a terminal."""
+def progress_bar() -> Iterator[Callable[[int, int], None]]:
+    """Yield a function that takes the games played and planned, and shows them.
+
+    A terminal gets a bar, and anything else a line now and then.
+    """
+    from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-    console = _console(stderr=True)
-    columns = (label, BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    # No refresh thread, since worker processes may be forked while the bar is up.
+    console, shown = Console(file=getattr(sys.stderr, "unfiltered", sys.stderr)), monotonic()
     bar = Progress(
-        *columns,
+        *("Playing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()),
         console=console,
         transient=True,
-        auto_refresh=False,
+        auto_refresh=False,  # no thread, since workers may be forked while the bar is up
         disable=not console.is_terminal,
     )
+    task = bar.add_task("Playing", total=None)
+
+    def show(done: int, total: int) -> None:
+        nonlocal shown
+        if monotonic() - shown > (0.1 if console.is_terminal else _SECONDS_BETWEEN_LINES):
+            shown = monotonic()
+            bar.update(task, completed=done, total=total, refresh=True)
+            if not console.is_terminal:
+                remark(f"Played {done:,} of {total:,} games.")
+
     with bar:
-        task = bar.add_task(label, total=total)
-        yield lambda: bar.update(task, advance=1, refresh=True)
+        yield show
 
 
 def provenance_warning(game: Game) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -31,7 +30,7 @@ from hexwar_core.data.sheets import Sheet, heading_key
 from hexwar_core.data.text import read_bytes, read_toml, validate
 from hexwar_core.engine.rules import Provenance
 from hexwar_core.errors import DataError, HexwarError, unknown
-from hexwar_core.files.saving import filling
+from hexwar_core.files.saving import write_folder
 
 Model = TypeVar("Model")
 
@@ -198,10 +197,7 @@ class DataFolder:
         for name, path in self.paths.items():
             if (place := Path(parts(name)[0]).parent) != Path() and not leaves(str(place)):
                 files[(place / path.name).as_posix()] = path
-        with filling(folder):
-            for name, path in files.items():
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, folder / name)
+        write_folder(folder, {name: read_bytes(path) for name, path in files.items()})
         return sorted(files)
 
     def finish(self) -> str:

@@ -1,4 +1,4 @@
-"""Writing files so that a full disk or Ctrl-C leaves earlier work whole."""
+"""Writing files so that a full disk, Ctrl-C or a killed process leaves earlier work whole."""
 
 import os
 import shutil
@@ -8,8 +8,8 @@ from pathlib import Path
 
 from hexwar_core.errors import DataError
 
-_SOURCES = (".py", ".toml", ".csv", ".tsv", ".xlsx", ".jsonl")
-_FORMATS = {b'"hexwar-record"': "a record", b'"hexwar-study"': "part of a study"}
+_DRAFT = ".hexwar-draft-"
+_DESKTOP_FILES = (".ds_store", "thumbs.db", "desktop.ini", ".localized", ".directory")
 
 
 def readable(text: str) -> str:
@@ -18,6 +18,12 @@ def readable(text: str) -> str:
         return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
     except UnicodeEncodeError:
         return text.encode(errors="backslashreplace").decode()
+
+
+def is_system_file(path: Path) -> bool:
+    """Whether a file manager, an office program or hexwar left this file, and no person."""
+    name = path.name.lower()
+    return name in _DESKTOP_FILES or name.startswith(("._", "~$", ".~lock.", _DRAFT))
 
 
 @contextmanager
@@ -31,7 +37,7 @@ def writing(path: Path) -> Iterator[None]:
 
 def replace_files(files: Mapping[Path, Iterable[bytes]]) -> None:
     """Write each file beside its place, and move them there only once all are whole."""
-    drafts: dict[Path, Path] = {}
+    moves: dict[Path, Path] = {}
     try:
         for path, parts in files.items():
             with writing(path):
@@ -39,57 +45,65 @@ def replace_files(files: Mapping[Path, Iterable[bytes]]) -> None:
                 if path.exists() and not (path.is_file() and _is_replaceable(target)):
                     draft = path  # a device, a pipe or a locked place: the system has the last word
                 else:
-                    draft = drafts[path] = target.with_name(f".hexwar-{os.getpid()}-{len(drafts)}")
+                    moves[draft := _draft_in(target.parent)] = target
                 with draft.open("wb") as file:
                     file.writelines(parts)
                 with suppress(OSError):
                     shutil.copymode(target, draft)
-        for path, draft in drafts.items():
-            with writing(path):
-                draft.replace(path.resolve())
+        _move_all(moves)
     finally:
-        for draft in drafts.values():
-            with suppress(OSError):
-                draft.unlink()
+        for draft in moves:
+            _remove(draft)
+
+
+def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Fill a new or empty folder with these files, by relative path: all of them, or none."""
+    with writing(folder):
+        if folder.is_file():
+            raise DataError(f"{folder} is a file. Choose a new folder.")
+        exists = folder.exists()
+        if exists and not all(map(is_system_file, folder.iterdir())):
+            raise DataError(f"{folder} exists and is not empty. Choose a new folder.")
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        draft = _draft_in(folder if exists else folder.parent)
+        try:
+            draft.mkdir()
+            for name, content in files.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(content)
+            # A folder that exists stays in place, since a shell may be standing in it.
+            _move_all({p: folder / p.name for p in draft.iterdir()} if exists else {draft: folder})
+        finally:
+            _remove(draft)
 
 
 def _is_replaceable(file: Path) -> bool:
     return os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)
 
 
-def refuse_to_replace_work(path: Path) -> None:
-    """A page or a picture may replace an older one, but never a record, a study or a game."""
-    with writing(path):
-        if not path.is_file():
-            return
-        with path.open("rb") as file:
-            start = file.read(400).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
-    kinds = [kind for mark, kind in _FORMATS.items() if start.startswith(b"{") and mark in start]
-    kinds += ["code or data"] if path.resolve().suffix.lower() in _SOURCES else []
-    if kinds:
-        raise DataError(f"{path} exists and is {kinds[0]}. Choose another name.")
+def _draft_in(folder: Path) -> Path:
+    """A name for a draft. The drafts that a killed process left in the folder are removed."""
+    for old in folder.glob(f"{_DRAFT}*"):
+        from psutil import pid_exists
+
+        process = old.name.removeprefix(_DRAFT).partition("-")[0]
+        if process.isdecimal() and not pid_exists(int(process)):
+            _remove(old)
+    return folder / f"{_DRAFT}{os.getpid()}-{os.urandom(4).hex()}"
 
 
-def save_output(path: Path, text: str) -> None:
-    """Write a page or a picture."""
-    refuse_to_replace_work(path)
-    replace_files({path: [readable(text).encode()]})
+def _move_all(moves: Mapping[Path, Path]) -> None:
+    """Once the first draft has moved, Ctrl-C waits for the others."""
+    try:
+        for draft, target in moves.items():
+            with writing(target):
+                draft.replace(target)
+    except KeyboardInterrupt:
+        _move_all({draft: target for draft, target in moves.items() if draft.exists()})
+        raise
 
 
-@contextmanager
-def filling(folder: Path) -> Iterator[None]:
-    """Make a folder that is new or empty, and leave it as it was unless the block succeeds."""
-    with writing(folder):
-        existed = folder.exists()
-        if existed and any(folder.iterdir()):
-            raise DataError(f"{folder} is not empty. Choose a new folder.")
-        folder.mkdir(parents=True, exist_ok=True)
-        try:
-            yield
-        except BaseException:
-            for path in list(folder.iterdir()) if existed else [folder]:
-                if path.is_dir():
-                    shutil.rmtree(path, ignore_errors=True)
-                else:
-                    path.unlink()
-            raise
+def _remove(draft: Path) -> None:
+    shutil.rmtree(draft, ignore_errors=True)
+    with suppress(OSError):
+        draft.unlink()

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-import shlex
 from collections import Counter
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hexwar_core.bots.lookup import assign
-from hexwar_core.files.saving import save_output, writing
+from hexwar_core.files.outputs import save_output, signed
+from hexwar_core.files.saving import writing
 from hexwar_core.lab.runner.study import Failure, Study, dataframe
-from hexwar_core.match.setup import bot_flags, repeated
+from hexwar_core.match.setup import Setup, Words, code_word, hexwar_command, repeated
 
 if TYPE_CHECKING:
     from hexwar_core.render.report import Document
@@ -52,12 +51,12 @@ class Reportable:
 
         document = self._document()
         if path is None:
-            return html(document)
+            return signed(html(document))
         path = Path(path)
         folder = path.parent / f"{path.stem}_games"
         linked = document.attachments if path.is_file() or not path.exists() else []
         page = html(document, folder.name if linked else None)
-        save_output(path, page)
+        page = save_output(path, page)
         for attachment in linked:
             with writing(folder):
                 folder.mkdir(exist_ok=True)
@@ -93,7 +92,7 @@ class StudyResult(Reportable):
         return dataframe(self._study.table())
 
 
-def common(study: Study, words: Sequence[str]) -> dict[str, Any]:
+def common(study: Study, words: Words) -> dict[str, Any]:
     """The fields of a `StudyResult` but its finding. `words` start the command."""
     failures = study.failures()
     return {
@@ -102,16 +101,16 @@ def common(study: Study, words: Sequence[str]) -> dict[str, Any]:
         "failures": failures,
         "forfeits": dict(Counter(g.forfeit for f in failures for g in f.games if g.forfeit)),
         "warning": study.warning(),
-        "command": shlex.join(["hexwar", *words, "--seed", str(study.seed)]),
+        "command": hexwar_command([*words, "--seed", str(study.seed)]),
         "_study": study,
     }
 
 
-def timeout_flag(study: Study) -> list[str]:
+def timeout_flag(study: Study) -> Words:
     return repeated("--bot-timeout", {arm.timeout for arm in study.arms} - {None})
 
 
-def player_flags(study: Study, scenario: str | None) -> list[str]:
+def player_flags(study: Study, scenario: str | None) -> Words:
     """The flags for a study's scenario and metrics, and for its bots if not the default."""
     bots = {
         side: spec
@@ -119,13 +118,10 @@ def player_flags(study: Study, scenario: str | None) -> list[str]:
         for side, spec in arm.bots.items()
         if not arm.repeat and spec != assign(arm.game, None)[side]
     }
-    metrics: Iterable[str] = (
-        spec if isinstance(spec, str) else f"FILE.py:{name}"
-        for name, spec in study.arms[0].metrics.items()
-    ) if study.arms else ()  # fmt: skip
+    metrics = map(code_word, study.arms[0].metrics.values() if study.arms else ())
     return [
         *repeated("--scenario", [scenario] if scenario else []),
-        *bot_flags(bots),
+        *Setup("", bots=bots).player_flags(),
         *timeout_flag(study),
         *repeated("--metric", metrics),
     ]

@@ -12,7 +12,7 @@ from typing import Any
 from hexwar_core.bots.base import Bot
 from hexwar_core.bots.forfeits import Forfeit, fault_of
 from hexwar_core.bots.human import Human, Quit, Undo
-from hexwar_core.bots.lookup import Bots, BotSpec, assign, bot_name, named_bots, seat
+from hexwar_core.bots.lookup import Bots, assign, bot_name, by_side, named_bots, seat
 from hexwar_core.bots.search import nodes_in
 from hexwar_core.bots.seats import unseat
 from hexwar_core.engine.actions import Action
@@ -220,9 +220,7 @@ class Match:
                 raise HexwarError(f"{stored.path} has the {name} {had}; it cannot become {value}.")
         if changed := [k for k, value in past.options.items() if game.settings.get(k) != value]:
             raise HexwarError(f'{stored.path} was played with another value of "{changed[0]}".')
-        specs: dict[str, BotSpec] = {}
-        if bots is not None:
-            specs |= bots if isinstance(bots, Mapping) else dict.fromkeys(game.sides, bots)
+        specs = by_side(game, bots)
         for side, name in past.bots.items():
             if side not in specs and name not in named_bots(game) and nodes_in(name) is None:
                 raise HexwarError(

@@ -1,35 +1,49 @@
-"""How a game was asked for: enough to load it again with changes, or to write the command."""
+"""`Setup`: what is played. Every command and every study describes its games with one."""
 
 from __future__ import annotations
 
-import json
-import shlex
+import inspect
+import sys
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from hashlib import blake2b
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
 
-from hexwar_core.bots.lookup import BotSpec, bot_name
+import tomli_w
+
+from hexwar_core.bots.lookup import EVERY_SIDE, Bots
 from hexwar_core.errors import HexwarError
+from hexwar_core.files.saving import replace_files
+from hexwar_core.files.terminal import command_line
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.loading import load
 from hexwar_core.plugin.options import flatten
 from hexwar_core.plugin.variants import Variant
 
-GameSpec: TypeAlias = "Game | str | Path | Recipe"
+GameSpec: TypeAlias = "Game | str | Path | Setup"
 VariantSpec: TypeAlias = str | Path | Variant
+Words: TypeAlias = list[str | None]
+"""The words of a command. `None` stands for something that no command can name."""
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """The arguments of `load`."""
+class Setup:
+    """A game with its variants, options and data, a scenario, and who plays it.
+
+    With a seed, that decides a game. Nothing is read until `load`.
+    """
 
     source: str | Path | ModuleType
     variants: tuple[VariantSpec, ...] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
-    data: str | Path | None = None
+    data: Path | None = None
+    scenario: str | None = None
+    bots: Bots = None
+    bot_timeout: float | None = None
 
     @classmethod
     def of(
@@ -37,20 +51,25 @@ class Recipe:
         game: GameSpec,
         options: Mapping[str, Any] | None = None,
         data: str | Path | None = None,
-    ) -> Recipe:
+        **players: Any,
+    ) -> Setup:
+        """The set-up of a game, with more options and any of `scenario`, `bots`, `bot_timeout`."""
         if isinstance(game, Game):
             _, source, variants, settings, folder = game._recipe[1]
             if isinstance(source, str):
                 source = game.name if game._version is not None else import_module(source)
             game = cls(source, tuple(variants), settings, folder)
-        recipe = game if isinstance(game, Recipe) else cls(game)
-        if data is not None and recipe.data is not None:
+        setup = game if isinstance(game, Setup) else cls(game)
+        if data is not None and setup.data is not None:
             raise HexwarError("The game was loaded with a data folder, and cannot take another.")
-        return replace(recipe.plus(options=options), data=data or recipe.data)
+        given = {name: value for name, value in players.items() if value is not None}
+        return replace(
+            setup.plus(options=options), data=Path(data) if data else setup.data, **given
+        )
 
     def plus(
         self, variants: Iterable[VariantSpec] = (), options: Mapping[str, Any] | None = None
-    ) -> Recipe:
+    ) -> Setup:
         settings = {**self.options, **flatten(options or {})}
         return replace(self, variants=(*self.variants, *variants), options=settings)
 
@@ -65,59 +84,73 @@ class Recipe:
             return str(source.__file__).removesuffix("__init__.py")
         return str(source)
 
-    def flags(self, folder: Path | None = None) -> list[str]:
+    def game_flags(self, folder: Path | None = None) -> Words:
         """The flags that load this game. A variant made in memory is first saved in `folder`."""
-        variants = [variant_word(variant, folder) for variant in self.variants]
         return [
-            *repeated("--variant", variants),
+            *repeated("--variant", (variant_word(variant, folder) for variant in self.variants)),
             *repeated("--set", (f"{k}={setting_text(v)}" for k, v in self.options.items())),
             *repeated("--data", [self.data] if self.data else []),
         ]
 
-    def play_command(
-        self, scenario: str, seed: int, bots: Mapping[str, BotSpec], folder: Path | None = None
-    ) -> str:
-        words = ["hexwar", "play", self.name, "--scenario", scenario, "--seed", str(seed)]
-        return shlex.join([*words, *self.flags(folder), *bot_flags(bots)])
+    def player_flags(self) -> Words:
+        """The flags for the scenario, the bots and their time limit."""
+        bots = self.bots if isinstance(self.bots, Mapping) else {EVERY_SIDE: self.bots}
+        words = {side: code_word(bot) for side, bot in bots.items() if bot is not None}
+        named = (w and (w if side == EVERY_SIDE else f"{side}={w}") for side, w in words.items())
+        timeout = [] if self.bot_timeout is None else [f"{self.bot_timeout:g}"]
+        return [
+            *repeated("--scenario", [self.scenario] if self.scenario else []),
+            *repeated("--bot", named),
+            *repeated("--bot-timeout", timeout),
+        ]
+
+    def play_command(self, seed: int, folder: Path | None = None) -> str:
+        """The command that plays one game again, or nothing if no command can."""
+        flags = [*self.game_flags(folder), *self.player_flags()]
+        return hexwar_command(["play", self.name, "--seed", str(seed), *flags])
 
 
-def repeated(flag: str, values: Iterable[object]) -> list[str]:
-    return [word for value in values for word in (flag, str(value))]
+def hexwar_command(words: Words) -> str:
+    """A command to paste into a shell, or nothing if some part of it has no name there."""
+    return "" if None in words else command_line(["hexwar", *words])
 
 
-def bot_flags(bots: Mapping[str, BotSpec]) -> list[str]:
-    names = {side: bot if isinstance(bot, str) else bot_name(bot) for side, bot in bots.items()}
-    return repeated("--bot", (f"{side}={name}" for side, name in names.items()))
+def repeated(flag: str, values: Iterable[object]) -> Words:
+    return [word for value in values for word in (flag, None if value is None else str(value))]
 
 
 def setting_text(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def variant_word(variant: VariantSpec, folder: Path | None = None) -> str:
+def code_word(code: object) -> str | None:
+    """A bot or a metric as a command names it: its own text, or `FILE.py:NAME`.
+
+    An object, a notebook's code and a script that would run again when it is imported have none.
+    """
+    if isinstance(code, str):
+        return code
+    name, module = getattr(code, "__name__", ""), sys.modules.get(getattr(code, "__module__", ""))
+    file = getattr(module, "__file__", None)
+    if module is None or file is None or getattr(module, name, None) is not code:
+        return None
+    with suppress(OSError):
+        if module.__name__ != "__main__" or "__main__" in inspect.getsource(module):
+            return None if module.__package__ else f"{file}:{name}"
+    return None
+
+
+def variant_word(variant: VariantSpec, folder: Path | None = None) -> str | None:
+    """A variant as a command names it. One made in memory is saved in `folder`, if it is data."""
     if not isinstance(variant, Variant):
         return str(variant)
-    settings = [f"{k}={setting_text(v)}" for k, v in flatten(variant.options).items()]
-    if len(settings) == 1 and not variant.edits and not variant.patches:
-        return settings[0]
+    options = flatten(variant.options)
+    if len(options) == 1 and not variant.edits and not variant.patches:
+        return next(f"{name}={setting_text(value)}" for name, value in options.items())
     if folder is None or variant.patches:
-        return variant.name
-    from hashlib import blake2b
-
-    text = _as_toml(variant)
-    path = folder / f"variant-{blake2b(text.encode(), digest_size=4).hexdigest()}.toml"
-    path.write_text(text, encoding="utf-8")
+        return None
+    edits = [edit.model_dump(exclude_defaults=True) for edit in variant.edits]
+    text = tomli_w.dumps({"name": variant.name, "options": options, "edit": edits}).encode()
+    path = folder / f"variant-{blake2b(text, digest_size=4).hexdigest()}.toml"
+    replace_files({path: [text]})
     return str(path)
-
-
-def _as_toml(variant: Variant) -> str:
-    def value(item: object) -> str:
-        if isinstance(item, Mapping):
-            return "{" + ", ".join(f"{value(k)} = {value(v)}" for k, v in item.items()) + "}"
-        return json.dumps(item, ensure_ascii=False)
-
-    lines = [f"name = {value(variant.name)}", f"options = {value(flatten(variant.options))}"]
-    for edit in variant.edits:
-        parts = edit.model_dump(exclude_defaults=True).items()
-        lines += ["", "[[edit]]", *(f"{key} = {value(part)}" for key, part in parts)]
-    return "\n".join(lines) + "\n"

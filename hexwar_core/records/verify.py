@@ -27,7 +27,7 @@ from hexwar_core.records.recorder import Line, Recorder
 def game_of(
     record: Record,
     game: str | Path | None = None,
-    variants: Iterable[str | Path] = (),
+    variants: Iterable[str | Path | Variant] = (),
     data: str | Path | None = None,
 ) -> Game:
     """The game that a record was played with. No path or module named in the record is opened."""

@@ -56,6 +56,6 @@ def test_a_bad_name_writes_nothing(cli, name):
 def test_nothing_is_overwritten(cli):
     Path("demo").mkdir()
     Path("demo/README.md").write_text("mine")
-    assert "exists already" in cli("new", "demo").refusal
+    assert "demo exists" in cli("new", "demo").refusal
     assert "Cannot write" in cli("new", "other", "--dir", "demo/README.md").refusal
     assert Path("demo/README.md").read_text() == "mine"

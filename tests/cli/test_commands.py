@@ -66,7 +66,7 @@ def test_the_command_and_the_function_play_the_same_game(cli, skirmish):
         ([SKIRMISH, "--variant", "muddy", "--set", "mud=no"], "clashes"),
         ([SKIRMISH, "--bot", "randm"], 'Did you mean "random"?'),
         ([SKIRMISH, "--bot", "bleu=random"], 'Did you mean "blue"?'),
-        ([SKIRMISH, "--bot", "human", "--bot", "random"], "--bot red=human"),
+        ([SKIRMISH, "--bot", "human", "--bot", "random"], "--bot SIDE="),
         ([SKIRMISH, "--bot", "red=human", "--bot", "red=random"], "two bots"),
         ([SKIRMISH, "--bot", "my.py"], "my.py:MyBot"),
         ([SKIRMISH, "--data", "missing"], "does not exist"),

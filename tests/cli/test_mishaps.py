@@ -11,6 +11,7 @@ import pytest
 
 import hexwar_core as hexwar
 from hexwar_core.api import D6, InOrder, Phase, Repeat
+from hexwar_core.files.outputs import save_output
 from toys import RACE, SKIRMISH, race_with
 
 resource = pytest.importorskip("resource")
@@ -50,7 +51,7 @@ def work(cli):
         ["map", SKIRMISH, "--out", "map.svg"],
     ):
         assert cli(*words).status == 0
-    Path("page.html").write_text("<p>An older report")
+    save_output(Path("page.html"), "<p>An older report")
     Path("empty").mkdir()
     for name in ("record.html", "record.svg"):
         Path(name).write_bytes(Path("game.jsonl").read_bytes())
@@ -142,7 +143,7 @@ def test_no_output_flag_overwrites_work(cli, work):
     ]
     for words in aims:
         assert cli(*words).refusal and everything() == before, words
-    with pytest.raises(hexwar.HexwarError, match="is a record"):
+    with pytest.raises(hexwar.HexwarError, match="exists"):
         hexwar.simulate(RACE, 1, workers=1).to_html("record.html")
 
 

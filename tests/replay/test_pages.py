@@ -46,7 +46,7 @@ def test_a_page_never_takes_a_records_place(cli):
     cli("play", RACE, "--record", "g.html")
     kept = read("g.html")
     for words in (["replay", "g.html"], ["play", RACE], ["play", RACE, "--resume", "g.html"]):
-        assert "a record" in cli(*words, "--html", "g.html").refusal
+        assert "g.html exists" in cli(*words, "--html", "g.html").refusal
     assert "cannot both" in cli("play", RACE, "--record", "n.html", "--html", "./n.html").refusal
     assert "--html" in cli("replay", "g.html", "--debug", "--html", "n.html").refusal
     assert read("g.html") == kept and not Path("n.html").exists()

@@ -1,16 +1,15 @@
+from itertools import count
+
 import typer
 
 from hexwar_core.cli.flags import (
     BotNames,
     Count,
-    Data,
     FirstSeed,
+    GameFlags,
     GameName,
     Json,
     Scenario,
-    Settings,
-    Setup,
-    Variants,
     Workers,
 )
 from hexwar_core.cli.output import print_json, print_table, progress_bar
@@ -22,9 +21,8 @@ def command(
     scenario: Scenario = None,
     seed: FirstSeed = 1,
     bot: BotNames = None,
-    variant: Variants = None,
-    settings: Settings = None,
-    data: Data = None,
+    *,
+    rules: GameFlags,
     workers: Workers = None,
     json: Json = False,
 ) -> None:
@@ -32,11 +30,18 @@ def command(
     from hexwar_core.bots.lookup import parse_bots
     from hexwar_core.checks.conformance import check
 
-    loaded = Setup(game, variant, settings, data).load()
-    bots = parse_bots(loaded, bot or ())
-    with progress_bar("Checking", n) as tick:
+    loaded = rules.setup(game).load()
+    bots = parse_bots(bot or ())
+    done = count(1)
+    with progress_bar() as bar:
         report = check(
-            loaded, n, scenario=scenario, seed=seed, bots=bots, workers=workers, progress=tick
+            loaded,
+            n,
+            scenario=scenario,
+            seed=seed,
+            bots=bots,
+            workers=workers,
+            progress=lambda: bar(next(done), n),
         )
     if json:
         print_json(report.to_dict())

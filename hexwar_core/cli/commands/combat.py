@@ -1,12 +1,22 @@
-from hexwar_core.cli.batch import Games, Html, check_page, installed, recipe, show
-from hexwar_core.cli.flags import Data, Json, Settings, Variants
+from dataclasses import replace
+
+from hexwar_core.cli.batch import (
+    check_page,
+    installed,
+    show,
+)
+from hexwar_core.cli.flags import (
+    GameFlags,
+    Games,
+    Html,
+    Json,
+)
 
 
 def command(
     games: Games = None,
-    variant: Variants = None,
-    settings: Settings = None,
-    data: Data = None,
+    *,
+    rules: GameFlags,
     html: Html = None,
     json: Json = False,
 ) -> None:
@@ -14,5 +24,5 @@ def command(
     from hexwar_core.lab.odds.combat_systems import combat
 
     check_page(html)
-    setups = [recipe(name, variant, settings, None) for name in games or installed()]
-    show(combat(setups, data=data), json, html)
+    setups = [replace(rules, data=None).setup(name) for name in games or installed()]
+    show(combat(setups, data=rules.data), json, html)

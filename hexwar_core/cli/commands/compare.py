@@ -3,15 +3,11 @@ from typing import Annotated
 import typer
 
 from hexwar_core.cli.batch import (
-    Games,
-    Html,
     Metrics,
     Out,
     Scheduler,
     finish,
     installed,
-    players,
-    recipe,
     watching,
 )
 from hexwar_core.cli.flags import (
@@ -19,6 +15,9 @@ from hexwar_core.cli.flags import (
     BotTimeout,
     Data,
     FirstSeed,
+    GameFlags,
+    Games,
+    Html,
     Json,
     Scenario,
     Settings,
@@ -70,14 +69,15 @@ def command(
     json: Json = False,
 ) -> None:
     """Play a baseline and variants on the same seeds, and say what each variant changes."""
+    from hexwar_core.bots.lookup import parse_bots
     from hexwar_core.lab.experiments.compare import compare
 
     names = games or installed()
-    setups = [recipe(name, base, settings, None) for name in names]
+    setups = [GameFlags(base, settings).setup(name) for name in names]
     with watching(out, html) as watchers:
         found = compare(
             setups, variant, n, precision=precision, data=data, scenario=scenario, seed=seed,
-            bots=players(setups, bot), metrics=metric or (),
+            bots=parse_bots(bot or ()) or None, metrics=metric or (),
             jitter=jitter if jitter_draws is None else jitter_draws, other_bots=also_bot or (),
             workers=workers, scheduler=scheduler, out=out,
             confirm_with=confirm_with or (), bot_timeout=bot_timeout, **watchers,

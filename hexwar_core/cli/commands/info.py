@@ -1,5 +1,3 @@
-from __future__ import annotations
-
 import textwrap
 from dataclasses import asdict
 from pathlib import Path
@@ -7,7 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hexwar_core.cli.flags import Data, GameName, Json, Settings, Setup, Variants
+from hexwar_core.cli.flags import (
+    GameFlags,
+    GameName,
+    Json,
+)
 from hexwar_core.cli.output import print_json, print_table
 
 if TYPE_CHECKING:
@@ -19,13 +21,12 @@ def command(
     export: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Copy the data files into a new folder.")
     ] = None,
-    variant: Variants = None,
-    settings: Settings = None,
-    data: Data = None,
+    *,
+    rules: GameFlags,
     json: Json = False,
 ) -> None:
     """Describe a game: its scenarios, sequence of play, options, variants and data."""
-    loaded = Setup(game, variant, settings, data).load()
+    loaded = rules.setup(game).load()
     facts = _facts(loaded)
     if export is not None:
         facts["exported"] = loaded._data.export(export)
@@ -37,7 +38,7 @@ def command(
         _show(facts)
 
 
-def _facts(game: Game) -> dict[str, Any]:
+def _facts(game: "Game") -> dict[str, Any]:
     from hexwar_core.bots.lookup import named_bots
     from hexwar_core.plugin.options import STANDARD_OPTIONS, describe
 

@@ -10,18 +10,17 @@ import typer
 
 from hexwar_core.cli.flags import (
     BotNames,
-    Data,
+    GameFlags,
     Json,
     Scenario,
-    Settings,
-    Setup,
-    Variants,
 )
 from hexwar_core.cli.output import print_json, provenance_warning
 from hexwar_core.errors import HexwarError
+from hexwar_core.files.outputs import check_output, save_output
 
 if TYPE_CHECKING:
     from hexwar_core.engine.play import Play
+    from hexwar_core.match.setup import Setup
     from hexwar_core.plugin.game import Game
 
 
@@ -48,13 +47,12 @@ def command(
     reach: Annotated[
         str | None, typer.Option(metavar="UNIT", help="With --record: where this unit may move.")
     ] = None,
-    variant: Variants = None,
-    settings: Settings = None,
-    data: Data = None,
+    *,
+    rules: GameFlags,
     json: Json = False,
 ) -> None:
     """Draw the map, with a scenario's set-up or a recorded position, or check it."""
-    setup = Setup(game or "", variant, settings, data)
+    setup = rules.setup(game or "")
     if record is None and (at is not None or reach is not None):
         raise HexwarError(f"--{'at' if reach is None else 'reach'} needs --record.")
     if game is None and record is None:
@@ -65,27 +63,24 @@ def command(
         return _check(setup, scenario, seed, json)
     if out is None:
         raise HexwarError("Say where to write the map, with --out FILE.svg.")
-    if out.suffix.lower() != ".svg":
-        raise HexwarError(f'The map is an SVG picture, so "{out}" must end in .svg.')
+    check_output(out, "svg")
     if record is None:
         bare = _is_bare_map(setup)
         picture = _bare(setup) if bare else set_up_picture(setup.load(), scenario, seed, bot or ())
-    elif settings or scenario:
+    elif rules.settings or scenario:
         raise HexwarError("--set and --scenario cannot go with --record: a record keeps its own.")
     elif reach is not None:
         picture = _reach(record, at, reach, setup)
     else:
         loaded, table = _recorded(record, at, setup)
         picture = _picture(loaded, table, f"turn {table.turn}, {table.phase}")
-    from hexwar_core.files.saving import save_output
-
-    save_output(out, picture)
+    save_output(out, picture, "svg")
     return print_json({"file": str(out)}) if json else print(f"Wrote {out}.")
 
 
 def _is_bare_map(setup: Setup) -> bool:
     """Whether GAME is a folder with a map and no game, as an import leaves it."""
-    folder = Path(setup.game)
+    folder = Path(setup.name)
     has_game = any((folder / name).is_file() for name in ("__init__.py", "game.toml"))
     return (folder / "map.toml").is_file() and not has_game
 
@@ -96,8 +91,8 @@ def _bare(setup: Setup) -> str:
     from hexwar_core.render.maps import draw_board
     from hexwar_core.render.style import style_in
 
-    data = DataFolder(Path(setup.game), setup.data)
-    return draw_board(read_board(data), style_in(data), Path(setup.game).resolve().name)
+    data = DataFolder(Path(setup.name), setup.data)
+    return draw_board(read_board(data), style_in(data), Path(setup.name).resolve().name)
 
 
 def _check(setup: Setup, scenario: str | None, seed: int, json: bool) -> None:
@@ -108,7 +103,7 @@ def _check(setup: Setup, scenario: str | None, seed: int, json: bool) -> None:
 
     try:
         if _is_bare_map(setup):
-            found = survey_board(read_board(DataFolder(Path(setup.game), setup.data)))
+            found = survey_board(read_board(DataFolder(Path(setup.name), setup.data)))
         else:
             found = survey(setup.load(), scenario, seed)
     except MapFaults as faults:
@@ -135,7 +130,7 @@ def _reach(path: Path, at: int | None, name: str, setup: Setup) -> str:
     from hexwar_core.render.reach import reach_overlay
     from hexwar_core.render.style import style_of
 
-    record, game, state = open_moment(path, at, setup.game or None, setup.variants, setup.data)
+    record, game, state = open_moment(path, at, setup.name or None, setup.variants, setup.data)
     unit = game.action(f"select {name}").argument
     start, points, costs = destinations(state, unit, actions_of(record, None)[state.decisions :])
     spend = "" if points is None else f", with {say(points)} points,"
@@ -161,7 +156,7 @@ def set_up_picture(
     from hexwar_core.match.play import DECISION_LIMIT, ask
 
     state = game.start(scenario, seed, events=())
-    players = seat(game, assign(game, parse_bots(game, bots)), seed)
+    players = seat(game, assign(game, parse_bots(bots)), seed)
     first_turn = min((phase.pc for phase in game._machine.phases if phase.in_turn), default=0)
     while (
         state.to_act and state.game._position.pc < first_turn and state.decisions < DECISION_LIMIT
@@ -177,6 +172,6 @@ def _recorded(path: Path, at: int | None, setup: Setup) -> tuple[Game, Play[Any]
     from hexwar_core.records.verify import game_of
 
     record = Record(path)
-    game = game_of(record, setup.game or None, setup.variants or (), setup.data)
+    game = game_of(record, setup.name or None, setup.variants or (), setup.data)
     position = record.position(at, codec_of(game))
     return game, Play(game, game.scenario(record.header.scenario), position)

@@ -1,4 +1,3 @@
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -6,6 +5,7 @@ import typer
 
 from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import print_json
+from hexwar_core.files.terminal import command_line
 
 
 def command(
@@ -20,4 +20,4 @@ def command(
     if json:
         return print_json({"path": str(folder.resolve())})
     print(f"Wrote {folder}. Its README.md says what each file holds. To watch a game:")
-    return print(f"  hexwar play {shlex.quote(str(folder))}")
+    return print(f"  {command_line(['hexwar', 'play', folder])}")

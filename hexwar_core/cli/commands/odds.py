@@ -3,8 +3,16 @@ from typing import Annotated, Any
 
 import typer
 
-from hexwar_core.cli.batch import Html, check_page, recipe, show
-from hexwar_core.cli.flags import Data, GameName, Json, Settings, Variants
+from hexwar_core.cli.batch import (
+    check_page,
+    show,
+)
+from hexwar_core.cli.flags import (
+    GameFlags,
+    GameName,
+    Html,
+    Json,
+)
 from hexwar_core.errors import HexwarError
 
 
@@ -31,9 +39,8 @@ def command(
     repeat: Annotated[
         bool, typer.Option("--repeat", help="Try again and again until the goal is reached.")
     ] = False,
-    variant: Variants = None,
-    settings: Settings = None,
-    data: Data = None,
+    *,
+    rules: GameFlags,
     html: Html = None,
     json: Json = False,
 ) -> None:
@@ -49,7 +56,7 @@ def command(
     first, second = (None if text is None else parse_number(text) for text in (attack, defend))
     name: Any = free
     found = odds(
-        recipe(game, variant, settings, data), first, second, shift, roll=roll, position=position,
+        rules.setup(game), first, second, shift, roll=roll, position=position,
         table=table, goal=goal or (), free=name, over=None if over is None else _span(over),
         chance=Fraction(parse_number(chance)), repeat=repeat,
     )  # fmt: skip

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,24 +10,26 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from hexwar_core.cli.batch import check_page
+from hexwar_core.cli.batch import (
+    check_page,
+)
 from hexwar_core.cli.commands.replay import Page, write_page
 from hexwar_core.cli.flags import (
     BotNames,
     BotTimeout,
-    Data,
+    GameFlags,
     Json,
+    PlayerFlags,
     Scenario,
-    Settings,
-    Setup,
-    Variants,
 )
 from hexwar_core.cli.output import print_json, print_summary, provenance_warning, remark
 from hexwar_core.errors import HexwarError, RuleError
+from hexwar_core.files.terminal import command_line
 
 if TYPE_CHECKING:
     from hexwar_core.engine.state import State
     from hexwar_core.match.play import Match
+    from hexwar_core.match.setup import Setup
 
 
 def command(
@@ -40,9 +41,8 @@ def command(
     seed: Annotated[int | None, typer.Option(metavar="N", help="By default a random one.")] = None,
     bot: BotNames = None,
     bot_timeout: BotTimeout = None,
-    variant: Variants = None,
-    settings: Settings = None,
-    data: Data = None,
+    *,
+    rules: GameFlags,
     record: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a record.")] = None,
     resume: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Go on with a record.")
@@ -62,29 +62,29 @@ def command(
     if html is not None and record is not None and html.resolve() == record.resolve():
         raise HexwarError(f"--html and --record cannot both write {html}.")
     if resume is not None:
-        if settings:
+        if rules.settings:
             raise HexwarError("--set cannot go with --resume: a record keeps its own options.")
         stored = Record(resume)
-        loaded = game_of(stored, game, variant or (), data)
-        match = Match.resumed(
-            stored, loaded, parse_bots(loaded, bot or ()), scenario, seed, bot_timeout
-        )
+        loaded = game_of(stored, game, rules.variant or (), rules.data)
+        match = Match.resumed(stored, loaded, parse_bots(bot or ()), scenario, seed, bot_timeout)
     elif game is None:
         raise HexwarError(
             "Name a game to play, or a record to --resume. `hexwar games` lists them."
         )
     else:
-        loaded = Setup(game, variant, settings, data).load()
-        match = Match(loaded, scenario, seed, parse_bots(loaded, bot or ()), bot_timeout)
+        loaded = rules.setup(game).load()
+        match = Match(loaded, scenario, seed, parse_bots(bot or ()), bot_timeout)
     narrator = _Narrator(match, silent=quiet or json, resumed=resume is not None)
-    go_on = _how_to_resume(match, Setup(game or "", variant, None, data), record or resume)
+    go_on = _how_to_resume(match, rules.setup(game or ""), record or resume)
     try:
         with _page(html, match, record, resume) as written:
             outcome = match.play(written, force, narrator.watch)
     except RuleError as error:
         if game is not None and resume is None:
-            again = Setup(game, variant, settings, data).play_command
-            error.add_note(f"To see it again: {again(match.scenario, match.seed, match.specs)}")
+            players = PlayerFlags(match.scenario, bot, bot_timeout)
+            error.add_note(
+                f"To see it again: {rules.setup(game, players).play_command(match.seed)}"
+            )
         raise
     except (KeyboardInterrupt, OSError) as error:
         if go_on:
@@ -127,11 +127,11 @@ def _page(
 def _how_to_resume(match: Match, setup: Setup, record: Path | None) -> str:
     if record is None:
         return ""
-    words = ["hexwar", "play", *filter(None, [setup.game]), "--resume", str(record)]
-    flags = [("--variant", v) for v in setup.variants or () if v.lower().endswith(".py")]
+    words = ["hexwar", "play", *filter(None, [setup.name]), "--resume", str(record)]
+    flags = [("--variant", v) for v in map(str, setup.variants) if v.lower().endswith(".py")]
     flags += [("--data", str(setup.data))] if setup.data else []
     flags += [("--bot", f"{side}={bot}") for side, bot in match.specs.items() if ":" in str(bot)]
-    return f"Go on with: {shlex.join([*words, *chain(*flags)])}"
+    return f"Go on with: {command_line([*words, *chain(*flags)])}"
 
 
 class _Narrator:

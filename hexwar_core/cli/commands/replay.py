@@ -1,15 +1,22 @@
 from pathlib import Path
-from shlex import quote
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from hexwar_core.cli import debugging
-from hexwar_core.cli.batch import check_page
+from hexwar_core.cli.batch import (
+    check_page,
+)
 from hexwar_core.cli.debugging import OtherGame
-from hexwar_core.cli.flags import Data, Json, Setup, Variants
+from hexwar_core.cli.flags import (
+    Data,
+    GameFlags,
+    Json,
+    Variants,
+)
 from hexwar_core.cli.output import print_json, print_summary, remark
 from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.files.terminal import command_line
 
 if TYPE_CHECKING:
     from hexwar_core.records.format import Record
@@ -22,7 +29,7 @@ Page = Annotated[
 def write_page(
     record: "Record", html: Path, side: str | None = None, until: int | None = None
 ) -> None:
-    from hexwar_core.files.saving import save_output
+    from hexwar_core.files.outputs import save_output
     from hexwar_core.replay.page import replay_page
 
     save_output(html, replay_page(record, side, until))
@@ -64,12 +71,13 @@ def command(
         record, loaded, state = debugging.open_moment(file, until, game, variant, data)
         if test is not None:
             debugging.write_test(
-                test, record, loaded, state, Setup(game or "", variant, None, data)
+                test, record, loaded, state, GameFlags(variant, None, data).setup(game or "")
             )
             if json:
                 print_json(record.summary(until) | {"file": str(test)})
             else:
-                print(f"Wrote {test}. Add your own assertions, and run: pytest {quote(str(test))}")
+                run = command_line(["pytest", test])
+                print(f"Wrote {test}. Add your own assertions, and run: {run}")
         if debug:
             debugging.debug(record, loaded, state)
         return

@@ -3,7 +3,12 @@ from typing import Annotated
 
 import typer
 
-from hexwar_core.cli.flags import GameName, Json, Setup, Variants
+from hexwar_core.cli.flags import (
+    GameFlags,
+    GameName,
+    Json,
+    Variants,
+)
 from hexwar_core.cli.output import print_json, print_table
 from hexwar_core.errors import HexwarError, unknown
 
@@ -19,7 +24,7 @@ def command(
     """List a game's numbered rules, each with its provenance, code and tests."""
     from hexwar_core.plugin.ledger import ledger
 
-    loaded = Setup(game, variant).load()
+    loaded = GameFlags(variant).setup(game).load()
     entries = ledger(loaded)
     if id is not None:
         ids = [entry.id for entry in entries]

@@ -1,15 +1,15 @@
-from hexwar_core.cli.batch import Html, Metrics, Out, Scheduler, finish, players, recipe, watching
+from hexwar_core.cli.batch import Metrics, Out, Scheduler, finish, watching
 from hexwar_core.cli.flags import (
     BotNames,
     BotTimeout,
     Count,
-    Data,
     FirstSeed,
+    GameFlags,
     GameName,
+    Html,
     Json,
+    PlayerFlags,
     Scenario,
-    Settings,
-    Variants,
     Workers,
 )
 
@@ -20,9 +20,8 @@ def command(
     scenario: Scenario = None,
     seed: FirstSeed = 1,
     bot: BotNames = None,
-    variant: Variants = None,
-    settings: Settings = None,
-    data: Data = None,
+    *,
+    rules: GameFlags,
     metric: Metrics = None,
     bot_timeout: BotTimeout = None,
     workers: Workers = None,
@@ -34,8 +33,8 @@ def command(
     """Play many games, and estimate win rates and other measures with 95% intervals."""
     from hexwar_core.lab.experiments.simulate import simulate
 
-    setup = recipe(game, variant, settings, data)
-    bots = players([setup], bot)
+    setup = rules.setup(game)
+    bots = rules.setup(game, PlayerFlags(bot=bot)).bots
     with watching(out, html) as watchers:
         found = simulate(
             setup, n, scenario=scenario, seed=seed, bots=bots, metrics=metric or (),

@@ -3,27 +3,24 @@ from typing import Annotated
 import typer
 
 from hexwar_core.cli.batch import (
-    Html,
     Metrics,
     Out,
     Scheduler,
-    by_key,
     finish,
-    players,
-    recipe,
     watching,
 )
 from hexwar_core.cli.flags import (
     BotNames,
     BotTimeout,
-    Data,
     FirstSeed,
+    GameFlags,
     GameName,
+    Html,
     Json,
+    PlayerFlags,
     Scenario,
-    Settings,
-    Variants,
     Workers,
+    by_key,
 )
 
 
@@ -36,9 +33,8 @@ def command(
     scenario: Scenario = None,
     seed: FirstSeed = 1,
     bot: BotNames = None,
-    variant: Variants = None,
-    settings: Settings = None,
-    data: Data = None,
+    *,
+    rules: GameFlags,
     metric: Metrics = None,
     bot_timeout: BotTimeout = None,
     workers: Workers = None,
@@ -50,8 +46,8 @@ def command(
     """Cross options on the same seeds, and say which setting balances the game."""
     from hexwar_core.lab.experiments.sweep import sweep
 
-    setup = recipe(game, variant, settings, data)
-    bots = players([setup], bot)
+    setup = rules.setup(game)
+    bots = rules.setup(game, PlayerFlags(bot=bot)).bots
     with watching(out, html) as watchers:
         found = sweep(
             setup, by_key(vary, "--vary"), n, scenario=scenario, seed=seed, bots=bots,

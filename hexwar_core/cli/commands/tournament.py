@@ -3,16 +3,20 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from hexwar_core.cli.batch import Html, Out, Scheduler, finish, recipe, watching
+from hexwar_core.cli.batch import (
+    Out,
+    Scheduler,
+    finish,
+    watching,
+)
 from hexwar_core.cli.flags import (
     BotTimeout,
-    Data,
     FirstSeed,
+    GameFlags,
     GameName,
+    Html,
     Json,
     Scenario,
-    Settings,
-    Variants,
     Workers,
 )
 from hexwar_core.cli.output import remark
@@ -41,9 +45,8 @@ def command(
     ] = 100,
     scenario: Scenario = None,
     seed: FirstSeed = 1,
-    variant: Variants = None,
-    settings: Settings = None,
-    data: Data = None,
+    *,
+    rules: GameFlags,
     bot_timeout: BotTimeout = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
@@ -56,7 +59,7 @@ def command(
 
     with watching(out, html) as watchers:
         found = tournament(
-            recipe(game, variant, settings, data), bots, n, scenario=scenario, seed=seed,
+            rules.setup(game), bots, n, scenario=scenario, seed=seed,
             bot_timeout=bot_timeout, workers=workers, scheduler=scheduler, out=out, **watchers,
         )  # fmt: skip
     if times := ", ".join(f"{bot} {time:.3f}" for bot, time in found.cpu_seconds.items()):

@@ -11,7 +11,7 @@ from hexwar_core.data.importers.common import Imported
 from hexwar_core.data.importers.tiled import read_tiled
 from hexwar_core.data.importers.vassal import read_vassal
 from hexwar_core.errors import DataError, HexwarError
-from hexwar_core.files.saving import replace_files, writing
+from hexwar_core.files.saving import replace_files, write_folder
 
 TILES = "tiles.csv"
 _TILED = (".tmx", ".tmj", ".json")
@@ -49,9 +49,10 @@ def import_map(
         # The apostrophe keeps a spreadsheet from taking a name for a formula.
         rows = [("'" * (name[0] in "=+-@#'") + name, *rest) for name, *rest in made.tiles]
         files[TILES] = _csv([("tileset", "tile", "terrain", "count"), *rows])
-    with writing(out):
-        out.mkdir(parents=True, exist_ok=True)
-    replace_files({out / name: [text.encode()] for name, text in files.items()})
+    if out.is_dir():
+        replace_files({out / name: [text.encode()] for name, text in files.items()})
+    else:
+        write_folder(out, {name: text.encode() for name, text in files.items()})
     return made, list(files)
 
 

@@ -21,7 +21,7 @@ from hexwar_core.lab.runner.study import Notify, Progress, Study, check_count, d
 from hexwar_core.lab.runner.study_arm import Row
 from hexwar_core.lab.stats import intervals
 from hexwar_core.lab.stats.intervals import Verdict
-from hexwar_core.match.setup import GameSpec, Recipe, repeated, variant_word
+from hexwar_core.match.setup import GameSpec, Setup, repeated, variant_word
 from hexwar_core.plugin.variants import Variant
 
 if TYPE_CHECKING:
@@ -162,7 +162,7 @@ def compare(
     judges: list[Any] = list(dict.fromkeys(confirm_with if several else [confirm_with]))  # type: ignore[arg-type]
     draws = DEFAULT_DRAWS if jitter is True else int(jitter)
     _check(len(given), n, precision, data, draws)
-    recipes = [Recipe.of(game, options, data) for game in given]
+    recipes = [Setup.of(game, options, data) for game in given]
     design = Design(scenario, own_metrics(metrics), bot_timeout)
     design.add_games(recipes, specs, bots)
     design.check_judges(judges)
@@ -188,8 +188,10 @@ def compare(
     words = [
         "compare",
         *(recipe.name for recipe in recipes),
-        *repeated("--variant", (",".join(map(variant_word, parts_of(spec))) for spec in specs)),
-        *Recipe("", (), recipes[0].options, recipes[0].data).flags(),
+        *repeated(
+            "--variant", (",".join(map(str, map(variant_word, parts_of(spec)))) for spec in specs)
+        ),
+        *Setup("", (), recipes[0].options, recipes[0].data).game_flags(),
         *repeated("--base", map(variant_word, recipes[0].variants)),
         *player_flags(study, scenario),
         *(["--jitter"] if draws else []),

@@ -13,7 +13,7 @@ from hexwar_core.lab.experiments.jitter import jittered
 from hexwar_core.lab.metrics import MetricSpec, metric_names
 from hexwar_core.lab.runner.rule_usage import Firings
 from hexwar_core.lab.runner.study_arm import BASELINE, Arm, batch_bots, check_sides
-from hexwar_core.match.setup import Recipe, VariantSpec, setting_text
+from hexwar_core.match.setup import Setup, VariantSpec, setting_text
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.options import STANDARD_OPTIONS, flatten
 from hexwar_core.plugin.registry import Registry
@@ -76,11 +76,11 @@ class Design:
     scenario: str | None
     metrics: Mapping[str, MetricSpec]
     timeout: float | None = None
-    arms: list[tuple[Arm, Recipe]] = field(default_factory=list)
+    arms: list[tuple[Arm, Setup]] = field(default_factory=list)
     contrasts: list[Contrast] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
 
-    def add_games(self, recipes: Sequence[Recipe], specs: Iterable[ArmSpec], bots: Bots) -> None:
+    def add_games(self, recipes: Sequence[Setup], specs: Iterable[ArmSpec], bots: Bots) -> None:
         variants: dict[str, tuple[VariantSpec, ...]] = {}
         for parts in map(parts_of, specs):
             name = ",".join(map(_name, parts))
@@ -103,7 +103,7 @@ class Design:
         check_sides(bots, [*games, *(arm.game for arm, _ in self.arms)])
 
     @staticmethod
-    def _baseline(recipe: Recipe, alone: bool) -> Game | str:
+    def _baseline(recipe: Setup, alone: bool) -> Game | str:
         try:
             return recipe.load()
         except NotApplicable as error:
@@ -113,7 +113,7 @@ class Design:
 
     def _add_game(
         self,
-        recipe: Recipe,
+        recipe: Setup,
         game: Game,
         variants: Mapping[str, tuple[VariantSpec, ...]],
         bots: Bots,
@@ -174,7 +174,7 @@ class Design:
                 }
                 self._repeat(f"bot {bot_name(bot)}", arms)
 
-    def _repeat(self, name: str, arms: Mapping[int, tuple[Arm, Recipe]]) -> None:
+    def _repeat(self, name: str, arms: Mapping[int, tuple[Arm, Setup]]) -> None:
         numbers = {old: len(self.arms) + place for place, old in enumerate(arms)}
         self.arms += [(replace(arm, repeat=name), recipe) for arm, recipe in arms.values()]
         self.contrasts += [

@@ -16,7 +16,7 @@ from hexwar_core.lab.results import StudyResult, common, player_flags
 from hexwar_core.lab.runner.study import Notify, Progress, Study, check_count, dataframe
 from hexwar_core.lab.runner.study_arm import Arm, batch_bots, check_sides
 from hexwar_core.lab.stats.intervals import Estimate
-from hexwar_core.match.setup import GameSpec, Recipe
+from hexwar_core.match.setup import GameSpec, Setup
 from hexwar_core.plugin.game import Game
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def simulate(
         notify: Is given remarks, such as how much of a study was already there.
     """
     check_count(n)
-    recipe = Recipe.of(game)
+    recipe = Setup.of(game)
     loaded = game if isinstance(game, Game) else recipe.load()
     check_sides(bots, [loaded])
     arm = Arm(
@@ -114,7 +114,14 @@ def simulate(
     digest = blake2b(digest_size=16)
     for row in rows:
         digest.update(row.get("digest", "failed").encode())
-    words = ["simulate", recipe.name, *recipe.flags(), *player_flags(study, scenario), "-n", str(n)]
+    words = [
+        "simulate",
+        recipe.name,
+        *recipe.game_flags(),
+        *player_flags(study, scenario),
+        "-n",
+        str(n),
+    ]
     return Simulation(
         game=loaded.name,
         scenario=arm.scenario,

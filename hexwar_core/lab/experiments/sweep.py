@@ -20,7 +20,7 @@ from hexwar_core.lab.runner.study_arm import Arm, batch_bots, check_sides
 from hexwar_core.lab.stats import intervals
 from hexwar_core.lab.stats.balance import Crossing, crossing, fair_handicap
 from hexwar_core.lab.stats.intervals import Estimate, Verdict
-from hexwar_core.match.setup import GameSpec, Recipe, repeated, setting_text
+from hexwar_core.match.setup import GameSpec, Setup, repeated, setting_text
 from hexwar_core.plugin.game import Game
 
 if TYPE_CHECKING:
@@ -182,7 +182,7 @@ def sweep(
         data: A folder whose files stand in for the game's own.
     """
     check_count(n)
-    recipe, own = Recipe.of(game, options, data), own_metrics(metrics)
+    recipe, own = Setup.of(game, options, data), own_metrics(metrics)
     axes = {k: parse_values(v) if isinstance(v, str) else list(v) for k, v in vary.items()}
     _check(axes, recipe)
     arms, grid = [], []
@@ -207,7 +207,7 @@ def sweep(
     cells = _cells(study, grid, alpha)
     balance = _balance(cells, side, 1 / len(teams_of(first.game)))
     varied = (f"{name}={','.join(map(setting_text, values))}" for name, values in axes.items())
-    words = ["sweep", recipe.name, *repeated("--vary", varied), *recipe.flags()]
+    words = ["sweep", recipe.name, *repeated("--vary", varied), *recipe.game_flags()]
     return Sweep(
         game=first.game.name,
         scenario=first.scenario,
@@ -221,7 +221,7 @@ def sweep(
     )
 
 
-def _check(axes: Mapping[str, Sequence[Any]], recipe: Recipe) -> None:
+def _check(axes: Mapping[str, Sequence[Any]], recipe: Setup) -> None:
     if not axes:
         raise HexwarError("Name an option to vary, as in --vary combat.shift=-1..1.")
     for name, values in axes.items():

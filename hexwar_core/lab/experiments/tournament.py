@@ -21,7 +21,7 @@ from hexwar_core.lab.runner.study import Notify, Progress, Study, check_count, d
 from hexwar_core.lab.runner.study_arm import Arm, Row, batch_bots
 from hexwar_core.lab.stats import intervals
 from hexwar_core.lab.stats.intervals import Estimate, Verdict
-from hexwar_core.match.setup import GameSpec, Recipe, repeated
+from hexwar_core.match.setup import GameSpec, Setup, repeated
 from hexwar_core.plugin.game import Game
 
 if TYPE_CHECKING:
@@ -143,12 +143,12 @@ def tournament(
         n: How many seeds. Each pair plays each seed once on each side.
     """
     check_count(n)
-    recipe, entrants = Recipe.of(game), _entrants(bots)
+    recipe, entrants = Setup.of(game), _entrants(bots)
     loaded = game if isinstance(game, Game) else recipe.load()
     name, teams = loaded.scenario(scenario).name, teams_of(loaded)
     if len(teams) < 2:
         raise HexwarError(f"A tournament needs two opposed sides, and {loaded.name} has one.")
-    arms: list[tuple[Arm, Recipe]] = []
+    arms: list[tuple[Arm, Setup]] = []
     tables: list[_Table] = []
     for first, second in combinations(entrants, 2):
         for own, others in _splits(teams):
@@ -171,9 +171,9 @@ def tournament(
         for two in combinations(entrants, 2)
     ]
     ratings = [_rating(study, [t for t in tables if t.bot == bot]) for bot in entrants]
-    words = ["tournament", recipe.name, "--bots"]
+    words: list[str | None] = ["tournament", recipe.name, "--bots"]
     words += [spec if isinstance(spec, str) else bot for bot, spec in entrants.items()]
-    words += [*recipe.flags(), *repeated("--scenario", [scenario] if scenario else [])]
+    words += [*recipe.game_flags(), *repeated("--scenario", [scenario] if scenario else [])]
     shared = common(study, [*words, *timeout_flag(study), "-n", str(n)])
     shared["failed"] -= sum(shared["forfeits"].values())
     return Tournament(

@@ -17,7 +17,7 @@ from hexwar_core.lab.odds.formulas import Attempts, BreakEven, Piece
 from hexwar_core.lab.odds.staged_position import StagedWalk
 from hexwar_core.lab.results import Reportable
 from hexwar_core.lab.runner.study import dataframe, reconstruction_warning
-from hexwar_core.match.setup import GameSpec, Recipe
+from hexwar_core.match.setup import GameSpec, Setup
 from hexwar_core.plugin.game import Game
 
 if TYPE_CHECKING:
@@ -138,7 +138,7 @@ def odds(
         raise HexwarError("To repeat an attempt, say which results end it with --goal.")
     if not 0 < chance <= 1:
         raise HexwarError(f"A chance must be above 0 and at most 1, not {chance}.")
-    loaded = game if isinstance(game, Game) else Recipe.of(game).load()
+    loaded = game if isinstance(game, Game) else Setup.of(game).load()
     strengths = (1 if attack is None else attack), (1 if defend is None else defend)
     asked = _Question(loaded, *strengths, shift, roll, position)
     found = replace(asked.answer(), goal=goals, warning=reconstruction_warning([loaded]))
@@ -195,7 +195,7 @@ class _Question:
         game = self.game
         if self.shift:
             total = game.settings.get("combat.shift", 0) + self.shift
-            game = Recipe.of(game).plus(options={"combat.shift": total}).load()
+            game = Setup.of(game).plus(options={"combat.shift": total}).load()
         return StagedWalk(game, self.position, self.roll)
 
     def answer(self) -> Odds:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -18,7 +17,7 @@ from hexwar_core.lab.odds.enumeration import Ending, Walk, key_of, merged
 from hexwar_core.lab.reports.wording import listed
 from hexwar_core.lab.results import Reportable, as_json
 from hexwar_core.lab.runner.study import dataframe, reconstruction_warning
-from hexwar_core.match.setup import GameSpec, Recipe
+from hexwar_core.match.setup import GameSpec, Setup, hexwar_command
 from hexwar_core.plugin.definition import Engagement
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.registry import Registry
@@ -144,7 +143,7 @@ def combat(
     given = list(games) if isinstance(games, Iterable) and not isinstance(games, str) else [games]
     if not given or (data is not None and len(given) > 1):
         raise HexwarError("Name one game with a data folder, or one or more without.")
-    recipes = [Recipe.of(game, options, data) for game in given]
+    recipes = [Setup.of(game, options, data) for game in given]
     rows, notes, loaded = [], [], []
     for recipe in recipes:
         try:
@@ -154,8 +153,8 @@ def combat(
             notes.append(f"{Registry().find(recipe.source)[0].name} is left out. {error}")
     if not rows:
         raise NotApplicable(" ".join(notes))
-    words = ["hexwar", "combat", *(recipe.name for recipe in recipes), *recipes[0].flags()]
-    return Combat(rows, notes, reconstruction_warning(loaded), shlex.join(words))
+    words = ["hexwar", "combat", *(recipe.name for recipe in recipes), *recipes[0].game_flags()]
+    return Combat(rows, notes, reconstruction_warning(loaded), hexwar_command(words[1:]))
 
 
 def stage(game: Game, ratio: Fraction) -> tuple[Play[Any], Engagement]:

@@ -22,7 +22,7 @@ from hexwar_core.engine.state import State
 from hexwar_core.errors import DataError, HexwarError, IllegalAction, RuleError, unknown
 from hexwar_core.lab.odds.enumeration import NOTE, Ending, Halt, Walk, merged
 from hexwar_core.lab.reports.wording import counted
-from hexwar_core.match.setup import Recipe
+from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.importing import top_level
 from hexwar_core.plugin.options import flatten
@@ -229,7 +229,7 @@ def _names_any(value: object, units: list[Unit]) -> bool:
 def _variables(game: Game, wanted: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     if not wanted:
         return
-    _, module = Registry().find(Recipe.of(game).source)
+    _, module = Registry().find(Setup.of(game).source)
     declared = {value.name: value for value in top_level(module) if isinstance(value, Var)}
     for name, value in flatten(wanted).items():
         stem, _, owner = (name, "", "") if name in declared else name.partition(".")

@@ -19,7 +19,7 @@ from hexwar_core.files.saving import replace_files, writing
 from hexwar_core.lab.runner.study_arm import Arm, Arms, Played, Row, Task
 from hexwar_core.lab.runner.study_folder import FAILURES, Store
 from hexwar_core.lab.runner.upgrades import sample
-from hexwar_core.match.setup import Recipe
+from hexwar_core.match.setup import Setup
 from hexwar_core.workers.local import Crew, local_crew
 
 Progress: TypeAlias = Callable[[int, int], object]
@@ -98,7 +98,7 @@ class Study:
 
     def __init__(
         self,
-        arms: Sequence[tuple[Arm, Recipe]],
+        arms: Sequence[tuple[Arm, Setup]],
         seed: int,
         *,
         workers: int | None = None,
@@ -236,7 +236,9 @@ class Study:
             for row in (row for row in self.rows[number] if "error" in row):
                 path = self._record_path((number, row["seed"]))
                 with writing(path.parent):
-                    command = recipe.play_command(arm.scenario, row["seed"], arm.bots, path.parent)
+                    command = Setup.of(recipe, scenario=arm.scenario, bots=arm.bots).play_command(
+                        row["seed"], path.parent
+                    )
                 if forfeiter(row, arm.game.sides) and "--bot-timeout" in row["error"]:
                     command += f" --bot-timeout {arm.timeout or TIMEOUT:g}"
                 record = str(path) if path.exists() else None

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple, TypeAlias
 from hexwar_core.bots.base import Bot
 from hexwar_core.bots.external.program import is_program, program_files
 from hexwar_core.bots.forfeits import TIMEOUT, check_timeout
-from hexwar_core.bots.lookup import Bots, BotSpec, assign, bot_name, named_bots, seat
+from hexwar_core.bots.lookup import EVERY_SIDE, Bots, BotSpec, assign, bot_name, named_bots, seat
 from hexwar_core.bots.search import SearchBot, nodes_in
 from hexwar_core.bots.seats import unseat
 from hexwar_core.bots.timing import Timed
@@ -212,7 +212,7 @@ class Arms:
 def batch_bots(game: Game, bots: Bots) -> dict[str, BotSpec]:
     """A side that is named but not at this table is passed over, since an option can add one."""
     if isinstance(bots, Mapping):
-        bots = {side: spec for side, spec in bots.items() if side in game.sides}
+        bots = {side: spec for side, spec in bots.items() if side in (*game.sides, EVERY_SIDE)}
     specs = assign(game, bots)
     if "human" in specs.values():
         raise HexwarError("A person cannot play in a batch. Use `hexwar play`.")
@@ -222,7 +222,7 @@ def batch_bots(game: Game, bots: Bots) -> dict[str, BotSpec]:
 def check_sides(bots: Bots, games: Iterable[Game]) -> None:
     sides = dict.fromkeys(side for game in games for side in game.sides)
     for side in bots if isinstance(bots, Mapping) and sides else ():
-        if side not in sides:
+        if side not in (*sides, EVERY_SIDE):
             raise HexwarError(unknown("side", side, sides))
 
 
