@@ -18,7 +18,6 @@ from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.runner import Observer, Runner, StagingError
 from hexwar_core.engine.snapshots import Codec
 from hexwar_core.engine.view import View
-from hexwar_core.engine.watchdog import watch
 from hexwar_core.errors import IllegalAction, RuleError
 
 if TYPE_CHECKING:
@@ -61,7 +60,6 @@ class State:
     def _launch(
         cls, runner: Runner, heard: Collection[str] | None, observer: Observer | None = None
     ) -> State:
-        watch()
         runner.listen(heard, None)
         runner.observer = observer
         try:

@@ -21,7 +21,6 @@ from hexwar_core.engine.pieces import Scenario, Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, GameOver, Roll
-from hexwar_core.engine.watchdog import drives_rules, watch
 from hexwar_core.errors import DeadEnd, HexwarError, RuleError
 from hexwar_core.lab.odds.lazy_dice import Die, Options, Unrolled, known
 from hexwar_core.plugin.game import Game
@@ -204,9 +203,7 @@ class Walk:
         self._passed += 1
         return fork.options[fork.taken][0]
 
-    @drives_rules
     def _drive(self, procedure: Procedure) -> Any:
-        watch()
         steps = procedure(self.game).__await__()
         try:
             request = steps.send(None)
