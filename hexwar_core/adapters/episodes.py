@@ -74,7 +74,10 @@ class Episodes:
 
     def start(self, seed: int | None, rng: np.random.Generator) -> int:
         """Start the game of this seed, or else of one drawn from `rng`, and return the seed."""
-        seed = int(rng.integers(2**62)) if seed is None else seed
+        if seed is None and self.game._secrets is not None:
+            seed = int.from_bytes(rng.bytes(16))  # too long to find by trying seeds
+        elif seed is None:
+            seed = int(rng.integers(2**62))
         self._state, self._steps, self._views = self.game.start(self.scenario, seed), 0, {}
         return seed
 

@@ -277,7 +277,9 @@ def _blame(runner: Runner, error: Exception, action: str | None = None) -> Excep
     else:
         blamed = RuleError(f"The step {runner.step} failed: {type(error).__name__}: {error}")
     blamed.action = action
-    seed = "" if runner.seed is None else f", seed {runner.seed}"
+    # A player may read this, and the seed would give away all that the game hides.
+    is_public = runner.seed is not None and runner.game._ruleset._secrets is None
+    seed = f", seed {runner.seed}" if is_public else ""
     after = "" if action is None else f', after "{action}"'
     blamed.add_note(f"Scenario {runner.game.scenario.name}{seed}, turn {runner.game.turn}{after}.")
     return blamed

@@ -32,7 +32,7 @@ Chance = Literal["seeded", "manual"]
 
 
 def fresh_seed() -> int:
-    """A seed that is short enough to type."""
+    """A seed that is short enough to type. `Game._fresh_seed` replaces it."""
     return secrets.randbelow(1_000_000)
 
 
@@ -110,11 +110,27 @@ class Game(Ruleset):
 
         Args:
             scenario: Its name; by default the first.
-            seed: Fixes every die; by default a random one.
+            seed: Fixes every die; by default a random one, of 128 bits if the game has secrets.
             chance: With `manual`, each die waits to be applied like an action.
             events: The kinds of event to keep; by default all.
         """
-        return self._start(scenario, _dice_seed(seed, chance), events)
+        return self._start(scenario, self._dice_seed(seed, chance), events)
+
+    def _fresh_seed(self) -> int:
+        """A random seed: short enough to type, or too long to guess if the game has secrets.
+
+        A player who has seen a few rolls could try every short seed, and learn all that is hidden.
+        """
+        return secrets.randbelow(1_000_000) if self._secrets is None else secrets.randbits(128)
+
+    def _dice_seed(self, seed: int | None, chance: str) -> int | None:
+        if chance not in ("seeded", "manual"):
+            raise HexwarError(f'chance must be "seeded" or "manual", not "{chance}".')
+        if seed is not None and not hasattr(seed, "__index__"):
+            raise HexwarError(f"A seed must be a whole number, not {seed!r}.")
+        if chance == "manual":
+            return None
+        return self._fresh_seed() if seed is None else int(seed)
 
     def _start(
         self,
@@ -163,7 +179,7 @@ class Game(Ruleset):
         stage_phase(game, phase, side)
         if prepare is not None:
             prepare(game)
-        runner = Runner(self, chosen, game._position, _dice_seed(seed, chance), tuple(dice))
+        runner = Runner(self, chosen, game._position, self._dice_seed(seed, chance), tuple(dice))
         return State._launch(runner, None)
 
     def odds(
@@ -212,11 +228,3 @@ class Game(Ruleset):
 
     def __repr__(self) -> str:
         return f"<Game {' + '.join([self.name, *(variant.name for variant in self.variants)])}>"
-
-
-def _dice_seed(seed: int | None, chance: str) -> int | None:
-    if chance not in ("seeded", "manual"):
-        raise HexwarError(f'chance must be "seeded" or "manual", not "{chance}".')
-    if seed is not None and not hasattr(seed, "__index__"):
-        raise HexwarError(f"A seed must be a whole number, not {seed!r}.")
-    return None if chance == "manual" else fresh_seed() if seed is None else int(seed)
