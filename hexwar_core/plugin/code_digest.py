@@ -23,6 +23,7 @@ from types import CodeType, FunctionType, MethodType, ModuleType
 
 _CORE = Path(__file__).parents[1]
 _SCRIPTS = ("__main__", "__mp_main__")
+_PLAIN = (Number, str, tuple, FunctionType)
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 
@@ -101,6 +102,12 @@ def _codes(code: CodeType) -> Iterator[CodeType]:
             yield from _codes(constant)
 
 
+def _closure(function: object) -> Iterator[object]:
+    for cell in (function.__closure__ or ()) if isinstance(function, FunctionType) else ():
+        with suppress(ValueError):  # a cell that is still empty
+            yield cell.cell_contents
+
+
 class _Description:
     """Spells values out as text that is the same in every process and on every machine."""
 
@@ -143,21 +150,19 @@ class _Description:
         elif hasattr(type(value), "tolist"):  # an array, such as a policy's weights
             yield from self.of(value.tolist())  # type: ignore[attr-defined]
         else:
-            yield from self.of((type(value), self._attributes(value)))
+            wrapped = getattr(value, "__wrapped__", None)
+            yield from self.of((type(value), self._attributes(value), wrapped))
 
-    @staticmethod
-    def _attributes(value: object) -> Mapping[str, object]:
+    def _attributes(self, value: object) -> Mapping[str, object]:
         if is_dataclass(value):
             return {field.name: getattr(value, field.name, None) for field in fields(value)}
-        file, own = _Description._file(type(value).__module__), getattr(value, "__dict__", {})
+        names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
+        own = {name: getattr(value, name, None) for name in names}
+        file = self._file(type(value).__module__)
         if file is None or not _is_library(file):
             return own
         # A library's object holds its caches and locks too.
-        return {
-            name: item
-            for name, item in own.items()
-            if not name.startswith("_") and isinstance(item, Number | str | tuple | FunctionType)
-        } | {"wrapped": getattr(value, "__wrapped__", None)}
+        return {k: v for k, v in own.items() if not k.startswith("_") and isinstance(v, _PLAIN)}
 
     @staticmethod
     def _file(module: str) -> Path | None:
@@ -170,6 +175,7 @@ class _Description:
         file = self._file(module)
         if module.partition(".")[0] in sys.stdlib_module_names or (file and _is_library(file)):
             yield files_digest([file] if file and _LIBRARY_FOLDERS & set(file.parts) else [])
+            yield from self.of([each for each in _closure(value) if isinstance(each, _PLAIN)])
             return
         yield from self.of(sys.modules[module] if file else None)
         if isinstance(value, type):
@@ -182,8 +188,6 @@ class _Description:
         for each in [each for each in used if isinstance(each, ModuleType)]:
             if (source := self._file(each.__name__)) and not _is_library(source):
                 used += [vars(each)[name] for name in names if name in vars(each)]
-        for cell in value.__closure__ or ():
-            with suppress(ValueError):  # a cell that is still empty
-                used.append(cell.cell_contents)
+        used += _closure(value)
         code = None if file else value.__code__
         yield from self.of((code, used, value.__defaults__, value.__kwdefaults__, vars(value)))
