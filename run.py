@@ -2,8 +2,11 @@
 
 python run.py play crusader_scs     any hexwar command
 python run.py checks                lint, types, import rules, tests and docs
+python run.py lower-bounds          the tests, on the oldest libraries that hexwar allows
 python run.py benchmark             speed, beside two other libraries
 """
+
+from __future__ import annotations  # so that an older Python gets as far as its message
 
 import hashlib
 import os
@@ -15,7 +18,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 HOME = ROOT / ".venv"
-TOOLS = HOME / ("Scripts" if os.name == "nt" else "bin")
+SCRIPTS = "Scripts" if os.name == "nt" else "bin"
+TOOLS = HOME / SCRIPTS
 
 CHECKS = (
     ["ruff", "check"],
@@ -25,6 +29,7 @@ CHECKS = (
     ["mkdocs", "build", "--strict"],
     ["pytest", "-q", "-rfEs", "-n", "auto"],
 )
+SMOKE_TESTS = ["tests/install/test_smoke.py"]
 BIOME = "@biomejs/biome@2.6.9"
 
 
@@ -56,9 +61,27 @@ def lint_page() -> int:
     return subprocess.call([npx, "--yes", BIOME, "ci", "--error-on-warnings"], cwd=ROOT)
 
 
+def lower_bounds(tests: list[str]) -> int:
+    """Run tests in `.venv-lowest`, which has each dependency at its lower bound."""
+    if sys.version_info[:2] != (3, 11):
+        print("Skipped: the oldest libraries are built only for Python 3.11.")
+        return 0
+    print("$ pytest, on the lower bounds", *tests, flush=True)
+    home = ROOT / ".venv-lowest"
+    python = str(home / SCRIPTS / "python")
+    venv.create(home, clear=True)
+    uv = ["uv", "pip", "install", "-q", "--python", python]
+    return (
+        call(*uv, "pytest", "pytest-xdist", "hypothesis", "playwright")
+        or call(*uv, "--resolution", "lowest-direct", "-e", ".[all]")
+        or subprocess.call([python, "-m", "pytest", "-q", "-n", "auto", *tests], cwd=ROOT)
+    )
+
+
 def main(arguments: list[str]) -> int:
     if sys.version_info[:2] < (3, 11):  # noqa: UP036
-        sys.exit("hexwar needs Python 3.11 or later.")
+        found = sys.version.split()[0]
+        sys.exit(f"hexwar needs Python 3.11 or later, and this is {found}. Get it from python.org.")
     if arguments == ["checks"]:
         install("dev")
         if status := lint_page():
@@ -67,7 +90,10 @@ def main(arguments: list[str]) -> int:
             print("$", *check, flush=True)
             if status := call(*check):
                 return status
-        return 0
+        return lower_bounds(SMOKE_TESTS)
+    if arguments[:1] == ["lower-bounds"]:
+        install("dev")
+        return lower_bounds(arguments[1:])
     if arguments[:1] == ["benchmark"]:
         install("bench")
         return call("python", "benchmarks/run.py", *arguments[1:])
