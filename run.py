@@ -71,10 +71,11 @@ def lower_bounds(tests: list[str]) -> int:
     python = str(home / SCRIPTS / "python")
     venv.create(home, clear=True)
     uv = ["uv", "pip", "install", "-q", "--python", python]
+    quietly = ["-q", "-n", "auto", "-W", "ignore"]  # old libraries warn about new ones
     return (
         call(*uv, "pytest", "pytest-xdist", "hypothesis", "playwright")
         or call(*uv, "--resolution", "lowest-direct", "-e", ".[all]")
-        or subprocess.call([python, "-m", "pytest", "-q", "-n", "auto", *tests], cwd=ROOT)
+        or subprocess.call([python, "-m", "pytest", *quietly, *tests], cwd=ROOT)
     )
 
 
