@@ -130,3 +130,24 @@ def test_a_variant_wraps_a_stock_rule_by_its_id(sandbox, tmp_path):
     )
     state = sandbox(variants=[file]).position({"r1": "0504", "b1": "0505"}, phase="Combat")
     assert "8 to 4, 2:1" in log(play(state, "target 0505"))
+
+
+def test_a_game_file_in_capitals_and_text_in_a_code_fence_are_read(cli):
+    game = write(Path("game"))
+    expected = hexwar.load(game).fingerprint
+    for file in (game / "game.toml", game / "counters.csv"):
+        file.write_text(f"```{file.suffix[1:]}\n{file.read_text()}```\n")
+    assert hexwar.load(game).fingerprint == expected
+    (game / "game.toml").rename(game / "GAME.TOML")
+    assert len(hexwar.load("game").units) == 11
+
+
+def test_a_stray_full_stop_does_not_make_another_type(tmp_path):
+    sheet = COUNTERS.replace("r1,red,infantry", "r1,red,infantry.").replace("artillery", "art.")
+    game = hexwar.load(write(tmp_path, counters=sheet))
+    assert (game.unit("r1").type, game.unit("gun").type) == ("infantry", "art.")
+
+
+def test_fog_says_why_it_does_not_apply(cli):
+    refusal = cli("play", write(Path("game")), "--set", "fog.enabled=true").refusal
+    assert "the stock rules hide nothing" in refusal

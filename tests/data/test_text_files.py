@@ -8,6 +8,7 @@ import pytest
 import hexwar_core as hexwar
 from hexwar_core import HexwarError
 from hexwar_core.api import D6, DataFolder, Sheet, read_table
+from hexwar_core.data.sheets import parse_number
 from toys import SKIRMISH
 
 COUNTERS, COMBAT, MAP = (
@@ -137,3 +138,16 @@ def test_a_folder_that_the_game_would_ignore_is_refused(tmp_path, load_with):
         hexwar.load(SKIRMISH, data=tmp_path)
     with pytest.raises(HexwarError, match=r'Did you mean "counters\.csv"'):
         load_with("counter.csv", COUNTERS)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("0.333333333333333", Fraction(1, 3)),
+        ("1,666666667", Fraction(5, 3)),
+        ("0.333", Fraction(333, 1000)),
+        ("0.33333334567", Fraction(33333334567, 10**11)),
+    ],
+)
+def test_a_spreadsheets_third_is_a_third(text, value):
+    assert parse_number(text) == value

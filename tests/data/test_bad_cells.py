@@ -1,0 +1,51 @@
+"""The bad cells of one sheet are reported together."""
+
+import pytest
+
+import hexwar_core as hexwar
+from classic.kit import COUNTERS, TABLE, TERRAIN, write
+from toys import SKIRMISH
+
+
+def faults(*arguments, **options):
+    with pytest.raises(hexwar.HexwarError) as caught:
+        hexwar.load(*arguments, **options)
+    return [line.partition(": ")[0].partition(", ")[2] for line in str(caught.value).splitlines()]
+
+
+@pytest.mark.parametrize(
+    ("changes", "places"),
+    [
+        (
+            {
+                "counters": COUNTERS.replace("6,3,4", "6,3,x")
+                .replace("b2,blue", "b2,green")
+                .replace("0102", "4242")
+            },
+            ['row 6, column "move"', 'row 9, column "side"', 'row 3, column "where"'],
+        ),
+        (
+            {"terrain": TERRAIN.replace("2,no", "2,nope").replace("lake,hex", "lake,wet")},
+            ['row 3, column "move armour"', 'row 5, column "kind"'],
+        ),
+        (
+            {"table": TABLE.replace("2,DR", "2,D?").replace("HX\n", "H\n")},
+            ['row 3, column "1:2"', 'row 11, column "4:1"'],
+        ),
+        ({"ground": {"swamp": "0202 0507"}}, ['row 3, column "2"', 'row 8, column "5"']),
+        (
+            {"counters": COUNTERS.replace("6,3,4", "#REF!,3,4").replace("0905,", "0905,,x")},
+            ['row 6, column "attack"', "row 12"],
+        ),
+        ({"counters": COUNTERS.replace("6,3,4", "6,3,x")}, ['row 6, column "move"']),
+    ],
+)
+def test_a_sheets_faults_are_told_together(tmp_path, changes, places):
+    assert faults(write(tmp_path, **changes)) == places
+
+
+def test_so_are_those_of_a_game_with_its_own_reader_up_to_ten(tmp_path):
+    rows = "".join(f"u{n},Unit,red,strong,1,1,0101\n" for n in range(30))
+    (tmp_path / "counters.csv").write_text(f"id,name,side,strength,steps,move,hex\n{rows}")
+    expected = [f'row {n}, column "strength"' for n in range(2, 12)]
+    assert faults(SKIRMISH, data=tmp_path) == [*expected, ""]
