@@ -11,11 +11,11 @@ from weakref import WeakValueDictionary
 
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.errors import HexwarError, NotApplicable
+from hexwar_core.loader.registry import Registry
 from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.importing import blaming_plugin, top_level
 from hexwar_core.plugin.options import Options, flatten, settle
-from hexwar_core.plugin.registry import Registry
 from hexwar_core.plugin.variants import Variant, resolve
 
 _loaded: WeakValueDictionary[str, Game] = WeakValueDictionary()

@@ -1,0 +1,1 @@
+"""Finding a game by its name or path, and loading it with the installed add-ons."""
