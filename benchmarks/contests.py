@@ -161,20 +161,17 @@ def growth(folder):
 
 
 def _child_seconds(folder, *arguments):
-    settings = {"PYTHONPYCACHEPREFIX": folder, "XDG_CACHE_HOME": folder}
-    environment = os.environ | settings | {"PYTHONDONTWRITEBYTECODE": ""}
+    environment = os.environ | {"PYTHONPYCACHEPREFIX": folder, "PYTHONDONTWRITEBYTECODE": ""}
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run([sys.executable, *arguments], env=environment, capture_output=True, check=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def start_up(folder, *, first=False):
-    """With `first`, the list of games has to be made again each time."""
+def start_up(folder):
+    """`hexwar games`, which imports every installed game, against the libraries alone."""
 
     def measure(number):
-        for kept in Path(folder).glob("hexwar/games-*.json") if first else ():
-            kept.unlink()
         return (
             _child_seconds(folder, "-m", "hexwar_core", "games"),
             _child_seconds(folder, "-c", "import typer, rich.console, rich.table, pydantic"),

@@ -46,9 +46,7 @@ def measures(games, folder):
     yield Measure("reach", "networkx", True, 5, lambda: searches().reach())
     yield Measure("flood", "networkx", True, 5, lambda: searches().flood())
     yield Measure("growth", "a tenth the size", False, 3, lambda: contests.growth(folder))
-    yield Measure("start-up", "bare imports", False, 2, lambda: contests.start_up(folder))
-    first = lambda: contests.start_up(folder, first=True)  # noqa: E731
-    yield Measure("start-up, list not kept", "bare imports", False, None, first)
+    yield Measure("start-up", "bare imports", False, None, lambda: contests.start_up(folder))
 
 
 def seconds(value):

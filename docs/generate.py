@@ -9,8 +9,8 @@ from mkdocs.structure.files import File
 
 import hexwar_core as hexwar
 from hexwar_core.cli.commands.map import set_up_picture
+from hexwar_core.loader.registry import Registry
 from hexwar_core.plugin.ledger import ledger
-from hexwar_core.plugin.registry import Registry
 
 
 def ledger_page(game):
@@ -28,8 +28,7 @@ def ledger_page(game):
 def combat_chart():
     """The chart of `hexwar combat --html`, for every installed game."""
     with TemporaryDirectory() as folder:
-        games = [definition.name for definition in Registry().installed()]
-        hexwar.combat(games).to_html(page := Path(folder, "combat.html"))
+        hexwar.combat(Registry().names()).to_html(page := Path(folder, "combat.html"))
         return re.search("<svg.*</svg>", page.read_text(encoding="utf-8"), re.DOTALL)[0]
 
 

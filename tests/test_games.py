@@ -7,7 +7,7 @@ import pytest
 
 import hexwar_core as hexwar
 from hexwar_core.api import Edit
-from hexwar_core.plugin import registry
+from hexwar_core.loader import registry
 from hexwar_core.plugin.options import STANDARD_OPTIONS
 
 PLUGINS = Path(__file__).parents[1] / "plugins"

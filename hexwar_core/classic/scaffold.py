@@ -6,7 +6,6 @@ from string import Template
 
 from hexwar_core.errors import HexwarError
 from hexwar_core.files.saving import write_folder
-from hexwar_core.plugin.registry import Registry
 
 _TEMPLATE = Path(__file__).with_name("template")
 _NAME = re.compile(r"[a-z][a-z0-9_-]*")
@@ -43,7 +42,5 @@ def write_game(name: str, parent: Path) -> Path:
             'and "_", starting with a letter, as in "river_war".'
         )
     folder, files = parent / name, _files(name)
-    if name in [game.name for game in Registry().installed()]:
-        raise HexwarError(f'A game called "{name}" is installed already. Choose another name.')
     write_folder(folder, {str(path): text.encode() for path, text in files.items()})
     return folder

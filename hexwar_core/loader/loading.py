@@ -14,12 +14,12 @@ from hexwar_core.errors import HexwarError, NotApplicable
 from hexwar_core.loader.registry import Registry
 from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.importing import blaming_plugin, top_level
+from hexwar_core.plugin.importing import USER_PREFIX, blaming_plugin, top_level
 from hexwar_core.plugin.options import Options, flatten, settle
 from hexwar_core.plugin.variants import Variant, resolve
 
 _loaded: WeakValueDictionary[str, Game] = WeakValueDictionary()
-"""Games that this process holds, so that unpickling many states of one game loads it once."""
+"""A cache of the games in use, so that unpickling many states of one game loads it once."""
 
 
 def load(
@@ -31,7 +31,8 @@ def load(
     """Load a game.
 
     Args:
-        game: An installed game's name, the path of a folder or `.py` file, or a plugin's module.
+        game: An installed game's name, the path of a folder or file, or a plugin's module.
+            If a different game's folder here has that name, write `installed:NAME` or `./NAME`.
         variants: Named variants, `.toml` or `.py` files, `KEY=VALUE` settings or `Variant`s.
         options: Settings by dotted name, such as `{"zoc.kind": "rigid"}`.
         data: A folder whose files stand in for the game's own.
@@ -41,7 +42,7 @@ def load(
     """
     registry = Registry()
     definition, module = registry.find(game)
-    named = registry.variants(definition)
+    named, bots = registry.variants(definition), registry.bots(definition)
     given = [variants] if isinstance(variants, str | Path | Variant) else list(variants)
     chosen = [resolve(variant, named, definition.name) for variant in given]
     names = [variant.name for variant in chosen]
@@ -58,17 +59,17 @@ def load(
             _combine(definition, chosen, settings),
             DataFolder(definition.data, folder, edits),
         )
-    loaded._bots = registry.bots(definition)
+    loaded._bots = bots
     loaded._named_variants = named
     loaded._version = registry.versions.get(module.__name__)
-    by_path = module.__name__.startswith("_hexwar_user_")
+    by_path = module.__name__.startswith(USER_PREFIX)
     source = Path(str(game)).resolve() if by_path and not isinstance(game, ModuleType) else None
     portable = [
         _portable(entry, variant, named) for entry, variant in zip(given, chosen, strict=True)
     ]
     token = f"{id(loaded)} {module.__name__} {names} {loaded.settings} {loaded.fingerprint}"
-    recipe = (token, source or module.__name__, portable, settings, folder and folder.resolve())
-    loaded._recipe, _loaded[token] = (_reload, recipe), loaded
+    arguments = (token, source or module.__name__, portable, settings, folder and folder.resolve())
+    loaded._recipe, _loaded[token] = (_reload, arguments), loaded
     return loaded
 
 

@@ -2,141 +2,223 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 import pluggy
 
-from hexwar_core.data.paths import namesakes
 from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.loader.game_paths import import_game, is_other_game, looks_like_path
+from hexwar_core.loader.offers import Offers
 from hexwar_core.plugin import hooks
 from hexwar_core.plugin.definition import GameDefinition
-from hexwar_core.plugin.importing import GAME_FILE, blaming_plugin, import_game
+from hexwar_core.plugin.importing import blaming_plugin
 from hexwar_core.plugin.variants import Variant
 
-T = TypeVar("T")
+INSTALLED = "installed:"
+"""Before a name, this means the installed game and never a folder."""
+
+SKIP = "HEXWAR_SKIP_PLUGINS"
+"""The environment variable that lists the entry points to leave out."""
+
+_HOOKS = [name for name in vars(hooks) if name.startswith("hexwar_")]
+
+
+class Found(NamedTuple):
+    definition: GameDefinition
+    module: ModuleType
 
 
 class Registry:
     """The installed plugins, and any others given to it.
 
     Attributes:
-        broken: The installed plugins that failed to import, and why. The others still work.
+        games: The installed games, by name.
+        broken: A message for each installed plugin that failed, by its name.
         versions: The version of the distribution that each installed module came in.
     """
 
     def __init__(self) -> None:
         self._manager = pluggy.PluginManager(hooks.GROUP)
         self._manager.add_hookspecs(hooks)
+        self.games: dict[str, Found] = {}
         self.broken: dict[str, str] = {}
         self.versions: dict[str, str] = {}
-        self._games: dict[str, tuple[GameDefinition, ModuleType]] = {}
-        for point in sorted(entry_points(group=hooks.GROUP), key=lambda point: point.name):
-            try:
-                self._install(point)
-            except (Exception, SystemExit) as error:
-                self.broken[point.name] = " ".join(f"{type(error).__name__}: {error}".split())
+        self._owners: dict[str, ModuleType] = {}
+        self._points: dict[str, str] = {}
+        for point in _entry_points():
+            self._install(point)
+        # Nothing is known of a plugin that did not register, so it might change any game.
+        self._unregistered = list(self.broken)
+        for module in self._game_plugins():
+            self._install_game(module)
 
     def _install(self, point: EntryPoint) -> None:
-        module = point.load()
         try:
-            definition = self._register(module)
-            if definition is not None:
-                _, first = self._games.setdefault(definition.name, (definition, module))
-                if first is not module:
-                    raise HexwarError(f'{first.__name__} defines "{definition.name}" already.')
-        except BaseException:
-            if self._manager.is_registered(module):
-                self._manager.unregister(module)
-            raise
-        self.versions[self._name(module)] = point.dist.version if point.dist else ""
+            with blaming_plugin("Importing it"):
+                self._register(plugin := point.load())
+        except (HexwarError, SystemExit) as error:
+            cause = "It called exit()" if isinstance(error, SystemExit) else _sentence(error)
+            self.broken[point.name] = (
+                f'The plugin "{point.name}" is broken. {cause}. It might change any game, so '
+                f"mend or uninstall it, or set {SKIP}={point.name} to go on without it."
+            )
+            return
+        name = self._manager.get_canonical_name(plugin)
+        self._points[name] = point.name
+        self.versions[name] = point.dist.version if point.dist else ""
 
-    def _name(self, plugin: object) -> str:
-        """A plugin may be any object, and only a module is sure to have a `__name__`."""
-        return self._manager.get_canonical_name(plugin)
+    def _install_game(self, module: ModuleType) -> None:
+        name = self._label(module)
+        try:
+            definition = self._define(module, name)
+        except (HexwarError, SystemExit) as error:
+            self.broken[name] = f'The game "{name}" is broken. {_sentence(error)}.'
+            self._owners.setdefault(name, module)
+            return
+        if definition is None:
+            return
+        first = self._owners.setdefault(definition.name, module)
+        if first is module:
+            self.games[definition.name] = Found(definition, module)
+        else:
+            self.games.pop(definition.name, None)
+            self.broken[definition.name] = (
+                f'The plugins "{self._label(first)}" and "{name}" both define the game '
+                f'"{definition.name}". Uninstall one, or name it in {SKIP}.'
+            )
 
-    def _register(self, module: ModuleType) -> GameDefinition | None:
-        if not self._manager.is_registered(module):
-            self._manager.register(module)
-        for caller in self._manager.get_hookcallers(module) or ():
-            if caller.spec is None and not all(i.optionalhook for i in caller.get_hookimpls()):
-                names = [name for name in vars(hooks) if name.startswith("hexwar_")]
-                raise HexwarError(unknown("hook", caller.name, names))
-        for hook in self._manager.hook.hexwar_game.get_hookimpls():
-            if hook.plugin is module and isinstance(found := hook.function(), GameDefinition):
-                return found
-        return None
+    def _register(self, plugin: object) -> None:
+        if self._manager.is_registered(plugin):
+            return
+        try:
+            self._manager.register(plugin)
+            self._manager.check_pending()
+            for hook in _HOOKS:
+                if hasattr(plugin, hook) and not self._manager.parse_hookimpl_opts(plugin, hook):
+                    raise HexwarError(f"The function {hook} is not marked with @hookimpl.")
+            if not self._manager.get_hookcallers(plugin):
+                raise HexwarError(
+                    "It has no hook. A game needs a `hexwar_game` hook, and an add-on "
+                    "`hexwar_variants` or `hexwar_bots`, marked with @hookimpl."
+                )
+        except (HexwarError, pluggy.PluginValidationError) as error:
+            callers = self._manager.get_hookcallers(plugin) or ()
+            misspelt = [caller.name for caller in callers if not caller.has_spec()]
+            if self._manager.is_registered(plugin):
+                self._manager.unregister(plugin)
+            cause = unknown("hook", misspelt[0], _HOOKS) if misspelt else str(error)
+            raise HexwarError(cause) from None
+
+    def _label(self, plugin: object) -> str:
+        """The name of an installed plugin's entry point. A plugin may be any object."""
+        name = self._manager.get_canonical_name(plugin)
+        return self._points.get(name, name)
+
+    def _game_plugins(self) -> list[Any]:
+        every = self._manager.hook.hexwar_game.get_hookimpls()
+        return [each.plugin for each in every if not (each.wrapper or each.hookwrapper)]
+
+    def _define(self, module: ModuleType, name: object) -> GameDefinition | None:
+        """Call `hexwar_game` on one plugin, inside the add-ons' wrappers."""
+        others = [plugin for plugin in self._game_plugins() if plugin is not module]
+        with blaming_plugin(f"Loading {name}"):
+            results = self._manager.subset_hook_caller("hexwar_game", others)()
+        match results:
+            case []:
+                return None
+            case [GameDefinition() as definition]:
+                return definition
+        raise HexwarError(
+            f"Loading {name} failed: the hook hexwar_game must return a GameDefinition, and a "
+            "wrapper of it a list that holds one."
+        )
 
     def installed(self) -> list[GameDefinition]:
-        return [definition for definition, _ in self._games.values()]
+        """Every installed game. It is an error if a broken plugin might be one more."""
+        if self.broken:
+            raise HexwarError(" ".join(self.broken.values()))
+        return [definition for definition, _ in self.games.values()]
 
-    def by_name(self, name: str) -> tuple[GameDefinition, ModuleType]:
+    def names(self) -> list[str]:
+        """For each installed game, the text by which `find` gives it."""
+        return [self.unambiguous(definition.name) for definition in self.installed()]
+
+    def unambiguous(self, name: str) -> str:
+        """An installed game's name, after `installed:` if a folder here could be meant by it."""
+        definition, module = self.by_name(name)
+        return INSTALLED + name if is_other_game(Path(name), module, definition.data) else name
+
+    def by_name(self, name: str) -> Found:
         """An installed game. Never a path, so a name from a stored file is safe to look up."""
-        if name in self._games:
-            return self._games[name]
         if name in self.broken:
-            raise HexwarError(f'The plugin "{name}" failed to import: {self.broken[name]}')
-        raise HexwarError(unknown("game", name, self._games))
+            raise HexwarError(self.broken[name])
+        self._require_add_ons(name)
+        if name not in self.games:
+            raise HexwarError(" ".join([unknown("game", name, self.games), *self.broken.values()]))
+        return self.games[name]
 
-    def find(self, game: str | Path | ModuleType) -> tuple[GameDefinition, ModuleType]:
+    def find(self, game: str | Path | ModuleType) -> Found:
         """A game by its installed name, its path or its module."""
-        if isinstance(game, ModuleType):
-            module = game
-        elif isinstance(game, str) and (game in self._games or not _looks_like_path(game)):
-            return self.by_name(game)
-        else:
-            module = import_game(Path(game))
-        with blaming_plugin(f"Loading {game}"):
-            definition = self._register(module)
+        if not isinstance(game, str):
+            return self._add(game)
+        if game.startswith(INSTALLED):
+            return self.by_name(game.removeprefix(INSTALLED))
+        if game in self.games and self.unambiguous(game) != game:
+            raise HexwarError(
+                f'"{game}" is both an installed game and a different game in a folder here. Write '
+                f"./{game} for the folder, or {INSTALLED}{game} for the installed game."
+            )
+        is_name = game in self.games or game in self.broken or not looks_like_path(game)
+        return self.by_name(game) if is_name else self._add(Path(game))
+
+    def _add(self, game: Path | ModuleType) -> Found:
+        module = game if isinstance(game, ModuleType) else import_game(game)
+        for name, found in self.games.items():
+            if found.module is module:
+                return self.by_name(name)
+        try:
+            self._register(module)
+        except HexwarError as error:
+            raise HexwarError(f"{game}: {error}") from None
+        definition = self._define(module, game)
         if definition is None:
             raise HexwarError(f"{game} defines no game: it needs a `hexwar_game` hook.")
-        # A working copy of an installed game brings its own variants and bots.
-        _, twin = self._games.get(definition.name, (None, module))
-        if twin is not module:
-            self._manager.unregister(twin)
-        return definition, sys.modules.get(module.__name__, module)
+        self._require_add_ons(definition.name)
+        # A working copy replaces the installed game, with that one's variants and bots.
+        if (installed := self._owners.get(definition.name, module)) is not module:
+            self._manager.unregister(installed)
+        self._owners[definition.name] = module
+        return Found(definition, module)
+
+    def _require_add_ons(self, game: str) -> None:
+        if failed := [self.broken[name] for name in self._unregistered if name != game]:
+            raise HexwarError(" ".join(failed))
 
     def variants(self, game: GameDefinition) -> dict[str, Variant]:
-        with blaming_plugin(f"Listing the variants of {game.name}"):
-            own = _by_name(game.variants)
-        return own | self.collect("hexwar_variants", game.name, _by_name)
+        """The game's own named variants, and those that plugins offer it."""
+        return self._offers(game).variants()
 
     def bots(self, game: GameDefinition) -> dict[str, Callable[[], Any]]:
-        return {**game.bots, **self.collect("hexwar_bots", game.name, dict)}
+        """The game's own bots, and those that plugins offer it."""
+        return self._offers(game).bots()
 
-    def collect(self, hook: str, game: str, read: Callable[[Any], dict[str, T]]) -> dict[str, T]:
-        """What the plugins offer a game, by name. One that fails stops only its own game."""
-        found: dict[str, T] = {}
-        every, failed = getattr(self._manager.hook, hook).get_hookimpls(), []
-        plain = [each for each in every if not (each.wrapper or each.hookwrapper)]
-        for each in plain:
-            owner = self._name(each.plugin)
-            try:
-                with blaming_plugin(f"The hook {hook}"):
-                    found |= read(each.function(*[game for _ in each.argnames]) or ())
-            except HexwarError as error:
-                _, own = self._games.get(game, (None, None))
-                if each.plugin is own or owner not in self.versions:
-                    raise
-                self.broken[owner] = str(error)
-                failed.append(each.plugin)
-        if len(plain) < len(every):
-            # Only pluggy's own call runs wrappers. The first of its results takes precedence.
-            with blaming_plugin(f"A wrapper of the hook {hook}"):
-                results = self._manager.subset_hook_caller(hook, failed)(game=game)
-                found = {k: v for result in reversed(results) for k, v in read(result).items()}
-        return found
+    def _offers(self, game: GameDefinition) -> Offers:
+        return Offers(self._manager, game, self._owners[game.name], self._label)
 
 
-def _by_name(variants: Iterable[Variant]) -> dict[str, Variant]:
-    return {variant.name: variant for variant in variants}
+def _entry_points() -> list[EntryPoint]:
+    points = sorted(entry_points(group=hooks.GROUP), key=lambda point: point.name)
+    names, skipped = [p.name for p in points], os.environ.get(SKIP, "").replace(",", " ").split()
+    for name in skipped:
+        if name not in names:
+            raise HexwarError(f"{SKIP}: {unknown('plugin', name, names)}")
+    return [point for point in points if point.name not in skipped]
 
 
-def _looks_like_path(text: str) -> bool:
-    path = Path(text)
-    is_game = any(namesakes(path, name) for name in ("__init__.py", GAME_FILE))
-    return path.suffix.lower() in (".py", ".toml") or path.name != text or is_game
+def _sentence(error: BaseException) -> str:
+    return " ".join(str(error).split()).rstrip(".")

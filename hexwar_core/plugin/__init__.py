@@ -1,1 +1,1 @@
-"""Hook specifications, the registry, options and variants, and the rule ledger."""
+"""What a plugin is made of: hooks, definitions, options, variants and the rule ledger."""

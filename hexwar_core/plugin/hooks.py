@@ -1,15 +1,12 @@
 """The hooks that a plugin may implement. pluggy calls them only while a game loads."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pluggy
 
-if TYPE_CHECKING:
-    from hexwar_core.plugin.definition import GameDefinition
-    from hexwar_core.plugin.variants import Variant
+from hexwar_core.plugin.definition import GameDefinition
+from hexwar_core.plugin.variants import Variant
 
 GROUP = "hexwar"
 
@@ -20,7 +17,7 @@ hookimpl = pluggy.HookimplMarker(GROUP)
 
 @hookspec
 def hexwar_game() -> GameDefinition | None:
-    """Return the game that this plugin defines."""
+    """Return the game that this plugin defines. A wrapper gets each game in a list of one."""
 
 
 @hookspec

@@ -10,12 +10,11 @@ from hashlib import blake2b
 from pathlib import Path
 from types import ModuleType, TracebackType
 
-from hexwar_core.data.paths import is_all_links, namesakes, require_inside
 from hexwar_core.errors import HexwarError, RuleError
-from hexwar_core.plugin.hooks import hookimpl
-from hexwar_core.plugin.selves import known_as, own_name
+from hexwar_core.plugin.code_digest import code_files
 
-GAME_FILE = "game.toml"
+USER_PREFIX = "_hexwar_user_"
+"""Starts the name of each module that is imported by its path."""
 
 _CORE = Path(__file__).parents[1]
 _LIBRARIES = {"pluggy", "pydantic"}
@@ -62,39 +61,23 @@ def blaming_plugin(what: str) -> Iterator[None]:
         ) from error
 
 
-def import_game(path: Path) -> ModuleType:
-    """The plugin at a path: Python code, or else a game file, for which one is made."""
-    file = next(iter(namesakes(path, GAME_FILE)), path / GAME_FILE) if path.is_dir() else path
-    if file.suffix.lower() != ".toml" or (path / "__init__.py").is_file():
-        return import_path(path)
-    if not file.is_file():
-        also = ", and no __init__.py beside it" if path.is_dir() else ""
-        raise HexwarError(f"There is no file {file}{also}.")
-    if path.is_dir() and not is_all_links(path):
-        require_inside(file, path)
-    code = blake2b(str(file.resolve()).encode(errors="replace"), digest_size=6)
-    module = ModuleType(f"_hexwar_user_{code.hexdigest()}")
-    # By name, since the stock rules are a layer above this one.
-    definition = importlib.import_module("hexwar_core.api").classic_game(file)
-    module.__dict__["hexwar_game"] = hookimpl(lambda: definition)
-    sys.modules[module.__name__] = module
-    return module
+def module_name(file: Path, source: bytes = b"") -> str:
+    """A name for the module of a user's file, which changes with its path and its source."""
+    place = str(file.resolve()).encode(errors="replace")
+    return USER_PREFIX + blake2b(place + source, digest_size=6).hexdigest()
 
 
 def import_path(path: Path) -> ModuleType:
-    """Import a `.py` file, or a folder with an `__init__.py`, anew if its code has changed."""
+    """Import a `.py` file, or a folder with an `__init__.py`, again if its code has changed."""
     start = path / "__init__.py" if path.is_dir() else path
     if not start.is_file():
         raise HexwarError(f"There is no file {start}.")
     if start.suffix != ".py":
         raise HexwarError(f"{start} is not a Python file.")
-    code = blake2b(str(start.resolve()).encode(errors="replace"), digest_size=6)
     try:
-        sources = [file.read_bytes() for file in (_sources(path) if path.is_dir() else [start])]
+        name = module_name(start, b"".join(file.read_bytes() for file in code_files(path)))
     except OSError as error:
         raise HexwarError(f"Cannot read {error.filename}: {error.strerror}.") from None
-    code.update(b"".join(sources))
-    name = f"_hexwar_user_{code.hexdigest()}"
     if name in sys.modules:
         return sys.modules[name]
     spec = importlib.util.spec_from_file_location(name, start.resolve())
@@ -102,8 +85,7 @@ def import_path(path: Path) -> ModuleType:
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     try:
         # Compiled here, since a cached .pyc misses an edit made within the same second.
-        with known_as(own_name(path, sources) if path.is_dir() else None, name):
-            exec(compile(start.read_bytes(), str(start.resolve()), "exec"), module.__dict__)
+        exec(compile(start.read_bytes(), str(start.resolve()), "exec"), module.__dict__)
     except (Exception, SystemExit) as error:
         for loaded in [each for each in sys.modules if each.startswith(f"{name}.")]:
             del sys.modules[loaded]
@@ -113,14 +95,13 @@ def import_path(path: Path) -> ModuleType:
     return module
 
 
-def _sources(package: Path) -> list[Path]:
-    inner = sorted(file.parent for file in package.glob("*/__init__.py"))
-    return [*sorted(package.glob("*.py")), *(file for each in inner for file in _sources(each))]
+def with_submodules(module: ModuleType) -> list[ModuleType]:
+    """A module, and those of its submodules that have been imported."""
+    prefix = f"{module.__name__}."
+    return [module, *(sys.modules[name] for name in sorted(sys.modules) if name.startswith(prefix))]
 
 
 def top_level(module: ModuleType) -> Iterator[object]:
     """Every value at the top level of a module and of its imported submodules."""
-    prefix = f"{module.__name__}."
-    inner = [sys.modules[name] for name in sorted(sys.modules) if name.startswith(prefix)]
-    for each in (module, *inner):
+    for each in with_submodules(module):
         yield from vars(each).values()

@@ -1,8 +1,7 @@
-"""Finding games by entry point and by path, and the rule ledger."""
+"""Games that are given by their path, the hooks' descriptions and the rule ledger."""
 
 import inspect
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -12,66 +11,6 @@ from hexwar_core.plugin import hooks
 from toys import RACE, SKIRMISH
 
 SOURCE = Path(RACE).read_text()
-HOOK = "from hexwar_core.api import hookimpl\n@hookimpl\n"
-
-
-@pytest.fixture
-def install(tmp_path, monkeypatch):
-    """Installs plugins, given as source code, under their entry points."""
-
-    def add(**sources):
-        info = tmp_path / "site" / "toy-1.0.dist-info"
-        info.mkdir(parents=True)
-        (info / "METADATA").write_text("Metadata-Version: 2.1\nName: toy\nVersion: 1.0\n")
-        points = "".join(f"{name} = {name}\n" for name in sources)
-        (info / "entry_points.txt").write_text(f"[hexwar]\n{points}")
-        for name, source in sources.items():
-            (info.parent / f"{name}.py").write_text(source)
-        monkeypatch.syspath_prepend(info.parent)
-
-    yield add
-    for name in ("race", "spoilt", "extra"):
-        sys.modules.pop(name, None)
-
-
-@pytest.mark.parametrize(
-    "source",
-    [
-        "import no_such_library",
-        "def (",
-        "raise SystemExit(3)",
-        HOOK + "def hexwar_game(): 1 / 0",
-        HOOK + "def hexwar_variants(game): 1 / 0",
-        HOOK + "def hexwar_variants(wrong): pass",
-        HOOK + "def hexwar_variant(game): pass",
-        SOURCE,
-    ],
-    ids=["import", "syntax", "exit", "game", "variants", "argument", "misspelt hook", "same name"],
-)
-def test_a_broken_plugin_is_named_and_the_others_run(cli, install, source):
-    install(race=SOURCE, spoilt=source)
-    listing = cli("games", "--json")
-    assert "race" in [game["name"] for game in listing.json]
-    assert '"spoilt"' in listing.err and listing.err.count("\n") == 1
-    assert cli("play", "race", "--json").json["turns"] == 3
-
-
-def test_asking_for_a_broken_plugin_gives_the_cause(cli, install):
-    install(spoilt="import no_such_library")
-    assert "no_such_library" in cli("play", "spoilt").refusal
-
-
-def test_one_plugin_adds_variants_and_bots_to_anothers_game(cli, install):
-    extra = (
-        "from hexwar_core.api import Variant\n"
-        "class Walker:\n    def choose(self, view, actions): return 'walk'\n"
-        f"{HOOK}def hexwar_bots(game): return {{'walker': Walker}}\n"
-        f"{HOOK}def hexwar_variants(game): return [Variant('long', options={{'turns.delta': 2}})]"
-    )
-    install(race=SOURCE, extra=extra)
-    played = cli("play", "race", "--variant", "long", "--bot", "walker", "--record", "r", "--json")
-    assert played.json["scores"] == {"hare": 6, "tortoise": 6}
-    assert cli("replay", "r", "--verify").status == 0
 
 
 def test_a_file_plays_by_its_path_and_an_edit_to_it_is_seen(tmp_path):

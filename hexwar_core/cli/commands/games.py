@@ -1,14 +1,24 @@
 from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import print_json, print_table, remark
+from hexwar_core.errors import HexwarError
 
 
 def command(json: Json = False) -> None:
     """List the installed games."""
-    from hexwar_core.plugin.listing import installed_games
+    from hexwar_core.loader.registry import Registry
 
-    games, broken = installed_games()
-    for name, cause in broken.items():
-        remark(f'The plugin "{name}" is broken: {cause}')
+    registry, games = Registry(), []
+    for message in registry.broken.values():
+        remark(message)
+    for game, _ in registry.games.values():
+        try:
+            variants = list(registry.variants(game))
+            registry.bots(game)
+        except HexwarError as error:
+            remark(str(error))
+            continue
+        names = {"sides": list(game.sides), "scenarios": list(game.scenarios), "variants": variants}
+        games.append({"name": game.name, "title": game.title, **names})
     if json:
         return print_json(games)
     rows = [[v if isinstance(v, str) else ", ".join(v) for v in game.values()] for game in games]

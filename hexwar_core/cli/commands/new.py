@@ -5,6 +5,7 @@ import typer
 
 from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import print_json
+from hexwar_core.errors import HexwarError
 from hexwar_core.files.terminal import command_line
 
 
@@ -15,7 +16,10 @@ def command(
 ) -> None:
     """Write a small, complete game to start your own from."""
     from hexwar_core.classic.scaffold import write_game
+    from hexwar_core.loader.registry import Registry
 
+    if name in Registry().games:
+        raise HexwarError(f'A game called "{name}" is installed already. Choose another name.')
     folder = write_game(name, dir)
     if json:
         return print_json({"path": str(folder.resolve())})

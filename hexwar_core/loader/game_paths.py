@@ -1,0 +1,70 @@
+"""Games that are given by their path: a Python file, a game file, or a folder with either."""
+
+import sys
+from pathlib import Path
+from traceback import extract_tb
+from types import ModuleType
+
+from hexwar_core.classic.definition import classic_game
+from hexwar_core.data.paths import namesakes
+from hexwar_core.errors import HexwarError
+from hexwar_core.loader.self_imports import refuse_self_imports
+from hexwar_core.plugin.code_digest import code_files, files_digest
+from hexwar_core.plugin.hooks import hookimpl
+from hexwar_core.plugin.importing import import_path, module_name, with_submodules
+
+GAME_FILE = "game.toml"
+
+
+def looks_like_path(text: str) -> bool:
+    path = Path(text)
+    has_start = any(namesakes(path, name) for name in ("__init__.py", GAME_FILE))
+    return path.suffix.lower() in (".py", ".toml") or path.name != text or has_start
+
+
+def is_other_game(folder: Path, installed: ModuleType, data: Path | None) -> bool:
+    """Whether a folder holds a game whose code or data differ from an installed game's.
+
+    None of the folder's code is run.
+    """
+    if not (folder / "__init__.py").is_file():
+        return bool(namesakes(folder, GAME_FILE))
+    if not any(b"hexwar_game" in file.read_bytes() for file in code_files(folder)):
+        return False
+    home = Path(getattr(installed, "__file__", None) or "").resolve().parent
+    inner = data.resolve() if data else home.parent
+
+    def digest(root: Path) -> str:
+        sheets = (root / inner.relative_to(home)).rglob("*") if inner.is_relative_to(home) else ()
+        files = {*code_files(root), *sheets}
+        return files_digest(sorted(file for file in files if file.suffix != ".pyc"))
+
+    return folder.resolve() != home and digest(folder) != digest(home)
+
+
+def import_game(path: Path) -> ModuleType:
+    """The plugin at a path: Python code, or else a game file, for which one is made."""
+    if (path / "__init__.py").is_file():
+        return _import_package(path)
+    file = next(iter(namesakes(path, GAME_FILE)), path / GAME_FILE) if path.is_dir() else path
+    if file.suffix.lower() != ".toml":
+        return import_path(path)
+    if not file.is_file():
+        also = ", and no __init__.py beside it" if path.is_dir() else ""
+        raise HexwarError(f"There is no file {file}{also}.")
+    definition, module = classic_game(file), ModuleType(module_name(file))
+    module.__dict__["hexwar_game"] = hookimpl(lambda: definition)
+    sys.modules[module.__name__] = module
+    return module
+
+
+def _import_package(folder: Path) -> ModuleType:
+    """Only the files that the game imports are checked: its tests may import it by name."""
+    try:
+        module = import_path(folder)
+    except HexwarError as error:
+        frames = extract_tb(error.__cause__.__traceback__) if error.__cause__ else []
+        refuse_self_imports(folder, [frame.filename for frame in frames])
+        raise
+    refuse_self_imports(folder, [each.__file__ or "" for each in with_submodules(module)])
+    return module
