@@ -14,7 +14,8 @@ _HELP = """Type an action, such as one of those after ">", or several with ";" b
   look HEX    one hex: its terrain, neighbours and units
   actions     every legal action
   undo        take back your last decision
-  quit        stop here; with --record, --resume goes on later"""
+  quit        stop here; the game is saved, and --resume goes on with it"""
+_CLEAR_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
 
 
 class Undo(Exception):
@@ -29,6 +30,30 @@ class Quit(Exception):
         self.input_ended = input_ended
 
 
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def hand_over(side: str) -> None:
+    """At a terminal, remove all that the last person saw and typed, and wait for the next."""
+    if not sys.stdin.isatty():
+        return
+    _wait(f"\n{side} is next. Press Enter to clear the screen. ")
+    # The process's own streams, since the command's do not pass on control codes.
+    for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
+        if stream.isatty():
+            print(_CLEAR_SCREEN_AND_SCROLLBACK, end="", file=stream, flush=True)
+    with suppress(ImportError):
+        import_module("readline").clear_history()
+    _wait(f"Give the terminal to {side}, who then presses Enter. ")
+
+
+def _wait(prompt: str) -> None:
+    line = _read_line(prompt)
+    if not line or line.strip().casefold() in ("quit", "exit"):
+        raise Quit
+
+
 class Human:
     """Prompts on standard error and reads standard input, so that `--json` output stays clean."""
 
@@ -37,18 +62,15 @@ class Human:
         self._asked_at: int | None = None
 
     def begin(self, side: str, seed: int) -> None:
-        self.say(f'You play {side}. Type "help" for the commands.')
-
-    def say(self, text: str) -> None:
-        print(text, file=sys.stderr, flush=True)
+        say(f'You play {side}. Type "help" for the commands.')
 
     def refused(self, error: HexwarError) -> None:
         self._typed_ahead.clear()
-        self.say(str(error))
+        say(str(error))
 
     def choose(self, view: View, actions: Sequence[Action]) -> str:
         if not self._typed_ahead and self._asked_at != view.decisions:
-            self.say(f"\n{view.to_text(units=False)}")
+            say(f"\n{view.to_text(units=False)}")
             self._asked_at = view.decisions
         while True:
             text = self._next_command(view.side)
@@ -59,11 +81,11 @@ class Human:
             if word in ("quit", "exit"):
                 raise Quit
             if word in ("help", "?"):
-                self.say(_HELP)
+                say(_HELP)
             elif word == "actions":
-                self.say(", ".join(map(str, actions)))
+                say(", ".join(map(str, actions)))
             elif word == "look":
-                self.say(_look(view, rest) if rest else view.to_text())
+                say(_look(view, rest) if rest else view.to_text())
             else:
                 return text
 
@@ -71,7 +93,7 @@ class Human:
         while not self._typed_ahead:
             line = _read_line(f"{side}> ")
             if not line:
-                self.say("")
+                say("")
                 raise Quit(input_ended=True)
             parts = line.removeprefix("\ufeff").split(";")
             self._typed_ahead = [" ".join(part.split()) for part in parts if part.strip()]

@@ -30,7 +30,7 @@ class Destinations(NamedTuple):
 
 
 def state_at(record: Record, game: Game, at: int | None) -> tuple[State, str | None]:
-    """The game after `at` decisions under today's rules, and where those part from the record.
+    """The game after `at` decisions under today's rules, and where those differ from the record.
 
     Rules are changed while they are debugged, so play goes on as long as the decisions are legal.
     """
@@ -39,16 +39,11 @@ def state_at(record: Record, game: Game, at: int | None) -> tuple[State, str | N
         again.state._runner.observer = None
         return again.state, None
     state = game.start(record.header.scenario, record.header.seed)
-    for action in actions_of(record, at):
+    for action in record.actions(at):
         if action not in state.legal_actions():
             raise RuleError(f"The record cannot be played that far again: {again.difference}")
         state.apply(action)
     return state, again.difference
-
-
-def actions_of(record: Record, at: int | None) -> list[str]:
-    firsts = (entry.lines[0] for entry in record.up_to(at))
-    return [line["action"] for line in firsts if line["type"] == "answer"]
 
 
 def _moving(state: State, unit: Unit) -> Verb | None:
@@ -78,10 +73,10 @@ def _about_to_move(state: State, unit: Unit, depth: int = 2) -> tuple[State, Ver
             legal.find(verb) for verb in legal.verbs if verb.takes is None and verb is not END
         ]
     for action in filter(None, picks if depth else ()):
-        twin = state.clone()
-        twin.apply(action)
-        unchanged = twin.to_act == state.to_act and twin.game.where(unit) == hex
-        if unchanged and (found := _about_to_move(twin, unit, depth - 1)):
+        after = state.clone()
+        after.apply(action)
+        unchanged = after.to_act == state.to_act and after.game.where(unit) == hex
+        if unchanged and (found := _about_to_move(after, unit, depth - 1)):
             return found
     return None
 
@@ -122,8 +117,8 @@ def _literal(value: object) -> str:
     return json.dumps(value) if isinstance(value, str) and value.isascii() else repr(value)
 
 
-def _variants(record: Record, files: Mapping[str, str]) -> Iterator[str]:
-    for stored in record.header.variants:
+def _variants(record: Record, until: int, files: Mapping[str, str]) -> Iterator[str]:
+    for stored in record.played_with(until)[-1].variants:
         if stored.name in files:
             yield f"HERE / {_literal(files[stored.name])}"
         elif stored.code != "none":
@@ -141,7 +136,8 @@ def pytest_case(
     `source` is the game's path, `files` are code variants by name, and `data` is the user's data
     folder, all as seen from the test.
     """
-    header, game, variants = record.header, state.game, ", ".join(_variants(record, files))
+    header, game = record.header, state.game
+    variants = ", ".join(_variants(record, state.decisions, files))
     loading = [
         _literal(header.game) if source is None else f"HERE / {_literal(source)}",
         *([f"variants=[{variants}]"] if variants else []),
@@ -156,7 +152,7 @@ def pytest_case(
         *(["from hexwar_core.api import Edit, Variant"] if "Edit(" in variants else []),
         "\nHERE = Path(__file__).parent" if by_path else "",
         "ACTIONS = [",
-        *(f"    {_literal(action)}," for action in actions_of(record, state.decisions)),
+        *(f"    {_literal(action)}," for action in record.actions(state.decisions)),
         "]\n\n",
         f"def test_after_{state.decisions}_decisions():",
         "    game = hexwar.load(",

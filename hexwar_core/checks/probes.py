@@ -23,7 +23,8 @@ from hexwar_core.grid.bitset import BitSet
 from hexwar_core.match.play import Match
 from hexwar_core.plugin.game import Game
 from hexwar_core.records.format import Record
-from hexwar_core.records.verify import rejoin, replay
+from hexwar_core.records.resume import restore
+from hexwar_core.records.verify import replay
 
 
 class Fault(Exception):
@@ -152,7 +153,7 @@ def records(game: Game, scenario: str, seed: int, bots: Mapping[str, BotSpec], d
             raise Fault(difference.replace(str(path), "the record"))
         rest = record.entries[len(record.entries) // 2 + 1 :]
         del record.entries[len(record.entries) // 2 + 1 :]
-        state, _, _ = rejoin(record, game)
+        state, _ = restore(record, game)
         state._runner.observer = None
         for entry in rest:
             state.apply(entry.lines[0]["action"])

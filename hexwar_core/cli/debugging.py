@@ -1,51 +1,74 @@
 """A recorded moment played again, for the commands that look into one."""
 
-from __future__ import annotations
-
 import os
-from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hexwar_core.cli.flags import Data, GameFlags, Variants
 from hexwar_core.cli.output import remark
 from hexwar_core.errors import RuleError
 
 if TYPE_CHECKING:
     from hexwar_core.engine.state import State
-    from hexwar_core.match.setup import Setup, VariantSpec
+    from hexwar_core.match.setup import Setup
     from hexwar_core.plugin.game import Game
     from hexwar_core.records.format import Record
+    from hexwar_core.records.viewer import Viewer
 
 _CALLS_SHOWN = 4
 
 RecordFile = Annotated[Path, typer.Argument(metavar="FILE", help="A record.")]
-OtherGame = Annotated[
-    str | None, typer.Option("--game", metavar="PATH", help="The game, if it is not installed.")
-]
 
 
-def open_moment(
-    file: Path,
-    at: int | None,
-    game: str | None,
-    variants: Sequence[VariantSpec] | None,
-    data: Path | None,
-) -> tuple[Record, Game, State]:
-    from hexwar_core.checks.debugging import state_at
+@dataclass(frozen=True)
+class RecordedGameFlags:
+    """The code and data that a record names but never opens, so that they are given again."""
+
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="PATH", help="The game, if it is not installed.")
+    ] = None
+    variant: Variants = None
+    data: Data = None
+
+    def setup(self) -> "Setup":
+        return GameFlags(self.variant, None, self.data).setup(self.game or "")
+
+
+def open_record(file: Path, asked: str | None, at: int | None) -> tuple["Record", "Viewer"]:
     from hexwar_core.records.format import Record
-    from hexwar_core.records.verify import game_of
+    from hexwar_core.records.viewer import Viewer
 
     record = Record(file)
-    loaded = game_of(record, game, variants or (), data)
-    state, difference = state_at(record, loaded, at)
+    viewer = Viewer.of(record, asked)
+    viewer.check_moment(record, at)
+    return record, viewer
+
+
+def load_recorded(record: "Record", setup: "Setup", at: int | None) -> tuple["Game", str]:
+    """A record's game, and a sentence on any other code or data that it was played with."""
+    from hexwar_core.records.code_and_data import game_of, what_changed
+
+    record.up_to(at)
+    game = game_of(record, setup.name or None, setup.variants, setup.data, at)
+    if changed := what_changed(record, game, record.played_with(at)):
+        remark(changed)
+    return game, changed
+
+
+def open_moment(record: "Record", setup: "Setup", at: int | None) -> tuple["Game", "State"]:
+    from hexwar_core.checks.debugging import state_at
+
+    game, _ = load_recorded(record, setup, at)
+    state, difference = state_at(record, game, at)
     if difference is not None:
         remark(f"Today's rules play this game differently: {difference}")
-    return record, loaded, state
+    return game, state
 
 
-def write_test(path: Path, record: Record, game: Game, state: State, setup: Setup) -> None:
+def write_test(path: Path, record: "Record", game: "Game", state: "State", setup: "Setup") -> None:
     from hexwar_core.checks.debugging import pytest_case
     from hexwar_core.files.saving import replace_files, writing
 
@@ -75,14 +98,13 @@ def show_crash(error: Exception, cause: BaseException) -> None:
             remark(f"  {Path(code.co_filename).name}:{line} in {code.co_name}: {source}")
 
 
-def debug(record: Record, game: Game, state: State) -> None:
+def debug(record: "Record", game: "Game", state: "State") -> None:
     """Open Python's debugger: in the rule that crashed, if the record's next action did."""
     import pdb
 
-    from hexwar_core.checks.debugging import actions_of
     from hexwar_core.plugin.importing import users_frames
 
-    action = next(iter(actions_of(record, None)[state.decisions :]), record.failed_action)
+    action = next(iter(record.actions()[state.decisions :]), record.failed_action)
     if action is not None and state.decisions == record.decisions:
         try:
             state.clone().apply(action)

@@ -1,4 +1,4 @@
-"""What a record keeps so that it can be drawn with no rule code."""
+"""What a record stores so that it can be drawn with no rule code."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ def _style(game: Game) -> Style:
 
 
 def display(game: Game, scenario: str) -> dict[str, Any]:
-    """The header's part."""
+    """The header's `display`."""
     style, played, regions = _style(game), game.scenario(scenario), dict(game.board.regions)
     if OBJECTIVES in regions:
         regions[OBJECTIVES] = objectives(game, played.name)
@@ -47,7 +47,7 @@ def display(game: Game, scenario: str) -> dict[str, Any]:
     }
 
 
-class Showing:
+class SceneTracker:
     """Called with the game in play, it gives the patch to each viewer's scene."""
 
     def __init__(self, game: Game, record: Record | None = None) -> None:
@@ -97,5 +97,5 @@ def _read(
 ) -> dict[str, Any]:
     try:
         return {str(key): plain(value) for key, value in hook(game).items()} if hook else {}
-    except Exception:  # half way through a set-up, say, there may be nothing to tell
+    except Exception:  # half way through a set-up, say, there may be nothing to report
         return {}

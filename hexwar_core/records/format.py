@@ -1,131 +1,72 @@
-"""Reads a record, with no rule code. `docs/records.md` describes the format."""
+"""Reads a record, with no rule code."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+import codecs
+import json
+from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
-
-from hexwar_core.data import limits
-from hexwar_core.data.edits import Edit
 from hexwar_core.data.maps import board_from_dict
-from hexwar_core.data.text import decode, read_bytes, refuse_newer, validate
+from hexwar_core.data.text import read_bytes, refuse_newer, validate
+from hexwar_core.engine.events import TALLY
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.ruleset import number_units
 from hexwar_core.engine.snapshots import Codec
 from hexwar_core.errors import DataError, HexwarError, unknown
+from hexwar_core.records.schema import (
+    FORMAT,
+    VERSION,
+    Header,
+    Line,
+    PlayedWith,
+    Players,
+    Remark,
+    StoredLine,
+)
+from hexwar_core.render.scenes import SECRET
 
-FORMAT = "hexwar-record"
-VERSION = 1
-_FRACTION = re.compile(r"-?\d+(/\d+)?")
+MAX_BYTES = 500_000_000
+_MAX_DEPTH = 100
+_TOO_DEEP = f"this line is nested more than {_MAX_DEPTH} deep"
 _DAMAGE = (HexwarError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
-class StoredVariant(BaseModel):
-    """A variant as a record keeps it. Options and edits are data; code is only named."""
-
-    name: str
-    edits: list[Edit] = []
-    code: Literal["none", "installed", "given"] = "none"
-
-
-class _Stored(BaseModel):
-    """Strict, because the lines are used as they were written, not as pydantic converts them."""
-
-    model_config = ConfigDict(strict=True)
+def _read_text(path: Path) -> str:
+    """A record is UTF-8, but an editor may have saved it as UTF-16, or with other line ends."""
+    raw = read_bytes(path, MAX_BYTES)
+    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = raw.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
-class Header(_Stored):
-    format: str
-    version: int = Field(ge=1)
-    game: str
-    title: str = ""
-    installed: bool
-    versions: dict[str, str]
-    scenario: str
-    options: dict[str, Any]
-    variants: list[StoredVariant]
-    fingerprint: str
-    own_data: bool
-    seed: int
-    bots: dict[str, str]
-    sides: list[str]
-    units: list[dict[str, Any]]
-    board: dict[str, Any]
-    display: dict[str, Any] | None = None
+def _parse(row: str) -> Any:
+    """A line's JSON. A `ValueError` says why it has none that can be worked with."""
+    try:
+        data = json.loads(row)
+    except RecursionError:
+        raise ValueError(_TOO_DEEP) from None
+    except ValueError:
+        raise ValueError("this line is not JSON") from None
+    level = [data] if isinstance(data, dict | list) else []
+    for _ in range(_MAX_DEPTH):
+        groups = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for group in groups for item in group if isinstance(item, dict | list)]
+        if not level:
+            return data
+    raise ValueError(_TOO_DEEP)
 
 
-class _Event(_Stored):
-    kind: str
-    rule: str | None
-    facts: dict[str, Any]
-    text: str = ""
-    depth: int = Field(0, ge=0, le=20)
-    seen_by: list[str] = []
-    versions: dict[str, _Event] = Field({}, alias="as")
-
-    @model_validator(mode="after")
-    def _can_be_told(self) -> Self:
-        if len(self.model_fields_set & {"text", "depth"}) == 1:
-            raise ValueError("an event's text and depth go together")
-        return self
-
-
-class _Result(_Stored):
-    winner: str | None
-    level: str
-    scores: dict[str, float]
-
-
-def _storable(value: Any) -> Any:
-    """`Fraction` would work out an exponent of any size."""
-    for inner in value.values() if isinstance(value, dict) else value:
-        if isinstance(inner, list):
-            _storable(inner)
-        elif isinstance(inner, dict) and not _FRACTION.fullmatch(str(inner.get("fraction", 1))):
-            raise ValueError("a fraction should be like 1/3")
-    return value
-
-
-class _Changes(_Stored):
-    """The parts that `Codec.apply` would take on trust."""
-
-    turn: int = 0
-    phase: str = ""
-    side: str | None = None
-    waiting: list[str] = []
-    result: _Result | None = None
-    rolled: dict[str, int | None] = {}
-    vars: Annotated[dict[str, list[Any] | None], AfterValidator(_storable)] = {}
-
-
-class _Bookmark(_Stored):
-    n: int
-    step: str
-    answers: list[int | str]
-    back: _Changes
-
-
-class _Line(_Stored):
-    type: Literal["start", "answer", "forced", "chance", "undo", "resume", "failure", "result"]
-    side: str | None = None
-    kind: str | None = None
-    action: str | None = None
-    events: list[_Event] = []
-    changes: _Changes = _Changes()
-    shown: dict[str, dict[str, dict[str, Any]]] = {}
-    at: _Bookmark | None = None
-
-    @model_validator(mode="after")
-    def _is_complete(self) -> Self:
-        if self.type in ("answer", "forced") and None in (self.side, self.kind, self.action):
-            raise ValueError("an answer needs a side, a kind and an action")
-        return self
+def seen_by(side: str | None, event: Mapping[str, Any]) -> Mapping[str, Any] | None:
+    """A stored event as one side saw it, or `None` if it did not. With no side, it is whole."""
+    if side is None:
+        return event
+    return event.get("as", {}).get(side, event) if side in event.get("seen_by", [side]) else None
 
 
 @dataclass
@@ -133,7 +74,15 @@ class Entry:
     """The start, a resumption or one asked decision, with all that followed by itself."""
 
     line: int
-    lines: list[dict[str, Any]]
+    lines: list[Line]
+
+    @property
+    def type(self) -> str:
+        return str(self.lines[0]["type"])
+
+    @property
+    def events(self) -> list[dict[str, Any]]:
+        return [event for line in self.lines for event in line.get("events", ())]
 
     @property
     def at(self) -> dict[str, Any]:
@@ -147,6 +96,8 @@ class Record:
     Attributes:
         header: What was played, and how.
         entries: The start, then each decision.
+        players: Who played each side: at the start, and then after each change.
+        finished: Whether the game has ended.
         failure: The error that stopped the game, if one did.
         failed_action: The action that set that error off, if one did.
         whole: The text up to the last complete entry.
@@ -155,20 +106,19 @@ class Record:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        text = decode(read_bytes(path, limits.RECORD_BYTES))
-        limits.require(path, text.count("\n"), limits.LINES, "lines")
-        rows = text.split("\n")
+        rows = _read_text(path).split("\n")
         self.entries: list[Entry] = []
         self.failure: str | None = None
         self.failed_action: str | None = None
         self._stated_result: tuple[int, dict[str, Any]] | None = None
         self.header = self._read_header(rows)
+        self.players = [self.header.bots]
+        self._played_with: list[tuple[int, PlayedWith]] = []
         used = self._read_lines(rows)
         self.whole = "".join(f"{row}\n" for row in rows[:used])
         self.cut_off = any(row.strip() for row in rows[used:])
         if not self.entries:
             raise DataError(f"{path} ends before the game starts: it holds only a header.")
-        limits.require(path, len(self.header.units), limits.UNITS, "units")
         try:
             self.board = board_from_dict(self.header.board)
             fields = ("id", "name", "side", "steps")
@@ -178,22 +128,26 @@ class Record:
             self._codec.blank()
         except _DAMAGE as error:
             raise self._damaged(1, f"its board or units cannot be read ({error})") from None
-        self._check_result()
+        summary = self.summary()
+        self.finished = summary["level"] is not None
+        self._check_result(summary)
+
+    def _damage_at(self, line: int) -> str:
+        return f"{self.path}, line {line}: the record is damaged"
 
     def _damaged(self, line: int, cause: str) -> DataError:
-        return DataError(f"{self.path}, line {line}: the record is damaged: {cause}.")
+        return DataError(f"{self._damage_at(line)}: {cause}.")
 
     def _read_header(self, rows: list[str]) -> Header:
+        refusal = f"{self.path}, line 1: this is not a hexwar record, or its header is damaged"
         try:
-            data = limits.parse_json(self.path, next((row for row in rows if row.strip()), ""))
-        except ValueError:
-            data = None
+            data = _parse(next((row for row in rows if row.strip()), ""))
+        except ValueError as error:
+            raise DataError(f"{refusal}: {error}.") from None
         if not isinstance(data, dict) or data.get("format") != FORMAT:
-            raise DataError(
-                f"{self.path}, line 1: this is not a hexwar record, or its header is damaged."
-            )
+            raise DataError(f"{refusal}.")
         refuse_newer(self.path, "a record", data.get("version"), VERSION)
-        return validate(Header, data, f"{self.path}, line 1: the record is damaged")
+        return validate(Header, data, self._damage_at(1))
 
     def _read_lines(self, rows: list[str]) -> int:
         """Fill `entries`, and return how many rows hold complete ones."""
@@ -201,18 +155,18 @@ class Record:
         used, pending = filled[0][0], None
         for number, row in filled[1:]:
             try:
-                data = limits.parse_json(f"{self.path}, line {number}", row)
-            except ValueError:
+                data = _parse(row)
+            except ValueError as error:
                 if number == len(rows):  # no line end: a crash cut it off
                     break
-                raise self._damaged(number, "this line is not JSON") from None
-            line = validate(_Line, data, f"{self.path}, line {number}: the record is damaged")
+                raise self._damaged(number, str(error)) from None
+            line = validate(StoredLine, data, self._damage_at(number))
             follows = line.type in ("forced", "chance")
             if self._stated_result is not None:
                 raise self._damaged(number, "this line comes after the result")
             if follows != (pending is not None):
                 raise self._damaged(number, "a line before this one is missing")
-            if line.type in ("undo", "failure", "result"):
+            if line.type in get_args(Remark):
                 self._read_remark(number, data)
             else:
                 pending = pending or Entry(number, [])
@@ -229,22 +183,26 @@ class Record:
             self._stated_result = number, data
         elif data["type"] == "failure":
             self.failure, self.failed_action = str(data.get("error")), data.get("action")
+        elif data["type"] == "players":
+            self.players.append(validate(Players, data, self._damage_at(number)).bots)
+        elif data["type"] == "changed":
+            changed = validate(PlayedWith, data, self._damage_at(number))
+            self._played_with.append((self.decisions if self.entries else 0, changed))
         elif len(self.entries) < 2:
             raise self._damaged(number, "there is nothing to undo")
         else:
             self.entries.pop()
+            self._played_with = [(min(n, self.decisions), each) for n, each in self._played_with]
 
     def _add(self, entry: Entry) -> None:
-        kind = entry.lines[0]["type"]
-        due = self.entries[-1].at["n"] + (kind == "answer") if self.entries else 0
-        if entry.at["n"] != due or (kind == "start") == bool(self.entries):
+        due = self.decisions + (entry.type == "answer") if self.entries else 0
+        if entry.at["n"] != due or (entry.type == "start") == bool(self.entries):
             found = entry.at["n"]
             raise self._damaged(entry.line, f"decision {due} should be here, not decision {found}")
         self.entries.append(entry)
         self.failure = self.failed_action = None
 
-    def _check_result(self) -> None:
-        summary = self.summary()
+    def _check_result(self, summary: dict[str, Any]) -> None:
         if self._stated_result is not None:
             number, stated = self._stated_result
             for key, value in summary.items():
@@ -258,6 +216,35 @@ class Record:
     @property
     def decisions(self) -> int:
         return int(self.entries[-1].at["n"])
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        """Whether the game hides anything. If the header does not say, any sign of it counts."""
+        if self.header.display is not None:
+            return bool(self.header.display.get("secrets"))
+        changes = [line.get("changes", {}) for entry in self.entries for line in entry.lines]
+        tables = [each.get(name, ()) for each in changes for name in ("marks", "hex_marks", "vars")]
+        events = [event for event in self.events() if event["kind"] != TALLY.name]
+        return (
+            bool(self.header.options.get("fog.enabled"))
+            or any(SECRET in key for table in tables for key in table)
+            or any("as" in event or "seen_by" in event for event in events)
+        )
+
+    def played_with(self, until: int | None = None) -> list[PlayedWith]:
+        """The code and data of the start, and of each change before a number of decisions."""
+        changes = (each for n, each in self._played_with if until is None or n < until)
+        return [self.header, *changes]
+
+    def first(self, entries: int) -> Record:
+        """A copy with only the first entries."""
+        part = copy(self)
+        part.entries = self.entries[:entries]
+        return part
+
+    def actions(self, until: int | None = None) -> list[str]:
+        """What the players chose, in order."""
+        return [entry.lines[0]["action"] for entry in self.up_to(until) if entry.type == "answer"]
 
     def up_to(self, until: int | None) -> list[Entry]:
         """The entries up to a number of decisions."""
@@ -295,17 +282,15 @@ class Record:
         except _DAMAGE as error:
             raise self._damaged(line, str(error).rstrip(".")) from None
 
-    def events(self, until: int | None = None, side: str | None = None) -> Iterator[dict[str, Any]]:
+    def events(
+        self, until: int | None = None, side: str | None = None
+    ) -> Iterator[Mapping[str, Any]]:
         """The events, as the referee or one side saw them."""
-        for entry in self.up_to(until):
-            for event in (event for line in entry.lines for event in line.get("events", ())):
-                if side is None:
-                    yield event
-                elif side in event.get("seen_by", [side]):
-                    yield event.get("as", {}).get(side, event)
+        events = (event for entry in self.up_to(until) for event in entry.events)
+        return filter(None, (seen_by(side, event) for event in events))
 
     def summary(self, until: int | None = None) -> dict[str, Any]:
-        """What `hexwar play --json` prints."""
+        """What `hexwar play --json` prints for the referee."""
         at, checkpoint = self.up_to(until)[-1].at, self.checkpoint(until)
         answers = [str(answer) for answer in at["answers"]]
         result = checkpoint.result

@@ -12,11 +12,10 @@ from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.runner import Runner
 from hexwar_core.engine.snapshots import Codec
 from hexwar_core.engine.state import State
+from hexwar_core.records.schema import Line
 
-Line = dict[str, Any]
 
-
-def _told(event: Event) -> Line:
+def _stored(event: Event) -> Line:
     """The event as the referee saw it, with each side's own version where that differs."""
     data = event.to_dict()
     if event.seen_by is not None:
@@ -29,19 +28,26 @@ def _told(event: Event) -> Line:
 
 
 class Recorder:
-    """Watches a runner, and hands over the lines for each decision once it has been played.
+    """Observes a runner, and gives the lines for each decision once it has been played.
 
     Attributes:
-        show: Gives what has changed in each viewer's picture since it was last called.
+        show: Gives what has changed in each viewer's scene since it was last called.
     """
 
     def __init__(self, codec: Codec, position: Position | None = None) -> None:
         """`position` is where an existing record left off."""
         self._codec = codec
         self._position = position or codec.blank()
-        self._told = 0
+        self._events_written = 0
         self.show: Callable[[Play[Any]], Line] | None = None
         self._lines: list[Line] = [{"type": "start" if position is None else "resume"}]
+
+    @staticmethod
+    def of(state: State) -> Recorder:
+        """The recorder that is attached to a state."""
+        recorder = state._runner.observer
+        assert isinstance(recorder, Recorder)
+        return recorder
 
     def answering(self, runner: Runner, request: Decision | Roll, answer: Any, asked: bool) -> None:
         self._close_line(runner)
@@ -56,10 +62,10 @@ class Recorder:
         if not self._lines:
             return
         line, now = self._lines[-1], runner.game._position
-        events = events_after(runner.game._log, self._told)
-        self._told += len(events)
+        events = events_after(runner.game._log, self._events_written)
+        self._events_written += len(events)
         if events:
-            line["events"] = [_told(event) for event in events]
+            line["events"] = [_stored(event) for event in events]
         if changes := self._codec.changes(self._position, now):
             line["changes"] = changes
             self._position = now.copy()
@@ -82,10 +88,11 @@ class Recorder:
         }
         return lines
 
-    def catch_up(self, state: State) -> None:
-        """Take the state as it stands, after an undo or a replay, with nothing to write."""
+    def skip_to(self, state: State) -> None:
+        """Take the state as it stands after an undo, with nothing to write."""
         game = state._runner.game
-        self._position, self._told = game._position.copy(), game._log[2] if game._log else 0
+        self._position = game._position.copy()
+        self._events_written = game._log[2] if game._log else 0
         self._lines = []
         if self.show is not None:
             self.show(game)

@@ -14,6 +14,7 @@ from typing import Any
 from hexwar_core.engine import events
 from hexwar_core.engine.events import Storyteller
 from hexwar_core.engine.formatting import FACE_DOWN
+from hexwar_core.records.format import seen_by
 from hexwar_core.render.scenes import BOX, REFEREE, SECRET, Scene, merge
 from hexwar_core.replay import combats
 from hexwar_core.replay.combats import Event, names
@@ -67,19 +68,14 @@ class Reel:
         before = {table: dict(self._scene[table]) for table in ("units", "faces") if patch}
         merge(self._scene, patch)
         for event in filter(None, map(self._seen, moment.events)):
-            self._tell(event, frame, before or self._scene)
+            self._log(event, frame, before or self._scene)
         if changes := self._changes(patch, moment):
             frame["set"] = changes
         if frame:
             self.frames.append({"n": moment.entry.at["n"], **frame})
 
     def _seen(self, event: Event) -> Event | None:
-        if self._viewer == REFEREE:
-            return event
-        if self._viewer not in event.get("seen_by", [self._viewer]):
-            return None
-        seen: Event = event.get("as", {}).get(self._viewer, event)
-        return seen
+        return seen_by(None if self._viewer == REFEREE else self._viewer, event)
 
     def _patch(self, moment: Moment) -> Scene:
         source, viewer = self._source, self._viewer
@@ -111,7 +107,7 @@ class Reel:
         }
 
     def _changes(self, patch: Scene, moment: Moment) -> Scene:
-        """The page's own patch, which has only what differs to the eye."""
+        """The page's own patch, which has only what looks different."""
         scene, gallery, board = self._scene, self._gallery, self._source.board
         pieces: dict[str, Any] = {}
         for id in {**patch.get("units", {}), **patch.get("faces", {})}:
@@ -151,30 +147,30 @@ class Reel:
         face = scene["faces"].get(id)
         return self._gallery.look(id, int(steps), markers, face and str(face))
 
-    def _losses(self, told: Sequence[Event]) -> dict[str, float]:
+    def _losses(self, logged: Sequence[Event]) -> dict[str, float]:
         """The strength that each side has lost, as far as the viewer knows."""
         found = {}
-        for number, event in enumerate(told):
+        for number, event in enumerate(logged):
             facts = event["facts"]
             if event["kind"] != events.TALLY.name or facts["account"] != "lost":
                 continue
-            if self._knows_of(facts["side"], told[number + 1 : number + 2]):
+            if self._knows_of(facts["side"], logged[number + 1 : number + 2]):
                 self._lost[facts["side"]] += facts["amount"]
                 found[facts["side"]] = round(self._lost[facts["side"]], 2)
         return found
 
-    def _knows_of(self, side: str, sequel: Sequence[Event]) -> bool:
+    def _knows_of(self, side: str, following: Sequence[Event]) -> bool:
         """An enemy's loss counts only if the viewer then sees which unit took it."""
         source, viewer = self._source, self._viewer
         if viewer == REFEREE or not source.secrets or side in source.team(viewer):
             return True
         return any(
             event["kind"] in _LOSSES and id in source.units and source.units[id].side == side
-            for event in filter(None, map(self._seen, sequel))
+            for event in filter(None, map(self._seen, following))
             for id in names(event["facts"], "unit")
         )
 
-    def _tell(self, event: Event, frame: Frame, before: Scene) -> None:
+    def _log(self, event: Event, frame: Frame, before: Scene) -> None:
         for line in self._teller.lines([event]):
             depth = (len(line) - len(line.lstrip(" "))) // 2
             frame.setdefault("log", []).append([depth, _UNNAMED.sub(_counted, line.lstrip(" "))])

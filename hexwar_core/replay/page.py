@@ -10,12 +10,14 @@ from collections.abc import Sequence
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
+from itertools import groupby
 from string import Template
 from typing import Any
 
-from hexwar_core.errors import DataError, HexwarError, unknown
+from hexwar_core.errors import DataError, HexwarError
 from hexwar_core.grid.board import Board, Hex
 from hexwar_core.records.format import Record
+from hexwar_core.records.viewer import Viewer
 from hexwar_core.render.painter import spoken
 from hexwar_core.render.place_names import place_names
 from hexwar_core.render.scenes import REFEREE, Scene, merge
@@ -61,8 +63,8 @@ def _views(source: Source, gallery: Gallery, side: str | None) -> dict[str, Any]
 
     if side is not None:
         return {side: reel(side)}
-    told = (event for moment in source.moments for event in moment.events if "text" in event)
-    alike = not source.secrets and not any("seen_by" in event for event in told)
+    logged = (event for moment in source.moments for event in moment.events if "text" in event)
+    alike = not source.secrets and not any("seen_by" in event for event in logged)
     return {REFEREE: reel(REFEREE)} | {each: None if alike else reel(each) for each in source.sides}
 
 
@@ -77,13 +79,18 @@ def _notes(source: Source, side: str | None, until: int | None) -> list[str]:
     return [note for note, holds in notes.items() if holds]
 
 
-def _about(source: Source, side: str | None) -> list[str]:
-    header = source.record.header
-    players = ", ".join(f"{spoken(each).title()}: {bot}" for each, bot in header.bots.items())
+def _about(source: Source, viewer: Viewer, side: str | None) -> list[str]:
+    header, history = source.record.header, source.record.players
+
+    def players_of(side: str) -> str:
+        return " then ".join(name for name, _ in groupby(each.get(side, "") for each in history))
+
+    players = ", ".join(f"{spoken(each).title()}: {players_of(each)}" for each in header.bots)
     return [
         source.display.scenario or header.scenario,
         *(f"variant {variant.name}" for variant in header.variants),
-        *([players, f"seed {header.seed}"] if side is None else []),
+        *([players] if side is None else []),
+        *([] if viewer.sides else [f"seed {header.seed}"]),
     ]
 
 
@@ -124,10 +131,12 @@ def _crowded(board: Board, frames: Sequence[Frame]) -> list[Hex]:
 
 
 def replay_page(record: Record, side: str | None = None, until: int | None = None) -> str:
-    """One page that needs no other file. With `side`, it holds only what that side saw."""
-    header = record.header
-    if side is not None and side not in header.sides:
-        raise HexwarError(unknown("side", side, header.sides, header.game))
+    """One page that needs no other file, and holds only what its viewer may know.
+
+    `side` is a side or `REFEREE`. By default it is the person who plays an unfinished game.
+    """
+    header, viewer = record.header, Viewer.of(record, side)
+    side = viewer.side(record)
     record.up_to(until)
     try:
         source = Source(record, until)
@@ -145,7 +154,7 @@ def replay_page(record: Record, side: str | None = None, until: int | None = Non
         policy=f"default-src 'none'; img-src data:; script-src {_hash(script)}; "
         f"style-src {_hash(styles)}",
         title=escape(header.title or header.game),
-        about=escape(" \N{MIDDLE DOT} ".join(_about(source, side))),
+        about=escape(" \N{MIDDLE DOT} ".join(_about(source, viewer, side))),
         notes="".join(f"<p>{escape(note)}</p>" for note in _notes(source, side, until)),
         art="".join(art),
         tiles="".join(tiles(page, style)),

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, Field
 
 from hexwar_core.data.text import validate
-from hexwar_core.engine.events import TALLY
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.records.format import Entry, Record
 from hexwar_core.render.painter import OBJECTIVES, spoken
@@ -60,7 +59,7 @@ class Source:
     """
 
     def __init__(self, record: Record, until: int | None = None) -> None:
-        header, where = record.header, f"{record.path}, line 1: the record is damaged"
+        header, where = record.header, record._damage_at(1)
         self.record, self.board, self.sides = record, record.board, tuple(header.sides)
         self.display = validate(Display, header.display or {}, where)
         self.has_views = header.display is not None
@@ -69,7 +68,7 @@ class Source:
         self.faces = {each.id: each.faces for each in counters}
         self.weights = dict(zip(self.units, self.display.weights, strict=False))
         self.moments = list(self._moments(until))
-        self.secrets = self.display.secrets if self.has_views else self._may_have_secrets()
+        self.secrets = record.has_secrets
         regions = self.display.regions if self.has_views else self._guessed_regions()
         for name, labels in regions.items():
             self.board.regions[name] = self.board.set(self.board[label] for label in labels)
@@ -81,23 +80,11 @@ class Source:
         record = self.record
         onlooker = Onlooker(self.board, record.units, self.display.style.hex_markers)
         for entry, position in record.positions(until):
-            events = [event for line in entry.lines for event in line.get("events", ())]
             side, phase = position.side, position.phase
             words = f"{spoken(side).title()} {phase.lower()}" if side else phase
             table = onlooker.look(position) if any("changes" in n for n in entry.lines) else {}
-            yield Moment(entry, events, position.turn, "End" if position.result else words, table)
-
-    def _may_have_secrets(self) -> bool:
-        """For a record that does not say. In doubt, it has."""
-        if self.record.header.options.get("fog.enabled"):
-            return True
-        for line in (line for entry in self.record.entries for line in entry.lines):
-            changes = line.get("changes", {})
-            keys = [key for name in ("marks", "hex_marks", "vars") for key in changes.get(name, ())]
-            told = [event for event in line.get("events", ()) if event["kind"] != TALLY.name]
-            if any(SECRET in key for key in keys) or any("as" in e or "seen_by" in e for e in told):
-                return True
-        return False
+            words = "End" if position.result else words
+            yield Moment(entry, entry.events, position.turn, words, table)
 
     def _guessed_regions(self) -> dict[str, list[str]]:
         """The hexes that were ever held are the objectives, unless they are very many."""

@@ -104,7 +104,7 @@ def test_resuming_a_finished_record_or_into_a_new_file_leaves_it_alone(cli, play
     assert RECORD.read_text() == whole
     RECORD.write_text(half := whole[: len(whole) * 3 // 4])
     run = cli("play", SKIRMISH, "--resume", RECORD, "--record", "new.jsonl", "--json")
-    assert run.json == played and "cut off after decision" in run.err
+    assert run.json == played and "cut off" in run.err
     assert (RECORD.read_text(), Path("new.jsonl").read_text()) == (half, whole)
 
 

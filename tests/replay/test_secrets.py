@@ -8,7 +8,8 @@ import pytest
 
 import hexwar_core as hexwar
 from hexwar_core.bots.human import Quit
-from hexwar_core.match.play import Match
+from hexwar_core.match.match import Match
+from hexwar_core.match.setup import Setup
 from hexwar_core.records.format import Record
 from hexwar_core.render.scenes import merge
 from hexwar_core.replay.page import _asset, _script, replay_page
@@ -94,8 +95,7 @@ def test_the_file_names_no_hidden_unit_or_card_nor_the_seed(
             raise Quit
 
     game, path = hexwar.load(name, options=options), tmp_path / f"{Watched.SEED}.jsonl"
-    with pytest.raises(Quit):
-        Match(game, scenario, Watched.SEED, None).play(path, watch=stop)
+    Match(Setup(name, scenario=scenario), Watched.SEED, game).play(path, watch=stop)
     played = Watched(game, Record(path))
     assert cli("replay", path, "--side", side, "--html", "own.html").status == 0
     own, whole = (tmp_path / "own.html").read_text("utf-8"), played.page.read_text("utf-8")

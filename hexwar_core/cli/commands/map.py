@@ -8,13 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from hexwar_core.cli.flags import (
-    BotNames,
-    GameFlags,
-    Json,
-    Scenario,
-)
+from hexwar_core.cli.debugging import load_recorded, open_moment, open_record
+from hexwar_core.cli.flags import BotNames, GameFlags, Json, Scenario
 from hexwar_core.cli.output import print_json, provenance_warning
+from hexwar_core.cli.viewing import ViewerFlags, refuse_flags
 from hexwar_core.errors import HexwarError
 from hexwar_core.files.outputs import check_output, save_output
 
@@ -22,6 +19,8 @@ if TYPE_CHECKING:
     from hexwar_core.engine.play import Play
     from hexwar_core.match.setup import Setup
     from hexwar_core.plugin.game import Game
+    from hexwar_core.records.format import Record
+    from hexwar_core.records.viewer import Viewer
 
 
 def command(
@@ -36,7 +35,9 @@ def command(
     ] = None,
     check: Annotated[bool, typer.Option("--check", help="Look for mistakes in the map.")] = False,
     scenario: Scenario = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="For the bots that set up.")] = 1,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="For the set-up's dice and bots; by default 1.")
+    ] = None,
     bot: BotNames = None,
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw a recorded game's position.")
@@ -48,18 +49,25 @@ def command(
         str | None, typer.Option(metavar="UNIT", help="With --record: where this unit may move.")
     ] = None,
     *,
+    view: ViewerFlags,
     rules: GameFlags,
     json: Json = False,
 ) -> None:
     """Draw the map, with a scenario's set-up or a recorded position, or check it."""
-    setup = rules.setup(game or "")
-    if record is None and (at is not None or reach is not None):
-        raise HexwarError(f"--{'at' if reach is None else 'reach'} needs --record.")
     if game is None and record is None:
         raise HexwarError("Name a game, or a --record. `hexwar games` lists the games.")
+    setup = rules.setup(game or "")
+    of_set_up = {"--scenario": scenario, "--seed": seed, "--bot": bot, "--set": rules.settings}
+    if record is not None:
+        refuse_flags(of_set_up, "cannot go with --record: a record keeps its own")
+    else:
+        of_record = {"--at": at, "--reach": reach, "--side": view.side, "--referee": view.referee}
+        refuse_flags(of_record, "needs --record")
+        if _is_bare_map(setup):
+            refuse_flags(of_set_up | {"--variant": rules.variant}, "needs a game, not only a map")
+    seed = 1 if seed is None else seed
     if check:
-        if out or record:
-            raise HexwarError("--check draws nothing, so it cannot go with --out or --record.")
+        refuse_flags({"--out": out, "--record": record, "--bot": bot}, "cannot go with --check")
         return _check(setup, scenario, seed, json)
     if out is None:
         raise HexwarError("Say where to write the map, with --out FILE.svg.")
@@ -67,13 +75,11 @@ def command(
     if record is None:
         bare = _is_bare_map(setup)
         picture = _bare(setup) if bare else set_up_picture(setup.load(), scenario, seed, bot or ())
-    elif rules.settings or scenario:
-        raise HexwarError("--set and --scenario cannot go with --record: a record keeps its own.")
-    elif reach is not None:
-        picture = _reach(record, at, reach, setup)
+    elif reach is None:
+        picture = _recorded(*open_record(record, view.asked(), at), setup, at)
     else:
-        loaded, table = _recorded(record, at, setup)
-        picture = _picture(loaded, table, f"turn {table.turn}, {table.phase}")
+        refuse_flags({"--side": view.side}, "cannot go with --reach")
+        picture = _reach(*open_record(record, view.asked(), at), setup, at, reach)
     save_output(out, picture, "svg")
     return print_json({"file": str(out)}) if json else print(f"Wrote {out}.")
 
@@ -122,17 +128,18 @@ def _check(setup: Setup, scenario: str | None, seed: int, json: bool) -> None:
         raise typer.Exit(1)
 
 
-def _reach(path: Path, at: int | None, name: str, setup: Setup) -> str:
-    from hexwar_core.checks.debugging import actions_of, destinations
-    from hexwar_core.cli.debugging import open_moment
+def _reach(record: Record, viewer: Viewer, setup: Setup, at: int | None, name: str) -> str:
+    from hexwar_core.checks.debugging import destinations
     from hexwar_core.engine.formatting import say
     from hexwar_core.render.maps import draw
     from hexwar_core.render.reach import reach_overlay
     from hexwar_core.render.style import style_of
 
-    record, game, state = open_moment(path, at, setup.name or None, setup.variants, setup.data)
+    viewer.require_referee(record, "--reach")
+    game, state = open_moment(record, setup, at)
+    viewer.hide_dice(state)
     unit = game.action(f"select {name}").argument
-    start, points, costs = destinations(state, unit, actions_of(record, None)[state.decisions :])
+    start, points, costs = destinations(state, unit, record.actions()[state.decisions :])
     spend = "" if points is None else f", with {say(points)} points,"
     caption = f"Turn {state.turn}, {state.phase}. {unit.name} in {say(start)}{spend} may move to"
     caption += f" {len(costs)} hex{'es' * (len(costs) != 1)}. {provenance_warning(game)}"
@@ -153,25 +160,35 @@ def set_up_picture(
 ) -> str:
     """The position at the first decision inside a turn."""
     from hexwar_core.bots.lookup import assign, parse_bots, seat
-    from hexwar_core.match.play import DECISION_LIMIT, ask
+    from hexwar_core.bots.seats import unseat
+    from hexwar_core.match.loop import DECISION_LIMIT, ask
+    from hexwar_core.records.viewer import people_in
 
-    state = game.start(scenario, seed, events=())
-    players = seat(game, assign(game, parse_bots(bots)), seed)
+    specs = assign(game, parse_bots(bots))
+    if people_in(specs):
+        raise HexwarError("--bot human cannot set a map up. Play the game, and draw its --record.")
+    state, players = game.start(scenario, seed, events=()), seat(game, specs, seed)
     first_turn = min((phase.pc for phase in game._machine.phases if phase.in_turn), default=0)
-    while (
-        state.to_act and state.game._position.pc < first_turn and state.decisions < DECISION_LIMIT
-    ):
-        state.apply(ask(players[state.to_act], state))
+    try:
+        while state.to_act and state.game._position.pc < first_turn:
+            if state.decisions >= DECISION_LIMIT:
+                break
+            state.apply(ask(players[state.to_act], state))
+    finally:
+        unseat(players)
     return _picture(game, state.game, "as set up")
 
 
-def _recorded(path: Path, at: int | None, setup: Setup) -> tuple[Game, Play[Any]]:
+def _recorded(record: Record, viewer: Viewer, setup: Setup, at: int | None) -> str:
     from hexwar_core.engine.play import Play
+    from hexwar_core.engine.secrets import censor
     from hexwar_core.engine.state import codec_of
-    from hexwar_core.records.format import Record
-    from hexwar_core.records.verify import game_of
 
-    record = Record(path)
-    game = game_of(record, setup.name or None, setup.variants or (), setup.data)
+    side, (game, _) = viewer.side(record), load_recorded(record, setup, at)
     position = record.position(at, codec_of(game))
-    return game, Play(game, game.scenario(record.header.scenario), position)
+    table: Play[Any] = Play(game, game.scenario(record.header.scenario), position)
+    moment = f"turn {table.turn}, {table.phase}"
+    if side is not None and game._secrets is not None:
+        censor(table, game._secrets, side)
+        moment += f", as {side} saw it"
+    return _picture(game, table, moment)

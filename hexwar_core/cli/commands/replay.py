@@ -1,49 +1,30 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from hexwar_core.cli import debugging
-from hexwar_core.cli.batch import (
-    check_page,
-)
-from hexwar_core.cli.debugging import OtherGame
-from hexwar_core.cli.flags import (
-    Data,
-    GameFlags,
-    Json,
-    Variants,
-)
-from hexwar_core.cli.output import print_json, print_summary, remark
-from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.cli.debugging import RecordedGameFlags, RecordFile
+from hexwar_core.cli.flags import Json
+from hexwar_core.cli.output import print_json, remark
+from hexwar_core.cli.viewing import Page, ViewerFlags, print_summary, refuse_flags, write_page
+from hexwar_core.errors import HexwarError
+from hexwar_core.files.outputs import check_output
 from hexwar_core.files.terminal import command_line
 
 if TYPE_CHECKING:
+    from hexwar_core.match.setup import Setup
     from hexwar_core.records.format import Record
-
-Page = Annotated[
-    Path | None, typer.Option("--html", metavar="FILE", help="Write a page to watch the game on.")
-]
-
-
-def write_page(
-    record: "Record", html: Path, side: str | None = None, until: int | None = None
-) -> None:
-    from hexwar_core.files.outputs import save_output
-    from hexwar_core.replay.page import replay_page
-
-    save_output(html, replay_page(record, side, until))
-    remark(f"Wrote {html}.")
+    from hexwar_core.records.viewer import Viewer
 
 
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A record.")],
+    file: RecordFile,
     verify: Annotated[
         bool, typer.Option("--verify", help="Play it again, and name the first difference.")
     ] = False,
-    side: Annotated[
-        str | None, typer.Option("--side", metavar="SIDE", help="Tell only what this side saw.")
-    ] = None,
+    *,
+    view: ViewerFlags,
     until: Annotated[int | None, typer.Option(metavar="N", help="Stop after N decisions.")] = None,
     html: Page = None,
     debug: Annotated[
@@ -53,62 +34,76 @@ def command(
         Path | None,
         typer.Option(metavar="FILE.py", help="Write a pytest case that plays to there."),
     ] = None,
-    game: OtherGame = None,
-    variant: Variants = None,
-    data: Data = None,
+    rules: RecordedGameFlags,
     json: Json = False,
 ) -> None:
-    """Tell a recorded game's story or show it on a page, with no rule code, or verify it."""
+    """Print a recorded game's log or show it on a page, with no rule code, or verify it."""
     from hexwar_core.engine.events import Storyteller
-    from hexwar_core.records.format import Record
 
-    if debug or test is not None:
-        given = {"--verify": verify, "--side": side, "--html": html, "--json": debug and json}
-        for flag in filter(given.get, given):
-            raise HexwarError(f"--{'debug' if debug else 'test'} cannot go with {flag}.")
-        if test is not None and (test.suffix != ".py" or test.exists()):
-            raise HexwarError(f"--test needs a new .py file, and {test} is not one.")
-        record, loaded, state = debugging.open_moment(file, until, game, variant, data)
+    tool = "--debug" if debug else "--test" if test else None
+    if tool:
+        clashing = {"--verify": verify, "--side": view.side, "--html": html}
+        refuse_flags(clashing | {"--json": debug and json}, f"cannot go with {tool}")
+    elif not verify:
+        unused = {"--game": rules.game, "--variant": rules.variant, "--data": rules.data}
+        refuse_flags(unused, "needs --verify, --debug or --test: showing a record loads no game")
+    if test is not None and (test.suffix != ".py" or test.exists()):
+        raise HexwarError(f"--test needs a new .py file, and {test} is not one.")
+    if html is not None:
+        check_output(html, "html")
+    record, viewer = debugging.open_record(file, view.asked(), until)
+    summary = viewer.summary(record.summary(until))
+    if tool:
+        viewer.require_referee(record, tool)
+        game, state = debugging.open_moment(record, rules.setup(), until)
         if test is not None:
-            debugging.write_test(
-                test, record, loaded, state, GameFlags(variant, None, data).setup(game or "")
-            )
+            debugging.write_test(test, record, game, state, rules.setup())
             if json:
-                print_json(record.summary(until) | {"file": str(test)})
+                print_json(summary | {"file": str(test)})
             else:
                 run = command_line(["pytest", test])
                 print(f"Wrote {test}. Add your own assertions, and run: {run}")
         if debug:
-            debugging.debug(record, loaded, state)
+            debugging.debug(record, game, state)
         return
-    check_page(html)
-    record = Record(file)
-    if side is not None and side not in record.header.sides:
-        raise HexwarError(unknown("side", side, record.header.sides, record.header.game))
-    summary, difference = record.summary(until), None
-    if record.cut_off:
-        remark(f"{file} was cut off after decision {record.decisions}.")
-    if record.failure is not None:
-        remark(f"This game was stopped by an error: {record.failure}")
-        if record.failed_action is not None:
-            remark("Add --debug to stand in the rule that failed, or --test FILE.py for a test.")
+    _remark_on_its_end(record, viewer)
     if verify:
-        from hexwar_core.records.verify import game_of, replay
-
-        difference = replay(record, game_of(record, game, variant or (), data), until).difference
-        summary |= {"verified": difference is None, "difference": difference}
+        summary |= _verify(record, viewer, rules.setup(), until)
     if html is not None:
-        write_page(record, html, side, until)
+        write_page(record, html, view.asked(), until)
     if json:
         print_json(summary)
-    elif difference is not None:
-        remark(f"Not verified: {difference}")
+    elif summary.get("difference"):
+        remark(f"Not verified: {summary['difference']}")
     elif verify:
         print("Verified: every die, event and change came out the same.")
         print_summary(summary)
     elif html is None:
-        for line in Storyteller().lines(record.events(until, side)):
+        for line in Storyteller().lines(record.events(until, viewer.side(record))):
             print(line)
         print_summary(summary)
-    if difference is not None:
+    if summary.get("difference"):
         raise typer.Exit(1)
+
+
+def _remark_on_its_end(record: "Record", viewer: "Viewer") -> None:
+    if record.cut_off:
+        remark(f"{record.path} was cut off, and is read up to its last whole decision.")
+    if record.failure is not None:
+        remark(f"This game was stopped by an error: {viewer.details(record.failure, record.path)}")
+        if record.failed_action is not None:
+            remark("Add --debug to stand in the rule that failed, or --test FILE.py for a test.")
+
+
+def _verify(
+    record: "Record", viewer: "Viewer", setup: "Setup", until: int | None
+) -> dict[str, Any]:
+    from hexwar_core.records.verify import replay
+
+    game, changed = debugging.load_recorded(record, setup, until)
+    difference = replay(record, game, until).difference
+    return {
+        "verified": difference is None,
+        "difference": difference and viewer.details(difference, record.path, "--verify"),
+        "changed": changed or None,
+    }

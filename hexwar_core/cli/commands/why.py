@@ -2,9 +2,10 @@ from typing import Annotated
 
 import typer
 
-from hexwar_core.cli.debugging import OtherGame, RecordFile, open_moment
-from hexwar_core.cli.flags import Data, Json, Variants
+from hexwar_core.cli.debugging import RecordedGameFlags, RecordFile, open_moment, open_record
+from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import print_json
+from hexwar_core.cli.viewing import Referee, ViewerFlags
 
 
 def command(
@@ -16,15 +17,18 @@ def command(
     at: Annotated[
         int | None, typer.Option(metavar="N", help="After N decisions; by default the last.")
     ] = None,
-    game: OtherGame = None,
-    variant: Variants = None,
-    data: Data = None,
+    *,
+    referee: Referee = False,
+    rules: RecordedGameFlags,
     json: Json = False,
 ) -> None:
     """Say why an action is or is not legal in a recorded game, and what a move costs."""
     from hexwar_core.engine.formatting import plain
 
-    _, _, state = open_moment(file, at, game, variant, data)
+    record, viewer = open_record(file, ViewerFlags(referee=referee).asked(), at)
+    viewer.require_referee(record, "An explanation")
+    _, state = open_moment(record, rules.setup(), at)
+    viewer.hide_dice(state)
     verdict = state.explain(" ".join(action))
     if json:
         path = [plain(step._asdict()) for step in verdict.path]

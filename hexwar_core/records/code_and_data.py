@@ -1,0 +1,119 @@
+"""The code and data that a record was played with: noting them, finding them, comparing them."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+from hexwar_core.errors import HexwarError
+from hexwar_core.plugin.code_digest import code_digest, core_digest, source_digest
+from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.loading import load
+from hexwar_core.plugin.registry import Registry
+from hexwar_core.plugin.variants import Variant, resolve
+from hexwar_core.records.format import Record
+from hexwar_core.records.schema import Line, PlayedWith, StoredVariant
+
+
+def describe(game: Game) -> Line:
+    """The keys of `PlayedWith`, for a header or a `changed` line."""
+    return {
+        "installed": game._version is not None,
+        "versions": {"hexwar": version("hexwar"), game.name: game._version or ""},
+        "variants": [_stored(game, variant) for variant in game.variants],
+        "fingerprint": game.fingerprint,
+        "own_data": game._data._override is not None,
+        "code": _code_digests(game),
+    }
+
+
+def _stored(game: Game, variant: Variant) -> Line:
+    named = game._named_variants.get(variant.name)
+    installed = named is not None and named.patches == variant.patches
+    return {
+        "name": variant.name,
+        "edits": [edit.model_dump(exclude_defaults=True) for edit in variant.edits],
+        "code": ("installed" if installed else "given") if variant.patches else "none",
+    }
+
+
+def _code_digests(game: Game) -> dict[str, str]:
+    source = game._recipe[1][1]
+    if isinstance(source, str):
+        source = getattr(sys.modules.get(source), "__file__", "")
+    file = Path(source, "__init__.py") if Path(source).is_dir() else Path(source)
+    # A game file has no code of its own, and the fingerprint covers it.
+    own = source_digest(file) if source and file.suffix == ".py" and file.is_file() else ""
+    variants = {f"variant {v.name}": code_digest(*v.patches) for v in game.variants if v.patches}
+    return {"hexwar": core_digest(), game.name: own, **variants}
+
+
+def what_changed(record: Record, game: Game, parts: list[PlayedWith]) -> str:
+    """A sentence on how these parts of a record were played differently, or nothing."""
+    today = _code_digests(game)
+
+    def differences(then: PlayedWith) -> list[str]:
+        data = ["other data"] if then.fingerprint != game.fingerprint else []
+        if then.code is None:
+            return [*data, "an earlier release of hexwar"]
+        names = [name for name in then.code | today if then.code.get(name) != today.get(name)]
+        return [*data, *(f"other code of {name}" for name in names)]
+
+    found = list(map(differences, parts))
+    causes = " and ".join(dict.fromkeys(cause for each in found for cause in each))
+    partly = "" if all(each == found[0] for each in found) else "partly "
+    return causes and f"{record.path} was {partly}played with {causes}."
+
+
+def game_of(
+    record: Record,
+    game: str | Path | None = None,
+    variants: Iterable[str | Path | Variant] = (),
+    data: str | Path | None = None,
+    until: int | None = None,
+) -> Game:
+    """The game that a record was last played with. No path or module that it names is opened."""
+    header, last, registry = record.header, record.played_with(until)[-1], Registry()
+    if game is None and not last.installed:
+        raise HexwarError(
+            f"{record.path} was played with a copy of {header.game} that is not installed. "
+            "Give its path again: to play as GAME, to replay with --game."
+        )
+    definition, module = registry.by_name(header.game) if game is None else registry.find(game)
+    if definition.name != header.game:
+        raise HexwarError(f"{record.path} is a game of {header.game}, not of {definition.name}.")
+    named = registry.variants(definition)
+    given = {v.name: v for v in (resolve(v, named, definition.name) for v in variants)}
+    chosen = [
+        _variant(record, stored, given.pop(stored.name, None), named.get(stored.name))
+        for stored in last.variants
+    ]
+    for name in given:
+        raise HexwarError(f'{record.path} was not played with the variant "{name}".')
+    loaded = load(module, chosen, header.options, data)
+    if last.own_data and data is None and loaded.fingerprint != last.fingerprint:
+        raise HexwarError(f"{record.path} was played with other data. Give it again with --data.")
+    return loaded
+
+
+def _variant(
+    record: Record, stored: StoredVariant, given: Variant | None, installed: Variant | None
+) -> Variant:
+    """A stored variant with its code. If it is given again, it must agree with the record."""
+    if given is not None:
+        if list(given.edits) != stored.edits or bool(given.patches) == (stored.code == "none"):
+            raise HexwarError(
+                f'{record.path} was played with another version of the variant "{stored.name}".'
+            )
+        return given  # `load` refuses it if its options clash with the record's
+    if stored.code == "none":
+        return Variant(stored.name, edits=stored.edits)
+    if stored.code == "installed" and installed is not None:
+        return replace(installed, options={}, edits=stored.edits)
+    raise HexwarError(
+        f'{record.path} was played with the code variant "{stored.name}". A record never '
+        "runs code by itself, so give its file again with --variant."
+    )

@@ -1,0 +1,125 @@
+"""Who is looking at a game, and what they may be given. Every command and page asks here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from hexwar_core.engine.state import State
+from hexwar_core.errors import HexwarError, IllegalAction, RuleError, unknown
+from hexwar_core.files.terminal import command_line
+from hexwar_core.records.format import Record
+from hexwar_core.render.scenes import REFEREE
+
+
+class WhoseView(HexwarError):
+    """Several people play, and nobody has said which of them is looking."""
+
+
+def _withheld(*arguments: object) -> str:
+    command = command_line(["hexwar", "replay", *arguments, "--referee"])
+    return f"The details could give secrets away. To see them anyway, run: {command}"
+
+
+def people_in(players: Mapping[str, object]) -> tuple[str, ...]:
+    """The sides that a person plays."""
+    return tuple(side for side, player in players.items() if player == "human")
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """Whoever reads the output about one game.
+
+    Attributes:
+        sides: The sides that may be reading. The referee has none.
+        secrets: Whether the game hides anything from its players.
+        finished: Whether the game has ended.
+    """
+
+    sides: tuple[str, ...]
+    secrets: bool
+    finished: bool = False
+
+    @classmethod
+    def choose(
+        cls, asked: str | None, people: Sequence[str], secrets: bool, finished: bool = False
+    ) -> Viewer:
+        """`asked` is a side or `REFEREE`. By default, an unfinished game's people are reading."""
+        if asked is None:
+            return cls(() if finished else tuple(people), secrets, finished)
+        return cls(() if asked == REFEREE else (asked,), secrets, finished)
+
+    @classmethod
+    def of(cls, record: Record, asked: str | None = None) -> Viewer:
+        sides = record.header.sides
+        if asked is not None and asked not in (REFEREE, *sides):
+            raise HexwarError(unknown("side", asked, sides, record.header.game))
+        people = [side for side in people_in(record.players[-1]) if side in sides]
+        return cls.choose(asked, people, record.has_secrets, record.finished)
+
+    @property
+    def is_playing(self) -> bool:
+        """A player of an unfinished game gets no seed, digest or future roll."""
+        return bool(self.sides) and not self.finished
+
+    @property
+    def is_restricted(self) -> bool:
+        """If that game has secrets, they get nothing but what their side has seen."""
+        return self.is_playing and self.secrets
+
+    def summary(self, whole: Mapping[str, Any]) -> dict[str, Any]:
+        """A game's summary, with `None` for what is withheld."""
+        withheld = ["seed", "digest"] if self.is_playing else []
+        # The total would show how many unseen decisions the enemy has made.
+        withheld += ["decisions"] if self.is_restricted else []
+        return {key: None if key in withheld else value for key, value in whole.items()}
+
+    def details(self, text: str, *arguments: object) -> str:
+        """A text that may name anything in the game, or else the `replay` command that gives it."""
+        return _withheld(*arguments) if self.is_restricted else text
+
+    def side(self, record: Record) -> str | None:
+        """The side whose log and table are shown, or `None` for the whole of them."""
+        if len(self.sides) == 1:
+            return self.sides[0]
+        logged = (event for event in record.events() if "text" in event)
+        if self.sides and (self.secrets or any("seen_by" in event for event in logged)):
+            choices = " or ".join(f"--side {side}" for side in self.sides)
+            raise WhoseView(
+                f"{record.path} is unfinished, and its players have secrets from each other. "
+                f"Say whose view you want with {choices}, or see everything with --referee."
+            )
+        return None
+
+    def require_referee(self, record: Record, what: str) -> None:
+        """Refuse something that works on the whole game, and cannot be cut down to one view."""
+        if self.is_restricted:
+            raise HexwarError(
+                f"{what} would give away secrets of {record.path}, which is unfinished. "
+                "Add --referee to see them anyway."
+            )
+
+    def hide_dice(self, state: State) -> None:
+        """Make a player's state wait at each roll, so that trying actions out shows no die."""
+        if self.is_playing:
+            state._runner.seed = None
+
+    def check_moment(self, record: Record, until: int | None) -> None:
+        """Refuse a moment that a record does not have, without saying how many it has."""
+        if self.is_restricted and until is not None and not 0 <= until <= record.decisions:
+            raise HexwarError(f"{record.path} has no decision {until}.")
+
+    @contextmanager
+    def censoring_errors(self, path: Path) -> Iterator[None]:
+        """Take out of any error what this viewer may not know. `path` has the whole error."""
+        try:
+            yield
+        except (RuleError, IllegalAction) as error:
+            if self.is_restricted:
+                raise type(error)(f"A rule or a bot failed. {_withheld(path)}") from None
+            if self.is_playing:
+                error.__notes__ = [n for n in getattr(error, "__notes__", ()) if "seed" not in n]
+            raise
