@@ -1,13 +1,12 @@
 """The counter sheet, and the sheets that say where units start."""
 
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from hexwar_core.classic.columns import amount, knowing
 from hexwar_core.classic.components import Arrival, Counter, in_proportion
 from hexwar_core.classic.settings import ScenarioSettings, Settings
-from hexwar_core.data import limits
 from hexwar_core.data.folder import DataFolder
-from hexwar_core.data.sheets import Row, heading_key
+from hexwar_core.data.sheets import Row, heading_key, read_each
 from hexwar_core.errors import DataError, unknown
 from hexwar_core.grid.board import Board, HexSet
 from hexwar_core.grid.mobility import Points
@@ -42,10 +41,12 @@ def read_counters(data: DataFolder, settings: Settings) -> list[Counter]:
             )
     if not sheet.rows:
         raise DataError(f"{sheet.name} lists no unit.")
-    limits.require(sheet.name, len(sheet.rows), limits.UNITS, "units")
-    rows = sheet.keyed("id" if has("id") else "name")
+    key = "id" if has("id") else "name"
     types = {heading_key(row["type"]) for row in sheet}
-    return [_counter(settings, "-".join(id.split()), row, types) for id, row in rows.items()]
+    return read_each(
+        sheet.keyed(key).values(),
+        lambda row: _counter(settings, "-".join(row[key].split()), row, types),
+    )
 
 
 def _strengths(row: Row, value: str, steps: int) -> tuple[Points, ...]:
@@ -86,21 +87,23 @@ def _counter(settings: Settings, id: str, row: Row, types: Container[str]) -> Co
 
 def _places(
     data: DataFolder, scenario: ScenarioSettings, units: Sequence[Counter]
-) -> Iterator[tuple[Counter, Row, int]]:
+) -> list[tuple[Counter, Row, int]]:
+    """Each unit of a scenario, with the row that places it and its steps."""
     if scenario.setup is None:
-        yield from ((unit, unit.row, unit.steps) for unit in units)
-        return
+        return [(unit, unit.row, unit.steps) for unit in units]
     by_id = {unit.id.casefold(): unit for unit in units}
-    for id, row in (
-        knowing(data.sheet(scenario.setup, "id"), ("steps", *_PLACE)).keyed("id").items()
-    ):
-        unit = by_id.get("-".join(id.casefold().split()))
+
+    def read(row: Row) -> tuple[Counter, Row, int]:
+        unit = by_id.get("-".join(row["id"].casefold().split()))
         if unit is None:
-            raise row.error("id", unknown("unit", id, map(str, units)))
+            raise row.error("id", unknown("unit", row["id"], map(str, units)))
         steps = row.integer("steps", unit.steps, least=1)
         if steps > unit.steps:
             raise row.error("steps", f"{unit.name} has only {unit.steps}.")
-        yield unit, row, steps
+        return unit, row, steps
+
+    sheet = knowing(data.sheet(scenario.setup, "id"), ("steps", *_PLACE))
+    return read_each(sheet.keyed("id").values(), read)
 
 
 def _zone_text(board: Board, row: Row) -> tuple[str, str]:
@@ -124,22 +127,25 @@ def read_forces(
     deployments: list[Deployment[Counter]] = []
     arrivals: list[Arrival] = []
     fixed: dict[HexSet, Counter] = {}
-    for unit, row, steps in _places(data, scenario, units):
+
+    def place(unit: Counter, row: Row, steps: int) -> None:
         column, text = _zone_text(board, row)
         turn = row.integer("turn", 0, least=0)
         if not text:
             if turn:
                 raise row.error("where", f"{unit.name} has a turn, so it needs a place to enter.")
-            continue
-        hexes = row.parse(column, lambda _: zone(text))  # noqa: B023
+            return
+        hexes = row.parse(column, lambda _: zone(text))
         if not hexes & passable(unit):
             raise row.error(column, f'{unit.name} cannot stand in "{text}": it is prohibited.')
         if turn >= scenario.first_turn:
             arrivals.append(Arrival(unit, turn, text, steps))
-            continue
+            return
         if len(hexes) == 1 and (other := fixed.setdefault(hexes, unit)).side != unit.side:
             raise row.error(column, f"{unit.name} cannot start with the enemy's {other.name}.")
         deployments.append(Deployment(unit, hexes, steps, overstacked=len(hexes) == 1))
+
+    read_each(_places(data, scenario, units), lambda entry: place(*entry))
     if not deployments and not arrivals:
         file = scenario.setup or units[0].row.sheet.name
         raise DataError(

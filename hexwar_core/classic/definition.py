@@ -10,7 +10,9 @@ from hexwar_core.classic import forces, inspection, stock, victory
 from hexwar_core.classic.components import Game, plan
 from hexwar_core.classic.reading import read_components
 from hexwar_core.classic.settings import CombatMode, PhaseSettings, Settings, read_settings
+from hexwar_core.data.encodings import WINDOWS
 from hexwar_core.data.folder import DataFolder
+from hexwar_core.data.sources import stated_encoding
 from hexwar_core.engine.sequence import InOrder, Node, Phase, PlayerTurns, Repeat, Step, Turns, When
 from hexwar_core.errors import DataError, HexwarError
 from hexwar_core.mechanics.tables import Rounding
@@ -95,7 +97,7 @@ def _options(settings: Settings, own: type[standard.Options]) -> type[standard.O
     return create_model(own.__name__, __base__=own, **fields)
 
 
-def _frame(settings: Settings) -> dict[str, object]:
+def _fixed(settings: Settings) -> dict[str, object]:
     """What is settled before any data is read, so that `--data` cannot change it."""
     return {
         "name": settings.name,
@@ -124,7 +126,7 @@ def classic_game(
         options: The game's own options. The standard ones are added.
     """
     path = Path(file).resolve()
-    settings = read_settings(Path(file))
+    settings = read_settings(Path(file), stated_encoding(path.parent, path.name) or WINDOWS)
     if strays := [patch for patch in patches if not is_patch(patch)]:
         name = getattr(strays[0], "__name__", repr(strays[0]))
         raise HexwarError(
@@ -133,14 +135,16 @@ def classic_game(
         )
 
     def load(data: DataFolder, _: object) -> Components:
-        used, ours = read_settings(data.locate(path.name) or path), _frame(settings)
-        data.settings(path.name, dict)
-        for key, value in _frame(used).items():
-            if value != ours[key]:
+        in_force = data.game_file(path.name)
+        used, fixed = read_settings(in_force, data.encoding(in_force)), _fixed(settings)
+        for key, value in _fixed(used).items():
+            if value != fixed[key]:
                 raise DataError(
-                    f'{data.locate(path.name)}: --data cannot change "{key}". Play that file as a '
-                    "game of its own, or set an option with --set."
+                    f'{in_force}: --data cannot change "{key}". Play that file as a game of its '
+                    "own, or set an option with --set."
                 )
+        if used.counters.columns != settings.counters.columns:
+            data.allow_new_headings(used.counters.file)
         return read_components(data, used, path.name)
 
     return GameDefinition(

@@ -100,7 +100,7 @@ def _check_points(
     most *= max(1, settings.supply.move if settings.supply else 1)
     most, scale = max([most, *prices]), lcm(*(price.denominator for price in prices))
     if most * scale > limits.TICKS:
-        raise limits.OverLimit(
+        raise DataError(
             f"{file}: movement of up to {int(most):,} points, in steps of 1/{scale:,} of a point, "
             f"is more than {limits.TICKS:,} steps, which is hexwar's limit. Look for a mistyped "
             'allowance or cost, and write a cost such as 0.3333333 as "1/3".'

@@ -273,6 +273,7 @@ class Settings(Part):
     name: Word
     title: str = ""
     about: str = ""
+    encoding: str = ""
     sides: Words = Field(min_length=2)
     setup_order: Words = []
     turns: Turn
@@ -344,9 +345,9 @@ class Settings(Part):
         return self
 
 
-def read_settings(path: Path) -> Settings:
+def read_settings(path: Path, encoding: str) -> Settings:
     """A game file, checked."""
-    content = read_toml(path)
+    content = read_toml(path, encoding)
     version = content.get("version")
     if version is None:
         raise DataError(f'{path} is not a game file: it needs the line "version = {VERSION}".')
@@ -355,7 +356,7 @@ def read_settings(path: Path) -> Settings:
         return Settings.model_validate(content)
     except ValidationError as error:
         problem = error.errors()[0]
-    # A table's own check says all there is to say. Any other fault is told as in every file.
+    # A table's own check says all there is to say. Any other error is worded as in every file.
     if problem["type"] != "value_error" or not isinstance(problem["input"], dict):
         return validate(Settings, content, str(path))
     place = ".".join(f"#{part + 1}" if isinstance(part, int) else part for part in problem["loc"])

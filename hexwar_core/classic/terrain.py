@@ -8,7 +8,7 @@ from hexwar_core.classic.columns import amount, knowing
 from hexwar_core.classic.settings import PROHIBITED, Settings, Terrain
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.maps import read_board
-from hexwar_core.data.sheets import Row, heading_key, parse_number
+from hexwar_core.data.sheets import Row, heading_key, parse_number, read_each
 from hexwar_core.errors import DataError
 from hexwar_core.grid.board import Board, Hex
 from hexwar_core.grid.layout import Layout
@@ -50,20 +50,22 @@ def read_chart(data: DataFolder, settings: Settings) -> Mapping[str, Terrain]:
     if not data.has(settings.map.chart):
         raise DataError(f"The game needs a terrain chart: [terrain], or {settings.map.chart}.")
     sheet = knowing(data.sheet(settings.map.chart, "terrain", "move"), _COLUMNS)
-    classes = [column for column in sheet.columns if column.startswith("move_")]
-    return {
-        heading_key(name): Terrain.model_construct(
-            kind=cast("Any", row.word("kind", _KINDS)) if row["kind"] else "hex",
-            move=_cost(row, "move"),
-            move_for={c.removeprefix("move_"): _cost(row, c) for c in classes if row[c]},
-            attack=_factor(row, "attack"),
-            defence=_factor(row, "defence"),
-            shift=_shift(row),
-            modifier=row.integer("modifier", 0),
-            zoc=row.flag("zoc") if row["zoc"] else True,
-        )
-        for name, row in sheet.keyed("terrain").items()
-    }
+    rows = sheet.keyed("terrain")
+    return dict(zip(map(heading_key, rows), read_each(rows.values(), _terrain), strict=True))
+
+
+def _terrain(row: Row) -> Terrain:
+    classes = [column for column in row.sheet.columns if column.startswith("move_")]
+    return Terrain.model_construct(
+        kind=cast("Any", row.word("kind", _KINDS)) if row["kind"] else "hex",
+        move=_cost(row, "move"),
+        move_for={c.removeprefix("move_"): _cost(row, c) for c in classes if row[c]},
+        attack=_factor(row, "attack"),
+        defence=_factor(row, "defence"),
+        shift=_shift(row),
+        modifier=row.integer("modifier", 0),
+        zoc=row.flag("zoc") if row["zoc"] else True,
+    )
 
 
 def read_map(data: DataFolder, settings: Settings, chart: Mapping[str, Terrain]) -> Board:

@@ -4,7 +4,6 @@ import csv
 import re
 import unicodedata
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date, time, timedelta
 from io import BytesIO
@@ -13,7 +12,9 @@ from typing import Any, TypeAlias
 from zipfile import ZipFile
 
 from hexwar_core.data import limits
-from hexwar_core.data.text import read_bytes, read_typed
+from hexwar_core.data.encodings import decode, encode_sheet
+from hexwar_core.data.paths import is_sheet
+from hexwar_core.data.text import read_bytes
 from hexwar_core.errors import DataError, unknown
 
 Line: TypeAlias = tuple[int, list[str]]
@@ -21,27 +22,34 @@ Line: TypeAlias = tuple[int, list[str]]
 Source: TypeAlias = str | list[list[Line]]
 """Separated text, or the worksheets of a workbook."""
 
-SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 DASHES = ("\u2013", "\u2014", "\u2212")
 
 _DELIMITERS = ",;\t|"
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\ufeff]")
 _END = "\uffff"
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+_ZIP = b"PK\x03\x04"
+_LAST_ROW = 1_048_576
 _PADDED = re.compile(r"(0+)(?:\.(0+))?")
 
 
-def read_source(path: Path, name: str, worksheet: str = "") -> Source:
+def read_source(path: Path, name: str, encoding: str, worksheet: str = "") -> Source:
     """A file's content, by what it holds and not by what it is called. Errors call it `name`."""
-    raw = read_bytes(path, limits.UNPACKED_BYTES)
+    raw = read_bytes(path)
     if raw.startswith(_OLD_WORKBOOK):
         raise DataError(f"{name} is an .xls or password-protected workbook. Save it as .xlsx.")
-    if raw.startswith(b"PK\x03\x04"):
-        return _worksheets(raw, name, worksheet)
-    limits.require_bytes(name, len(raw), limits.SHEET_BYTES)
-    text = read_typed(raw)
-    limits.require(name, text.count("\n"), limits.LINES, "lines")
-    return text
+    return (
+        _worksheets(raw, name, worksheet) if raw.startswith(_ZIP) else decode(raw, name, encoding)
+    )
+
+
+def as_utf8(path: Path, encoding: str) -> bytes:
+    """A data file's bytes, with any text converted so that it needs no stated encoding."""
+    raw = read_bytes(path)
+    if raw.isascii() or raw.startswith((_ZIP, _OLD_WORKBOOK)):
+        return raw
+    text = decode(raw, path, encoding)
+    return encode_sheet(text) if is_sheet(path) else text.encode()
 
 
 def readings(name: str, source: Source) -> Iterator[Iterator[Line]]:
@@ -60,7 +68,6 @@ def _bounded(name: str, lines: Iterable[Line]) -> Iterator[Line]:
     for number, cells in lines:
         if cells:
             rows, width = rows + 1, max(width, len(cells))
-            limits.require(name, rows, limits.ROWS, "rows")
             limits.require(name, rows * width, limits.CELLS, "cells")
         yield number, cells
 
@@ -75,7 +82,6 @@ def _separated(name: str, text: str, delimiter: str) -> Iterator[Line]:
                 return
             if cells and cells[-1].endswith(_END):
                 raise DataError(f"{name}, row {number}: a double quote opens and never closes.")
-            limits.require(f"{name}, row {number}", len(cells), limits.COLUMNS, "cells")
             yield number, _cleaned(cells)
     except csv.Error as error:
         raise DataError(f"{name}, line {reader.line_num}: {error}.") from None
@@ -101,7 +107,11 @@ def _worksheets(raw: bytes, name: str, wanted: str) -> list[list[Line]]:
     from openpyxl import load_workbook
 
     try:
-        raw = _vetted(name, raw)
+        with ZipFile(BytesIO(raw)) as archive:
+            if "mimetype" in archive.namelist():
+                raise DataError(f"{name} is an OpenDocument file. Save it as .xlsx or CSV.")
+            size = sum(part.file_size for part in archive.infolist())
+            limits.require_size(f"{name}, unpacked,", size)
         # openpyxl warns of each feature that it would not write back.
         with warnings.catch_warnings(action="ignore"):
             values, formulas = (
@@ -113,40 +123,22 @@ def _worksheets(raw: bytes, name: str, wanted: str) -> list[list[Line]]:
             chosen = [title for title in titles if title.strip().casefold() == named]
             if wanted and not chosen:
                 raise DataError(f"{name}: {unknown('worksheet', wanted, titles)}")
-            seen = Counter[str]()
-            return [_lines(name, values[t], formulas[t], seen) for t in chosen or titles]
+            return [_lines(name, values[t], formulas[t]) for t in chosen or titles]
     except DataError:
         raise
     except Exception as error:  # damage surfaces as an error of zipfile, zlib, XML or openpyxl
-        raise DataError(f"{name} is damaged, or is not an .xlsx workbook: {error}") from None
+        cause = error.__cause__ or error
+        raise DataError(f"{name} is damaged, or is not an .xlsx workbook: {cause}") from None
 
 
-def _vetted(name: str, raw: bytes) -> bytes:
-    """A workbook unpacked within the limits, with its XML checked and its pictures emptied."""
-    with limits.open_archive(name, raw) as archive, ZipFile(plain := BytesIO(), "w") as copy:
-        if "mimetype" in archive.namelist():
-            raise DataError(f"{name} is an OpenDocument file. Save it as .xlsx or CSV.")
-        size = sum(part.file_size for part in archive.infolist())
-        limits.require_bytes(name, size, limits.UNPACKED_BYTES, packed=True)
-        for file, part in {part.filename: part for part in archive.infolist()}.items():
-            is_picture = file.startswith("xl/media/")
-            content = b"" if is_picture else limits.unpack(name, archive, part, size)
-            limits.check_xml(name, content)
-            copy.writestr(file, content)
-    return plain.getvalue()
-
-
-def _lines(name: str, values: Any, formulas: Any, seen: Counter[str]) -> list[Line]:
-    """`seen` counts the whole workbook's rows and cells, with the blanks between them."""
+def _lines(name: str, values: Any, formulas: Any) -> list[Line]:
     # The size that a file states is often wrong.
     values.reset_dimensions()
     formulas.reset_dimensions()
     lines = []
     for number, (cells, typed) in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
-        seen["rows"] += 1
-        seen["cells"] += len(cells)
-        limits.require(name, seen["rows"], limits.LINES, "rows, with the blank ones")
-        limits.require(name, seen["cells"], limits.BLANK_CELLS, "cells, with the blank ones")
+        if number > _LAST_ROW:
+            raise ValueError("it has more rows than a worksheet can")
         if not cells:
             continue
         for cell, source in zip(cells, typed, strict=True):

@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 
 from hexwar_core.data.autoformat import as_date
 from hexwar_core.data.folder import DataFolder
-from hexwar_core.data.sheets import Row, Sheet, heading_key, parse_number
+from hexwar_core.data.sheets import Row, Sheet, heading_key, parse_number, read_each
 from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.pieces import Scenario
 from hexwar_core.errors import DataError, HexwarError
@@ -132,10 +132,9 @@ def read_table(
         if read and (problem := _misfit(read[-1], column, columns)):
             raise DataError(f'{sheet.name}: the heading "{heading}" {problem}')
         read.append(column)
-    rows = {
-        number: [row.parse(heading, cell) for heading in written]
-        for number, row in _by_roll(sheet).items()
-    }
+    by_roll = _by_roll(sheet)
+    cells = read_each(by_roll.values(), lambda row: [row.parse(each, cell) for each in written])
+    rows = dict(zip(by_roll, cells, strict=True))
     if not rows or not read:
         raise DataError(f"{sheet.name} holds no results.")
     try:

@@ -5,46 +5,39 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import blake2b
-from pathlib import Path
-from typing import TypeVar, get_args
+from pathlib import Path, PureWindowsPath
+from typing import Any, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict
-
-from hexwar_core.data.cells import SHEET_SUFFIXES, Source, read_source
+from hexwar_core.data.cells import Source, as_utf8, read_source
 from hexwar_core.data.edits import Edit, apply_edits
-from hexwar_core.data.faults import with_every_fault
+from hexwar_core.data.encodings import WINDOWS
 from hexwar_core.data.paths import (
+    identity,
     is_all_links,
-    leaves,
+    is_data,
     namesakes,
+    only_file,
     parts,
-    require_from_code,
     require_inside,
-    stem,
+    visible_files,
 )
 from hexwar_core.data.restoring import restore
 from hexwar_core.data.sheets import Sheet, heading_key
-from hexwar_core.data.text import read_bytes, read_toml, validate
+from hexwar_core.data.sources import SOURCES, FileSource, read_sources, stated_encoding
+from hexwar_core.data.strays import refuse_misnamed, refuse_strays
+from hexwar_core.data.text import read_toml, validate
 from hexwar_core.engine.rules import Provenance
 from hexwar_core.errors import DataError, HexwarError, unknown
 from hexwar_core.files.saving import write_folder
 
 Model = TypeVar("Model")
 
-SOURCES = "sources.toml"
-_DATA = (*SHEET_SUFFIXES, ".toml")
-_UNREAD = (".xls", ".ods", ".numbers")
+STYLE = "style.toml"
 PROVENANCES: tuple[Provenance, ...] = get_args(Provenance)
-
-
-class _Source(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    provenance: Provenance = "original"
-    source: str = ""
 
 
 @dataclass(frozen=True)
@@ -78,40 +71,60 @@ class DataFolder:
         self._contents: dict[str, object] = {}
         self.files: dict[str, DataFile] = {}
         self.paths: dict[str, Path] = {}
-        self._left_out: set[tuple[str, str]] = set()
-        self._sources: dict[str, _Source] = {}
-        for folder in (own, override):
-            for path in self._find(folder, SOURCES)[:1]:
-                self._sources |= validate(dict[str, _Source], read_toml(path), str(path))
-                self.paths[SOURCES] = path
+        self._found: dict[str, Path | None] = {}
+        self._folders: dict[Path, Path] = {}
+        self._renamed: set[str] = set()
+        self._game_file: str | None = None
+        self._encodings = self._stated_encodings()
+
+    def _stated_encodings(self) -> dict[Path | None, str]:
+        own = stated_encoding(self._own, self._game_file) or WINDOWS
+        theirs = stated_encoding(self._override, self._game_file) or own
+        return {self._own: own, self._override: theirs}
+
+    @cached_property
+    def _sources(self) -> dict[str, FileSource]:
+        sources: dict[str, FileSource] = {}
+        for path in filter(None, (self._own_file(SOURCES), self.locate(SOURCES))):
+            sources |= read_sources(path, self.encoding(path))
+            self.paths[SOURCES] = path
+        return sources
+
+    def _load(self, load: Callable[[], Model]) -> Model:
+        return load()
 
     def _find(self, folder: Path | None, name: str) -> list[Path]:
-        if leaves(parts(name)[0]):
-            require_from_code(name, list(self._contents.values()))
-            return namesakes(folder, name) if folder == self._own else []
+        # Only the game's code can name a file elsewhere, and no file of the user's replaces it.
+        if folder is None or (_is_elsewhere(name) and folder != self._own):
+            return []
         found = namesakes(folder, name)
-        if found and folder is not None and not (folder == self._own and is_all_links(folder)):
-            for path in found:
+        for path in found:
+            self._folders[path] = folder
+            if not (_is_elsewhere(name) or (folder == self._own and is_all_links(folder))):
                 require_inside(path, folder, self._own)
         return found
 
-    def _load(self, load: Callable[[], Model]) -> Model:
-        """Run a game's `load` function, and tell several faults of one sheet at once."""
-        return with_every_fault(load, self._left_out)
+    def _own_file(self, name: str) -> Path | None:
+        return only_file(self._find(self._own, name), name)
+
+    def encoding(self, path: Path) -> str:
+        """The encoding of a file that `locate` gave, unless the file is UTF-8 or UTF-16."""
+        return self._encodings[self._folders[path]]
 
     def locate(self, name: str) -> Path | None:
         """The user's file of this name, or else the game's, if either exists.
 
         A sheet may be in another format: `counters.xlsx` stands in for `counters.csv`.
         """
-        own = next(iter(self._find(self._own, name)), None)
-        theirs = self._find(self._override, name)
+        own, theirs = self._own_file(name), self._find(self._override, name)
         if len(theirs) > 1 and own is not None:
             # "Save as" leaves the exported file beside the new one.
-            theirs = [path for path in theirs if read_bytes(path) != read_bytes(own)] or theirs[:1]
-        if len(theirs) > 1:
-            raise DataError(f"{theirs[0]} and {theirs[1].name} both stand for {name}. Remove one.")
-        return theirs[0] if theirs else own
+            edited = [path for path in theirs if self._exported(path) != self._exported(own)]
+            theirs = edited or theirs[:1]
+        path = only_file(theirs, name) or own
+        if not _is_elsewhere(name):
+            self._found[parts(name)[0]] = path
+        return path
 
     def _path(self, name: str) -> Path:
         path = self.locate(name)
@@ -138,19 +151,23 @@ class DataFolder:
         self, name: str, parse: Callable[[str, Source], Sheet], same_columns: bool = True
     ) -> Sheet:
         path, (_, worksheet) = self._path(name), parts(name)
-        own = next(iter(namesakes(self._own, name)), None)
+        own = self._own_file(name)
         shown = (path.name if path == own else str(path)) + (worksheet and f"#{worksheet}")
-        sheet = parse(shown, read_source(path, shown, worksheet))
+        sheet = parse(shown, read_source(path, shown, self.encoding(path), worksheet))
         changed_by = []
         if own is not None and own != path:
-            original = parse(name, read_source(own, name, worksheet))
-            restore(sheet, original)
-            if same_columns:
-                _require_columns(sheet, original)
-            changed_by = [] if _content(original) == _content(sheet) else ["your data"]
+            original = None
+            # The user's game file or scenarios may ask for columns that the game's sheet lacks.
+            with suppress(DataError):
+                original = parse(name, read_source(own, name, self.encoding(own), worksheet))
+            if original is not None:
+                restore(sheet, original)
+                if same_columns and name not in self._renamed:
+                    _require_columns(sheet, original)
+            if original is None or _content(original) != _content(sheet):
+                changed_by = ["your data"]
         edits = [(variant, edit) for variant, edit in self._edits if edit.file == name]
         apply_edits(sheet, edits)
-        sheet.rows = [row for row in sheet if (sheet.name, row.place) not in self._left_out]
         changed_by += dict.fromkeys(variant for variant, _ in edits)
         stated = [row.word("provenance", PROVENANCES) for row in sheet if row["provenance"]]
         self._note(name, _content(sheet), Counter(stated), changed_by)
@@ -159,11 +176,28 @@ class DataFolder:
     def settings(self, name: str, kind: type[Model]) -> Model:
         """A TOML file, validated as a pydantic model, a dataclass or another type."""
         path = self._path(name)
-        data = read_toml(path)
-        own = next(iter(namesakes(self._own, name)), path)
-        differs = own != path and read_toml(own) != data
+        data = self._read_toml(path)
+        own = self._own_file(name) or path
+        differs = own != path and self._read_toml(own) != data
         self._note(name, data, Counter(), ["your data"] if differs else [])
         return validate(kind, data, str(path))
+
+    def _read_toml(self, path: Path) -> dict[str, Any]:
+        content = read_toml(path, self.encoding(path))
+        if self._game_file and identity(path) == identity(Path(self._game_file)):
+            content.pop("encoding", None)  # how the files were saved is no part of the data
+        return content
+
+    def game_file(self, name: str) -> Path:
+        """The game file in force. Ask for it first, since it may state its folder's encoding."""
+        self._game_file = name
+        self._encodings = self._stated_encodings()
+        self.settings(name, dict)
+        return self.paths[name]
+
+    def allow_new_headings(self, name: str) -> None:
+        """Let the user's sheet of this name have other headings than the game's own."""
+        self._renamed.add(name)
 
     @contextmanager
     def optional(self, *names: str) -> Iterator[None]:
@@ -183,51 +217,47 @@ class DataFolder:
         return bool(namesakes(self._override, name)) or any(e.file == name for _, e in self._edits)
 
     def _note(self, name: str, content: object, rows: Counter[str], changed_by: list[str]) -> None:
-        source = self._sources.get(name, _Source())
+        source = self._sources.get(name, FileSource())
         stated = [kind for kind in PROVENANCES if kind in rows]
         provenance = stated[-1] if stated else source.provenance
         self._contents[name] = content
         self.files[name] = DataFile(name, provenance, source.source, dict(rows), tuple(changed_by))
 
+    def _exported(self, path: Path) -> bytes:
+        return as_utf8(path, self.encoding(path))
+
     def export(self, folder: Path) -> list[str]:
-        """Copy the files as they are on disk into a new or empty folder, and return their names."""
-        sources = filter(None, (self._own, self._override))
-        names = {path.name for source in sources for path in source.iterdir() if _is_data(path)}
-        files = {path.name: path for path in map(self.locate, names) if path is not None}
-        for name, path in self.paths.items():
-            if (place := Path(parts(name)[0]).parent) != Path() and not leaves(str(place)):
-                files[(place / path.name).as_posix()] = path
-        write_folder(folder, {name: read_bytes(path) for name, path in files.items()})
+        """Copy the files, without any edits, into a new or empty folder, and return their names."""
+        paths: dict[Path, Path] = {}
+        for source in filter(None, (self._own, self._override)):
+            for path in filter(is_data, visible_files(source)):
+                paths[Path(identity(path))] = self._find(source, path.name)[0]
+        paths |= {Path(n).with_name(identity(p)): p for n, p in self._found.items() if p}
+        files = {key.with_name(p.name).as_posix(): self._exported(p) for key, p in paths.items()}
+        write_folder(folder, files)
         return sorted(files)
 
     def finish(self) -> str:
-        """Refuse edits and user's files that the game never read; return the data's fingerprint."""
+        """Refuse the edits and files that the game never read; return the data's fingerprint."""
         sheets = [name for name in self.files if not name.endswith(".toml")]
         for variant, edit in self._edits:
             if edit.file not in sheets:
                 raise DataError(f'Variant "{variant}": {unknown("CSV file", edit.file, sheets)}')
+        self.locate(STYLE)  # it is read later, when the game is drawn
+        if self._own is not None:
+            refuse_misnamed(self._own, self._found)
         if self._override is not None:
-            self._refuse_strays(self._override, sheets)
+            refuse_strays(self._override, self._own, self._found)
+            if not any(p and self._folders[p] == self._override for p in self._found.values()):
+                raise DataError(f"{self._override} holds none of this game's data files.")
         text = json.dumps(self._contents, sort_keys=True, default=str)
         return blake2b(text.encode(), digest_size=8).hexdigest()
 
-    def _refuse_strays(self, folder: Path, sheets: Sequence[str]) -> None:
-        read = {stem(Path(parts(name)[0])) for name in sheets}
-        for path in sorted(folder.iterdir()):
-            if path.suffix.lower() in _UNREAD and stem(path.with_suffix(".csv")) in read:
-                ours = self.locate(path.with_suffix(".csv").name)
-                own = namesakes(self._own, path.with_suffix(".csv").name)
-                if ours and own and read_bytes(ours) == read_bytes(own[0]):
-                    raise DataError(f"{path} cannot be read. Save it as .xlsx or CSV.")
-            known = stem(path) in read or namesakes(self._own, path.name)
-            if _is_data(path) and path.suffix.lower() in SHEET_SUFFIXES and not known:
-                raise DataError(f"{folder}: {unknown('data file', path.name, sheets)}")
-        if not any(path.is_relative_to(folder) for path in self.paths.values()):
-            raise DataError(f"{folder} holds none of this game's data files.")
 
-
-def _is_data(path: Path) -> bool:
-    return path.suffix.lower() in _DATA and not path.name.startswith((".", "~")) and path.is_file()
+def _is_elsewhere(name: str) -> bool:
+    """Whether a path is absolute or climbs, on any system."""
+    path = PureWindowsPath(parts(name)[0])
+    return bool(path.anchor) or ".." in path.parts
 
 
 def _require_columns(sheet: Sheet, original: Sheet) -> None:

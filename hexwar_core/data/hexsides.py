@@ -1,4 +1,4 @@
-"""Hexsides and routes from their sheets. Every fault in them is told at once."""
+"""Hexsides and routes from their sheets. All their errors are reported together."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -22,7 +22,7 @@ class MapFaults(DataError):
 
 
 class Surveyor:
-    """Adds rows to a board, and keeps their faults."""
+    """Adds rows to a board, and collects their errors."""
 
     def __init__(
         self, board: Board, hex: Callable[[str], Hex], kind: Callable[[Row, str, str], str]

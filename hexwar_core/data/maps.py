@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from hexwar_core.data import limits
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.hexsides import Surveyor
-from hexwar_core.data.sheets import Row, heading_key
+from hexwar_core.data.sheets import Row, heading_key, read_each
 from hexwar_core.data.terrain import read_terrain
 from hexwar_core.data.text import validate
 from hexwar_core.errors import DataError, HexwarError, unknown
@@ -155,7 +155,8 @@ def read_board(
 
     try:
         cells = read_terrain(data, terrain, grid, columns or {}, origin)
-        ground = {cell: kind(row, column, "hex") for cell, (row, column) in cells.items()}
+        names = read_each(cells.values(), lambda place: kind(*place, "hex"))
+        ground = dict(zip(cells, names, strict=True))
         limits.check_map(terrain, ground, len(set(ground.values())))
         board = Board(grid, ground)
     except DataError:
@@ -169,8 +170,10 @@ def read_board(
     for row in rows(routes, "routes.csv", "kind"):
         surveyor.route(row)
     surveyor.finish()
-    for row in rows(places, "places.csv", "hex", "name"):
-        board.add_place(hex_in(row, "hex", board), row.text("name"))
+    read_each(
+        rows(places, "places.csv", "hex", "name"),
+        lambda row: board.add_place(hex_in(row, "hex", board), row.text("name")),
+    )
     for row in rows(regions, "regions.csv", "region", "where"):
         board.regions[heading_key(row.text("region"))] = zone_in(row, "where", board)
     if data.has("maps.csv"):

@@ -1,12 +1,13 @@
-"""Which file in a data folder answers to a name, and that it does lie in that folder."""
+"""Which files in a data folder answer to a name."""
 
 import os
-from collections.abc import Iterator
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
-from hexwar_core.data.cells import SHEET_SUFFIXES
-from hexwar_core.data.sheets import heading_key
 from hexwar_core.errors import DataError
+from hexwar_core.files.saving import is_system_file
+
+# Those that hexwar cannot read count too, so that one is refused and never overlooked.
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".fods", ".numbers")
 
 
 def parts(name: str) -> tuple[str, str]:
@@ -15,15 +16,31 @@ def parts(name: str) -> tuple[str, str]:
     return file + mark[:-1], worksheet
 
 
-def stem(path: Path) -> str:
-    """What files that may stand in for each other have in common."""
-    return (path.stem if path.suffix.lower() in SHEET_SUFFIXES else path.name).casefold()
+def is_sheet(path: Path) -> bool:
+    return path.suffix.lower() in _SHEETS
 
 
-def leaves(name: str) -> bool:
-    """Whether a path is absolute or climbs, on any system."""
-    path = PureWindowsPath(name)
-    return bool(path.anchor) or ".." in path.parts
+def is_data(path: Path) -> bool:
+    return is_sheet(path) or path.suffix.lower() == ".toml"
+
+
+def identity(path: Path) -> str:
+    """A name that is the same for all files that stand in for each other."""
+    return (f"{path.stem}.csv" if is_sheet(path) else path.name).casefold()
+
+
+def _files(folder: Path) -> list[Path]:
+    try:
+        return sorted(filter(Path.is_file, folder.iterdir()))
+    except PermissionError as error:
+        raise DataError(f"Cannot read {error.filename}: {error.strerror}.") from None
+    except (OSError, ValueError):
+        return []
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """The files in a folder, if it exists, but for hidden ones and those that programs leave."""
+    return [path for path in _files(folder) if not (path.name[0] in ".~" or is_system_file(path))]
 
 
 def namesakes(folder: Path | None, name: str) -> list[Path]:
@@ -31,18 +48,19 @@ def namesakes(folder: Path | None, name: str) -> list[Path]:
     if folder is None:
         return []
     wanted = folder / parts(name)[0]
-    key, is_sheet = stem(wanted), wanted.suffix.lower() in SHEET_SUFFIXES
-    try:
-        found = [
-            path
-            for path in wanted.parent.iterdir()
-            if stem(path) == key and (path.suffix.lower() in SHEET_SUFFIXES) == is_sheet
-        ]
-        return sorted(filter(Path.is_file, found), key=lambda path: (path != wanted, path))
-    except PermissionError as error:
-        raise DataError(f"Cannot read {error.filename}: {error.strerror}.") from None
-    except (OSError, ValueError):
-        return []
+    key = identity(wanted)
+    found = [path for path in _files(wanted.parent) if identity(path) == key]
+    return sorted(found, key=lambda path: path != wanted)
+
+
+def only_file(paths: list[Path], name: str) -> Path | None:
+    """The file that stands for `name`, if there is one. Several are refused."""
+    if len(paths) > 1:
+        raise DataError(
+            f"{paths[0]} and {paths[1].name} both stand for {name}. Keep one, and move the other "
+            "out of the folder."
+        )
+    return paths[0] if paths else None
 
 
 def require_inside(path: Path, *folders: Path | None) -> None:
@@ -58,21 +76,3 @@ def require_inside(path: Path, *folders: Path | None) -> None:
 def is_all_links(folder: Path) -> bool:
     """Some installers make a link of every file of a package."""
     return all(path.is_symlink() for path in folder.iterdir() if path.is_file())
-
-
-def require_from_code(name: str, data: object) -> None:
-    """A game's code may name a file anywhere, but no text in its `data` may lead it there."""
-    for text in _texts(data):
-        if (leaves(text) or ".." in text) and heading_key(text) in heading_key(name):
-            raise DataError(
-                f'The path "{text}" leaves the data folder. Copy the file into the folder, and '
-                "write its name there in place of this path."
-            )
-
-
-def _texts(data: object) -> Iterator[str]:
-    if isinstance(data, str):
-        yield data
-    elif isinstance(data, dict | list):
-        for inner in [*data, *data.values()] if isinstance(data, dict) else data:
-            yield from _texts(inner)

@@ -1,4 +1,4 @@
-"""Undoes what a spreadsheet did to an exported sheet, by holding it against the game's own."""
+"""Undoes what a spreadsheet did to an exported sheet, by comparing it with the game's own."""
 
 from collections.abc import Sequence
 from itertools import product

@@ -20,10 +20,11 @@ from hexwar_core.errors import DataError, HexwarError, unknown
 from hexwar_core.grid.mobility import Points
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 HEADER_SEARCH = 20
 SHOWN = 10
-"""How many of a sheet's faults are told at once."""
+"""How many of a sheet's errors are reported together."""
 _REPEATING = 8
 REMARKS = ("", "note", "notes", "comment", "comments", "remarks", "source", "provenance")
 _TOTALS = ("total", "totals", "sum", "grand_total")
@@ -69,18 +70,22 @@ def _unrounded(decimal: str) -> Fraction:
     return simple if abs(simple - value) * 10 ** len(places) < 1 else value
 
 
-class CellError(DataError):
-    """One cell is refused.
-
-    Attributes:
-        row: Its sheet's name, and its row's place there.
-        key: The first cell of that row.
-        text: The cell.
-    """
-
-    row: tuple[str, str]
-    key: str
-    text: str
+def read_each(items: Iterable[Item], read: Callable[[Item], T]) -> list[T]:
+    """Read each row or cell of a sheet, and report the errors of up to `SHOWN` together."""
+    results: list[T] = []
+    errors: list[str] = []
+    for item in items:
+        try:
+            results.append(read(item))
+        except DataError as error:
+            if len(errors) == SHOWN:
+                errors.append("There are more errors after these.")
+                break
+            if str(error) not in errors:
+                errors.append(str(error))
+    if errors:
+        raise DataError("\n".join(errors))
+    return results
 
 
 @dataclass
@@ -110,10 +115,7 @@ class Row:
         """An error about one cell."""
         sheet, number = self.sheet, self.sheet.columns.get(heading_key(column))
         heading = column if number is None else sheet.headings[number]
-        error = CellError(f'{sheet.name}, {self.place}, column "{heading}": {problem}')
-        error.row = sheet.name, self.place
-        error.key, error.text = self.cells[0].casefold(), self[column].casefold()
-        return error
+        return DataError(f'{sheet.name}, {self.place}, column "{heading}": {problem}')
 
     def parse(self, column: str, parser: Callable[[str], T]) -> T:
         """A cell read by `parser`, which raises `HexwarError` to refuse it."""

@@ -28,7 +28,6 @@ def read_terrain(
     cells: dict[Cell, tuple[Row, str]] = {}
     if "terrain" in sheet.columns:
         by_label = "hex" in sheet.columns
-        limits.require(sheet.name, len(sheet.rows), limits.HEXES, "hexes")
         for row in sheet:
             if by_label:
                 cell = row.parse("hex", lambda text: _labelled(layout, text))
@@ -52,7 +51,6 @@ def read_terrain(
         if (first := seen.setdefault(number := _number(row, "row", layout), row)) is not row:
             raise row.error("row", f'"{row["row"]}" is already in {first.place}.')
         cells |= {(column, number): (row, h) for column, h in numbers.items() if row[h]}
-        limits.require(sheet.name, len(cells), limits.HEXES, "hexes")
     return cells
 
 

@@ -7,11 +7,9 @@ from zlib import crc32
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
-from hexwar_core.data.folder import DataFolder
+from hexwar_core.data.folder import STYLE, DataFolder
 from hexwar_core.data.text import read_toml, validate
 from hexwar_core.plugin.game import Game
-
-STYLE_FILE = "style.toml"
 
 Colour = Annotated[str, StringConstraints(pattern=r"^(#[0-9a-fA-F]{6}|none)$")]
 
@@ -152,5 +150,6 @@ def style_of(game: Game) -> Style:
 
 
 def style_in(data: DataFolder) -> Style:
-    path = data.locate(STYLE_FILE)
-    return Style() if path is None else validate(Style, read_toml(path), str(path))
+    if (path := data.locate(STYLE)) is None:
+        return Style()
+    return validate(Style, read_toml(path, data.encoding(path)), str(path))

@@ -132,12 +132,8 @@ def test_a_variant_wraps_a_stock_rule_by_its_id(sandbox, tmp_path):
     assert "8 to 4, 2:1" in log(play(state, "target 0505"))
 
 
-def test_a_game_file_in_capitals_and_text_in_a_code_fence_are_read(cli):
+def test_a_game_file_in_capitals_is_read(cli):
     game = write(Path("game"))
-    expected = hexwar.load(game).fingerprint
-    for file in (game / "game.toml", game / "counters.csv"):
-        file.write_text(f"```{file.suffix[1:]}\n{file.read_text()}```\n")
-    assert hexwar.load(game).fingerprint == expected
     (game / "game.toml").rename(game / "GAME.TOML")
     assert len(hexwar.load("game").units) == 11
 

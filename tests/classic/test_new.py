@@ -30,7 +30,27 @@ def test_its_packaging_names_its_entry_point_and_fetches_nothing(cli):
     file = tomllib.loads(Path("river-war/pyproject.toml").read_text())
     assert file["project"]["entry-points"] == {"hexwar": {"river-war": "hexwar_river_war"}}
     assert file["project"]["dependencies"] == []
-    assert "hexwar_river_war" in file["tool"]["setuptools"]["packages"]
+
+
+def test_its_package_holds_added_subpackages_and_data_but_no_tests_or_environment(cli):
+    pytest.importorskip("setuptools", "65.5")
+    cli("new", "demo")
+    added = {"bot/__init__.py", "bot/plans/attack.py", "bot/data/book.csv", "data/setups/a.csv"}
+    left_out = {
+        "tests/data/case.csv", ".venv/bin/tool.py", "env/bin/tool.py", "env/Scripts/tool.py",
+        "env/lib/python3.11/site-packages/six.py", "env/Lib/site-packages/x/data/a.csv",
+        "build/lib/hexwar_demo/old.py", "game.jsonl", "study/manifest.json",
+    }  # fmt: skip
+    for name in added | left_out:
+        Path("demo", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("demo", name).touch()
+    # This is the step of a wheel's build that chooses its files.
+    build = ["-c", "import setuptools; setuptools.setup()", "build", "--build-lib", "../built"]
+    subprocess.run([sys.executable, *build], cwd="demo", check=True, capture_output=True)
+    package = Path("built/hexwar_demo")
+    built = {path.relative_to(package).as_posix() for path in package.rglob("*.*")}
+    sheets = {f"data/{path.name}" for path in Path("demo/data").glob("*.*")}
+    assert built == {"__init__.py", *sheets, *added}
 
 
 def test_a_variant_goes_on_top_of_the_games_own_patch(cli):

@@ -4,7 +4,6 @@ import pytest
 
 import hexwar_core as hexwar
 from classic.kit import COUNTERS, TABLE, TERRAIN, write
-from toys import SKIRMISH
 
 
 def faults(*arguments, **options):
@@ -17,12 +16,12 @@ def faults(*arguments, **options):
     ("changes", "places"),
     [
         (
-            {
-                "counters": COUNTERS.replace("6,3,4", "6,3,x")
-                .replace("b2,blue", "b2,green")
-                .replace("0102", "4242")
-            },
-            ['row 6, column "move"', 'row 9, column "side"', 'row 3, column "where"'],
+            {"counters": COUNTERS.replace("6,3,4", "6,3,x").replace("b2,blue", "b2,green")},
+            ['row 6, column "move"', 'row 9, column "side"'],
+        ),
+        (
+            {"counters": COUNTERS.replace("0102", "4242").replace("0903", "4343")},
+            ['row 3, column "where"', 'row 10, column "where"'],
         ),
         (
             {"terrain": TERRAIN.replace("2,no", "2,nope").replace("lake,hex", "lake,wet")},
@@ -40,12 +39,11 @@ def faults(*arguments, **options):
         ({"counters": COUNTERS.replace("6,3,4", "6,3,x")}, ['row 6, column "move"']),
     ],
 )
-def test_a_sheets_faults_are_told_together(tmp_path, changes, places):
+def test_the_bad_cells_of_a_sheet_are_reported_together(tmp_path, changes, places):
     assert faults(write(tmp_path, **changes)) == places
 
 
-def test_so_are_those_of_a_game_with_its_own_reader_up_to_ten(tmp_path):
-    rows = "".join(f"u{n},Unit,red,strong,1,1,0101\n" for n in range(30))
-    (tmp_path / "counters.csv").write_text(f"id,name,side,strength,steps,move,hex\n{rows}")
-    expected = [f'row {n}, column "strength"' for n in range(2, 12)]
-    assert faults(SKIRMISH, data=tmp_path) == [*expected, ""]
+def test_at_most_ten_are_reported(tmp_path):
+    rows = "".join(f"u{n},red,strong,1,0101\n" for n in range(30))
+    game = write(tmp_path, counters=f"id,side,strength,move,hex\n{rows}")
+    assert faults(game) == [*(f'row {n}, column "strength"' for n in range(2, 12)), ""]

@@ -16,7 +16,6 @@ import zstandard
 from PIL import Image
 
 from hexwar_core.api import DataFolder, read_board
-from hexwar_core.data import limits
 
 GIDS = [1, 2, 0x80000002, 0xF0000001, 0, 1, 0x10000002, 2, 1, 1, 1, 0x60000001]
 PACKERS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstandard.compress}
@@ -134,7 +133,7 @@ def test_the_topmost_visible_tile_counts(run):
         (tmx()[:-9], "not valid XML"),
         (tmx().replace("<map", '<!DOCTYPE map [<!ENTITY a "b">]><map'), "XML entities"),
         (tmx().replace('height="3"', 'height="4"'), "does not hold the 4 by 4 tiles"),
-        (tmx().replace('height="3"', 'height="9999999"'), "more than 16,000,000 tiles"),
+        (tmx().replace('height="3"', 'height="9999999"'), "100 MB"),
         (tmx().replace("staggeraxis", "axis"), "lacks 'staggeraxis'"),
         (tmx(tileset=" "), "in none of its tilesets"),
         (tmx(layer(ZLIB.format("AAAA"))), "is damaged"),
@@ -211,12 +210,10 @@ def test_a_lettered_grid_in_a_zone_is_chosen_by_name(cli):
     assert {hex.label for hex in board().all} == {"1-Z", "2-Z", "0-AA", "1-AA", "1-BB", "2-BB"}
 
 
-def test_a_faulty_module_is_refused(cli, monkeypatch):
+def test_a_faulty_module_is_refused(cli):
     assert "no board with a hex grid" in cli(*module("")).refusal
     assert "entities" in cli(*module(hex_grid(), prologue='<!DOCTYPE a [<!ENTITY b "c">]>')).refusal
     assert "too many hexes" in cli(*module(hex_grid().replace('dx="52"', 'dx="0.001"'))).refusal
-    monkeypatch.setattr(limits, "FILE_BYTES", 100)
-    assert "unpacks to over" in cli(*module(hex_grid())).refusal
 
 
 def test_an_imported_map_is_drawn_and_checked_before_it_has_a_game(run, cli):

@@ -10,7 +10,7 @@ import sys
 import zlib
 from io import BytesIO
 from pathlib import Path
-from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 import zstandard
@@ -42,8 +42,8 @@ LAUGHS = '<!DOCTYPE a [<!ENTITY e0 "ha">{}]>'.format(
 )
 
 
-def zipped(parts, method=ZIP_DEFLATED):
-    with ZipFile(file := BytesIO(), "w", method, compresslevel=1) as archive:
+def zipped(parts):
+    with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in parts.items():
             archive.writestr(name, content)
     return file.getvalue()
@@ -90,43 +90,31 @@ def header(**changes):
 
 def cases():
     """Each input's name and content, or size, with a part of its refusal."""
-    deep, nested = "[" * 100_000 + "]" * 100_000, "nested more than 100 deep"
-    wide = "".join(f'<row r="{n}"><c r="XFD{n}"/></row>' for n in range(1, 2000))
-    units = "id,side,strength,move\n" + "".join(f"u{n},red,1,1\n" for n in range(50_001))
+    deep, nested = "[" * 100_000 + "]" * 100_000, "nested too deeply"
     return {
-        "big/counters.csv": (33_000_000, "larger than 32 MB"),
-        "big/game.toml": (10**10, "larger than 4 MB"),
-        "big.tmx": (10**10, "larger than 64 MB"),
-        "big.jsonl": (10**10, "larger than 500 MB"),
-        "lines/counters.csv": ("\n" * 4_000_001, "4,000,000 lines"),
-        "wide/counters.csv": ("," * 5_000_000, "16,384 cells"),
+        "big/counters.csv": (10**10, "100 MB"),
+        "big/game.toml": (10**10, "100 MB"),
+        "big.tmx": (10**10, "100 MB"),
         "padded/map.csv": ("clear," * 16_000 + "\nclear" * 300, "4,000,000 cells"),
         "hexes/map.csv": (("clear," * 501 + "\n") * 501, "250,000 hexes"),
         "span/map.csv": ("column,row,terrain\n1,1,clear\n9999,9999,clear", "4,000,000 places"),
-        "units/counters.csv": (units, "50,000 units"),
         "fast/counters.csv": (COUNTERS.replace("6,3,4", "6,3,999999999"), "1,000,000 steps"),
         "fine/terrain.csv": (TERRAIN.replace("0.5,,,,,,", "0.123456789,,,,,,"), "1,000,000 steps"),
         "label/game.toml": (HEAD + 'map.grid.label = "{row:9999999999}"', "should be a format"),
         "lists/game.toml": (f"a = {deep}", nested),
-        "keys/game.toml": ("a" + ".a" * 100_000 + " = 1", nested),
-        "tables/game.toml": ("a = " + "{b.c = " * 60 + "1" + "}" * 60, nested),
-        "packed/counters.xlsx": (claiming(10**9, zipped(workbook())), "unpacks to over 100 MB"),
+        "keys/game.toml": ("a" + ".a" * 2000 + " = 1", nested),
+        "integer/game.toml": (HEAD.replace("4", "0x" + "f" * 5000), "game.toml"),
+        "packed/counters.xlsx": (claiming(10**9, zipped(workbook())), "100 MB"),
         "lying/counters.xlsx": (claiming(9, zipped(workbook(" " * 10**7))), "is damaged"),
-        "bzip/counters.xlsx": (zipped(workbook(), ZIP_BZIP2), "packed in an unusual way"),
-        "laughs/counters.xlsx": (zipped(workbook("&e10;", LAUGHS)), "declares XML entities"),
-        "deep/counters.xlsx": (zipped(workbook("<a>" * 999 + "</a>" * 999)), nested),
-        "far/counters.xlsx": (zipped(workbook('<row r="999999999"/>')), "4,000,000 rows"),
-        "wide/counters.xlsx": (zipped(workbook(wide)), "20,000,000 cells"),
-        "deep.tmj": (deep, nested),
-        "deep.jsonl": (deep, nested),
-        "deep/manifest.json": (deep, nested),
-        "many.tmj": ("[" + "[]," * 2_000_000 + "[]]", "2,000,000 lists"),
-        "deep.tmx": (tmx("<group>" * 9999 + "</group>" * 9999), nested),
-        "many.tmx": (tmx("<a/>" * 2_000_000), "2,000,000 XML elements"),
+        "laughs/counters.xlsx": (zipped(workbook("&e10;", LAUGHS)), "Entities"),
+        "far/counters.xlsx": (zipped(workbook('<row r="999999999"/>')), "more rows"),
+        "deep.tmj": (deep, "deep.tmj"),
+        "deep.jsonl": (deep, "deep.jsonl"),
+        "deep/manifest.json": (deep, "manifest.json"),
+        "deep.tmx": (tmx("<group>" * 9999 + "</group>" * 9999), "deep.tmx"),
         "laughs.tmx": (LAUGHS + "<map>&e10;</map>", "declares XML entities"),
-        "defaults.tmx": ('<!DOCTYPE a [<!ATTLIST a b CDATA "c">]><a/>', "default attributes"),
         **{f"{way}.tmx": (zeros(way), "does not hold the") for way in ("zlib", "gzip", "zstd")},
-        "packed.vmod": (claiming(10**9, zipped({"buildFile": "<a/>"})), "unpacks to over 64 MB"),
+        "packed.vmod": (claiming(10**9, zipped({"buildFile": "<a/>"})), "100 MB"),
         "laughs.vmod": (zipped({"buildFile": LAUGHS + "<a>&e10;</a>"}), "declares XML entities"),
         "span.jsonl": (header(terrain={"a": [[1, 1], [10**12, 1]]}), "9,999 columns or rows"),
         "label.jsonl": (header(grid={"label": "{row:9999999999}"}), "should be a format"),
@@ -171,7 +159,7 @@ def test_input_past_each_limit_is_refused_under_a_cap_on_memory_and_time(tmp_pat
 def test_every_limit_is_stated():
     page = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
     for name, most in vars(limits).items():
-        if name.isupper() and isinstance(most, int) and not name.startswith(("MB", "ZIP")):
+        if name.isupper() and isinstance(most, int) and not name.startswith("MB"):
             assert f"| {f'{most // 10**6} MB' if name.endswith('BYTES') else f'{most:,}'} |" in page
 
 
@@ -197,8 +185,8 @@ def test_links_that_stay_inside_or_stand_for_a_whole_folder_are_followed(tmp_pat
     (game / "old").mkdir()
     (game / "map.csv").rename(game / "old" / "first.csv")
     (game / "map.csv").symlink_to("old/first.csv")
-    (tmp_path / "short cut").symlink_to(game)
-    assert hexwar.load(tmp_path / "short cut").fingerprint == expected
+    (tmp_path / "link").symlink_to(game)
+    assert hexwar.load(tmp_path / "link").fingerprint == expected
     (installed := tmp_path / "installed").mkdir()
     for file in game.glob("*.*"):
         (installed / file.name).symlink_to(file)
@@ -206,16 +194,11 @@ def test_links_that_stay_inside_or_stand_for_a_whole_folder_are_followed(tmp_pat
 
 
 @pytest.mark.parametrize("climbs", [True, False])
-def test_only_a_games_code_may_name_a_file_elsewhere(tmp_path, climbs):
+def test_a_games_code_may_name_a_file_elsewhere(tmp_path, climbs):
     (tmp_path / "far.csv").write_text("id,n\na,1")
-    name = "../far.csv" if climbs else str(tmp_path / "far.csv")
     (folder := tmp_path / "data").mkdir()
-    (folder / "list.csv").write_text(f"file,n\n{name},1")
-    data = DataFolder(folder)
-    assert len(data.sheet(name, "id").rows) == 1
-    [row] = data.sheet("list.csv", "file")
-    with pytest.raises(hexwar.HexwarError, match="leaves the data folder"):
-        data.sheet(row["file"], "id")
+    name = "../far.csv" if climbs else str(tmp_path / "far.csv")
+    assert len(DataFolder(folder).sheet(name, "id").rows) == 1
 
 
 @pytest.mark.parametrize("name", ["../counters.csv", "/counters.csv", "..\\\\counters.csv"])

@@ -19,10 +19,16 @@ def blocks(page, language):
 
 @pytest.mark.parametrize("form", range(3))
 def test_the_three_terrain_sheets_are_one_map(tmp_path, form):
-    (tmp_path / "map.toml").write_text(blocks("data.md", "toml")[0])
+    (tmp_path / "map.toml").write_text(blocks("data.md", "toml")[1])
     (tmp_path / "map.csv").write_text(blocks("data.md", "csv")[form])
     board = read_board(DataFolder(tmp_path))
     assert (len(board.all), board["0201"].terrain, board["0102"].terrain) == (5, "woods", "lake")
+
+
+def test_the_encoding_key_is_read(tmp_path):
+    (tmp_path / "sources.toml").write_text(blocks("data.md", "toml")[0])
+    (tmp_path / "places.csv").write_text("hex,name\n0101,Łódź", encoding="cp1250")
+    assert DataFolder(tmp_path).sheet("places.csv", "name").rows[0]["name"] == "Łódź"
 
 
 def test_the_table_and_the_workbook_are_read(tmp_path):

@@ -4,6 +4,7 @@ import csv
 import shutil
 from datetime import datetime, time
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from openpyxl import Workbook
@@ -250,6 +251,7 @@ def test_a_faulty_terrain_sheet_is_refused(folder, text, message):
 
 def test_a_workbook_of_another_program_is_not_silently_ignored(tmp_path):
     shutil.copy(DATA / "counters.csv", tmp_path)
-    (tmp_path / "counters.ods").write_bytes(b"PK\x03\x04")
-    with pytest.raises(HexwarError, match=r"counters\.ods cannot be read"):
+    with ZipFile(tmp_path / "counters.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+    with pytest.raises(HexwarError, match=r"counters\.ods.*OpenDocument"):
         hexwar.load(SKIRMISH, data=tmp_path)

@@ -1,13 +1,14 @@
-"""What the importers share: their result, and reading XML with care."""
+"""What the importers share: their result, and reading text and XML."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 
+from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from hexwar_core.data import limits
-from hexwar_core.data.text import decode, read_bytes
+from hexwar_core.data.encodings import decode
+from hexwar_core.data.text import read_bytes
 from hexwar_core.errors import DataError
 from hexwar_core.grid.layout import Layout
 
@@ -30,13 +31,14 @@ class Imported:
 
 
 def read_text(path: Path) -> str:
-    return decode(read_bytes(path)).strip()
+    return decode(read_bytes(path), path).strip()
 
 
 def parse_xml(text: str, name: object) -> Element:
-    limits.check_xml(name, text)
     try:
         root: Element = fromstring(text)
+    except DefusedXmlException:
+        raise DataError(f"{name} declares XML entities, which hexwar does not read.") from None
     except ParseError as error:
         raise DataError(f"{name} is not valid XML: {error}.") from None
     return root

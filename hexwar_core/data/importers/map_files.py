@@ -1,15 +1,18 @@
 """From another program's file to a folder of map files."""
 
 import csv
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from io import StringIO
 from pathlib import Path
 
+import tomli_w
+
+from hexwar_core.data.encodings import encode_sheet
 from hexwar_core.data.importers.common import Imported
 from hexwar_core.data.importers.tiled import read_tiled
 from hexwar_core.data.importers.vassal import read_vassal
+from hexwar_core.data.paths import namesakes, only_file
 from hexwar_core.errors import DataError, HexwarError
 from hexwar_core.files.saving import replace_files, write_folder
 
@@ -38,31 +41,38 @@ def import_map(
     elif board:
         raise HexwarError("--board is for a VASSAL module, not a Tiled map.")
     else:
-        made = read_tiled(file, tiles or (out / TILES if (out / TILES).is_file() else None), layers)
-    grid = (
-        f"{key} = {json.dumps(v, ensure_ascii=False)}\n" for key, v in asdict(made.layout).items()
-    )
-    files = {"map.toml": "[grid]\n" + "".join(grid), "map.csv": _matrix(made)}
-    if (taken := [name for name in files if (out / name).exists()]) and not overwrite:
-        raise DataError(f"{out / taken[0]} exists already. Replace it with --force.")
-    if made.tiles and tiles is None and not (out / TILES).exists():
+        tiles = tiles or only_file(namesakes(out, TILES), TILES)
+        made = read_tiled(file, tiles, layers)
+    grid = tomli_w.dumps({"grid": asdict(made.layout)})
+    files = {"map.toml": grid.encode(), "map.csv": _matrix(made)}
+    for name in files:
+        _require_free(out, name, overwrite)
+    if made.tiles and tiles is None:
         # The apostrophe keeps a spreadsheet from taking a name for a formula.
         rows = [("'" * (name[0] in "=+-@#'") + name, *rest) for name, *rest in made.tiles]
         files[TILES] = _csv([("tileset", "tile", "terrain", "count"), *rows])
     if out.is_dir():
-        replace_files({out / name: [text.encode()] for name, text in files.items()})
+        replace_files({out / name: [content] for name, content in files.items()})
     else:
-        write_folder(out, {name: text.encode() for name, text in files.items()})
+        write_folder(out, files)
     return made, list(files)
 
 
-def _csv(rows: Iterable[Iterable[object]]) -> str:
+def _require_free(folder: Path, name: str, overwrite: bool) -> None:
+    for path in namesakes(folder, name):
+        if not ((folder / name).exists() and path.samefile(folder / name)):
+            raise DataError(f"{path} stands for {name} already. Move it out of the folder first.")
+        if not overwrite:
+            raise DataError(f"{path} exists already. Replace it with --force.")
+
+
+def _csv(rows: Iterable[Iterable[object]]) -> bytes:
     file = StringIO()
     csv.writer(file, lineterminator="\n").writerows(rows)
-    return file.getvalue()
+    return encode_sheet(file.getvalue())
 
 
-def _matrix(made: Imported) -> str:
+def _matrix(made: Imported) -> bytes:
     """The terrain, laid out and headed as the map is."""
     layout = made.layout
 

@@ -18,8 +18,10 @@ from xml.etree.ElementTree import Element
 
 from hexwar_core.data import limits
 from hexwar_core.data.cells import read_source
+from hexwar_core.data.encodings import WINDOWS
 from hexwar_core.data.importers.common import Imported, parse_xml, read_text
 from hexwar_core.data.sheets import Sheet
+from hexwar_core.data.sources import stated_encoding
 from hexwar_core.errors import DataError, unknown
 from hexwar_core.grid.layout import Layout
 
@@ -29,6 +31,7 @@ Node = dict[str, Any]
 NO_TERRAIN = "-"
 _TILE = 0x0FFFFFFF
 """The four bits above these flip and rotate a tile's picture."""
+_TILE_BYTES = 4
 _TILESETS = (".tsx", ".tsj", ".json", ".xml")
 _LAYERS = {"layer": "tilelayer", "group": "group", "objectgroup": "objects", "imagelayer": "image"}
 
@@ -58,7 +61,6 @@ def _read(path: Path, table: Path | None, wanted: Sequence[str]) -> Imported:
     if axis not in ("x", "y") or index not in ("odd", "even"):
         raise ValueError(f'its stagger is "{axis}", "{index}"')
     entries, read = top.get("tilesets", ()), cache(lambda file: _terrains(_document(file)))
-    limits.require(path, len(entries), limits.TERRAINS, "tilesets")
     tilesets = [_tileset(path, entry, notes, read) for entry in entries]
     tilesets.sort(key=lambda tileset: -tileset.first)
     stated = {} if table is None else _read_table(table, tilesets)
@@ -75,15 +77,13 @@ def _read(path: Path, table: Path | None, wanted: Sequence[str]) -> Imported:
     terrain: dict[tuple[int, int], str] = {}
     used: Counter[tuple[str, int, str]] = Counter()
     chosen = _chosen(path, top, wanted, notes)
-    limits.require(path, sum(map(_area, chosen)), limits.TILES, "tiles in its layers")
+    limits.require_size(f"{path}, unpacked,", _TILE_BYTES * sum(map(_area, chosen)))
     for layer in chosen:
         for cell, gid in _tiles(path, layer):
             used[found := tile(gid)] += 1
             if found[2] != NO_TERRAIN:
                 terrain[cell] = found[2]
-            if len(terrain) > limits.HEXES or len(used) > limits.HEXES:
-                limits.require(path, len(terrain), limits.HEXES, "hexes")
-                limits.require(path, len(used), limits.HEXES, "kinds of tile")
+            limits.require(path, len(terrain), limits.HEXES, "hexes")
     if not terrain:
         raise DataError(f"{path} has no tiles to make hexes of.")
     infinite = top.get("infinite") in (True, "1") or min(map(min, terrain)) < 0
@@ -107,7 +107,7 @@ def _document(path: Path) -> Node:
     if text.startswith("<"):
         return _as_json(parse_xml(text, path))
     try:
-        return dict(limits.parse_json(path, text))
+        return dict(json.loads(text))
     except json.JSONDecodeError as error:
         raise DataError(f"{path} is neither XML nor valid JSON: {error}.") from None
 
@@ -194,7 +194,8 @@ def _old_tiles(tiles: dict[str, Node], properties: dict[str, Node]) -> Iterator[
 
 def _read_table(path: Path, tilesets: Sequence[_Tileset]) -> dict[tuple[str, int], str]:
     names, stated = [tileset.name for tileset in tilesets], dict[tuple[str, int], str]()
-    for row in Sheet(str(path), read_source(path, str(path)), ["tile", "terrain"]):
+    source = read_source(path, str(path), stated_encoding(path.parent, "game.toml") or WINDOWS)
+    for row in Sheet(str(path), source, ["tile", "terrain"]):
         alone = len(names) == 1 and not row["tileset"]
         tile = names[0] if alone else row.word("tileset", names), row.integer("tile", least=0)
         if tile in stated:
@@ -262,7 +263,7 @@ def _decode(where: str, data: Any, layer: Node, count: int) -> Sequence[int]:
         return [int(gid[0]) for gid in islice(re.finditer(r"[^\s,]+", data), count + 1)]
     raw, method = base64.b64decode(data), layer.get("compression", "")
     # One tile too many is enough to tell that the data is wrong, however far it would unpack.
-    most = 4 * count + 4
+    most = _TILE_BYTES * (count + 1)
     if method == "zstd":
         import zstandard
 

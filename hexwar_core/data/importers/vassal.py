@@ -13,12 +13,11 @@ from itertools import pairwise, product
 from math import ceil, floor, sqrt
 from pathlib import Path
 from xml.etree.ElementTree import Element
-from zipfile import BadZipFile, is_zipfile
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from hexwar_core.data import limits
+from hexwar_core.data.encodings import decode
 from hexwar_core.data.importers.common import Imported, parse_xml, read_text
-from hexwar_core.data.paths import require_inside
-from hexwar_core.data.text import decode
 from hexwar_core.errors import DataError, unknown
 from hexwar_core.grid.layout import Layout
 
@@ -85,7 +84,7 @@ def _read(path: Path, wanted: str | None) -> Imported:
         raw = _part(path, "buildFile.xml", None) or _part(path, "buildFile", None)
         if raw is None:
             raise DataError(f"{path} is not a VASSAL module: it holds no buildFile.xml.")
-        text = decode(raw).strip()
+        text = decode(raw, path).strip()
     elif not (text := read_text(path)).startswith("<"):
         raise DataError(f"{path} is damaged, or is not a VASSAL module.")
     grids: dict[str, _Grid] = {}
@@ -110,13 +109,13 @@ def _read(path: Path, wanted: str | None) -> Imported:
 def _part(path: Path, name: str, head: int | None) -> bytes | None:
     """One file of a module, or its first `head` bytes. Nothing is ever unpacked to disk."""
     try:
-        with limits.open_archive(path, path) as archive:
+        with ZipFile(path) as archive:
             if name not in archive.namelist():
                 return None
-            part, most = archive.getinfo(name), limits.FILE_BYTES
-            if head is None:
-                limits.require_bytes(f"{path}: {name}", part.file_size, most, packed=True)
-            return limits.unpack(path, archive, part, head or most)
+            size = head or archive.getinfo(name).file_size
+            limits.require_size(f"{path}, unpacked,", size)
+            with archive.open(name) as file:
+                return file.read(size)
     except _DAMAGE as error:
         raise DataError(f"{path} is damaged: {error}.") from None
 
@@ -142,7 +141,6 @@ def _size(path: Path, board: Element) -> tuple[float, float]:
     if image and is_zipfile(path):
         head = _part(path, f"images/{image}", _IMAGE_HEAD)
     elif image and (beside := path.parent / "images" / image).is_file():
-        require_inside(beside, path.parent)
         with beside.open("rb") as file:
             head = file.read(_IMAGE_HEAD)
     else:
@@ -179,8 +177,6 @@ def _centres(path: Path, grid: _Grid, size: tuple[float, float]) -> Iterator[tup
     across, along = size[::-1] if sideways else size
     if min(dx, dy) < 1 or (across / dx + 2) * (along / dy + 2) > limits.HEXES:
         raise DataError(f'{path}: the grid of "{grid.name}" has too many hexes.')
-    corners = sum(len(zone.outline) for zone in grid.zones)
-    limits.require(f'{path}: "{grid.name}"', corners, limits.CORNERS, "corners in its zones")
     lines = range(ceil(-x0 / dx), ceil((across - x0) / dx))
     for line, place in product(lines, range(floor(-y0 / dy) - 1, ceil((along - y0) / dy))):
         a, b = x0 + line * dx, y0 + (place + line % 2 / 2) * dy
