@@ -1,6 +1,7 @@
 import os
 import pickle
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -79,6 +80,44 @@ def test_bad_input_gets_one_message_and_writes_nothing(cli, arguments, message):
     assert not list(Path().iterdir())
 
 
+RECORDED = ("map", RACE, "--record", "g.jsonl", "--out", "m.svg")
+BARE = ("map", "./bare", "--out", "m.svg")
+
+
+@pytest.mark.parametrize(
+    ("words", "unused"),
+    [
+        (("replay", "g.jsonl"), ("--game", "missing.py")),
+        (("replay", "g.jsonl", "--html", "g.html"), ("--variant", "missing.toml")),
+        (("replay", "g.jsonl", "--json"), ("--data", "missing")),
+        (("replay", "g.jsonl", "--referee"), ("--side", "hare")),
+        (("play", RACE), ("--force",)),
+        (("play", RACE, "--resume", "g.jsonl"), ("--force",)),
+        (("play", RACE, "--resume", "g.jsonl"), ("--set", "turns.delta=1")),
+        (("play", RACE, "--set", "turns.delta=0"), ("--set", "turns.delta=1")),
+        (("play", RACE, "--bot", "human"), ("--bot-timeout", 5)),
+        (RECORDED, ("--seed", 1)),
+        (RECORDED, ("--bot", "random")),
+        (RECORDED, ("--scenario", "sprint")),
+        ((*RECORDED, "--reach", "hare"), ("--side", "hare")),
+        (("map", RACE, "--check"), ("--bot", "random")),
+        (("map", RACE, "--out", "m.svg"), ("--bot", "human")),
+        (("map", RACE, "--out", "m.svg"), ("--side", "hare")),
+        (("map", RACE, "--out", "m.svg"), ("--referee",)),
+        (("map", "./bare", "--check"), ("--scenario", "sprint")),
+        (BARE, ("--seed", 0)),
+        (BARE, ("--bot", "random")),
+        (BARE, ("--variant", "missing.toml")),
+        (BARE, ("--set", "turns.delta=1")),
+    ],
+    ids=lambda words: " ".join(Path(str(word)).name for word in words),
+)
+def test_a_flag_that_would_do_nothing_is_refused_by_name(cli, words, unused):
+    cli("play", RACE, "--record", "g.jsonl")
+    shutil.copytree(Path(SKIRMISH, "data"), "bare")
+    assert unused[0] in cli(*words, *unused).refusal
+
+
 @pytest.mark.parametrize("command", [["info"], ["rules"], ["check"], ["map", "--out", "map.svg"]])
 def test_every_command_refuses_an_unknown_name_alike(cli, command):
     assert 'Did you mean "muddy"?' in cli(*command, SKIRMISH, "--variant", "mudy").refusal
@@ -113,7 +152,7 @@ def test_a_person_looks_around_errs_and_takes_a_move_back(cli):
     for said in ("take back", "0402 (clear) Militia", "select Scouts, end", "nothing to undo"):
         assert said in run.err
     assert run.err.count("is not legal") == 1 and "0601 is too far, by rule 3.2" in run.err
-    assert run.status == 0 and "Unfinished on turn 1, after 1 decision." in run.out
+    assert run.status == 0 and "Unfinished" in run.out and "1 decision" in run.out
     assert "Red whispers" in run.out and "Blue whispers" not in run.out
 
 

@@ -183,12 +183,17 @@ def test_a_record_never_runs_code_that_it_names(cli, played, monkeypatch, change
     assert not Path("sprung").exists()
 
 
+DEEP_FACT = '"facts":{"x":' + "[" * 600 + "]" * 600 + ","
 DAMAGE = {
     "empty": (lambda rows: [], "not a hexwar record"),
     "another file": (lambda rows: ['{"a": 1}'], "not a hexwar record"),
     "header only": (lambda rows: rows[:1], "only a header"),
     "newer": (lambda r: [r[0].replace('"version":1', '"version":2'), *r[1:]], "Upgrade hexwar"),
     "garbage": (lambda rows: [*rows[:4], "\0\xff", *rows[4:]], "line 5: the record is damaged"),
+    "deep": (lambda rows: [*rows[:4], "[" * 10**6, *rows[4:]], "line 5"),
+    "deep facts": (lambda r: [r[0], r[1].replace('"facts":{', DEEP_FACT), *r[2:]], "nested"),
+    "bad change": (lambda rows: [*rows[:2], '{"type":"changed"}', *rows[2:]], "line 3"),
+    "bad players": (lambda r: [*r[:2], '{"type":"players","bots":[]}', *r[2:]], "line 3"),
     "line lost": (lambda rows: rows[:3] + rows[4:], "line 4: the record is damaged"),
     "line twice": (lambda rows: rows[:4] + rows[3:], "line 5: the record is damaged"),
     "two records": (lambda rows: rows + rows, "damaged"),
