@@ -111,6 +111,9 @@ def _read_line(prompt: str) -> str:
         return input(prompt) + "\n"
     except EOFError:
         return ""
+    except KeyboardInterrupt:
+        say("")  # so that the next message starts on a line of its own
+        raise
 
 
 def _look(view: View, label: str) -> str:

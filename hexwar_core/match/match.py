@@ -56,7 +56,7 @@ class Match:
             if people and viewer not in people:
                 raise HexwarError(f"--side {viewer} would show a bot's secrets to its opponent.")
         if self._timeout is not None and len(people) == len(self.specs):
-            raise HexwarError("--bot-timeout does nothing here, since people play every side.")
+            raise HexwarError("People play every side, so there is no bot for --bot-timeout.")
         self.viewer = Viewer.choose(viewer, people, game._secrets is not None)
         self.players = self._seat()
         self.notes: list[str] = []
