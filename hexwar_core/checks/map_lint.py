@@ -61,10 +61,10 @@ def survey(game: Game, scenario: str | None = None, seed: int = 1) -> Survey:
     found = survey_board(game.board)
     movers = _Movers(game)
     names = game.scenarios if scenario is None else [game.scenario(scenario).name]
-    told = {name: list(_play_through(game, name, seed, movers)) for name in names}
+    by_scenario = {name: list(_play_through(game, name, seed, movers)) for name in names}
     # The region of objectives serves every scenario, and one may use only part of the map.
-    everywhere = set.intersection(*({hex for hex, _ in faults} for faults in told.values()))
-    for name, faults in told.items():
+    everywhere = set.intersection(*({hex for hex, _ in faults} for faults in by_scenario.values()))
+    for name, faults in by_scenario.items():
         for hex, text in faults:
             if hex is None or hex in everywhere or isinstance(game.charts, Charts):
                 found.problems.append(f"{name}: {text}")
@@ -91,7 +91,7 @@ class _Movers:
 
     @property
     def all(self) -> list[Mobility]:
-        """Asked afresh, since a game may make each one on first use."""
+        """Not cached, since a game may make each one on first use."""
         return list(_mobilities(self._charts, 3))
 
     def of(self, game: Play[Any], unit: Unit) -> list[Mobility]:

@@ -15,7 +15,7 @@ from hexwar_core.engine.rules import rule_info
 from hexwar_core.lab.odds import combat_systems, formulas
 from hexwar_core.lab.odds.enumeration import Walk
 from hexwar_core.lab.odds.staged_position import StagedWalk
-from hexwar_core.plugin.registry import Registry
+from hexwar_core.loader.registry import Registry
 
 D20, D100 = dice(1, 20), dice(1, 100)
 DUEL = {"phase": "Combat", "units": {"R": "0202", "B": "0302"}, "actions": ["target 0302"]}
@@ -165,12 +165,11 @@ def test_the_whole_table_is_the_data_files_table():
 
 @pytest.mark.parametrize("free", ["shift", "roll"])
 def test_closed_forms_equal_the_walked_odds(free):
-    game = hexwar.load("crusader_scs")
-    formula = hexwar.odds(game, 6, 3, goal="r", free=free).closed_forms["r"].formula
+    game, goal = hexwar.load("crusader_scs"), "defender:r"
+    formula = hexwar.odds(game, 6, 3, goal=goal, free=free).closed_forms[goal].formula
     for value in (-2, 1, 3):
-        assert (
-            formula.subs(free, value) == hexwar.odds(game, 6, 3, goal="r", **{free: value}).chance
-        )
+        chance = hexwar.odds(game, 6, 3, goal=goal, **{free: value}).chance
+        assert formula.subs(free, value) == chance
 
 
 def test_a_percentile_shot_is_linear_and_breaks_even_between_notches(duel):
@@ -184,7 +183,7 @@ def test_forms_that_are_found_hold_beyond_the_points_that_they_were_found_from()
     def two_hits(n):
         return 1 - Fraction(2, 3) ** n - n * Fraction(1, 3) * Fraction(2, 3) ** (n - 1)
 
-    (piece,) = formulas.pieces({n: two_hits(n) for n in range(1, 10)}, "n")
+    (piece,) = formulas.closed_form({n: two_hits(n) for n in range(1, 10)}, "n", 1).pieces
     assert piece.expression.subs("n", 30) == two_hits(30)
 
 
@@ -192,7 +191,7 @@ def test_pieces_are_exact_for_any_table():
     rng = Random(5)
     for _ in range(8):
         chances = {n: Fraction(rng.choice((0, 0, 1, 2, 4)), 4) for n in range(-4, 6)}
-        formula = formulas.piecewise(formulas.pieces(chances, "m"), "m")
+        formula = formulas.closed_form(chances, "m", 1).formula
         assert {n: formula.subs("m", n) for n in chances} == chances
 
 

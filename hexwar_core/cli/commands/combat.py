@@ -1,16 +1,7 @@
 from dataclasses import replace
 
-from hexwar_core.cli.batch import (
-    check_page,
-    installed,
-    show,
-)
-from hexwar_core.cli.flags import (
-    GameFlags,
-    Games,
-    Html,
-    Json,
-)
+from hexwar_core.cli.batch import check_page, show
+from hexwar_core.cli.flags import GameFlags, Games, Html, Json
 
 
 def command(
@@ -22,7 +13,8 @@ def command(
 ) -> None:
     """Set combat systems side by side: exact losses and the chance of taking a hex, by ratio."""
     from hexwar_core.lab.odds.combat_systems import combat
+    from hexwar_core.loader.registry import Registry
 
     check_page(html)
-    setups = [replace(rules, data=None).setup(name) for name in games or installed()]
+    setups = [replace(rules, data=None).setup(name) for name in games or Registry().names()]
     show(combat(setups, data=rules.data), json, html)

@@ -3,12 +3,7 @@ from typing import Annotated
 
 import typer
 
-from hexwar_core.cli.flags import (
-    GameFlags,
-    GameName,
-    Json,
-    Variants,
-)
+from hexwar_core.cli.flags import GameFlags, GameName, Json, Variants
 from hexwar_core.cli.output import print_json, print_table
 from hexwar_core.errors import HexwarError, unknown
 

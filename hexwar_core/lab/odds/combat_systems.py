@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from math import sqrt
@@ -14,13 +14,14 @@ from hexwar_core.engine.pieces import DESTROYED, OUT, Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.errors import HexwarError, NotApplicable, RuleError
 from hexwar_core.lab.odds.enumeration import Ending, Walk, key_of, merged
+from hexwar_core.lab.odds.report import changes_in_force, with_changes
 from hexwar_core.lab.reports.wording import listed
 from hexwar_core.lab.results import Reportable, as_json
 from hexwar_core.lab.runner.study import dataframe, reconstruction_warning
+from hexwar_core.loader.registry import Registry
 from hexwar_core.match.setup import GameSpec, Setup, hexwar_command
 from hexwar_core.plugin.definition import Engagement
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.registry import Registry
 from hexwar_core.render import charts
 from hexwar_core.render.report import Block, Code, Document, Figure, Section, Table
 
@@ -40,7 +41,7 @@ class Fight:
     """One game's reference engagement at one ratio.
 
     Attributes:
-        game: The game's name.
+        game: The game's name, with its changes if the same game is given twice.
         ratio: The attacker's force to the defender's, such as `1:2`.
         attacker_loss: The expected share of its strength that the attacker loses.
         defender_loss: The same for the defender.
@@ -68,12 +69,14 @@ class Combat(Reportable):
 
     Attributes:
         rows: A `Fight` for each game and ratio.
+        changes: For each game, the variants, options and data that the standard one lacks.
         notes: Why a game is left out.
         warning: Says so if any of the data is reconstructed.
         command: Gives this result again.
     """
 
     rows: list[Fight]
+    changes: dict[str, list[str]]
     notes: list[str]
     warning: str
     command: str
@@ -111,13 +114,18 @@ class Combat(Reportable):
             *self.notes,
         ]
         evens = [_even_chance(game, rows) for game, rows in games.items()]
+        titles = [
+            game if game.endswith(listed(changes)) else with_changes(game, changes)
+            for game, changes in self.changes.items()
+        ]
+        command = [Code(self.command)] if self.command else []
         return Document(
-            f"The reference engagements of {listed(list(games))}",
+            f"The reference engagements of {'; '.join(titles)}",
             f"The attacker has an even chance of taking the hex {listed(evens)}.",
             [self.warning],
             [
                 Section("Side by side", blocks),
-                Section("How to reproduce this", [Code(self.command)], brief=False),
+                Section("How to reproduce this", command, brief=False),
             ],
         )
 
@@ -143,18 +151,40 @@ def combat(
     given = list(games) if isinstance(games, Iterable) and not isinstance(games, str) else [games]
     if not given or (data is not None and len(given) > 1):
         raise HexwarError("Name one game with a data folder, or one or more without.")
-    recipes = [Setup.of(game, options, data) for game in given]
-    rows, notes, loaded = [], [], []
-    for recipe in recipes:
+    setups = [Setup.of(game, options, data) for game in given]
+    fights, notes = {}, []
+    for setup in setups:
         try:
-            loaded.append(game := recipe.load())
-            rows += [fight(game, ratio) for ratio in RATIOS]
+            game = setup.load()
+            fights[game] = [fight(game, ratio) for ratio in RATIOS]
         except NotApplicable as error:
-            notes.append(f"{Registry().find(recipe.source)[0].name} is left out. {error}")
-    if not rows:
+            notes.append(f"{Registry().find(setup.source).definition.name} is left out. {error}")
+    if not fights:
         raise NotApplicable(" ".join(notes))
-    words = ["hexwar", "combat", *(recipe.name for recipe in recipes), *recipes[0].game_flags()]
-    return Combat(rows, notes, reconstruction_warning(loaded), hexwar_command(words[1:]))
+    labels = _labels(list(fights))
+    rows = [replace(row, game=label) for label, game in labels.items() for row in fights[game]]
+    changes = {label: changes_in_force(game) for label, game in labels.items()}
+    return Combat(rows, changes, notes, reconstruction_warning(fights), _command(setups))
+
+
+def _labels(games: list[Game]) -> dict[str, Game]:
+    """The games by name. Two of one name are told apart by their changes."""
+    names, labels = [game.name for game in games], {}
+    for game in games:
+        label = with_changes(
+            game.name, changes_in_force(game) if names.count(game.name) > 1 else ()
+        )
+        if label in labels:
+            raise HexwarError(f"{label} is given twice.")
+        labels[label] = game
+    return labels
+
+
+def _command(setups: list[Setup]) -> str:
+    """A command gives every game the same flags, so there is none if the games need their own."""
+    flags = setups[0].game_flags()
+    is_shared = all(setup.game_flags() == flags for setup in setups)
+    return hexwar_command(["combat", *(s.name for s in setups), *flags]) if is_shared else ""
 
 
 def stage(game: Game, ratio: Fraction) -> tuple[Play[Any], Engagement]:
@@ -217,7 +247,7 @@ def _endings(game: Game, table: Play[Any], engagement: Engagement, forces: _Forc
     """Each ending's value is the strength that each force has withdrawn from the map."""
     walk = Walk(game, table.scenario, engagement.answer)
 
-    def banked(ending: Ending) -> Ending:
+    def with_withdrawn(ending: Ending) -> Ending:
         table._position = position = ending.position
         withdrawn = _strengths(table, forces, lambda unit: table.where(unit) == OUT)
         for unit in (*forces[0], *forces[1]):
@@ -232,7 +262,9 @@ def _endings(game: Game, table: Play[Any], engagement: Engagement, forces: _Forc
         for (attack, defence), position, chance in endings:
             if (key := key_of(position)) not in known:
                 stays = [Ending((0, 0), position, Fraction(1))]
-                ways = stays if position.result else map(banked, walk.endings(position, step))
+                ways = (
+                    stays if position.result else map(with_withdrawn, walk.endings(position, step))
+                )
                 known[key] = merged(ways)
             following += [
                 Ending((attack + more[0], defence + more[1]), after, chance * share)

@@ -1,7 +1,7 @@
 """Exact odds of whole fights: every way the dice can fall, with equal positions merged.
 
-A coroutine cannot be copied, so each way is played from the procedure's start. What keeps that
-cheap is that an `async` rule is walked once, by itself, and then stands in its caller as a single
+A coroutine cannot be copied, so each way is played from the procedure's start. That is cheap
+because an `async` rule is walked once, by itself, and its caller then sees it as a single
 chance node with one branch for each distinct value and position that it can leave.
 """
 
@@ -30,7 +30,7 @@ Answer: TypeAlias = Callable[[Play[Any], str, Actions], Action | str | None]
 
 MOST_WAYS = 1_000_000
 NOTE = "walk:"
-"""Starts the keys of what a walk itself keeps among a position's variables."""
+"""Starts the keys of the variables that a walk stores in a position for its own use."""
 
 _MANY_FACES = 13
 _CERTAIN = Fraction(1)
@@ -66,7 +66,7 @@ class _Summary(NamedTuple):
 
 
 class _Variables(dict[str, Any]):
-    """A position's variables, noting which are used, so that the rest do not tell calls apart."""
+    """A position's variables, which record their use, so that a rule's cache ignores the rest."""
 
     def __init__(self, values: Any, used: set[str]) -> None:
         super().__init__(values)
@@ -76,7 +76,7 @@ class _Variables(dict[str, Any]):
         return _Variables(dict.items(self), self.used)
 
 
-def _watch_variables() -> None:
+def _record_variable_use() -> None:
     def noting(method: Callable[..., Any]) -> Callable[..., Any]:
         def noted(self: _Variables, key: str, *more: Any) -> Any:
             self.used.add(key)
@@ -93,11 +93,11 @@ def _watch_variables() -> None:
         setattr(_Variables, name, everything)
 
 
-_watch_variables()
+_record_variable_use()
 
 
 def key_of(p: Position) -> Hashable:
-    """All that can bear on what follows. The count of rolls only chooses seeded dice."""
+    """Everything that can affect later play. The count of rolls only chooses seeded dice."""
     tables = (frozenset(table.items()) for table in (p.marks, p.hex_marks, p.vars))
     when = p.pc, p.turn, p.phase, p.side, p.waiting, repr(p.result)
     return (*when, tuple(p.where), bytes(p.steps), *tables)

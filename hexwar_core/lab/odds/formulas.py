@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 _HIGHEST_DEGREE = 3
+_HIGHEST_ORDER = 9
 _SHOWN_ATTEMPTS = 8
 
 
@@ -27,13 +28,31 @@ class BreakEven:
 
     Attributes:
         chance: The chance wanted.
-        at: The whole number nearest the unfavourable end that gives it; `None` if none does.
-        root: Where the closed form equals it exactly, if one piece spans the crossing.
+        at: The whole number nearest the unfavourable end that gives it. It is `None` if none in
+            the range does, or if the unfavourable end gives it already.
+        root: Where the curve equals it exactly, if one piece spans the crossing.
+        at_edge: Whether both ends of the range give it, so that the point may lie outside.
     """
 
     chance: Fraction
-    at: int | None
+    at: int | None = None
     root: Any = None
+    at_edge: bool = False
+
+
+@dataclass(frozen=True)
+class ClosedForm:
+    """A chance as a function of one free whole number.
+
+    Attributes:
+        pieces: The ranges, each with its sympy expression.
+        formula: The same as one sympy `Piecewise`. It is `nan` at any value that was not walked.
+        break_even: Where the chance wanted is reached.
+    """
+
+    pieces: list[Piece]
+    formula: Any
+    break_even: BreakEven
 
 
 @dataclass(frozen=True)
@@ -59,7 +78,12 @@ def symbol(name: str) -> Any:
     return sympy.Symbol(name)
 
 
-def pieces(chances: Mapping[int, Fraction], name: str) -> list[Piece]:
+def closed_form(chances: Mapping[int, Fraction], name: str, wanted: Fraction) -> ClosedForm:
+    found = _pieces(chances, name)
+    return ClosedForm(found, _piecewise(found, name), _break_even(chances, found, name, wanted))
+
+
+def _pieces(chances: Mapping[int, Fraction], name: str) -> list[Piece]:
     """The chances at consecutive whole numbers as a few polynomials and exponentials.
 
     A form is used only for more points than it needs to fix it.
@@ -87,23 +111,26 @@ def _polynomial(points: Sequence[tuple[int, Fraction]], x: Any) -> tuple[int, An
     return length, sympy.factor(sympy.interpolate(known, x))
 
 
-def _recurrence(values: Sequence[Fraction]) -> tuple[int, list[Fraction]]:
-    """Berlekamp and Massey: the longest start that a confirmed linear recurrence gives."""
-    current, earlier = [Fraction(1)], [Fraction(1)]
-    order, gap, last, best = 0, 1, Fraction(1), (0, current)
-    for n in range(len(values)):
-        miss = sum((c * values[n - i] for i, c in enumerate(current) if i <= n), Fraction(0))
-        if miss:
-            mended = current + [Fraction(0)] * (len(earlier) + gap - len(current))
-            for i, c in enumerate(earlier):
-                mended[i + gap] -= miss / last * c
-            if 2 * order <= n:
-                order, earlier, last, gap = n + 1 - order, current, miss, 0
-            current = mended
-        gap += 1
-        if n >= 2 * order + 1:
-            best = n + 1, [*current, *[Fraction(0)] * order][: order + 1]
-    return best
+def _recurrence(values: Sequence[Fraction]) -> tuple[int, list[Any]]:
+    """How many of the first values follow one linear recurrence, and its characteristic polynomial.
+
+    Two more values than fix a recurrence must confirm it.
+    """
+    import sympy
+
+    terms = list(map(sympy.Rational, values))
+    for order in range(1, min(_HIGHEST_ORDER, len(terms) // 2 - 1) + 1):
+        length = 2 * order + 2
+        if any(terms[:length]) and len(set(terms[length - 3 : length])) == 1:
+            break  # the chance has levelled off, as no sum of powers does
+        weights = sympy.SeqPer(tuple(terms[:length])).find_linear_recurrence(length, order)
+        if weights:
+            while length < len(terms) and terms[length] == sum(
+                weight * terms[length - back] for back, weight in enumerate(weights, 1)
+            ):
+                length += 1
+            return length, [1, *(-weight for weight in weights)]
+    return 0, [1]
 
 
 def _exponential(points: Sequence[tuple[int, Fraction]], x: Any) -> tuple[int, Any]:
@@ -111,7 +138,7 @@ def _exponential(points: Sequence[tuple[int, Fraction]], x: Any) -> tuple[int, A
     import sympy
 
     length, recurrence = _recurrence([chance for _, chance in points])
-    roots = sympy.Poly([sympy.Rational(c) for c in recurrence], x).ground_roots()
+    roots = sympy.Poly(recurrence, x).ground_roots()
     terms = [x**power * root**x for root, times in roots.items() for power in range(times) if root]
     if not terms or len(terms) != len(recurrence) - 1:
         return 0, None
@@ -121,31 +148,36 @@ def _exponential(points: Sequence[tuple[int, Fraction]], x: Any) -> tuple[int, A
     return length, sum(weight * term for weight, term in zip(weights, terms, strict=True))
 
 
-def piecewise(found: Sequence[Piece], name: str) -> Any:
+def _piecewise(found: Sequence[Piece], name: str) -> Any:
     import sympy
 
-    *others, last = found
-    parts = [(piece.expression, symbol(name) <= piece.last) for piece in others]
-    return sympy.Piecewise(*parts, (last.expression, True))
+    x = symbol(name)
+    parts = [(piece.expression, (x >= piece.first) & (x <= piece.last)) for piece in found]
+    return sympy.Piecewise((sympy.nan, x > sympy.floor(x)), *parts)
 
 
-def break_even(chances: Mapping[int, Fraction], name: str, wanted: Fraction) -> BreakEven:
+def _break_even(
+    chances: Mapping[int, Fraction], found: Sequence[Piece], name: str, wanted: Fraction
+) -> BreakEven:
     import sympy
 
     values = list(chances.values())
+    if min(values[0], values[-1]) >= wanted:
+        return BreakEven(wanted, at_edge=True)
     step = 1 if values[-1] >= values[0] else -1
     at = next((n for n in list(chances)[::step] if chances[n] >= wanted), None)
     if at is None or chances[at] == wanted:
         return BreakEven(wanted, at, None if at is None else sympy.Integer(at))
     low, high = sorted((at, at - step))
-    for piece in pieces(chances, name):
-        if piece.first <= low and high <= piece.last:
-            x, equation = symbol(name), piece.expression - sympy.Rational(wanted)
-            if equation.is_polynomial(x):
-                roots = [root for root in sympy.real_roots(equation, x) if low <= root <= high]
-                return BreakEven(wanted, at, roots[0])
-            return BreakEven(wanted, at, sympy.nsolve(equation, x, (low, high), solver="bisect"))
-    return BreakEven(wanted, at)
+    piece = next(piece for piece in found if high <= piece.last)
+    # A strength can be a fraction, and the game does not follow the curve between whole ones.
+    if low < piece.first or name == "attack":
+        return BreakEven(wanted, at)
+    x, equation = symbol(name), piece.expression - sympy.Rational(wanted)
+    if equation.is_polynomial(x):
+        roots = [root for root in sympy.real_roots(equation, x) if low <= root <= high]
+        return BreakEven(wanted, at, roots[0])
+    return BreakEven(wanted, at, sympy.nsolve(equation, x, (low, high), solver="bisect"))
 
 
 def attempts(
@@ -156,12 +188,12 @@ def attempts(
     from sympy.polys.matrices import DomainMatrix
 
     # States that cannot reach the goal are dropped, since they would make the system singular.
-    hopeful = {goal}
-    while more := {s for s, row in moves.items() if s not in hopeful and hopeful & row.keys()}:
-        hopeful |= more
-    if start not in hopeful:
+    live = {goal}
+    while more := {s for s, row in moves.items() if s not in live and live & row.keys()}:
+        live |= more
+    if start not in live:
         return Attempts(Fraction(0), None, [Fraction(0)] * _SHOWN_ATTEMPTS, len(moves))
-    place = {state: n for n, state in enumerate(s for s in moves if s in hopeful)}
+    place = {state: n for n, state in enumerate(s for s in moves if s in live)}
     size = len(place)
     rows = {}
     for state, n in place.items():

@@ -1,4 +1,4 @@
-"""A die of many faces that falls only as far as the rules look at it.
+"""A die of many faces that is resolved lazily, only as far as the rules examine it.
 
 A rule that asks `roll + 10 <= 55` of a d100 splits the walk two ways, not a hundred. Any use but
 arithmetic and comparison fixes the number itself, so the odds are exact whatever a rule does.
@@ -22,7 +22,7 @@ class Die:
         self._weights, self._pick = weights, pick
 
     def settle(self, question: Callable[[int], Any]) -> Any:
-        """Choose among the answers that the faces left give to a question, and keep to it."""
+        """Branch on the answers that the remaining faces give, and drop the other faces."""
         groups: dict[Any, dict[int, int]] = {}
         for face, weight in self._weights.items():
             groups.setdefault(question(face), {})[face] = weight
@@ -57,7 +57,7 @@ class Unrolled:
 
 
 def known(value: Any) -> Any:
-    """A value with any die in it made to fall."""
+    """A plain value, with any lazy die in it resolved."""
     if type(value) is Unrolled:
         return value._die.settle(value._of)
     return tuple(map(known, value)) if type(value) is tuple else value
@@ -81,7 +81,7 @@ def _comparison(apply: Callable[[Any, Any], Any]) -> Callable[[Unrolled, Any], A
     return method
 
 
-def _fallen(apply: Callable[..., Any]) -> Callable[..., Any]:
+def _resolved(apply: Callable[..., Any]) -> Callable[..., Any]:
     return lambda self, *more: apply(known(self), *more)
 
 
@@ -89,7 +89,7 @@ def _reflected(apply: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     return lambda right, left: apply(left, right)
 
 
-def _teach_numbers() -> None:
+def _add_number_methods() -> None:
     from math import ceil, floor, trunc
 
     methods: dict[str, Any] = {}
@@ -102,9 +102,9 @@ def _teach_numbers() -> None:
         int, float, str, repr, format, hash, abs, round, divmod, floor, ceil, trunc, operator.index,
         operator.neg, operator.pos,
     )  # fmt: skip
-    methods |= {apply.__name__: _fallen(apply) for apply in whole}
+    methods |= {apply.__name__: _resolved(apply) for apply in whole}
     for name, method in methods.items():
         setattr(Unrolled, f"__{name}__", method)
 
 
-_teach_numbers()
+_add_number_methods()

@@ -1,81 +1,101 @@
-"""What `odds` says, on the terminal and on a page."""
+"""The sentences and tables in which exact odds are shown, on the terminal and on a page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from hexwar_core.lab.odds.attack import Odds
-from hexwar_core.lab.odds.formulas import Attempts, BreakEven
+from hexwar_core.lab.odds.formulas import Attempts, ClosedForm
+from hexwar_core.lab.odds.goals import Outcomes, quoted
 from hexwar_core.lab.reports.wording import listed
-from hexwar_core.render.report import Block, Code, Document, Section, Table
+from hexwar_core.match.setup import setting_text
+from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.options import flatten
+from hexwar_core.render.report import Block, Table
 
 _COLUMNS_ACROSS = 8
 _LONGEST_FRACTION = 24
 
 
-def _both(chance: Fraction) -> list[str]:
+def changes_in_force(game: Game) -> list[str]:
+    """The variants, options and data by which a loaded game differs from the standard one."""
+    defaults = flatten(game._definition.options().model_dump(mode="json"))
+    options = [f"{k}={setting_text(v)}" for k, v in game.settings.items() if v != defaults.get(k)]
+    variants = [f"the variant {each.name}" for each in game.variants if each.name not in options]
+    *_, data = game._recipe[1]
+    return [*variants, *options, *([f"the data in {data.name}"] if data else [])]
+
+
+def with_changes(game: str, changes: Sequence[str]) -> str:
+    return f"{game} with {listed(changes)}" if changes else game
+
+
+def _exact_and_rounded(chance: Fraction) -> list[str]:
     exact = f"{chance.numerator}/{chance.denominator}"
     return [exact if len(exact) <= _LONGEST_FRACTION else "(see --json)", f"{float(chance):.1%}"]
 
 
-def of_odds(found: Odds) -> Document:
-    title = f"{found.question} is resolved at {found.column}." if found.column else found.question
-    blocks: list[Block] = [Code("\n".join(found.log))] if found.log else []
-    if found.table:
-        title = f"Every column that shifts can reach from {found.question}."
-        blocks += _table(found)
-    else:
-        rows = [[result, *_both(chance)] for result, chance in found.outcomes.items()]
-        blocks.append(Table(["Result", ">Exactly", ">About"], rows))
-    if found.assumed:
-        kinds = listed([f'"{kind}"' for kind in found.assumed])
-        blocks.append(f"The first legal action was taken for {kinds}. Set others under [answers].")
-    goal, finding = " or ".join(f'"{goal}"' for goal in found.goal), ""
-    if found.chance is not None:
-        finding = f"The chance of {goal} is {found.chance} ({float(found.chance):.1%})."
-    sections = [
-        Section("Outcomes", blocks),
-        Section("Closed forms", list(_forms(found))),
-        Section("Repeated attempts", list(_attempts(found.attempts)) if found.attempts else []),
-    ]
-    return Document(title, finding, [found.warning], sections)
+def goal(texts: Sequence[str], chance: Fraction, counted: Sequence[str]) -> str:
+    wanted = " or ".join(f'"{text}"' for text in texts)
+    matched = f"It counts {quoted(counted)}." if counted else "No result here matches it."
+    return f"The chance of {wanted} is {chance} ({float(chance):.1%}). {matched}"
 
 
-def _table(found: Odds) -> Iterator[Table]:
-    columns = list(found.table)
-    for start in range(0, len(columns), _COLUMNS_ACROSS):
-        part = {name: found.table[name] for name in columns[start : start + _COLUMNS_ACROSS]}
-        results = dict.fromkeys(result for outcomes in part.values() for result in outcomes)
-        rows = [[result, *(each.get(result, "") for each in part.values())] for result in results]
+def results(outcomes: Outcomes) -> Table:
+    rows = [[result, *_exact_and_rounded(chance)] for result, chance in outcomes.items()]
+    return Table(["Result", ">Exactly", ">About"], rows)
+
+
+def columns(table: Mapping[str, Outcomes]) -> Iterator[Table]:
+    names = list(table)
+    for start in range(0, len(names), _COLUMNS_ACROSS):
+        part = {name: table[name] for name in names[start : start + _COLUMNS_ACROSS]}
+        found = dict.fromkeys(result for outcomes in part.values() for result in outcomes)
+        rows = [[result, *(each.get(result, "") for each in part.values())] for result in found]
         yield Table(["Result", *(f">{name}" for name in part)], rows)
 
 
-def _forms(found: Odds) -> Iterator[Block]:
+def assumptions(kinds: Sequence[str]) -> Iterator[str]:
+    if kinds:
+        named = listed([f'"{kind}"' for kind in kinds])
+        yield f"The first legal action was taken for {named}. Set others under [answers]."
+
+
+def closed_forms(forms: Mapping[str, ClosedForm], free: str, of_goal: bool) -> Iterator[Block]:
+    if not forms:
+        return
     rows = [
         [
             result if piece is form.pieces[0] else "",
             piece.first if piece.first == piece.last else f"{piece.first} to {piece.last}",
             piece.expression,
         ]
-        for result, form in found.closed_forms.items()
+        for result, form in forms.items()
         for piece in form.pieces
     ]
-    if rows:
-        yield Table(["Result", f">{found.free}", "Chance"], rows)
-    if found.goal:
-        yield from (_even(form.break_even, str(found.free)) for form in found.closed_forms.values())
+    yield Table(["Result", f">{free}", "Chance"], rows)
+    yield "Each form holds only for the whole numbers beside it."
+    if of_goal:
+        yield from (_break_even(form, free) for form in forms.values())
 
 
-def _even(even: BreakEven, name: str) -> str:
+def _break_even(form: ClosedForm, name: str) -> str:
+    even, span = form.break_even, f"{form.pieces[0].first} to {form.pieces[-1].last}"
+    if even.at_edge:
+        return (
+            f"The chance is at least {even.chance} at both ends of {span}, so no break-even "
+            "point is given."
+        )
     if even.at is None:
-        return f"The chance never reaches {even.chance} at these values."
+        return f"The chance does not reach {even.chance} with {name} from {span}."
     text = f"The chance first reaches {even.chance} with {name} at {even.at}"
     if even.root is None or even.root == even.at:
         return f"{text}."
     exact = "" if even.root.is_Float else f"{even.root}, "
-    return f"{text}. The formula crosses it at {exact}about {float(even.root):.2f}."
+    return f"{text}. The curve crosses it at {exact}about {float(even.root):.2f}."
 
 
-def _attempts(chain: Attempts) -> Iterator[Block]:
+def attempts(chain: Attempts | None) -> Iterator[Block]:
+    if chain is None:
+        return
     if chain.expected is None:
         yield "Repeating the attempt never reaches the goal."
         return
@@ -84,5 +104,5 @@ def _attempts(chain: Attempts) -> Iterator[Block]:
         f"Repeated for as long as it can be, it succeeds {float(chain.ever):.1%} of the time, "
         f"and then takes {float(chain.expected):.2f} attempts on average{exact}."
     )
-    rows = [[n, *_both(chance)] for n, chance in enumerate(chain.within, 1)]
+    rows = [[n, *_exact_and_rounded(chance)] for n, chance in enumerate(chain.within, 1)]
     yield Table([">Within", ">Exactly", ">About"], rows)

@@ -21,15 +21,18 @@ from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.state import State
 from hexwar_core.errors import DataError, HexwarError, IllegalAction, RuleError, unknown
 from hexwar_core.lab.odds.enumeration import NOTE, Ending, Halt, Walk, merged
+from hexwar_core.lab.odds.goals import ATTACKER, DEFENDER, Parts
 from hexwar_core.lab.reports.wording import counted
+from hexwar_core.loader.registry import Registry
 from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.importing import top_level
 from hexwar_core.plugin.options import flatten
-from hexwar_core.plugin.registry import Registry
 
-_SAID, _FORCED, _ROLLED_IN, _BUSY = (NOTE + name for name in ("said", "forced", "rolled", "busy"))
+_ACTIONS_USED, _DICE_USED = NOTE + "actions", NOTE + "dice"
+_ROLLED_IN, _BUSY = NOTE + "rolled", NOTE + "busy"
 _MOST_STEPS = 500
+_NO_EFFECT = "no effect"
 
 
 class Staging(BaseModel):
@@ -81,7 +84,7 @@ class StagedWalk(Walk):
             scenario=file.scenario, prepare=prepare, chance="manual",
         )  # fmt: skip
 
-    def story(self) -> list[str]:
+    def log(self) -> list[str]:
         """The log up to the first roll, which names the strengths and the modifiers."""
         state, actions = self._state(), list(self._file.actions)
         while state.to_act not in (CHANCE, None) and state.decisions < _MOST_STEPS:
@@ -116,9 +119,9 @@ class StagedWalk(Walk):
             return []
         finally:
             self._again = False
-        return merged(way._replace(position=self._wound_back(way.position)) for way in endings)
+        return merged(way._replace(position=self._rewound(way.position)) for way in endings)
 
-    def _wound_back(self, position: Position) -> Position:
+    def _rewound(self, position: Position) -> Position:
         """The units as they now stand, at the staged moment, with a turn's markers lapsed.
 
         Units that have left the map are forgotten, with any variable of theirs or that names
@@ -151,8 +154,8 @@ class StagedWalk(Walk):
             endings = self.then(endings, self._next_step)
         raise HexwarError(f"{self.name}: play goes on for {_MOST_STEPS} steps with no new move.")
 
-    def _left(self) -> list[str]:
-        return self._file.actions[self.game._position.vars.get(_SAID, 0) :]
+    def _actions_left(self) -> list[str]:
+        return self._file.actions[self.game._position.vars.get(_ACTIONS_USED, 0) :]
 
     async def _next_step(self, game: Play[Any]) -> None:
         program, position = game._ruleset._machine.program, game._position
@@ -160,7 +163,7 @@ class StagedWalk(Walk):
             assert instruction.test is not None
             position.pc = instruction.target if instruction.test(game) else position.pc + 1
         now = position.turn, position.side, position.phase
-        if not self._left() and position.vars.get(_ROLLED_IN, now) != now:
+        if not self._actions_left() and position.vars.get(_ROLLED_IN, now) != now:
             raise Halt
         position.vars.pop(_BUSY, None)
         outcome = instruction.step(game)
@@ -173,8 +176,8 @@ class StagedWalk(Walk):
         position = self.game._position
         notes = position.vars
         notes[_BUSY] = True
-        if (used := notes.get(_FORCED, 0)) < len(self._file.dice):
-            notes[_FORCED], face = used + 1, self._file.dice[used]
+        if (used := notes.get(_DICE_USED, 0)) < len(self._file.dice):
+            notes[_DICE_USED], face = used + 1, self._file.dice[used]
             if face not in request.dice.faces:
                 raise DataError(f'{self.name}: the {request.purpose} roll cannot be "{face}".')
             return face
@@ -183,11 +186,11 @@ class StagedWalk(Walk):
 
     def decide(self, request: Decision, legal: Actions) -> Action | str | None:
         notes, asked = self.game._position.vars, len(legal) > 1 or request.always_ask
-        while (left := self._left()) and self._again and self._names_the_dead(left[0]):
-            notes[_SAID] = notes.get(_SAID, 0) + 1
+        while (left := self._actions_left()) and self._again and self._names_a_lost_unit(left[0]):
+            notes[_ACTIONS_USED] = notes.get(_ACTIONS_USED, 0) + 1
         answer = self._file.answers.get(request.kind)
         if left and (left[0] in legal or (asked and answer is None)):
-            notes[_SAID], notes[_BUSY] = notes.get(_SAID, 0) + 1, True
+            notes[_ACTIONS_USED], notes[_BUSY] = notes.get(_ACTIONS_USED, 0) + 1, True
             return left[0]
         if not asked:
             return None
@@ -198,7 +201,7 @@ class StagedWalk(Walk):
         self.assumed[request.kind] = None
         return None
 
-    def _names_the_dead(self, text: str) -> bool:
+    def _names_a_lost_unit(self, text: str) -> bool:
         argument = self._loaded.action(text).argument
         return isinstance(argument, Unit) and not self.game.on_map(argument)
 
@@ -210,14 +213,39 @@ class StagedWalk(Walk):
             units = list(before.units(side))
             lost = sum(before.steps(u) - now.steps(u) * now.on_map(u) for u in units)
             if lost:
-                parts.append(f"{side} loses {counted(lost, 'step')}")
-        mover = self.start.side or now.sides[0]
+                parts.append(_loses(side, lost))
+        mover = self._mover
         parts += [f"{hex} cleared" for hex in before.enemy_hexes(mover) - now.enemy_hexes(mover)]
         for unit in filter(now.on_map, before.units()):
             had, has = before.markers(unit), now.markers(unit)
             parts += [f"{unit} becomes {marker}" for marker in has if marker not in had]
             parts += [f"{unit} is no longer {marker}" for marker in had if marker not in has]
-        return ", ".join(parts) or "no effect"
+        return ", ".join(parts) or _NO_EFFECT
+
+    @property
+    def _mover(self) -> str:
+        return self.start.side or self._loaded.sides[0]
+
+    def parts(self, result: str) -> Parts:
+        """Whom each part of a `describe` text is about. The attacker is the side that moves."""
+        team = self._loaded.team(self._mover)
+        units = [unit for unit in self._loaded.units if unit.side in team]
+        ours = [f"{side} loses " for side in team]
+        ours += [f"{unit} {change} " for unit in units for change in ("becomes", "is no longer")]
+        for part in result.split(", ") if result != _NO_EFFECT else ():
+            yield ATTACKER if part.startswith(tuple(ours)) else DEFENDER, part
+
+    def possible_losses(self) -> Iterator[str]:
+        """Each loss of steps or of a hex that the position allows, however the dice may fall."""
+        before = Play(self._loaded, self.game.scenario, self.start)
+        for side in before.sides:
+            steps = sum(map(before.steps, before.units(side)))
+            yield from (_loses(side, lost) for lost in range(1, steps + 1))
+        yield from (f"{hex} cleared" for hex in before.enemy_hexes(self._mover))
+
+
+def _loses(side: str, steps: int) -> str:
+    return f"{side} loses {counted(steps, 'step')}"
 
 
 def _names_any(value: object, units: list[Unit]) -> bool:
