@@ -1,6 +1,7 @@
 """Games that are given by their path: a Python file, a game file, or a folder with either."""
 
 import sys
+from importlib.machinery import PathFinder
 from pathlib import Path
 from traceback import extract_tb
 from types import ModuleType
@@ -40,6 +41,16 @@ def is_other_game(folder: Path, installed: ModuleType, data: Path | None) -> boo
         return files_digest(sorted(file for file in files if file.suffix != ".pyc"))
 
     return folder.resolve() != home and digest(folder) != digest(home)
+
+
+def hides_installed_copy(module: ModuleType, data: Path | None) -> bool:
+    """Whether Python found a game beside the running script, before a different installed copy."""
+    name = getattr(module, "__name__", "")
+    specs = (PathFinder.find_spec(name, paths) for paths in (sys.path[:1], sys.path[1:]))
+    here, installed = (spec.origin if spec else None for spec in specs)
+    if not (here and installed) or here != getattr(module, "__file__", None):
+        return False
+    return Path(here).stem == "__init__" and is_other_game(Path(installed).parent, module, data)
 
 
 def import_game(path: Path) -> ModuleType:

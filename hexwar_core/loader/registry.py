@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Callable
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any, NamedTuple
 import pluggy
 
 from hexwar_core.errors import HexwarError, unknown
-from hexwar_core.loader.game_paths import import_game, is_other_game, looks_like_path
+from hexwar_core.loader import game_paths
 from hexwar_core.loader.offers import Offers
 from hexwar_core.plugin import hooks
 from hexwar_core.plugin.definition import GameDefinition
@@ -63,9 +64,10 @@ class Registry:
                 self._register(plugin := point.load())
         except (HexwarError, SystemExit) as error:
             cause = "It called exit()" if isinstance(error, SystemExit) else _sentence(error)
+            place = getattr(sys.modules.get(point.module), "__file__", point.value)
             self.broken[point.name] = (
-                f'The plugin "{point.name}" is broken. {cause}. It might change any game, so '
-                f"mend or uninstall it, or set {SKIP}={point.name} to go on without it."
+                f'The plugin "{point.name}" ({place}) is broken. {cause}. It might change any '
+                f"game, so mend or uninstall it, or set {SKIP}={point.name} to go on without it."
             )
             return
         name = self._manager.get_canonical_name(plugin)
@@ -83,7 +85,12 @@ class Registry:
         if definition is None:
             return
         first = self._owners.setdefault(definition.name, module)
-        if first is module:
+        if game_paths.hides_installed_copy(module, definition.data):
+            self.broken[definition.name] = (
+                f'Python imports {module.__file__} in place of the installed "{definition.name}". '
+                "Give that folder's path to play it, or rename it to play the installed game."
+            )
+        elif first is module:
             self.games[definition.name] = Found(definition, module)
         else:
             self.games.pop(definition.name, None)
@@ -151,7 +158,8 @@ class Registry:
     def unambiguous(self, name: str) -> str:
         """An installed game's name, after `installed:` if a folder here could be meant by it."""
         definition, module = self.by_name(name)
-        return INSTALLED + name if is_other_game(Path(name), module, definition.data) else name
+        is_ambiguous = game_paths.is_other_game(Path(name), module, definition.data)
+        return INSTALLED + name if is_ambiguous else name
 
     def by_name(self, name: str) -> Found:
         """An installed game. Never a path, so a name from a stored file is safe to look up."""
@@ -173,11 +181,11 @@ class Registry:
                 f'"{game}" is both an installed game and a different game in a folder here. Write '
                 f"./{game} for the folder, or {INSTALLED}{game} for the installed game."
             )
-        is_name = game in self.games or game in self.broken or not looks_like_path(game)
+        is_name = game in self.games or game in self.broken or not game_paths.looks_like_path(game)
         return self.by_name(game) if is_name else self._add(Path(game))
 
     def _add(self, game: Path | ModuleType) -> Found:
-        module = game if isinstance(game, ModuleType) else import_game(game)
+        module = game if isinstance(game, ModuleType) else game_paths.import_game(game)
         for name, found in self.games.items():
             if found.module is module:
                 return self.by_name(name)

@@ -93,3 +93,13 @@ def test_a_game_may_build_on_an_installed_one(cli, install):
     install(race=race(3) | {"more.py": ""})
     write("sequel", race(2, ABSOLUTE))
     assert hexwar.load("sequel").scenario().last_turn == 3
+
+
+def test_a_folder_beside_a_script_does_not_pass_for_the_installed_game(cli, install, monkeypatch):
+    install(race=race(3))
+    write("race", race(2))
+    monkeypatch.syspath_prepend(Path.cwd())
+    for name in ("race", "installed:race"):
+        with pytest.raises(hexwar.HexwarError, match="installed"):
+            hexwar.load(name)
+    assert hexwar.play("./race", seed=1).turns == 2

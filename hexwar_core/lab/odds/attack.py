@@ -163,7 +163,7 @@ def _whole(name: str, value: object) -> int:
     return number
 
 
-def _goal_texts(goal: object) -> list[str]:
+def _goal_texts(goal: str | Iterable[str]) -> list[str]:
     texts = list(goal) if isinstance(goal, Iterable) and not isinstance(goal, str) else [goal]
     if not all(isinstance(text, str) for text in texts):
         raise HexwarError(f"goal must be text or a list of texts, not {goal!r}.")

@@ -126,7 +126,7 @@ class StagedAttack:
                 continue
             if len(moves) >= _MOST_STATES:
                 raise HexwarError(f"The chain has over {_MOST_STATES:,} states. Stage fewer units.")
-            moves[key] = row = {}
+            row = moves.setdefault(key, {})
             for _, after, chance in walk.next_attempt(position):
                 results.append(result := walk.describe(after))
                 reached = goal.counts(result)
