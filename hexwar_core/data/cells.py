@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 from zipfile import ZipFile
 
 from hexwar_core.data import limits
+from hexwar_core.data.autoformat import value_of
 from hexwar_core.data.encodings import decode, encode_sheet
 from hexwar_core.data.paths import is_sheet
 from hexwar_core.data.text import read_bytes
@@ -38,9 +39,9 @@ def read_source(path: Path, name: str, encoding: str, worksheet: str = "") -> So
     raw = read_bytes(path)
     if raw.startswith(_OLD_WORKBOOK):
         raise DataError(f"{name} is an .xls or password-protected workbook. Save it as .xlsx.")
-    return (
-        _worksheets(raw, name, worksheet) if raw.startswith(_ZIP) else decode(raw, name, encoding)
-    )
+    if raw.startswith(_ZIP):
+        return _worksheets(raw, name, worksheet)
+    return decode(raw, name, encoding)
 
 
 def as_utf8(path: Path, encoding: str) -> bytes:
@@ -100,7 +101,11 @@ def _clean(cell: str) -> str:
     if text in DASHES:
         return "-"
     # Spreadsheet users keep a cell as text by writing ="0101" or '0101.
-    return text[2:-1] if text.startswith('="') and text.endswith('"') else text.removeprefix("'")
+    if text.startswith('="') and text.endswith('"'):
+        return text[2:-1]
+    bare = text.removeprefix("'")
+    # A word needs no such guard, so its apostrophe is part of it, as in 't Zand.
+    return text if bare != text and bare[:1].isalpha() and value_of(bare) == bare else bare
 
 
 def _worksheets(raw: bytes, name: str, wanted: str) -> list[list[Line]]:

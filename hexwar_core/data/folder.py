@@ -17,7 +17,6 @@ from hexwar_core.data.edits import Edit, apply_edits
 from hexwar_core.data.encodings import WINDOWS
 from hexwar_core.data.paths import (
     identity,
-    is_all_links,
     is_data,
     namesakes,
     only_file,
@@ -100,7 +99,7 @@ class DataFolder:
         found = namesakes(folder, name)
         for path in found:
             self._folders[path] = folder
-            if not (_is_elsewhere(name) or (folder == self._own and is_all_links(folder))):
+            if not _is_elsewhere(name):
                 require_inside(path, folder, self._own)
         return found
 

@@ -9,8 +9,6 @@ from hexwar_core.errors import DataError
 MB = 1_000_000
 
 FILE_BYTES = 100 * MB
-RECORD_BYTES = 500 * MB
-LINES = 4_000_000
 UNITS = 50_000
 CELLS = 4_000_000
 HEXES = 250_000

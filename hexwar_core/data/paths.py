@@ -63,16 +63,14 @@ def only_file(paths: list[Path], name: str) -> Path | None:
     return paths[0] if paths else None
 
 
-def require_inside(path: Path, *folders: Path | None) -> None:
+def require_inside(path: Path, folder: Path, own: Path | None) -> None:
     """A folder that somebody sent could link to any file of the user's."""
     real = Path(os.path.realpath(path))
-    if not any(folder and real.is_relative_to(os.path.realpath(folder)) for folder in folders):
+    if any(each and real.is_relative_to(os.path.realpath(each)) for each in (folder, own)):
+        return
+    # Some installers make a link of every file of a package.
+    if folder != own or not all(map(Path.is_symlink, _files(folder))):
         raise DataError(
             f"{path} is a link that leaves the data folder. If you trust it, replace the link "
             f"with a copy of {real}."
         )
-
-
-def is_all_links(folder: Path) -> bool:
-    """Some installers make a link of every file of a package."""
-    return all(path.is_symlink() for path in folder.iterdir() if path.is_file())

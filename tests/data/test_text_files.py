@@ -124,6 +124,15 @@ def test_a_faulty_sheet_is_refused_with_its_place_and_cause(load_with, name, old
         load_with(f"{name}.csv", text)
 
 
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [("'t Zand", "'t Zand"), ("'Aqaba", "'Aqaba"), ("'0101", "0101"), ("'Jan-2", "Jan-2")],
+)
+def test_an_apostrophe_is_dropped_only_where_it_guards_a_value(written, read):
+    [row] = Sheet("places.csv", f"hex,name\n1,{written}", ["name"])
+    assert row["name"] == read
+
+
 def test_a_column_of_totals_that_was_left_out_is_noticed(tmp_path):
     rows = "".join(f"{roll},-,-,-\n" for roll in range(1, 7))
     (tmp_path / "fire.csv").write_text("roll,1,2-3,6+\n" + rows)
