@@ -12,6 +12,7 @@ from hexwar_core.classic.reading import read_components
 from hexwar_core.classic.settings import CombatMode, PhaseSettings, Settings, read_settings
 from hexwar_core.data.encodings import WINDOWS
 from hexwar_core.data.folder import DataFolder
+from hexwar_core.data.paths import is_sheet, require_inside, visible_files
 from hexwar_core.data.sources import stated_encoding
 from hexwar_core.engine.sequence import InOrder, Node, Phase, PlayerTurns, Repeat, Step, Turns, When
 from hexwar_core.errors import DataError, HexwarError
@@ -125,7 +126,10 @@ def classic_game(
         patches: The game's own changes to the stock rules and phases, written as a variant's are.
         options: The game's own options. The standard ones are added.
     """
-    path = Path(file).resolve()
+    path, folder = Path(file).resolve(), Path(file).parent
+    # The sheets beside a link to a game file elsewhere would be ignored.
+    if any(map(is_sheet, visible_files(folder))):
+        require_inside(Path(file), folder, folder)
     settings = read_settings(Path(file), stated_encoding(path.parent, path.name) or WINDOWS)
     if strays := [patch for patch in patches if not is_patch(patch)]:
         name = getattr(strays[0], "__name__", repr(strays[0]))
