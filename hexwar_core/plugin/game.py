@@ -18,7 +18,6 @@ from hexwar_core.engine.play import Play
 from hexwar_core.engine.rules import RuleInfo, rule_info
 from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.engine.runner import Observer, Runner
-from hexwar_core.engine.staging import stage_phase, stage_units
 from hexwar_core.engine.state import State
 from hexwar_core.errors import HexwarError, NotApplicable
 from hexwar_core.grid.mobility import Points
@@ -26,6 +25,7 @@ from hexwar_core.mechanics.facing import Facing
 from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.options import Options, flatten
 from hexwar_core.plugin.patches import patch_rules, patch_sequence
+from hexwar_core.plugin.staging import stage_phase, stage_units
 from hexwar_core.plugin.variants import Variant
 
 Chance = Literal["seeded", "manual"]
