@@ -6,8 +6,6 @@ These are the names for running games. Those for writing one are in `hexwar_core
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from hexwar_core.engine import notebook as _notebook
-
 if TYPE_CHECKING:
     from hexwar_core.adapters.encoding import Encoder
     from hexwar_core.adapters.making import env, gym_env
@@ -17,8 +15,7 @@ if TYPE_CHECKING:
     from hexwar_core.engine.chance import CHANCE
     from hexwar_core.engine.odds import branches
     from hexwar_core.engine.pieces import Result
-    from hexwar_core.engine.state import State
-    from hexwar_core.engine.view import View
+    from hexwar_core.engine.state import State, View
     from hexwar_core.errors import HexwarError, IllegalAction, NotApplicable, RuleError
     from hexwar_core.lab.experiments.compare import Comparison, compare
     from hexwar_core.lab.experiments.simulate import Simulation, simulate
@@ -73,8 +70,7 @@ _HOMES = {
     "engine.chance": ("CHANCE",),
     "engine.odds": ("branches",),
     "engine.pieces": ("Result",),
-    "engine.state": ("State",),
-    "engine.view": ("View",),
+    "engine.state": ("State", "View"),
     "errors": ("HexwarError", "IllegalAction", "NotApplicable", "RuleError"),
     "lab.experiments.compare": ("Comparison", "compare"),
     "checks.conformance": ("check",),
@@ -88,15 +84,6 @@ _HOMES = {
     "plugin.loading": ("load",),
     "plugin.variants": ("Variant",),
 }
-
-
-def _draw(game: Any, viewer: str | None) -> str:
-    from hexwar_core.render.maps import draw_moment
-
-    return draw_moment(game, viewer)
-
-
-_notebook.draw = _draw
 
 
 def __getattr__(name: str) -> Any:

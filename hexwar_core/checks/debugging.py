@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from hexwar_core.engine.actions import Verb
-from hexwar_core.engine.explain.paths import Ways, units_in
+from hexwar_core.engine.explain.paths import MoveSearch, units_in
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.requests import Decision
 from hexwar_core.engine.state import State
@@ -55,7 +55,7 @@ def _moving(state: State, unit: Unit) -> Verb | None:
     if not any(each is unit for each in units_in(runner.request) or picked):
         return None
     verbs = [verb for verb in runner.actions().verbs if verb.takes == "hex"]
-    return MOVE if MOVE in verbs else next((v for v in verbs if Ways.behind(state, v)), None)
+    return MOVE if MOVE in verbs else next((v for v in verbs if MoveSearch.behind(runner, v)), None)
 
 
 def _about_to_move(state: State, unit: Unit, depth: int = 2) -> tuple[State, Verb] | None:
@@ -87,7 +87,7 @@ def destinations(state: State, unit: Unit, later: list[str]) -> Destinations:
     if found is None:
         raise HexwarError(_why_it_cannot_move(state.clone(), unit, later))
     asked, verb = found
-    ways = Ways.behind(asked, verb)
+    ways = MoveSearch.behind(asked._runner, verb)
     known = ways.costs() if ways else {}
     costs = {hex: known.get(hex) for hex in asked._runner.actions().arguments(verb)}
     return Destinations(asked.game.hex(unit), ways.search.points if ways else None, costs)

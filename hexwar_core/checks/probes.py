@@ -15,9 +15,8 @@ from hexwar_core.bots.lookup import BotSpec
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.pieces import known_to
-from hexwar_core.engine.sampling import sample
 from hexwar_core.engine.secrets import Secrets
-from hexwar_core.engine.state import State, codec_of
+from hexwar_core.engine.state import State, codec_of, sample
 from hexwar_core.engine.view import View
 from hexwar_core.grid.bitset import BitSet
 from hexwar_core.match.play import Match

@@ -9,7 +9,7 @@ from zlib import crc32
 from hexwar_core.errors import HexwarError, MalformedAction, unknown
 from hexwar_core.grid.bitset import BitSet, Refusal
 from hexwar_core.grid.board import Board, Hex
-from hexwar_core.grid.search_trace import WATCH, Paths
+from hexwar_core.grid.search_trace import TRACE, Paths
 
 Argument: TypeAlias = (
     Literal["hex", "unit"] | Sequence[str | int] | Callable[[Any], Sequence[str | int]] | None
@@ -34,8 +34,8 @@ class Verb:
         A move that no `Mobility.reach` prices may give `paths`, for `hexwar why`. For a hex, legal
         or not, it returns the points in hand and each step's hex, cost and reason, or `None`.
         """
-        if paths is not None and (watch := WATCH.get()) is not None:
-            watch.paths[self] = paths
+        if paths is not None and (trace := TRACE.get()) is not None:
+            trace.paths[self] = paths
         return _as_tuple(Offer, (self, arguments))
 
     def __repr__(self) -> str:

@@ -1,13 +1,11 @@
-"""`View`: what one side knows. It is all that a bot or a person is ever handed."""
+"""`Knowledge`: what one side knows, as data, text and a censored copy of the game."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from hexwar_core.engine import notebook
 from hexwar_core.engine.actions import Actions
 from hexwar_core.engine.chance import CHANCE
 from hexwar_core.engine.events import Event, events_after
@@ -19,19 +17,11 @@ from hexwar_core.engine.runner import Runner
 from hexwar_core.engine.secrets import censor
 from hexwar_core.grid.board import Hex
 
-if TYPE_CHECKING:
-    from hexwar_core.engine.state import State
-
 _LISTED_ARGUMENTS = 40
 
 
-class View:
-    """One side's knowledge at one moment: no hidden unit, no seed and no future die.
-
-    Attributes:
-        side: Whose view it is.
-        decisions: How many decisions this side has answered so far.
-    """
+class Knowledge:
+    """All of `View` but `sample`. It shares nothing mutable with the game that it comes from."""
 
     __slots__ = (
         "_answers", "_checkpoint", "_game", "_hidden", "_legal", "_log", "_position", "_request",
@@ -163,8 +153,8 @@ class View:
             lines.append(f"> {verb} {' | '.join(arguments)}".rstrip())
         return "\n".join(lines)
 
-    def _repr_svg_(self) -> str:
-        return notebook.draw(self.game, self.side)
+    def _repr_svg_(self) -> str | None:
+        return self._ruleset._draw(self.game, self.side)
 
     def stack_text(self, hex: Hex) -> str:
         """The units in a hex, with their values and markers."""
@@ -177,13 +167,3 @@ class View:
         if count := game.face_down(hex):
             parts.append(f"{count} hidden")
         return ", ".join(parts)
-
-    def sample(self, rng: Random) -> State:
-        """A full state that this side cannot tell from the real one, with fresh dice, for search.
-
-        The secrets are dealt at the start of the current step, which is then played again. The
-        state's log starts empty.
-        """
-        from hexwar_core.engine.sampling import sample
-
-        return sample(self, rng)

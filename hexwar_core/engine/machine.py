@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hexwar_core.engine import events
-from hexwar_core.engine.play import Play
+from hexwar_core.engine.protocols import GameInPlay
 from hexwar_core.engine.sequence import (
     Node,
     Phase,
@@ -28,7 +28,7 @@ class Instruction:
     path: str
     step: Step | None = None
     repeats: bool = False
-    test: Callable[[Play[Any]], object] | None = None
+    test: Callable[[GameInPlay], object] | None = None
     target: int = 0
 
 
@@ -53,7 +53,7 @@ class Machine:
         self._compile(sequence, (), None, False)
         self._add_test(("end",), _ran_out)
 
-    def _add_test(self, path: tuple[str, ...], test: Callable[[Play[Any]], object]) -> Instruction:
+    def _add_test(self, path: tuple[str, ...], test: Callable[[GameInPlay], object]) -> Instruction:
         self.program.append(Instruction("/".join(path), test=test))
         return self.program[-1]
 
@@ -109,12 +109,12 @@ class Machine:
         raise HexwarError(unknown("phase", name, [phase.name for phase in self.phases]))
 
 
-def seats(node: PlayerTurns, game: Play[Any]) -> tuple[str, ...]:
+def seats(node: PlayerTurns, game: GameInPlay) -> tuple[str, ...]:
     return game.sides if node.order is None else tuple(node.order(game))
 
 
-def _opening(phase: Phase, in_turn: bool) -> Callable[[Play[Any]], None]:
-    def open_phase(game: Play[Any]) -> None:
+def _opening(phase: Phase, in_turn: bool) -> Callable[[GameInPlay], None]:
+    def open_phase(game: GameInPlay) -> None:
         position = game._position
         position.phase = phase.name
         if game.listening(events.PHASE):
@@ -127,22 +127,22 @@ def _opening(phase: Phase, in_turn: bool) -> Callable[[Play[Any]], None]:
     return open_phase
 
 
-def _seating(node: PlayerTurns) -> Callable[[Play[Any]], bool]:
-    def seat_players(game: Play[Any]) -> bool:
+def _seating(node: PlayerTurns) -> Callable[[GameInPlay], bool]:
+    def seat_players(game: GameInPlay) -> bool:
         game._position.waiting = seats(node, game)
         return not _next_player(game)
 
     return seat_players
 
 
-def _next_player(game: Play[Any]) -> bool:
+def _next_player(game: GameInPlay) -> bool:
     position = game._position
     position.side = position.waiting[0] if position.waiting else None
     position.waiting = position.waiting[1:]
     return position.side is not None
 
 
-def _next_turn(game: Play[Any]) -> bool:
+def _next_turn(game: GameInPlay) -> bool:
     position = game._position
     position.expire("turn")
     if position.turn >= game.scenario.last_turn:
@@ -152,5 +152,5 @@ def _next_turn(game: Play[Any]) -> bool:
     return True
 
 
-def _ran_out(game: Play[Any]) -> bool:
+def _ran_out(game: GameInPlay) -> bool:
     raise RuleError("The sequence of play ran out, and no step called game.finish().")

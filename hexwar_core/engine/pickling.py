@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import pickle
 from io import BytesIO
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.events import Log, events_after
+from hexwar_core.engine.moments import Moment
 from hexwar_core.engine.pieces import Unit
+from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.engine.runner import Runner
-from hexwar_core.engine.state import State, _Moment
 from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Hex
-
-if TYPE_CHECKING:
-    from hexwar_core.engine.ruleset import Ruleset
 
 
 class _Packer(pickle.Pickler):
@@ -48,35 +46,35 @@ class _Unpacker(pickle.Unpickler):
         return self._finders[kind](name)
 
 
-def pack(state: State) -> bytes:
-    runner, game = state._runner, state._runner.game
+def pack(runner: Runner, moment: Moment | None) -> bytes:
+    """A running game and its undo history as bytes."""
+    game = runner.game
     # Both linked lists are flattened, since pickle would recurse along them.
-    moments, moment = [], state._undo
+    moments = []
     while moment is not None:
         moments.append(
             (moment._replace(log=None, earlier=None), moment.log[2] if moment.log else 0)
         )
         moment = moment.earlier
     start = (game.scenario.name, runner.checkpoint, runner.seed, runner.forced)
-    since = (runner.answers, game._heard, events_after(game._log), state.decisions, moments)
+    since = (runner.answers, game._heard, events_after(game._log), moments)
     file = BytesIO()
-    _Packer(file, game._ruleset).dump((start, since, state._answered))
+    _Packer(file, game._ruleset).dump((start, since))
     return file.getvalue()
 
 
-def unpack(ruleset: Ruleset, packed: bytes) -> State:
-    start, since, answered = _Unpacker(BytesIO(packed), ruleset).load()
+def unpack(ruleset: Ruleset, packed: bytes) -> tuple[Runner, Moment | None]:
+    """The reverse of `pack`."""
+    start, since = _Unpacker(BytesIO(packed), ruleset).load()
     scenario, checkpoint, seed, forced = start
-    answers, heard, events, decisions, moments = since
+    answers, heard, events, moments = since
     logs: list[Log] = [None]
     for event in events:
         logs.append((logs[-1], event, len(logs)))
     runner = Runner(ruleset, ruleset.scenario(scenario), checkpoint, seed, forced)
     runner.replay(answers)
     runner.listen(heard, logs[-1])
-    state = State(runner, decisions)
-    state._answered = answered
-    moment: _Moment
+    undo = None
     for moment, length in reversed(moments):
-        state._undo = moment._replace(log=logs[length], earlier=state._undo)
-    return state
+        undo = moment._replace(log=logs[length], earlier=undo)
+    return runner, undo

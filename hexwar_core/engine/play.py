@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, NoReturn, overload
+from typing import Any, NoReturn, overload
 
 from hexwar_core.engine import events
 from hexwar_core.engine.actions import Action, Offers
@@ -23,12 +23,10 @@ from hexwar_core.engine.pieces import (
 )
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, GameOver, Roll
+from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.engine.situation import Charts, Opts, Situation
 from hexwar_core.grid.bitset import BitSet, bits_of
 from hexwar_core.grid.board import Hex
-
-if TYPE_CHECKING:
-    from hexwar_core.engine.ruleset import Ruleset
 
 
 class Play(Situation[U, Opts, Charts]):

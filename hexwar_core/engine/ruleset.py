@@ -9,14 +9,13 @@ from hexwar_core.engine.actions import Action, ActionBook, Verb
 from hexwar_core.engine.chance import CHANCE
 from hexwar_core.engine.machine import Machine
 from hexwar_core.engine.pieces import Scenario, Unit
-from hexwar_core.engine.play import Play
-from hexwar_core.engine.position import Position
+from hexwar_core.engine.protocols import GameInPlay
 from hexwar_core.engine.secrets import Secrets
 from hexwar_core.engine.sequence import Node
 from hexwar_core.engine.verbs import STANDARD_VERBS
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.grid.bitset import BitSet, bits_of
-from hexwar_core.grid.board import Board
+from hexwar_core.grid.board import Board, HexSet
 
 
 def number_units(units: Sequence[Unit]) -> dict[str, Unit]:
@@ -67,8 +66,7 @@ class Ruleset:
         charts: Any,
         rules: Mapping[Callable[..., Any], Callable[..., Any]],
         secrets: Secrets | None,
-        prepare: Callable[[Play[Any]], None] | None,
-        status: Callable[[Play[Any]], Mapping[str, str]] | None,
+        status: Callable[[Any], Mapping[str, str]] | None,
         teams: Sequence[Sequence[str]] = (),
     ) -> None:
         if CHANCE in sides:
@@ -95,7 +93,7 @@ class Ruleset:
         self._selections: dict[Callable[[Any], object], BitSet[Any]] = {}
         self._machine = Machine(sequence)
         self._book = ActionBook((*STANDARD_VERBS, *verbs), board, self.units, charts)
-        self._rules, self._secrets, self._prepare, self._status = rules, secrets, prepare, status
+        self._rules, self._secrets, self._status = rules, secrets, status
 
     def unit(self, id: str) -> Unit:
         """The unit with this id."""
@@ -135,9 +133,10 @@ class Ruleset:
         """How many actions the game has, legal or not."""
         return self._book.size
 
-    def _blank(self, scenario: Scenario, turn: int) -> Play[Any]:
-        """An empty table, with the game's own markers and variables at their first values."""
-        game: Play[Any] = Play(self, scenario, Position(self.units, self.sides, turn))
-        if self._prepare is not None:
-            self._prepare(game)
-        return game
+    def _other_objectives(self, scenario: str) -> HexSet:
+        """The hexes that are objectives only in other scenarios. `Game` overrides it."""
+        return self.board.none
+
+    def _draw(self, game: GameInPlay, viewer: str | None) -> str | None:
+        """A game in play as SVG, for a notebook. `Game` overrides it, since it has the style."""
+        return None

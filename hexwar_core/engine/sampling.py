@@ -9,12 +9,11 @@ from random import Random
 from typing import Any
 
 from hexwar_core.engine.actions import Action, Actions
+from hexwar_core.engine.knowledge import Knowledge
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.runner import Runner, StepEnded
-from hexwar_core.engine.state import State
-from hexwar_core.engine.view import View
 from hexwar_core.errors import HexwarError
 from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Hex
@@ -28,19 +27,17 @@ _STEERED = 0.8
 _UNSEEN_ANSWERS = 500
 
 
-def sample(view: View, rng: Random, *, match_actions: bool = True) -> State:
-    """Without `match_actions` a twin need match only `to_dict`, so that a check can see a leak."""
+def sample_runner(view: Knowledge, rng: Random, match_actions: bool) -> Runner:
+    """A game that fits a view, with guessed secrets, a fresh seed and an empty log."""
     if view._ruleset._secrets is None:
         runner = _without_secrets(view, rng)
     else:
         runner = _dealt(view, rng, match_actions)
     runner.listen(None, None)
-    state = State(runner, view.decisions)
-    state._answered = {view.side: view.decisions}
-    return state
+    return runner
 
 
-def _fresh_checkpoint(view: View) -> Play[Any]:
+def _fresh_checkpoint(view: Knowledge) -> Play[Any]:
     checkpoint = view._checkpoint.copy()
     checkpoint.rolled = {}
     return Play(view._ruleset, view._scenario, checkpoint)
@@ -50,13 +47,13 @@ def _started(start: Play[Any], rng: Random) -> Runner:
     return Runner(start._ruleset, start.scenario, start._position, rng.getrandbits(64))
 
 
-def _without_secrets(view: View, rng: Random) -> Runner:
+def _without_secrets(view: Knowledge, rng: Random) -> Runner:
     runner = _started(_fresh_checkpoint(view), rng)
     runner.replay(view._answers)
     return runner
 
 
-def _seen_answers(view: View) -> list[Any]:
+def _seen_answers(view: Knowledge) -> list[Any]:
     real, seen = Runner(view._ruleset, view._scenario, view._checkpoint, None), []
     real.replay(())
     for answer in view._answers:
@@ -66,18 +63,18 @@ def _seen_answers(view: View) -> list[Any]:
     return seen
 
 
-def _dealt(view: View, rng: Random, match_actions: bool) -> Runner:
+def _dealt(view: Knowledge, rng: Random, match_actions: bool) -> Runner:
     secrets = view._ruleset._secrets
     assert secrets is not None
     seen, shown = _seen_answers(view), view.to_dict()
 
     def fits(runner: Runner) -> bool:
-        twin = View(runner, view.side, view.decisions)
-        if (twin.to_act, twin.decision) != (view.to_act, view.decision):
+        guessed = Knowledge(runner, view.side, view.decisions)
+        if (guessed.to_act, guessed.decision) != (view.to_act, view.decision):
             return False
-        if match_actions and twin.legal_actions() != view.legal_actions():
+        if match_actions and guessed.legal_actions() != view.legal_actions():
             return False
-        return twin.to_dict() == shown
+        return guessed.to_dict() == shown
 
     def steered(legal: Actions) -> Action | None:
         return _steered(legal, view.context.values(), rng)

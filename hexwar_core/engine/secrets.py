@@ -1,26 +1,31 @@
 """What a game with hidden information tells the engine."""
 
 from random import Random
-from typing import Any
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
 
 from hexwar_core.engine.pieces import UnitSet
-from hexwar_core.engine.play import Play
+from hexwar_core.engine.protocols import GameInPlay
+
+G = TypeVar("G", bound=GameInPlay, default=Any)
 
 
-class Secrets:
+class Secrets(Generic[G]):
     """How to take out what a side may not know, and how to guess it back. Subclass it.
 
-    A game that has one also has its `secret` markers and variables left out of views.
+    A game that has one also has its `secret` markers and variables left out of views. For type
+    checking, name the game's own `Play` type: `class Fog(Secrets[Game])`.
     """
 
-    def hidden(self, game: Play[Any], side: str) -> UnitSet[Any]:
+    def hidden(self, game: G, side: str) -> UnitSet[Any]:
         """The units that `side` cannot identify now. Events and contexts show them face down."""
         return game.group(())
 
-    def censor(self, game: Play[Any], side: str) -> None:
+    def censor(self, game: G, side: str) -> None:
         """Remove from this private copy whatever else `side` may not know."""
 
-    def deal(self, game: Play[Any], known: Play[Any], side: str, rng: Random) -> None:
+    def deal(self, game: G, known: G, side: str, rng: Random) -> None:
         """Replace by guesses all that `side` does not know, for `View.sample`.
 
         The outcome may depend on nothing that is still a secret. It need not always fit: the
@@ -34,7 +39,8 @@ class Secrets:
         """
 
 
-def censor(game: Play[Any], secrets: Secrets, side: str) -> None:
+def censor(game: G, secrets: Secrets[G], side: str) -> None:
+    """Remove from a private copy of a game all that `side` may not know."""
     secrets.censor(game, side)
     position, own = game._position, f"@{side}"
     for table in (position.marks, position.hex_marks, position.vars):

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Generic, cast, overload
+from typing import Any, Generic, cast, overload
 
 from typing_extensions import TypeVar
 
 from hexwar_core.engine.pieces import HexMarker, Marker, Scenario, U, Unit, UnitSet, V, Var
 from hexwar_core.engine.position import Position
+from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.errors import HexwarError
 from hexwar_core.grid.bitset import BitSet, _blank, bits_of, bitset, members
 from hexwar_core.grid.board import Hex, HexSet
-
-if TYPE_CHECKING:
-    from hexwar_core.engine.ruleset import Ruleset
 
 Opts = TypeVar("Opts", default=Any)
 Charts = TypeVar("Charts", default=Any)

@@ -1,40 +1,28 @@
-"""`State`: one game in progress, as a program drives it."""
+"""`State` and `View`: a game in progress, and what one side knows of it. Each makes the other."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from random import Random
+from typing import Any
 
-from hexwar_core.engine import notebook
+from hexwar_core.engine import pickling
 from hexwar_core.engine.actions import ROLL, Action
 from hexwar_core.engine.chance import CHANCE
-from hexwar_core.engine.events import Event, Log, events_after
-from hexwar_core.engine.explain.refusals import Explanation, explain, refuse
+from hexwar_core.engine.events import Event, events_after
+from hexwar_core.engine.explain.paths import PathReport, report_move
+from hexwar_core.engine.explain.refusals import Explanation, refuse
+from hexwar_core.engine.knowledge import Knowledge
+from hexwar_core.engine.moments import Moment, copy_runner
 from hexwar_core.engine.pieces import Result
 from hexwar_core.engine.play import Play
-from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, Roll
+from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.engine.runner import Observer, Runner, StagingError
+from hexwar_core.engine.sampling import sample_runner
 from hexwar_core.engine.snapshots import Codec
-from hexwar_core.engine.view import View
 from hexwar_core.errors import IllegalAction, RuleError
-
-if TYPE_CHECKING:
-    from hexwar_core.engine.ruleset import Ruleset
-
-
-class _Moment(NamedTuple):
-    """All that is needed to come back to a decision."""
-
-    checkpoint: Position
-    answers: tuple[Any, ...]
-    log: Log
-    forced: tuple[Any, ...]
-    decisions: int
-    answered: dict[str, int]
-    side: str | None
-    earlier: Any  # the moment before, while undo can reach it
 
 
 def codec_of(ruleset: Ruleset) -> Codec:
@@ -52,7 +40,7 @@ class State:
 
     def __init__(self, runner: Runner, decisions: int = 0) -> None:
         self._runner, self.decisions = runner, decisions
-        self._undo: _Moment | None = None
+        self._undo: Moment | None = None
         # Each side's own count, since the total would tell how many secret moves the enemy made.
         self._answered: dict[str, int] = {}
 
@@ -140,7 +128,7 @@ class State:
         game = runner.game
         learnt = game._revelations
         earlier = self._undo if self._undo is not None and self._undo.side == side else None
-        moment = tuple.__new__(_Moment, (
+        moment = tuple.__new__(Moment, (
             runner.checkpoint, runner.answers, game._log, runner.forced, self.decisions,
             self._answered, side, earlier,
         ))  # fmt: skip
@@ -190,7 +178,7 @@ class State:
             return False
         if (secrets := game._ruleset._secrets) is None:
             return True
-        before = self._rebuilt(moment.checkpoint, moment.answers, moment.log, moment.forced).game
+        before = copy_runner(self._runner, moment).game
         return secrets.hidden(before, moment.side) <= secrets.hidden(game, moment.side)
 
     def undo(self) -> None:
@@ -208,28 +196,18 @@ class State:
         self._return_to(moment)
         self._undo = moment.earlier
 
-    def _return_to(self, moment: _Moment) -> None:
+    def _return_to(self, moment: Moment) -> None:
         observer = self._runner.observer
-        self._runner = self._rebuilt(moment.checkpoint, moment.answers, moment.log, moment.forced)
+        self._runner = copy_runner(self._runner, moment)
         self._runner.observer = observer
         self.decisions, self._answered = moment.decisions, moment.answered
 
-    def _rebuilt(
-        self, checkpoint: Position, answers: tuple[Any, ...], log: Log, forced: tuple[Any, ...]
-    ) -> Runner:
-        game = self._runner.game
-        runner = Runner(game._ruleset, game.scenario, checkpoint, self._runner.seed, forced)
-        runner.replay(answers)
-        runner.listen(game._heard, log)
-        return runner
-
     def clone(self) -> State:
         """An independent copy, with the same dice to come."""
-        own = self._runner
-        twin = State(self._rebuilt(own.checkpoint, own.answers, own.game._log, own.forced))
-        twin._runner.legal, twin._undo, twin.decisions = own.legal, self._undo, self.decisions
-        twin._answered = self._answered
-        return twin
+        copy = State(copy_runner(self._runner), self.decisions)
+        copy._runner.legal = self._runner.legal
+        copy._undo, copy._answered = self._undo, self._answered
+        return copy
 
     def digest(self) -> str:
         """A fingerprint of the position and the half-made decision, the same on any machine."""
@@ -246,9 +224,43 @@ class State:
     def explain(self, actions: str) -> Explanation:
         """Why actions in a row, separated by semicolons, are or are not legal. Nothing changes.
 
-        A move also gets its cheapest path, with the cost of each hex.
+        A move also gets its cheapest path, with the cost of each hex. The answer rests only on
+        what the side to act knows, so an action that comes after a roll is not judged.
         """
-        return explain(self.clone(), actions)
+        side = self.to_act
+        trial = (
+            self.clone() if side is None or side == CHANCE else self.view(side).sample(Random(0))
+        )
+        trial._runner.seed, trial._runner.forced = None, ()
+        return trial._try_actions([part.strip() for part in actions.split(";") if part.strip()])
+
+    def _try_actions(self, actions: list[str]) -> Explanation:
+        """Apply actions to this state until one is illegal or cannot be judged."""
+        lines: list[str] = []
+        rule, report = None, PathReport()
+        for text in actions or [""]:
+            if lines and (cause := self._unknown_before(text)):
+                lines.append(f'"{text}" cannot be judged yet: {cause}')
+                return Explanation(None, None, "\n".join(lines))
+            rule = getattr(self._runner.request, "rule", None)
+            report = report_move(self._runner, text)
+            try:
+                self.apply(text)
+            except IllegalAction as error:
+                reason = "\n".join([*lines, error.reason, *report.lines])
+                return Explanation(False, report.rule or error.rule, reason, report.path)
+            lines += [f'"{text}" is legal' + (f", by rule {rule}." if rule else "."), *report.lines]
+        return Explanation(True, rule, "\n".join(lines), report.path)
+
+    def _unknown_before(self, text: str) -> str | None:
+        """What lies between the last action and this one that its side could not foresee."""
+        if self.game._ruleset._secrets is not None:
+            # Undo stops at just those things: a roll, a revelation and another side's decision.
+            return None if self.can_undo else "it may depend on a roll or on what is hidden."
+        if self.to_act == CHANCE and text.split()[0].casefold() != ROLL.name:
+            example = self.legal_actions()[0]
+            return f'the {self.decision} roll comes first. Suppose one, such as "{example}".'
+        return None
 
     def __copy__(self) -> State:
         return self.clone()
@@ -257,19 +269,54 @@ class State:
         return self.clone()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from hexwar_core.engine.pickling import pack, unpack
+        packed = pickling.pack(self._runner, self._undo)
+        return _unpickle, (self.game._ruleset, packed, self.decisions, self._answered)
 
-        return unpack, (self._runner.game._ruleset, pack(self))
-
-    def _repr_svg_(self) -> str:
-        return notebook.draw(self.game, None)
+    def _repr_svg_(self) -> str | None:
+        return self.game._ruleset._draw(self.game, None)
 
     def __repr__(self) -> str:
         now = self.result.level if self.result else f"{self.to_act} to act: {self.decision}"
         return f"<State of {self.game._ruleset.name}, turn {self.turn}, {self.phase}; {now}>"
 
 
+class View(Knowledge):
+    """What one side knows at one moment: no hidden unit, no seed and no future die.
+
+    It is all that a bot or a person is ever given.
+
+    Attributes:
+        side: Whose view it is.
+        decisions: How many decisions this side has answered so far.
+    """
+
+    __slots__ = ()
+
+    def sample(self, rng: Random) -> State:
+        """A full state that this side cannot tell from the real one, with fresh dice, for search.
+
+        The secrets are dealt at the start of the current step, which is then played again. The
+        state's log starts empty.
+        """
+        return sample(self, rng)
+
+
+def sample(view: View, rng: Random, *, match_actions: bool = True) -> State:
+    """`View.sample`. Without `match_actions` its legal actions may differ, which shows a leak."""
+    state = State(sample_runner(view, rng, match_actions), view.decisions)
+    state._answered = {view.side: view.decisions}
+    return state
+
+
+def _unpickle(ruleset: Ruleset, packed: bytes, decisions: int, answered: dict[str, int]) -> State:
+    runner, undo = pickling.unpack(ruleset, packed)
+    state = State(runner, decisions)
+    state._undo, state._answered = undo, answered
+    return state
+
+
 def _blame(runner: Runner, error: Exception, action: str | None = None) -> Exception:
+    """The error to raise when a rule fails, with the step, the turn and the action."""
     if isinstance(error, StagingError):
         return StagingError(*error.args)
     if isinstance(error, RuleError):

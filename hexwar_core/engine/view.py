@@ -1,5 +1,5 @@
-"""Exports `View`."""
+"""Exports `View`, which is defined beside `State`."""
 
-from hexwar_core.engine.knowledge import View
+from hexwar_core.engine.state import View
 
 __all__ = ["View"]

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache, reduce
 from math import lcm
 from operator import or_
-from typing import TypeAlias, cast
+from typing import NamedTuple, TypeAlias, cast
 
 from hexwar_core.errors import HexwarError
 from hexwar_core.grid import kernel
 from hexwar_core.grid.bitset import bitset
 from hexwar_core.grid.board import Board, Hex, HexSet
-from hexwar_core.grid.search_trace import WATCH, Search
 
 Points: TypeAlias = int | Fraction
 """Movement or combat points, exact."""
@@ -45,6 +45,33 @@ class Costs:
 
 def _union(masks: Iterable[int]) -> int:
     return reduce(or_, masks, 0)
+
+
+class Search(NamedTuple):
+    """The arguments of one call of `Mobility.reach`."""
+
+    mobility: Mobility
+    start: Hex | HexSet
+    points: Points
+    through: HexSet | None
+    tolled: HexSet | None
+    toll: Points
+    stops: HexSet | None
+
+    def run(self) -> Reach:
+        """Make the call again."""
+        return self.mobility.reach(
+            self.start,
+            self.points,
+            self.through,
+            tolled=self.tolled,
+            toll=self.toll,
+            stops=self.stops,
+        )
+
+
+SEARCHES: ContextVar[list[Search] | None] = ContextVar("searches", default=None)
+"""While a move is being explained, the list to which `Mobility.reach` adds each call."""
 
 
 class Mobility:
@@ -216,8 +243,8 @@ class Mobility:
         """
         if toll and self._scale % toll.denominator:
             raise HexwarError(f"A toll of {toll} must be among this Mobility's surcharges.")
-        if (watch := WATCH.get()) is not None:
-            watch.searches.append(Search(self, start, points, through, tolled, toll, stops))
+        if (searches := SEARCHES.get()) is not None:
+            searches.append(Search(self, start, points, through, tolled, toll, stops))
         budget = points * self._scale if type(points) is int else self._ticks(points)
         return self._levels(
             1 << start if isinstance(start, Hex) else start.bits,

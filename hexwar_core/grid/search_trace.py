@@ -1,48 +1,20 @@
-"""Lets an explanation see which searches a game's own rules made, at no cost to play."""
-
-from __future__ import annotations
+"""Records the path searches that a game's rules make, so that a move can be explained."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TypeAlias
 
-if TYPE_CHECKING:
-    from hexwar_core.grid.board import Hex, HexSet
-    from hexwar_core.grid.mobility import Mobility, Reach
+from hexwar_core.grid.board import Hex, HexSet
+from hexwar_core.grid.mobility import SEARCHES, Points, Search
 
-
-Paths: TypeAlias = (
-    "Callable[[Hex], tuple[int | Fraction, Sequence[tuple[Hex, int | Fraction, str]]] | None]"
-)
-
-
-class Search(NamedTuple):
-    """The arguments of one call of `Mobility.reach`."""
-
-    mobility: Mobility
-    start: Hex | HexSet
-    points: int | Fraction
-    through: HexSet | None
-    tolled: HexSet | None
-    toll: int | Fraction
-    stops: HexSet | None
-
-    def run(self) -> Reach:
-        return self.mobility.reach(
-            self.start,
-            self.points,
-            self.through,
-            tolled=self.tolled,
-            toll=self.toll,
-            stops=self.stops,
-        )
+Paths: TypeAlias = Callable[[Hex], tuple[Points, Sequence[tuple[Hex, Points, str]]] | None]
+"""Given a destination, returns the unit's points and each step's hex, cost and reason."""
 
 
 @dataclass
-class Watch:
+class Trace:
     """The searches in order, the rule behind each zone of control, and each verb's own paths."""
 
     searches: list[Search] = field(default_factory=list)
@@ -50,13 +22,16 @@ class Watch:
     paths: dict[object, Paths] = field(default_factory=dict)
 
 
-WATCH: ContextVar[Watch | None] = ContextVar("watch", default=None)
+TRACE: ContextVar[Trace | None] = ContextVar("trace", default=None)
 
 
 @contextmanager
-def watching() -> Iterator[Watch]:
-    token = WATCH.set(watch := Watch())
+def tracing() -> Iterator[Trace]:
+    """Collect what the rules search for inside the block."""
+    trace = Trace()
+    trace_token, searches_token = TRACE.set(trace), SEARCHES.set(trace.searches)
     try:
-        yield watch
+        yield trace
     finally:
-        WATCH.reset(token)
+        TRACE.reset(trace_token)
+        SEARCHES.reset(searches_token)

@@ -10,7 +10,7 @@ from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.grid.mobility import Mobility, Points, Reach
-from hexwar_core.grid.search_trace import WATCH
+from hexwar_core.grid.search_trace import TRACE
 from hexwar_core.mechanics.stacking import Stacking
 from hexwar_core.mechanics.zones import ZonesOfControl
 
@@ -60,8 +60,8 @@ class Movement:
         mobility, start = self.mobility(game, unit), game.hex(unit)
         kind, zones = self.zones.kind(game), self.zones.against(game, unit.side)
         open_ = self.entry(game, unit)
-        if (watch := WATCH.get()) is not None:
-            watch.zones[zones] = self.zones.rule
+        if (trace := TRACE.get()) is not None:
+            trace.zones[zones] = self.zones.rule
         if kind == "fluid":
             return mobility.reach(start, points, open_, tolled=zones, toll=self.zones.cost(game))
         if start in zones and (halted or kind == "locking"):

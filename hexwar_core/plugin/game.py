@@ -13,13 +13,16 @@ from hexwar_core.data import limits
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.engine.actions import Verb
 from hexwar_core.engine.odds import outcomes
-from hexwar_core.engine.pieces import Marker
+from hexwar_core.engine.pieces import Marker, Scenario
 from hexwar_core.engine.play import Play
+from hexwar_core.engine.position import Position
+from hexwar_core.engine.protocols import GameInPlay
 from hexwar_core.engine.rules import RuleInfo, rule_info
 from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.engine.runner import Observer, Runner
 from hexwar_core.engine.state import State
 from hexwar_core.errors import HexwarError, NotApplicable
+from hexwar_core.grid.board import HexSet
 from hexwar_core.grid.mobility import Points
 from hexwar_core.mechanics.facing import Facing
 from hexwar_core.plugin.definition import GameDefinition
@@ -89,7 +92,6 @@ class Game(Ruleset):
             charts=components.charts,
             rules=rules,
             secrets=definition.secrets(options) if definition.secrets else None,
-            prepare=definition.prepare,
             status=definition.status,
         )
 
@@ -115,6 +117,13 @@ class Game(Ruleset):
             events: The kinds of event to keep; by default all.
         """
         return self._start(scenario, self._dice_seed(seed, chance), events)
+
+    def _blank(self, scenario: Scenario, turn: int) -> Play[Any]:
+        """A game with no unit in play, and its own markers and variables at their first values."""
+        game: Play[Any] = Play(self, scenario, Position(self.units, self.sides, turn))
+        if self._definition.prepare is not None:
+            self._definition.prepare(game)
+        return game
 
     def _fresh_seed(self) -> int:
         """A random seed: short enough to type, or too long to guess if the game has secrets.
@@ -196,6 +205,25 @@ class Game(Ruleset):
         found = outcomes(table, lambda game: resolve(game, attack, defend, shift))
         column = next(iter(found))[0]
         return column, {result: chance for (_, result), chance in found.items()}
+
+    def _other_objectives(self, scenario: str) -> HexSet:
+        others, hook = self.board.none, self._definition.objectives
+        if hook is None:
+            return others
+        try:
+            own = {s.name: hook(self._blank(s, s.first_turn)) for s in self._scenarios.values()}
+        except Exception:  # it may need units on the map
+            return others
+        for hexes in own.values():
+            others |= hexes - own[scenario]
+        return others
+
+    def _draw(self, game: GameInPlay, viewer: str | None) -> str:
+        from hexwar_core.render.maps import draw_moment
+        from hexwar_core.render.style import style_of
+
+        table: Play[Any] = Play(self, game.scenario, game._position)
+        return draw_moment(table, style_of(self), self.title, viewer)
 
     def _watching(self, fired: Callable[[str], None]) -> Game:
         """A twin that reports the id of each rule that returns more than its idle value."""

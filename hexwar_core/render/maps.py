@@ -5,15 +5,15 @@ from typing import Any
 
 from hexwar_core.engine.pieces import Scenario
 from hexwar_core.engine.play import Play
+from hexwar_core.engine.position import Position
 from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.engine.sequence import Phase
 from hexwar_core.grid.board import Board
-from hexwar_core.plugin.game import Game
 from hexwar_core.render.objectives import objectives
 from hexwar_core.render.painter import Painter, spoken, weight
 from hexwar_core.render.place_names import place_names
 from hexwar_core.render.scenes import Onlooker, Scene
-from hexwar_core.render.style import Style, style_of
+from hexwar_core.render.style import Style
 from hexwar_core.render.svg import element, shifted, text, tooltip
 from hexwar_core.render.terrain import Page, features, tiles
 
@@ -40,24 +40,24 @@ def _pieces(game: Play[Any], painter: Painter, scene: Scene) -> Iterator[str]:
             yield shifted([drawn], x + offset, y + offset, class_="counter")
 
 
-def draw_moment(game: Play[Any], viewer: str | None) -> str:
+def draw_moment(game: Play[Any], style: Style, title: str, viewer: str | None) -> str:
     """A state, or with `viewer` a side's view, for a notebook."""
-    loaded, phasing = game._ruleset, game._position.side
-    assert isinstance(loaded, Game)
+    phasing = game._position.side
     phase = f"{spoken(phasing).title()} {game.phase.lower()}" if phasing else game.phase
     whose = f"As the {spoken(viewer).title()} side sees it" if viewer else "As the referee sees it"
-    return draw(game, style_of(loaded), loaded.title, f"Turn {game.turn}, {phase}. {whose}.")
+    return draw(game, style, title, f"Turn {game.turn}, {phase}. {whose}.")
 
 
 def draw_board(board: Board, style: Style, title: str) -> str:
     """A board that belongs to no game yet."""
-    table = Ruleset(
+    ruleset = Ruleset(
         name=title, sides=(), board=board, units=(), scenarios=[Scenario(name="map", last_turn=1)],
         sequence=Phase("Map", lambda game: None), verbs=(), options=None, charts=None, rules={},
-        secrets=None, prepare=None, status=None,
+        secrets=None, status=None,
     )  # fmt: skip
     style = style.telling_apart(board.terrains)
-    return draw(table._blank(table.scenario(), 1), style, title, f"{len(board.all):,} hexes")
+    empty: Play[Any] = Play(ruleset, ruleset.scenario(), Position((), (), 1))
+    return draw(empty, style, title, f"{len(board.all):,} hexes")
 
 
 def draw(

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from colorsys import hls_to_rgb
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Protocol, Self
 from zlib import crc32
 
 from pydantic import BaseModel, ConfigDict, StringConstraints
 
 from hexwar_core.data.folder import STYLE, DataFolder
 from hexwar_core.data.text import read_toml, validate
-from hexwar_core.plugin.game import Game
 
 Colour = Annotated[str, StringConstraints(pattern=r"^(#[0-9a-fA-F]{6}|none)$")]
 
@@ -145,7 +144,13 @@ class Style(_Part):
         return look if look.sign else look.model_copy(update={"sign": marker[:2].title()})
 
 
-def style_of(game: Game) -> Style:
+class _HasData(Protocol):
+    """A loaded `Game`, which lies in a higher layer."""
+
+    _data: DataFolder
+
+
+def style_of(game: _HasData) -> Style:
     return style_in(game._data)
 
 

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from hexwar_core.engine.actions import Verb
 from hexwar_core.engine.formatting import say
+from hexwar_core.engine.moments import copy_runner
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.requests import Decision
+from hexwar_core.engine.runner import Runner
 from hexwar_core.engine.verbs import MOVE, PLACE, TARGET
+from hexwar_core.errors import MalformedAction
 from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Hex, HexSet
-from hexwar_core.grid.mobility import Points
-from hexwar_core.grid.search_trace import Search, watching
-
-if TYPE_CHECKING:
-    from hexwar_core.engine.state import State
+from hexwar_core.grid.mobility import Points, Search
+from hexwar_core.grid.search_trace import Paths, Trace, tracing
 
 
 class Step(NamedTuple):
@@ -28,8 +28,8 @@ class Step(NamedTuple):
     why: str
 
 
-class Account(NamedTuple):
-    """A path, the lines that tell of it, and the rule of a zone of control that bars it."""
+class PathReport(NamedTuple):
+    """A path, the lines that describe it, and the rule of a zone of control that bars it."""
 
     path: tuple[Step, ...] = ()
     lines: tuple[str, ...] = ()
@@ -43,23 +43,48 @@ def units_in(decision: Decision) -> list[Unit]:
     return [unit for group in groups for unit in group if isinstance(unit, Unit)]
 
 
-def own_account(state: State, verb: Verb, hex: Hex) -> Account | None:
-    """The game's own account of a move; `None` if it gave the verb no `paths`."""
-    with watching() as watch:
-        runner = state.clone()._runner
-        runner.legal = None
-        runner.actions()
-    if verb not in watch.paths:
-        return None
-    points, path = watch.paths[verb](hex) or (0, ())
+def report_move(runner: Runner, text: str) -> PathReport:
+    """The path of an action, legal or not. It is empty if the action is not a move."""
+    try:
+        action = runner.game._ruleset.action(text)
+    except MalformedAction:
+        return PathReport()
+    if not isinstance(action.argument, Hex) or not isinstance(runner.request, Decision):
+        return PathReport()
+    if (paths := _trace_offers(runner).paths.get(action.verb)) is not None:
+        return _own_report(paths, action.hex)
+    legal = runner.actions()
+    offered = isinstance(legal.arguments(action.verb), BitSet) or action.verb in legal.verbs
+    move = MoveSearch.behind(runner, action.verb) if offered else None
+    if move is None:
+        return PathReport()
+    # A rule such as a minimum move may allow what the search did not reach.
+    if action in legal and action.hex not in move.costs():
+        return PathReport(lines=("It is beyond the unit's points, but another rule allows it.",))
+    through, refusal = move.search.through, legal.why_not(action)
+    if refusal is not None and through is not None and through.why_not(action.hex) == refusal:
+        return PathReport()  # the hex itself is barred, so no path matters
+    return move.report(action.hex)
+
+
+def _trace_offers(runner: Runner) -> Trace:
+    """The searches behind the pending decision. A copy is used, so that no search is cached."""
+    with tracing() as trace:
+        copy_runner(runner).actions()
+    return trace
+
+
+def _own_report(paths: Paths, hex: Hex) -> PathReport:
+    """The path of a move whose verb was offered with the game's own `paths`."""
+    points, path = paths(hex) or (0, ())
     if not (steps := tuple(Step(*step) for step in path)):
-        return Account()
+        return PathReport()
     line = f"The path costs {say(_total(steps))}, and the unit has {say(points)}:"
-    return Account(steps, (line, *_table(steps)))
+    return PathReport(steps, (line, *_table(steps)))
 
 
 @dataclass(frozen=True)
-class Ways:
+class MoveSearch:
     """Where a move may go, and at what cost.
 
     Attributes:
@@ -73,12 +98,9 @@ class Ways:
     legs: tuple[Search, ...] = ()
 
     @classmethod
-    def behind(cls, state: State, verb: Verb) -> Ways | None:
+    def behind(cls, runner: Runner, verb: Verb) -> MoveSearch | None:
         """The search that gave a verb its hexes in the pending decision, if one did."""
-        with watching() as watch:
-            runner = state.clone()._runner
-            runner.legal = None
-            offered = list(runner.actions().arguments(verb))
+        trace, offered = _trace_offers(runner), list(runner.actions().arguments(verb))
         if (
             not isinstance(runner.request, Decision)
             or verb.takes != "hex"
@@ -86,17 +108,17 @@ class Ways:
         ):
             return None
         starts = {runner.game.where(unit) for unit in units_in(runner.request)}
-        searches = [search for search in watch.searches if isinstance(search.start, Hex)]
-        found = [cls(search, watch.zones) for search in searches]
+        searches = [search for search in trace.searches if isinstance(search.start, Hex)]
+        found = [cls(search, trace.zones) for search in searches]
         for whole in (search for search in searches if search.start in starts):
             if legs := tuple(leg for leg in searches if _continues(whole, leg)):
                 found.append(
-                    cls(legs[0]._replace(start=whole.start, points=whole.points), watch.zones, legs)
+                    cls(legs[0]._replace(start=whole.start, points=whole.points), trace.zones, legs)
                 )
 
-        def fit(ways: Ways) -> tuple[bool, int, int, bool, Points]:
+        def fit(move: MoveSearch) -> tuple[bool, int, int, bool, Points]:
             """A rule may search more than once. The one that gave its answer fits it closest."""
-            search, reached = ways.search, ways.costs()
+            search, reached = move.search, move.costs()
             covered = sum(hex in reached for hex in offered)
             return (
                 search.start in starts,
@@ -128,56 +150,58 @@ class Ways:
         paths = filter(None, (_cheapest(leg, hex) for leg in self.legs or [self.search]))
         return min((self._steps((*first, *path)) for path in paths), key=_total, default=None)
 
-    def account(self, hex: Hex) -> Account:
-        """The cheapest path to a hex, however dear, or what lies in the way of any."""
+    def report(self, hex: Hex) -> PathReport:
+        """The cheapest path to a hex, whatever it costs, or what blocks every path."""
         search = self.search
         start, through = search.start, search.through
         assert isinstance(start, Hex)
         if hex == start:
-            return Account()
+            return PathReport()
         if through is not None and not through:
             rule = next((rule for zones, rule in self.zones.items() if start in zones), None)
             held = f"An enemy zone of control holds the unit in {say(start)}, by rule {rule}."
-            return Account(lines=(held,), rule=rule) if rule else Account()
+            return PathReport(lines=(held,), rule=rule) if rule else PathReport()
         if (steps := self._cheapest(hex)) is not None:
             total = _total(steps)
             lines = [f"The cheapest path from {say(start)} costs {say(total)}, "]
             lines[0] += f"and the unit has {say(search.points)}:"
             lines += _table(steps)
             if total <= search.points:
-                return Account(steps, tuple(lines))
+                return PathReport(steps, tuple(lines))
             stopped = self._stopped(hex, search.points)
-            return Account(steps, (*lines, *stopped.lines), stopped.rule)
+            return PathReport(steps, (*lines, *stopped.lines), stopped.rule)
         return stopped if (stopped := self._stopped(hex, None)).lines else self._barred(hex)
 
-    def _stopped(self, hex: Hex, points: Points | None) -> Account:
+    def _stopped(self, hex: Hex, points: Points | None) -> PathReport:
         """The path that would do, if no hex on it ended the move."""
         stops = self.search.stops
         path = _cheapest(self.search._replace(stops=None), hex) if stops else None
         if stops is None or path is None:
-            return Account()
+            return PathReport()
         steps = self._steps(path)
         total, stop = _total(steps), next((h for h in path[1:-1] if h in stops), None)
         if stop is None or (points is not None and total > points):
-            return Account()
+            return PathReport()
         rule = self.zones.get(stops)
         cause = f", in an enemy zone of control, by rule {rule}" if rule else ""
         line = f"A path that costs {say(total)} must stop at {say(stop)}{cause}:"
-        return Account(steps, (line, *_table(steps)), rule if total <= self.search.points else None)
+        return PathReport(
+            steps, (line, *_table(steps)), rule if total <= self.search.points else None
+        )
 
-    def _barred(self, hex: Hex) -> Account:
+    def _barred(self, hex: Hex) -> PathReport:
         through = self.search.through
         path = _cheapest(self.search._replace(through=None, stops=None), hex)
         if path is None or through is None:
-            return Account(lines=(f"The terrain allows this unit no path to {say(hex)}.",))
+            return PathReport(lines=(f"The terrain allows this unit no path to {say(hex)}.",))
         first = next((each for each in path[1:] if each not in through), None)
         if first is None:
-            return Account()
+            return PathReport()
         refusal, steps = through.why_not(first), self._steps(path)
         cause = refusal.reason if refusal else "may not be entered"
         cause += f", by rule {refusal.rule}" if refusal and refusal.rule else ""
         line = f"No path is open. On the cheapest by terrain alone, {say(first)} {cause}:"
-        return Account(steps, (line, *_table(steps)))
+        return PathReport(steps, (line, *_table(steps)))
 
     def _steps(self, path: tuple[Hex, ...]) -> tuple[Step, ...]:
         mobility, tolled, toll = self.search.mobility, self.search.tolled, self.search.toll
