@@ -83,6 +83,7 @@ from hexwar_core.plugin.options import (
     ZocOptions,
 )
 from hexwar_core.plugin.patches import InsertPhase, RemovePhase, replace_rule, wrap_rule
+from hexwar_core.plugin.staging import StagingRules
 from hexwar_core.plugin.variants import Variant
 
 __all__ = [
@@ -174,6 +175,7 @@ __all__ = [
     "Sight",
     "Stacking",
     "StackingOptions",
+    "StagingRules",
     "SupplyOptions",
     "ThreatMap",
     "TopUnitOnly",

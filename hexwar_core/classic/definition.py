@@ -10,6 +10,7 @@ from hexwar_core.classic import forces, inspection, stock, victory
 from hexwar_core.classic.components import Game, plan
 from hexwar_core.classic.reading import read_components
 from hexwar_core.classic.settings import CombatMode, PhaseSettings, Settings, read_settings
+from hexwar_core.classic.staging import STAGING
 from hexwar_core.data.encodings import WINDOWS
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.paths import is_sheet, require_inside, visible_files
@@ -167,6 +168,7 @@ def classic_game(
             "fog.enabled": "the stock rules hide nothing; hidden units need Python",
         },
         prepare=victory.prepare,
+        staging=STAGING,
         status=victory.status,
         score=victory.scores,
         objectives=lambda game: plan(game).contested,

@@ -1,4 +1,4 @@
-"""Values as a player would say them, and as plain JSON."""
+"""Values as text for a player, and as plain JSON."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -29,20 +29,33 @@ def say(value: Any) -> str:
     return str(value)
 
 
-class _Teller(Formatter):
+def title_case(name: str) -> str:
+    """An id such as `red_army` as `Red Army`. A name with any capital, such as `USA`, is kept."""
+    words = name.replace("_", " ")
+    return words.title() if words.islower() else words
+
+
+def phase_heading(side: str | None, phase: str) -> str:
+    """A phase as it follows "Turn 2, ": `Allied combat`, but `Allied SS Movement`."""
+    if phase[1:].islower():
+        phase = phase.lower()
+    return f"{title_case(side)} {phase}" if side else phase
+
+
+class _TemplateFormatter(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if "|" in format_spec:
             one, _, several = format_spec.partition("|")
             count = len(value) if isinstance(value, _MANY) else value
             return one if isinstance(count, Unit) or count == 1 else several
         if format_spec == "title":
-            return say(value).replace("_", " ").title()
+            return say(value) if isinstance(value, Unit | Hex) else title_case(say(value))
         return format(value, format_spec) if format_spec else say(value)
 
 
 def tell(template: str, facts: Mapping[str, Any]) -> str:
     """Fill in a template. `{n:step|steps}` agrees with a number; `{side:title}` capitalizes."""
-    return _Teller().vformat(template, (), facts)
+    return _TemplateFormatter().vformat(template, (), facts)
 
 
 def plain(value: Any) -> Any:
@@ -55,6 +68,16 @@ def plain(value: Any) -> Any:
         return [plain(item) for item in value]
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
+    return value
+
+
+def copied(value: Any) -> Any:
+    """`value` with its lists, sets and dicts copied, so that a bot cannot change the game's own."""
+    kind = type(value)
+    if kind is list or kind is tuple or kind is set:
+        return kind(map(copied, value))
+    if isinstance(value, dict):
+        return {key: copied(item) for key, item in value.items()}
     return value
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hexwar_core.engine import events
+from hexwar_core.engine.formatting import phase_heading
 from hexwar_core.engine.protocols import GameInPlay
 from hexwar_core.engine.sequence import (
     Node,
@@ -77,10 +78,10 @@ class Machine:
         if isinstance(node, Phase):
             path = (*path, node.name)
             self.phases.append(PhaseEntry(node.name, len(self.program), players, in_turn))
-            self._add_test(path, _opening(node, in_turn))
+            self._add_test(path, _phase_start(node, in_turn))
         elif isinstance(node, PlayerTurns):
             players = node
-            skip = self._add_test(path, _seating(node))
+            skip = self._add_test(path, _first_player(node))
         elif isinstance(node, When):
             condition = node.condition
             skip = self._add_test(path, lambda game: not condition(game))
@@ -109,30 +110,33 @@ class Machine:
         raise HexwarError(unknown("phase", name, [phase.name for phase in self.phases]))
 
 
-def seats(node: PlayerTurns, game: GameInPlay) -> tuple[str, ...]:
+def player_order(node: PlayerTurns, game: GameInPlay) -> tuple[str, ...]:
     return game.sides if node.order is None else tuple(node.order(game))
 
 
-def _opening(phase: Phase, in_turn: bool) -> Callable[[GameInPlay], None]:
-    def open_phase(game: GameInPlay) -> None:
+def _phase_start(phase: Phase, in_turn: bool) -> Callable[[GameInPlay], None]:
+    def start_phase(game: GameInPlay) -> None:
         position = game._position
         position.phase = phase.name
         if game.listening(events.PHASE):
             side = position.side
-            words = f"{side.title()} {phase.name.lower()}" if side else phase.name
-            heading = f"Turn {position.turn}, {words if side else words.lower()}"
+            heading = phase_heading(side, phase.name)
+            if in_turn:
+                heading = f"Turn {position.turn}, {heading}"
+            elif not side:
+                heading = phase.name
             facts: dict[str, Any] = {"turn": position.turn, "side": side, "phase": phase.name}
-            game.emit(events.PHASE, phase.rule, heading=heading if in_turn else words, **facts)
+            game.emit(events.PHASE, phase.rule, heading=heading, **facts)
 
-    return open_phase
+    return start_phase
 
 
-def _seating(node: PlayerTurns) -> Callable[[GameInPlay], bool]:
-    def seat_players(game: GameInPlay) -> bool:
-        game._position.waiting = seats(node, game)
+def _first_player(node: PlayerTurns) -> Callable[[GameInPlay], bool]:
+    def start_player_turns(game: GameInPlay) -> bool:
+        game._position.waiting = player_order(node, game)
         return not _next_player(game)
 
-    return seat_players
+    return start_player_turns
 
 
 def _next_player(game: GameInPlay) -> bool:

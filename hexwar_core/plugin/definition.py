@@ -1,4 +1,4 @@
-"""What a plugin hands over to define a game."""
+"""What a plugin provides to define a game."""
 
 from __future__ import annotations
 
@@ -18,12 +18,13 @@ from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.mobility import Points
 from hexwar_core.plugin.options import Options
 from hexwar_core.plugin.patches import Patch
+from hexwar_core.plugin.staging import StagingRules
 from hexwar_core.plugin.variants import Variant
 
 
 @dataclass(frozen=True, kw_only=True)
 class Components:
-    """What is in the box, once the data has been read.
+    """A game's board, counters, scenarios and charts, once its data has been read.
 
     Attributes:
         board: The map.
@@ -78,7 +79,7 @@ class GameDefinition:
     Attributes:
         name: What a person types.
         title: What a person reads.
-        sides: The seats at the table, in their usual order of play.
+        sides: The names of the sides, in their usual order of play.
         scenarios: The names of the scenarios that it ships with.
         sequence: The sequence of play. Some step must call `game.finish`.
         load: Reads the components from the data folder, given the options.
@@ -90,7 +91,8 @@ class GameDefinition:
         provenance: Where a rule comes from unless it says otherwise.
         no_rule: Numbered sections of the rulebook that state no rule, with their subjects.
         not_applicable: Why a standard option that it does not declare cannot apply.
-        prepare: Sets markers and variables on an empty table, for a start or a staged position.
+        prepare: Sets markers and variables before any unit is placed, in a staged position too.
+        staging: Where a staged unit may stand, and which hexes it takes.
         secrets: Given the options, what is hidden, or `None` if nothing is.
         status: A few lines for a player, by label, such as the score. It is given a side's view.
         score: Each side's points as they stand, for the replay page's chart. It is given the
@@ -98,7 +100,7 @@ class GameDefinition:
         invariants: Yields a sentence for each thing that is wrong with a position.
         odds: Resolves an attack of one strength on another with a shift, by the game's own combat
             code, and returns the column's heading and the result.
-        reference: Given an empty table and a force ratio (1/2, 1, 2, 3, 4 or 5), puts typical
+        reference: Given a game with no units and a force ratio (1/2, 1, 2, 3, 4 or 5), puts typical
             units in the open with `game.put`, and returns their `Engagement`.
         jitter: By CSV file, the columns of counter values that `compare --jitter` may perturb,
             such as `{"counters.csv": ("attack", "defence")}`. Only reconstructed rows change, each
@@ -129,6 +131,7 @@ class GameDefinition:
     no_rule: Mapping[str, str] = field(default_factory=dict)
     not_applicable: Mapping[str, str] = field(default_factory=dict)
     prepare: Callable[[Any], None] | None = None
+    staging: StagingRules = field(default_factory=StagingRules)
     secrets: Callable[[Any], Secrets | None] | None = None
     status: Callable[[Any], Mapping[str, str]] | None = None
     invariants: Callable[[Any], Iterable[str]] | None = None

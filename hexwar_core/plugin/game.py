@@ -28,7 +28,13 @@ from hexwar_core.mechanics.facing import Facing
 from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.options import Options, flatten
 from hexwar_core.plugin.patches import patch_rules, patch_sequence
-from hexwar_core.plugin.staging import stage_phase, stage_units
+from hexwar_core.plugin.staging import (
+    check_hexes,
+    occupy_hexes,
+    stage_holders,
+    stage_phase,
+    stage_units,
+)
 from hexwar_core.plugin.variants import Variant
 
 Chance = Literal["seeded", "manual"]
@@ -41,6 +47,8 @@ def fresh_seed() -> int:
 
 class Game(Ruleset):
     """A game with its data read and its options and variants applied. Get one from `load`.
+
+    It never changes. `start` and `position` give a `State`, which is one playing of it.
 
     Attributes:
         title: Its full name.
@@ -159,6 +167,7 @@ class Game(Ruleset):
         phase: str | None = None,
         side: str | None = None,
         turn: int | None = None,
+        holders: Mapping[str, str] | None = None,
         dice: Iterable[int | str] = (),
         scenario: str | None = None,
         prepare: Callable[[Any], None] | None = None,
@@ -172,6 +181,8 @@ class Game(Ruleset):
             phase: By default, the first phase of a player turn.
             side: Whose player turn it is; by default the first side's.
             turn: By default the scenario's first.
+            holders: The side that holds each of these hexes: `{"Tobruk": "axis"}`. Otherwise a
+                unit takes its hex as it would in play, and other hexes are as at the start.
             dice: The outcomes of the first rolls, in order. `seed` or `chance` gives the rest.
             scenario: Its name; by default the first.
             prepare: Is given the game in play, to set variables before the phase starts.
@@ -186,8 +197,13 @@ class Game(Ruleset):
         game = self._blank(chosen, turn)
         stage_units(game, units or {}, self._markers)
         stage_phase(game, phase, side)
+        rules, objectives = self._definition.staging, self._definition.objectives
+        occupy_hexes(game, rules)
+        if holders:
+            stage_holders(game, rules, holders, objectives(game) if objectives else self.board.none)
         if prepare is not None:
             prepare(game)
+        check_hexes(game, rules, units or {})
         runner = Runner(self, chosen, game._position, self._dice_seed(seed, chance), tuple(dice))
         return State._launch(runner, None)
 
@@ -226,7 +242,7 @@ class Game(Ruleset):
         return draw_moment(table, style_of(self), self.title, viewer)
 
     def _watching(self, fired: Callable[[str], None]) -> Game:
-        """A twin that reports the id of each rule that returns more than its idle value."""
+        """A copy that reports the id of each rule that returns more than its idle value."""
 
         def watch(info: RuleInfo) -> Callable[..., Any]:
             function = self._rules.get(info.function, info.function)
@@ -239,14 +255,14 @@ class Game(Ruleset):
 
             return watched
 
-        twin = copy(self)
-        twin._rules = {info.function: watch(info) for info in self._ledger}
-        return twin
+        other = copy(self)
+        other._rules = {info.function: watch(info) for info in self._ledger}
+        return other
 
     def __copy__(self) -> Game:
-        twin = object.__new__(Game)
-        twin.__dict__.update(self.__dict__)
-        return twin
+        other = object.__new__(Game)
+        other.__dict__.update(self.__dict__)
+        return other
 
     def __deepcopy__(self, memo: object) -> Game:
         return self

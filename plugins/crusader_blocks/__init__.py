@@ -10,6 +10,7 @@ from .components import load
 from .options import NOT_APPLICABLE, BlockOptions
 from .pieces import SIDES
 from .sequence import SEQUENCE
+from .staging import STAGING
 from .variants import VARIANTS
 
 
@@ -34,6 +35,7 @@ def hexwar_game() -> GameDefinition:
         no_rule={"shaizar.no_swarming": "it bars two optional rules, so neither is in this game"},
         not_applicable=NOT_APPLICABLE,
         prepare=command.prepare,
+        staging=STAGING,
         secrets=hands.secrets,
         status=inspection.status,
         score=victory.scores,

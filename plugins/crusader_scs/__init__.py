@@ -12,6 +12,7 @@ from .invariants import invariants
 from .options import CrusaderOptions
 from .reference import reference
 from .sequence import SEQUENCE
+from .staging import STAGING
 from .variants import VARIANTS
 
 
@@ -39,6 +40,7 @@ def hexwar_game() -> GameDefinition:
             "1.4f": "a unit's type has no special effect",
         },
         prepare=setup.prepare,
+        staging=STAGING,
         secrets=fog.secrets,
         status=victory.status,
         score=victory.scores,

@@ -10,6 +10,7 @@ from .components import load
 from .counters import ARAB, BRITISH, TURKISH
 from .options import CrescentOptions
 from .sequence import SEQUENCE
+from .staging import STAGING
 from .variants import VARIANTS
 
 
@@ -58,6 +59,7 @@ def hexwar_game() -> GameDefinition:
             ),
         },
         prepare=setup.prepare,
+        staging=STAGING,
         secrets=fog.secrets,
         status=victory.status,
         score=victory.points,

@@ -12,6 +12,7 @@ from .invariants import invariants
 from .options import KhamsinOptions
 from .reference import reference
 from .sequence import SEQUENCE
+from .staging import STAGING
 from .variants import VARIANTS
 
 
@@ -39,6 +40,7 @@ def hexwar_game() -> GameDefinition:
             "supply.enabled": "it lasts a few minutes, and has no supply",
         },
         prepare=setup.prepare,
+        staging=STAGING,
         secrets=referee.secrets,
         status=referee.status,
         score=referee.scores,

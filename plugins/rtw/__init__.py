@@ -11,6 +11,7 @@ from .counters import SIDES
 from .options import WarOptions
 from .reference import bare_odds, reference
 from .sequence import SEQUENCE
+from .staging import STAGING
 from .variants import VARIANTS
 
 
@@ -37,6 +38,7 @@ def hexwar_game() -> GameDefinition:
             "stacking.delta": "stacking is free, so there is no limit to move (see stacking_limit)",
         },
         prepare=setup.prepare,
+        staging=STAGING,
         secrets=setup.secrets,
         status=inspection.status,
         score=will.scores,

@@ -92,8 +92,12 @@ def test_a_fleet_only_bombards_and_demoralizes_troops_in_the_open(marker):
 
 @pytest.mark.rule("36.3")
 def test_a_fortress_shields_troops_from_a_fleet_but_not_riverines():
-    units = {"4004": "Fleet", "4003": "2-Div Launches"}
-    state = stage(units, "Combat", "turkey", dice=["10-R-B1"], prepare=left(2, "Odessa"))
+    def prepare(game):
+        left(2, "Odessa")(game)
+        game.put(game.unit("Launches"), game.board["Odessa"])  # off its river, so not staged
+
+    units = {"4004": "Fleet", "4003": "2-Div"}
+    state = stage(units, "Combat", "turkey", dice=["10-R-B1"], prepare=prepare)
     play(state, "select Fleet; bombard Odessa")
     assert (look(state, "2-Div Launches"), steps(state, "Odessa")) == ("4003 2, 4003 1!", 1)
 
