@@ -1,9 +1,7 @@
 """The errors that hexwar raises on purpose. Each message says where, what and how to mend it."""
 
 from collections.abc import Iterable
-from difflib import SequenceMatcher
-from heapq import nlargest
-from operator import eq
+from difflib import get_close_matches
 
 _SHORT_LIST = 8
 _LONG_LIST = 2000
@@ -66,15 +64,11 @@ class BotError(RuleError):
 
 
 def nearest(name: str, choices: Iterable[str]) -> str | None:
-    """The choice that is spelled most like `name`."""
-    wanted, choices = name[:_LONG_NAME].casefold(), list(choices)
-    if len(choices) > _LONG_LIST:  # a close look at each would take seconds
-        choices = nlargest(100, choices, key=lambda each: sum(map(eq, wanted, each.casefold())))
-    return max(
-        choices,
-        key=lambda choice: SequenceMatcher(None, wanted, choice.casefold()).ratio(),
-        default=None,
-    )
+    """The choice that is spelled most like `name`. In a long list, it must be a close match."""
+    by_key = {choice.casefold(): choice for choice in choices}
+    cutoff = 0.6 if len(by_key) > _LONG_LIST else 0  # a cutoff lets difflib skip most choices
+    found = get_close_matches(name[:_LONG_NAME].casefold(), by_key, 1, cutoff)
+    return by_key[found[0]] if found else None
 
 
 def unknown(kind: str, name: object, choices: Iterable[str], owner: str = "") -> str:
@@ -83,7 +77,8 @@ def unknown(kind: str, name: object, choices: Iterable[str], owner: str = "") ->
     message = f'Unknown {kind} "{name}"' + (f" for {owner}." if owner else ".")
     if not names:
         return f"{message} There are none."
-    message += f' Did you mean "{nearest(str(name), names)}"?'
+    if (guess := nearest(str(name), names)) is not None:
+        message += f' Did you mean "{guess}"?'
     if 1 < len(names) <= _SHORT_LIST:
         message += f" Choose from: {', '.join(names)}."
     return message

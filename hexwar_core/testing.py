@@ -83,7 +83,7 @@ def game(request: pytest.FixtureRequest) -> Game:
 def position(game: Game, request: pytest.FixtureRequest) -> Callable[..., State]:
     """`game.position`: a few units at the start of a phase, with `dice` forced.
 
-    If the test fails, its report tells the story of each position.
+    If the test fails, its report has the log of each position.
     """
     staged = request.node.stash.setdefault(_STAGED, [])
 
@@ -113,5 +113,5 @@ _STAGED = pytest.StashKey["list[State]"]()
 def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> None:
     if call.when == "call" and call.excinfo is not None:
         for state in item.stash.get(_STAGED, []):
-            story = "\n".join(event.text for event in state.events if event.text)
-            item.add_report_section("call", "hexwar log", story)
+            log = "\n".join(event.text for event in state.events if event.text)
+            item.add_report_section("call", "hexwar log", log)

@@ -201,7 +201,7 @@ class Actions(Sequence[Action]):
         """The set or sequence of arguments that `verb` may take now; empty if there are none."""
         for offered, arguments, _ in self._groups:
             if offered is verb:
-                return arguments
+                return arguments.copy() if type(arguments) is list else arguments
         return ()
 
     def find(self, verb: Verb, argument: Any = None) -> Action | None:

@@ -6,19 +6,22 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeAlias
 
-from hexwar_core.engine.formatting import masked, plain, tell
+from hexwar_core.engine.formatting import FACE_DOWN, masked, plain, say, tell
+from hexwar_core.engine.pieces import Unit
 from hexwar_core.errors import RuleError
+from hexwar_core.grid.bitset import BitSet
+from hexwar_core.grid.board import Hex
 
 
 @dataclass(frozen=True)
 class EventType:
-    """A kind of fact, and how the log tells it.
+    """A kind of fact, and how the log prints it.
 
     Attributes:
         name: Its name in records.
         template: A sentence with the event's facts in braces. `{units:moves|move}` agrees with a
             count or a list, and `{side:title}` capitalizes.
-        depth: 0 for a heading, 1 for what a player does, 2 for its details; `None` keeps it out
+        depth: 0 for a heading, 1 for what a player does, 2 for its details; `None` leaves it out
             of the log.
     """
 
@@ -59,8 +62,15 @@ class Event:
             raise RuleError(
                 f'The event "{self.kind}" does not fit its template: {problem}'
             ) from None
-        sentence = sentence[:1].upper() + sentence[1:] if self.type.depth == 1 else sentence
+        if self.type.depth == 1 and not self._starts_with_name(sentence):
+            sentence = sentence[:1].upper() + sentence[1:]
         return f"{sentence} ({self.rule})" if self.rule and self.type.depth else sentence
+
+    def _starts_with_name(self, sentence: str) -> bool:
+        """Whether it opens with the name of a unit or a place, which is printed as written."""
+        groups = (f if isinstance(f, tuple | list | BitSet) else [f] for f in self.facts.values())
+        named = (each for group in groups for each in group if isinstance(each, Unit | Hex))
+        return any(each is not FACE_DOWN and sentence.startswith(say(each)) for each in named)
 
     def seen(self, side: str) -> Event | None:
         """The event as one side saw it, or `None` if it did not."""

@@ -9,7 +9,7 @@ from typing import Any
 from hexwar_core.engine.actions import Actions
 from hexwar_core.engine.chance import CHANCE
 from hexwar_core.engine.events import Event, events_after
-from hexwar_core.engine.formatting import masked, plain, say
+from hexwar_core.engine.formatting import copied, masked, plain, say, title_case
 from hexwar_core.engine.pieces import HIDDEN, OUT, Result, Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.requests import Decision
@@ -42,10 +42,13 @@ class Knowledge:
 
     @property
     def game(self) -> Play[Any]:
-        """A private copy of the game with the secrets taken out, to put to the game's rules."""
+        """A private copy of the game with the secrets taken out, to pass to the game's rules.
+
+        Its `board`, `charts` and counters are the loaded game's own, and must not be changed.
+        """
         if self._game is None:
+            self._position.detach()
             self._game = Play(self._ruleset, self._scenario, self._position)
-            self._position.rolled = {}
             if self._ruleset._secrets is not None:
                 censor(self._game, self._ruleset._secrets, self.side)
         return self._game
@@ -72,19 +75,21 @@ class Knowledge:
         """What the pending decision is about: the target, the attackers so far, and the like."""
         if not isinstance(self._request, Decision) or not self._request.is_seen_by(self.side):
             return {}
+        facts = {name: copied(fact) for name, fact in self._request.context.items()}
         if not self._hidden:
-            return dict(self._request.context)
-        return {name: masked(fact, self._hidden) for name, fact in self._request.context.items()}
+            return facts
+        return {name: masked(fact, self._hidden) for name, fact in facts.items()}
 
     @property
     def result(self) -> Result | None:
         """How the game ended, or `None` while it goes on."""
-        return self._position.result
+        return self._position.result and self.game._position.result
 
     @property
     def events(self) -> list[Event]:
         """What this side has seen happen."""
-        return list(filter(None, (event.seen(self.side) for event in events_after(self._log))))
+        seen = filter(None, (event.seen(self.side) for event in events_after(self._log)))
+        return [Event(event.type, event.rule, copied(event.facts)) for event in seen]
 
     def legal_actions(self) -> Actions:
         """What this side may do; nothing if it is not to act."""
@@ -136,15 +141,15 @@ class Knowledge:
     def to_text(self, *, units: bool = True) -> str:
         """The view in words, ending with the question. `units=False` leaves out the stacks."""
         game, status = self.game, self._ruleset._status
-        phasing = f"{game._position.side.title()} " if game._position.side else ""
+        phasing = f"{title_case(game._position.side)} " if game._position.side else ""
         lines = [f"Turn {game.turn} of {game.scenario.last_turn}, {phasing}{game.phase}"]
         lines += [f"{name}: {text}" for name, text in (status(game) if status else {}).items()]
         for side in game.sides if units else ():
-            lines.append(f"{side.title()} units:")
+            lines.append(f"{title_case(side)} units:")
             lines += [f"  {say(hex)}: {self.stack_text(hex)}" for hex in game.occupied(side)]
         if self.result is not None:
             return "\n".join([*lines, f"Result: {self.result.level}"])
-        lines.append(f"{str(self.to_act).title()} to choose: {self.decision or 'in secret'}")
+        lines.append(f"{title_case(str(self.to_act))} to choose: {self.decision or 'in secret'}")
         lines += [f"  {name}: {say(fact)}" for name, fact in self.context.items()]
         for verb in self._legal.verbs:
             arguments = [str(a) for a in self._legal.arguments(verb) if a is not None]

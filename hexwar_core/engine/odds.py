@@ -21,9 +21,9 @@ def branches(state: State) -> Iterator[tuple[State, Fraction]]:
         yield state, Fraction(1)
         return
     for action, chance in state.chance_outcomes():
-        twin = state.clone()
-        twin.apply(action)
-        for leaf, rest in branches(twin):
+        branch = state.clone()
+        branch.apply(action)
+        for leaf, rest in branches(branch):
             yield leaf, chance * rest
 
 

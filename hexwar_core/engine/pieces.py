@@ -1,15 +1,18 @@
-"""The nouns that a game declares: units, markers, variables, scenarios and results."""
+"""The things that a game declares: units, markers, variables, scenarios and results."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from copy import copy
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Generic, Literal, Self, TypeAlias
 
 from typing_extensions import TypeVar
 
+from hexwar_core.errors import RuleError
 from hexwar_core.grid.bitset import BitSet
+from hexwar_core.grid.board import Hex
 
 OUT = "out"
 """The box of units that are not in play."""
@@ -65,7 +68,7 @@ Until: TypeAlias = Literal["phase", "turn", "game"]
 
 
 class _Slot:
-    """A name in the state. Its lifetime and audience are in its key, so a record describes itself.
+    """A marker or a variable. Its key holds its lifetime and who sees it, so records need no code.
 
     A `secret` one is known to the referee alone, and its copy `of` a side or a unit to that side.
     """
@@ -79,17 +82,17 @@ class _Slot:
 
     def of(self, owner: str | Unit) -> Self:
         """One side's or one unit's own copy."""
-        known = owner if isinstance(owner, str) else (owner.id, owner.side)
+        lookup = owner if isinstance(owner, str) else (owner.id, owner.side)
         try:
-            return self._copies[known]
+            return self._copies[lookup]
         except KeyError:
-            name, side = (known, known) if isinstance(known, str) else known
-        twin = copy(self)
-        twin.name, twin._copies = f"{self.name}.{name}", {}
-        twin.key = f"{self.key.removesuffix('@')}.{name}" + (f"@{side}" if self.secret else "")
+            name, side = (lookup, lookup) if isinstance(lookup, str) else lookup
+        own = copy(self)
+        own.name, own._copies = f"{self.name}.{name}", {}
+        own.key = f"{self.key.removesuffix('@')}.{name}" + (f"@{side}" if self.secret else "")
         if not self.secret or name == side:  # a unit and its id then share one copy
-            twin = self._copies.setdefault(name, twin)
-        return self._copies.setdefault(known, twin)
+            own = self._copies.setdefault(name, own)
+        return self._copies.setdefault(lookup, own)
 
     def __repr__(self) -> str:
         return self.name
@@ -123,7 +126,8 @@ class Var(_Slot, Generic[V]):
     """A value in the state, read and written as `game[var]` or `game[var.of(side)]`.
 
     It holds something immutable: `None`, a number, text, a hex, a unit, or a tuple of those.
-    A `secret` one is in no view, and its copy of a side or a unit is in that side's alone.
+    Any other value is refused when it is assigned. A `secret` one is in no view, and its copy of
+    a side or a unit is in that side's alone.
     """
 
     __slots__ = ("default",)
@@ -132,7 +136,28 @@ class Var(_Slot, Generic[V]):
         self, name: str, default: V, until: Until = "game", *, secret: bool = False
     ) -> None:
         super().__init__(name, until, secret=secret)
+        self.check(default)
         self.default = default
+
+    def check(self, value: object) -> None:
+        """Refuse a value that copies of a game could not share, or that a record could not hold."""
+        if not _is_storable(value):
+            raise RuleError(
+                f'The Var "{self.name}" cannot hold {value!r:.80}. It may hold only None, '
+                "a number, text, a hex, a unit or a plain tuple of those."
+            )
+
+
+SIMPLE_TYPES = frozenset({type(None), bool, int, str, Fraction, Hex})
+"""Any value of exactly these types may be put in a `Var`, which gives a fast path."""
+
+
+def _is_storable(value: object) -> bool:
+    if type(value) is tuple:
+        return SIMPLE_TYPES.issuperset(map(type, value)) or all(map(_is_storable, value))
+    if isinstance(value, float):
+        return value == value  # NaN equals nothing, so a record that held it could not be verified
+    return value is None or isinstance(value, (Unit, int, str, Fraction))
 
 
 @dataclass(frozen=True, kw_only=True)

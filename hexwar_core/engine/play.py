@@ -9,9 +9,10 @@ from hexwar_core.engine import events
 from hexwar_core.engine.actions import Action, Offers
 from hexwar_core.engine.chance import Dice, Face
 from hexwar_core.engine.events import Event, EventType, Log
-from hexwar_core.engine.formatting import plain, say
+from hexwar_core.engine.formatting import plain, say, title_case
 from hexwar_core.engine.pieces import (
     DESTROYED,
+    SIMPLE_TYPES,
     HexMarker,
     Marker,
     Result,
@@ -30,11 +31,13 @@ from hexwar_core.grid.board import Hex
 
 
 class Play(Situation[U, Opts, Charts]):
-    """What a rule reads, changes and awaits.
+    """What a rule reads, changes and awaits: a `Situation` that can be changed.
+
+    A `Play` is the inside of a game in progress. The program that runs the game holds a `State`.
 
     A game names its own types once, `Game = Play[MyUnit, MyOptions, MyCharts]`, and every rule
-    takes `game: Game` first. The engine rebuilds a step by running it again, so a rule keeps what
-    it must remember in markers and variables, and takes its luck only from `roll`.
+    takes `game: Game` first. The engine rebuilds a step by running it again, so a rule stores
+    its data in markers and variables, and takes its random numbers only from `roll`.
     """
 
     def __init__(self, ruleset: Ruleset, scenario: Scenario, position: Position) -> None:
@@ -98,7 +101,7 @@ class Play(Situation[U, Opts, Charts]):
         self._revelations += 1
 
     def listening(self, type: EventType) -> bool:
-        """Whether anybody keeps this kind of event, for facts that are costly to work out."""
+        """Whether this kind of event is logged. Ask before working out facts that are costly."""
         return self._heard is None or type.name in self._heard
 
     def emit(
@@ -121,6 +124,8 @@ class Play(Situation[U, Opts, Charts]):
 
     def __setitem__(self, var: Var[V], value: V) -> None:
         """Set a variable."""
+        if type(value) not in SIMPLE_TYPES:
+            var.check(value)
         if value == var.default:
             self._position.vars.pop(var.key, None)
         else:
@@ -173,7 +178,7 @@ class Play(Situation[U, Opts, Charts]):
         event: EventType = events.MOVED,
         seen_by: Iterable[str] | None = None,
     ) -> None:
-        """Move units that share a hex, and tell of it. `path` includes both ends."""
+        """Move units that share a hex, and log it. `path` includes both ends."""
         origin = path[0] if path else self.hex(units[0])
         for unit in units:
             self._position.put(unit, hex)
@@ -197,7 +202,7 @@ class Play(Situation[U, Opts, Charts]):
     def change_steps(self, unit: U, steps: int) -> None:
         """Leave a unit with this many steps, at least 1, and count the strength lost or gained.
 
-        There is no event, so a game that takes or restores several at once can tell it in a line.
+        There is no event, so a game that takes or restores several at once can log it in one line.
         """
         gain = unit.strength(steps) - unit.strength(self.steps(unit))
         self._position.set_steps(unit, steps)
@@ -213,7 +218,7 @@ class Play(Situation[U, Opts, Charts]):
     def forfeit(self, unit: U, box: str) -> None:
         """Put a unit, without its markers, in a box such as a prisoners' pile.
 
-        Its strength counts as lost. There is no event, so the game tells of it in its own words.
+        Its strength counts as lost. There is no event, so the game can log one of its own.
         """
         self._tally("lost", unit, unit.strength(self.steps(unit)))
         position, keep = self._position, ~(1 << unit.index)
@@ -227,6 +232,6 @@ class Play(Situation[U, Opts, Charts]):
     def finish(self, result: Result, rule: str | None = None) -> NoReturn:
         """End the game at once, however deep in a step."""
         self._position.result = Result(result.winner, result.level, plain(result.scores))
-        score = ", ".join(f"{side.title()} {say(n)}" for side, n in result.scores.items())
+        score = ", ".join(f"{title_case(side)} {say(n)}" for side, n in result.scores.items())
         self.emit(events.ENDED, rule, winner=result.winner, level=result.level, score=score)
         raise GameOver

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from operator import attrgetter
 from typing import Any
 
@@ -13,13 +14,14 @@ _by_index = attrgetter("index")
 
 
 class Position:
-    """The data of a game in play. `stacks` and the masks are indexes kept by `put`.
+    """The data of a game in play, with no rules. Rules reach it through `Situation` and `Play`.
 
+    `where` is each unit's place. `stacks` and the masks are indexes of it, which `put` updates.
     Most steps and views move no unit, so copies share the tables of places until one does.
     """
 
     __slots__ = (
-        "boxes", "face_down", "hex_marks", "marks", "memo", "occupied", "on_map", "pc", "phase",
+        "boxes", "caches", "face_down", "hex_marks", "marks", "occupied", "on_map", "pc", "phase",
         "reduced", "result", "rolled", "shares", "side", "stacks", "steps", "turn", "vars",
         "waiting", "where",
     )  # fmt: skip
@@ -45,32 +47,43 @@ class Position:
         self.on_map = 0
         self.reduced = 0
         # Answers that depend only on where one side's units stand; dropped when one moves.
-        self.memo: dict[str, dict[int, int]] = {side: {} for side in sides}
+        self.caches: dict[str, dict[int, int]] = {side: {} for side in sides}
         self.shares = False
 
     def copy(self) -> Position:
-        twin = object.__new__(Position)
-        twin.pc = self.pc
-        twin.turn = self.turn
-        twin.phase = self.phase
-        twin.side = self.side
-        twin.waiting = self.waiting
-        twin.result = self.result
-        twin.where = self.where
-        twin.steps = self.steps.copy()
-        twin.marks = self.marks.copy()
-        twin.hex_marks = self.hex_marks.copy()
-        twin.vars = self.vars.copy()
-        twin.rolled = self.rolled
-        twin.face_down = self.face_down
-        twin.stacks = self.stacks
-        twin.occupied = self.occupied
-        twin.boxes = self.boxes
-        twin.on_map = self.on_map
-        twin.reduced = self.reduced
-        twin.memo = self.memo
-        twin.shares = self.shares = True
-        return twin
+        copy = object.__new__(Position)
+        copy.pc = self.pc
+        copy.turn = self.turn
+        copy.phase = self.phase
+        copy.side = self.side
+        copy.waiting = self.waiting
+        copy.result = self.result
+        copy.where = self.where
+        copy.steps = self.steps.copy()
+        copy.marks = self.marks.copy()
+        copy.hex_marks = self.hex_marks.copy()
+        copy.vars = self.vars.copy()
+        copy.rolled = self.rolled
+        copy.face_down = self.face_down
+        copy.stacks = self.stacks
+        copy.occupied = self.occupied
+        copy.boxes = self.boxes
+        copy.on_map = self.on_map
+        copy.reduced = self.reduced
+        copy.caches = self.caches
+        copy.shares = self.shares = True
+        return copy
+
+    def clear_caches(self) -> None:
+        """Stop sharing cached answers with the positions that this one was copied from or to."""
+        self.caches = {side: {} for side in self.caches}
+
+    def detach(self) -> None:
+        """Make this copy safe to give to a player: it shares no cache, and counts no past roll."""
+        self.clear_caches()
+        self.rolled = {}
+        if self.result is not None:
+            self.result = replace(self.result, scores=dict(self.result.scores))
 
     def unshare(self) -> None:
         """Take a copy of each table of places, before changing any."""
@@ -78,7 +91,7 @@ class Position:
         self.stacks = self.stacks.copy()
         self.occupied = self.occupied.copy()
         self.boxes = self.boxes.copy()
-        self.memo = self.memo.copy()
+        self.caches = self.caches.copy()
         self.shares = False
 
     def put(self, unit: Unit, place: Hex | str) -> None:
@@ -88,7 +101,7 @@ class Position:
         side, stacks, bit = unit.side, self.stacks, 1 << unit.index
         origin = self.where[unit.index]
         self.where[unit.index] = place
-        self.memo[side] = {}
+        self.caches[side] = {}
         if isinstance(origin, str):
             self.boxes[origin] ^= bit
         else:

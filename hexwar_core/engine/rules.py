@@ -2,25 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
+from inspect import signature
 from typing import Any, Literal, ParamSpec, TypeAlias, TypeVar, cast
-
-from hexwar_core.engine.wrappers import wrapper
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 Provenance: TypeAlias = Literal["rulebook", "public", "reconstructed", "original"]
 
-_DISPATCH = """
-if {game}._rules:
-    return {game}._rules.get(_function_, _function_)({all})
-return _function_({all})
-"""
-
 
 @dataclass(frozen=True)
 class RuleInfo:
-    """What `@rule` was told, with the function that it decorates."""
+    """The arguments of `@rule`, with the function that it decorates."""
 
     id: str
     title: str
@@ -53,7 +47,19 @@ def rule(
     """
 
     def decorate(function: Callable[P, R]) -> Callable[P, R]:
-        dispatch = wrapper(function, _DISPATCH)
+        plain: Callable[..., R] = function
+
+        @wraps(function)
+        def dispatch(*args: Any, **kwargs: Any) -> Any:
+            if not kwargs:
+                rules = args[0]._rules
+                return rules.get(plain, plain)(*args) if rules else plain(*args)
+            if args and plain not in args[0]._rules:
+                return plain(*args, **kwargs)
+            # A replacement may give its parameters other names, so pass them by position.
+            call = signature(plain).bind(*args, **kwargs)
+            return call.args[0]._rules.get(plain, plain)(*call.args, **call.kwargs)
+
         dispatch.__dict__["rule"] = RuleInfo(id, title, provenance, ruling, idle, function)
         return cast("Callable[P, R]", dispatch)
 
@@ -61,14 +67,14 @@ def rule(
 
 
 def is_changed(game: Any, rule: Any) -> bool:
-    """Whether a rule is wrapped or replaced in this game, so that no short cut may stand for it.
+    """Whether a rule is wrapped or replaced in this game, so that no fast path may skip it.
 
-    It holds for every rule while `hexwar check` watches them.
+    It holds for every rule while `hexwar check` counts the rules that fire.
     """
     return rule.rule.function in game._rules
 
 
 def rule_info(value: object) -> RuleInfo | None:
-    """What `@rule` was told about `value`, if it is a rule."""
+    """The arguments that `@rule` was given for `value`, if it is a rule."""
     info = getattr(value, "rule", None) if callable(value) else None
     return info if isinstance(info, RuleInfo) else None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from hexwar_core.engine.actions import Action, ActionBook, Verb
@@ -17,6 +18,8 @@ from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.grid.bitset import BitSet, bits_of
 from hexwar_core.grid.board import Board, HexSet
 
+_CACHED_SELECTIONS = 256
+
 
 def number_units(units: Sequence[Unit]) -> dict[str, Unit]:
     """Give each unit its bit, and index them by id."""
@@ -28,8 +31,18 @@ def number_units(units: Sequence[Unit]) -> dict[str, Unit]:
     return by_id
 
 
+def _selector(units: Sequence[Unit]) -> Callable[[Callable[[Any], object]], BitSet[Any]]:
+    """Finds the units that pass a test. The cache is bounded, since each lambda is a new key."""
+
+    @lru_cache(_CACHED_SELECTIONS)
+    def select(test: Callable[[Any], object]) -> BitSet[Any]:
+        return BitSet(bits_of(filter(test, units)), units)
+
+    return select
+
+
 class _Owners(dict[str, int]):
-    """For the key of an open variable, the bit of the unit whose copy it is, or 0."""
+    """For the key of a variable that is not secret, the bit of the unit whose copy it is, or 0."""
 
     def __init__(self, by_id: Mapping[str, Unit]) -> None:
         self._by_id = by_id
@@ -42,9 +55,11 @@ class _Owners(dict[str, int]):
 class Ruleset:
     """The board, counters, charts, scenarios, options, sequence and rules of one loaded game.
 
+    It is the part of `Game` that the engine needs, and knows nothing of plugins or files.
+
     Attributes:
         name: The game's short name.
-        sides: The seats at the table.
+        sides: The names of the sides.
         scenarios: The scenarios' names. The first is the default.
         board: The map.
         units: Every counter.
@@ -90,7 +105,7 @@ class Ruleset:
             side: next((s for s in (*sides[n:], *sides[:n]) if s in self._foes[side]), side)
             for n, side in enumerate(sides)
         }
-        self._selections: dict[Callable[[Any], object], BitSet[Any]] = {}
+        self._select = _selector(self.units)
         self._machine = Machine(sequence)
         self._book = ActionBook((*STANDARD_VERBS, *verbs), board, self.units, charts)
         self._rules, self._secrets, self._status = rules, secrets, status

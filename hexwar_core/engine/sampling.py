@@ -20,7 +20,7 @@ from hexwar_core.grid.board import Hex
 
 _DEALS = 5000
 _EVEN_DEALS = 200
-"""After these, unseen answers are steered, since a run of rare ones would never come up."""
+"""After this many deals, guesses of unseen answers favour the context, as rare ones need."""
 
 _STEERED = 0.8
 
@@ -39,16 +39,16 @@ def sample_runner(view: Knowledge, rng: Random, match_actions: bool) -> Runner:
 
 def _fresh_checkpoint(view: Knowledge) -> Play[Any]:
     checkpoint = view._checkpoint.copy()
-    checkpoint.rolled = {}
+    checkpoint.detach()
     return Play(view._ruleset, view._scenario, checkpoint)
 
 
-def _started(start: Play[Any], rng: Random) -> Runner:
+def _new_runner(start: Play[Any], rng: Random) -> Runner:
     return Runner(start._ruleset, start.scenario, start._position, rng.getrandbits(64))
 
 
 def _without_secrets(view: Knowledge, rng: Random) -> Runner:
-    runner = _started(_fresh_checkpoint(view), rng)
+    runner = _new_runner(_fresh_checkpoint(view), rng)
     runner.replay(view._answers)
     return runner
 
@@ -77,23 +77,23 @@ def _dealt(view: Knowledge, rng: Random, match_actions: bool) -> Runner:
         return guessed.to_dict() == shown
 
     def steered(legal: Actions) -> Action | None:
-        return _steered(legal, view.context.values(), rng)
+        return _likely_action(legal, view.context.values(), rng)
 
     for number in range(_DEALS):
         guess = rng.choice if number < _EVEN_DEALS else steered
         start = _fresh_checkpoint(view)
         unknown = secrets.hidden(start, view.side) & BitSet(view._hidden, view._ruleset.units)
         secrets.deal(start, view.game, view.side, rng)
-        runner = _started(start, rng)
+        runner = _new_runner(start, rng)
         try:
-            if _catches_up(runner, view.side, fits, deque(seen), unknown, rng, guess):
+            if _replay_until_fit(runner, view.side, fits, deque(seen), unknown, rng, guess):
                 return runner
         except StepEnded:
             continue
     raise HexwarError(f'No deal of the secrets fitted {view.side}\'s view of "{view.decision}".')
 
 
-def _catches_up(
+def _replay_until_fit(
     runner: Runner,
     side: str,
     fits: Callable[[Runner], bool],
@@ -111,7 +111,7 @@ def _catches_up(
         if request is None:
             return False
         if request.is_seen_by(side):
-            answer = _again(seen.popleft(), runner, unknown, rng) if seen else None
+            answer = _seen_answer(seen.popleft(), runner, unknown, rng) if seen else None
         elif isinstance(request, Roll):
             answer = request.dice.pick(rng.getrandbits(64))
         elif runner.actions():
@@ -123,8 +123,8 @@ def _catches_up(
     return False
 
 
-def _steered(legal: Actions, facts: Iterable[Any], rng: Random) -> Action | None:
-    """Mostly an action on the next unit or hex of a known fact; else any verb is as likely."""
+def _likely_action(legal: Actions, facts: Iterable[Any], rng: Random) -> Action | None:
+    """Usually an action that names a unit or hex of the context; otherwise a random one."""
     leads = []
     for fact in facts:
         named = [x for x in (fact if type(fact) is tuple else (fact,)) if isinstance(x, Unit | Hex)]
@@ -136,19 +136,21 @@ def _steered(legal: Actions, facts: Iterable[Any], rng: Random) -> Action | None
     return legal.find(verb, rng.choice(legal.arguments(verb)))
 
 
-def _again(answer: Any, runner: Runner, unknown: BitSet[Any], rng: Random) -> Any:
+def _seen_answer(answer: Any, runner: Runner, unknown: BitSet[Any], rng: Random) -> Any:
     """A seen answer in a dealt state, or `None` if it does not fit there."""
     request = runner.request
     if isinstance(answer, Action):
         return (
-            _alike(answer, runner.actions(), unknown, rng)
+            _equivalent_action(answer, runner.actions(), unknown, rng)
             if isinstance(request, Decision)
             else None
         )
     return answer if isinstance(request, Roll) and answer in request.dice.faces else None
 
 
-def _alike(answer: Action, legal: Actions, unknown: BitSet[Any], rng: Random) -> Action | None:
+def _equivalent_action(
+    answer: Action, legal: Actions, unknown: BitSet[Any], rng: Random
+) -> Action | None:
     """An answer that named a face-down unit may name any of those that were dealt anew."""
     argument = answer.argument
     if isinstance(argument, Unit) and argument in unknown:

@@ -1,4 +1,4 @@
-"""What a game with hidden information tells the engine."""
+"""`Secrets`: how a game with hidden information hides it, and how a bot guesses it."""
 
 from random import Random
 from typing import Any, Generic

@@ -21,9 +21,9 @@ class Node:
         self.children = children
 
     def with_children(self, children: Sequence[Node | Step]) -> Self:
-        twin = copy(self)
-        twin.children = tuple(children)
-        return twin
+        node = copy(self)
+        node.children = tuple(children)
+        return node
 
     def outline(self, depth: int = 0) -> Iterator[str]:
         """The tree as indented lines."""

@@ -19,11 +19,11 @@ Charts = TypeVar("Charts", default=Any)
 
 
 class Situation(Generic[U, Opts, Charts]):
-    """The reading half of `Play`.
+    """The read-only half of `Play`: questions about a `Position`, under one loaded `Game`.
 
     Attributes:
         board: The map.
-        sides: The seats at the table.
+        sides: The names of the sides.
         options: The game's options.
         charts: The tables and other data that the game loaded.
         scenario: The scenario being played.
@@ -93,13 +93,9 @@ class Situation(Generic[U, Opts, Charts]):
     def such_that(self, test: Callable[[U], object]) -> UnitSet[U]:
         """Every counter that passes a test of its printed values.
 
-        The answer is kept for the life of the game, so pass a named function, not a new lambda.
+        The answer is cached by the function, so a named one is quicker than a new lambda.
         """
-        try:
-            return self._ruleset._selections[test]
-        except KeyError:
-            pass
-        return self._ruleset._selections.setdefault(test, self.group(filter(test, self._units)))
+        return self._ruleset._select(test)
 
     def group(self, units: Iterable[U]) -> UnitSet[U]:
         """These units as a set."""
@@ -175,14 +171,15 @@ class Situation(Generic[U, Opts, Charts]):
             return self.board.none
         for side, owned in self._ruleset._owned.items():
             if key := placed & owned:
-                memo = position.memo[side]
-                hexes = memo.get(key)
+                cache = position.caches[side]
+                hexes = cache.get(key)
                 if hexes is None:
-                    hexes = memo[key] = self._standing(side, key, (owned & position.on_map) ^ key)
+                    others = (owned & position.on_map) ^ key
+                    hexes = cache[key] = self._find_hexes(side, key, others)
                 bits = bits | hexes if bits else hexes
         return bitset(bits, self._hexes)
 
-    def _standing(self, side: str, units: int, others: int) -> int:
+    def _find_hexes(self, side: str, units: int, others: int) -> int:
         """The hexes of some of a side's units, found from them or from the rest, if fewer."""
         position, bits = self._position, 0
         where: list[Any] = position.where

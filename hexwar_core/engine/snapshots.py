@@ -11,7 +11,7 @@ from typing import Any
 
 from hexwar_core.engine.pieces import Result, Unit
 from hexwar_core.engine.position import Position
-from hexwar_core.errors import HexwarError, RuleError, unknown
+from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.grid.bitset import BitSet, bits_of
 from hexwar_core.grid.board import Board, Hex
 
@@ -97,12 +97,7 @@ class Codec:
             return {"fraction": str(value)}
         if type(value) is tuple:
             return [self._encode(item) for item in value]
-        if value is None or isinstance(value, int | float | str):
-            return value
-        raise RuleError(
-            f"A Var holds {value!r}. It may hold only None, a number, text, a hex, a unit "
-            "or a plain tuple of those."
-        )
+        return value
 
     def _decode(self, value: Any) -> Any:
         match value:

@@ -26,11 +26,14 @@ from hexwar_core.errors import IllegalAction, RuleError
 
 
 def codec_of(ruleset: Ruleset) -> Codec:
+    """The reader and writer of a game's positions as JSON."""
     return Codec(ruleset.board, ruleset.units, ruleset.sides)
 
 
 class State:
     """A game in progress, secrets and all. Get one from `Game.start` or `Game.position`.
+
+    A program drives it with `apply`. The rules see the same game as a `Play`, which is `game`.
 
     Attributes:
         decisions: How many decisions the players have been asked, and have answered.
@@ -41,7 +44,7 @@ class State:
     def __init__(self, runner: Runner, decisions: int = 0) -> None:
         self._runner, self.decisions = runner, decisions
         self._undo: Moment | None = None
-        # Each side's own count, since the total would tell how many secret moves the enemy made.
+        # Each side's own count, since the total would show how many secret moves the enemy made.
         self._answered: dict[str, int] = {}
 
     @classmethod
@@ -126,7 +129,7 @@ class State:
         runner = self._runner
         answer, side = self._check(action)
         game = runner.game
-        learnt = game._revelations
+        revelations = game._revelations
         earlier = self._undo if self._undo is not None and self._undo.side == side else None
         moment = tuple.__new__(Moment, (
             runner.checkpoint, runner.answers, game._log, runner.forced, self.decisions,
@@ -145,7 +148,7 @@ class State:
         self.decisions += 1
         answered = self._answered = self._answered.copy()
         answered[side] = answered.get(side, 0) + 1
-        self._undo = moment if game._revelations == learnt else None
+        self._undo = moment if game._revelations == revelations else None
 
     def _check(self, action: Action | str) -> tuple[Any, str | None]:
         runner = self._runner

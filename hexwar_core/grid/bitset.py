@@ -1,4 +1,4 @@
-"""Immutable sets of hexes or units, one bit a member, that remember why something was left out."""
+"""Immutable sets of hexes or units, one bit a member, that record why a member was left out."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 _FEW, _SPARSE = 5, 24
 _DIGITS_TO_FLAGS = bytes.maketrans(b"01", b"\0\1")
 _blank = object.__new__
-"""The commonest operations fill in a blank set, which is quicker than calling the class."""
+"""The commonest operations fill in an empty instance, which is quicker than calling the class."""
 
 
 class Indexed(Protocol):
@@ -55,7 +55,7 @@ def members(bits: int, table: Sequence[Item]) -> Iterator[Item]:
 class BitSet(Generic[T]):
     """An immutable set of hexes or of units, with `&`, `|`, `-`, `in`, `len` and indexing.
 
-    `only` and `unless` narrow a set by a rule and remember it, so the code that lists the legal
+    `only` and `unless` narrow a set by a rule and record the rule, so the code that lists the legal
     choices also explains each illegal one.
     """
 

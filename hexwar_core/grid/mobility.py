@@ -22,7 +22,7 @@ Points: TypeAlias = int | Fraction
 _Steps: TypeAlias = tuple[tuple[int, int, int], ...]
 """For each step into a hex: how many bits away it starts, that hex's bit, and the cost."""
 
-_REMEMBERED_REACHES = 32
+_CACHED_REACHES = 32
 _LONG_SEARCH, _LONGEST_SEARCH = 1000, 20_000_000
 _WINDOW = 1024
 """A search leaves out the part of the map that it cannot reach, in blocks of this many bits."""
@@ -111,7 +111,7 @@ class Mobility:
         self._into: list[_Steps] = [()] * len(board._table)
         self._out = [0] * len(board._table)
         self._cheapest = min(self._edges.values(), default=1)
-        self._dearest = max(self._edges.values(), default=0)
+        self._highest_cost = max(self._edges.values(), default=0)
         chart, self._exits = self._compile()
         self._charts = {0: chart}
         self.passable = board.set(
@@ -120,8 +120,8 @@ class Mobility:
             if costs.terrain[hex.terrain] is not None
             or any((other, hex) in self._edges for other in hex.neighbours)
         )
-        self._levels = lru_cache(_REMEMBERED_REACHES)(self._search)
-        self._beside = lru_cache(_REMEMBERED_REACHES)(self._step)
+        self._levels = lru_cache(_CACHED_REACHES)(self._search)
+        self._beside = lru_cache(_CACHED_REACHES)(self._step)
         self._latest: tuple[tuple[int, ...], Reach] | None = None
 
     def _price_edges(self, dearest: Points | None) -> dict[tuple[Hex, Hex], int]:
@@ -259,10 +259,10 @@ class Mobility:
         self, start: int, budget: int, open_: int, tolled: int, toll: int, stops: int
     ) -> Reach:
         if budget > _LONG_SEARCH:
-            budget = self._cut_down(budget, toll)
+            budget = self._limit_budget(budget, toll)
         asked, latest = (start, open_, tolled, toll, stops), self._latest
         if latest is not None and latest[0] == asked and budget < len(latest[1]._levels) - 1:
-            # The search before went the same way, and farther.
+            # The last search had the same arguments and a larger budget, so reuse its levels.
             far = latest[1]
             return Reach(
                 self, far._levels[: budget + 1], far._tolled, toll, far._stops, far._offset
@@ -284,9 +284,9 @@ class Mobility:
         self._latest = asked, reach
         return reach
 
-    def _cut_down(self, budget: int, toll: int) -> int:
-        """A search takes time and memory for each tick, and no cheapest path enters a hex twice."""
-        budget = min(budget, len(self.board.all) * (self._dearest + max(toll, 0)))
+    def _limit_budget(self, budget: int, toll: int) -> int:
+        """Cap a budget at the cost of the longest path, since each tick takes time and memory."""
+        budget = min(budget, len(self.board.all) * (self._highest_cost + max(toll, 0)))
         if budget > _LONGEST_SEARCH:
             raise HexwarError(
                 f"A search may go up to {_LONGEST_SEARCH // self._scale:,} points on this chart. "
@@ -298,11 +298,10 @@ class Mobility:
 class Reach:
     """The hexes within some number of movement points, with their cheapest paths.
 
-    Attributes:
-        hexes: All of them, the start included.
+    It is read-only, because a `Mobility` caches it for every game and view on its board.
     """
 
-    __slots__ = ("_levels", "_mobility", "_offset", "_stops", "_toll", "_tolled", "hexes")
+    __slots__ = ("_hexes", "_levels", "_mobility", "_offset", "_stops", "_toll", "_tolled")
 
     def __init__(
         self,
@@ -320,7 +319,12 @@ class Reach:
         for level in levels:
             if level:
                 bits |= level
-        self.hexes = bitset(bits << _offset if _offset else bits, mobility.board._table)
+        self._hexes = bitset(bits << _offset if _offset else bits, mobility.board._table)
+
+    @property
+    def hexes(self) -> HexSet:
+        """All of them, the start included."""
+        return self._hexes
 
     def within(self, points: Points) -> HexSet:
         """Those that cost at most `points`."""

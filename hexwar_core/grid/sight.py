@@ -15,7 +15,7 @@ _CORNERS = ((1, 1), (2, -1), (1, -2), (-1, -1), (-2, 1), (-1, 2))
 """A hex's corners, in thirds of a step from its centre. They are also the six diagonals."""
 _HEXES_PER_SHADOW = 12
 """Casting one obstacle's shadow costs about as much as tracing this many lines."""
-_REMEMBERED_SHADOW_BITS = 2**26
+_CACHED_SHADOW_BITS = 2**26
 
 
 @cache
@@ -80,7 +80,7 @@ class Sight:
         lines, places = zip(*self._at, strict=True)
         self._radii = max(lines) - min(lines), max(places) - min(places)
         frame = (2 * self._radii[0] + 1) * (2 * self._radii[1] + 1)
-        self._wedges = lru_cache(_REMEMBERED_SHADOW_BITS // frame)(self._wedge)
+        self._wedges = lru_cache(_CACHED_SHADOW_BITS // frame)(self._wedge)
 
     def between(self, start: Hex, end: Hex) -> tuple[tuple[Hex | None, ...], ...]:
         """The hexes that the line crosses, nearest first: one at a time, or two along a hexside.

@@ -7,6 +7,7 @@ from typing import Any
 
 from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.events import EventType
+from hexwar_core.engine.formatting import title_case
 from hexwar_core.engine.pieces import Var
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.requests import Draw
@@ -85,7 +86,7 @@ class Deck:
         """Move a card from a hand to the discard pile, face up."""
         hand = self.hand(game, side)
         if title not in hand:
-            raise HexwarError(f'{side.title()} holds no "{title}".')
+            raise HexwarError(f'{title_case(side)} holds no "{title}".')
         hand.remove(title)
         self._hold(game, side, hand)
         game[self._discards] += ((side, title),)

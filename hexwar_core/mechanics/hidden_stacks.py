@@ -55,7 +55,8 @@ class HiddenStacks(Secrets):
         for hex, count in counts.items():
             stack = stacks[hex]
             stacks[hex] = () if count == len(stack) else tuple(u for u in stack if u not in hidden)
-        position.face_down, position.memo = counts, {each: {} for each in position.memo}
+        position.face_down = counts
+        position.clear_caches()
         shown = ~hidden.bits
         position.boxes = {box: bits & shown for box, bits in position.boxes.items()}
         position.boxes[HIDDEN] = position.boxes.get(HIDDEN, 0) | hidden.bits

@@ -1,31 +1,20 @@
-"""Answers that are kept while the units and markers that they rest on stay as they are."""
+"""`@remembered`: a cache of answers that is valid until certain units or markers change."""
 
 from collections.abc import Callable, Hashable
+from functools import wraps
+from inspect import signature
 from typing import Any, TypeVar, cast
 
 from hexwar_core.engine.pieces import HexMarker, Marker
-from hexwar_core.engine.wrappers import wrapper
 
 Question = TypeVar("Question", bound=Callable[..., Any])
 
-_DRAWER = -1
-"""Its key in a side's memo, where the other keys are sets of units."""
-
-_RECALL = """
-if {game}._rules:
-    return _function_({all})
-_at_ = {game}._position
-_answers_ = _kept_(_at_.memo, {game}._ruleset._teams[SIDE])
-_key_ = (_function_, {rest}FACTS)
-_answer_ = _answers_.get(_key_, _answers_)
-if _answer_ is _answers_:
-    _answer_ = _answers_[_key_] = _function_({all})
-return _answer_
-"""
+_ANSWERS = -1
+"""The key of `_Answers` in a side's cache, where the other keys are sets of units."""
 
 
-class _Drawer:
-    """It goes with the memo when one of the side's units moves, and is pickled empty."""
+class _Answers:
+    """Cached answers. They are dropped when one of the side's units moves, and are not pickled."""
 
     __slots__ = ("answers",)
 
@@ -33,22 +22,24 @@ class _Drawer:
         self.answers: dict[Hashable, Any] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Drawer, ()
+        return _Answers, ()
 
 
-def _kept(memos: dict[str, dict[int, Any]], team: tuple[str, ...]) -> dict[Hashable, Any]:
+def _team_cache(caches: dict[str, dict[int, Any]], team: tuple[str, ...]) -> dict[Hashable, Any]:
     """The answers that hold while none of a team's units moves."""
-    memo = memos[team[-1]]
-    answers: dict[Hashable, Any] = (memo.get(_DRAWER) or _open(memo)).answers
+    cache = caches[team[-1]]
+    answers: dict[Hashable, Any] = (cache.get(_ANSWERS) or _new_answers(cache)).answers
     if len(team) > 1:
         for ally in team[:-1]:
-            answers = answers.setdefault(memos[ally].get(_DRAWER) or _open(memos[ally]), {})
+            answers = answers.setdefault(
+                caches[ally].get(_ANSWERS) or _new_answers(caches[ally]), {}
+            )
     return answers
 
 
-def _open(memo: dict[int, Any]) -> _Drawer:
-    drawer = memo[_DRAWER] = _Drawer()
-    return drawer
+def _new_answers(cache: dict[int, Any]) -> _Answers:
+    made = cache[_ANSWERS] = _Answers()
+    return made
 
 
 def remembered(
@@ -56,11 +47,12 @@ def remembered(
     *markers: Marker | HexMarker,
     also: Callable[..., Hashable] | None = None,
 ) -> Callable[[Question], Question]:
-    """Keep a function's answers until a unit of one team moves, as its zones of control may be.
+    """Cache a function's answers, such as zones of control, until a unit of one team moves.
 
     The function takes the game and then hashable arguments. Besides those and the game's fixed
     data, it may depend only on what is named here, and callers must not change what it returns.
-    Nothing is kept in a game where a variant has changed any rule's code.
+    A view and a sample each have a cache of their own. Nothing is cached in a game where
+    a variant has changed any rule's code.
 
     Args:
         side: The side whose units' places, with its allies', the answer depends on; or a function
@@ -68,18 +60,37 @@ def remembered(
         markers: The markers that it depends on.
         also: Given the same arguments as the function, returns whatever else it depends on.
     """
-    facts = [
-        f"_at_.{'marks' if isinstance(marker, Marker) else 'hex_marks'}.get(_keys_[{n}])"
-        for n, marker in enumerate(markers)
-    ]
-    if also is not None:
-        facts.append("_also_({all})")
-    body = _RECALL.replace("FACTS", ", ".join(facts))
-    body = body.replace("SIDE", "_side_" if isinstance(side, str) else "_side_({rest})")
-    keys = [marker.key for marker in markers]
-    names = {"_side_": side, "_keys_": keys, "_also_": also, "_kept_": _kept}
+    on_units = [marker.key for marker in markers if isinstance(marker, Marker)]
+    on_hexes = [marker.key for marker in markers if isinstance(marker, HexMarker)]
 
     def decorate(function: Question) -> Question:
-        return cast("Question", wrapper(function, body, keywords=False, **names))
+        @wraps(function)
+        def cached(*args: Any, **kwargs: Any) -> Any:
+            if kwargs:
+                args = _by_position(function, args, kwargs)
+            game, rest = args[0], args[1:]
+            if game._rules:
+                return function(*args)
+            position = game._position
+            team = game._ruleset._teams[side if isinstance(side, str) else side(*rest)]
+            answers = _team_cache(position.caches, team)
+            key: tuple[Hashable, ...] = (function, rest, also and also(*args))
+            if markers:
+                key += (*map(position.marks.get, on_units), *map(position.hex_marks.get, on_hexes))
+            answer = answers.get(key, answers)
+            if answer is answers:
+                answer = answers[key] = function(*args)
+            return answer
+
+        return cast("Question", cached)
 
     return decorate
+
+
+def _by_position(
+    function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> tuple[Any, ...]:
+    call = signature(function).bind(*args, **kwargs)
+    if call.kwargs:
+        raise TypeError(f"{function.__name__} is cached, so it takes its arguments by position.")
+    return call.args

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from hexwar_core.engine.formatting import phase_heading, title_case
 from hexwar_core.engine.pieces import Scenario
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
@@ -10,7 +11,7 @@ from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.engine.sequence import Phase
 from hexwar_core.grid.board import Board
 from hexwar_core.render.objectives import objectives
-from hexwar_core.render.painter import Painter, spoken, weight
+from hexwar_core.render.painter import Painter, weight
 from hexwar_core.render.place_names import place_names
 from hexwar_core.render.scenes import Onlooker, Scene
 from hexwar_core.render.style import Style
@@ -32,8 +33,8 @@ def _pieces(game: Play[Any], painter: Painter, scene: Scene) -> Iterator[str]:
         for unit in sorted(game.stack(hex), key=weight):
             _, steps, *markers = scene["units"][unit.id]
             values = unit.face(steps, game.markers(unit))
-            told = tooltip(" ".join([unit.name, values, *painter.tags(markers)]))
-            stack.append(told + painter.counter(unit, steps, values) + painter.marks(markers))
+            tip = tooltip(" ".join([unit.name, values, *painter.tags(markers)]))
+            stack.append(tip + painter.counter(unit, steps, values) + painter.marks(markers))
         x, y = centres[hex]
         for depth, drawn in enumerate(stack):
             offset = ((len(stack) - 1) / 2 - depth) * min(_STACK_STEP, _STACK_SPREAD / len(stack))
@@ -43,8 +44,8 @@ def _pieces(game: Play[Any], painter: Painter, scene: Scene) -> Iterator[str]:
 def draw_moment(game: Play[Any], style: Style, title: str, viewer: str | None) -> str:
     """A state, or with `viewer` a side's view, for a notebook."""
     phasing = game._position.side
-    phase = f"{spoken(phasing).title()} {game.phase.lower()}" if phasing else game.phase
-    whose = f"As the {spoken(viewer).title()} side sees it" if viewer else "As the referee sees it"
+    phase = phase_heading(phasing, game.phase) if phasing else game.phase
+    whose = f"As the {title_case(viewer)} side sees it" if viewer else "As the referee sees it"
     return draw(game, style, title, f"Turn {game.turn}, {phase}. {whose}.")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from hexwar_core.engine.formatting import title_case
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.grid.board import Board, HexSet
 from hexwar_core.grid.facing import Compass
@@ -95,12 +96,12 @@ class Painter:
         if objectives - {label for label, _ in hexes}:
             holders.add(None)
         for side in (side for side in (*self.sides, None) if side in holders):
-            name = "objective" if side is None else f"objective, {spoken(side).title()}"
+            name = "objective" if side is None else f"objective, {title_case(side)}"
             yield name, _scaled(self.objective(side), 0.55)
         forces = {(self.sides.index(unit.side), unit.nation): unit for unit, _, _ in units}
         for _, unit in sorted(forces.items(), key=lambda force: force[0]):
             cardboard = counters.blank(*self._dress(unit.side, unit.nation))
-            yield spoken(unit.nation or unit.side).title(), _scaled(cardboard, 0.7)
+            yield title_case(unit.nation or unit.side), _scaled(cardboard, 0.7)
         if any(0 < steps < unit.steps for unit, steps, _ in units):
             sample = Unit(id="", name="", side="", steps=2)
             yield (

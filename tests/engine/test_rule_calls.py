@@ -37,7 +37,7 @@ def test_a_replacement_gets_the_arguments_and_keeps_its_own_defaults():
     assert (plain(game, 1, args=5), fancy(game, 1)) == (4, 10)
 
 
-def test_an_answer_is_kept_for_its_arguments_until_a_marker_or_a_unit_changes(skirmish):
+def test_an_answer_is_cached_for_its_arguments_until_a_marker_or_a_unit_changes(skirmish):
     game, asked = skirmish.start(seed=1).clone().game, []
     side = game.sides[0]
     own, other = game.units(side)[0], game.units(game.sides[1])[0]
@@ -58,5 +58,5 @@ def test_an_answer_is_kept_for_its_arguments_until_a_marker_or_a_unit_changes(sk
     game.put(own, "away")
     ask()
     assert asked == [1, 2] * 3
-    with pytest.raises(TypeError):
-        question(game, number=3)
+    question(game, number=1)
+    assert asked == [1, 2] * 3

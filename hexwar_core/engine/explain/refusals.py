@@ -46,8 +46,8 @@ def refuse(action: Action, decision: Decision, legal: Actions) -> IllegalAction:
     return IllegalAction(f'"{action}" is not legal: {reason}{cited}. {hint}', rule)
 
 
-def _closest(action: Action, legal: Actions) -> str | None:
+def _closest(action: Action, legal: Actions) -> str:
     alike = [other for other in legal if other.verb is action.verb]
     if alike and isinstance(action.argument, Hex):
         return str(min(alike, key=lambda other: action.hex.distance(other.hex)))
-    return nearest(str(action), map(str, alike or legal))
+    return nearest(str(action), map(str, alike or legal)) or str((alike or legal)[0])
