@@ -40,11 +40,6 @@ from hexwar_core.plugin.variants import Variant
 Chance = Literal["seeded", "manual"]
 
 
-def fresh_seed() -> int:
-    """A seed that is short enough to type. `Game._fresh_seed` replaces it."""
-    return secrets.randbelow(1_000_000)
-
-
 class Game(Ruleset):
     """A game with its data read and its options and variants applied. Get one from `load`.
 
