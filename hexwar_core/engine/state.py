@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from random import Random
 from typing import Any
@@ -230,19 +231,20 @@ class State:
         A move also gets its cheapest path, with the cost of each hex. The answer rests only on
         what the side to act knows, so an action that comes after a roll is not judged.
         """
-        side = self.to_act
-        trial = (
-            self.clone() if side is None or side == CHANCE else self.view(side).sample(Random(0))
-        )
+        texts = [part.strip() for part in actions.split(";") if part.strip()] or [""]
+        trial, is_guess = self.clone(), False
+        if (side := self.to_act) is not None and side != CHANCE:
+            with suppress(NotImplementedError):  # a game need not be able to guess its secrets
+                trial, is_guess = self.view(side).sample(Random(0)), True
         trial._runner.seed, trial._runner.forced = None, ()
-        return trial._try_actions([part.strip() for part in actions.split(";") if part.strip()])
+        return trial._try_actions(texts, is_guess)
 
-    def _try_actions(self, actions: list[str]) -> Explanation:
+    def _try_actions(self, texts: list[str], is_guess: bool) -> Explanation:
         """Apply actions to this state until one is illegal or cannot be judged."""
         lines: list[str] = []
         rule, report = None, PathReport()
-        for text in actions or [""]:
-            if lines and (cause := self._unknown_before(text)):
+        for text in texts:
+            if lines and (cause := self._unknown_before(text, is_guess)):
                 lines.append(f'"{text}" cannot be judged yet: {cause}')
                 return Explanation(None, None, "\n".join(lines))
             rule = getattr(self._runner.request, "rule", None)
@@ -255,11 +257,12 @@ class State:
             lines += [f'"{text}" is legal' + (f", by rule {rule}." if rule else "."), *report.lines]
         return Explanation(True, rule, "\n".join(lines), report.path)
 
-    def _unknown_before(self, text: str) -> str | None:
+    def _unknown_before(self, text: str, is_guess: bool) -> str | None:
         """What lies between the last action and this one that its side could not foresee."""
         if self.game._ruleset._secrets is not None:
             # Undo stops at just those things: a roll, a revelation and another side's decision.
-            return None if self.can_undo else "it may depend on a roll or on what is hidden."
+            is_known = is_guess and self.can_undo
+            return None if is_known else "it may depend on a roll or on what is hidden."
         if self.to_act == CHANCE and text.split()[0].casefold() != ROLL.name:
             example = self.legal_actions()[0]
             return f'the {self.decision} roll comes first. Suppose one, such as "{example}".'

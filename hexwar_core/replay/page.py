@@ -14,6 +14,7 @@ from itertools import groupby
 from string import Template
 from typing import Any
 
+from hexwar_core.engine.formatting import title_case
 from hexwar_core.errors import DataError, HexwarError
 from hexwar_core.grid.board import Board, Hex
 from hexwar_core.records.format import Record
@@ -85,7 +86,7 @@ def _about(source: Source, viewer: Viewer, side: str | None) -> list[str]:
     def players_of(side: str) -> str:
         return " then ".join(name for name, _ in groupby(each.get(side, "") for each in history))
 
-    players = ", ".join(f"{spoken(each).title()}: {players_of(each)}" for each in header.bots)
+    players = ", ".join(f"{title_case(each)}: {players_of(each)}" for each in header.bots)
     return [
         source.display.scenario or header.scenario,
         *(f"variant {variant.name}" for variant in header.variants),
@@ -107,7 +108,7 @@ def _data(source: Source, gallery: Gallery, side: str | None) -> dict[str, Any]:
             for hex, (x, y) in page.centres.items()
         ],
         "sides": [
-            {"id": each, "name": spoken(each).title(), "team": source.team(each)[0]}
+            {"id": each, "name": title_case(each), "team": source.team(each)[0]}
             | style.paint(source.sides, each).model_dump()
             for each in source.sides
         ],

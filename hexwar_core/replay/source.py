@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, Field
 
 from hexwar_core.data.text import validate
+from hexwar_core.engine.formatting import phase_heading
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.records.format import Entry, Record
-from hexwar_core.render.painter import OBJECTIVES, spoken
+from hexwar_core.render.painter import OBJECTIVES
 from hexwar_core.render.scenes import HELD, SECRET, Onlooker, Scene
 from hexwar_core.render.style import Style
 
@@ -81,7 +82,7 @@ class Source:
         onlooker = Onlooker(self.board, record.units, self.display.style.hex_markers)
         for entry, position in record.positions(until):
             side, phase = position.side, position.phase
-            words = f"{spoken(side).title()} {phase.lower()}" if side else phase
+            words = phase_heading(side, phase) if side else phase
             table = onlooker.look(position) if any("changes" in n for n in entry.lines) else {}
             words = "End" if position.result else words
             yield Moment(entry, entry.events, position.turn, words, table)

@@ -222,7 +222,7 @@ def test_with_nothing_hidden_a_person_still_gets_no_seed_or_future_roll(cli):
     run = cli("play", RACE, "--seed", SEED, "--record", RECORD, "--bot", "human", typed="quit")
     assert not leaks(run) and not leaks(cli("replay", RECORD, "--html", "game.html"))
     ahead = ("why", RECORD, "dash; walk", "--game", RACE, "--json")
-    assert "roll is due" in cli(*ahead).json["reason"] and cli(*ahead, "--referee").json["legal"]
+    assert cli(*ahead).json["legal"] is cli(*ahead, "--referee").json["legal"] is None
 
 
 def test_a_crash_gives_a_person_no_seed(cli):

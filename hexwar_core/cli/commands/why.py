@@ -28,7 +28,6 @@ def command(
     record, viewer = open_record(file, ViewerFlags(referee=referee).asked(), at)
     viewer.require_referee(record, "An explanation")
     _, state = open_moment(record, rules.setup(), at)
-    viewer.hide_dice(state)
     verdict = state.explain(" ".join(action))
     if json:
         path = [plain(step._asdict()) for step in verdict.path]
