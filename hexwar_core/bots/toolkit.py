@@ -22,8 +22,9 @@ class HeuristicBot(Generic[U, Opts, Charts]):
     Attributes:
         side: The side that it plays.
         remembers: It may keep plans between decisions, so a resumed game shows it the past again.
-        lasting: The names of attributes that hold no plan, only figures that stay true. The
-            `search` bot copies all others for each rollout. A helper class may have this too.
+        lasting: The names of attributes that hold no plan, only cached figures. The `search`
+            bot copies all others for each rollout, unless the bot has a method `fork` that returns
+            its own copy. A helper class may have `lasting` too.
     """
 
     side = ""
@@ -32,7 +33,7 @@ class HeuristicBot(Generic[U, Opts, Charts]):
     _seed = 0
 
     def begin(self, side: str, seed: int) -> None:
-        """Take a seat."""
+        """Start a game as this side."""
         self.side, self._seed = side, seed
 
     def whim(self, *key: object) -> float:
@@ -91,7 +92,7 @@ class DistanceMap:
 class ThreatMap:
     """A whole number for each hex, such as the strength that can strike it.
 
-    The numbers are kept as one mask for each binary digit, so adding a threat to a thousand
+    The numbers are stored as one mask for each binary digit, so adding a threat to a thousand
     hexes costs no more than adding it to one.
     """
 

@@ -1,4 +1,4 @@
-from collections import Counter
+from collections import Counter, deque
 from random import Random
 
 import pytest
@@ -6,8 +6,8 @@ import pytest
 import hexwar_core as hexwar
 from hexwar_core.api import D6, HeuristicBot
 from hexwar_core.bots.search import SearchBot
-from hexwar_core.bots.search.copying import twin
-from hexwar_core.bots.search.rollouts import Imagination
+from hexwar_core.bots.search.copying import fork
+from hexwar_core.bots.search.rollouts import Simulator
 from hexwar_core.engine.requests import Roll
 from toys import RACE, race, race_with
 
@@ -56,10 +56,10 @@ def test_far_from_the_end_it_follows_the_games_own_evaluation(liking, best):
 
 
 def test_imagined_dice_cover_their_range_evenly():
-    mind = Imagination({})
-    mind.look(hexwar.load(RACE).start(seed=1).view("hare"), Random(1), None)
+    simulator = Simulator({})
+    simulator.look(hexwar.load(RACE).start(seed=1).view("hare"), Random(1), None)
     for number in range(20):
-        rolls = Counter(world._roll(Roll(D6, "", (number,))) for world in mind.first(64))
+        rolls = Counter(world._roll(Roll(D6, "", (number,))) for world in simulator.first(64))
         assert sorted(rolls) == [1, 2, 3, 4, 5, 6] and set(rolls.values()) <= {10, 11}
 
 
@@ -74,7 +74,7 @@ def test_rollouts_change_no_real_die_or_card(name):
         action = bots[view.side].choose(view, view.legal_actions())
         searched.apply(action)
         plain.apply(str(action))
-    spent = sum(bot._mind.nodes for bot in bots.values())
+    spent = sum(bot._simulator.nodes for bot in bots.values())
     assert 300 < spent <= 100 * (len(bots) + searched.decisions / 4)
     assert [event.to_dict() for event in searched.events] == [e.to_dict() for e in plain.events]
     assert searched.digest() == plain.digest()
@@ -96,7 +96,7 @@ def test_its_thoughts_are_the_same_in_states_that_differ_only_in_secrets(name, o
                 bot.begin(view.side, 1)
                 bot._released = 1001  # so that it searches at once
                 action = bot.choose(each, each.legal_actions())
-                thoughts.append((action, bot._mind.nodes, list(bot._line.worths.values())))
+                thoughts.append((action, bot._simulator.nodes, list(bot._line.worths.values())))
             assert thoughts[0] == thoughts[1]
             compared += bool(thoughts[0][2])
         state.apply(rng.choice(state.legal_actions()))
@@ -109,7 +109,7 @@ def test_with_no_nodes_it_is_the_heuristic(name):
     assert plays[0].digest == plays[1].digest
 
 
-def test_a_twin_has_plans_of_its_own_and_shares_what_lasts():
+def test_a_fork_has_plans_of_its_own_and_shares_what_lasts():
     class Staff:
         lasting = ("maps",)
 
@@ -118,10 +118,27 @@ def test_a_twin_has_plans_of_its_own_and_shares_what_lasts():
 
     bot = Walker()
     bot.staff, bot.board = Staff(), hexwar.load(RACE).board
-    copy = twin(bot)
+    copy = fork(bot)
     copy.staff.orders["guard"].clear()
     assert bot.staff.orders == {"guard": ["0101"]}
     assert copy.staff.maps is bot.staff.maps and copy.board is bot.board
+
+
+def test_a_bot_that_forks_itself_is_not_copied():
+    class Counting(Walker):
+        def __init__(self):
+            self.asked = deque()  # which a plain copy would share
+
+        def fork(self):
+            return Counting()
+
+        def on_pace(self, game, actions):
+            self.asked.append(game.turn)
+            return actions.find(race.WALK)
+
+    game = race_with(bots={"heuristic": Counting})
+    _, bot = choice(game.position({"hare": "1001", "tortoise": "2002"}, turn=3).view("hare"), 500)
+    assert bot._simulator.nodes > 20 and len(bot._line.bot.asked) <= 1
 
 
 def test_it_plays_a_new_game_and_its_record_resumes_to_the_same_end(cli, tmp_path):

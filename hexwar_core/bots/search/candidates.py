@@ -5,9 +5,9 @@ from copy import copy
 from random import Random
 from typing import Any
 
-from hexwar_core.bots.search.copying import advice, twin
+from hexwar_core.bots.search.copying import fork
 from hexwar_core.bots.search.evaluation import holdings, objectives
-from hexwar_core.bots.search.rollouts import Imagination, Line
+from hexwar_core.bots.search.rollouts import Line, Simulator, legal_choice
 from hexwar_core.engine.actions import Action, Actions
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.view import View
@@ -24,23 +24,25 @@ Ranked = tuple[float, Action]
 """An action, and how unlikely it is to help: 0 for taking an objective, up to about 4."""
 
 
-def ideas(view: View, before: Any, usual: Line, mind: Imagination, rng: Random) -> Iterator[Line]:
+def candidates(
+    view: View, before: Any, usual: Line, simulator: Simulator, rng: Random
+) -> Iterator[Line]:
     """`before` is the heuristic as it was before it chose `usual`."""
-    yield from _second_thoughts(view, before, usual)
-    starts = [] if view._answers else list(_starts(view, mind, rng))
+    yield from _second_choice(view, before, usual)
+    starts = [] if view._answers else list(_starts(view, simulator, rng))
     for _ in range(_ROUNDS):
         if view._answers:
             ranked = _other_actions(view, usual.actions[0], rng)
             lines = [(rank, Line((action,), usual.bot)) for rank, action in ranked]
         else:
-            lines = [(rank, Line(plan, before)) for rank, plan in _sorties(view, starts, rng)]
+            lines = [(rank, Line(plan, before)) for rank, plan in _other_starts(view, starts, rng)]
         yield from (line for _, line in sorted(lines, key=lambda each: each[0] + rng.random()))
 
 
-def _second_thoughts(view: View, before: Any, usual: Line) -> Iterator[Line]:
+def _second_choice(view: View, before: Any, usual: Line) -> Iterator[Line]:
     """What the heuristic does when its first choice is forbidden."""
     actions, first = view.legal_actions(), usual.actions[0]
-    narrowed, bot = copy(view), twin(before)
+    narrowed, bot = copy(view), fork(before)
     narrowed._legal = Actions(
         actions._book,
         [
@@ -48,7 +50,7 @@ def _second_thoughts(view: View, before: Any, usual: Line) -> Iterator[Line]:
             for verb, arguments, _ in actions._groups
         ],
     )
-    second = advice(bot, narrowed)
+    second = legal_choice(bot, narrowed)
     # Between steps, the same verb would only do the same things in another order.
     if view._answers or second.verb is not first.verb:
         yield Line((second,), bot)
@@ -89,21 +91,21 @@ def _towards_goals(view: View, places: Sequence[Action], near: object, rng: Rand
     return found
 
 
-def _starts(view: View, mind: Imagination, rng: Random) -> Iterator[tuple[Action, list[Action]]]:
+def _starts(view: View, simulator: Simulator, rng: Random) -> Iterator[tuple[Action, list[Action]]]:
     """Some ways to start a step, each with the hexes that it would then offer."""
     actions = view.legal_actions()
     for number in rng.sample(range(len(actions)), min(len(actions), _STARTS)):
-        world = mind.first(1)[0].copy()
+        world = simulator.first(1)[0].copy()
         world.run(actions[number])
-        mind.nodes += 1
+        simulator.nodes += 1
         asked = world.actions() if world.answers and world.asks(view.side) else ()
         yield actions[number], [each for each in asked if isinstance(each.argument, Hex)]
 
 
-def _sorties(
+def _other_starts(
     view: View, starts: Sequence[tuple[Action, list[Action]]], rng: Random
 ) -> Iterator[tuple[float, tuple[Action, ...]]]:
-    """Start a step in another way and, if it then asks for a hex, make for a goal."""
+    """Start a step in another way and, if it then asks for a hex, move towards a goal."""
     for action, places in starts:
         origin = action.argument
         origin = view.game.where(origin) if isinstance(origin, Unit) else origin

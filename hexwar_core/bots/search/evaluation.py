@@ -8,10 +8,10 @@ from hexwar_core.mechanics.control import held_by
 from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.game import Game
 
-_STYLE = 0.1
-"""The part of a finished game's worth that is its margin, which tells near misses from routs."""
+_MARGIN_WEIGHT = 0.1
+"""The weight of a finished game's margin, so that a narrow loss beats a rout."""
 
-WON = 1 - _STYLE
+WON = 1 - _MARGIN_WEIGHT
 
 _FEW_POINTS = 2
 """Keeps the first point scored from counting as the whole game."""
@@ -24,7 +24,7 @@ def worth(game: Play[Any], side: str) -> float:
     if result is None:
         return standing
     points = 0.5 if result.winner is None else result.winner in game.team(side)
-    return WON * points + _STYLE * standing
+    return WON * points + _MARGIN_WEIGHT * standing
 
 
 def objectives(game: Play[Any]) -> HexSet:

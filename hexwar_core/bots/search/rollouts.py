@@ -1,4 +1,4 @@
-"""Imagined games: each a guess at the secrets with dice of its own, played on by heuristics."""
+"""Simulated games ("worlds"), each with a guess at the secrets and dice of its own."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from hexwar_core.bots.search.copying import advice, keep_lasting, twin
+from hexwar_core.bots.search.copying import fork, share_caches
 from hexwar_core.bots.search.evaluation import worth
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.chance import keyed
@@ -27,30 +27,40 @@ def nears_the_end(view: View) -> bool:
     return view.game.scenario.last_turn - view.game.turn < 2
 
 
+def legal_choice(bot: Any, view: View) -> Action:
+    """The bot's choice, or the last legal action if it fails in a position that it did not plan."""
+    actions = view.legal_actions()
+    try:
+        choice = view._ruleset._book.read(bot.choose(view, actions))
+    except Exception:
+        return actions[-1]
+    return actions.find(choice.verb, choice.argument) or actions[-1]
+
+
 class OutOfNodes(Exception):
     """Ends a rollout that the budget cannot pay for."""
 
 
 class World(Runner):
-    """Its dice are those of the other worlds, each turned part of the way round.
+    """A simulated game. The worlds share their random numbers, each adding its own offset.
 
-    Any one world has fair dice. Four together roll each quarter of every die's range once, so their
-    mean is far nearer the exact odds than that of four independent games.
+    This is stratified sampling. Any one world has fair dice, and the mean of several is far nearer
+    the exact odds than that of as many independent games.
     """
 
-    __slots__ = ("turned",)
-    turned: int
+    __slots__ = ("offset",)
+    offset: int
 
     @classmethod
-    def like(cls, runner: Runner, seed: int | None, turned: int) -> World:
+    def like(cls, runner: Runner, seed: int | None, offset: int) -> World:
         world = cls(runner.game._ruleset, runner.game.scenario, runner.checkpoint, seed)
-        world.turned = turned
+        world.offset = offset
         world.replay(runner.answers)
         world.legal = runner.legal
         return world
 
     def copy(self) -> World:
-        return World.like(self, self.seed, self.turned)
+        return World.like(self, self.seed, self.offset)
 
     def asks(self, side: str) -> bool:
         return isinstance(self.request, Decision) and self.request.side == side
@@ -58,8 +68,8 @@ class World(Runner):
     def _roll(self, roll: Roll) -> Any:
         assert self.seed is not None
         if type(roll) is not Roll:
-            return roll.outcome(self.seed ^ self.turned)
-        return roll.dice.pick((keyed(self.seed, *roll.key) + self.turned) % _WHOLE)
+            return roll.outcome(self.seed ^ self.offset)
+        return roll.dice.pick((keyed(self.seed, *roll.key) + self.offset) % _WHOLE)
 
 
 @dataclass
@@ -71,7 +81,7 @@ class Line:
     worths: dict[World, float] = field(default_factory=dict)
 
 
-class Imagination:
+class Simulator:
     """The worlds that fit one side's view, and rollouts in them.
 
     Attributes:
@@ -84,23 +94,23 @@ class Imagination:
         self.worlds: list[World] = []
         self._dice, self._dealt = 0, 0
         # Many lines come to the same position by the next phase, and need not be played twice.
-        self._known: dict[tuple[Any, ...], float] = {}
+        self._cache: dict[tuple[Any, ...], float] = {}
 
     def look(self, view: View, rng: Random, taken: Action | None) -> None:
         """Keep the worlds in which the action just taken led straight to this same view."""
         self._view, self._rng = view, rng
         self.worlds = [world for world in self.worlds if taken and self._follows(world, taken)]
         if not self.worlds:
-            self._dice, self._dealt, self._known = rng.getrandbits(64), 0, {}
+            self._dice, self._dealt, self._cache = rng.getrandbits(64), 0, {}
             self._start = view.game.turn, view.game._position.side
 
     def _follows(self, world: World, action: Action) -> bool:
-        view, luck = self._view, world.game._revelations
+        view, revelations = self._view, world.game._revelations
         if (view.game.turn, view.game._position.side) != self._start:
             return False
         world.run(action)
         self.nodes += 1
-        if world.game._revelations != luck or not world.asks(view.side):
+        if world.game._revelations != revelations or not world.asks(view.side):
             return False
         seen = View(world, view.side, 0)
         same = seen.decision == view.decision and seen.context == view.context
@@ -108,8 +118,8 @@ class Imagination:
 
     def first(self, count: int) -> list[World]:
         while len(self.worlds) < count:
-            turned = int(f"{self._dealt:064b}"[::-1], 2)
-            self.worlds.append(World.like(self._view.sample(self._rng)._runner, self._dice, turned))
+            offset = int(f"{self._dealt:064b}"[::-1], 2)
+            self.worlds.append(World.like(self._view.sample(self._rng)._runner, self._dice, offset))
             self._dealt += 1
             self.nodes += _SAMPLE_NODES
         return self.worlds[:count]
@@ -122,7 +132,7 @@ class Imagination:
     def _roll_out(self, line: Line, world: World) -> float:
         """Play to the side's next player turn or, in the last two turns, to the end."""
         side, game, (turn, phasing) = self._view.side, world.game, self._start
-        bots = {other: twin(bot) for other, bot in self._others.items()} | {side: twin(line.bot)}
+        bots = {other: fork(bot) for other, bot in self._others.items()} | {side: fork(line.bot)}
         position, to_the_end = game._position, nears_the_end(self._view)
         planned, phase, passed, found = list(reversed(line.actions)), position.phase, [], None
         for count in range(_LONGEST):
@@ -133,8 +143,8 @@ class Imagination:
                 break
             if position.phase != phase:
                 phase = position.phase
-                passed.append((world.turned, *_key(world.checkpoint), *world.answers))
-                if (found := self._known.get(passed[-1])) is not None:
+                passed.append((world.offset, *_key(world.checkpoint), *world.answers))
+                if (found := self._cache.get(passed[-1])) is not None:
                     break
             if self.nodes >= self.limit:
                 raise OutOfNodes
@@ -142,11 +152,11 @@ class Imagination:
                 world.run(planned.pop())
             else:
                 planned.clear()
-                world.run(advice(bots[request.side], View(world, request.side, count)))
+                world.run(legal_choice(bots[request.side], View(world, request.side, count)))
             self.nodes += 1
-        keep_lasting(self._others, bots)
+        share_caches(self._others, bots)
         found = worth(game, side) if found is None else found
-        self._known.update(dict.fromkeys(passed, found))
+        self._cache.update(dict.fromkeys(passed, found))
         return found
 
 
