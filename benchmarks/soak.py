@@ -88,11 +88,11 @@ def choices(name):
     return {option: others for option, others in found.items() if others}
 
 
-def draw_recipe(name, luck):
+def draw_setup(name, rng):
     offered, named = choices(name), sorted(plain(name)._named_variants)
-    changed = luck.sample(sorted(offered), min(len(offered), luck.choice([0, 1, 2, 3, 5, 8])))
-    variants = luck.sample(named, min(len(named), luck.choice([0, 0, 1, 1, 2])))
-    return Setup(name, tuple(variants), {key: luck.choice(offered[key]) for key in changed})
+    changed = rng.sample(sorted(offered), min(len(offered), rng.choice([0, 1, 2, 3, 5, 8])))
+    variants = rng.sample(named, min(len(named), rng.choice([0, 0, 1, 1, 2])))
+    return Setup(name, tuple(variants), {key: rng.choice(offered[key]) for key in changed})
 
 
 def play(game, scenario, seed, bots, thorough):
@@ -123,40 +123,40 @@ class Soak:
     weights: dict[str, dict[str, float]]
 
     def __call__(self, number):
-        luck, names = Random(f"{self.seed} {number}"), list(self.weights)
+        rng, names = Random(f"{self.seed} {number}"), list(self.weights)
         name, refused = names[number % len(names)], 0
         while True:
-            recipe = draw_recipe(name, luck)
+            setup = draw_setup(name, rng)
             try:
-                game = recipe.load()
+                game = setup.load()
                 break
             except Exception as error:
                 # Options and variants that clash are rightly refused. Anything else is a fault.
                 refused += 1
                 if isinstance(error, hexwar.RuleError) or not isinstance(error, hexwar.HexwarError):
-                    command = shlex.join(["hexwar", "info", name, *recipe.game_flags()])
+                    command = shlex.join(["hexwar", "info", name, *setup.game_flags()])
                     return [Report(name, fault=repr(error), command=command)]
         count = min(GAMES_A_LOAD, self.games - number * GAMES_A_LOAD)
-        return [self.one(recipe, game, luck, refused * (not n)) for n in range(count)]
+        return [self.one(setup, game, rng, refused * (not n)) for n in range(count)]
 
-    def one(self, recipe, game, luck, refused):
-        weights = [self.weights[recipe.name].get(name, 0) for name in game.scenarios]
-        (scenario,), seed = luck.choices(game.scenarios, weights), luck.randrange(SEEDS)
+    def one(self, setup, game, rng, refused):
+        weights = [self.weights[setup.name].get(name, 0) for name in game.scenarios]
+        (scenario,), seed = rng.choices(game.scenarios, weights), rng.randrange(SEEDS)
         shares = {name: 2 for name in named_bots(game) if name != "human"}
         shares |= {name: share for name, share in SHARES.items() if name in shares or ":" in name}
-        drawn = luck.choices(list(shares), list(shares.values()), k=len(game.sides))
+        drawn = rng.choices(list(shares), list(shares.values()), k=len(game.sides))
         bots = {side: SETTINGS.get(bot, bot) for side, bot in zip(game.sides, drawn, strict=True)}
-        thorough, start = luck.random() < 0.05, process_time()
+        thorough, start = rng.random() < 0.05, process_time()
         try:
             fault = play(game, scenario, seed, bots, thorough)
         except Exception as error:
             fault = f"{type(error).__name__}: {error}"
-        words = ["hexwar", "check", recipe.name, "-n", "1", "--scenario", scenario]
+        words = ["hexwar", "check", setup.name, "-n", "1", "--scenario", scenario]
         words += [
             "--seed",
             str(seed),
-            *recipe.game_flags(),
-            *Setup(recipe.name, bots=bots).player_flags(),
+            *setup.game_flags(),
+            *Setup(setup.name, bots=bots).player_flags(),
         ]
         names = tuple(bot.rpartition(".py:")[2] for bot in bots.values())
         seconds = process_time() - start
@@ -204,8 +204,8 @@ def main():
         return [Report("?", fault="The worker process died.", command=command)]
 
     reports, job = [], Soak(given.seed, given.games, weights)
-    with suppress(KeyboardInterrupt), closing(local_crew(job, given.workers, len(loads))) as crew:
-        for number, found in enumerate(crew.run(loads, len(loads), died), 1):
+    with suppress(KeyboardInterrupt), closing(local_crew(job, given.workers, len(loads))) as pool:
+        for number, found in enumerate(pool.run(loads, len(loads), died), 1):
             reports += found
             for report in (report for report in found if report.fault):
                 print(f"{report.fault}\n  {report.command}", flush=True)

@@ -42,7 +42,7 @@ class Run:
 
 @pytest.fixture(autouse=True)
 def no_collector_callbacks():
-    """Hypothesis leaves one behind, and an error that the watchdog raises inside it is lost."""
+    """Hypothesis leaves one behind, and an error that a deadline raises inside it is lost."""
     callbacks, gc.callbacks[:] = list(gc.callbacks), []
     yield
     gc.callbacks[:0] = callbacks

@@ -1,1 +1,1 @@
-"""Players: random, a person at the terminal, and the toolkit for heuristic bots."""
+"""Players: random, search, a person, an outside program, and parts for heuristic bots."""

@@ -26,7 +26,7 @@ class Bot(Protocol):
     """A player. Each game makes a new one for each side, with no arguments.
 
     If it has a method `begin(side, seed)`, that is called first. The seed is the bot's own, and
-    tells nothing about the dice.
+    reveals nothing about the dice.
     """
 
     def choose(self, view: View, actions: Sequence[Action]) -> Action | str | Delegate:

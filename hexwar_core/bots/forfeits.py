@@ -1,4 +1,4 @@
-"""Telling a bot's fault from the game's, in an error's text, which is all that a study keeps."""
+"""Forfeits. A study stores only an error's text, so the text shows whose fault it was."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""From what a person typed for `--bot` to a player for each side."""
+"""Finding the bots that `--bot` names, and making a player for each side."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from hexwar_core.bots.base import Bot, RandomBot
+from hexwar_core.bots.deadlines import run_bot
 from hexwar_core.bots.external.program import Program, command_of, is_program, program_name
 from hexwar_core.bots.forfeits import TIMEOUT, Forfeit, check_timeout, fault_of
 from hexwar_core.bots.human import Human
 from hexwar_core.bots.search import NAME, SearchBot, nodes_in
-from hexwar_core.bots.seats import Seat, timed
-from hexwar_core.engine import watchdog
+from hexwar_core.bots.seats import Seat
 from hexwar_core.engine.chance import keyed
 from hexwar_core.errors import BotError, HexwarError, unknown
 from hexwar_core.files.saving import readable
@@ -113,8 +113,6 @@ def seat(
     With no `timeout`, only a program has a time limit. `echo` passes on its standard error.
     """
     check_timeout(timeout)
-    if timeout is not None:
-        watchdog.prepare_to_wake()
     return {
         side: _player(game, side, keyed(seed, "bot", side), timeout, echo, spec)
         for side, spec in specs.items()
@@ -137,7 +135,7 @@ def _player(
         return bot
 
     try:
-        bot: Bot = timed(side, timeout, start)
+        bot: Bot = run_bot(side, timeout, start)
     except (Forfeit, SystemExit) as error:
         what = error if isinstance(error, Forfeit) else "it called exit()."
         raise BotError(fault_of(side, f"failed to start: {what}")) from None

@@ -1,4 +1,4 @@
-"""A bot at the table: on the clock, with the helpers to whom it hands decisions."""
+"""A bot in a game, with its time limit and the helper bots to which it delegates."""
 
 from __future__ import annotations
 
@@ -7,44 +7,27 @@ from contextlib import ExitStack
 from typing import Any
 
 from hexwar_core.bots.base import Bot, Delegate
+from hexwar_core.bots.deadlines import Deadlines, open_deadlines, run_bot
 from hexwar_core.bots.external.program import Program
-from hexwar_core.bots.forfeits import Forfeit, too_slow
-from hexwar_core.engine import watchdog
+from hexwar_core.bots.forfeits import Forfeit
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.state import State
 from hexwar_core.engine.view import View
 
-thinking: list[Callable[[str, float], None]] = []
-"""In a worker, is told whose bot is called and its time limit, then no side once it is back."""
-
-
-def timed(side: str, timeout: float | None, function: Callable[..., Any], *arguments: Any) -> Any:
-    """Run some of a bot's own code."""
-    if timeout is None:
-        return function(*arguments)
-    try:
-        for tell in thinking:
-            tell(side, timeout)
-        return watchdog.within(timeout, function, *arguments)
-    except watchdog.Overdue:
-        raise too_slow(timeout) from None
-    finally:
-        for tell in thinking:
-            tell("", timeout)
-
 
 class Seat:
-    """Answers for a bot, and so is one itself.
+    """Wraps a bot, and is called like one.
 
     Attributes:
-        bot: Who sits in it.
+        bot: The bot that it wraps.
     """
 
-    def __init__(self, bot: Any, timeout: float | None, hire: Callable[[Any], Bot]) -> None:
-        self.bot, self._hire = bot, hire
+    def __init__(self, bot: Any, timeout: float | None, make_helper: Callable[[Any], Bot]) -> None:
+        self.bot, self._make_helper = bot, make_helper
         self._timeout = None if isinstance(bot, Program) else timeout
+        self._deadlines: Deadlines | None = None
         self._helpers: list[tuple[object, Bot]] = []
-        self._handed_over: dict[str | None, Bot] = {}
+        self._delegated: dict[str | None, Bot] = {}
 
     @property
     def remembers(self) -> bool:
@@ -57,14 +40,16 @@ class Seat:
         return own + sum(bot.seconds for _, bot in self._helpers if isinstance(bot, Seat))
 
     def choose(self, view: View, actions: Sequence[Action]) -> Any:
-        if self._handed_over and view.decision in self._handed_over:
-            return self._handed_over[view.decision].choose(view, actions)
-        choice = timed(view.side, self._timeout, self.bot.choose, view, actions)
+        if self._delegated and view.decision in self._delegated:
+            return self._delegated[view.decision].choose(view, actions)
+        if self._timeout is not None and open_deadlines() is None:
+            self._deadlines = Deadlines(step_limit=None)  # one for the game, not for each decision
+        choice = run_bot(view.side, self._timeout, self.bot.choose, view, actions)
         if not isinstance(choice, Delegate):
             return choice
         helper = self._helper(choice.bot)
         if choice.always:
-            self._handed_over[view.decision] = helper
+            self._delegated[view.decision] = helper
         return helper.choose(view, actions)
 
     def _helper(self, spec: object) -> Bot:
@@ -73,10 +58,13 @@ class Seat:
         for known, helper in self._helpers:
             if known == spec:
                 return helper
-        self._helpers.append((spec, self._hire(spec)))
+        self._helpers.append((spec, self._make_helper(spec)))
         return self._helpers[-1][1]
 
     def leave(self, view: View | None) -> None:
+        if self._deadlines is not None:
+            self._deadlines.close()
+            self._deadlines = None
         if isinstance(self.bot, Program):
             self.bot.leave(view)
         for _, helper in self._helpers:
@@ -85,7 +73,7 @@ class Seat:
 
 
 def unseat(players: Mapping[str, Bot], state: State | None = None) -> None:
-    """End any outside programs. Those of a finished game are told its result."""
+    """End any time limits and outside programs. A finished game's programs get its result."""
     with ExitStack() as stack:
         for side, player in players.items():
             if isinstance(player, Seat):

@@ -11,7 +11,7 @@ from hexwar_core.engine.view import View
 
 
 class Timed:
-    """A bot with a stopwatch."""
+    """Wraps a bot, and adds up the CPU time of its decisions."""
 
     def __init__(self, bot: Bot, spent: float) -> None:
         self.bot, self._spent = bot, spent

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field
 from itertools import cycle, islice
 from pathlib import Path
@@ -114,6 +114,8 @@ class _Trial:
         try:
             yield
         except Exception as error:
+            if isinstance(error, EndlessGame) and check in ("clone", "undo"):
+                raise  # they take the real action, and each later try would wait as long
             self.blame(check, error)
 
     def blame(self, check: str, error: Exception) -> None:
@@ -246,12 +248,13 @@ def check(
     pairs = islice(cycle((name, table) for name in scenarios for table in tables), n)
     plans = [_Plan(name, seed + i, table, i % 5 == 0) for i, (name, table) in enumerate(pairs)]
     total = _Findings()
-    for found in run_all(_Job(game, limit), plans, workers):
-        total.tries = {k: total.tries.get(k, 0) + found.tries.get(k, 0) for k in _CHECKS}
-        total.faults = found.faults | total.faults
-        total.fired |= found.fired
-        if progress is not None:
-            progress()
+    with closing(run_all(_Job(game, limit), plans, workers)) as results:
+        for found in results:
+            total.tries = {k: total.tries.get(k, 0) + found.tries.get(k, 0) for k in _CHECKS}
+            total.faults = found.faults | total.faults
+            total.fired |= found.fired
+            if progress is not None:
+                progress()
     checks = [
         Check(name, name not in total.faults, total.faults.get(name) or _tried(total.tries[name]))
         for name in _CHECKS

@@ -45,29 +45,29 @@ def _must_match(one: State, other: State, what: str) -> None:
 
 
 def clones(state: State, action: Action) -> None:
-    before, twin, other = _look(state), state.clone(), state.clone()
-    _must_match(state, twin, "a clone")
-    twin.apply(action)
+    before, copy, other = _look(state), state.clone(), state.clone()
+    _must_match(state, copy, "a clone")
+    copy.apply(action)
     other.apply(action)
-    _must_match(twin, other, f'after "{action}", a second clone')
+    _must_match(copy, other, f'after "{action}", a second clone')
     if _look(state) != before:
         raise Fault(f'"{action}" in a clone changed the original')
 
 
 def pickles(state: State, action: Action) -> None:
-    twin = pickle.loads(pickle.dumps(state))
-    _must_match(state, twin, "an unpickled state")
-    if [event.text for event in twin.events[-20:]] != [event.text for event in state.events[-20:]]:
+    copy = pickle.loads(pickle.dumps(state))
+    _must_match(state, copy, "an unpickled state")
+    if [event.text for event in copy.events[-20:]] != [event.text for event in state.events[-20:]]:
         raise Fault("an unpickled state has another log")
 
 
 def undoes(state: State, action: Action) -> None:
-    twin = state.clone()
-    twin.apply(action)
-    if twin.can_undo:
-        twin.undo()
-        _must_match(state, twin, f'the state after undoing "{action}"')
-        if twin.game._log is not state.game._log:
+    copy = state.clone()
+    copy.apply(action)
+    if copy.can_undo:
+        copy.undo()
+        _must_match(state, copy, f'the state after undoing "{action}"')
+        if copy.game._log is not state.game._log:
             raise Fault(f'undoing "{action}" left its events in the log')
 
 
@@ -115,20 +115,20 @@ _SHOWN: dict[str, Callable[[View], Any]] = {
 
 
 def secrets(state: State, action: Action) -> None:
-    """A twin with the same `to_dict` and other secrets must look the same in every other way."""
-    keeper, position = state.game._ruleset._secrets, state.game._position
-    assert keeper is not None
+    """A state with the same `to_dict` and other secrets must look the same in every other way."""
+    rules, position = state.game._ruleset._secrets, state.game._position
+    assert rules is not None
     for side in state.game.sides:
         view, seed = state.view(side), state.decisions
         keys = (*position.marks, *position.hex_marks, *position.vars)
         hides = view._hidden or not all(known_to(key, side) for key in keys)
-        if hides and type(keeper).deal is Secrets.deal:
+        if hides and type(rules).deal is Secrets.deal:
             raise Fault(f"there is no `deal`, so {side}'s samples hold the true secrets")
-        twin = sample(view, Random(seed), match_actions=False).view(side)
+        copy = sample(view, Random(seed), match_actions=False).view(side)
         for name, look in _SHOWN.items():
-            if look(twin) != look(view):
+            if look(copy) != look(view):
                 raise Fault(f'{side} can tell secrets from its {name} at "{state.decision}"')
-        if view.sample(Random(seed + 1)).digest() != twin.sample(Random(seed + 1)).digest():
+        if view.sample(Random(seed + 1)).digest() != copy.sample(Random(seed + 1)).digest():
             raise Fault(f'{side}\'s samples at "{state.decision}" depend on the true secrets')
 
 

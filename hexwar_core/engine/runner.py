@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Coroutine
-from types import CoroutineType
+from collections.abc import Collection, Coroutine, Iterable
+from types import CoroutineType, FrameType
 from typing import TYPE_CHECKING, Any, Protocol
 
 from hexwar_core.engine.actions import Actions
+from hexwar_core.engine.call_stack import name_rules, name_step
 from hexwar_core.engine.events import Log
 from hexwar_core.engine.pieces import Scenario
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, GameOver, Roll
-from hexwar_core.engine.watchdog import drives_rules
 from hexwar_core.errors import DeadEnd, EndlessGame, HexwarError, RuleError
 
 if TYPE_CHECKING:
     from hexwar_core.engine.ruleset import Ruleset
 
-_PATIENCE = 100_000
+_STEP_LIMIT = 100_000
 """Steps, dice and forced answers in a row after which a game is taken to be looping."""
 
 
 class Observer(Protocol):
-    """Is told of each answer, just before the step receives it."""
+    """Is called with each answer, just before the step receives it."""
 
     def answering(self, runner: Runner, request: Decision | Roll, answer: Any, asked: bool) -> None:
         """`asked` is false for a die that the seed rolled and a decision with one option."""
@@ -33,11 +33,11 @@ class Runner:
     """Runs a game up to the next thing that it cannot answer by itself.
 
     A coroutine cannot be copied. So a runner keeps the position from before the current step's
-    first line and the answers given since, and any twin is made by running the step again.
+    first line and the answers given since, and a copy is made by running the step again.
     """
 
     __slots__ = (
-        "answers", "checkpoint", "coroutine", "forced", "game", "legal", "observer", "request",
+        "_answers", "checkpoint", "coroutine", "forced", "game", "legal", "observer", "request",
         "seed",
     )  # fmt: skip
 
@@ -52,11 +52,20 @@ class Runner:
         """`seed` is `None` when the caller supplies the dice. `forced` dice come before either."""
         self.game: Play[Any] = Play(ruleset, scenario, checkpoint.copy())
         self.checkpoint, self.seed, self.forced = checkpoint, seed, forced
-        self.answers: tuple[Any, ...] = ()
+        self._answers: list[Any] = []
         self.coroutine: Coroutine[Any, Any, Any] | None = None
         self.request: Decision | Roll | None = None
         self.legal: Actions | None = None
         self.observer: Observer | None = None
+
+    @property
+    def answers(self) -> tuple[Any, ...]:
+        """The decisions and dice that the current step has been given."""
+        return tuple(self._answers)
+
+    @answers.setter
+    def answers(self, answers: tuple[Any, ...]) -> None:
+        self._answers = list(answers)
 
     @property
     def step(self) -> str:
@@ -82,7 +91,6 @@ class Runner:
             self.feed(answer)
         self.answers = answers
 
-    @drives_rules
     def feed(self, answer: Any) -> None:
         """Give one answer to a step that is being replayed."""
         assert self.coroutine is not None
@@ -101,14 +109,13 @@ class Runner:
             self.legal = Actions(self.game._ruleset._book, offers)
         return self.legal
 
-    @drives_rules
     def run(self, answer: Any = None) -> None:
         """Answer the pending request, if there is one, and go on until somebody must be asked."""
         game, observer = self.game, self.observer
         position, program = game._position, game._ruleset._machine.program
         request, asked = self.request, self.request is not None
         try:
-            for _ in range(_PATIENCE):
+            for _ in range(_STEP_LIMIT):
                 coroutine = self.coroutine
                 if coroutine is None:
                     instruction = program[position.pc]
@@ -117,7 +124,7 @@ class Runner:
                         jump = instruction.test(game)
                         position.pc = instruction.target if jump else position.pc + 1
                         continue
-                    self.checkpoint, self.answers = position.copy(), ()
+                    self.checkpoint, self._answers = position.copy(), []
                     outcome = instruction.step(game)
                     if isinstance(outcome, CoroutineType):
                         self.coroutine, request, answer = outcome, None, None
@@ -127,7 +134,7 @@ class Runner:
                 if request is not None:
                     if observer is not None:
                         observer.answering(self, request, answer, asked)
-                    self.answers += (answer,)
+                    self._answers.append(answer)
                     asked = False
                 try:
                     request = coroutine.send(answer)
@@ -156,10 +163,24 @@ class Runner:
                 else:
                     raise RuleError(f"{self.step} awaited {request!r}, not a decision or a roll.")
         except GameOver:
-            self.checkpoint, self.answers = position.copy(), ()
+            self.checkpoint, self._answers = position.copy(), []
             self.coroutine = self.request = self.legal = None
             return
-        raise EndlessGame(f"The step {self.step} loops without asking anybody.")
+        raise self.loop_error(self.waiting_calls())
+
+    def waiting_calls(self) -> list[tuple[FrameType, int]]:
+        """The frames and lines at which the current step waits, the innermost last."""
+        calls, awaited = [], self.coroutine
+        while isinstance(awaited, CoroutineType) and awaited.cr_frame is not None:
+            calls.append((awaited.cr_frame, awaited.cr_frame.f_lineno))
+            awaited = awaited.cr_await
+        return calls
+
+    def loop_error(self, calls: Iterable[tuple[FrameType, int]]) -> EndlessGame:
+        """The error for a step that does not end, naming the rules among `calls`."""
+        step = self.game._ruleset._machine.program[self.checkpoint.pc].step
+        places = "".join(f", {place}" for place in name_rules(calls) or name_step(step))
+        return EndlessGame(f"The step {self.step} loops without asking anybody{places}.")
 
     def _roll(self, roll: Roll) -> Any:
         if self.forced:

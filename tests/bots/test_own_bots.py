@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -9,11 +10,15 @@ import sys
 import threading
 import time
 import tomllib
+from itertools import pairwise
 from pathlib import Path
+from unittest.mock import Mock
 
+import psutil
 import pytest
 
 import hexwar_core as hexwar
+from hexwar_core.bots.external import program as external
 from toys import RACE
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "bots"
@@ -26,9 +31,9 @@ import json, os, subprocess, sys, time
 def note(pid):
     with open(sys.argv[1], "a") as file:
         print(pid, file=file)
-def breed():
+def breed(sessions=(False, True)):
     sleeper = [sys.executable, "-S", "-c", "import time; time.sleep(300)"]
-    for escapes in (False, sys.platform == "linux"):
+    for escapes in sessions:
         note(subprocess.Popen(sleeper, start_new_session=escapes).pid)
 def questions():
     return (m for m in map(json.loads, sys.stdin) if m["type"] == "choose")
@@ -47,17 +52,21 @@ def program(tmp_path):
 
     make.pids = lambda: list(map(int, notes.read_text().split())) if notes.exists() else []
     yield make
-    left = [pid for pid in make.pids() if alive(pid)] if sys.platform != "win32" else []
+    left = [pid for pid in make.pids() if alive(pid)]
     for pid in left:
-        os.kill(pid, signal.SIGKILL)
+        psutil.Process(pid).kill()
     assert not left
 
 
 def alive(pid):
-    try:
-        os.kill(pid, 0)
-    except ProcessLookupError:
-        return False
+    """A process that was killed may take a moment to go, and stays a zombie if it is an orphan."""
+    for _ in range(200):
+        try:
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return False
+        except psutil.NoSuchProcess:
+            return False
+        time.sleep(0.05)
     return True
 
 
@@ -103,7 +112,7 @@ def test_a_program_is_told_all_that_its_side_sees_and_no_more(name, program, tmp
         ("while True: os.write(1, b'x' * 9999)", "a line of over"),
         ("os.write(1, b'\\xff\\xfe\\xfd\\n'); time.sleep(300)", "where a line like"),
         ("print('[' * 99999); time.sleep(300)", "where a line like"),
-        ('breed(); next(questions()); print(\'{"action": "walk"}\'); sys.exit(3)', "status 3"),
+        pytest.param("breed([False]); next(questions()); sys.exit(3)", "status 3", marks=posix),
         ('for _ in questions(): print(\'{"action": "fly"}\')', "illegal choice"),
         ('for _ in questions(): print(\'{"delegate": "cmd:touch x"}\')', "not one of random"),
         ("raise ValueError('no model')", "ValueError: no model"),
@@ -130,17 +139,20 @@ def test_a_program_that_misbehaves_costs_one_game(program, code, complaint, tmp_
 def test_a_program_that_never_reads_cannot_block_a_long_message(program):
     for code, complaint in (
         ("time.sleep(300)", "no answer"),
-        ('while True: print(\'{"delegate": "random"}\')', "reads no input|no answer"),
+        ('while True: print(\'{"delegate": "random"}\')', "no answer"),
     ):
         with pytest.raises(hexwar.RuleError, match=complaint):
             hexwar.play("khamsin", "small", 1, bots={"british": program(code)}, bot_timeout=1)
 
 
-def test_a_program_that_lingers_is_ended_and_its_time_is_counted(program):
+@pytest.mark.parametrize("platform", sorted({sys.platform, "win32"}))
+def test_a_program_that_lingers_is_ended_and_its_time_is_counted(program, monkeypatch, platform):
+    monkeypatch.setattr("hexwar_core.bots.external.process.sys", Mock(platform=platform))
+    monkeypatch.setattr("hexwar_core.bots.external.program.GRACE", 0.1)
     bot = program(
-        "while time.process_time() < 0.1: pass\n"
+        "breed()\nwhile time.process_time() < 0.1: pass\n"
         'for _ in questions(): print(\'{"action": "walk"}\')\n'
-        "breed()"
+        "time.sleep(300)"
     )
     found = hexwar.tournament(RACE, [bot, "random"], 1, workers=1)
     assert not found.failures and len(program.pids()) == 6
@@ -170,7 +182,8 @@ def test_no_program_outlives_an_interrupted_command(program, name, words):
             while len(program.pids()) < (3 if words == ["play"] else 6):
                 assert parent.poll() is None
                 time.sleep(0.05)
-            os.killpg(parent.pid, getattr(signal, name))
+            # A terminal sends Ctrl-C to the workers too.
+            (os.killpg if name == "SIGINT" else os.kill)(parent.pid, getattr(signal, name))
             _, said = parent.communicate(timeout=60)
         finally:
             parent.kill()
@@ -208,7 +221,7 @@ def test_a_time_limit_must_be_positive(cli, seconds):
 
 def python_bot(folder, body, method="choose(self, view, actions)"):
     code = (
-        "import os, re, sys, time\nclass Bad:\n    def choose(self, view, actions): return 'walk'\n"
+        "import os, sys, time\nclass Bad:\n    def choose(self, view, actions): return 'walk'\n"
         f"    def {method}:\n" + "".join(f"        {line}\n" for line in body.splitlines())
     )
     (folder / "bad.py").write_text(code)
@@ -249,13 +262,63 @@ def test_so_does_one_that_hangs_as_it_starts_or_in_another_thread(tmp_path):
     assert "hare bot failed to start" in found[0].failures[0].cause
 
 
-@pytest.mark.parametrize("body", ["os._exit(1)", "re.match('(a+)+b', 'a' * 99)"])
+@pytest.mark.parametrize("body", ["os._exit(1)", "sum(range(10**15))"])
 def test_a_bot_that_kills_or_freezes_its_worker_forfeits(tmp_path, monkeypatch, body):
-    monkeypatch.setattr("hexwar_core.workers.local._SLACK", 0.3)
+    monkeypatch.setattr("hexwar_core.workers.worker._SLACK", 0.3)
+    monkeypatch.setenv("HEXWAR_STEP_SECONDS", "0.3")
     monkeypatch.setattr("hexwar_core.workers.local.Processes.tries", 1)
-    bots, limit = {"tortoise": python_bot(tmp_path, body)}, 0.3 if "re." in body else None
+    bots, limit = {"tortoise": python_bot(tmp_path, body)}, 0.3 if "sum" in body else None
     found = hexwar.simulate(RACE, 1, bots=bots, workers=2, bot_timeout=limit, out=tmp_path)
     assert found.forfeits == {"bad.py:Bad": 1}
+
+
+def test_a_death_is_blamed_on_the_side_that_caused_it(tmp_path):
+    killer = python_bot(tmp_path, "os._exit(1)")
+    found = hexwar.tournament(RACE, [killer, "search:nodes=0"], 2, workers=2)
+    assert found.forfeits == {"bad.py:Bad": 4}
+
+
+def test_a_time_limit_in_one_game_leaves_no_thread_or_handler_behind(tmp_path):
+    def traces():
+        return threading.enumerate(), [signal.getsignal(each) for each in signal.valid_signals()]
+
+    before = traces()
+    with pytest.raises(hexwar.RuleError, match="tortoise bot"):
+        hexwar.play(RACE, bots={"tortoise": python_bot(tmp_path, "while 1: 0")}, bot_timeout=0.1)
+    assert traces() == before
+
+
+def test_on_windows_a_command_is_split_as_windows_would(monkeypatch):
+    monkeypatch.setattr("hexwar_core.bots.external.program.sys", Mock(platform="win32"))
+    given = r'''cmd:"C:\My Bots\bot.exe" C:\Users\O'Neil\model "say \"hi\""'''
+    expected = [r"C:\My Bots\bot.exe", r"C:\Users\O'Neil\model", 'say "hi"']
+    assert external._words(given) == expected
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_no_message_to_a_program_holds_the_seed_or_a_digest(name, program, tmp_path):
+    game, seed = hexwar.load(name), 0x9F3C71D20B6E48A5C4D1E8F7A2B35960
+    outcome = hexwar.play(game, "small", seed, bots={game.sides[0]: program(SPY)})
+    sent = (tmp_path / "pids.log").read_text()
+    own_seed = json.loads(sent.partition("\n")[0])["seed"]
+    # No number is long enough to be the seed, a part of it or a digest, but the bot's own.
+    assert set(re.findall(r"(?<![.\w])[0-9a-f]{10,}", sent)) == {str(own_seed)}
+    assert f"{own_seed:x}"[-6:] not in f"{seed:x}" and outcome.level
+
+
+def test_a_bots_seed_changes_wholly_with_each_bit_of_the_games():
+    seeds = []
+
+    class Noting:
+        def begin(self, side, seed):
+            seeds.append(seed)
+
+        def choose(self, view, actions):
+            return "walk"
+
+    for bit in range(128):
+        hexwar.play(RACE, seed=2**128 + 2**bit, bots=Noting)
+    assert all(12 < (one ^ other).bit_count() < 52 for one, other in pairwise(seeds))
 
 
 def test_a_bot_can_hand_over_a_kind_of_decision_for_good():

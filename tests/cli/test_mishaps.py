@@ -1,18 +1,18 @@
-"""A full disk, an unwritable folder, a closed pipe, a wrong name and a rule that loops."""
+"""A full disk, an unwritable folder, a closed pipe, a wrong name and Ctrl-C."""
 
-import json
+import errno
 import os
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 import hexwar_core as hexwar
-from hexwar_core.api import D6, InOrder, Phase, Repeat
 from hexwar_core.files.outputs import save_output
-from toys import RACE, SKIRMISH, race_with
+from toys import RACE, SKIRMISH
 
 resource = pytest.importorskip("resource")
 
@@ -180,41 +180,30 @@ def test_ctrl_c_ends_every_command_with_a_message(cli, work):
     assert everything() == before
 
 
-def spin(game):
-    while True:
-        pass
+def test_a_limit_that_stops_the_workers_is_not_blamed_on_the_output():
+    # A new process, since this one may hold shared memory from an earlier batch.
+    with room_for(3000):
+        run = hexwar_into(subprocess.PIPE, "simulate", RACE, "-n", 4, "--workers", 2)
+    assert run.returncode == 2 and run.stderr.count("\n") == 1
+    assert "worker" in run.stderr and os.strerror(errno.EFBIG) in run.stderr
+    assert "output" not in run.stderr
 
 
-async def roll_for_ever(game):
-    while True:
-        await game.roll(D6, "again")
+def test_any_other_system_error_gives_its_own_cause(cli, monkeypatch):
+    def refuse(*arguments):
+        raise OSError(errno.EMFILE, "Too many open files")
+
+    monkeypatch.setattr("os.sched_getaffinity", refuse, raising=False)
+    said = cli("simulate", RACE, "-n", 4).refusal
+    assert "Too many open files" in said and "output" not in said
 
 
-def again(game):
-    return True
-
-
-@pytest.mark.parametrize(
-    ("step", "named"),
-    [(spin, "in spin"), (roll_for_ever, "roll for ever"), (Repeat(again), "again")],
-    ids=["while", "rolls", "repeat"],
-)
-def test_a_rule_that_loops_is_stopped_and_named(monkeypatch, step, named):
-    monkeypatch.setenv("HEXWAR_STEP_SECONDS", "0.3")
-    game = race_with(sequence=InOrder(Phase("Spinning", step)))
-    with pytest.raises(hexwar.RuleError, match="loops without asking") as stopped:
-        game.start(seed=1)
-    assert "Spinning" in str(stopped.value) and named in str(stopped.value).replace("_", " ")
-
-
-def test_a_looping_rule_costs_one_game_and_leaves_its_record(cli, monkeypatch):
-    monkeypatch.setenv("HEXWAR_STEP_SECONDS", "0.3")
-    loop = "    while hexes > 3 and game.turn == 3 and game.side == 'hare':\n        pass\n"
-    Path("loop.py").write_text(Path(RACE).read_text().replace("    here =", f"{loop}    here ="))
-    run = cli("simulate", "loop.py", "-n", 20, "--workers", 1, "--out", "study", "--json")
-    found = json.loads(run.out)
-    (failure,) = found["failures"]
-    assert "in run (loop.py, line" in failure["cause"] and not found["forfeits"]
-    assert 0 < found["failed"] < 20 and run.status == 1
-    last = json.loads(Path(failure["games"][0]["record"]).read_text().splitlines()[-1])
-    assert (last["type"], last["action"]) == ("failure", "dash")
+@pytest.mark.parametrize(("platform", "status"), [("win32", 1), ("linux", 2)])
+def test_windows_calls_a_closed_pipe_an_invalid_argument(cli, monkeypatch, platform, status):
+    pipe = Mock(write=Mock(side_effect=OSError(errno.EINVAL, "Invalid argument")))
+    pipe.flush = pipe.write
+    pipe.fileno.side_effect = OSError
+    monkeypatch.setattr(sys, "stdout", pipe)
+    monkeypatch.setattr(sys, "platform", platform)
+    run = cli("--version")
+    assert (run.status, "closed" in run.err) == (status, platform == "win32")

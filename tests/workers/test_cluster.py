@@ -6,8 +6,11 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
+
+from toys import RACE
 
 GUARD = """
 import os, sys
@@ -136,6 +139,20 @@ def test_a_large_bot_a_program_and_a_hung_bot_play_on_a_cluster(cluster, duel, t
     assert json.loads(done.stdout)["forfeits"] == {"own.py:Hung": 1}
 
 
+def test_a_looping_rule_is_stopped_on_a_worker_and_no_file_is_left(cluster, tmp_path, monkeypatch):
+    looping = Path(RACE).read_text().replace("    here =", "    while True: pass\n    here =")
+    (tmp_path / "loop.py").write_text(looping)
+    worker = cluster.worker("looping", DASK_TEMPORARY_DIRECTORY=str(tmp_path))
+    cluster.wait_for("looping.log", "Registered to")
+    monkeypatch.setitem(cluster.env, "HEXWAR_STEP_SECONDS", "0.3")
+    done = cluster.hexwar("simulate", tmp_path / "loop.py", "-n", "1")
+    left = list(tmp_path.rglob("hexwar-job-*"))
+    worker.terminate()
+    worker.wait()
+    assert done.returncode == 1 and "loop.py, line" in done.stderr
+    assert not left
+
+
 def test_a_worker_with_another_version_is_refused(cluster, duel, tmp_path):
     (info := tmp_path / "hexwar-99.0.dist-info").mkdir()
     (info / "METADATA").write_text("Metadata-Version: 2.1\nName: hexwar\nVersion: 99.0\n")
@@ -148,14 +165,13 @@ def test_a_worker_with_another_version_is_refused(cluster, duel, tmp_path):
     assert not (tmp_path / "study").exists()
 
 
-def test_a_worker_with_other_data_is_refused(duel, tmp_path, monkeypatch):
+def test_a_worker_with_other_data_is_refused(duel, tmp_path):
     import hexwar_core as hexwar
-    from hexwar_core.lab.runner import cluster
+    from hexwar_core.lab.runner.parcel import pack, unpack
     from hexwar_core.lab.runner.study_arm import Arm, Arms
 
-    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
-    parcel = cluster.pack(Arms([Arm(hexwar.load(duel), "duel", {"red": "random"})]))
+    parcel = pack(Arms([Arm(hexwar.load(duel), "duel", {"red": "random"})]))
     (name,) = [name for name in parcel.files if name.endswith("counters.csv")]
     parcel.files[name] = parcel.files[name].replace(b",3,", b",4,")
-    with pytest.raises(cluster._Unfit, match="data fingerprint"):
-        cluster._unpack(parcel)
+    with pytest.raises(hexwar.HexwarError, match="data fingerprint"):
+        unpack(parcel, tmp_path)

@@ -2,15 +2,19 @@
 
 import json
 import os
+import pickle
 import shlex
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 import hexwar_core as hexwar
+from hexwar_core.workers.local import local_crew
 from toys import RACE, SKIRMISH
 
 WALKER = "class Walker:\n    def choose(self, view, actions):\n        return actions[0]\n"
@@ -102,6 +106,13 @@ def test_a_session_in_an_ascii_locale_and_a_path_with_spaces_and_accents(tmp_pat
     assert "élève.py:Walker" in (home / "résumé.html").read_text(encoding="utf-8")
     manifest = json.loads(Path(home, "l'étude", "manifest.json").read_text(encoding="utf-8"))
     assert set(manifest["arms"][0]["bots"].values()) == {"élève.py:Walker", "cmd:à part.py"}
+
+
+def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
+    monkeypatch.setattr("hexwar_core.workers.local.sys", Mock(wraps=sys, platform="win32"))
+    monkeypatch.setattr("hexwar_core.workers.local._pack", pickle.dumps)
+    with closing(local_crew(abs, 100, 1000)) as pool:
+        assert pool.size == 61  # the limit in the docs of ProcessPoolExecutor
 
 
 def test_a_plugin_may_be_an_object_or_wrap_a_hook(tmp_path, monkeypatch):

@@ -1,28 +1,48 @@
-"""A conversation in lines with another program, which is trusted with nothing."""
+"""An outside program: exchanging lines with it, and ending it with all that it started."""
 
 from __future__ import annotations
 
 import os
-import socket
-import subprocess
+import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from pathlib import Path
+from io import BufferedReader
 from queue import Empty, SimpleQueue
+from subprocess import PIPE, Popen, TimeoutExpired
 from threading import Thread
 from time import monotonic
 from typing import IO
+
+import psutil
 
 from hexwar_core.bots.forfeits import Forfeit, too_slow
 
 _LONGEST_LINE = 1 << 20
 _MOST_ECHOED = 1 << 20
 _TAIL = 2000
-_GRACE = 2
+GRACE = 2
 """The seconds that a program has to exit by itself."""
 
-_KEEPER = str(Path(__file__).with_name("supervisor.py"))
+
+def descendants(pid: int) -> list[psutil.Process]:
+    """A process's children, their children, and so on."""
+    with suppress(psutil.Error):
+        return psutil.Process(pid).children(recursive=True)
+    return []
+
+
+def kill_all(processes: Iterable[psutil.Process]) -> None:
+    for process in processes:
+        with suppress(psutil.Error):
+            process.kill()
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    with suppress(psutil.Error):
+        times = process.cpu_times()
+        return times.user + times.system + times.children_user + times.children_system
+    return 0
 
 
 class Process:
@@ -33,131 +53,103 @@ class Process:
     """
 
     def __init__(self, words: Sequence[str], echo: bool) -> None:
-        self.seconds, self._status, self._tail = 0.0, 0, b""
-        self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
-        self._wanted: SimpleQueue[bool] = SimpleQueue()
-        self._inbox: SimpleQueue[bytes] = SimpleQueue()
-        self._written: SimpleQueue[bool] = SimpleQueue()
-        self._stopped, self._echo = False, echo
-        self._line, theirs = socket.socketpair()
-        errors, sink = os.pipe()
+        self.seconds, self._tail, self._stopped = 0.0, b"", False
+        self._outbox: SimpleQueue[tuple[bytes, bool]] = SimpleQueue()
+        self._answers: SimpleQueue[bytes] = SimpleQueue()
+        environment = {**os.environ, "PYTHONUNBUFFERED": "1"}
         try:
-            self._child = _launch(words, theirs.fileno(), sink)
+            # In a session of its own it gets no Ctrl-C, and its process group can be killed.
+            self._child = child = Popen(
+                words, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment, start_new_session=True
+            )
         except OSError as error:
-            self._line.close()
-            os.close(errors)
             raise Forfeit(f"it could not be started: {error.strerror}.") from None
-        finally:
-            theirs.close()
-            os.close(sink)
-        jobs: list[tuple[Callable[..., None], object]] = [
-            (self._write, self._child.stdin),
-            (self._read, self._child.stdout),
-            (self._drain, errors),
+        self._threads = [
+            Thread(target=self._exchange, args=(child.stdin, child.stdout), daemon=True),
+            Thread(target=self._read_errors, args=(child.stderr, echo), daemon=True),
         ]
-        self._threads = [Thread(target=job, args=(pipe,), daemon=True) for job, pipe in jobs]
         for thread in self._threads:
             thread.start()
 
-    def _write(self, pipe: IO[bytes]) -> None:
-        with suppress(OSError), pipe:
-            while (data := self._outbox.get()) is not None:
-                pipe.write(data)
-                pipe.flush()
-                self._written.put(True)
-        self._written.put(False)
+    def _exchange(self, stdin: IO[bytes], stdout: BufferedReader) -> None:
+        with stdout:
+            with suppress(OSError), stdin:
+                while True:
+                    lines, wants_answer = self._outbox.get()
+                    with suppress(OSError):  # a program that has ended may have left an answer
+                        stdin.write(lines)
+                        stdin.flush()
+                    if not wants_answer:
+                        break
+                    self._answers.put(stdout.readline(_LONGEST_LINE))
+            while stdout.read1():
+                pass  # a program may print as it exits
 
-    def _read(self, pipe: IO[bytes]) -> None:
-        with pipe:
-            while self._wanted.get():
-                self._inbox.put(pipe.readline(_LONGEST_LINE))
-
-    def _drain(self, pipe: int) -> None:
-        room = _MOST_ECHOED if self._echo else 0
-        while data := os.read(pipe, 1 << 16):
-            self._tail = (self._tail + data)[-_TAIL:]
-            if room > 0:
-                with suppress(OSError, ValueError):
-                    print(data[:room].decode(errors="replace"), end="", file=sys.stderr)
-                room -= len(data)
-        os.close(pipe)
+    def _read_errors(self, stderr: BufferedReader, echo: bool) -> None:
+        room = _MOST_ECHOED if echo else 0
+        with stderr:
+            while data := stderr.read1():
+                self._tail = (self._tail + data)[-_TAIL:]
+                if room > 0:
+                    with suppress(OSError, ValueError):
+                        print(data[:room].decode(errors="replace"), end="", file=sys.stderr)
+                    room -= len(data)
 
     def ask(self, data: bytes, seconds: float) -> bytes:
         """Send some lines, and return the one that comes back."""
         if self._stopped:
             raise Forfeit("it has been stopped.")
-        self._outbox.put(data)
-        self._wanted.put(True)
-        left, answer = seconds, None
+        self._outbox.put((data, True))
+        answer = self._wait_for_answer(seconds)
+        if len(answer) == _LONGEST_LINE:
+            raise self.failure(f"it wrote a line of over {_LONGEST_LINE:,} bytes.")
+        if not answer:
+            self.stop(GRACE)
+            raise self.failure(f"it ended, with exit status {self._child.returncode}.")
+        return answer
+
+    def _wait_for_answer(self, seconds: float) -> bytes:
+        """It waits in short spells, so that Ctrl-C works on Windows and a suspension is cheap."""
+        left = seconds
         while left > 0:
-            # In short waits, so that Ctrl-C is heard everywhere and a suspension costs little.
-            start = monotonic()
+            start, ended = monotonic(), self._child.poll() is not None
             with suppress(Empty):
-                answer = self._inbox.get(timeout=min(left, 0.2)) if answer is None else answer
-                if len(answer) == _LONGEST_LINE:
-                    raise self.failure(f"it wrote a line of over {_LONGEST_LINE:,} bytes.")
-                if not answer:
-                    self.stop(_GRACE)
-                    raise self.failure(f"it ended, with exit status {self._status}.")
-                # Unread questions would pile up behind a program that answers without reading.
-                if answer.lstrip().startswith(b"{") and not self._written.get(timeout=0.2):
-                    self._written.put(False)
-                return answer
+                return self._answers.get(timeout=min(left, 0.2))
+            if ended:
+                return b""  # a child of the program's holds the pipe open
             left -= min(monotonic() - start, 1)
-        raise self.failure(str(too_slow(seconds)) if answer is None else "it reads no input.")
+        raise self.failure(str(too_slow(seconds)))
 
     def failure(self, what: str) -> Forfeit:
-        """Stop the program, and add its last words to the complaint."""
+        """Stop the program, and add the last line of its standard error to the complaint."""
         self.stop()
         last = self._tail.decode(errors="replace").strip().rpartition("\n")[2]
         return Forfeit(f"{what} Its standard error ends: {last[-200:]!r}" if last else what)
 
-    def finish(self, data: bytes) -> None:
-        """Send the last lines, and give the program a moment to exit."""
-        self._outbox.put(data)
-        self.stop(_GRACE)
-
-    def stop(self, grace: float = 0) -> None:
+    def stop(self, grace: float = 0, last_lines: bytes = b"") -> None:
+        """Send any last lines, give the program `grace` seconds to exit, and kill what is left."""
         if self._stopped:
             return
-        self._stopped = True
-        self._outbox.put(None)
+        # They are listed first, since a process whose parent has ended cannot be traced.
+        family = self._family()
+        self.seconds = sum(map(_cpu_seconds, family))
+        self._outbox.put((last_lines, False))
         try:
-            if grace and sys.platform == "win32":
-                with suppress(subprocess.TimeoutExpired):
-                    self._child.wait(grace)
-            elif grace:
-                with suppress(OSError):
-                    self._line.settimeout(grace)
-                    self._line.recv(1, socket.MSG_PEEK)
+            self._stopped = True
+            with suppress(TimeoutExpired):
+                self._child.wait(grace)
         finally:
-            self._end()
-            self._wanted.put(False)
+            kill_all([*self._family(), *family])
+            if sys.platform != "win32":
+                with suppress(OSError):
+                    os.killpg(self._child.pid, signal.SIGKILL)
+            self._child.wait()
             for thread in self._threads:
                 thread.join(1)
 
-    def _end(self) -> None:
-        with self._line:
-            if sys.platform == "win32":
-                if self._child.poll() is None:
-                    words = ["taskkill", "/T", "/F", "/PID", str(self._child.pid)]
-                    subprocess.run(words, capture_output=True, check=False)
-                self._status = self._child.wait()
-                return
-            with suppress(OSError):
-                self._line.shutdown(socket.SHUT_WR)
-            self._child.wait()
-            with suppress(OSError, ValueError):
-                status, seconds = self._line.recv(100).split()
-                self._status, self.seconds = int(status), float(seconds)
-
-
-def _launch(words: Sequence[str], line: int, errors: int) -> subprocess.Popen[bytes]:
-    pipe, environment = subprocess.PIPE, {**os.environ, "PYTHONUNBUFFERED": "1"}
-    if sys.platform == "win32":
-        return subprocess.Popen(words, stdin=pipe, stdout=pipe, stderr=errors, env=environment)
-    # In a session of its own, the keeper is not hit by the Ctrl-C that it must clean up after.
-    return subprocess.Popen(
-        [sys.executable, "-I", "-S", _KEEPER, str(line), str(errors), *words],
-        stdin=pipe, stdout=pipe, env=environment, pass_fds=(line, errors), start_new_session=True,
-    )  # fmt: skip
+    def _family(self) -> list[psutil.Process]:
+        """The program and its descendants, unless its id may belong to another process by now."""
+        with suppress(psutil.Error):
+            if self._child.returncode is None:
+                return [psutil.Process(self._child.pid), *descendants(self._child.pid)]
+        return []

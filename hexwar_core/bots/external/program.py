@@ -11,18 +11,18 @@ import weakref
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import mslex
 
 from hexwar_core.bots.base import Delegate
+from hexwar_core.bots.external.process import GRACE, Process
 from hexwar_core.bots.external.prompt import briefing, news, question
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.events import events_after
 from hexwar_core.engine.view import View
 from hexwar_core.errors import HexwarError
 from hexwar_core.plugin.game import Game
-
-if TYPE_CHECKING:
-    from hexwar_core.bots.external.process import Process
 
 PREFIX = "cmd:"
 PROTOCOL = 1
@@ -39,7 +39,7 @@ def _words(spec: str) -> list[str]:
     if os.path.isfile(text):  # noqa: PTH113  (a Path raises on a long command)
         return [text]
     try:
-        return shlex.split(text.replace("\\", "\\\\") if sys.platform == "win32" else text)
+        return mslex.split(text, like_cmd=False) if sys.platform == "win32" else shlex.split(text)
     except ValueError as error:
         raise HexwarError(f"The bot {spec} is not a command: {error}.") from None
 
@@ -70,7 +70,7 @@ def program_files(spec: str) -> list[Path]:
 
 
 class Program:
-    """Starts its program at its first decision, and tells it only what its side may know."""
+    """Starts its program at its first decision, and sends it only what its side may know."""
 
     def __init__(
         self, spec: str, game: Game, helpers: Sequence[str], timeout: float, echo: bool
@@ -78,7 +78,7 @@ class Program:
         self._words, self._game, self._helpers = command_of(spec), game, list(helpers)
         self._timeout, self._echo = timeout, echo
         self._process: Process | None = None
-        self._seed = self._told = 0
+        self._seed = self._events_sent = 0
 
     @property
     def seconds(self) -> float:
@@ -89,8 +89,6 @@ class Program:
         self._seed = seed % 2**53  # what a double holds exactly
 
     def choose(self, view: View, actions: Sequence[Action]) -> str | Delegate:
-        from hexwar_core.bots.external.process import Process
-
         messages = [] if self._process else [self._opening(view)]
         events, data = self._events(view), view.to_dict()
         messages.append({
@@ -111,7 +109,7 @@ class Program:
                 events = self._events(view)
                 text = "\n".join([*news(events), f"The game is over: {view.result.level}."])
                 last = {"type": "end", "result": asdict(view.result), "events": events}
-                self._process.finish(_lines([last | {"text": text}]))
+                self._process.stop(GRACE, _lines([last | {"text": text}]))
         finally:
             self._process.stop()
 
@@ -148,7 +146,8 @@ class Program:
 
     def _events(self, view: View) -> list[dict[str, Any]]:
         """What the side has seen since it was last asked."""
-        events, self._told = events_after(view._log, self._told), view._log[2] if view._log else 0
+        events = events_after(view._log, self._events_sent)
+        self._events_sent = view._log[2] if view._log else 0
         return [seen.to_dict() for event in events if (seen := event.seen(view.side))]
 
     def _read(self, process: Process, line: bytes) -> str | Delegate:
