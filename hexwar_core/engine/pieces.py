@@ -141,7 +141,7 @@ class Var(_Slot, Generic[V]):
 
     def check(self, value: object) -> None:
         """Refuse a value that copies of a game could not share, or that a record could not hold."""
-        if not _is_storable(value):
+        if not _are_storable(value if type(value) is tuple else (value,)):
             raise RuleError(
                 f'The Var "{self.name}" cannot hold {value!r:.80}. It may hold only None, '
                 "a number, text, a hex, a unit or a plain tuple of those."
@@ -152,12 +152,17 @@ SIMPLE_TYPES = frozenset({type(None), bool, int, str, Fraction, Hex})
 """Any value of exactly these types may be put in a `Var`, which gives a fast path."""
 
 
-def _is_storable(value: object) -> bool:
-    if type(value) is tuple:
-        return SIMPLE_TYPES.issuperset(map(type, value)) or all(map(_is_storable, value))
-    if isinstance(value, float):
-        return value == value  # NaN equals nothing, so a record that held it could not be verified
-    return value is None or isinstance(value, (Unit, int, str, Fraction))
+def _are_storable(values: tuple[object, ...]) -> bool:
+    for value in values:
+        if type(value) in SIMPLE_TYPES or isinstance(value, Unit):
+            continue
+        if type(value) is tuple:
+            if not _are_storable(value):
+                return False
+        # NaN equals nothing, so a record that held it could not be verified.
+        elif not isinstance(value, int | float | str | Fraction) or value != value:
+            return False
+    return True
 
 
 @dataclass(frozen=True, kw_only=True)
