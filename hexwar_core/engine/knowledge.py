@@ -21,7 +21,7 @@ _LISTED_ARGUMENTS = 40
 
 
 class Knowledge:
-    """All of `View` but `sample`. It shares nothing mutable with the game that it comes from."""
+    """All of `View` but `sample`, which makes a `State` and so is defined beside it."""
 
     __slots__ = (
         "_answers", "_checkpoint", "_game", "_hidden", "_legal", "_log", "_position", "_request",
