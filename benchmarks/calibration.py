@@ -12,8 +12,8 @@ import numpy as np
 from numpy.random import default_rng
 
 import hexwar_core as hexwar
-from hexwar_core.lab.metrics import estimate
 from hexwar_core.lab.stats import intervals
+from hexwar_core.lab.stats.samples import estimate
 
 DUEL = Path(__file__).parents[1] / "tests" / "toys" / "duel.py"
 RATES, METRICS = 3, 9

@@ -20,7 +20,7 @@ from hexwar_core.bots.forfeits import TIMEOUT
 from hexwar_core.bots.lookup import assign, named_bots, seat
 from hexwar_core.checks.conformance import VerbBot  # noqa: F401  (a bot of this file)
 from hexwar_core.engine.pieces import OUT
-from hexwar_core.lab.runner.study import _cause
+from hexwar_core.lab.runner.failures import cause_of
 from hexwar_core.match.play import ask, run
 from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.registry import Registry
@@ -174,7 +174,7 @@ def summarize(reports):
     print(f"Set-ups refused as they loaded, and drawn again: {sum(r.refused for r in reports):,}")
     causes = {}
     for report in (report for report in reports if report.fault):
-        causes.setdefault((report.game, _cause(report.fault)), []).append(report)
+        causes.setdefault((report.game, cause_of(report.fault)), []).append(report)
     for own in causes.values():
         print(f"\n{len(own):,} failed: {own[0].fault}\n  {own[0].command}")
     failed, seconds = sum(map(len, causes.values())), sum(report.seconds for report in reports)

@@ -17,12 +17,16 @@ if TYPE_CHECKING:
     from hexwar_core.engine.pieces import Result
     from hexwar_core.engine.state import State, View
     from hexwar_core.errors import HexwarError, IllegalAction, NotApplicable, RuleError
-    from hexwar_core.lab.experiments.compare import Comparison, compare
-    from hexwar_core.lab.experiments.simulate import Simulation, simulate
-    from hexwar_core.lab.experiments.sweep import Sweep, sweep
-    from hexwar_core.lab.experiments.tournament import Tournament, tournament
+    from hexwar_core.lab.experiments.compare import compare
+    from hexwar_core.lab.experiments.simulate import simulate
+    from hexwar_core.lab.experiments.sweep import sweep
+    from hexwar_core.lab.experiments.tournament import tournament
     from hexwar_core.lab.odds.attack import odds
     from hexwar_core.lab.odds.combat_systems import combat
+    from hexwar_core.lab.reports.comparison import Comparison
+    from hexwar_core.lab.reports.simulation import Simulation
+    from hexwar_core.lab.reports.sweep import Sweep
+    from hexwar_core.lab.reports.tournament import Tournament
     from hexwar_core.match.play import Outcome, play
     from hexwar_core.plugin.game import Game
     from hexwar_core.plugin.loading import load
@@ -72,14 +76,18 @@ _HOMES = {
     "engine.pieces": ("Result",),
     "engine.state": ("State", "View"),
     "errors": ("HexwarError", "IllegalAction", "NotApplicable", "RuleError"),
-    "lab.experiments.compare": ("Comparison", "compare"),
+    "lab.experiments.compare": ("compare",),
     "checks.conformance": ("check",),
     "lab.odds.combat_systems": ("combat",),
     "lab.odds.attack": ("odds",),
     "match.play": ("Outcome", "play"),
-    "lab.experiments.simulate": ("Simulation", "simulate"),
-    "lab.experiments.sweep": ("Sweep", "sweep"),
-    "lab.experiments.tournament": ("Tournament", "tournament"),
+    "lab.experiments.simulate": ("simulate",),
+    "lab.experiments.sweep": ("sweep",),
+    "lab.experiments.tournament": ("tournament",),
+    "lab.reports.comparison": ("Comparison",),
+    "lab.reports.simulation": ("Simulation",),
+    "lab.reports.sweep": ("Sweep",),
+    "lab.reports.tournament": ("Tournament",),
     "plugin.game": ("Game",),
     "plugin.loading": ("load",),
     "plugin.variants": ("Variant",),

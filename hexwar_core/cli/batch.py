@@ -2,29 +2,86 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from hexwar_core.cli.flags import Html, Json, Workers
 from hexwar_core.cli.output import print_json, print_table, progress_bar, remark
 from hexwar_core.errors import DataError
 
 if TYPE_CHECKING:
-    from hexwar_core.lab.results import Reportable, StudyResult
+    from hexwar_core.lab.reports.study import StudyResult
+    from hexwar_core.lab.results import Reportable
+
+Found = TypeVar("Found", bound="StudyResult")
 
 Scheduler = Annotated[
     str | None, typer.Option(metavar="URL", help="Play on a Dask cluster's workers.")
 ]
 Out = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Keep the games, to resume or extend the study.")
+    Path | None, typer.Option(metavar="DIR", help="Store the games, to resume or extend the study.")
 ]
 Metrics = Annotated[
     list[str] | None,
     typer.Option("--metric", metavar="FILE.py:NAME", help="A measure of your own."),
 ]
+
+
+@dataclass(frozen=True)
+class RunFlags:
+    """Where a study is played and stored, and how its report is given."""
+
+    workers: Workers = None
+    scheduler: Scheduler = None
+    out: Out = None
+    html: Html = None
+    json: Json = False
+
+    def play(self, study: Callable[..., Found]) -> Found:
+        """Call a study's function with the fields of `RunOptions`, and show its progress."""
+        check_page(self.html, self.out)
+        played = False
+
+        def progress(done: int, total: int) -> None:
+            nonlocal played
+            played = True
+            bar(done, total)
+
+        try:
+            with progress_bar() as bar:
+                return study(
+                    workers=self.workers,
+                    scheduler=self.scheduler,
+                    out=self.out,
+                    progress=progress,
+                    notify=remark,
+                )
+        except (KeyboardInterrupt, DataError) as error:
+            if self.out and (played or isinstance(error, KeyboardInterrupt)):
+                error.add_note(
+                    f"The games so far are in {self.out}: run the same command to go on."
+                )
+            elif isinstance(error, KeyboardInterrupt):
+                error.add_note("With --out DIR, a study can be resumed.")
+            raise
+
+    def report(self, found: StudyResult) -> None:
+        """Give the report and list the failures. A game that failed makes the exit status 1."""
+        show(found, self.json, self.html)
+        for failure in found.failures:
+            first = failure.games[0]
+            blame = "" if first.forfeit is None else f", forfeited by {first.forfeit}"
+            remark(f"{len(failure.games):,} failed{blame}: {failure.cause}")
+            if first.record is not None:
+                remark(f"  The first one's record: {first.record}")
+            if first.command:
+                remark(f"  To see it again: {first.command}")
+        if found.failed:
+            raise typer.Exit(1)
 
 
 def installed() -> list[str]:
@@ -41,28 +98,6 @@ def check_page(html: Path | None, out: Path | None = None) -> None:
         if out and not out.exists() and out.resolve() == html.parent.resolve():
             html = Path(html.name)  # the study will make the folder
         check_output(html, "html")
-
-
-@contextmanager
-def watching(out: Path | None, html: Path | None) -> Iterator[dict[str, Any]]:
-    """Yield a study's `progress` and `notify`: a bar on a terminal, and otherwise a rare line."""
-    check_page(html, out)
-    played = False
-    try:
-        with progress_bar() as bar:
-
-            def progress(done: int, total: int) -> None:
-                nonlocal played
-                played = True
-                bar(done, total)
-
-            yield {"progress": progress, "notify": remark}
-    except (KeyboardInterrupt, DataError) as error:
-        if out and (played or isinstance(error, KeyboardInterrupt)):
-            error.add_note(f"The games so far are in {out}: run the same command to go on.")
-        elif isinstance(error, KeyboardInterrupt):
-            error.add_note("With --out DIR, a study can be resumed.")
-        raise
 
 
 def show(found: Reportable, json: bool, html: Path | None) -> None:
@@ -82,7 +117,8 @@ def _print(found: Reportable, json: bool) -> None:
         print_json(found.to_dict())
     else:
         document = found._document()
-        print(*filter(None, (document.title, document.finding)), sep="\n\n")
+        heading = "\n".join(filter(None, (document.title, document.subtitle)))
+        print(*filter(None, (heading, document.finding)), sep="\n\n")
         for block in (b for section in document.sections if section.brief for b in section.blocks):
             if isinstance(block, Table):
                 print()
@@ -91,16 +127,3 @@ def _print(found: Reportable, json: bool) -> None:
                 print(f"\n{block if isinstance(block, str) else block.text}")
         for warning in filter(None, document.warnings):
             print(f"\n{warning}")
-
-
-def finish(found: StudyResult, json: bool, html: Path | None) -> None:
-    show(found, json, html)
-    for failure in found.failures:
-        first = failure.games[0]
-        blame = "" if first.forfeit is None else f", forfeited by {first.forfeit}"
-        remark(f"{len(failure.games):,} failed{blame}: {failure.cause}")
-        if first.record is not None:
-            remark(f"  The first one's record: {first.record}")
-        remark(f"  To see it again: {first.command}")
-    if found.failed:
-        raise typer.Exit(1)

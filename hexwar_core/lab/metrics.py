@@ -1,67 +1,122 @@
-"""The standard metrics, which mean the same in every game, and a user's own."""
+"""What is measured in each game of a study. To add a standard metric, add a row to `STANDARD`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import isfinite
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from hexwar_core.engine import events
 from hexwar_core.engine.state import State
 from hexwar_core.errors import HexwarError, unknown
-from hexwar_core.lab.stats.intervals import Estimate, mean, proportion
 from hexwar_core.plugin.importing import import_path, where_it_failed
 
 COUNTED_EVENTS = (events.FOUGHT.name, events.TALLY.name, events.PHASE.name)
+"""The events that the standard metrics read. A batch keeps no others unless a user's may."""
 
 Metric: TypeAlias = Callable[[State], float | None]
 MetricSpec: TypeAlias = str | Metric
 """`FILE.py:name`, or a function of a finished game that returns a number, a truth or `None`."""
 
-_TAKEN = (
+_OTHER_COLUMNS = (
     "game", "variant", "repeat", "seed", "winner", "level", "fired", "digest", "error", "check",
 )  # fmt: skip
 
 
+class StandardMetric(NamedTuple):
+    """A metric that means the same in every game.
+
+    Attributes:
+        kind: A `rate` is 0 or 1, a `share` runs from 0 to 1, and a `count` is never negative.
+        phrase: What a sentence calls it.
+        measure: Its value in a finished game, given the side that it is for, or else the first.
+    """
+
+    kind: Literal["rate", "share", "count", "number"]
+    phrase: str
+    measure: Callable[[State, str], float | None]
+
+
+def _won(state: State, side: str) -> int:
+    assert state.result is not None
+    return int(state.result.winner in state.game.team(side))
+
+
+def _drawn(state: State, side: str) -> int:
+    assert state.result is not None
+    return int(state.result.winner is None)
+
+
+def _margin(state: State, side: str) -> float | None:
+    assert state.result is not None
+    game, scores = state.game, state.result.scores
+    others = [scores.get(other, 0) for other in game.sides if other not in game.team(side)]
+    return _plain(scores.get(side, 0) - max(others, default=0))
+
+
+def _turns(state: State, side: str) -> int:
+    return state.turn - state.game.scenario.first_turn + 1
+
+
+def _losses(state: State, side: str) -> float | None:
+    strength: dict[str, float] = defaultdict(float)
+    for event in state.events:
+        if event.type is events.TALLY and event.facts["side"] == side:
+            strength[event.facts["account"]] += event.facts["amount"]
+    return strength["lost"] / strength["fielded"] if strength["fielded"] else None
+
+
+def _combats(state: State, side: str) -> int:
+    return sum(event.type is events.FOUGHT for event in state.events)
+
+
+def _attack_success(state: State, side: str) -> float | None:
+    attacks = [bool(e.facts["success"]) for e in state.events if e.type is events.FOUGHT]
+    return sum(attacks) / len(attacks) if attacks else None
+
+
+STANDARD = {
+    "win_rate.{side}": StandardMetric("rate", "the {side} win rate", _won),
+    "draw_rate": StandardMetric("rate", "the share of draws", _drawn),
+    "margin": StandardMetric("number", "the margin in points", _margin),
+    "turns": StandardMetric("count", "the number of turns", _turns),
+    "losses.{side}": StandardMetric("share", "the share of {side} strength lost", _losses),
+    "combats": StandardMetric("count", "the number of combats", _combats),
+    "attack_success": StandardMetric("share", "the share of attacks that succeed", _attack_success),
+}
+"""By name. A name with `{side}` is measured for each side."""
+
+
+def standard(name: str) -> StandardMetric | None:
+    """The standard metric with this name, such as `losses.axis`; `None` for a user's own."""
+    stem, dot, _ = name.partition(".")
+    return STANDARD.get(stem + ".{side}" if dot else name)
+
+
 def metric_names(sides: Sequence[str]) -> list[str]:
-    return [
-        *(f"win_rate.{side}" for side in sides),
-        "draw_rate",
-        "margin",
-        "turns",
-        *(f"losses.{side}" for side in sides),
-        "combats",
-        "attack_success",
-    ]
+    return list(dict.fromkeys(name.format(side=side) for name in STANDARD for side in sides))
 
 
 def measure(state: State) -> dict[str, float | None]:
-    """Each metric for one finished game; `None` where it has no value, as with no attack."""
-    result, game = state.result, state.game
-    assert result is not None
-    attacks: list[bool] = []
-    strength: dict[tuple[str, str], float] = defaultdict(float)
-    for event in state.events:
-        if event.type is events.FOUGHT:
-            attacks.append(bool(event.facts["success"]))
-        elif event.type is events.TALLY:
-            strength[event.facts["account"], event.facts["side"]] += event.facts["amount"]
-    first, allies = result.scores.get(game.sides[0], 0), game.team(game.sides[0])
-    others = [result.scores.get(side, 0) for side in game.sides if side not in allies]
-    values: list[float | None] = [
-        *(int(result.winner in game.team(side)) for side in game.sides),
-        int(result.winner is None),
-        _plain(first - max(others, default=0)),
-        state.turn - game.scenario.first_turn + 1,
-        *(_share(strength["lost", side], strength["fielded", side]) for side in game.sides),
-        len(attacks),
-        _share(sum(attacks), len(attacks)),
-    ]
-    return dict(zip(metric_names(game.sides), values, strict=True))
+    """Each standard metric for a finished game; `None` where it has no value, as with no attack."""
+    sides = state.game.sides
+    return {
+        name.format(side=side): metric.measure(state, side)
+        for name, metric in STANDARD.items()
+        for side in (sides if "{side}" in name else sides[:1])
+    }
 
 
-def _share(part: float, whole: float) -> float | None:
-    return part / whole if whole else None
+def is_rate(name: str, values: Iterable[float]) -> bool:
+    """Whether each game scores 0 or 1. A user's metric is a rate if it gave only those."""
+    metric = standard(name)
+    return metric.kind == "rate" if metric else all(value in (0, 1) for value in values)
+
+
+def is_share(name: str) -> bool:
+    """Whether this is a standard metric that runs from 0 to 1."""
+    metric = standard(name)
+    return metric is not None and metric.kind in ("rate", "share")
 
 
 def _plain(value: Any) -> float | None:
@@ -77,7 +132,7 @@ def own_metrics(specs: Iterable[MetricSpec]) -> dict[str, MetricSpec]:
     for spec in [specs] if isinstance(specs, str) or callable(specs) else specs:
         function = metric_function(spec)
         name = spec.rpartition(":")[2] if isinstance(spec, str) else function.__name__
-        if name in (*found, *_TAKEN, *metric_names(())):
+        if name in (*found, *_OTHER_COLUMNS, *STANDARD):
             raise HexwarError(f'A metric cannot be called "{name}": that name is in use.')
         found[name] = spec
     return found
@@ -116,28 +171,3 @@ def measure_own(name: str, function: Metric, state: State, seed: int) -> float |
             f'The metric "{name}" gave {value!r:.60} on seed {seed}. It must give a number, '
             "True, False or None."
         ) from None
-
-
-def is_rate(name: str, values: Iterable[float]) -> bool:
-    """Whether each game scores 0 or 1, as a user's metric does that gives only those."""
-    if name.startswith(("win_rate.", "losses.")) or name in metric_names(()):
-        return name.startswith("win_rate.") or name == "draw_rate"
-    return all(value in (0, 1) for value in values)
-
-
-def is_share(name: str) -> bool:
-    """Whether a standard metric runs from 0 to 1."""
-    return name.startswith(("win_rate.", "losses.")) or name in ("draw_rate", "attack_success")
-
-
-def estimate(name: str, games: Sequence[Mapping[str, Any]]) -> Estimate:
-    """One metric over many games, each game counting once."""
-    values = [value for game in games if (value := game.get(name)) is not None]
-    if is_rate(name, values):
-        return proportion(round(sum(values)), len(values))
-    found = mean(values)
-    never_negative = is_share(name) or name in ("turns", "combats")
-    if found.low is None or found.high is None or not never_negative:
-        return found
-    capped = is_share(name) and max(values) <= 1
-    return Estimate(found.mean, max(found.low, 0), min(found.high, 1) if capped else found.high)

@@ -21,8 +21,8 @@ def heat_map(board: Board, style: Style, amounts: Mapping[str, float], name: str
         if amount and (hex := board.find(label)):
             (x, y), radius = page.centres[hex], 0.62 * PITCH * sqrt(abs(amount) / top)
             colour = "#0072b2" if amount > 0 else "#d55e00"
-            told = [tooltip(f"{label}: {amount:+.2f} a game")]
-            discs.append(element("circle", told, cx=x, cy=y, r=radius, fill=colour))
+            tip = [tooltip(f"{label}: {amount:+.2f} a game")]
+            discs.append(element("circle", tip, cx=x, cy=y, r=radius, fill=colour))
     terrain = "".join([*tiles(page, style, name), *features(page, style)])
     scale = min(_LARGEST_SCALE, _WIDEST / page.width)
     return element(

@@ -1,31 +1,15 @@
 """A report as one page that needs no other file. Whatever a user wrote stays text."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from html import escape
+from hashlib import blake2b
+from pathlib import Path
 from typing import TypeAlias
 from urllib.parse import quote
 
-_STYLE = """
-body { font: 16px/1.5 system-ui, Helvetica, Arial, sans-serif; color: #2b2118; background: #fffdf8;
-  max-width: 62rem; margin: 2rem auto; padding: 0 1.2rem; overflow-wrap: break-word }
-h1 { font-size: 1.05rem; font-weight: 600; color: #6b5d4b; margin: 0 }
-h2 { font-size: 1.2rem; margin: 2.2rem 0 .6rem; border-bottom: 1px solid #e2d9c3 }
-.finding { font-size: 1.3rem; line-height: 1.4; margin: .7rem 0 }
-.warning { background: #fff1cf; border-left: 4px solid #e69f00; padding: .5rem .9rem }
-.scroll { overflow-x: auto; margin: .9rem 0 }
-table { border-collapse: collapse; font-size: .92rem; font-variant-numeric: tabular-nums }
-th, td { text-align: left; padding: .22rem .7rem; border-bottom: 1px solid #eee6d3 }
-th { border-bottom: 2px solid #cdbf9b } .right { text-align: right; white-space: nowrap }
-a { color: #0072b2 }
-.higher { color: #0072b2; font-weight: 600 } .lower { color: #c05400; font-weight: 600 }
-figure { margin: 1rem 0 } figure svg { max-width: 100%; height: auto }
-figcaption, .note { color: #6b5d4b; font-size: .9rem }
-pre { background: #f4eedd; padding: .7rem .9rem; white-space: pre-wrap; font-size: .85rem }
-"""
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+from hexwar_core.errors import HexwarError
+from hexwar_core.files.outputs import check_output, save_output
+from hexwar_core.files.saving import writing
 
 
 @dataclass(frozen=True)
@@ -54,7 +38,10 @@ class Code:
 
 @dataclass(frozen=True)
 class Attachment:
-    """A page of its own, which is made and linked to only if the report is written to a file."""
+    """A page of its own, which is made and linked to only if the report is written to a file.
+
+    `name` starts its file's name. `make` raises a `HexwarError` to say why there can be no page.
+    """
 
     name: str
     text: str
@@ -75,62 +62,50 @@ class Section:
 
 @dataclass(frozen=True)
 class Document:
+    """A report. Its `subtitle` says how the games in it differ from the standard ones."""
+
     title: str
     finding: str
     warnings: Sequence[str]
     sections: Sequence[Section]
-
-    @property
-    def attachments(self) -> list[Attachment]:
-        blocks = (block for section in self.sections for block in section.blocks)
-        return [block for block in blocks if isinstance(block, Attachment)]
+    subtitle: str = ""
 
 
-def _tag(name: str, text: object, kind: str = "") -> str:
-    opening = f'{name} class="{kind}"' if kind else name
-    return f"<{opening}>{escape(str(text))}</{name}>"
+def html(document: Document, links: Mapping[Attachment, tuple[str, str]] | None = None) -> str:
+    """The page. `links` holds each attachment's address, or else the reason why it has none."""
+    from jinja2 import Environment, FileSystemLoader
+
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.tests["instance"] = isinstance
+    kinds = {kind.__name__: kind for kind in (Table, Figure, Code, Attachment)}
+    template = environment.get_template("report.html.jinja")
+    return template.render(kinds, document=document, links=links or {})
 
 
-def _table(table: Table) -> str:
-    kinds = ["right" if heading.startswith(">") else "" for heading in table.headings if heading]
-    headings = [heading.removeprefix(">") for heading in table.headings if heading]
-    lines = ["".join(_tag("th", *pair) for pair in zip(headings, kinds, strict=True))]
-    lines += [
-        "".join(
-            _tag("td", text, str(text) if text in ("higher", "lower") else kind)
-            for text, kind in zip(row, kinds, strict=False)
-        )
-        for row in table.rows
-    ]
-    rows = "\n".join(f"<tr>{line}</tr>" for line in lines)
-    return f'<div class="scroll"><table>{rows}</table></div>'
+def save_report(document: Document, path: Path) -> str:
+    """Write a report as `NAME.html`, with its attachments in `NAME_games`, and return its text."""
+    check_output(path, "html")
+    is_device = path.exists() and not path.is_file()
+    blocks = [] if is_device else [b for section in document.sections for b in section.blocks]
+    folder = path.parent / f"{path.stem}_games"
+    links = {block: _attach(block, folder) for block in blocks if isinstance(block, Attachment)}
+    return save_output(path, html(document, links))
 
 
-def _block(block: Block, folder: str | None) -> str:
-    if isinstance(block, Attachment):
-        if folder is None:
-            return _tag("p", block.text)
-        address = quote(f"{folder}/{block.name}", errors="surrogateescape")
-        return f'<p><a href="{address}">{escape(block.text)}</a></p>'
-    if isinstance(block, Table):
-        return _table(block)
-    if isinstance(block, Figure):
-        return f"<figure>{block.draw()}{_tag('figcaption', block.caption)}</figure>"
-    return _tag("pre", block.text) if isinstance(block, Code) else _tag("p", block, "note")
-
-
-def html(document: Document, folder: str | None = None) -> str:
-    """`folder` is the one beside the page that holds its attachments."""
-    parts = [
-        '<!DOCTYPE html>\n<html lang="en"><head><meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
-        f"{_tag('title', document.title)}<style>{_STYLE}</style></head><body>",
-        _tag("h1", document.title),
-        *(_tag("p", line, "finding") for line in document.finding.splitlines()),
-        *(_tag("p", warning, "warning") for warning in document.warnings if warning),
-    ]
-    for section in document.sections:
-        if section.blocks:
-            parts += [_tag("h2", section.heading), *(_block(b, folder) for b in section.blocks)]
-    return "\n".join([*parts, "</body></html>\n"])
+def _attach(attachment: Attachment, folder: Path) -> tuple[str, str]:
+    """A file is named by its content, so a copy of an earlier report never opens a later page."""
+    try:
+        page = attachment.make()
+        digest = blake2b(page.encode(errors="replace"), digest_size=6).hexdigest()
+        file = folder / f"{attachment.name}-{digest}.html"
+        with writing(folder):
+            folder.mkdir(exist_ok=True)
+        save_output(file, page)
+    except HexwarError as error:
+        return "", str(error)
+    return quote(f"{folder.name}/{file.name}", errors="surrogateescape"), ""

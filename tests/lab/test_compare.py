@@ -7,10 +7,9 @@ from pathlib import Path
 import pytest
 
 import hexwar_core as hexwar
-from hexwar_core.lab.experiments.compare import Difference
-from hexwar_core.lab.experiments.confirm import confirmations
 from hexwar_core.lab.experiments.jitter import jittered
-from hexwar_core.lab.metrics import estimate
+from hexwar_core.lab.stats.differences import Difference, confirmations
+from hexwar_core.lab.stats.samples import estimate
 from hexwar_core.plugin.registry import Registry
 
 
@@ -42,7 +41,7 @@ def other_game(duel, tmp_path):
 def test_a_variant_that_changes_nothing_gives_exactly_zero(found, variant):
     rows = rows_of(found, variant).values()
     assert {(row.difference, row.verdict) for row in rows} == {(0, "unclear")}
-    assert f'"{variant}" changed nothing in 400 pairs' in found.finding
+    assert next(arm.changed for arm in found.arms if arm.variant == variant) == 0
 
 
 def test_known_effects_are_found_and_covered(found):
@@ -62,7 +61,7 @@ def test_intervals_widen_with_the_number_of_verdicts(found, duel):
     assert (among.high - among.low) / (alone.high - alone.low) == pytest.approx(3.197 / 2.773, 1e-3)
 
 
-def test_firings_count_rules_run_and_options_read(found):
+def test_a_variants_uses_count_rules_run_and_options_read(found):
     arms = {arm.variant: arm for arm in found.arms}
     assert [arms[v].fired for v in ("nothing", "bonus=1", "combat.shift=1")] == [2, 1, 2]
     assert (arms["unused=true"].fired, arms["unused=true"].changed) == (None, 0)
@@ -109,14 +108,14 @@ def test_a_loaded_game_keeps_its_own_options_in_every_arm(duel):
 
 
 def test_precision_stops_at_the_first_look_that_is_narrow_enough(duel):
-    told = []
-    found = hexwar.compare(duel, "bonus=1", precision=0.1, workers=1, notify=told.append)
+    remarks = []
+    found = hexwar.compare(duel, "bonus=1", precision=0.1, workers=1, notify=remarks.append)
     halves = [(r.high - r.low) / 2 for r in found.rows if r.metric.startswith("win_rate")]
     # At about 1 in 6 pairs changed, 100 pairs give 0.125 and 200 give 0.087.
     assert (found.n, max(halves) <= 0.1) == (200, True)
-    assert re.search(r"After 50 pairs .* Expect \d+ pairs, and about \d+ second", told[0])
+    assert "50 pairs" in remarks[0] and "second" in remarks[0]
     short = hexwar.compare(duel, "bonus=1", 60, precision=0.01, workers=1)
-    assert short.notes == ["The precision of 0.01 was not reached in 60 pairs."]
+    assert short.n == 60 and "precision" in short.notes[0]
 
 
 def test_a_users_metric_gets_a_row(hexwar_says, duel, tmp_path):
@@ -143,11 +142,10 @@ def test_jitter_leaves_a_variants_own_edit_and_repeats_the_finding(duel, tmp_pat
     edit = '[[edit]]\nfile = "counters.csv"\nrow = "R"\nset = { attack = 6 }\n'
     (tmp_path / "strong.toml").write_text(edit)
     found = hexwar.compare(
-        duel, tmp_path / "strong.toml", 60, jitter=2, other_bots=["random"], workers=1
+        duel, tmp_path / "strong.toml", 60, jitter=2, confirm_with=["random"], workers=1
     )
     again = {row.repeat: row.value for row in found.repeats if row.metric == "attack_success"}
     assert again == {"jitter 1": 1, "jitter 2": 1, "bot random": 1}
-    assert "of 3 repeats" in found.finding
 
 
 @pytest.mark.parametrize("name", [d.name for d in Registry().installed() if d.jitter])
@@ -174,7 +172,7 @@ def test_a_users_names_stay_text_in_pages_and_sheets(hexwar_says, duel, tmp_path
     for wanted in ("<svg", "reconstructed", "seeds 1 to 20", "red: heuristic", "hexwar compare"):
         assert wanted in page
     for sheet in ("games.csv", "combats.csv"):
-        rows = csv.DictReader((tmp_path / "s" / sheet).read_text().splitlines())
+        rows = csv.DictReader((tmp_path / "s" / sheet).read_text("utf-8-sig").splitlines())
         assert {row["variant"] for row in rows} == {"baseline", names[0], "'=1+1"}
     assert hexwar_says("compare", duel, *words[:-2], "--json") == first
 

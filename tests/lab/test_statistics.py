@@ -5,7 +5,8 @@ import pytest
 from scipy import stats
 
 from hexwar_core.lab.stats import intervals as ours
-from hexwar_core.lab.stats.balance import crossing, thresholds
+from hexwar_core.lab.stats.balance import crossing
+from hexwar_core.lab.stats.handicap import fair_handicap
 from hexwar_core.lab.stats.intervals import Estimate
 
 
@@ -100,16 +101,33 @@ def test_a_limit_on_the_size_is_the_last_look():
     assert ours.plan_looks(0.01, 9, 20) == [20]
 
 
-def test_the_handicap_respects_where_the_game_draws_the_line():
-    margins = [a - b - 3 for a in range(6) for b in range(6)] * 30
-    assert ours.handicap(margins, -1, 1) == Estimate(3, 3, 3)
-    assert ours.handicap(margins, 1, 3).mean == 5
+def judged(margins, loses_at, wins_at):
+    return [
+        {"margin": m, "winner": "a" if m >= wins_at else "b" if m <= loses_at else None}
+        for m in margins
+    ]
 
 
-def test_no_handicap_is_offered_where_points_do_not_decide():
-    rows = [{"winner": "a", "margin": 2}, {"winner": "b", "margin": -1}]
-    assert thresholds(rows, "a") == (-1, 2)
-    assert thresholds([*rows, {"winner": "b", "margin": 4}], "a") is None
+@pytest.mark.parametrize("point", [1, 5, 0.5])
+def test_the_handicap_respects_where_the_game_draws_the_line(point):
+    # The margins are symmetrical about -1, so a handicap moves that to the middle of the draws.
+    margins = [point * (a - b - 1) for a in range(6) for b in range(6)] * 30
+    assert fair_handicap(judged(margins, -point, point), "a") == Estimate(point, point, point)
+    assert fair_handicap(judged(margins, point, 3 * point), "a").mean == 3 * point
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [*judged(range(-3, 4), -1, 1), {"margin": 4, "winner": "b"}],
+        judged([-3, -2, 2, 3], -1, 1),
+        judged([-2, *[-1] * 37, 0, 1], -1, 1),
+        [],
+    ],
+    ids=["points do not decide", "no game near the line", "nearly all would be drawn", "no games"],
+)
+def test_no_handicap_is_offered_without_evidence(rows):
+    assert fair_handicap(rows, "a") is None
 
 
 @pytest.mark.parametrize(
@@ -122,5 +140,5 @@ def test_no_handicap_is_offered_where_points_do_not_decide():
     ],
 )
 def test_a_crossing_is_claimed_only_on_evidence(wins, verdict, values):
-    found = crossing("x", {}, {n: ours.proportion(w, 1000) for n, w in enumerate(wins)}, "a", 0.5)
+    found = crossing("x", {}, {n: ours.proportion(w, 1000) for n, w in enumerate(wins)}, 0.5)
     assert (found.verdict, found.values) == (verdict, values)

@@ -38,7 +38,7 @@ def test_a_larger_n_plays_only_the_new_seeds_and_a_smaller_uses_the_first(duel, 
     assert (found, contents(tmp_path)) == whole
     assert played == list(range(31, 81))
     again = study(duel, tmp_path, 15)
-    assert (again, again._study.fights) == (small, small._study.fights)
+    assert (again, again.to_html()) == (small, small.to_html())
     assert json.loads(contents(tmp_path)[0])["seeds"] == {"first": 1, "count": 40}
 
 
@@ -54,7 +54,7 @@ def test_a_study_cut_off_in_mid_line_resumes(duel, whole, tmp_path, cut):
 def test_windows_line_ends_do_no_harm_but_a_changed_row_is_refused(duel, whole, tmp_path):
     study(duel, tmp_path, 30)
     games = tmp_path / "games.csv"
-    games.write_bytes(b"\xef\xbb\xbf" + games.read_bytes().replace(b"\n", b"\r\n"))
+    games.write_bytes(games.read_bytes().replace(b"\n", b"\r\n"))
     assert study(duel, tmp_path) == whole[0]
     games.write_text(changed := games.read_text().replace(",red,", ",blue,", 1))
     with pytest.raises(hexwar.HexwarError, match=r"games.csv, row \d+: it is not as hexwar wrote"):

@@ -1,3 +1,6 @@
+import shutil
+from pathlib import Path
+
 import pytest
 
 import hexwar_core as hexwar
@@ -15,14 +18,14 @@ def test_a_sweep_finds_the_known_balance_point_and_handicap(hexwar_says, duel):
 def test_options_that_multiply_interact_and_may_cross_between_settings_or_never(duel):
     vary = {"bonus": [0, 1], "boost": [0, 5]}
     found = hexwar.sweep(duel, vary, 200, options={"head_start": 3}, workers=1)
-    lines = {(c.option, *c.fixed.values()): c.text for c in found.balance.crossings}
-    assert lines["bonus", 0].startswith("never crosses")
-    assert lines["bonus", 5].startswith("between 0 and 1")
+    lines = {(c.option, *c.fixed.values()): c for c in found.balance.crossings}
+    assert lines["bonus", 0].verdict == "never crosses"
+    assert (lines["bonus", 5].verdict, lines["bonus", 5].values) == ("between", [0, 1])
     # The bonus is worth 1 point without the boost, and 6 with it.
     margins = {tuple(e.options): e.difference for e in found.effects if e.metric == "margin"}
     assert margins == {("bonus",): 3.5, ("boost",): 2.5, ("bonus", "boost"): 5}
     assert found.to_dataframe().shape == (4 * 9, 6)
-    assert "between 0 and 1" in found.to_html()
+    assert lines["bonus", 5].text in found.to_html()
 
 
 def test_options_that_add_do_not_interact(duel):
@@ -42,3 +45,23 @@ def test_options_that_add_do_not_interact(duel):
 )
 def test_bad_values_are_refused(hexwar_says, duel, vary, message):
     assert message in hexwar_says("sweep", duel, "--vary", vary, status=2)
+
+
+@pytest.mark.parametrize(
+    "scoring",
+    [
+        # One hex decides, and red seldom holds it. A point for red would draw nearly every game.
+        "(1, 0) if red + blue > 10 else (0, 1)",
+        # The same, but the hex may end in nobody's hands.
+        "(1, 0) if red + blue > 10 else (0, 0) if red + blue < 4 else (0, 1)",
+        # Red always wins, so no game shows the margin at which it would lose.
+        "red + 6, blue",
+    ],
+)
+def test_no_handicap_is_given_that_the_games_do_not_show(duel, tmp_path, scoring):
+    shutil.copytree(Path(duel).with_name("duel_data"), tmp_path / "duel_data")
+    usual = "red + options.bonus * (1 + options.boost), blue + options.head_start"
+    (tmp_path / "game.py").write_text(Path(duel).read_text().replace(usual, scoring))
+    found = hexwar.sweep(tmp_path / "game.py", {"combat.shift": [0, 1]}, 80, workers=1)
+    assert [cell.handicap for cell in found.cells] == [None, None]
+    assert found.balance.handicap is None

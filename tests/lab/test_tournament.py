@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 import hexwar_core as hexwar
-from hexwar_core.lab.experiments.tournament import _splits
+from hexwar_core.lab.experiments.tournament import _arms
 from hexwar_core.lab.stats import intervals
+from hexwar_core.match.setup import Setup
+from toys import race_with
 
 RACE = str(Path(__file__).parents[1] / "toys" / "race.py")
 BOTS = """
@@ -61,10 +63,9 @@ def test_a_forfeit_is_a_loss_and_a_clean_sweep_keeps_an_interval(hexwar_says, bo
     assert (best["bot"], best["score"], best["high"]) == ("random", 1, 1)
     assert best["low"] == pytest.approx(0.025 ** (1 / 10)) == pytest.approx(1 - worst["high"])
     assert (found["forfeits"], found["failed"]) == ({"my.py:Cheat": 20}, 0)
-    assert "my.py:Cheat forfeited 20 games." in hexwar_says(*words)
 
 
-def test_a_failed_game_takes_its_twin_with_it(tmp_path, hexwar_says, bots):
+def test_a_failed_game_takes_the_other_of_its_seed_with_it(tmp_path, hexwar_says, bots):
     # Only a hare that dashes can run off this map.
     short = tmp_path / "short.py"
     crash = '    assert game.side == "tortoise" or hexes < 5\n    here ='
@@ -108,9 +109,11 @@ def test_a_bot_plays_all_the_sides_of_its_team():
 
 
 def test_with_three_teams_each_bot_takes_each_seat_equally_often():
-    splits = _splits("abc")
-    assert len(splits) == 6
-    assert Counter(team for own, _ in splits for team in own) == dict.fromkeys("abc", 3)
+    trio = race_with(sides=("hare", "tortoise", "snail"))
+    arms = list(_arms(Setup("race"), trio, {"A": "random", "B": "random"}))
+    assert len({arm.variant for arm in arms}) == 6
+    seats = Counter(seat for arm in arms for seat in arm.bot_names.items())
+    assert seats == dict.fromkeys(product(trio.sides, "AB"), 3)
 
 
 @pytest.mark.parametrize(

@@ -142,7 +142,8 @@ def test_a_report_links_to_a_typical_game_of_each_arm(tmp_path):
     page = found.to_html(tmp_path / "my study.html")
     links = re.findall(r'<a href="my%20study_games/(.*?)">(.*?): (.*), seed (\d+)</a>', page)
     assert [arm for _, arm, _, _ in links] == ["baseline", "turns.delta=1"]
-    for (file, _, level, seed), games in zip(links, found._study.rows, strict=True):
+    for (file, _, level, seed), sample in zip(links, found._study.samples, strict=True):
+        games = sample.rows
         levels = [game["level"] for game in games]
         assert levels.count(level) == max(map(levels.count, levels))
         margins = {game["seed"]: game["margin"] for game in games if game["level"] == level}

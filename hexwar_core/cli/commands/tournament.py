@@ -1,24 +1,11 @@
+from functools import partial
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
-from hexwar_core.cli.batch import (
-    Out,
-    Scheduler,
-    finish,
-    watching,
-)
-from hexwar_core.cli.flags import (
-    BotTimeout,
-    FirstSeed,
-    GameFlags,
-    GameName,
-    Html,
-    Json,
-    Scenario,
-    Workers,
-)
+from hexwar_core.cli.batch import RunFlags
+from hexwar_core.cli.flags import BotTimeout, FirstSeed, GameFlags, GameName, PlayerFlags, Scenario
 from hexwar_core.cli.output import remark
 
 
@@ -48,20 +35,13 @@ def command(
     *,
     rules: GameFlags,
     bot_timeout: BotTimeout = None,
-    workers: Workers = None,
-    scheduler: Scheduler = None,
-    out: Out = None,
-    html: Html = None,
-    json: Json = False,
+    run: RunFlags,
 ) -> None:
     """Play every pair of bots on both sides of the same seeds, and rate them."""
     from hexwar_core.lab.experiments.tournament import tournament
 
-    with watching(out, html) as watchers:
-        found = tournament(
-            rules.setup(game), bots, n, scenario=scenario, seed=seed,
-            bot_timeout=bot_timeout, workers=workers, scheduler=scheduler, out=out, **watchers,
-        )  # fmt: skip
+    setup = rules.setup(game, PlayerFlags(scenario, bot_timeout=bot_timeout))
+    found = run.play(partial(tournament, setup, bots, n, seed=seed))
     if times := ", ".join(f"{bot} {time:.3f}" for bot, time in found.cpu_seconds.items()):
         remark(f"CPU seconds for a game: {times}.")
-    finish(found, json, html)
+    run.report(found)

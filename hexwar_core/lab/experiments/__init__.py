@@ -1,1 +1,1 @@
-"""One module for each kind of study: the set-ups that it plays, and its analysis."""
+"""One module for each kind of study. It lists the arms to play, and has their rows analysed."""

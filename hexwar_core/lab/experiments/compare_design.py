@@ -1,18 +1,20 @@
 """From the games and variants that a person named to the arms of a comparison."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from hexwar_core.bots.lookup import Bots, BotSpec, bot_name
+from hexwar_core.bots.lookup import BotSpec, bot_name
 from hexwar_core.errors import HexwarError, NotApplicable
 from hexwar_core.lab.experiments.jitter import jittered
 from hexwar_core.lab.metrics import MetricSpec, metric_names
-from hexwar_core.lab.runner.rule_usage import Firings
-from hexwar_core.lab.runner.study_arm import BASELINE, Arm, batch_bots, check_sides
+from hexwar_core.lab.reports.wording import changes
+from hexwar_core.lab.runner.rule_usage import RuleUsage
+from hexwar_core.lab.runner.study_arm import Arm, check_sides
+from hexwar_core.lab.stats.differences import OTHER_BOT, Contrast
+from hexwar_core.lab.stats.samples import BASELINE, ArmKey
 from hexwar_core.match.setup import Setup, VariantSpec, setting_text
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.options import STANDARD_OPTIONS, flatten
@@ -25,16 +27,17 @@ ArmSpec: TypeAlias = VariantSpec | Mapping[str, Any] | Sequence[VariantSpec]
 _FILES = (".toml", ".py")
 
 
-@dataclass(frozen=True)
-class Contrast:
-    """One variant of one game, with the numbers of its two arms or the reason why it has none."""
-
-    game: str
-    variant: str
-    metrics: Sequence[str]
-    arms: tuple[int, int] | None = None
-    reason: str = ""
-    repeat: str = ""
+def named_variants(specs: Iterable[ArmSpec]) -> dict[str, tuple[VariantSpec, ...]]:
+    """The variants that each arm plays together, by the arm's name."""
+    variants: dict[str, tuple[VariantSpec, ...]] = {}
+    for parts in map(parts_of, specs):
+        name = ",".join(map(_name, parts))
+        if name in (*variants, BASELINE):
+            raise HexwarError(f'Two arms are called "{name}". Each needs a name of its own.')
+        variants[name] = parts
+    if not variants or not all(variants.values()):
+        raise HexwarError("Name a variant to compare, as in --variant combat.shift=1.")
+    return variants
 
 
 def parts_of(spec: ArmSpec) -> tuple[VariantSpec, ...]:
@@ -73,112 +76,90 @@ def _foreign(part: VariantSpec, game: Game) -> bool:
 class Design:
     """The arms and the contrasts of a comparison, built up game by game."""
 
-    scenario: str | None
+    variants: Mapping[str, tuple[VariantSpec, ...]]
     metrics: Mapping[str, MetricSpec]
-    timeout: float | None = None
-    arms: list[tuple[Arm, Setup]] = field(default_factory=list)
+    arms: dict[ArmKey, Arm] = field(default_factory=dict)
     contrasts: list[Contrast] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    _setups: dict[ArmKey, Setup] = field(default_factory=dict)
 
-    def add_games(self, recipes: Sequence[Setup], specs: Iterable[ArmSpec], bots: Bots) -> None:
-        variants: dict[str, tuple[VariantSpec, ...]] = {}
-        for parts in map(parts_of, specs):
-            name = ",".join(map(_name, parts))
-            if name in (*variants, BASELINE):
-                raise HexwarError(f'Two arms are called "{name}". Each needs a name of its own.')
-            variants[name] = parts
-        if not variants or not all(variants.values()):
-            raise HexwarError("Name a variant to compare, as in --variant combat.shift=1.")
-        loaded = [self._baseline(recipe, alone=len(recipes) == 1) for recipe in recipes]
-        games = [game for game in loaded if isinstance(game, Game)]
+    def add_games(self, setups: Sequence[Setup]) -> None:
+        loaded = [self._load(setup, alone=len(setups) == 1) for setup in setups]
+        games = [game for game in loaded if game is not None]
         if len({game.name for game in games}) < len(games):
             raise HexwarError("A game is named twice.")
-        for recipe, game in zip(recipes, loaded, strict=True):
-            if isinstance(game, Game):
-                self._add_game(recipe, game, variants, bots, games)
+        for setup, game in zip(setups, loaded, strict=True):
+            if game is None:
+                definition, _ = Registry().find(setup.source)
+                metrics = [*metric_names(definition.sides), *self.metrics]
+                self.contrasts += [
+                    Contrast(ArmKey(definition.name, v), metrics) for v in self.variants
+                ]
                 continue
-            definition, _ = Registry().find(recipe.source)
-            metrics = [*metric_names(definition.sides), *self.metrics]
-            self.contrasts += [Contrast(definition.name, v, metrics, None, game) for v in variants]
-        check_sides(bots, [*games, *(arm.game for arm, _ in self.arms)])
+            baseline = Arm.of(setup, game, metrics=self.metrics)
+            self._setups[baseline.key] = setup
+            for name in self.variants:
+                try:
+                    self._add_variant(baseline, name, games)
+                except NotApplicable as error:
+                    self.contrasts.append(Contrast(ArmKey(game.name, name), baseline.metric_names))
+                    self.notes.append(str(error))
+        check_sides(setups[0].bots, [*games, *(arm.game for arm in self.arms.values())])
 
-    @staticmethod
-    def _baseline(recipe: Setup, alone: bool) -> Game | str:
+    def _load(self, setup: Setup, alone: bool) -> Game | None:
         try:
-            return recipe.load()
+            return setup.load()
         except NotApplicable as error:
             if alone:
                 raise
-            return str(error)
+            self.notes.append(str(error))
+            return None
 
-    def _add_game(
-        self,
-        recipe: Setup,
-        game: Game,
-        variants: Mapping[str, tuple[VariantSpec, ...]],
-        bots: Bots,
-        every_game: Sequence[Game],
-    ) -> None:
-        baseline = Arm(
-            game,
-            game.scenario(self.scenario).name,
-            batch_bots(game, bots),
-            self.metrics,
-            timeout=self.timeout,
-        )
-        first = len(self.arms)
-        for name, parts in variants.items():
-            contrast = Contrast(game.name, name, baseline.metric_names)
-            try:
-                for part in parts:
-                    if _foreign(part, game) and not all(_foreign(part, g) for g in every_game):
-                        raise NotApplicable(f'"{_name(part)}" is not a variant of {game.name}.')
-                changed = recipe.plus(parts).load()
-            except NotApplicable as error:
-                self.contrasts.append(replace(contrast, reason=str(error)))
-                continue
-            if len(self.arms) == first:
-                self.arms.append((baseline, recipe))
-            both = [*metric_names([s for s in game.sides if s in changed.sides]), *self.metrics]
-            self.contrasts.append(replace(contrast, metrics=both, arms=(first, len(self.arms))))
-            arm = replace(baseline, game=changed, bots=batch_bots(changed, bots), variant=name)
-            self.arms.append(
-                (replace(arm, firings=Firings.between(game, changed)), recipe.plus(parts))
-            )
+    def _add_variant(self, baseline: Arm, name: str, every_game: Sequence[Game]) -> None:
+        game, parts = baseline.game, self.variants[name]
+        for part in parts:
+            if _foreign(part, game) and not all(_foreign(part, other) for other in every_game):
+                raise NotApplicable(f'"{_name(part)}" is not a variant of {game.name}.')
+        setup = replace(self._setups[baseline.key], scenario=baseline.scenario).plus(parts)
+        changed = setup.load()
+        usage = RuleUsage.between(game, changed)
+        arm = Arm.of(setup, changed, metrics=self.metrics, variant=name, usage=usage)
+        self.arms |= {baseline.key: baseline, arm.key: arm}
+        self._setups[arm.key] = setup
+        shared = [metric for metric in baseline.metric_names if metric in arm.metric_names]
+        self.contrasts.append(Contrast(arm.key, shared, usage is not None and usage.has_rules))
 
-    def check_judges(self, bots: Iterable[BotSpec]) -> None:
-        """The same players on the same seeds would confirm anything."""
-        for bot in bots:
-            if any(
-                set(map(bot_name, arm.bots.values())) == {bot_name(bot)} for arm, _ in self.arms
-            ):
-                raise HexwarError(
-                    f"{bot_name(bot)} plays every side already. Confirm with another bot."
+    def add_repeats(self, draws: int, judges: Sequence[BotSpec]) -> None:
+        """Each game's arms again: with perturbed counters, and with other players."""
+        for game in dict.fromkeys(key.game for key in self.arms):
+            own = [arm for arm in self.arms.values() if arm.game.name == game]
+            variants = [jittered([arm.game for arm in own], n + 1) for n in range(draws)]
+            if variants and not any(variants):
+                self.notes.append(f"{game} has no reconstructed counter values to jitter.")
+            for variant in filter(None, variants):
+                for arm in own:
+                    setup = self._setups[arm.key].plus([variant])
+                    self._repeat(arm, replace(arm, game=setup.load(), setup=setup), variant.name)
+            for bot, arm in product(judges, own):
+                # The same players on the same seeds would confirm anything.
+                if set(arm.bot_names.values()) == {name := bot_name(bot)}:
+                    raise HexwarError(f"{name} plays every side already. Confirm with another bot.")
+                other = Arm.of(replace(self._setups[arm.key], bots=bot), arm.game)
+                self._repeat(
+                    arm, replace(arm, bots=other.bots, setup=other.setup), OTHER_BOT + name
                 )
 
-    def add_repeats(self, draws: int, other_bots: Iterable[BotSpec]) -> None:
-        """Each game's arms again: with perturbed counters, and with other players."""
-        others = list(other_bots)
-        for game in dict.fromkeys(arm.game.name for arm, _ in self.arms):
-            own = {n: pair for n, pair in enumerate(self.arms) if pair[0].game.name == game}
-            variants = [jittered([a.game for a, _ in own.values()], n + 1) for n in range(draws)]
-            if variants and not any(variants):
-                self.remarks.append(f"{game} has no reconstructed counter values to jitter.")
-            for variant in filter(None, variants):
-                recipes = {n: recipe.plus([variant]) for n, (_, recipe) in own.items()}
-                arms = {n: (replace(own[n][0], game=r.load()), r) for n, r in recipes.items()}
-                self._repeat(variant.name, arms)
-            for bot in others:
-                arms = {
-                    n: (replace(a, bots=batch_bots(a.game, bot)), r) for n, (a, r) in own.items()
-                }
-                self._repeat(f"bot {bot_name(bot)}", arms)
+    def _repeat(self, original: Arm, changed: Arm, name: str) -> None:
+        arm = replace(changed, repeat=name)
+        if self.arms.setdefault(arm.key, arm) is not arm:
+            raise HexwarError(f'Two repeats are called "{name}". Each needs a name of its own.')
+        self.contrasts += [replace(c, arm=arm.key) for c in self.contrasts if c.arm == original.key]
 
-    def _repeat(self, name: str, arms: Mapping[int, tuple[Arm, Setup]]) -> None:
-        numbers = {old: len(self.arms) + place for place, old in enumerate(arms)}
-        self.arms += [(replace(arm, repeat=name), recipe) for arm, recipe in arms.values()]
-        self.contrasts += [
-            replace(c, repeat=name, arms=(numbers[c.arms[0]], numbers[c.arms[1]]))
-            for c in self.contrasts
-            if c.arms and c.arms[0] in numbers
-        ]
+    def shared_changes(self) -> list[str]:
+        """The changes that the baselines have too. They are by game, if the games' differ."""
+        found = {
+            k.game: changes(setup) for k, setup in self._setups.items() if k.variant == BASELINE
+        }
+        if len(set(map(tuple, found.values()))) == 1:
+            return next(iter(found.values()))
+        return [f"{game}: {change}" for game, own in found.items() for change in own]

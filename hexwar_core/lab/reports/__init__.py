@@ -1,1 +1,1 @@
-"""What a study's report says, on the terminal and on a page."""
+"""The result of each kind of study, and what its report says on the terminal and on a page."""

@@ -1,22 +1,19 @@
-"""What a tournament's report says, on the terminal and on a page."""
+"""The result of `tournament`, and its report."""
 
-from __future__ import annotations
-
-from collections.abc import Mapping
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Any
 
-from hexwar_core.lab.experiments.sweep import teams_of
-from hexwar_core.lab.reports.studies import _document, _point, _seeds
-from hexwar_core.lab.reports.wording import percent, percents, side_name
+from hexwar_core.lab.reports.figures import point
+from hexwar_core.lab.reports.study import StudyResult
+from hexwar_core.lab.reports.wording import counted, listed, percent, percents, side_name
+from hexwar_core.lab.results import as_json, dataframe
 from hexwar_core.lab.stats.intervals import Estimate
+from hexwar_core.lab.stats.ratings import Pairing, Rating
 from hexwar_core.render import charts
-from hexwar_core.render.report import Block, Document, Figure, Section, Table
+from hexwar_core.render.report import Figure, Section, Table
 
-if TYPE_CHECKING:
-    from hexwar_core.lab.experiments.tournament import Tournament
-
-_SHARE = "win_rate."
 _RATINGS = (
     "A score counts a win as 1 and a draw as 1/2, with every opponent and side weighing the same. "
     "Each interval is a 95% one. A rating is relative to this field of bots."
@@ -24,40 +21,74 @@ _RATINGS = (
 _PAIRS = "The score is the first bot's. These intervals hold together 19 times in 20."
 
 
-def of_tournament(found: Tournament) -> Document:
-    teams = teams_of(found._study.arms[0].game)
-    sides = [f">As {side_name(team)}" for team in teams]
+@dataclass(frozen=True, kw_only=True)
+class Tournament(StudyResult):
+    """The results of `tournament`. A forfeit is a loss, and does not count as `failed`.
 
-    def by_side(scores: Mapping[str, Estimate]) -> list[str]:
-        own = [scores[team] for team in teams]
-        return [f"{percent(each.mean)} ({percents(each.low, each.high)})" for each in own]
+    Attributes:
+        game: The game's name.
+        scenario: The scenario's name.
+        n: How many seeds each pair played, on each side.
+        ratings: A `Rating` for each bot, the best first.
+        pairs: A `Pairing` for each two bots, in the order in which they were given.
+        cpu_seconds: Each bot's CPU time for a game. It varies, so no JSON or page holds it.
+    """
 
-    panels = {"Score, %": [_point(_SHARE, r.bot, r.score, r.low, r.high) for r in found.ratings]}
-    for team in teams:
-        panels[f"As {side_name(team)}, %"] = [
-            _point(_SHARE, r.bot, r.by_side[team].mean, r.by_side[team].low, r.by_side[team].high)
-            for r in found.ratings
-        ]
-    rows = [
-        [r.bot, percent(r.score), percents(r.low, r.high), *by_side(r.by_side),
-         found.forfeits.get(r.bot, 0)]
-        for r in found.ratings
-    ]  # fmt: skip
-    ratings: list[Block] = [
-        Figure(partial(charts.intervals, panels, 50), "Each bot against all the others."),
-        Table(["Bot", ">Score", ">Interval", *sides, ">Forfeits"], rows),
-        _RATINGS,
-    ]
-    rows = [
-        [p.bot, p.opponent, f"{p.wins}-{p.draws}-{p.losses}",
-         *(percent(p.by_side[team].mean) for team in teams),
-         percent(p.score), percents(p.low, p.high), p.verdict]
-        for p in found.pairs
-    ]  # fmt: skip
-    headings = ["Bot", "Against", ">Won-drawn-lost", *sides, ">Score", ">Interval", "Verdict"]
-    sections = [
-        Section("Ratings", ratings),
-        Section("Head to head", [Table(headings, rows), _PAIRS]),
-    ]
-    title = f"{found.game}, {found.scenario}: {_seeds(found._study, 'game')} for each seating"
-    return _document(title, found, sections)
+    game: str
+    scenario: str
+    n: int
+    ratings: list[Rating]
+    pairs: list[Pairing]
+    cpu_seconds: dict[str, float] = field(repr=False, compare=False)
+
+    def to_dataframe(self) -> Any:
+        """A pandas table of `ratings`."""
+        return dataframe(as_json(self.ratings))
+
+    def _findings(self) -> Iterator[str]:
+        for pair in self.pairs:
+            both = listed([pair.bot, pair.opponent])
+            if pair.score is None or pair.low is None or pair.high is None:
+                yield f"{both} cannot be judged: no seed's games all reached an end."
+                continue
+            bot, other, score, low, high = pair.bot, pair.opponent, pair.score, pair.low, pair.high
+            if score < 0.5:
+                bot, other, score, low, high = other, bot, 1 - score, 1 - high, 1 - low
+            claim = f"{both} cannot be told apart: {bot}"
+            if pair.verdict != "unclear":
+                claim = f"{bot} is stronger than {other}: it"
+            yield (
+                f"{claim} scores {percent(score)} ({percents(low, high)}) over "
+                f"{counted(pair.n, 'seed')}, with sides swapped."
+            )
+
+    def _title(self) -> str:
+        return f"{self.game}, {self.scenario}: {self._seeds('game')} for each seating"
+
+    def _sections(self) -> Iterator[Section]:
+        teams = {team: f"As {side_name(team)}" for team in self._study.samples[0].team_names}
+        sides = [f">{heading}" for heading in teams.values()]
+        panels = {"Score, %": [point(r.bot, r.score, r) for r in self.ratings]} | {
+            f"{heading}, %": [point(r.bot, r.by_side[t].mean, r.by_side[t]) for r in self.ratings]
+            for t, heading in teams.items()
+        }
+        chart = Figure(partial(charts.intervals, panels, 50), "Each bot against all the others.")
+        rows = [
+            [r.bot, percent(r.score), percents(r.low, r.high),
+             *(_with_interval(r.by_side[team]) for team in teams), self.forfeits.get(r.bot, 0)]
+            for r in self.ratings
+        ]  # fmt: skip
+        table = Table(["Bot", ">Score", ">Interval", *sides, ">Forfeits"], rows)
+        yield Section("Ratings", [chart, table, _RATINGS])
+        rows = [
+            [p.bot, p.opponent, f"{p.wins}-{p.draws}-{p.losses}",
+             *(percent(p.by_side[team].mean) for team in teams),
+             percent(p.score), percents(p.low, p.high), p.verdict]
+            for p in self.pairs
+        ]  # fmt: skip
+        headings = ["Bot", "Against", ">Won-drawn-lost", *sides, ">Score", ">Interval", "Verdict"]
+        yield Section("Head to head", [Table(headings, rows), _PAIRS])
+
+
+def _with_interval(score: Estimate) -> str:
+    return f"{percent(score.mean)} ({percents(score.low, score.high)})"

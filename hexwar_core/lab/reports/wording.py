@@ -1,16 +1,11 @@
 """Figures and findings as a person would say them."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
-from hexwar_core.lab.metrics import is_share
-
-_PHRASES = {
-    "draw_rate": "the share of draws",
-    "margin": "the margin in points",
-    "turns": "the number of turns",
-    "combats": "the number of combats",
-    "attack_success": "the share of attacks that succeed",
-}
+from hexwar_core.lab.metrics import is_share, standard
+from hexwar_core.match.setup import Setup, setting_text
+from hexwar_core.plugin.variants import Variant
 
 
 def side_name(side: str) -> str:
@@ -18,9 +13,22 @@ def side_name(side: str) -> str:
 
 
 def phrase(metric: str) -> str:
-    kind, _, side = metric.partition(".")
-    by_side = {"win_rate": "the {} win rate", "losses": "the share of {} strength lost"}
-    return by_side[kind].format(side_name(side)) if side else _PHRASES.get(metric, metric)
+    found = standard(metric)
+    return found.phrase.format(side=side_name(metric.partition(".")[2])) if found else metric
+
+
+def label(settings: Mapping[str, object]) -> str:
+    return ", ".join(f"{name}={setting_text(value)}" for name, value in settings.items())
+
+
+def changes(setup: Setup) -> list[str]:
+    """Each way in which a setup differs from the standard game. No folder above a file is named."""
+    variants = [v.name if isinstance(v, Variant) else str(v) for v in setup.variants]
+    return [
+        *(name if "=" in name else Path(name).name for name in variants),
+        *(label({name: value}) for name, value in setup.options.items()),
+        *([f"data from {setup.data.resolve().name}"] if setup.data else []),
+    ]
 
 
 def figure(metric: str, value: float | None) -> str:

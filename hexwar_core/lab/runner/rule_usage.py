@@ -14,15 +14,19 @@ from hexwar_core.plugin.patches import InsertPhase, full_name, patch_rules
 
 
 @dataclass(frozen=True)
-class Firings:
+class RuleUsage:
     """The rules that a variant patches, the options that it sets and the phases that it adds."""
 
     rules: tuple[str, ...]
     options: tuple[str, ...]
     phases: tuple[str, ...]
 
+    @property
+    def has_rules(self) -> bool:
+        return bool(self.rules or self.phases)
+
     @classmethod
-    def between(cls, baseline: Game, variant: Game) -> Firings | None:
+    def between(cls, baseline: Game, variant: Game) -> RuleUsage | None:
         """`None` if nothing can be counted, as when only data differs."""
         shared = {each.name for each in baseline.variants}
         patches = [(v.name, p) for v in variant.variants if v.name not in shared for p in v.patches]
@@ -58,19 +62,19 @@ class Firings:
         assert isinstance(ruleset, Game)
         changed = [info.function for info in ruleset._ledger if full_name(info) in self.rules]
         game._rules = {**game._rules, **{rule: counted(game._rules[rule]) for rule in changed}}
-        game.options = _watched(game.options, self.options, note)
+        game.options = _counting(game.options, self.options, note)
         return total
 
 
-class _Watched:
-    """Stands in for a group of options, and tells of each reading of some of them."""
+class _CountingOptions:
+    """Stands in for a group of options, and calls `note` whenever one of `names` is read."""
 
     def __init__(self, group: Any, names: Collection[str], note: Callable[[], None]) -> None:
         self._group, self._names, self._note = group, names, note
         for name, value in group:
             if name not in names:
                 inner = [n.removeprefix(f"{name}.") for n in names if n.startswith(f"{name}.")]
-                setattr(self, name, _watched(value, inner, note))
+                setattr(self, name, _counting(value, inner, note))
 
     def __getattr__(self, name: str) -> Any:
         if name in self._names:
@@ -84,5 +88,5 @@ class _Watched:
         return hash(self._group)
 
 
-def _watched(group: Any, names: Collection[str], note: Callable[[], None]) -> Any:
-    return _Watched(group, names, note) if names and hasattr(group, "model_dump") else group
+def _counting(group: Any, names: Collection[str], note: Callable[[], None]) -> Any:
+    return _CountingOptions(group, names, note) if names and hasattr(group, "model_dump") else group

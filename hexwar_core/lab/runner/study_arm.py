@@ -1,14 +1,11 @@
-"""An arm of a study: one set-up, what identifies it, and how one game of it is played."""
+"""An arm of a study: one setup, what identifies it, and how one game of it is played."""
 
 from __future__ import annotations
 
-import inspect
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from hashlib import blake2b
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,10 +13,8 @@ from time import process_time
 from typing import Any, NamedTuple, TypeAlias
 
 from hexwar_core.bots.base import Bot
-from hexwar_core.bots.external.program import is_program, program_files
 from hexwar_core.bots.forfeits import TIMEOUT, check_timeout
-from hexwar_core.bots.lookup import EVERY_SIDE, Bots, BotSpec, assign, bot_name, named_bots, seat
-from hexwar_core.bots.search import SearchBot, nodes_in
+from hexwar_core.bots.lookup import EVERY_SIDE, Bots, BotSpec, assign, bot_name, seat
 from hexwar_core.bots.seats import unseat
 from hexwar_core.bots.timing import Timed
 from hexwar_core.engine import events
@@ -37,15 +32,18 @@ from hexwar_core.lab.metrics import (
     metric_function,
     metric_names,
 )
-from hexwar_core.lab.runner.rule_usage import Firings
+from hexwar_core.lab.runner.arm_code import code_digests, user_data_digest
+from hexwar_core.lab.runner.rule_usage import RuleUsage
+from hexwar_core.lab.stats.samples import BASELINE, ArmKey, Row, Sample
 from hexwar_core.match.play import Match, run
+from hexwar_core.match.setup import Setup
+from hexwar_core.plugin.code_digest import code_files as code_files
+from hexwar_core.plugin.code_digest import core_digest
 from hexwar_core.plugin.game import Game
 
-Row: TypeAlias = dict[str, Any]
 Task: TypeAlias = tuple[int, int]
 """An arm's number and a seed."""
 
-BASELINE = "baseline"
 COMBAT_COLUMNS = ("turn", "phase", "side", "hex", "place", "success")
 
 _LONGEST_RECORD = 20_000
@@ -71,9 +69,10 @@ class Arm:
     Attributes:
         variant: What sets it apart from the other arms of its game.
         repeat: What was changed to test a finding; empty for the study proper.
-        firings: Counts the uses of what the variant changed.
+        usage: Counts the uses of what the variant changed.
         timeout: The seconds that a bot may take over a decision, if not the default.
         entrants: In a tournament, the name under which each side's bot plays.
+        setup: The same game as the user named it, for commands. It is not sent to workers.
     """
 
     game: Game
@@ -82,16 +81,24 @@ class Arm:
     metrics: Mapping[str, MetricSpec] = field(default_factory=dict)
     variant: str = BASELINE
     repeat: str = ""
-    firings: Firings | None = None
+    usage: RuleUsage | None = None
     timeout: float | None = None
     entrants: Mapping[str, str] | None = None
+    setup: Setup | None = None
+
+    @classmethod
+    def of(cls, setup: Setup, game: Game, **fields: Any) -> Arm:
+        """The arm that plays a setup, whose game is loaded already."""
+        scenario, bots = game.scenario(setup.scenario).name, _batch_bots(game, setup.bots)
+        setup = replace(setup, scenario=scenario, bots=bots)
+        return cls(game, scenario, bots, timeout=setup.bot_timeout, setup=setup, **fields)
 
     def __post_init__(self) -> None:
         check_timeout(self.timeout)
 
     @property
-    def key(self) -> tuple[str, str, str]:
-        return self.game.name, self.variant, self.repeat
+    def key(self) -> ArmKey:
+        return ArmKey(self.game.name, self.variant, self.repeat)
 
     @property
     def metric_names(self) -> list[str]:
@@ -101,52 +108,45 @@ class Arm:
     def bot_names(self) -> dict[str, str]:
         return dict(self.entrants or {side: bot_name(spec) for side, spec in self.bots.items()})
 
+    @property
+    def versions(self) -> dict[str, str]:
+        return {"hexwar": version("hexwar"), self.game.name: self.game._version or ""}
+
+    def empty_sample(self) -> Sample:
+        teams = {side: self.game.team(side)[0] for side in self.game.sides}
+        return Sample(self.key, teams, self.bot_names, self.metric_names)
+
     def identity(self) -> dict[str, Any]:
         """All that decides its results but the seed. It holds no path."""
-        game = self.game
-        bots = {side: self._bot_code(spec) for side, spec in self.bots.items()}
+        game, digests = self.game, code_digests(self.game, self.bots, self.metrics)
+        dependencies = {name: each.dependencies for name, each in digests.items()}
         return {
-            "game": game.name,
-            "variant": self.variant,
-            "repeat": self.repeat,
-            "versions": {"hexwar": version("hexwar"), game.name: game._version or ""},
+            **self.key._asdict(),
+            "versions": self.versions,
             "scenario": self.scenario,
             "fingerprint": game.fingerprint,
             "options": game.settings,
             "variants": [variant.name for variant in game.variants],
             "bots": self.bot_names,
             "metrics": list(self.metrics),
-            "code": {
-                "game": _digest(_game_files(game)),
-                **{f"variant {v.name}": _code_of(v.patches) for v in game.variants if v.patches},
-                **{f"bot {side}": code for side, code in bots.items()},
-                **{f"metric {name}": _code_of([f]) for name, f in self._functions.items()},
-            },
+            "code": {name: each.files for name, each in digests.items()},
+            "dependencies": {"hexwar": core_digest(), **dependencies},
+            "user_data": user_data_digest(game),
+            "bot_timeout": self.timeout or TIMEOUT,
         }
-
-    def _bot_code(self, spec: BotSpec) -> str:
-        if not isinstance(spec, str):
-            return _code_of([spec])
-        if is_program(spec):
-            return _digest(program_files(spec))
-        if spec in named_bots(self.game):
-            return _code_of([named_bots(self.game)[spec]])
-        if nodes_in(spec) is not None:
-            return _code_of([SearchBot])
-        return _digest([Path(spec.rpartition(":")[0])])
 
     @cached_property
     def _functions(self) -> dict[str, Metric]:
         return {name: metric_function(spec) for name, spec in self.metrics.items()}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_functions"}
+        return {k: v for k, v in vars(self).items() if k not in ("_functions", "setup")}
 
     def play(self, seed: int) -> Played:
         """The same game as `hexwar play --seed` gives."""
         game, scenario = self.game, self.game.scenario(self.scenario)
         runner = Runner(game, scenario, game._blank(scenario, scenario.first_turn)._position, seed)
-        count = None if self.firings is None else self.firings.attach(runner.game)
+        count = None if self.usage is None else self.usage.attach(runner.game)
         state, taken, players = None, list[Action | str](), dict[str, Bot]()
         try:
             state = State._launch(runner, None if self.metrics else frozenset(COUNTED_EVENTS))
@@ -209,8 +209,8 @@ class Arms:
         return self.arms[task[0]].play(task[1])
 
 
-def batch_bots(game: Game, bots: Bots) -> dict[str, BotSpec]:
-    """A side that is named but not at this table is passed over, since an option can add one."""
+def _batch_bots(game: Game, bots: Bots) -> dict[str, BotSpec]:
+    """A side that this game lacks is ignored, since another arm of the study may have it."""
     if isinstance(bots, Mapping):
         bots = {side: spec for side, spec in bots.items() if side in (*game.sides, EVERY_SIDE)}
     specs = assign(game, bots)
@@ -236,40 +236,6 @@ def _combats(state: State) -> list[tuple[Any, ...]]:
             hex, success = facts["hex"], int(bool(facts["success"]))
             found.append((turn, phase, facts["side"], str(hex), getattr(hex, "name", ""), success))
     return found
-
-
-def _game_files(game: Game) -> list[Path]:
-    source = game._recipe[1][1]
-    path = source if isinstance(source, Path) else Path(sys.modules[source].__file__ or "")
-    path = path.parent if path.name == "__init__.py" else path
-    return code_files(path)
-
-
-def code_files(path: Path) -> list[Path]:
-    """A file, or the Python files of a package."""
-    if not path.is_dir():
-        return [path]
-    inner = [folder for folder in sorted(path.iterdir()) if (folder / "__init__.py").is_file()]
-    return [*sorted(path.glob("*.py")), *(file for sub in inner for file in code_files(sub))]
-
-
-def _code_of(things: Iterable[object]) -> str:
-    """A digest of the files that define these functions, classes, objects or phases."""
-    files = set()
-    for thing in things:
-        if phase := getattr(thing, "phase", None):
-            files.add(_code_of(getattr(phase, "children", ())))
-        named = thing if inspect.isclass(thing) or inspect.isfunction(thing) else type(thing)
-        module = getattr(named, "__module__", "")
-        # The core is known by its version, and a script may change without changing its bot.
-        if module.partition(".")[0] not in ("hexwar_core", "__main__", "__mp_main__"):
-            files.add(_digest([Path(getattr(sys.modules.get(module), "__file__", None) or "")]))
-    return " ".join(sorted(filter(None, files)))
-
-
-def _digest(files: Iterable[Path]) -> str:
-    texts = [file.read_bytes().replace(b"\r\n", b"\n") for file in files if file.is_file()]
-    return blake2b(b"\0".join(texts), digest_size=8).hexdigest() if texts else ""
 
 
 def first_difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[str, Any, Any] | None:

@@ -1,217 +1,178 @@
-"""A study's folder. `docs/lab.md` describes the format."""
-
-from __future__ import annotations
+"""A study's folder, whose format `docs/lab.md` describes."""
 
 import csv
-import json
-import sys
 from collections.abc import Container, Iterable, Iterator, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from io import StringIO
 from pathlib import Path
-from typing import IO, Any, Literal
+from typing import IO
 from zlib import crc32
 
-from pydantic import BaseModel
-
-from hexwar_core.data.limits import parse_json
-from hexwar_core.data.text import decode, read_bytes, refuse_newer, validate
 from hexwar_core.errors import DataError
+from hexwar_core.files.locks import write_lock
 from hexwar_core.files.saving import readable, replace_files, writing
-from hexwar_core.lab.runner.study_arm import (
-    COMBAT_COLUMNS,
-    Arm,
-    Played,
-    Row,
-    Task,
-    first_difference,
-)
-from hexwar_core.lab.runner.upgrades import upgraded
+from hexwar_core.lab.runner import manifest
+from hexwar_core.lab.runner.study_arm import COMBAT_COLUMNS, Arm, Played, Task
+from hexwar_core.lab.stats.samples import Row
 
-FORMAT, VERSION = "hexwar-study", 1
-MANIFEST, GAMES, COMBATS, FAILURES = "manifest.json", "games.csv", "combats.csv", "failures"
-TIMES = "times.csv"
-STUDY_FILES = (MANIFEST, GAMES, COMBATS, FAILURES, TIMES)
+MANIFEST, GAMES, COMBATS, TIMES = "manifest.json", "games.csv", "combats.csv", "times.csv"
+FAILURES = "failures"
 
 _KEY = ("game", "variant", "repeat", "seed")
 _TEXT = ("winner", "level", "digest", "error")
-_LOCK = ".lock"
+_ENCODING = "utf-8-sig"
+"""Without a byte-order mark, Excel would read a sheet in the system's code page."""
 
 
-class _Seeds(BaseModel):
-    first: int
-    count: int
+class StudyFolder:
+    """The stored games of a study. Nothing is written, or locked, outside `appending`.
 
-
-class _Manifest(BaseModel):
-    format: Literal["hexwar-study"]
-    version: int
-    seeds: _Seeds
-    arms: list[dict[str, Any]]
-    inherited: int = 0
-
-
-def cell(value: object) -> str:
-    """Text that a spreadsheet would run as a formula is marked as text by an apostrophe."""
-    if not isinstance(value, str):
-        return "" if value is None else repr(value)
-    text = " ".join(readable(value).split())
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "'")) else text
-
-
-def _lines(rows: Iterable[Sequence[str]]) -> str:
-    text = StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()
-
-
-def _check(cells: Sequence[str]) -> str:
-    return f"x{crc32(chr(31).join(cells).encode()):08x}"
-
-
-def _number(text: str) -> float | None:
-    return None if not text else int(text) if text.lstrip("-").isdecimal() else float(text)
-
-
-def replace_file(path: Path, parts: Iterable[str]) -> None:
-    replace_files({path: map(str.encode, parts)})
-
-
-class Store:
-    """An open study. A game counts as played once its row is whole in `games.csv`.
+    A game counts as played once its row is whole in `games.csv`.
 
     Attributes:
-        rows: The games that the folder held when it was opened.
+        rows: The games that the folder held when it was last read.
         seconds: For those of a tournament, the CPU time of each side's bot.
-        outdated: The arms whose games another release of hexwar or of their game played.
+        warning: Empty unless another release of hexwar or of the game played them.
     """
 
-    def __init__(self, folder: Path, arms: Sequence[Arm], seed: int) -> None:
-        self.folder, self._arms = folder, arms
-        self.outdated: list[int] = []
-        self._keys = [[cell(part) for part in arm.key] for arm in arms]
-        self._numbers = {tuple(key): number for number, key in enumerate(self._keys)}
+    def __init__(self, path: Path, arms: Sequence[Arm], seed: int) -> None:
+        self.path, self._arms = path, arms
+        self._today = self._manifest = manifest.manifest_of(arms, seed)
         metrics = dict.fromkeys(name for arm in arms for name in arm.metric_names)
         self._columns = ["winner", "level", *metrics, "fired", "digest", "error"]
         self._headings = {
-            GAMES: [*_KEY, *map(cell, self._columns), "check"],
+            GAMES: [*_KEY, *map(_cell, self._columns), "check"],
             COMBATS: [*_KEY, *COMBAT_COLUMNS],
         }
-        if arms and arms[0].entrants:
+        if arms[0].entrants:
             self._headings[TIMES] = [*_KEY, *(f"cpu_seconds.{side}" for side in arms[0].bots)]
-        identities = _plain(json.loads(json.dumps([arm.identity() for arm in arms])))
-        self._manifest = _Manifest(
-            format="hexwar-study",
-            version=VERSION,
-            seeds=_Seeds(first=seed, count=0),
-            arms=identities,
-        )
-        with writing(folder), ExitStack() as stack:
-            self._refuse_strange_folder()
-            folder.mkdir(parents=True, exist_ok=True)
-            self._lock(stack.enter_context((folder / _LOCK).open("a")))
-            self._agree()
-            self.rows = self._read_games()
-            self._drop_unfinished_combats()
-            self.seconds = self._read_times() if TIMES in self._headings else {}
-            self._files = {
-                name: stack.enter_context((folder / name).open("a", encoding="utf-8", newline=""))
-                for name in self._headings
-            }
-            self._open = stack.pop_all()
+        self._files: dict[str, IO[str]] = {}
+        self._load()
 
-    def _refuse_strange_folder(self) -> None:
-        folder = self.folder
-        if folder.is_file():
-            raise DataError(f"{folder} is a file. A study needs a folder.")
-        if not (folder / MANIFEST).exists():
-            for name in (*self._headings, FAILURES):
-                if (folder / name).exists():
-                    raise DataError(f"{folder} holds {name} but no {MANIFEST}. Use a new folder.")
+    def _load(self) -> None:
+        if self.path.is_file():
+            raise DataError(f"{self.path} is a file. A study needs a folder.")
+        if (self.path / MANIFEST).exists():
+            self._manifest = manifest.read_manifest(self.path / MANIFEST)
+            manifest.refuse_other_study(self.path, self._manifest, self._today, self._arms)
+        elif found := [name for name in (*self._headings, FAILURES) if (self.path / name).exists()]:
+            raise DataError(f"{self.path} holds {found[0]} but no {MANIFEST}. Use a new folder.")
+        old, new = self._manifest, self._today
+        self._release = manifest.release_change(old, new)
+        self.warning = self._release and manifest.release_warning(old, new, self._arms)
+        self._keys = [tuple(map(_cell, (arm.game, arm.variant, arm.repeat))) for arm in old.arms]
+        self._numbers = {key: number for number, key in enumerate(self._keys)}
+        self.rows = self._read_games()
+        self.seconds = self._read_times() if TIMES in self._headings else {}
 
-    def _lock(self, file: IO[str]) -> None:
-        """The system drops the lock when this process ends, however it ends."""
-        try:
-            if sys.platform == "win32":
-                import msvcrt
-
-                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise DataError(f"Another run is writing to {self.folder}.") from None
-
-    def _agree(self) -> None:
-        path, new = self.folder / MANIFEST, self._manifest
-        if not path.exists():
-            return self._save_manifest()
-        try:
-            data = parse_json(path, decode(read_bytes(path)))
-        except ValueError as error:
-            raise DataError(f"{path} is not valid JSON: {error}.") from None
-        if not isinstance(data, dict) or data.get("format") != FORMAT:
-            raise DataError(f"{path} is not the manifest of a study. Use a new folder.")
-        refuse_newer(path, "the manifest of a study", data.get("version"), VERSION)
-        if data.get("version") != VERSION:
+    def refuse_other_release(self) -> None:
+        """Only the code that began a study may add to it."""
+        if self._release:
+            first, whole = self._manifest.seeds.first, 0
+            while all((arm, first + whole) in self.rows for arm in range(len(self._arms))):
+                whole += 1
             raise DataError(
-                f"{path} has format version {data.get('version')}, and this hexwar reads {VERSION}."
+                f"{self.path} cannot be extended: it was played by {self._release}. "
+                + (f"For its report, give -n {whole}. " if whole else "")
+                + "For more games, use a new folder."
             )
-        old = validate(_Manifest, data, str(path))
-        if found := first_difference(_outline(old), _outline(new)) or next(
-            filter(None, map(_users_change, old.arms, new.arms, self._arms)), None
-        ):
-            name, was, now = found
-            raise DataError(
-                f"{self.folder} holds a study with a different set-up: it has {name} "
-                f"{json.dumps(was)}, and this run has {json.dumps(now)}. Use a new folder."
-            )
-        new.seeds.count, new.inherited = old.seeds.count, old.inherited
-        self.outdated = [n for n, arm in enumerate(old.arms) if arm != new.arms[n]]
-        return None
 
-    @property
-    def inherited(self) -> int:
-        """How many of another release's games were taken for today's without being played again."""
-        return self._manifest.inherited
+    @contextmanager
+    def appending(self) -> Iterator[None]:
+        """Become the folder's one writer, so that `plan` and `add` may be called."""
+        with writing(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+        with write_lock(self.path), ExitStack() as files:
+            self._load()  # another run may have added games meanwhile
+            self.refuse_other_release()
+            self.plan(0)
+            for name in self._headings:
+                self._mend(name)
+                with writing(self.path / name):
+                    self._files[name] = (self.path / name).open("a", encoding="utf-8", newline="")
+                files.callback(self._close, name)
+            yield
 
-    def adopt(self, checked: int) -> None:
-        """Take the outdated arms' games for today's, of which some were played again."""
-        self._manifest.inherited = sum(arm in self.outdated for arm, _ in self.rows) - checked
-        self.outdated = []
-        with writing(self.folder):
-            self._save_manifest()
-
-    def _save_manifest(self) -> None:
-        text = self._manifest.model_dump_json(indent=2, exclude_defaults=True)
-        replace_file(self.folder / MANIFEST, [text, "\n"])
+    def _close(self, name: str) -> None:
+        with writing(self.path / name):
+            self._files.pop(name).close()
 
     def plan(self, count: int) -> None:
-        """Note that the study is to reach this many seeds."""
-        if count > self._manifest.seeds.count and not self.outdated:
-            self._manifest.seeds.count = count
-            with writing(self.folder):
-                self._save_manifest()
+        """Note in the manifest that the study is to reach this many seeds."""
+        seeds = self._manifest.seeds
+        seeds.count = max(seeds.count, count)
+        text = self._manifest.model_dump_json(indent=2) + "\n"
+        replace_files({self.path / MANIFEST: [text.encode()]})
 
-    def _read(self, name: str) -> Iterator[tuple[int, list[str], bool]]:
-        """Each row with its number, and whether its line was ended."""
-        path = self.folder / name
-        with path.open(encoding="utf-8-sig", errors="replace") as file:
-            for number, line in enumerate(file, 1):
-                try:
-                    cells = next(csv.reader([line]), [])
-                except csv.Error:
-                    raise self._changed(name, number) from None
-                if number == 1 and cells != self._headings[name]:
-                    raise self._changed(name, number)
-                if number > 1 and any(cells):
-                    yield number, cells, line.endswith("\n")
+    def add(self, task: Task, played: Played) -> None:
+        key = [*self._keys[task[0]], str(task[1])]
+        cells = [*key, *(_cell(played.row.get(name)) for name in self._columns)]
+        texts = {
+            COMBATS: _lines([*key, *map(_cell, combat)] for combat in played.combats),
+            GAMES: _lines([[*cells, _checksum(cells)]]),
+        }
+        if played.seconds is not None:
+            texts[TIMES] = _lines([[*key, *(f"{time:.6f}" for time in played.seconds.values())]])
+        for name, text in texts.items():
+            with writing(self.path / name):
+                self._files[name].write(text)
+                self._files[name].flush()
+
+    def combats(self, seeds: Container[int]) -> Iterator[tuple[int, str]]:
+        """The arm and the hex of each combat in the stored games on these seeds."""
+        for task, cells in self._read(COMBATS):
+            if task in self.rows and task[1] in seeds:
+                yield task[0], cells["hex"].removeprefix("'")
+
+    def _read_games(self) -> dict[Task, Row]:
+        rows: dict[Task, Row] = {}
+        for task, cells in self._read(GAMES):
+            rows.setdefault(task, _row(self._arms[task[0]], task[1], cells))
+        return rows
+
+    def _read_times(self) -> dict[Task, dict[str, float]]:
+        found = {}
+        for task, cells in self._read(TIMES):
+            with suppress(KeyError, ValueError):
+                sides = self._arms[task[0]].bots
+                found[task] = {side: float(cells[f"cpu_seconds.{side}"]) for side in sides}
+        return found
+
+    def _lines_of(self, name: str) -> Iterator[tuple[list[str], bool]]:
+        """The cells of each line of a sheet, and whether the line was ended."""
+        try:
+            with (self.path / name).open(encoding=_ENCODING, errors="replace") as file:
+                for line in file:
+                    yield next(csv.reader([line]), []), line.endswith("\n")
+        except FileNotFoundError:
+            return
+        except (OSError, csv.Error) as error:
+            raise DataError(f"Cannot read {self.path / name}: {error}.") from None
+
+    def _read(self, name: str) -> Iterator[tuple[Task, dict[str, str]]]:
+        """A sheet's rows, without a last line that a crash cut short.
+
+        No result depends on `times.csv`, so whatever is spoilt in that is passed over.
+        """
+        lines = self._lines_of(name)
+        headings, _ = next(lines, (self._headings[name], True))
+        # Another release may have had other standard metrics.
+        may_differ = name == TIMES or (
+            name == GAMES and self._release and set(_TEXT) < set(headings)
+        )
+        if headings != self._headings[name] and not may_differ:
+            raise self._changed(name, 1)
+        for number, (cells, ended) in enumerate(lines, 2):
+            task = self._task(cells) if len(cells) == len(headings) else None
+            if task and (name != GAMES or cells[-1] == _checksum(cells[:-1])):
+                yield task, dict(zip(headings, cells, strict=True))
+            elif ended and any(cells) and name != TIMES:
+                raise self._changed(name, number)
 
     def _changed(self, name: str, number: int) -> DataError:
         return DataError(
-            f"{self.folder / name}, row {number}: it is not as hexwar wrote it, perhaps because a "
-            "spreadsheet saved it. Delete the row or the file to play those games again."
+            f"{self.path / name}, row {number}: it is not as hexwar wrote it, perhaps because a "
+            "spreadsheet saved it. Delete the row or the file to go on without it."
         )
 
     def _task(self, cells: Sequence[str]) -> Task | None:
@@ -219,100 +180,44 @@ class Store:
         whole = len(cells) > 3 and cells[3].removeprefix("-").isdecimal()
         return (number, int(cells[3])) if number is not None and whole else None
 
-    def _read_games(self) -> dict[Task, Row]:
-        rows: dict[Task, Row] = {}
-
-        def sound() -> Iterator[str]:
-            yield _lines([self._headings[GAMES]])
-            # Without the combats the games must be played again, or the two files would disagree.
-            both = all((self.folder / name).exists() for name in (GAMES, COMBATS))
-            for number, cells, ended in self._read(GAMES) if both else ():
-                task = self._task(cells)
-                if task is None or cells[-1] != _check(cells[:-1]):
-                    if ended:
-                        raise self._changed(GAMES, number)
-                elif task not in rows:
-                    rows[task] = self._row(task, cells)
-                    yield _lines([cells])
-
-        replace_file(self.folder / GAMES, sound())
-        return rows
-
-    def _row(self, task: Task, cells: Sequence[str]) -> Row:
-        arm, texts = self._arms[task[0]], dict(zip(self._columns, cells[4:-1], strict=True))
-        words = {name: texts[name].removeprefix("'") for name in _TEXT}
-        if words["error"]:
-            return {"seed": task[1], "error": words["error"]}
-        names = [*arm.metric_names, *(["fired"] if arm.firings else [])]
-        ending = {"seed": task[1], "winner": words["winner"] or None, "level": words["level"]}
-        return ending | {"digest": words["digest"]} | {n: _number(texts[n]) for n in names}
-
-    def _drop_unfinished_combats(self) -> None:
-        def sound() -> Iterator[str]:
-            yield _lines([self._headings[COMBATS]])
-            for number, cells, ended in self._read(COMBATS) if self.rows else ():
-                task, whole = self._task(cells), len(cells) == len(self._headings[COMBATS])
-                if ended and not (task and whole):
-                    raise self._changed(COMBATS, number)
-                if task in self.rows and whole:
-                    yield _lines([cells])
-
-        replace_file(self.folder / COMBATS, sound())
-
-    def _read_times(self) -> dict[Task, dict[str, float]]:
-        """No result depends on these, so a row that is missing or spoilt is passed over."""
-        found, kept = {}, [self._headings[TIMES]]
-        with suppress(DataError, FileNotFoundError):
-            for _, cells, ended in self._read(TIMES):
-                with suppress(ValueError):
-                    if ended and (task := self._task(cells)) is not None and task in self.rows:
-                        sides = self._arms[task[0]].bots
-                        found[task] = dict(zip(sides, map(float, cells[4:]), strict=True))
-                        kept.append(cells)
-        replace_file(self.folder / TIMES, [_lines(kept)])
-        return found
-
-    def combats(self, seeds: Container[int]) -> Iterator[tuple[int, str]]:
-        """The arm and the hex of each stored combat on these seeds."""
-        place = self._headings[COMBATS].index("hex")
-        for _, cells, _ in self._read(COMBATS):
-            if (task := self._task(cells)) and task[1] in seeds:
-                yield task[0], cells[place].removeprefix("'")
-
-    def add(self, task: Task, played: Played) -> None:
-        key = [*self._keys[task[0]], str(task[1])]
-        cells = [*key, *(cell(played.row.get(name)) for name in self._columns)]
-        texts = {
-            COMBATS: _lines([*key, *map(cell, combat)] for combat in played.combats),
-            GAMES: _lines([[*cells, _check(cells)]]),
-        }
-        if played.seconds is not None:
-            texts[TIMES] = _lines([[*key, *(f"{time:.6f}" for time in played.seconds.values())]])
-        with writing(self.folder):
-            for name, text in texts.items():
-                self._files[name].write(text)
-                self._files[name].flush()
-
-    def close(self) -> None:
-        with writing(self.folder):
-            self._open.close()
+    def _mend(self, name: str) -> None:
+        """Make a sheet fit to append to: whole lines, all about games that were finished."""
+        lines = enumerate(self._lines_of(name))
+        sound = [
+            ended and (n == 0 or self._task(cells) in self.rows) for n, (cells, ended) in lines
+        ]
+        if not (sound and all(sound)):
+            kept = [cells.values() for task, cells in self._read(name) if task in self.rows]
+            text = _lines([self._headings[name], *kept])
+            replace_files({self.path / name: [text.encode(_ENCODING)]})
 
 
-def _users_change(
-    old: dict[str, Any], new: dict[str, Any], arm: Arm
-) -> tuple[str, Any, Any] | None:
-    return first_difference(upgraded(old, new, arm), new)
+def _row(arm: Arm, seed: int, texts: dict[str, str]) -> Row:
+    winner, level, digest, error = (texts.get(name, "").removeprefix("'") for name in _TEXT)
+    if error:
+        return {"seed": seed, "error": error}
+    names = [*arm.metric_names, *(["fired"] if arm.usage else [])]
+    numbers = {name: _number(texts.get(_cell(name), "")) for name in names}
+    return {"seed": seed, "winner": winner or None, "level": level, "digest": digest, **numbers}
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {readable(key): _plain(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return list(map(_plain, value))
-    return readable(value) if isinstance(value, str) else value
+def _cell(value: object) -> str:
+    """Text that a spreadsheet would run as a formula is marked as text by an apostrophe."""
+    if not isinstance(value, str):
+        return "" if value is None else repr(value)
+    text = " ".join(readable(value).split())
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "'")) else text
 
 
-def _outline(manifest: _Manifest) -> dict[str, Any]:
-    parts = ("game", "variant", "repeat")
-    names = {f"{p}s": list(dict.fromkeys(str(arm.get(p)) for arm in manifest.arms)) for p in parts}
-    return {"the first seed": manifest.seeds.first, **names, "arms": len(manifest.arms)}
+def _lines(rows: Iterable[Iterable[str]]) -> str:
+    text = StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def _checksum(cells: Sequence[str]) -> str:
+    return f"x{crc32(chr(31).join(cells).encode()):08x}"
+
+
+def _number(text: str) -> float | None:
+    return None if not text else int(text) if text.lstrip("-").isdecimal() else float(text)

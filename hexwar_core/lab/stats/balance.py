@@ -1,16 +1,34 @@
-"""Which setting, or which handicap in points, gives the sides equal chances."""
-
-from __future__ import annotations
+"""Which setting of a sweep gives the sides equal chances."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from dataclasses import dataclass, field
+from itertools import pairwise, product
 from typing import Any, Literal
 
-from hexwar_core.lab.reports.wording import listed, side_name
-from hexwar_core.lab.runner.study_arm import Row
-from hexwar_core.lab.stats.intervals import Estimate, handicap, verdict
-from hexwar_core.match.setup import setting_text
+from hexwar_core.lab.stats.effects import Settings, axes_of
+from hexwar_core.lab.stats.handicap import fair_handicap
+from hexwar_core.lab.stats.intervals import Estimate, proportion, verdict
+from hexwar_core.lab.stats.samples import Sample
+
+
+@dataclass(frozen=True)
+class Cell:
+    """One combination of settings.
+
+    Attributes:
+        options: The settings.
+        metrics: Each metric, with its own 95% interval.
+        share: The first side's share of the games that had a winner.
+        handicap: The points to give the first side for equal chances; `None` unless these games
+            show that some number of points would do so.
+        levels: How many games ended at each level of victory.
+    """
+
+    options: dict[str, Any]
+    metrics: dict[str, Estimate]
+    share: Estimate
+    handicap: Estimate | None
+    levels: dict[str, int]
 
 
 @dataclass(frozen=True)
@@ -24,6 +42,8 @@ class Crossing:
         values: For `at`, the nearest setting; for `between`, the two on either side.
         estimate: For numbers, where a straight line between two neighbours crosses.
         text: The same in words.
+        near: The share at the nearest setting, and at each other that could be balanced.
+        flips: Each two neighbouring settings that favour different sides.
     """
 
     option: str
@@ -31,58 +51,68 @@ class Crossing:
     verdict: Literal["at", "between", "never crosses", "unclear"]
     values: list[Any]
     estimate: float | None
-    text: str
+    text: str = ""
+    near: dict[Any, Estimate] = field(default_factory=dict, repr=False)
+    flips: list[tuple[Any, Any]] = field(default_factory=list, repr=False)
 
 
-def crossing(
-    option: str, fixed: Mapping[str, Any], shares: Mapping[Any, Estimate], side: str, fair: float
-) -> Crossing:
-    """`shares` holds, for each value in order, `side`'s share of the games that were not drawn."""
+@dataclass(frozen=True)
+class Balance:
+    """Where the sides win equally often, draws aside.
+
+    Attributes:
+        side: The side whose share and handicap are given.
+        nearest: The settings that come nearest; `None` if no game had a winner.
+        crossings: For each option, and each setting of the others, where it balances.
+        handicap: The points to give `side` in the first cell.
+    """
+
+    side: str
+    nearest: dict[str, Any] | None
+    crossings: list[Crossing]
+    handicap: Estimate | None
+
+
+def cell_of(settings: Settings, sample: Sample, alpha: float) -> Cell:
+    rows, side = sample.finished(), sample.first_side
+    winners = [row["winner"] for row in rows if row["winner"] is not None]
+    share = proportion(winners.count(side), len(winners), alpha)
+    handicap = fair_handicap(rows, side) if len(sample.team_names) == 2 else None
+    return Cell(dict(settings), sample.estimates(), share, handicap, sample.levels())
+
+
+def balance_of(cells: Sequence[Cell], side: str, fair: float) -> Balance:
+    """`fair` is the share of the wins that `side` has in a balanced game."""
+    axes, crossings = axes_of([cell.options for cell in cells]), []
+    for name in [name for name, values in axes.items() if len(values) > 1] or list(axes):
+        others = {other: values for other, values in axes.items() if other != name}
+        numbers = all(type(value) in (int, float) for value in axes[name])
+        for values in product(*others.values()):
+            fixed = dict(zip(others, values, strict=True))
+            line = {c.options[name]: c.share for c in cells if fixed.items() <= c.options.items()}
+            line = dict(sorted(line.items())) if numbers else line
+            crossings.append(crossing(name, fixed, line, fair))
+    gaps = {n: abs(c.share.mean - fair) for n, c in enumerate(cells) if c.share.mean is not None}
+    nearest = cells[min(gaps, key=gaps.__getitem__)].options if gaps else None
+    return Balance(side, nearest, crossings, cells[0].handicap)
+
+
+def crossing(option: str, fixed: Settings, shares: Mapping[Any, Estimate], fair: float) -> Crossing:
+    """`shares` holds, for each value in order, a side's share of the games that were not drawn."""
     gaps = {value: share.mean - fair for value, share in shares.items() if share.mean is not None}
-    leans = {value: verdict(shares[value], fair) for value in gaps}
-    level = [value for value in gaps if leans[value] == "unclear"]
+    if not gaps:
+        return Crossing(option, dict(fixed), "unclear", [], None)
+    level = [value for value in gaps if verdict(shares[value], fair) == "unclear"]
     flips = [(a, b) for a, b in pairwise(gaps) if gaps[a] * gaps[b] < 0]
     estimate = None
     if len(flips) == 1 and all(type(value) in (int, float) for value in flips[0]):
         a, b = flips[0]
         estimate = a + (b - a) * gaps[a] / (gaps[a] - gaps[b])
-
-    def found(kind: Any, values: Sequence[Any], text: str) -> Crossing:
-        return Crossing(option, dict(fixed), kind, list(values), estimate, text)
-
-    if not gaps:
-        return found("unclear", [], "unclear: no game had a winner")
     nearest = min(level or gaps, key=lambda value: abs(gaps[value]))
-    share, name = shares[nearest], setting_text(nearest)
-    takes = f"{side_name(side)} takes {share.mean:.1%} of the wins"
-    takes += f" ({share.low:.1%} to {share.high:.1%})"
-    if len(level) == len(gaps):
-        text = f"unclear: no setting is clearly unbalanced; the nearest is {name}, where {takes}"
-        return found("unclear", [nearest], text)
+    kind: Literal["at", "between", "never crosses", "unclear"]
     if level:
-        others = [setting_text(value) for value in level if value != nearest]
-        too = f"; {listed(others)} could be balanced too" if others else ""
-        return found("at", [nearest], f"at {name}, where {takes}{too}")
-    if flips:
-        spans = listed([f"between {setting_text(a)} and {setting_text(b)}" for a, b in flips])
-        near = "" if estimate is None else f" (near {estimate:.3g})"
-        return found("between", flips[0], spans + near)
-    return found("never crosses", [], f"never crosses: even at {name}, {takes}")
-
-
-def thresholds(rows: Sequence[Row], side: str) -> tuple[float, float] | None:
-    """The margins at which the first side loses and wins, if the margin alone decides that."""
-    won = [row["margin"] for row in rows if row["winner"] == side]
-    drawn = [row["margin"] for row in rows if row["winner"] is None]
-    lost = [row["margin"] for row in rows if row["winner"] not in (side, None)]
-    # A threshold that no game showed is taken to mirror the other.
-    wins_at = min(won) if won else -max(lost, default=0)
-    loses_at = max(lost) if lost else -wins_at
-    decides = loses_at < wins_at and all(loses_at < margin < wins_at for margin in drawn)
-    return (loses_at, wins_at) if decides else None
-
-
-def fair_handicap(rows: Sequence[Row], every_row: Sequence[Row], side: str) -> Estimate | None:
-    """The points for the first side that balance these games. All cells help to find the rule."""
-    rule = thresholds(every_row, side) or thresholds(rows, side)
-    return handicap([row["margin"] for row in rows], *rule) if rule and rows else None
+        kind, values = "unclear" if len(level) == len(gaps) else "at", [nearest]
+    else:
+        kind, values = ("between", list(flips[0])) if flips else ("never crosses", [])
+    near = {value: shares[value] for value in (nearest, *level)}
+    return Crossing(option, dict(fixed), kind, values, estimate, near=near, flips=flips)

@@ -3,11 +3,10 @@
 `alpha` is always the chance that the interval misses, counting both tails.
 """
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil, fsum, sqrt
-from statistics import NormalDist, fmean, median_low
+from statistics import NormalDist, fmean
 from typing import Literal, TypeAlias
 
 ALPHA = 0.05
@@ -156,32 +155,3 @@ def plan_looks(precision: float, verdicts: int, most: int | None = None) -> list
         if sizes[-1] >= last:
             return [*sizes[:-1], last]
         sizes.append(2 * sizes[-1])
-
-
-def handicap(margins: Sequence[float], loses_at: float, wins_at: float) -> Estimate:
-    """The points to add to a side's margins so that it wins as often as it loses.
-
-    It wins with a margin of `wins_at` or more, and loses with `loses_at` or less. The interval
-    holds each handicap that a sign test cannot tell from balance.
-    """
-    if not margins:
-        return UNKNOWN
-    ordered = sorted(margins)
-    least, most = loses_at - ordered[-1], wins_at - ordered[0]
-    whole = all(value == int(value) for value in (*ordered, loses_at, wins_at))
-    step = max(1, (most - least) // 2000) if whole else (most - least) / 400
-    counts = {}
-    for place in range(round((most - least) / step) + 1):
-        points = least + place * step
-        wins = len(ordered) - bisect_left(ordered, wins_at - points)
-        counts[points] = wins, bisect_right(ordered, loses_at - points)
-    gap = min(abs(wins - losses) for wins, losses in counts.values())
-    best = median_low(p for p, (wins, losses) in counts.items() if abs(wins - losses) == gap)
-    sides = {p: verdict(proportion(w, w + lost), 0.5) for p, (w, lost) in counts.items()}
-    fair = [points for points, side in sides.items() if side == "unclear"]
-    if not fair:
-        # Balance falls between two neighbouring handicaps.
-        fair = [max((p for p in sides if sides[p] == "lower"), default=best)]
-        fair.append(min((p for p in sides if sides[p] == "higher"), default=best))
-    low, high = min(*fair, best), max(*fair, best)
-    return Estimate(best, None if low == least else low, None if high == max(counts) else high)

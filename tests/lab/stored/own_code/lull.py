@@ -1,0 +1,8 @@
+from hexwar_core.api import InsertPhase, Phase
+
+
+def rest(game):
+    pass
+
+
+LULL = InsertPhase(Phase("Lull", rest), after="Combat")
