@@ -85,9 +85,9 @@ class RunFlags:
 
 
 def installed() -> list[str]:
-    from hexwar_core.plugin.registry import Registry
+    from hexwar_core.loader.registry import Registry
 
-    return [definition.name for definition in Registry().installed()]
+    return Registry().names()
 
 
 def check_page(html: Path | None, out: Path | None = None) -> None:

@@ -86,8 +86,8 @@ def test_no_command_is_given_for_what_no_command_can_name(duel):
 
 def test_games_with_different_settings_share_no_command(duel):
     games = [hexwar.load("crusader_blocks"), hexwar.load(duel, options={"bonus": 5})]
-    found = hexwar.compare(games, "unused=true", 1, workers=1)
-    assert (found.command, found.changes) == ("", ["duel: bonus=5"])
+    found = hexwar.compare(games, "combat.shift=1", 1, workers=1)
+    assert (found.command, found.changes) == ("", ["bonus=5 in duel"])
 
 
 def test_a_kept_report_still_opens_its_own_games(duel, tmp_path):

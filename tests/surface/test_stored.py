@@ -1,6 +1,6 @@
 """Files that hexwar once wrote must open for ever. Never edit those in `stored`: add a folder.
 
-Beside each record or study is the JSON that its command printed when it was made.
+Beside each record is the JSON that its command printed when it was made.
 """
 
 import json
@@ -39,10 +39,10 @@ def holds(today, then):
 
 @each("*/*.jsonl")
 def test_a_record_is_told_and_shown(cli, path):
-    assert holds(cli("replay", path, "--json").json, printed(path))
+    assert holds(cli("replay", path, "--referee", "--json").json, printed(path))
     sides = json.loads(path.read_text(encoding="utf-8").partition("\n")[0])["sides"]
+    assert printed(path)["digest"] in cli("replay", path, "--referee").out
     for who in ([], ["--side", sides[0]]):
-        assert printed(path)["digest"] in cli("replay", path, *who).out
         assert cli("replay", path, *who, "--html", "game.html").status == 0
 
 

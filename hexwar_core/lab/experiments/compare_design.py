@@ -10,15 +10,15 @@ from hexwar_core.bots.lookup import BotSpec, bot_name
 from hexwar_core.errors import HexwarError, NotApplicable
 from hexwar_core.lab.experiments.jitter import jittered
 from hexwar_core.lab.metrics import MetricSpec, metric_names
-from hexwar_core.lab.reports.wording import changes
+from hexwar_core.lab.reports.wording import changes_in_force
 from hexwar_core.lab.runner.rule_usage import RuleUsage
 from hexwar_core.lab.runner.study_arm import Arm, check_sides
 from hexwar_core.lab.stats.differences import OTHER_BOT, Contrast
 from hexwar_core.lab.stats.samples import BASELINE, ArmKey
+from hexwar_core.loader.registry import Registry
 from hexwar_core.match.setup import Setup, VariantSpec, setting_text
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.options import STANDARD_OPTIONS, flatten
-from hexwar_core.plugin.registry import Registry
 from hexwar_core.plugin.variants import Variant, parse_setting
 
 ArmSpec: TypeAlias = VariantSpec | Mapping[str, Any] | Sequence[VariantSpec]
@@ -157,9 +157,8 @@ class Design:
 
     def shared_changes(self) -> list[str]:
         """The changes that the baselines have too. They are by game, if the games' differ."""
-        found = {
-            k.game: changes(setup) for k, setup in self._setups.items() if k.variant == BASELINE
-        }
+        baselines = [arm.game for key, arm in self.arms.items() if key == (key.game, BASELINE, "")]
+        found = {game.name: changes_in_force(game) for game in baselines}
         if len(set(map(tuple, found.values()))) == 1:
             return next(iter(found.values()))
-        return [f"{game}: {change}" for game, own in found.items() for change in own]
+        return [f"{change} in {game}" for game, own in found.items() for change in own]

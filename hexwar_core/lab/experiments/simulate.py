@@ -9,7 +9,7 @@ from typing import Unpack
 from hexwar_core.lab.metrics import MetricSpec, own_metrics
 from hexwar_core.lab.reports.simulation import Simulation
 from hexwar_core.lab.reports.study import shared_fields
-from hexwar_core.lab.reports.wording import changes
+from hexwar_core.lab.reports.wording import changes_in_force, listed
 from hexwar_core.lab.runner.options import StudyKeywords, loaded_game, run_options, setup_of
 from hexwar_core.lab.runner.study import run_study
 from hexwar_core.lab.runner.study_arm import Arm, check_sides
@@ -46,9 +46,10 @@ def simulate(
         notify (Callable): Is given remarks, such as how much of a study was already there.
     """
     run, setup = run_options(simulate, keywords), setup_of(game, keywords)
-    name = ", ".join(changes(setup)) or BASELINE
-    arm = Arm.of(setup, loaded_game(game, keywords), metrics=own_metrics(metrics), variant=name)
-    check_sides(setup.bots, [arm.game])
+    loaded = loaded_game(game, keywords)
+    check_sides(setup.bots, [loaded])
+    changes = changes_in_force(loaded)
+    arm = Arm.of(setup, loaded, metrics=own_metrics(metrics), variant=listed(changes) or BASELINE)
     study = run_study([arm], seed, [n], run)
     (sample,) = study.samples
     endings = "".join(row.get("digest", "failed") for row in sample.rows)
@@ -64,5 +65,5 @@ def simulate(
         metrics=sample.estimates(),
         digest=blake2b(endings.encode(), digest_size=16).hexdigest(),
         rows=sample.rows,
-        **shared_fields(study, changes(setup), words),
+        **shared_fields(study, changes, words),
     )

@@ -12,7 +12,7 @@ from hexwar_core.errors import HexwarError
 from hexwar_core.lab.metrics import MetricSpec, own_metrics
 from hexwar_core.lab.reports.study import shared_fields
 from hexwar_core.lab.reports.sweep import Sweep, with_text
-from hexwar_core.lab.reports.wording import changes, label
+from hexwar_core.lab.reports.wording import changes_in_force, label
 from hexwar_core.lab.runner.options import StudyKeywords, run_options, setup_of
 from hexwar_core.lab.runner.study import run_study
 from hexwar_core.lab.runner.study_arm import Arm, check_sides
@@ -69,7 +69,7 @@ def sweep(
         cells=cells,
         effects=list(effects(grid, study.samples, judged, alpha)),
         balance=with_text(balance_of(cells, first.first_side, 1 / len(first.team_names))),
-        **shared_fields(study, changes(setup), words),
+        **shared_fields(study, changes_in_force(arms[0].game, axes), words),
     )
 
 

@@ -11,7 +11,7 @@ from hexwar_core.bots.lookup import BotSpec, bot_name
 from hexwar_core.errors import HexwarError
 from hexwar_core.lab.reports.study import shared_fields
 from hexwar_core.lab.reports.tournament import Tournament
-from hexwar_core.lab.reports.wording import changes, players
+from hexwar_core.lab.reports.wording import changes_in_force, players
 from hexwar_core.lab.runner.options import TournamentKeywords, loaded_game, run_options, setup_of
 from hexwar_core.lab.runner.study import run_study
 from hexwar_core.lab.runner.study_arm import Arm
@@ -46,7 +46,7 @@ def tournament(
     ratings = [rating(study.samples, bot) for bot in entrants]
     words = ["tournament", setup.name, "--bots", *map(code_word, entrants.values())]
     words += [*setup.game_flags(), *setup.player_flags(), "-n", str(n)]
-    shared = shared_fields(study, changes(setup), words)
+    shared = shared_fields(study, changes_in_force(arms[0].game), words)
     shared["failed"] -= sum(shared["forfeits"].values())
     return Tournament(
         game=arms[0].game.name,

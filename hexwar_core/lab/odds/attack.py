@@ -15,8 +15,8 @@ from hexwar_core.lab.odds import report
 from hexwar_core.lab.odds.formulas import Attempts, ClosedForm, closed_form
 from hexwar_core.lab.odds.goals import Goal, Outcomes
 from hexwar_core.lab.odds.questions import SHIFTS, BareAttack, Question, StagedAttack, along
-from hexwar_core.lab.results import Reportable
-from hexwar_core.lab.runner.study import dataframe, reconstruction_warning
+from hexwar_core.lab.reports.wording import changes_in_force
+from hexwar_core.lab.results import Reportable, dataframe, reconstruction_warning
 from hexwar_core.match.setup import GameSpec, Setup
 from hexwar_core.plugin.game import Game
 from hexwar_core.render.report import Block, Code, Document, Section
@@ -218,7 +218,7 @@ def _analyse(question: Question, texts: list[str], free: _FreeNumber | None, rep
     return Odds(
         **vars(answer),
         game=question.game.name,
-        changes=report.changes_in_force(question.game),
+        changes=changes_in_force(question.game),
         goal=texts,
         counted=list(filter(goal.counts, results)),
         chance=goal.chance(answer.outcomes) if texts else None,

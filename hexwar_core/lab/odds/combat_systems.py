@@ -14,10 +14,9 @@ from hexwar_core.engine.pieces import DESTROYED, OUT, Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.errors import HexwarError, NotApplicable, RuleError
 from hexwar_core.lab.odds.enumeration import Ending, Walk, key_of, merged
-from hexwar_core.lab.odds.report import changes_in_force, with_changes
-from hexwar_core.lab.reports.wording import listed
-from hexwar_core.lab.results import Reportable, as_json
-from hexwar_core.lab.runner.study import dataframe, reconstruction_warning
+from hexwar_core.lab.odds.report import with_changes
+from hexwar_core.lab.reports.wording import changes_in_force, listed
+from hexwar_core.lab.results import Reportable, as_json, dataframe, reconstruction_warning
 from hexwar_core.loader.registry import Registry
 from hexwar_core.match.setup import GameSpec, Setup, hexwar_command
 from hexwar_core.plugin.definition import Engagement

@@ -6,22 +6,10 @@ from fractions import Fraction
 from hexwar_core.lab.odds.formulas import Attempts, ClosedForm
 from hexwar_core.lab.odds.goals import Outcomes, quoted
 from hexwar_core.lab.reports.wording import listed
-from hexwar_core.match.setup import setting_text
-from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.options import flatten
 from hexwar_core.render.report import Block, Table
 
 _COLUMNS_ACROSS = 8
 _LONGEST_FRACTION = 24
-
-
-def changes_in_force(game: Game) -> list[str]:
-    """The variants, options and data by which a loaded game differs from the standard one."""
-    defaults = flatten(game._definition.options().model_dump(mode="json"))
-    options = [f"{k}={setting_text(v)}" for k, v in game.settings.items() if v != defaults.get(k)]
-    variants = [f"the variant {each.name}" for each in game.variants if each.name not in options]
-    *_, data = game._recipe[1]
-    return [*variants, *options, *([f"the data in {data.name}"] if data else [])]
 
 
 def with_changes(game: str, changes: Sequence[str]) -> str:

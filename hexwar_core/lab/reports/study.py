@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from hexwar_core.lab.reports.typical_games import typical_games
-from hexwar_core.lab.reports.wording import counted, players
+from hexwar_core.lab.reports.wording import counted, listed, players
 from hexwar_core.lab.results import Reportable, dataframe, reconstruction_warning
 from hexwar_core.lab.runner.failures import Failure
 from hexwar_core.lab.runner.study import Study
@@ -80,7 +80,7 @@ class StudyResult(Reportable):
         )
         forfeits = [f"{bot} forfeited {counted(n, 'game')}." for bot, n in self.forfeits.items()]
         warnings = [failed if self.failed else "", " ".join(forfeits), self.warning]
-        changed = f"Changes in every game: {'; '.join(self.changes)}." if self.changes else ""
+        changed = f"Played throughout with {listed(self.changes)}." if self.changes else ""
         return Document(self._title(), self.finding, warnings, sections, subtitle=changed)
 
     def _failed_games(self) -> Iterator[Block]:

@@ -9,10 +9,11 @@ from tempfile import TemporaryDirectory
 
 from hexwar_core.errors import HexwarError
 from hexwar_core.files.saving import writing
+from hexwar_core.lab.metrics import measure
 from hexwar_core.lab.runner.study import Study
 from hexwar_core.lab.runner.study_arm import Arm
 from hexwar_core.lab.stats.samples import Row
-from hexwar_core.match.play import Match
+from hexwar_core.match.match import Match
 from hexwar_core.records.format import Record
 from hexwar_core.render.report import Attachment, Block
 from hexwar_core.replay.page import replay_page
@@ -43,14 +44,13 @@ def typical_games(study: Study) -> Iterator[Block]:
 
 
 def _page(arm: Arm, row: Row, study: Study) -> str:
+    assert arm.setup is not None
     with writing(Path("a temporary record")), TemporaryDirectory() as folder:
         path = Path(folder, "typical.jsonl")
-        outcome = Match(arm.game, arm.scenario, row["seed"], arm.bots, arm.timeout).play(path)
-        if outcome.digest == row["digest"]:
+        outcome = Match(arm.setup, row["seed"], arm.game).play(path)
+        # Two different games may end in the same position.
+        if (measure(outcome.state) | {"digest": outcome.digest}).items() <= row.items():
             return replay_page(Record(path))
     if study.other_release:
-        raise HexwarError("It has no page: another release played it, and today it ends otherwise.")
-    raise HexwarError(
-        "It has no page: played again, it ends otherwise. A bot or a rule depends on more than the "
-        "seed."
-    )
+        raise HexwarError("It has no page: it goes another way in this release.")
+    raise HexwarError("It has no page: a bot or a rule depends on more than the seed.")

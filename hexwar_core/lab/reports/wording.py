@@ -1,11 +1,11 @@
 """Figures and findings as a person would say them."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Container, Mapping, Sequence
 
 from hexwar_core.lab.metrics import is_share, standard
-from hexwar_core.match.setup import Setup, setting_text
-from hexwar_core.plugin.variants import Variant
+from hexwar_core.match.setup import setting_text
+from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.options import flatten
 
 
 def side_name(side: str) -> str:
@@ -21,14 +21,14 @@ def label(settings: Mapping[str, object]) -> str:
     return ", ".join(f"{name}={setting_text(value)}" for name, value in settings.items())
 
 
-def changes(setup: Setup) -> list[str]:
-    """Each way in which a setup differs from the standard game. No folder above a file is named."""
-    variants = [v.name if isinstance(v, Variant) else str(v) for v in setup.variants]
-    return [
-        *(name if "=" in name else Path(name).name for name in variants),
-        *(label({name: value}) for name, value in setup.options.items()),
-        *([f"data from {setup.data.resolve().name}"] if setup.data else []),
-    ]
+def changes_in_force(game: Game, varied: Container[str] = ()) -> list[str]:
+    """How a game differs from the standard one: its variants, data and options not `varied`."""
+    defaults = flatten(game._definition.options().model_dump(mode="json"))
+    settings = {k: v for k, v in game.settings.items() if v != defaults.get(k) and k not in varied}
+    options = [label({name: value}) for name, value in settings.items()]
+    variants = [f"the variant {each.name}" for each in game.variants if each.name not in options]
+    *_, data = game._recipe[1]
+    return [*variants, *options, *([f"the data in {data.name}"] if data else [])]
 
 
 def figure(metric: str, value: float | None) -> str:

@@ -68,7 +68,9 @@ def _of_game(game: Game) -> CodeDigests:
     if file is None:
         return CodeDigests("", code_digest(game._definition))
     path = Path(file).parent if Path(file).name == "__init__.py" else Path(file)
-    return CodeDigests(files_digest(_package_files(path)), source_digest(path))
+    patches = _of(game._definition.patches, by_name=True)  # an add-on may have supplied some
+    used = source_digest(path) + patches.dependencies
+    return CodeDigests(files_digest(_package_files(path)), used)
 
 
 def _package_files(path: Path) -> list[Path]:

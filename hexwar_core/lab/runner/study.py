@@ -9,8 +9,6 @@ from time import perf_counter
 
 from hexwar_core.bots.forfeits import fault_of
 from hexwar_core.errors import HexwarError
-from hexwar_core.lab.results import dataframe as dataframe
-from hexwar_core.lab.results import reconstruction_warning as reconstruction_warning
 from hexwar_core.lab.runner.failures import Failure, FailureRecords
 from hexwar_core.lab.runner.options import RunOptions
 from hexwar_core.lab.runner.study_arm import Arm, Arms, Played, Task

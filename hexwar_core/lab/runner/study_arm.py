@@ -35,9 +35,9 @@ from hexwar_core.lab.metrics import (
 from hexwar_core.lab.runner.arm_code import code_digests, user_data_digest
 from hexwar_core.lab.runner.rule_usage import RuleUsage
 from hexwar_core.lab.stats.samples import BASELINE, ArmKey, Row, Sample
-from hexwar_core.match.play import Match, run
+from hexwar_core.match.loop import run
+from hexwar_core.match.match import Match
 from hexwar_core.match.setup import Setup
-from hexwar_core.plugin.code_digest import code_files as code_files
 from hexwar_core.plugin.code_digest import core_digest
 from hexwar_core.plugin.game import Game
 
@@ -181,7 +181,7 @@ class Arm:
             if state.decisions >= len(taken):
                 raise error if isinstance(error, RuleError) else RuleError(str(error))
 
-        match = Match(self.game, self.scenario, seed, "random")
+        match = Match(Setup(self.game.name, scenario=self.scenario, bots="random"), seed, self.game)
         match.specs, match.players = dict(self.bots), dict.fromkeys(self.bots, _Script(taken))
         with suppress(OSError), TemporaryDirectory() as folder:
             path = Path(folder, "failed.jsonl")

@@ -12,6 +12,9 @@ from hexwar_core.lab.stats.samples import Row
 _FEWEST_DECIDED = 1 / 5
 """A handicap that leaves fewer games than this with a winner gives draws, and not balance."""
 
+_WIDEST_GAP = 1 / 5
+"""A handicap that clearly leaves one side more than 60% of the wins does not balance the game."""
+
 
 def fair_handicap(rows: Sequence[Row], side: str) -> Estimate | None:
     """The points to add to `side`'s margin so that it wins as often as it loses.
@@ -51,11 +54,12 @@ def _balancing_steps(
         losses[extra] = bisect_right(margins, loses_at - extra)
     gap = min(abs(wins[extra] - losses[extra]) for extra in wins)
     best = median_low(extra for extra in wins if abs(wins[extra] - losses[extra]) == gap)
-    if not (wins[best] and losses[best]):
-        return None
-    if wins[best] + losses[best] < _FEWEST_DECIDED * len(margins):
+    decided = wins[best] + losses[best]
+    if not (wins[best] and losses[best]) or decided < _FEWEST_DECIDED * len(margins):
         return None
     leans = {n: verdict(proportion(wins[n], wins[n] + losses[n]), 0.5) for n in wins}
+    if leans[best] != "unclear" and gap > _WIDEST_GAP * decided:
+        return None
     # If the test accepts none, these are the two neighbours between which the balance falls.
     first = min(extra for extra in leans if leans[extra] != "lower")
     last = max(extra for extra in leans if leans[extra] != "higher")
