@@ -20,7 +20,7 @@ from time import process_time
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 
 from data.fuzzing import TRIALS, Trials, loads
-from hexwar_core.plugin.registry import Registry
+from hexwar_core.loader.registry import Registry
 
 SECONDS, BYTES = 5, 2 << 30
 

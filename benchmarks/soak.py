@@ -21,10 +21,10 @@ from hexwar_core.bots.lookup import assign, named_bots, seat
 from hexwar_core.checks.conformance import VerbBot  # noqa: F401  (a bot of this file)
 from hexwar_core.engine.pieces import OUT
 from hexwar_core.lab.runner.failures import cause_of
-from hexwar_core.match.play import ask, run
+from hexwar_core.loader.registry import Registry
+from hexwar_core.match.loop import ask, run
 from hexwar_core.match.setup import Setup
-from hexwar_core.plugin.registry import Registry
-from hexwar_core.workers.local import local_crew
+from hexwar_core.workers.local import local_pool
 
 GAMES_A_LOAD = 4
 SEEDS = 400_000
@@ -204,7 +204,7 @@ def main():
         return [Report("?", fault="The worker process died.", command=command)]
 
     reports, job = [], Soak(given.seed, given.games, weights)
-    with suppress(KeyboardInterrupt), closing(local_crew(job, given.workers, len(loads))) as pool:
+    with suppress(KeyboardInterrupt), closing(local_pool(job, given.workers, len(loads))) as pool:
         for number, found in enumerate(pool.run(loads, len(loads), died), 1):
             reports += found
             for report in (report for report in found if report.fault):

@@ -27,9 +27,10 @@ if TYPE_CHECKING:
     from hexwar_core.lab.reports.simulation import Simulation
     from hexwar_core.lab.reports.sweep import Sweep
     from hexwar_core.lab.reports.tournament import Tournament
-    from hexwar_core.match.play import Outcome, play
+    from hexwar_core.loader.loading import load
+    from hexwar_core.match.outcome import Outcome
+    from hexwar_core.match.play import play
     from hexwar_core.plugin.game import Game
-    from hexwar_core.plugin.loading import load
     from hexwar_core.plugin.variants import Variant
 
 __all__ = [
@@ -80,7 +81,8 @@ _HOMES = {
     "checks.conformance": ("check",),
     "lab.odds.combat_systems": ("combat",),
     "lab.odds.attack": ("odds",),
-    "match.play": ("Outcome", "play"),
+    "match.outcome": ("Outcome",),
+    "match.play": ("play",),
     "lab.experiments.simulate": ("simulate",),
     "lab.experiments.sweep": ("sweep",),
     "lab.experiments.tournament": ("tournament",),
@@ -89,7 +91,7 @@ _HOMES = {
     "lab.reports.sweep": ("Sweep",),
     "lab.reports.tournament": ("Tournament",),
     "plugin.game": ("Game",),
-    "plugin.loading": ("load",),
+    "loader.loading": ("load",),
     "plugin.variants": ("Variant",),
 }
 

@@ -28,6 +28,7 @@ from hexwar_core.engine.play import Play
 from hexwar_core.engine.rules import is_changed, rule
 from hexwar_core.engine.secrets import Secrets
 from hexwar_core.engine.sequence import InOrder, Phase, PlayerTurns, Repeat, Turns, When
+from hexwar_core.engine.state import View
 from hexwar_core.engine.verbs import (
     DONE,
     END,
@@ -42,7 +43,6 @@ from hexwar_core.engine.verbs import (
     TARGET,
     TRADE,
 )
-from hexwar_core.engine.view import View
 from hexwar_core.errors import HexwarError
 from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Board, Hex, HexSet

@@ -25,12 +25,12 @@ from hexwar_core.adapters.vocabulary import (
 )
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.pieces import DESTROYED, HIDDEN, OUT, Unit
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import View
 from hexwar_core.errors import HexwarError, MalformedAction
 from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Hex
+from hexwar_core.loader.loading import load
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.loading import load
 
 Floats = NDArray[np.float32]
 Whole = NDArray[np.intp]

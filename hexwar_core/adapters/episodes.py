@@ -12,12 +12,11 @@ import numpy as np
 from gymnasium import spaces
 
 from hexwar_core.adapters.encoding import BOUND, Encoder
-from hexwar_core.engine.state import State
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import State, View
 from hexwar_core.errors import HexwarError, unknown
-from hexwar_core.match.play import DECISION_LIMIT
+from hexwar_core.loader.loading import load
+from hexwar_core.match.loop import DECISION_LIMIT
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.loading import load
 
 if TYPE_CHECKING:
     from hexwar_core.adapters.pictures import Painter

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from hexwar_core.adapters.aec import SidesEnv
     from hexwar_core.adapters.solo import OneSideEnv
     from hexwar_core.bots.lookup import Bots
-    from hexwar_core.engine.view import View
+    from hexwar_core.engine.state import View
     from hexwar_core.plugin.game import Game
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import View
 from hexwar_core.grid.board import Hex
 from hexwar_core.mechanics.control import held_by
 from hexwar_core.plugin.game import Game

@@ -15,7 +15,7 @@ from hexwar_core.bots.lookup import Bots, assign, seat
 from hexwar_core.bots.seats import unseat
 from hexwar_core.engine.state import State
 from hexwar_core.errors import EndlessGame, HexwarError, IllegalAction
-from hexwar_core.match.play import DECISION_LIMIT, ask
+from hexwar_core.match.loop import DECISION_LIMIT, ask
 from hexwar_core.plugin.game import Game
 
 Observation = dict[str, Floats]

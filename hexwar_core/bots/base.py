@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.chance import keyed
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import View
 
 
 @dataclass(frozen=True)

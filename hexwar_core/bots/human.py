@@ -6,7 +6,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from hexwar_core.engine.actions import Action
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import View
 from hexwar_core.errors import HexwarError
 
 _HELP = """Type an action, such as one of those after ">", or several with ";" between them. Also:

@@ -11,8 +11,7 @@ from hexwar_core.bots.deadlines import Deadlines, open_deadlines, run_bot
 from hexwar_core.bots.external.program import Program
 from hexwar_core.bots.forfeits import Forfeit
 from hexwar_core.engine.actions import Action
-from hexwar_core.engine.state import State
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import State, View
 
 
 class Seat:

@@ -7,7 +7,7 @@ from typing import Any
 from hexwar_core.bots.base import Bot
 from hexwar_core.bots.seats import Seat
 from hexwar_core.engine.actions import Action
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import View
 
 
 class Timed:

@@ -8,7 +8,7 @@ from hexwar_core.engine.chance import keyed
 from hexwar_core.engine.pieces import U
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.situation import Charts, Opts
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import View
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.mobility import Mobility, Points
 

@@ -19,14 +19,13 @@ from hexwar_core.engine.actions import Action
 from hexwar_core.engine.chance import keyed
 from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.runner import Runner
-from hexwar_core.engine.state import State
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import State, View
 from hexwar_core.errors import DeadEnd, EndlessGame, HexwarError
-from hexwar_core.match.play import DECISION_LIMIT, ask
+from hexwar_core.loader.loading import load
+from hexwar_core.match.loop import DECISION_LIMIT, ask
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.importing import where_it_failed
 from hexwar_core.plugin.ledger import printed_order
-from hexwar_core.plugin.loading import load
 from hexwar_core.workers.local import run_all
 
 _PROBES: dict[str, tuple[Callable[[State, Action], None], int]] = {

@@ -16,7 +16,7 @@ from hexwar_core.engine.play import Play
 from hexwar_core.errors import HexwarError
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.mobility import Mobility
-from hexwar_core.match.play import ask
+from hexwar_core.match.loop import ask
 from hexwar_core.mechanics.movement import Movement
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.importing import top_level

@@ -16,10 +16,10 @@ from hexwar_core.engine.actions import Action
 from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.pieces import known_to
 from hexwar_core.engine.secrets import Secrets
-from hexwar_core.engine.state import State, codec_of, sample
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import State, View, codec_of, sample
 from hexwar_core.grid.bitset import BitSet
-from hexwar_core.match.play import Match
+from hexwar_core.match.match import Match
+from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.game import Game
 from hexwar_core.records.format import Record
 from hexwar_core.records.resume import restore
@@ -142,7 +142,7 @@ def records(game: Game, scenario: str, seed: int, bots: Mapping[str, BotSpec], d
     """Record a game; read it, verify it, and take it up again from a checkpoint in its middle."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "game.jsonl")
-        outcome = Match(game, scenario, seed, bots).play(path)
+        outcome = Match(Setup(game.name, scenario=scenario, bots=bots), seed, game).play(path)
         if outcome.digest != digest:
             raise Fault("the same seed and bots gave another game")
         record = Record(path)

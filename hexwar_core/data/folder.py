@@ -89,9 +89,6 @@ class DataFolder:
             self.paths[SOURCES] = path
         return sources
 
-    def _load(self, load: Callable[[], Model]) -> Model:
-        return load()
-
     def _find(self, folder: Path | None, name: str) -> list[Path]:
         # Only the game's code can name a file elsewhere, and no file of the user's replaces it.
         if folder is None or (_is_elsewhere(name) and folder != self._own):

@@ -1,8 +1,6 @@
 """How much hexwar reads, far above any real game. `docs/limits.md` lists these."""
 
-import json
 from collections.abc import Collection
-from typing import Any
 
 from hexwar_core.errors import DataError
 
@@ -38,11 +36,3 @@ def check_map(name: object, cells: Collection[tuple[int, int]], terrains: int) -
         require(name, max(map(abs, numbers)), FARTHEST, "columns or rows")
         span *= max(numbers) - min(numbers) + 1
     require(name, span, SPAN, "places in the rectangle around its hexes")
-
-
-def parse_json(name: object, text: str) -> Any:
-    """As `json.loads`, which raises `ValueError` for anything but JSON."""
-    try:
-        return json.loads(text)
-    except RecursionError:
-        raise DataError(f"{name} is nested too deeply.") from None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Coroutine, Iterable
 from types import CoroutineType, FrameType
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 from hexwar_core.engine.actions import Actions
 from hexwar_core.engine.call_stack import name_rules, name_step
@@ -13,10 +13,8 @@ from hexwar_core.engine.pieces import Scenario
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, GameOver, Roll
+from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.errors import DeadEnd, EndlessGame, HexwarError, RuleError
-
-if TYPE_CHECKING:
-    from hexwar_core.engine.ruleset import Ruleset
 
 _STEP_LIMIT = 100_000
 """Steps, dice and forced answers in a row after which a game is taken to be looping."""

@@ -64,6 +64,7 @@ def load(
     loaded._version = registry.versions.get(module.__name__)
     by_path = module.__name__.startswith(USER_PREFIX)
     source = Path(str(game)).resolve() if by_path and not isinstance(game, ModuleType) else None
+    loaded._source = source or module
     portable = [
         _portable(entry, variant, named) for entry, variant in zip(given, chosen, strict=True)
     ]

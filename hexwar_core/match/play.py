@@ -12,8 +12,7 @@ from hexwar_core.bots.human import say
 from hexwar_core.bots.lookup import Bots, by_side, named_bots
 from hexwar_core.bots.search import nodes_in
 from hexwar_core.errors import HexwarError
-from hexwar_core.match import match as matches
-from hexwar_core.match.loop import DECISION_LIMIT, ask, run
+from hexwar_core.match.match import Match
 from hexwar_core.match.narrator import Narrator
 from hexwar_core.match.outcome import Outcome
 from hexwar_core.match.setup import Setup
@@ -21,16 +20,6 @@ from hexwar_core.plugin.game import Game
 from hexwar_core.records.code_and_data import game_of
 from hexwar_core.records.format import Record
 from hexwar_core.records.writer import lock_record, new_record, refuse_to_overwrite
-
-__all__ = ["DECISION_LIMIT", "Match", "Outcome", "RecordFiles", "ask", "open_match", "play", "run"]
-
-
-def Match(
-    game: Game, scenario: str | None, seed: int | None, bots: Bots, timeout: float | None = None
-) -> matches.Match:
-    """A match of a game that is loaded already."""
-    setup = Setup(game.name, scenario=scenario, bots=bots, bot_timeout=timeout)
-    return matches.Match(setup, seed, game)
 
 
 @dataclass(frozen=True)
@@ -87,7 +76,7 @@ def open_match(
     files: RecordFiles,
     game: Game | None = None,
     viewer: str | None = None,
-) -> Iterator[tuple[matches.Match, Path | None]]:
+) -> Iterator[tuple[Match, Path | None]]:
     """Yield a match and the file to record it in, which nobody else can write meanwhile."""
     with ExitStack() as stack:
         path = files.record or files.resume
@@ -102,7 +91,7 @@ def open_match(
         in_place = stored and path and stored.path.resolve() == path.resolve()
         if path is not None and not (in_place or files.overwrite):
             refuse_to_overwrite(path)
-        match = matches.Match(setup, seed, game, viewer)
+        match = Match(setup, seed, game, viewer)
         if stored is not None:
             match.resume(stored)
         is_named_here = path is None and bool(match.people)

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
-from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
@@ -19,8 +18,9 @@ from hexwar_core.bots.lookup import EVERY_SIDE, Bots
 from hexwar_core.errors import HexwarError
 from hexwar_core.files.saving import replace_files
 from hexwar_core.files.terminal import command_line
+from hexwar_core.loader.loading import load
+from hexwar_core.loader.registry import Registry
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.loading import load
 from hexwar_core.plugin.options import flatten
 from hexwar_core.plugin.variants import Variant
 
@@ -55,9 +55,8 @@ class Setup:
     ) -> Setup:
         """The set-up of a game, with more options and any of `scenario`, `bots`, `bot_timeout`."""
         if isinstance(game, Game):
-            _, source, variants, settings, folder = game._recipe[1]
-            if isinstance(source, str):
-                source = game.name if game._version is not None else import_module(source)
+            *_, variants, settings, folder = game._recipe[1]
+            source = game._source if game._version is None else Registry().unambiguous(game.name)
             game = cls(source, tuple(variants), settings, folder)
         setup = game if isinstance(game, Setup) else cls(game)
         if data is not None and setup.data is not None:

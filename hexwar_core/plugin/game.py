@@ -7,6 +7,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
+from pathlib import Path
+from types import ModuleType
 from typing import Any, Literal
 
 from hexwar_core.data import limits
@@ -52,6 +54,7 @@ class Game(Ruleset):
     """
 
     _recipe: tuple[Callable[..., Game], tuple[Any, ...]]
+    _source: Path | ModuleType
     _bots: Mapping[str, Callable[[], Any]]
     _named_variants: Mapping[str, Variant]
     _version: str | None  # None for a game that is not installed
@@ -74,7 +77,7 @@ class Game(Ruleset):
         patches = [(variant.name, patch) for variant in variants for patch in variant.patches]
         own = [(definition.name, patch) for patch in definition.patches]
         rules, self._patched = patch_rules(self._ledger, patches, patch_rules(self._ledger, own)[0])
-        components = data._load(lambda: definition.load(data, options))
+        components = definition.load(data, options)
         limits.require(definition.name, len(components.units), limits.UNITS, "units")
         self.fingerprint = data.finish()
         delta = options.turns.delta

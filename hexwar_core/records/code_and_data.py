@@ -9,10 +9,10 @@ from importlib.metadata import version
 from pathlib import Path
 
 from hexwar_core.errors import HexwarError
+from hexwar_core.loader.loading import load
+from hexwar_core.loader.registry import Registry
 from hexwar_core.plugin.code_digest import code_digest, core_digest, source_digest
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.loading import load
-from hexwar_core.plugin.registry import Registry
 from hexwar_core.plugin.variants import Variant, resolve
 from hexwar_core.records.format import Record
 from hexwar_core.records.schema import Line, PlayedWith, StoredVariant

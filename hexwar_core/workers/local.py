@@ -18,8 +18,6 @@ from hexwar_core.errors import HexwarError, RuleError
 from hexwar_core.workers import worker
 from hexwar_core.workers.pool import Batch, BatchPool, Done, Item, Pool
 
-Crew = Pool
-
 _MOST_ON_WINDOWS = 61
 """`ProcessPoolExecutor` refuses more workers there."""
 
@@ -119,7 +117,7 @@ class Processes(BatchPool[Item, Done]):
             executor.shutdown()
 
 
-def local_crew(job: Callable[[Item], Done], workers: int | None, most: int) -> Pool[Item, Done]:
+def local_pool(job: Callable[[Item], Done], workers: int | None, most: int) -> Pool[Item, Done]:
     """`workers=None` uses every core. No more are started than `most`."""
     if workers is not None and workers < 1:
         raise HexwarError(f"There must be at least 1 worker, not {workers}.")
@@ -137,5 +135,5 @@ def run_all(
     def fatal(item: Item) -> Done:
         raise RuleError(f"A worker process died each time that it was given {item!r:.200}.")
 
-    with closing(local_crew(job, workers, len(items))) as pool:
+    with closing(local_pool(job, workers, len(items))) as pool:
         yield from pool.run(items, len(items), fatal)

@@ -9,7 +9,7 @@ import hexwar_core as hexwar
 from classic.kit import COUNTERS, HEAD, TABLE, write
 from data.test_importing import tmx
 from data.test_sheets import workbook
-from hexwar_core.plugin.registry import Registry
+from hexwar_core.loader.registry import Registry
 from toys import SKIRMISH
 
 STRONGER = COUNTERS.replace("armour,6", "armour,9")

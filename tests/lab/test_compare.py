@@ -10,7 +10,7 @@ import hexwar_core as hexwar
 from hexwar_core.lab.experiments.jitter import jittered
 from hexwar_core.lab.stats.differences import Difference, confirmations
 from hexwar_core.lab.stats.samples import estimate
-from hexwar_core.plugin.registry import Registry
+from hexwar_core.loader.registry import Registry
 
 
 def rows_of(found, variant):

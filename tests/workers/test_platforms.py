@@ -14,7 +14,7 @@ from unittest.mock import Mock
 import pytest
 
 import hexwar_core as hexwar
-from hexwar_core.workers.local import local_crew
+from hexwar_core.workers.local import local_pool
 from toys import RACE, SKIRMISH
 
 WALKER = "class Walker:\n    def choose(self, view, actions):\n        return actions[0]\n"
@@ -111,7 +111,7 @@ def test_a_session_in_an_ascii_locale_and_a_path_with_spaces_and_accents(tmp_pat
 def test_windows_gets_no_more_workers_than_it_allows(monkeypatch):
     monkeypatch.setattr("hexwar_core.workers.local.sys", Mock(wraps=sys, platform="win32"))
     monkeypatch.setattr("hexwar_core.workers.local._pack", pickle.dumps)
-    with closing(local_crew(abs, 100, 1000)) as pool:
+    with closing(local_pool(abs, 100, 1000)) as pool:
         assert pool.size == 61  # the limit in the docs of ProcessPoolExecutor
 
 

@@ -20,7 +20,7 @@ from hexwar_core.bots.external.process import GRACE, Process
 from hexwar_core.bots.external.prompt import briefing, news, question
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.events import events_after
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import View
 from hexwar_core.errors import HexwarError
 from hexwar_core.plugin.game import Game
 

@@ -11,10 +11,10 @@ from typing import Any
 
 from hexwar_core.engine.actions import Verb
 from hexwar_core.engine.events import Storyteller
-from hexwar_core.engine.formatting import say
+from hexwar_core.engine.formatting import say, title_case
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.requests import Decision
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import View
 from hexwar_core.grid.board import DIRECTIONS, Board, Hex
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.ledger import printed_order
@@ -142,12 +142,12 @@ def question(
 
 def _position(view: View, data: Mapping[str, Any]) -> Iterator[str]:
     table = view.game
-    phasing = f"{data['phasing'].title()} " if data["phasing"] else ""
+    phasing = f"{title_case(data['phasing'])} " if data["phasing"] else ""
     yield f"Turn {table.turn} of {table.scenario.last_turn}, {phasing}{table.phase}"
     yield from (f"{name}: {text}" for name, text in data["status"].items())
     for side in table.sides:
         whose = " (yours)" if side == view.side else " (allied)" * (side in table.team(view.side))
-        yield f"{side.title()} units{whose}:"
+        yield f"{title_case(side)} units{whose}:"
         foes = table.enemy_hexes(side)
         for hex in table.occupied(side):
             facts = [hex.terrain, *_contact(table.board, hex, foes)]

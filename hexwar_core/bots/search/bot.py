@@ -18,7 +18,7 @@ from hexwar_core.bots.search.rollouts import (
 )
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.chance import keyed
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import View
 from hexwar_core.errors import HexwarError
 from hexwar_core.plugin.game import Game
 

@@ -10,7 +10,7 @@ from hexwar_core.bots.search.evaluation import holdings, objectives
 from hexwar_core.bots.search.rollouts import Line, Simulator, legal_choice
 from hexwar_core.engine.actions import Action, Actions
 from hexwar_core.engine.pieces import Unit
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import View
 from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Hex
 

@@ -14,7 +14,7 @@ from hexwar_core.engine.chance import keyed
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.runner import Runner
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import View
 
 _WHOLE = 1 << 64
 _SAMPLE_NODES = 3

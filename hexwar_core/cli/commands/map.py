@@ -16,7 +16,9 @@ from hexwar_core.errors import HexwarError
 from hexwar_core.files.outputs import check_output, save_output
 
 if TYPE_CHECKING:
+    from hexwar_core.data.folder import DataFolder
     from hexwar_core.engine.play import Play
+    from hexwar_core.grid.board import Board
     from hexwar_core.match.setup import Setup
     from hexwar_core.plugin.game import Game
     from hexwar_core.records.format import Record
@@ -92,24 +94,30 @@ def _is_bare_map(setup: Setup) -> bool:
 
 
 def _bare(setup: Setup) -> str:
-    from hexwar_core.data.folder import DataFolder
-    from hexwar_core.data.maps import read_board
     from hexwar_core.render.maps import draw_board
     from hexwar_core.render.style import style_in
 
+    board, data = _read_bare_map(setup)
+    return draw_board(board, style_in(data), Path(setup.name).resolve().name)
+
+
+def _read_bare_map(setup: Setup) -> tuple[Board, DataFolder]:
+    from hexwar_core.data.folder import DataFolder
+    from hexwar_core.data.maps import read_board
+
     data = DataFolder(Path(setup.name), setup.data)
-    return draw_board(read_board(data), style_in(data), Path(setup.name).resolve().name)
+    board = read_board(data)
+    data.finish()
+    return board, data
 
 
 def _check(setup: Setup, scenario: str | None, seed: int, json: bool) -> None:
     from hexwar_core.checks.map_lint import Survey, survey, survey_board
-    from hexwar_core.data.folder import DataFolder
     from hexwar_core.data.hexsides import MapFaults
-    from hexwar_core.data.maps import read_board
 
     try:
         if _is_bare_map(setup):
-            found = survey_board(read_board(DataFolder(Path(setup.name), setup.data)))
+            found = survey_board(_read_bare_map(setup)[0])
         else:
             found = survey(setup.load(), scenario, seed)
     except MapFaults as faults:

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Protocol
 
+from hexwar_core.engine.formatting import title_case
 from hexwar_core.lab.metrics import is_share
-from hexwar_core.lab.reports.wording import side_name
 from hexwar_core.lab.runner.study import Study
 from hexwar_core.lab.stats.samples import Sample, level_order
 from hexwar_core.render import charts
@@ -59,7 +59,7 @@ def outcome_charts(samples: Sequence[Sample]) -> list[Figure]:
     if not (levels := leanings(samples)):
         return []
     bars = {sample.key.variant: sample.levels() for sample in samples}
-    side = side_name(samples[0].first_side)
+    side = title_case(samples[0].first_side)
     titles = {"margin": f"{side} margin in points", "turns": "Turns", "combats": "Combats"}
     drawn = samples if len(samples) <= _MOST_SERIES else [samples[0], samples[-1]]
     spreads = {

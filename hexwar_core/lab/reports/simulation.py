@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from hexwar_core.engine.formatting import title_case
 from hexwar_core.lab.metrics import is_share
 from hexwar_core.lab.reports.figures import fighting, outcome_charts, point
 from hexwar_core.lab.reports.study import StudyResult
-from hexwar_core.lab.reports.wording import counted, figure, listed, players, side_name, span
+from hexwar_core.lab.reports.wording import counted, figure, listed, players, span
 from hexwar_core.lab.results import dataframe
 from hexwar_core.lab.stats.intervals import Estimate
 from hexwar_core.render import charts
@@ -55,7 +56,7 @@ class Simulation(StudyResult):
         for side in self.wins:
             rate = self.metrics[name := f"win_rate.{side}"]
             shares = f"{figure(name, rate.mean)} ({span(name, rate.low, rate.high)})"
-            parts.append(f"{side_name(side)} wins {shares}")
+            parts.append(f"{title_case(side)} wins {shares}")
         if draws := self.metrics["draw_rate"].mean:
             parts.append(f"{draws:.1%} are drawn")
         yield f"Of {counted(self.games - self.failed, 'game')}, {listed(parts)}."

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from hexwar_core.engine.formatting import title_case
 from hexwar_core.lab.metrics import is_share
 from hexwar_core.lab.reports.figures import TOGETHER, fighting, outcome_charts, panel_title, point
 from hexwar_core.lab.reports.study import StudyResult
@@ -16,7 +17,6 @@ from hexwar_core.lab.reports.wording import (
     percent,
     percents,
     players,
-    side_name,
     span,
 )
 from hexwar_core.lab.results import dataframe
@@ -78,7 +78,7 @@ class Sweep(StudyResult):
         else:
             yield (
                 f"With {first}, the handicap in points that would balance it is "
-                f"{_handicap_text(balance.handicap)} for {side_name(balance.side)}."
+                f"{_handicap_text(balance.handicap)} for {title_case(balance.side)}."
             )
 
     def _title(self) -> str:
@@ -99,9 +99,9 @@ class Sweep(StudyResult):
     def _table(self) -> Table:
         samples, own = self._study.samples, self._study.arms[0].metrics
         teams = [t for t in samples[0].team_names if all(t in sample.teams for sample in samples)]
-        shown = {f"win_rate.{team}": f"{side_name(team)} wins" for team in teams}
+        shown = {f"win_rate.{team}": f"{title_case(team)} wins" for team in teams}
         shown |= {"draw_rate": "Draws", "margin": "Margin"} | {name: name for name in own}
-        side = side_name(self.balance.side)
+        side = title_case(self.balance.side)
         headings = [*shown.values(), f"{side} share", "Interval", f"{side} handicap"]
         rows = [
             [
@@ -123,7 +123,7 @@ class Sweep(StudyResult):
             others = label({name: value for name, value in cell.options.items() if name != across})
             plotted = point(setting_text(cell.options[across]), cell.share.mean, cell.share)
             series.setdefault(others, []).append(plotted)
-        title = f"{side_name(self.balance.side)} share of the wins, %"
+        title = f"{title_case(self.balance.side)} share of the wins, %"
         return charts.curves({title: series}, across, 100 / len(self._study.samples[0].team_names))
 
     def _effects(self) -> Iterator[Block]:
@@ -173,7 +173,7 @@ def _crossing_text(crossing: Crossing, side: str) -> str:
 
 def _takes(side: str, share: Estimate) -> str:
     interval = percents(share.low, share.high)
-    return f"{side_name(side)} takes {percent(share.mean)} of the wins ({interval})"
+    return f"{title_case(side)} takes {percent(share.mean)} of the wins ({interval})"
 
 
 def _handicap_text(points: Estimate | None) -> str:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from hexwar_core.engine.formatting import title_case
 from hexwar_core.lab.reports.figures import point
 from hexwar_core.lab.reports.study import StudyResult
-from hexwar_core.lab.reports.wording import counted, listed, percent, percents, side_name
+from hexwar_core.lab.reports.wording import counted, listed, percent, percents
 from hexwar_core.lab.results import as_json, dataframe
 from hexwar_core.lab.stats.intervals import Estimate
 from hexwar_core.lab.stats.ratings import Pairing, Rating
@@ -66,7 +67,7 @@ class Tournament(StudyResult):
         return f"{self.game}, {self.scenario}: {self._seeds('game')} for each seating"
 
     def _sections(self) -> Iterator[Section]:
-        teams = {team: f"As {side_name(team)}" for team in self._study.samples[0].team_names}
+        teams = {team: f"As {title_case(team)}" for team in self._study.samples[0].team_names}
         sides = [f">{heading}" for heading in teams.values()]
         panels = {"Score, %": [point(r.bot, r.score, r) for r in self.ratings]} | {
             f"{heading}, %": [point(r.bot, r.by_side[t].mean, r.by_side[t]) for r in self.ratings]

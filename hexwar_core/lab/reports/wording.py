@@ -2,19 +2,16 @@
 
 from collections.abc import Container, Mapping, Sequence
 
+from hexwar_core.engine.formatting import title_case
 from hexwar_core.lab.metrics import is_share, standard
 from hexwar_core.match.setup import setting_text
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.options import flatten
 
 
-def side_name(side: str) -> str:
-    return side.replace("_", " ").title()
-
-
 def phrase(metric: str) -> str:
     found = standard(metric)
-    return found.phrase.format(side=side_name(metric.partition(".")[2])) if found else metric
+    return found.phrase.format(side=title_case(metric.partition(".")[2])) if found else metric
 
 
 def label(settings: Mapping[str, object]) -> str:

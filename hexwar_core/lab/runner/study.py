@@ -14,7 +14,8 @@ from hexwar_core.lab.runner.options import RunOptions
 from hexwar_core.lab.runner.study_arm import Arm, Arms, Played, Task
 from hexwar_core.lab.runner.study_folder import FAILURES, StudyFolder
 from hexwar_core.lab.stats.samples import ArmKey, Sample
-from hexwar_core.workers.local import Crew, local_crew
+from hexwar_core.workers.local import local_pool
+from hexwar_core.workers.pool import Pool
 
 _DIED = "The game killed its worker process each time that it was tried."
 
@@ -72,7 +73,7 @@ class _Driver:
 
     def __init__(self, study: Study, run: RunOptions, resources: ExitStack) -> None:
         self._study, self._run, self._resources = study, run, resources
-        self._pool: Crew[Task, Played] | None = None
+        self._pool: Pool[Task, Played] | None = None
         self._folder = StudyFolder(Path(run.out), study.arms, study.seed) if run.out else None
         self.records = FailureRecords(self._folder.path / FAILURES if self._folder else None)
         if self._folder and self._folder.rows:
@@ -123,10 +124,10 @@ class _Driver:
         if self._folder:
             self._folder.plan(n)
 
-    def _start_workers(self) -> Crew[Task, Played]:
+    def _start_workers(self) -> Pool[Task, Played]:
         job, run = Arms(self._study.arms), self._run
         if run.scheduler is None:
-            return local_crew(job, run.workers, 1 << 16)
+            return local_pool(job, run.workers, 1 << 16)
         from hexwar_core.lab.runner.cluster import Cluster
 
         return Cluster(job, run.scheduler, run.remark)

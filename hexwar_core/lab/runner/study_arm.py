@@ -20,8 +20,7 @@ from hexwar_core.bots.timing import Timed
 from hexwar_core.engine import events
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.runner import Runner
-from hexwar_core.engine.state import State
-from hexwar_core.engine.view import View
+from hexwar_core.engine.state import State, View
 from hexwar_core.errors import EndlessGame, HexwarError, IllegalAction, RuleError, unknown
 from hexwar_core.lab.metrics import (
     COUNTED_EVENTS,

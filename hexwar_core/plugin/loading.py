@@ -1,3 +1,0 @@
-"""Moved to `hexwar_core.loader.loading`. Delete this file once nothing imports it."""
-
-from hexwar_core.loader.loading import load as load
