@@ -27,7 +27,7 @@ from hexwar_core.engine.pieces import (
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.rules import is_changed, rule
 from hexwar_core.engine.secrets import Secrets
-from hexwar_core.engine.sequence import InOrder, Phase, PlayerTurns, Repeat, Turns, When
+from hexwar_core.engine.sequence import InOrder, Phase, PlayerTurns, Repeat, Turns, When, step_id
 from hexwar_core.engine.state import View
 from hexwar_core.engine.verbs import (
     DONE,
@@ -210,6 +210,7 @@ __all__ = [
     "replace_rule",
     "round_half_up",
     "rule",
+    "step_id",
     "stock",
     "trace_network",
     "trace_range",

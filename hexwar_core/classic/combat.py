@@ -21,6 +21,7 @@ from hexwar_core.engine.actions import Offers
 from hexwar_core.engine.events import EventType
 from hexwar_core.engine.pieces import HexMarker, Marker, UnitSet, Var
 from hexwar_core.engine.rules import is_changed, rule
+from hexwar_core.engine.sequence import step_id
 from hexwar_core.engine.verbs import DONE, END, JOIN, RESOLVE, TARGET
 from hexwar_core.grid.board import Hex, HexSet
 
@@ -185,6 +186,7 @@ async def _muster(game: Game, first: Hex) -> _Declaration:
             return tuple(targets), tuple(attackers), tuple(guns)
 
 
+@step_id("attack")
 @rule("combat", "Each unit may attack once in a phase, and each hex may be attacked once")
 async def attack(game: Game) -> bool:
     """A step to `Repeat`. It fights one combat, or declares it if combat is not optional."""
@@ -220,6 +222,7 @@ def combat_for(
     return Combat(tuple(targets), tuple(attackers), defenders, tuple(guns))
 
 
+@step_id("resolve_declared")
 @rule(
     "combat.declared",
     "Declared attacks are all fought, in the order that the attacker likes",

@@ -9,6 +9,7 @@ from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.events import EventType
 from hexwar_core.engine.pieces import Marker, Var
 from hexwar_core.engine.rules import rule
+from hexwar_core.engine.sequence import step_id
 from hexwar_core.grid.board import HexSet
 from hexwar_core.grid.mobility import Points
 from hexwar_core.mechanics.supply import trace_network
@@ -24,6 +25,7 @@ _CUT_OFF = EventType("cut_off", "{units} {units:is|are} out of supply")
 _RESUPPLIED = EventType("resupplied", "{units} {units:is|are} back in supply")
 
 
+@step_id("set_weather")
 @rule("weather", "Each turn has its weather, fixed or rolled")
 async def set_weather(game: Game) -> None:
     """A step."""

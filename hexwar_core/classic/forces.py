@@ -9,6 +9,7 @@ from hexwar_core.engine.actions import Offers
 from hexwar_core.engine.events import EventType
 from hexwar_core.engine.pieces import DESTROYED, Marker, Var
 from hexwar_core.engine.rules import rule
+from hexwar_core.engine.sequence import step_id
 from hexwar_core.engine.verbs import END, PLACE, SELECT
 from hexwar_core.grid.board import HexSet
 from hexwar_core.mechanics.placement import Arrivals
@@ -27,6 +28,7 @@ def set_up_order(game: Game) -> Sequence[str]:
     return game.charts.settings.setup_order or game.sides
 
 
+@step_id("set_up")
 @rule("setup", "Each unit starts in its hex, or where its owner likes in its zone")
 async def set_up(game: Game) -> bool:
     """A step to `Repeat`."""
@@ -42,6 +44,7 @@ def fill_turn_track(game: Game) -> None:
         ARRIVALS.schedule(game, due.unit, due.turn, due.where, due.steps)
 
 
+@step_id("arrive")
 @rule("reinforcement", "A reinforcement enters in its area on its turn, or waits until it can")
 async def arrive(game: Game) -> bool:
     """A step to `Repeat`."""
@@ -80,6 +83,7 @@ def _has_room_to_grow(game: Game, unit: Counter) -> bool:
     return not by_steps or len(game.stack(hex)) == 1 or STACKING.room(game, hex) >= unit.stacking
 
 
+@step_id("replace_step")
 @rule(
     "replacement",
     "A step restores a supplied unit outside enemy zones, or brings a destroyed one back",

@@ -9,6 +9,7 @@ from hexwar_core.engine.actions import Offers, Verb
 from hexwar_core.engine.events import EventType
 from hexwar_core.engine.pieces import Marker, UnitSet, Var
 from hexwar_core.engine.rules import is_changed, rule
+from hexwar_core.engine.sequence import step_id
 from hexwar_core.engine.verbs import DONE, END, MOVE, SELECT
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.grid.mobility import Points, Reach
@@ -143,6 +144,7 @@ def exits(game: Game, unit: Counter) -> HexSet:
     return hexes.only(near, "exit", "is too far to leave the map from")
 
 
+@step_id("move")
 @rule("move", "The phasing side moves its units, one at a time")
 async def move(game: Game) -> bool:
     """A step to `Repeat`."""

@@ -17,7 +17,7 @@ from hexwar_core.engine.sequence import (
     Step,
     Turns,
     When,
-    step_name,
+    id_of,
 )
 from hexwar_core.errors import HexwarError, RuleError, unknown
 
@@ -44,7 +44,7 @@ class PhaseEntry:
 
 
 class Machine:
-    """A compiled sequence. Each step has a path that stays the same when other steps change."""
+    """A compiled sequence. A step's path is its phases' names and its id, as in `Movement/move`."""
 
     def __init__(self, sequence: Node) -> None:
         self.sequence = sequence
@@ -59,7 +59,7 @@ class Machine:
         return self.program[-1]
 
     def _add_step(self, path: tuple[str, ...], step: Step, repeats: bool) -> None:
-        name = first = "/".join((*path, step_name(step)))
+        name = first = "/".join((*path, id_of(step)))
         copies = 1
         while name in self._steps:
             copies += 1

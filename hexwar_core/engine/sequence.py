@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from copy import copy
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, TypeVar
 
 from hexwar_core.engine.rules import rule_info
 
 Step: TypeAlias = Callable[[Any], Awaitable[bool | None] | bool | None]
 """A leaf of the tree: a function of the game in play, `async` if it awaits a player or a die."""
+
+S = TypeVar("S", bound=Step)
 
 
 class Node:
@@ -88,6 +90,23 @@ class Repeat(Node):
 
     def outline(self, depth: int = 0) -> Iterator[str]:
         yield "  " * depth + f"repeat: {describe(self.step)}"
+
+
+def step_id(id: str) -> Callable[[S], S]:
+    """Give a step the id by which records and digests know it, in place of its function's name.
+
+    The function may then be renamed, and an unfinished record still finds its place.
+    """
+
+    def mark(step: S) -> S:
+        step.__dict__["step_id"] = id
+        return step
+
+    return mark
+
+
+def id_of(step: Step) -> str:
+    return str(getattr(step, "step_id", step_name(step)))
 
 
 def step_name(step: Callable[..., Any]) -> str:

@@ -115,6 +115,8 @@ class GameDefinition:
             default, those that some side holds. A map leaves out of its region `objectives` the
             hexes that this gives only for other scenarios.
         search_nodes: The `search` bot's default budget.
+        former_steps: For each step that stored records know by another path, that path and
+            today's: `{"Movement/march": "Movement/move"}`.
     """
 
     name: str
@@ -146,3 +148,4 @@ class GameDefinition:
     objectives: Callable[[Any], HexSet] | None = None
     score: Callable[[Any], Mapping[str, float | Fraction]] | None = None
     search_nodes: int = 500
+    former_steps: Mapping[str, str] = field(default_factory=dict)

@@ -43,8 +43,9 @@ def restore(record: Record, game: Game) -> tuple[State, str]:
     checkpoint = record.checkpoint(codec=codec)
     scenario, seed = game.scenario(record.header.scenario), record.header.seed
     recorder = Recorder(codec, record.position(codec=codec))
+    path = game._definition.former_steps.get(at["step"], at["step"])
     if checkpoint.result is None:
-        checkpoint.pc = game._machine.step_at(at["step"])
+        checkpoint.pc = game._machine.step_at(path)
     runner = Runner(game, scenario, checkpoint, seed)
     if checkpoint.result is not None or _answer_again(runner, at):
         runner.listen(None, None)
@@ -52,7 +53,7 @@ def restore(record: Record, game: Game) -> tuple[State, str]:
         state, place = State(runner), "its last position"
     else:
         state = State._launch(Runner(game, scenario, checkpoint, seed), None, recorder)
-        place = f"the start of the step {at['step']}"
+        place = f"the start of the step {path}"
     asked = (entry.lines[0]["side"] for entry in record.entries if entry.type == "answer")
     state.decisions, state._answered = at["n"], dict(Counter(asked))
     return state, place

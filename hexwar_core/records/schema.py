@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validat
 from hexwar_core.data.edits import Edit
 
 FORMAT = "hexwar-record"
-VERSION = 1
+VERSION = 2
 _FRACTION = re.compile(r"-?\d+(/\d+)?")
 
 Line: TypeAlias = dict[str, Any]

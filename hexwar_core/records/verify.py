@@ -76,14 +76,15 @@ def replay_entries(
 
 
 def _without_wording(line: Line) -> Line:
-    """A line without its text and views, which may improve while the game stays the same."""
+    """A line without its text, views and step, which may change while the game stays the same."""
     events = []
     for event in line.get("events", ()):
         kind, facts = event["kind"], event["facts"]
         events.append(
             [kind, event["rule"], {k: facts[k] for k in facts if (kind, k) not in _TEXTS}]
         )
-    return {**line, "events": events, "shown": None}
+    at = line.get("at") and {**line["at"], "step": None}
+    return {**line, "events": events, "shown": None, "at": at}
 
 
 def _compare(entry: Entry, played: list[Line]) -> str | None:

@@ -1,6 +1,6 @@
 """The combat phase: one ordered unit at a time fires or attacks."""
 
-from hexwar_core.api import END, SELECT, TARGET, Hex, HexSet, Modifier, UnitSet, rule
+from hexwar_core.api import END, SELECT, TARGET, Hex, HexSet, Modifier, UnitSet, rule, step_id
 
 from .blows import Blow, strike
 from .components import Game
@@ -85,6 +85,7 @@ def ready(game: Game) -> UnitSet[Piece]:
     return able.only(armed, "base.combat", "has no target")
 
 
+@step_id("fight")
 @rule(
     "base.combat",
     "After all moves, each ordered unit in turn may fire or melee once, against one target",

@@ -1,6 +1,6 @@
 """Setting up, playing a card, army actions, and drawing at the end of the turn."""
 
-from hexwar_core.api import EventType, Offers, UnitSet, Var, rule
+from hexwar_core.api import EventType, Offers, UnitSet, Var, rule, step_id
 
 from .cards import EFFECTS, suited
 from .charts import COMMAND, Card
@@ -31,6 +31,7 @@ async def _fill_hand(game: Game, side: str, extra: int = 0) -> None:
         await DECK.draw(game, side)
 
 
+@step_id("war_council")
 @rule(
     "shaizar.council",
     "Each side holds 5 cards; the Crusader has 4 tokens and the first turn, the Seljuk 3 tokens",
@@ -50,6 +51,7 @@ def set_up(game: Game) -> None:
         game.enter(piece, hex, "base.set_up", "sets up")
 
 
+@step_id("deal_if_staged")
 async def deal_if_staged(game: Game) -> None:
     """A staged position may have left the hand empty."""
     if not DECK.hand_size(game, game.side):
@@ -78,6 +80,7 @@ async def ambush_as_scout(game: Game) -> tuple[str, bool] | None:
     return choice.argument, False
 
 
+@step_id("play_card")
 @rule(
     "base.play_card",
     "A turn begins with one card from the hand, even one that can order nothing",
@@ -100,6 +103,7 @@ async def play_card(game: Game) -> None:
         game.emit(PLAYED_AS, card.rule, card=copy.name)
 
 
+@step_id("issue_orders")
 async def issue_orders(game: Game) -> None:
     card = last_card(game, game.side)
     assert card is not None
@@ -122,6 +126,7 @@ def inspired_by(game: Game, name: str) -> UnitSet[Piece]:
     return suited(game, action_card(game, name)) & ordered(game)
 
 
+@step_id("army_action")
 @rule(
     "base.army_action",
     "With a Leadership card, a token gives one of the army's actions to those ordered units that "
@@ -149,6 +154,7 @@ async def army_action(game: Game) -> None:
         await by_rallying(game, card, pieces)
 
 
+@step_id("draw_cards")
 @rule(
     "base.draw",
     "Whoever played a reaction draws first, then the active player; an empty deck is reshuffled",

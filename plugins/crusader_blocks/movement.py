@@ -2,7 +2,19 @@
 
 from collections.abc import Sequence
 
-from hexwar_core.api import END, MOVE, SELECT, EventType, Hex, HexSet, Offers, Reach, UnitSet, rule
+from hexwar_core.api import (
+    END,
+    MOVE,
+    SELECT,
+    EventType,
+    Hex,
+    HexSet,
+    Offers,
+    Reach,
+    UnitSet,
+    rule,
+    step_id,
+)
 
 from .charts import Manoeuvre
 from .components import Game
@@ -174,12 +186,14 @@ async def _move_one_of(game: Game, pieces: UnitSet[Piece], cited: str) -> bool:
     return choice.verb is SELECT
 
 
+@step_id("move")
 @rule("base.move", "Ordered pieces may move, one at a time", provenance="public")
 async def move(game: Game) -> bool:
     pieces = game.counters.only(ordered(game), "base.orders", "has no order")
     return bool(pieces) and await _move_one_of(game, pieces, "base.move")
 
 
+@step_id("move_again")
 @rule("card.move_fire_move", "After all have fired, they may all move again")
 async def move_again(game: Game) -> bool:
     if game[EFFECT] != "move_fire_move":
@@ -197,6 +211,7 @@ def _closing_hexes(game: Game, unit: Piece, target: Hex) -> HexSet:
     return hexes.unless(barred, "base.terrain", "would not let it fight")
 
 
+@step_id("close_in")
 @rule(
     "card.fire_and_close",
     "After all have fired, each may move up to 2 hexes and attack its target, if that stayed put",
@@ -232,6 +247,7 @@ async def close_in(game: Game) -> bool:
     return True
 
 
+@step_id("move_a_leader")
 @rule(
     "base.move_leader",
     "For a token, a leader moves up to 3 hexes at the end of his side's turn, even if he has moved",

@@ -1,6 +1,6 @@
 """The scenario's limits on fighting: the running skirmish, Darken the Sky and the crossbows."""
 
-from hexwar_core.api import EventType, rule
+from hexwar_core.api import EventType, rule, step_id
 
 from .components import Game
 from .pieces import CRUSADER, DICE, Piece
@@ -9,6 +9,7 @@ from .turn import ARMY_ACTION, ATTACKERS, RESTRICTED
 SKIRMISH = EventType("skirmish", "the skirmish roll is {face}: {who} may melee")
 
 
+@step_id("skirmish_roll")
 @rule(
     "shaizar.skirmish",
     "Each turn opens with a die: sword or helmet, or flag for the Crusader, leaves melee free",

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hexwar_core.api import D6, EventType, Var, Verb, rule
+from hexwar_core.api import D6, EventType, Var, Verb, rule, step_id
 
 from .components import Game
 
@@ -17,6 +17,7 @@ AIR_ROLLED = EventType(
 EXTRA_AIR = EventType("extra_air", "and {points} extra", 2)
 
 
+@step_id("roll_air_points")
 @rule(
     "1.11",
     "Each turn, each side rolls for air points that it can use once and cannot save",

@@ -16,6 +16,7 @@ from hexwar_core.api import (
     UnitSet,
     round_half_up,
     rule,
+    step_id,
 )
 
 from . import rommel
@@ -91,6 +92,7 @@ def barrage_shifts(game: Game, target: Hex, side: str) -> list[Modifier]:
     return [shift for shift in shifts if shift.amount]
 
 
+@step_id("barrage")
 async def barrage(game: Game) -> bool:
     side = game.side
     choice = await game.choose(

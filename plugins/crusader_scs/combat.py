@@ -17,6 +17,7 @@ from hexwar_core.api import (
     Resolution,
     UnitSet,
     rule,
+    step_id,
 )
 
 from . import rommel
@@ -88,6 +89,7 @@ def may_join(game: Game, target: Hex, attackers: Sequence[Counter]) -> UnitSet[C
     return units.unless(apart, "1.4c", "is not stacked with an attacking unit")
 
 
+@step_id("attack")
 @rule(
     "scs.combat",
     "Adjacent units may attack one hex; each unit attacks, and each hex is attacked, once a phase",

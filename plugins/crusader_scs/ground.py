@@ -21,6 +21,7 @@ from hexwar_core.api import (
     is_changed,
     remembered,
     rule,
+    step_id,
 )
 
 from .components import Game, key_hexes, opening
@@ -162,6 +163,7 @@ MOVEMENT = Movement(
 ARRIVALS = Arrivals(MOVEMENT, _entry_area, "scs.reinforcements", overstack=True)
 
 
+@step_id("enforce_stacking")
 @rule(
     "scs.stacking",
     "Stacking is checked as each phase ends, and the owner destroys any excess",

@@ -19,6 +19,7 @@ from hexwar_core.api import (
     Verb,
     held_by,
     rule,
+    step_id,
 )
 
 from . import rommel
@@ -104,6 +105,7 @@ def change_mode(game: Game, unit: Counter) -> None:
     game.emit(CHANGED_MODE, "1.10a", seen_by=in_confidence(game, unit.side), unit=unit, mode=mode)
 
 
+@step_id("move_or_overrun")
 @rule(
     "scs.move",
     "Units move singly or stacked, paying for hexes, hexsides and zones, or at a road's rate",
@@ -125,6 +127,7 @@ async def move_or_overrun(game: Game) -> bool:
     return choice.verb is not END
 
 
+@step_id("exploit")
 @rule(
     "scs.exploit",
     "Exploit-capable units that start outside enemy zones move and overrun a second time",

@@ -1,6 +1,6 @@
 """Reinforcements, emergency groups (1.12) and reconstitution (1.4d)."""
 
-from hexwar_core.api import D6, DONE, OUT, EventType, Hex, Var, Verb, rule
+from hexwar_core.api import D6, DONE, OUT, EventType, Hex, Var, Verb, rule, step_id
 
 from .components import Charts, Game, opening
 from .counters import ALLIED, GERMAN, Counter, is_hq, is_mobile
@@ -21,6 +21,7 @@ RETURNS = EventType("returns", "roll {roll}: {unit} will return on turn {turn}, 
 GONE = EventType("gone", "roll {roll}: {unit} {why}", 2)
 
 
+@step_id("arrive")
 @rule(
     "scs.reinforcements",
     "Reinforcements enter at the start of their Movement Phase, in supply and able to move",
@@ -37,6 +38,7 @@ def schedule_reinforcements(game: Game) -> None:
             ARRIVALS.schedule(game, due.unit, due.turn, due.entry)
 
 
+@step_id("call_emergency")
 @rule(
     "1.12a",
     "At the start of its turn a side may call emergency groups, which arrive a turn later",
@@ -90,6 +92,7 @@ def returning_steps(game: Game, unit: Counter) -> int:
     return unit.steps if unit.nation == GERMAN and game.options.german_full_strength else 1
 
 
+@step_id("roll_for_the_dead")
 @rule("1.4d", "A scenario's dead are rolled for too, and there a 1 means its first turn")
 async def roll_for_the_dead(game: Game) -> None:
     for unit in opening(game).dead_for_reconstitution:

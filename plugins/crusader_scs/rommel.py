@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hexwar_core.api import DONE, MOVE, EventType, Hex, HexSet, UnitSet, Verb, rule
+from hexwar_core.api import DONE, MOVE, EventType, Hex, HexSet, UnitSet, Verb, rule, step_id
 
 from .components import Game
 from .counters import AXIS, Counter, is_rommel
@@ -73,6 +73,7 @@ async def follow(game: Game, companions: Sequence[Counter]) -> None:
         game.move([rommel], choice.hex, "3.0b", event=FOLLOWED)
 
 
+@step_id("rejoin")
 @rule(
     "3.0c",
     "If his stack is destroyed he goes to any other, and he never ends a phase alone",

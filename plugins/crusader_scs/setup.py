@@ -1,6 +1,6 @@
 """Setting a scenario up."""
 
-from hexwar_core.api import EventType, give, rule
+from hexwar_core.api import EventType, give, rule, step_id
 
 from .components import Game, opening
 from .counters import ALLIED, AXIS, UNSUPPLIED
@@ -48,6 +48,7 @@ def set_up_order(game: Game) -> tuple[str, ...]:
     return opening(game).set_up_order
 
 
+@step_id("set_up")
 @rule(
     "1.0b",
     "A set-up line places only the units that it names, in its hex or zone",

@@ -17,6 +17,7 @@ from hexwar_core.api import (
     Verb,
     held_by,
     rule,
+    step_id,
 )
 
 from .cards import in_effect, offer_title, roll_on, told
@@ -142,6 +143,7 @@ def lift_interdiction(game: Game) -> None:
         game.mark(game.marked(INTERDICTED), INTERDICTED, False)
 
 
+@step_id("assign_mission")
 async def assign_mission(game: Game) -> bool:
     if game.side == BRITISH and is_grounded(game):
         return False
@@ -185,6 +187,7 @@ def _raids_in_reach(game: Game, plane: Counter) -> HexSet:
     return game.marked(RAIDED).only(in_range(game, base.hex), "3.2", "is out of range")
 
 
+@step_id("assign_interceptor")
 async def assign_interceptor(game: Game) -> bool:
     if not game.marked(RAIDED):
         return False
@@ -275,6 +278,7 @@ async def _strike(game: Game, hex: Hex, raid: Sequence[Counter]) -> None:
     disrupt(game, units, cited)
 
 
+@step_id("resolve_raid")
 async def resolve_raid(game: Game) -> bool:
     if not game.marked(RAIDED):
         return False
@@ -285,6 +289,7 @@ async def resolve_raid(game: Game) -> bool:
     return True
 
 
+@step_id("land_aircraft")
 async def land_aircraft(game: Game) -> bool:
     flying = [(p, hex) for p in game.marked(_USED) if (hex := game[MISSION.of(p)]) is not None]
     if not flying:

@@ -1,6 +1,17 @@
 """7.4.8: Turks who are ringed may try to break out before the British attack."""
 
-from hexwar_core.api import END, EventType, Hex, HexMarker, HexSet, Modifier, Var, Verb, rule
+from hexwar_core.api import (
+    END,
+    EventType,
+    Hex,
+    HexMarker,
+    HexSet,
+    Modifier,
+    Var,
+    Verb,
+    rule,
+    step_id,
+)
 
 from .cards import offer_title, roll_on, serves, told
 from .casualties import eliminate
@@ -124,6 +135,7 @@ async def _try(game: Game, hex: Hex) -> None:
         game.mark([unit for unit in captors if game.where(unit) == hex], ENTRAINED, False)
 
 
+@step_id("break_out")
 async def break_out(game: Game) -> bool:
     if (hex := game[_BREAKING]) is not None:
         game[_BREAKING] = None

@@ -20,6 +20,7 @@ from hexwar_core.api import (
     Var,
     Verb,
     rule,
+    step_id,
 )
 
 from .charts import TITLES
@@ -115,6 +116,7 @@ def _has_room(game: Game, side: str) -> bool:
 _DREW = Var("drew", False, "turn")
 
 
+@step_id("refill")
 @rule(
     "10.4.1",
     "A hand is refilled at the start of the player's turn",
@@ -127,6 +129,7 @@ async def refill(game: Game) -> None:
             game[_DREW.of(side)] = len(game.team(side)) > 1
 
 
+@step_id("refill_in_recovery")
 async def refill_in_recovery(game: Game) -> None:
     if not game.options.refill_start_only:
         await refill(game)
@@ -137,6 +140,7 @@ def _stands_pat(game: Game, choice: Action) -> bool:
     return choice.verb is DONE
 
 
+@step_id("exchange")
 @rule("10.4.2", "A player who played no card last turn may discard his hand and draw anew")
 async def exchange(game: Game) -> None:
     for side in game.team(game.side):

@@ -2,7 +2,19 @@
 
 from collections.abc import Sequence
 
-from hexwar_core.api import DESTROYED, LOSE, OUT, PLACE, EventType, Hex, HexSet, Marker, Var, rule
+from hexwar_core.api import (
+    DESTROYED,
+    LOSE,
+    OUT,
+    PLACE,
+    EventType,
+    Hex,
+    HexSet,
+    Marker,
+    Var,
+    rule,
+    step_id,
+)
 
 from .cards import in_effect
 from .components import Game
@@ -173,6 +185,7 @@ async def choose_loss(game: Game, units: Sequence[Counter], cited: str) -> Count
     return await pick(game, owner_of(game, units), "loss", units, cited, LOSE)
 
 
+@step_id("bring_substitute")
 @rule(
     "7.5.8",
     "Leaders, HQs and wagons may be lost; Yilderim Officers replaces a leader at Damascus",

@@ -13,6 +13,7 @@ from hexwar_core.api import (
     Offers,
     Verb,
     rule,
+    step_id,
 )
 
 from . import battle, titles
@@ -131,6 +132,7 @@ async def _threaten(game: Game, side: str, hex: Hex) -> None:
         game.emit(DECLARED, "7.4.7", unit=unit, hex=hex)
 
 
+@step_id("attack")
 async def attack(game: Game) -> bool:
     if game[battle.STAGE]:
         await battle.next_stage(game)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from hexwar_core.api import DONE, END, SELECT, Hex, HexMarker, Offers, Var, rule
+from hexwar_core.api import DONE, END, SELECT, Hex, HexMarker, Offers, Var, rule, step_id
 
 from . import march, restraints, titles
 from .allowances import allowance
@@ -123,6 +123,7 @@ async def _relieve(game: Game, trench: Hex) -> None:
         await march.carry_out(game, choice.argument, trench)
 
 
+@step_id("move_unit")
 async def move_unit(game: Game) -> bool:
     if await interrupt(game):
         return True

@@ -14,6 +14,7 @@ from hexwar_core.api import (
     Verb,
     remembered,
     rule,
+    step_id,
 )
 
 from .cards import card_on_roll, offer_title, roll_on, told
@@ -66,6 +67,7 @@ def _tests(game: Game, unit: Counter) -> bool:
     return not is_staff(unit) and not game.has(unit, PANICKED) and not game.has(unit, _TESTED)
 
 
+@step_id("test_bypassed")
 @rule(
     "4.7",
     "Before the Turks move, each stack with British units in its rear area tests for panic",

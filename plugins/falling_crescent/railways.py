@@ -14,6 +14,7 @@ from hexwar_core.api import (
     Var,
     Verb,
     rule,
+    step_id,
 )
 
 from .cards import in_effect, offer_title, roll_on, told
@@ -150,6 +151,7 @@ def _offers(game: Game, side: str) -> Offers:
     return [END, CUT.among(sites.only(able, "4.8.6", "holds no unit that may try"))]
 
 
+@step_id("cut_rails")
 @rule(
     "4.8.6",
     "After each British movement phase, each occupied Turkish rail hex may be attacked once",

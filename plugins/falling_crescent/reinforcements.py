@@ -17,6 +17,7 @@ from hexwar_core.api import (
     Var,
     Verb,
     rule,
+    step_id,
 )
 
 from .cards import card_on_roll, in_effect, roll_on, told
@@ -118,6 +119,7 @@ def _placeable(game: Game, due: Units) -> Offers:
     return [SELECT.among(units), None if units - game.marked(RETURNING) else DONE]
 
 
+@step_id("place_arab")
 async def place_arab(game: Game) -> bool:
     """The Arabs choose the order, so that it does not tell which counter went where."""
     due = waiting(game) - game.marked(RISING) - game.marked(JUST_LOST)
@@ -195,6 +197,7 @@ async def rise(game: Game) -> bool:
     return True
 
 
+@step_id("check_health")
 @rule(
     "11.1.2",
     "On the last two turns, each regular north of Lake Huleh is disrupted by sickness on a 5 or 6",
@@ -216,6 +219,7 @@ async def check_health(game: Game) -> bool:
     return True
 
 
+@step_id("roll_for_discord")
 @rule("14.0", "Without Lawrence, a 5 or 6 before a movement phase stops the next Arab attacks")
 async def roll_for_discord(game: Game) -> None:
     if lawrence_is_dead(game):
@@ -228,6 +232,7 @@ async def roll_for_discord(game: Game) -> None:
 _ASKED = Marker("asked", "phase")
 
 
+@step_id("bring_back_guard")
 async def bring_back_guard(game: Game) -> bool:
     """7.5.4: a guard may come back where it left, at the start of its next movement phase."""
     due = game.in_box(ESCORTING) - game.marked(_ASKED) - game.marked(MOVED)
@@ -253,6 +258,7 @@ async def bring_back_guard(game: Game) -> bool:
 CAME_BACK = EventType("came_back", "{units} comes back on at {hex}")
 
 
+@step_id("bring_maan")
 @rule(
     "11.2",
     "The Ma'an Detachment enters on the Hejaz Railway from turn 10, on foot or entrained",

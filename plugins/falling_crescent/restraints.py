@@ -1,6 +1,6 @@
 """The scenarios' special limits on Turkish movement (12.1.3, 12.2.3, 12.3.3)."""
 
-from hexwar_core.api import EventType, Hex, HexSet, Var, rule
+from hexwar_core.api import EventType, Hex, HexSet, Var, rule, step_id
 
 from .casualties import nearest
 from .components import Game, Units
@@ -51,6 +51,7 @@ def rear_guard(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
     return hexes.only(game.board.within(british, leash), "12.1.3", "is too far from the enemy")
 
 
+@step_id("order_withdrawal")
 @rule(
     "12.2.3",
     "Each turn two more Turkish units leave for the east bank, and stay there",

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from hexwar_core.api import OUT, PLACE, Hex, HexMarker, HexSet, Offers, Verb, rule
+from hexwar_core.api import OUT, PLACE, Hex, HexMarker, HexSet, Offers, Verb, rule, step_id
 
 from . import places
 from .charts import Start
@@ -219,6 +219,7 @@ async def _bank(game: Game, unit: Counter, start: Start, hex: Hex) -> str:
     return str(choice.argument)
 
 
+@step_id("place_next")
 async def place_next(game: Game) -> bool:
     if not (due := _due(game)):
         return game.side == arab_side(game) and await place_arab(game)
@@ -239,6 +240,7 @@ def _cut_offers(game: Game) -> Offers:
     return [LIGHT.among(line) if light else None, HEAVY.among(line) if left > light else None]
 
 
+@step_id("open_the_race")
 @rule(
     "12.4.3",
     "Scenario 4 opens with panic tests and six rail cuts, two of them light",

@@ -1,6 +1,6 @@
 """What overstacking costs at the end of a movement phase (4.3, 5.3)."""
 
-from hexwar_core.api import LOSE, EventType, Hex, HexMarker, HexSet, rule
+from hexwar_core.api import LOSE, EventType, Hex, HexMarker, HexSet, rule, step_id
 
 from .casualties import (
     OVERSTACKED,
@@ -61,6 +61,7 @@ def _waiting(game: Game) -> bool:
     return game.options.stacking.delta < 0
 
 
+@step_id("enforce_stacking")
 @rule(
     "4.3",
     "A hex ends movement with three British or two Turkish units, besides leaders, HQs and wagons",
@@ -70,6 +71,7 @@ async def enforce_stacking(game: Game) -> bool:
     return await _enforce(game, ground_hexes(game, game.side), "4.3")
 
 
+@step_id("enforce_cavalry_stacking")
 @rule(
     "5.3",
     "Cavalry obeys the same limit",

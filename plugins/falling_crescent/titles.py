@@ -3,7 +3,18 @@
 from collections.abc import Callable
 from functools import partial
 
-from hexwar_core.api import DONE, SELECT, TARGET, EventType, Hex, HexSet, Offers, Var, held_by
+from hexwar_core.api import (
+    DONE,
+    SELECT,
+    TARGET,
+    EventType,
+    Hex,
+    HexSet,
+    Offers,
+    Var,
+    held_by,
+    step_id,
+)
 
 from .air import in_range
 from .allowances import HURRIED, LORRIES
@@ -169,6 +180,7 @@ async def play(game: Game, side: str, title: str) -> None:
         _play_on_hex(game, title, choice.hex)
 
 
+@step_id("play_cards")
 async def play_cards(game: Game) -> bool:
     """A chance to play titles in a phase that has no other."""
     team = game.team(game.side)

@@ -10,6 +10,7 @@ from hexwar_core.api import (
     Var,
     Verb,
     rule,
+    step_id,
 )
 
 from .cards import hand, tabled
@@ -216,6 +217,7 @@ def determine_winner(game: Game) -> None:
     game.finish(Result(winner, level, points(game)), cited)
 
 
+@step_id("end_turn")
 async def end_turn(game: Game) -> None:
     if special_rules(game) == "lawrence_alone":
         _note_raids(game)

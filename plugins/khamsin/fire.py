@@ -11,6 +11,7 @@ from hexwar_core.api import (
     Var,
     Verb,
     rule,
+    step_id,
 )
 
 from .artillery import complete_registrations, roll_barrages, tell_barrage
@@ -112,6 +113,7 @@ def _undeclared(game: Game, side: str) -> UnitSet[Piece]:
     )
 
 
+@step_id("declare_fire")
 @rule("B7", "A unit fires once a turn, at one target, with its gun or its machine gun")
 async def declare_fire(game: Game) -> bool:
     side = game.side
@@ -135,6 +137,7 @@ def _orders(game: Game) -> list[tuple[Piece, str, Piece]]:
     return [order for side in game.sides for order in game[ORDERS.of(side)]]
 
 
+@step_id("resolve_fire")
 @rule(
     "K13",
     "All but movement is simultaneous",
@@ -165,6 +168,7 @@ def assault_test(game: Game, target: Piece) -> RollUnder:
     )
 
 
+@step_id("close_assault")
 @rule(
     "B10",
     "An unpinned squad may assault an adjacent enemy instead of firing, and is lost on 81 or more",

@@ -13,6 +13,7 @@ from hexwar_core.api import (
     RollUnder,
     Var,
     rule,
+    step_id,
 )
 
 from .charts import HAMMADA
@@ -61,6 +62,7 @@ def _show_all(game: Game, side: str) -> None:
     game.mark(game.board.all, CROSSED.of(side), False)
 
 
+@step_id("shift_hammada")
 async def shift_hammada(game: Game) -> None:
     centres = []
     for centre, _ in game.charts.patches if game.options.shift_hammada else ():
@@ -156,6 +158,7 @@ def awaiting_repair(game: Game) -> list[Piece]:
     return list(game.marked(BROKEN_DOWN) - game.marked(JUST_BROKEN))
 
 
+@step_id("repair")
 @rule("K5", "Armour is repaired on 20 or less, and wheels on 40 or less", provenance="rulebook")
 async def repair(game: Game) -> None:
     numbers, rolls = game.charts.numbers, []

@@ -6,7 +6,19 @@ secret variables, so a side's view can be completed into a whole game at any mom
 
 from collections.abc import Awaitable, Callable
 
-from hexwar_core.api import DONE, END, MOVE, SELECT, EventType, Hex, Offers, UnitSet, Var, rule
+from hexwar_core.api import (
+    DONE,
+    END,
+    MOVE,
+    SELECT,
+    EventType,
+    Hex,
+    Offers,
+    UnitSet,
+    Var,
+    rule,
+    step_id,
+)
 
 from .components import Game
 from .contact import after_step, encounter, is_under_way
@@ -73,6 +85,7 @@ async def _drive(game: Game, side: str) -> None:
         drive_on(game, leg)
 
 
+@step_id("move")
 @rule(
     "B2",
     "A side moves its units one at a time, hex by hex",

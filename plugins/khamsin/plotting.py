@@ -1,6 +1,6 @@
 """The plotting phase, and the opportunity fire that it leads to."""
 
-from hexwar_core.api import END, SELECT, EventType, Offers, UnitSet, remembered, rule
+from hexwar_core.api import END, SELECT, EventType, Offers, UnitSet, remembered, rule, step_id
 
 from .artillery import beaten_zone, is_in_action, observed
 from .components import Game
@@ -24,6 +24,7 @@ def may_plot(game: Game, side: str) -> UnitSet[Piece]:
     return armed.unless(plotters(game, side), "K11", "has plotted already")
 
 
+@step_id("plot")
 @rule(
     "K11",
     "Only opportunity fire is plotted, that of machine guns included",

@@ -11,6 +11,7 @@ from hexwar_core.api import (
     Offers,
     Var,
     rule,
+    step_id,
 )
 
 from .components import Game, taking_part
@@ -49,6 +50,7 @@ def prepare(game: Game) -> None:
     lay(game, [centre for centre, _ in game.charts.patches])
 
 
+@step_id("issue_rounds")
 async def issue_rounds(game: Game) -> None:
     guns, boxes = [unit for unit in taking_part(game) if unit.artillery], game.options.boxes_per_gun
     rounds = dict.fromkeys(guns, 0)
@@ -75,6 +77,7 @@ async def choose_facing(game: Game, unit: Piece, hex: Hex) -> int | None:
     return DIRECTIONS.index(choice.argument)
 
 
+@step_id("set_up")
 @rule(
     "B14",
     "The Italians and then the British set up in secret, squads and guns emplaced or aboard",

@@ -1,6 +1,6 @@
 """The storm, the contact clock, and who moves first."""
 
-from hexwar_core.api import D6, EventType, Var, rule
+from hexwar_core.api import D6, EventType, Var, rule, step_id
 
 from .charts import NO_LIMIT, Storm
 from .components import Game
@@ -67,6 +67,7 @@ def announce_visibility(game: Game) -> None:
     game.emit(WEATHER, "K24", clock=words["clock"], visibility=words["visibility"])
 
 
+@step_id("roll_initiative")
 @rule("K12", "A die picks the first mover: odd Axis, even British", provenance="rulebook")
 async def roll_initiative(game: Game) -> None:
     roll = await game.roll(D6, "initiative")

@@ -1,6 +1,6 @@
 """Morale, the town, and the end of the game."""
 
-from hexwar_core.api import DESTROYED, EventType, HexMarker, Result, RollUnder, rule
+from hexwar_core.api import DESTROYED, EventType, HexMarker, Result, RollUnder, rule, step_id
 
 from .casualties import JUST_PINNED
 from .components import Game, taking_part
@@ -28,6 +28,7 @@ CAPTURED = EventType("captured", "{unit} holds the town hex {hex} for the {side:
 WITHDREW = EventType("withdrew", "The {side:title} side has lost too much, and withdraws")
 
 
+@step_id("rally")
 @rule(
     "B11",
     "From the next turn, a pinned unit rallies on 60 or less (Italians 45), 15 more if emplaced",

@@ -16,6 +16,7 @@ from hexwar_core.api import (
     Offers,
     Var,
     rule,
+    step_id,
 )
 
 from .aftermath import advance
@@ -204,6 +205,7 @@ async def resolve(game: Game, attack: Attack, shots: int = 0) -> None:
         await advance(game, attack)
 
 
+@step_id("combat")
 async def combat(game: Game) -> bool:
     if (declared := game[DECLARED]) is None:
         return await _declare(game)

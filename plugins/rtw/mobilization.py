@@ -14,6 +14,7 @@ from hexwar_core.api import (
     Var,
     held_by,
     rule,
+    step_id,
 )
 
 from .charts import SECRET_POLICE, SEDITION
@@ -132,6 +133,7 @@ async def send_police(game: Game) -> None:
         settle(game)
 
 
+@step_id("mobilize")
 async def mobilize(game: Game) -> bool:
     side = game.side
 

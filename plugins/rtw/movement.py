@@ -17,6 +17,7 @@ from hexwar_core.api import (
     Offers,
     UnitSet,
     rule,
+    step_id,
 )
 
 from . import transport
@@ -220,6 +221,7 @@ def _first_force(game: Game, choice: Action) -> list[Counter]:
     return [unit for unit in units if not game.has(unit, MOVED)]
 
 
+@step_id("move_force")
 async def move_force(game: Game) -> bool:
     def offers() -> Offers:
         own = in_play(game, game.side)

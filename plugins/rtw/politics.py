@@ -20,6 +20,7 @@ from hexwar_core.api import (
     Offers,
     held_by,
     rule,
+    step_id,
 )
 
 from .components import Game, opening
@@ -59,6 +60,7 @@ def will_level(game: Game, side: str) -> str:
     return "Average" if will >= numbers.average_will else "Low"
 
 
+@step_id("roll_for_marker")
 @rule(
     "7.2",
     "A side gains a political marker on 1-3 at High National Will, 1-2 at Average and 1 at Low",
@@ -79,6 +81,7 @@ async def roll_for_marker(game: Game) -> None:
         await CUPS[side].draw(game, side)
 
 
+@step_id("choose_opening_marker")
 @rule(
     "s1.2",
     "In scenario 1 Russia chooses a political marker, and may play it before the start or hold it",
@@ -203,6 +206,7 @@ _EVENTS: dict[str, tuple[Callable[[Game], Awaitable[None]], Callable[[Game], obj
 """What each marker does, and what it needs to be playable."""
 
 
+@step_id("play_marker")
 @rule("base.events", "A side plays any of its political markers, or holds them as long as it likes")
 async def play_marker(game: Game) -> bool:
     side = game.side

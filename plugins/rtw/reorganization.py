@@ -1,6 +1,18 @@
 """The Reorganization segment: armies and recovery."""
 
-from hexwar_core.api import D10, DONE, END, JOIN, EventType, HexSet, Marker, Offers, Var, rule
+from hexwar_core.api import (
+    D10,
+    DONE,
+    END,
+    JOIN,
+    EventType,
+    HexSet,
+    Marker,
+    Offers,
+    Var,
+    rule,
+    step_id,
+)
 
 from .charts import STAFF
 from .components import Force, Game
@@ -83,6 +95,7 @@ def may_recover(game: Game, units: Force) -> list[Counter]:
     ]
 
 
+@step_id("reorganize")
 async def reorganize(game: Game) -> bool:
     side = game.side
 
@@ -110,6 +123,7 @@ def _recovery_number(game: Game, unit: Counter, supplied: HexSet) -> int:
     return game.charts.recovery[unit.rank] + bonus - numbers.unsupplied_recovery * hungry
 
 
+@step_id("roll_recovery")
 @rule(
     "base.recovery",
     "A demoralized unit recovers on a roll by class: easier with an HQ, harder out of supply",

@@ -11,6 +11,7 @@ from hexwar_core.api import (
     Var,
     held_by,
     rule,
+    step_id,
 )
 
 from .components import Force, Game
@@ -105,6 +106,7 @@ def forage_limit(game: Game, hex: Hex) -> int:
     return limit // 2 if is_winter(game) else limit
 
 
+@step_id("roll_attrition")
 @rule(
     "base.attrition", "An unsupplied stack may lose 1 CF; an invested one may also be demoralized"
 )
@@ -130,6 +132,7 @@ async def roll_attrition(game: Game) -> None:
     game[WASTING] = tuple(wasting)
 
 
+@step_id("waste_away")
 async def waste_away(game: Game) -> bool:
     """The owner of the next stack that owes 1 CF chooses who loses it."""
     if not game[WASTING]:

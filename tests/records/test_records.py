@@ -188,7 +188,7 @@ DAMAGE = {
     "empty": (lambda rows: [], "not a hexwar record"),
     "another file": (lambda rows: ['{"a": 1}'], "not a hexwar record"),
     "header only": (lambda rows: rows[:1], "only a header"),
-    "newer": (lambda r: [r[0].replace('"version":1', '"version":2'), *r[1:]], "Upgrade hexwar"),
+    "newer": (lambda r: [r[0].replace('"version":2', '"version":3'), *r[1:]], "Upgrade hexwar"),
     "garbage": (lambda rows: [*rows[:4], "\0\xff", *rows[4:]], "line 5: the record is damaged"),
     "deep": (lambda rows: [*rows[:4], "[" * 10**6, *rows[4:]], "line 5"),
     "deep facts": (lambda r: [r[0], r[1].replace('"facts":{', DEEP_FACT), *r[2:]], "nested"),
