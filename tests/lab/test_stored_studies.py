@@ -13,7 +13,7 @@ import hexwar_core as hexwar
 from hexwar_core.lab.runner import study_arm
 
 TESTS = Path(__file__).parents[1]
-STORED = [*(TESTS / "surface" / "stored").iterdir(), TESTS / "lab" / "stored" / "own_code"]
+STORED = [*(TESTS / "stored").glob("format_*"), TESTS / "lab" / "stored" / "own_code"]
 FINALE = [TESTS / "classic" / "version_1", "--scenario", "finale"]
 OWN_CODE = ["--variant", "lull.py", "--bot", "north=mine.py:Last", "--metric", "mine.py:events"]
 STUDIES = {

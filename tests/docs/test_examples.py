@@ -9,7 +9,7 @@ import hexwar_core as hexwar
 from hexwar_core.cli import app
 from hexwar_core.plugin import hooks
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 
 
 def page(name):

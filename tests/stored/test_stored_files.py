@@ -1,4 +1,4 @@
-"""Files that hexwar once wrote must open for ever. Never edit those in `stored`: add a folder.
+"""Files that hexwar once wrote must open for ever. Never edit those here: add a folder.
 
 Beside each record is the JSON that its command printed when it was made.
 """
@@ -11,7 +11,7 @@ import pytest
 
 import hexwar_core as hexwar
 
-STORED = Path(__file__).with_name("stored")
+STORED = Path(__file__).parent
 GAME = Path(__file__).parents[1] / "classic" / "version_1"
 
 
