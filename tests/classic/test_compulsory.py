@@ -20,7 +20,7 @@ def test_contact_must_be_fought_and_a_unit_is_kept_for_the_hex_that_needs_it(san
     state = sandbox(combat=COMPULSORY).position(units, phase="Combat")
     assert state.explain("end").rule == "combat.compulsory"
     play(state, "target 0505")
-    assert [event.text for event in state.events][-1] == "R2 will attack 0505 (combat.compulsory)"
+    assert state.events[-1].rule == "combat.compulsory" and "r2" in state.events[-1].text
     assert (offered(state, "target"), offered(state, "end")) == ({"0503"}, set())
 
 

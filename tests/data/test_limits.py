@@ -122,6 +122,7 @@ def cases():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
+@pytest.mark.skipif(sys.platform != "linux", reason="It caps a process's memory.")
 def test_input_past_each_limit_is_refused_under_a_cap_on_memory_and_time(tmp_path):
     inputs, commands = cases(), {}
     for number, (name, (content, _)) in enumerate(inputs.items()):

@@ -44,12 +44,13 @@ def test_the_table_and_the_workbook_are_read(tmp_path):
 
 
 def test_the_explanation_is_the_one_shown(capsys):
-    exec(blocks("debugging.md", "python")[0], {})
+    exec(blocks("debugging.md", "python")[0], names := {})
     assert capsys.readouterr().out == blocks("debugging.md", "text")[0]
+    exec(blocks("debugging.md", "python")[1], names)
 
 
 def test_the_example_tests_pass():
-    exec(blocks("debugging.md", "python")[1], names := {})
+    exec(blocks("debugging.md", "python")[2], names := {})
     names["test_the_roll_is_read_in_the_odds_column"](hexwar.load("crusader_scs").position)
     locking = names["test_a_locking_zone_holds_a_unit"]
     locking(hexwar.load("crusader_scs", **locking.pytestmark[0].kwargs).position)
