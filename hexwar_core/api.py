@@ -2,8 +2,6 @@
 
 from hexwar_core.bots.base import Bot, Delegate
 from hexwar_core.bots.toolkit import DistanceMap, HeuristicBot, ThreatMap, best_action, narrow
-from hexwar_core.classic import stock
-from hexwar_core.classic.definition import classic_game
 from hexwar_core.data.charts import read_scenarios, read_table
 from hexwar_core.data.edits import Edit
 from hexwar_core.data.folder import DataFolder
@@ -44,6 +42,8 @@ from hexwar_core.engine.verbs import (
     TRADE,
 )
 from hexwar_core.errors import HexwarError
+from hexwar_core.gamefile import stock
+from hexwar_core.gamefile.definition import classic_game
 from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.facing import Compass
@@ -51,24 +51,14 @@ from hexwar_core.grid.layout import Layout
 from hexwar_core.grid.mobility import Costs, Mobility, Points, Reach
 from hexwar_core.grid.sight import Sight
 from hexwar_core.mechanics.advances import Advances
-from hexwar_core.mechanics.concealment import TopUnitOnly, UnseenUnits
-from hexwar_core.mechanics.control import capture, give, held_by
-from hexwar_core.mechanics.cups import ChitCup
-from hexwar_core.mechanics.decks import Deck, HiddenHands
-from hexwar_core.mechanics.facedown import FaceDown
-from hexwar_core.mechanics.facing import Facing
-from hexwar_core.mechanics.hidden_stacks import HiddenStacks
 from hexwar_core.mechanics.losses import Losses
 from hexwar_core.mechanics.memory import remembered
 from hexwar_core.mechanics.movement import Movement
 from hexwar_core.mechanics.percentages import PercentageLosses, largest_total
-from hexwar_core.mechanics.percentile import D10, D100, RollUnder
 from hexwar_core.mechanics.placement import Arrivals, Deployment, SetUp
-from hexwar_core.mechanics.pools import DicePool
 from hexwar_core.mechanics.retreats import Retreats
 from hexwar_core.mechanics.stacking import Stacking
 from hexwar_core.mechanics.supply import trace_network, trace_range
-from hexwar_core.mechanics.tables import Modifier, Resolution, ResultsTable, round_half_up
 from hexwar_core.mechanics.zones import ZoneKind, ZonesOfControl
 from hexwar_core.plugin.definition import Components, Engagement, GameDefinition
 from hexwar_core.plugin.hooks import hookimpl
@@ -85,6 +75,16 @@ from hexwar_core.plugin.options import (
 from hexwar_core.plugin.patches import InsertPhase, RemovePhase, replace_rule, wrap_rule
 from hexwar_core.plugin.staging import StagingRules
 from hexwar_core.plugin.variants import Variant
+from hexwar_core.rules.control import capture, give, held_by
+from hexwar_core.rules.decks import Deck, HiddenHands
+from hexwar_core.rules.dice.cups import ChitCup
+from hexwar_core.rules.dice.percentile import D10, D100, RollUnder
+from hexwar_core.rules.dice.pools import DicePool
+from hexwar_core.rules.dice.tables import Modifier, Resolution, ResultsTable, round_half_up
+from hexwar_core.rules.facing import Facing
+from hexwar_core.rules.fog.concealment import TopUnitOnly, UnseenUnits
+from hexwar_core.rules.fog.facedown import FaceDown
+from hexwar_core.rules.fog.hidden_stacks import HiddenStacks
 
 __all__ = [
     "ADVANCED",

@@ -8,10 +8,10 @@ from PIL import Image, ImageDraw
 
 from hexwar_core.engine.state import View
 from hexwar_core.grid.board import Hex
-from hexwar_core.mechanics.control import held_by
 from hexwar_core.plugin.game import Game
 from hexwar_core.render.style import style_of
 from hexwar_core.render.terrain import PITCH, RADIUS, Page
+from hexwar_core.rules.control import held_by
 
 _LONGEST_SIDE, _PAPER, _GRID, _INK, _FACE_DOWN = 1024, "#ffffff", "#b9b29c", "#111111", "#777777"
 

@@ -9,11 +9,11 @@ from itertools import combinations
 from typing import Any
 
 from hexwar_core.bots.lookup import assign, seat
-from hexwar_core.classic.components import Charts
 from hexwar_core.engine.formatting import say
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.errors import HexwarError
+from hexwar_core.gamefile.components import Charts
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.mobility import Mobility
 from hexwar_core.match.loop import ask

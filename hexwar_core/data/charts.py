@@ -14,7 +14,7 @@ from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.pieces import Scenario
 from hexwar_core.errors import DataError, HexwarError
 from hexwar_core.grid.mobility import Points
-from hexwar_core.mechanics.tables import ResultsTable
+from hexwar_core.rules.dice.tables import ResultsTable
 
 Cell = TypeVar("Cell")
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from traceback import extract_tb
 from types import ModuleType
 
-from hexwar_core.classic.definition import classic_game
 from hexwar_core.data.paths import namesakes
 from hexwar_core.errors import HexwarError
+from hexwar_core.gamefile.definition import classic_game
 from hexwar_core.loader.self_imports import refuse_self_imports
 from hexwar_core.plugin.code_digest import code_files, files_digest
 from hexwar_core.plugin.hooks import hookimpl

@@ -6,8 +6,8 @@ from typing import Any
 
 import pluggy
 
-from hexwar_core.classic.bot import ClassicBot
 from hexwar_core.errors import HexwarError
+from hexwar_core.gamefile.bot import ClassicBot
 from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.importing import blaming_plugin
 from hexwar_core.plugin.variants import Variant

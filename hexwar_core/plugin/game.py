@@ -26,7 +26,6 @@ from hexwar_core.engine.state import State
 from hexwar_core.errors import HexwarError, NotApplicable
 from hexwar_core.grid.board import HexSet
 from hexwar_core.grid.mobility import Points
-from hexwar_core.mechanics.facing import Facing
 from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.options import Options, flatten
 from hexwar_core.plugin.patches import patch_rules, patch_sequence
@@ -38,6 +37,7 @@ from hexwar_core.plugin.staging import (
     stage_units,
 )
 from hexwar_core.plugin.variants import Variant
+from hexwar_core.rules.facing import Facing
 
 Chance = Literal["seeded", "manual"]
 

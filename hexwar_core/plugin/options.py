@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hexwar_core.errors import HexwarError, NotApplicable, unknown
-from hexwar_core.mechanics.tables import Rounding
 from hexwar_core.mechanics.zones import ZoneKind
+from hexwar_core.rules.dice.tables import Rounding
 
 
 class OptionGroup(BaseModel):

@@ -11,7 +11,7 @@ from hexwar_core.engine.pieces import Marker, Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.grid.board import Hex, HexSet
-from hexwar_core.mechanics.control import give, held_by
+from hexwar_core.rules.control import give, held_by
 
 _REDUCED = "reduced"
 

@@ -8,13 +8,13 @@ from hexwar_core.engine.formatting import title_case
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.grid.board import Board, HexSet
 from hexwar_core.grid.facing import Compass
-from hexwar_core.mechanics.facing import PREFIX
 from hexwar_core.render import counters
 from hexwar_core.render.lines import OUTLINE, crossing, edge, route, stroke
 from hexwar_core.render.scenes import HELD, SECRET
 from hexwar_core.render.style import Paint, Style, Tag
 from hexwar_core.render.svg import element, shifted, text
 from hexwar_core.render.terrain import CROSSINGS, Page, tile
+from hexwar_core.rules.facing import PREFIX
 
 OBJECTIVES = "objectives"
 """The region whose hexes are drawn as objectives."""

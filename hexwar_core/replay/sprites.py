@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from hexwar_core.engine.pieces import Unit
-from hexwar_core.mechanics.facing import PREFIX
 from hexwar_core.render.painter import OBJECTIVES, Painter
 from hexwar_core.replay.source import Source
+from hexwar_core.rules.facing import PREFIX
 
 
 class Gallery:

@@ -29,7 +29,7 @@ from hexwar_core.data.sheets import parse_number
 from hexwar_core.errors import RuleError
 from toys import RACE, SKIRMISH
 
-CLASSIC = Path(__file__).parents[1] / "classic" / "version_1"
+CLASSIC = Path(__file__).parents[1] / "gamefile" / "version_1"
 TRIALS = (
     "label", "action", "cell", "sheet", "workbook", "game_file", "own_data", "variant", "option",
     "record", "study", "tiled", "vassal",

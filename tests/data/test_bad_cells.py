@@ -3,7 +3,7 @@
 import pytest
 
 import hexwar_core as hexwar
-from classic.kit import COUNTERS, TABLE, TERRAIN, write
+from gamefile.kit import COUNTERS, TABLE, TERRAIN, write
 
 
 def faults(*arguments, **options):

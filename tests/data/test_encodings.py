@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import hexwar_core as hexwar
-from classic.kit import HEAD, write
 from data.test_importing import TILESET, tmx
+from gamefile.kit import HEAD, write
 from hexwar_core.api import DataFolder
 from toys import SKIRMISH
 

@@ -3,7 +3,7 @@
 import pytest
 
 import hexwar_core as hexwar
-from classic.kit import write
+from gamefile.kit import write
 from hexwar_core.api import DataFolder, Layout, read_board
 from hexwar_core.data.maps import parse_zone
 

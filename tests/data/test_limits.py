@@ -17,8 +17,8 @@ import zstandard
 from openpyxl import Workbook
 
 import hexwar_core as hexwar
-from classic.kit import COUNTERS, HEAD, TERRAIN, write
 from data.test_importing import TILESET, layer, tmx
+from gamefile.kit import COUNTERS, HEAD, TERRAIN, write
 from hexwar_core.api import DataFolder
 from hexwar_core.data import limits
 from toys import RACE, SKIRMISH

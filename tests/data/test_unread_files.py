@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 import hexwar_core as hexwar
-from classic.kit import COUNTERS, HEAD, TABLE, write
 from data.test_importing import tmx
 from data.test_sheets import workbook
+from gamefile.kit import COUNTERS, HEAD, TABLE, write
 from hexwar_core.loader.registry import Registry
 from toys import SKIRMISH
 

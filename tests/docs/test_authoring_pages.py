@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from hexwar_core.api import stock
-from hexwar_core.classic import settings
-from hexwar_core.classic.counters import COLUMNS
 from hexwar_core.engine.rules import rule_info
+from hexwar_core.gamefile import settings
+from hexwar_core.gamefile.counters import COLUMNS
 
 DOCS = Path(__file__).parents[2] / "docs"
 BLOCK = re.compile(r'^```(\w+)(?: title="(add to )?(.*?)")?\n(.*?)^```', re.DOTALL | re.MULTILINE)

@@ -6,7 +6,7 @@ from importlib.resources import files
 import pytest
 
 import hexwar_core as hexwar
-from classic.kit import write
+from gamefile.kit import write
 from hexwar_core import HexwarError
 from hexwar_core.api import give, held_by
 from toys import race_with

@@ -26,7 +26,7 @@ from hexwar_core.engine.state import codec_of
 
 HERE = Path(__file__).parent
 GAMES = {name: name for name in ("crusader_blocks", "crusader_scs", "falling_crescent", "khamsin")}
-GAMES |= {"rtw": "rtw", "game_file": HERE.parent / "classic" / "version_1"}
+GAMES |= {"rtw": "rtw", "game_file": HERE.parent / "gamefile" / "version_1"}
 SEED = 3
 
 

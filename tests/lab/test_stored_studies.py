@@ -14,7 +14,7 @@ from hexwar_core.lab.runner import study_arm
 
 TESTS = Path(__file__).parents[1]
 STORED = [*(TESTS / "stored").glob("format_*"), TESTS / "lab" / "stored" / "own_code"]
-FINALE = [TESTS / "classic" / "version_1", "--scenario", "finale"]
+FINALE = [TESTS / "gamefile" / "version_1", "--scenario", "finale"]
 OWN_CODE = ["--variant", "lull.py", "--bot", "north=mine.py:Last", "--metric", "mine.py:events"]
 STUDIES = {
     "simulate": ["simulate", *FINALE],

@@ -120,7 +120,7 @@ def test_a_variant_file_that_is_given_again_must_still_agree_with_the_record(cli
 def test_an_unfinished_record_of_an_earlier_release_goes_on_to_its_end(cli, path):
     """Never write these files again: release 0.2.0 wrote them."""
     shutil.copy(path, RECORD)
-    game = [Path(__file__).parents[1] / "classic" / "version_1"] * (path.stem == "game_file")
+    game = [Path(__file__).parents[1] / "gamefile" / "version_1"] * (path.stem == "game_file")
     run = cli("play", *game, "--resume", RECORD, "--bot", "random", "--json")
     assert run.json["level"] and "difference" not in run.err
     assert RECORD.read_bytes().startswith(path.read_bytes())

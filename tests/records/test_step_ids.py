@@ -59,7 +59,7 @@ def test_a_former_path_leads_to_the_step_of_today(cli):
 
 @pytest.mark.parametrize("name", FORMAT_1)
 def test_every_step_at_which_a_record_of_format_1_can_stop_is_found_and_has_an_id(name):
-    game = hexwar.load(TESTS / "classic/version_1" if name == "game_file" else name)
+    game = hexwar.load(TESTS / "gamefile/version_1" if name == "game_file" else name)
     for path in FORMAT_1[name]:
         game._machine.step_at(game._definition.former_steps.get(path, path))
     steps = [each.step for each in game._machine.program if each.step is not None]

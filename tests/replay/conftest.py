@@ -3,7 +3,7 @@ from functools import cache
 import pytest
 
 import hexwar_core as hexwar
-from hexwar_core.classic.scaffold import write_game
+from hexwar_core.gamefile.scaffold import write_game
 from hexwar_core.records.format import Record
 from replay.watching import GAMES, Watched
 

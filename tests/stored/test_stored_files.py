@@ -12,7 +12,7 @@ import pytest
 import hexwar_core as hexwar
 
 STORED = Path(__file__).parent
-GAME = Path(__file__).parents[1] / "classic" / "version_1"
+GAME = Path(__file__).parents[1] / "gamefile" / "version_1"
 
 
 def each(pattern):

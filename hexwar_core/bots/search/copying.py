@@ -11,7 +11,7 @@ from hexwar_core.engine.situation import Situation
 from hexwar_core.grid.board import Board
 from hexwar_core.grid.mobility import Mobility
 from hexwar_core.grid.sight import Sight
-from hexwar_core.mechanics.tables import ResultsTable
+from hexwar_core.rules.dice.tables import ResultsTable
 
 _SHARED = (
     Ruleset, Situation, Board, Mobility, Sight, ResultsTable, BaseModel, DistanceMap, ThreatMap,

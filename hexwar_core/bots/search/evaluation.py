@@ -4,9 +4,9 @@ from typing import Any, cast
 
 from hexwar_core.engine.play import Play
 from hexwar_core.grid.board import HexSet
-from hexwar_core.mechanics.control import held_by
 from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.game import Game
+from hexwar_core.rules.control import held_by
 
 _MARGIN_WEIGHT = 0.1
 """The weight of a finished game's margin, so that a narrow loss beats a rout."""

@@ -15,7 +15,7 @@ def command(
     json: Json = False,
 ) -> None:
     """Write a small, complete game to start your own from."""
-    from hexwar_core.classic.scaffold import write_game
+    from hexwar_core.gamefile.scaffold import write_game
     from hexwar_core.loader.registry import Registry
 
     if name in Registry().games:

@@ -1,0 +1,167 @@
+"""From a game file and its sheets to the components."""
+
+from collections.abc import Collection, Iterable, Mapping
+from difflib import get_close_matches
+from functools import partial, reduce
+from math import lcm
+from operator import and_
+
+from hexwar_core.data import limits
+from hexwar_core.data.charts import read_table
+from hexwar_core.data.folder import DataFolder
+from hexwar_core.data.maps import parse_zone
+from hexwar_core.engine.chance import dice
+from hexwar_core.engine.pieces import Scenario
+from hexwar_core.errors import DataError, HexwarError, unknown
+from hexwar_core.gamefile.components import Charts, Counter, Plan
+from hexwar_core.gamefile.counters import read_counters, read_forces
+from hexwar_core.gamefile.settings import PhaseSettings, ScenarioSettings, Settings, Terrain
+from hexwar_core.gamefile.terrain import mobilities, read_chart, read_map, zoc_reach
+from hexwar_core.grid.board import Board, HexSet
+from hexwar_core.mechanics.placement import SetUp
+from hexwar_core.plugin.definition import Components
+from hexwar_core.rules.dice.tables import ResultsTable
+from hexwar_core.rules.outcomes import Outcome, read_outcome
+
+
+class _Zones(dict[str, HexSet]):
+    """Each zone that the files name, by its text."""
+
+    def __init__(self, board: Board, file: str) -> None:
+        self._board, self._file = board, file
+
+    def read(self, text: str) -> HexSet:
+        if text not in self:
+            place = self._board.find(text)
+            self[text] = self._board.set([place]) if place else parse_zone(self._board, text)
+        return self[text]
+
+    def read_all(self, key: str, texts: Iterable[str]) -> HexSet:
+        hexes = self._board.none
+        try:
+            for text in texts:
+                hexes |= self.read(text)
+        except HexwarError as error:
+            raise DataError(f'{self._file}: "{key}": {error}') from None
+        return hexes
+
+
+def _require(file: str, what: str, names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise DataError(f"{file}: {unknown(what, name, filter(None, known))}")
+
+
+def _table(data: DataFolder, settings: Settings, file: str) -> ResultsTable[Outcome]:
+    combat = settings.combat
+    meanings = {code.strip().upper(): meaning for code, meaning in combat.results.items()}
+    for code, meaning in meanings.items():
+        try:
+            read_outcome(meaning)
+        except HexwarError as error:
+            raise DataError(f'{file}: "combat.results.{code}": {error}') from None
+    count, _, sides = combat.dice.partition("d")
+    return read_table(
+        data,
+        combat.file,
+        dice(int(count or 1), int(sides)),
+        "odds" if combat.by == "odds" else "totals",
+        partial(read_outcome, meanings=meanings),
+        roll=combat.roll,
+        prefix=combat.prefix,
+    )
+
+
+def _check_names(
+    file: str, settings: Settings, chart: Mapping[str, Terrain], types: Collection[str]
+) -> None:
+    named = [type for phase in settings.phase for type in phase.types]
+    named += [type for way in settings.exit for type in way.types]
+    _require(file, "unit type", named, types)
+    # A chart may price a type that this army lacks, so only a likely misspelling is refused.
+    priced = dict.fromkeys(type for terrain in chart.values() for type in terrain.move_for)
+    special = [type for type in priced if get_close_matches(type, set(types) - set(priced), 1, 0.8)]
+    _require(file if settings.terrain else settings.map.chart, "unit type", special, types)
+    along = [kind for phase in settings.phase for kind in phase.along]
+    along += settings.supply.along if settings.supply else []
+    _require(file, "route", along, [name for name, each in chart.items() if each.kind == "route"])
+
+
+def _check_points(
+    file: str, settings: Settings, chart: Mapping[str, Terrain], units: Iterable[Counter]
+) -> None:
+    """A search for paths counts in the largest fraction of a point that divides every cost."""
+    costs = [cost for each in chart.values() for cost in (each.move, *each.move_for.values())]
+    prices = [cost for cost in (*costs, settings.zoc.cost) if cost]
+    printed = max(unit.move for unit in units)
+    most = max(max(printed, phase.points or 0) * phase.allowance for phase in settings.phases)
+    weathers = settings.weather.effects.values() if settings.weather else ()
+    most *= max([1, *(effect.move for effect in weathers)])
+    most *= max(1, settings.supply.move if settings.supply else 1)
+    most, scale = max([most, *prices]), lcm(*(price.denominator for price in prices))
+    if most * scale > limits.TICKS:
+        raise DataError(
+            f"{file}: movement of up to {int(most):,} points, in steps of 1/{scale:,} of a point, "
+            f"is more than {limits.TICKS:,} steps, which is hexwar's limit. Look for a mistyped "
+            'allowance or cost, and write a cost such as 0.3333333 as "1/3".'
+        )
+
+
+def read_components(data: DataFolder, settings: Settings, file: str) -> Components:
+    chart = read_chart(data, settings)
+    board, units = read_map(data, settings, chart), read_counters(data, settings)
+    types = sorted({unit.type for unit in units})
+    _check_names(file, settings, chart, types)
+    _check_points(file, settings, chart, units)
+    supply = settings.supply
+    networks = {
+        (),
+        tuple(supply.along if supply else ()),
+        *(tuple(p.along) for p in settings.phase),
+    }
+    mobility = mobilities(board, settings, chart, types, networks)
+    zones = _Zones(board, file)
+    zones.read_all("supply.sources", supply.sources.values() if supply else ())
+    zones.read_all("replacement.where", (each.where for each in settings.replacement if each.where))
+    zones.read_all("exit.where", (each.where for each in settings.exit))
+
+    def passable(unit: Counter) -> HexSet:
+        return mobility[unit.type, ()].passable
+
+    def plan(scenario: ScenarioSettings) -> Plan:
+        setup, arrivals = read_forces(data, scenario, board, units, zones.read, passable)
+        if arrivals and all(phase.kind != "reinforcement" for phase in settings.phases):
+            raise DataError(f"{file}: {arrivals[0].unit.name} needs a reinforcement phase.")
+        victory = scenario.victory or settings.victory
+        contested = zones.read_all("objective.where", (each.where for each in victory.objective))
+        contested |= zones.read_all(
+            "condition.holds", (c.holds for c in victory.condition if c.holds)
+        )
+        for each in victory.condition:
+            if each.count and each.count > len(zones[each.holds]):
+                raise DataError(f'{file}: "{each.holds}" has fewer than {each.count} hexes.')
+        return Plan(SetUp(setup), arrivals, victory, contested)
+
+    charts = Charts(
+        settings=settings,
+        terrain=chart,
+        table=_table(data, settings, file),
+        mobility=mobility,
+        zoc_reach=zoc_reach(board, chart),
+        zones=zones,
+        phases={"": PhaseSettings(kind="movement")} | {p.title: p for p in settings.phases},
+        plans={scenario.name: plan(scenario) for scenario in settings.scenarios},
+    )
+    # A map marks this region, whatever the scenario.
+    if shared := reduce(and_, (each.contested for each in charts.plans.values())):
+        board.regions.setdefault("objectives", shared)
+    scenarios = [
+        Scenario(
+            name=each.name,
+            title=each.title,
+            first_turn=each.first_turn,
+            last_turn=each.last_turn or settings.turns,
+        )
+        for each in settings.scenarios
+    ]
+    return Components(board=board, units=units, scenarios=scenarios, charts=charts)

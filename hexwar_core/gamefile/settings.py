@@ -1,0 +1,365 @@
+"""The game file. It is a stored format: add keys with defaults, and never change one's meaning."""
+
+import re
+from fractions import Fraction
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    ValidationError,
+    WithJsonSchema,
+    model_validator,
+)
+
+from hexwar_core.data.sheets import heading_key, parse_number
+from hexwar_core.data.text import read_toml, refuse_newer, validate
+from hexwar_core.errors import DataError, HexwarError, unknown
+from hexwar_core.grid.layout import Layout
+from hexwar_core.grid.mobility import Points
+from hexwar_core.mechanics.zones import ZoneKind
+from hexwar_core.rules.dice.tables import Rounding
+
+VERSION = 1
+PROHIBITED = ("no", "p", "x", "prohibited", "impassable")
+
+
+def _number(value: object) -> Points:
+    try:
+        number = parse_number(str(value).strip())
+    except HexwarError:
+        raise ValueError('it should be a number, such as 2, 0.5 or "1/3"') from None
+    if number < 0:
+        raise ValueError("it should be 0 or more")
+    return number
+
+
+def _cost(value: object) -> Points | None:
+    return None if value is False or str(value).casefold() in PROHIBITED else _number(value)
+
+
+def _key(value: object) -> object:
+    return heading_key(value.strip()) if isinstance(value, str) else value
+
+
+def _listed(value: object) -> object:
+    return [value] if isinstance(value, str | int | dict) else value
+
+
+def _file(name: str) -> str:
+    if not name or re.search(r"[/\\]", name.partition(".xlsx#")[0]):
+        raise ValueError("it should name a file in the same folder as the game file")
+    return name
+
+
+def _dice(text: str) -> str:
+    if not re.fullmatch(r"[1-9]?d([2-9]|[1-9]\d|100)", text):
+        raise ValueError('it should be like "1d6" or "2d10"')
+    return text
+
+
+Folded = BeforeValidator(_key)
+Listed = BeforeValidator(_listed)
+Number = Annotated[Points, PlainValidator(_number), WithJsonSchema({})]
+Cost = Annotated[Points | None, PlainValidator(_cost), WithJsonSchema({})]
+Word = Annotated[str, Field(min_length=1), Folded]
+Words = Annotated[list[Word], Listed]
+File = Annotated[str, AfterValidator(_file)]
+Count = Annotated[int, Field(ge=0, le=1000)]
+Turn = Annotated[int, Field(ge=1, le=1000)]
+Chooser = Annotated[Literal["owner", "enemy"], Folded]
+CombatMode = Literal["optional", "declared", "compulsory"]
+PhaseKind = Literal["supply", "replacement", "reinforcement", "movement", "combat"]
+
+
+def _half() -> Any:
+    return Field(default_factory=lambda: Fraction(1, 2))
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        defer_build=True,
+        arbitrary_types_allowed=True,
+        str_strip_whitespace=True,
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _knows_its_keys(cls, table: object) -> object:
+        for key in table if isinstance(table, dict) else ():
+            if key in Settings.model_fields and key not in cls.model_fields:
+                raise ValueError(f'"{key}" belongs at the top of the file, above any [heading]')
+            if key not in cls.model_fields:
+                raise ValueError(unknown("key", key, cls.model_fields))
+        return table
+
+
+class MapSettings(Part):
+    file: File = "map.csv"
+    columns: dict[Word, str] = {}
+    first: Annotated[int, Field(ge=0, le=1)] = 1
+    chart: File = "terrain.csv"
+    legend: dict[str, Word] = {}
+    grid: Layout | None = None
+
+
+class Terrain(Part):
+    kind: Annotated[Literal["hex", "hexside", "route"], Folded] = "hex"
+    move: Cost
+    move_for: dict[Word, Cost] = {}
+    attack: Number = 1
+    defence: Number = 1
+    shift: int = 0
+    modifier: int = 0
+    zoc: bool = True
+
+
+class CounterSettings(Part):
+    file: File = "counters.csv"
+    columns: dict[Word, str] = {}
+    sides: dict[Word, Word] = {}
+
+
+class StackingSettings(Part):
+    limit: Turn = 1
+    by: Annotated[Literal["units", "steps"], Folded] = "units"
+
+
+class ZocSettings(Part):
+    kind: Annotated[ZoneKind, Folded] = "rigid"
+    cost: Number = 1
+    direct: bool = True
+    negated: bool = True
+
+
+class MovementSettings(Part):
+    minimum: bool = True
+
+
+class CombatSettings(Part):
+    file: File = "combat.csv"
+    roll: str = "roll"
+    prefix: str = ""
+    dice: Annotated[str, Folded, AfterValidator(_dice)] = "1d6"
+    by: Annotated[Literal["odds", "difference"], Folded] = "odds"
+    rounding: Annotated[Rounding, Folded] = "down"
+    mode: Annotated[CombatMode, Folded] = "optional"
+    several_defenders: bool = False
+    defensive_support: bool = False
+    results: dict[str, str] = {}
+    exchange: Annotated[Literal["defender", "weaker"], Folded] = "defender"
+    loss_chooser: Chooser = "owner"
+    advance: Annotated[int, Field(ge=0, le=9)] = 1
+
+
+class RetreatSettings(Part):
+    chooser: Chooser = "owner"
+    zoc: Annotated[Literal["barred", "step", "free"], Folded] = "barred"
+    blocked: Annotated[Literal["destroyed", "steps"], Folded] = "destroyed"
+    displace: bool = False
+
+
+class PhaseSettings(Part):
+    kind: Annotated[PhaseKind, Folded]
+    name: str = ""
+    sides: Words = []
+    types: Words = []
+    along: Words = []
+    allowance: Number = 1
+    points: Count | None = None
+    limit: Turn | None = None
+    avoid_zoc: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.name or self.kind.title()
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        own = {"movement": set(type(self).model_fields), "combat": {"types"}}.get(self.kind, set())
+        if strays := sorted(self.model_fields_set - own - {"kind", "name", "sides"}):
+            raise ValueError(f'a {self.kind} phase takes no "{strays[0]}"')
+        return self
+
+
+class WeatherEffect(Part):
+    move: Number = 1
+    attack: Number = 1
+    shift: int = 0
+
+
+class WeatherSettings(Part):
+    by_turn: list[Annotated[Words, Field(min_length=1)]] = Field(min_length=1)
+    effects: dict[Word, WeatherEffect] = {}
+
+
+class SupplySettings(Part):
+    sources: dict[Word, str] = Field(min_length=1)
+    range: Count | None = None
+    along: Words = []
+    attack: Number = _half()
+    defence: Number = 1
+    move: Number = _half()
+    attrition: bool = False
+
+
+class Replacement(Part):
+    side: Word
+    steps: Turn = 1
+    turns: Annotated[list[Turn], Listed] = []
+    where: str = ""
+
+
+class Exit(Part):
+    side: Word
+    where: str
+    types: Words = []
+
+
+class Objective(Part):
+    where: str
+    points: Number = 1
+    side: Word | None = None
+    held_by: Word | None = None
+    each_turn: bool = False
+
+
+class Condition(Part):
+    side: Word
+    when: Annotated[Literal["phase", "turn", "end"], Folded] = "phase"
+    holds: str = ""
+    count: Turn | None = None
+    destroys: Number = 0
+    exits: Number = 0
+    score: Number = 0
+
+    @model_validator(mode="after")
+    def _asks_something(self) -> Self:
+        if not (self.holds or self.destroys or self.exits or self.score):
+            raise ValueError('a condition needs "holds", "destroys", "exits" or "score"')
+        if self.count and not self.holds:
+            raise ValueError('"count" needs "holds"')
+        return self
+
+
+class VictorySettings(Part):
+    losses: Number = 1
+    exits: Number = 1
+    start: dict[Word, Number] = {}
+    levels: dict[str, Number] = {}
+    tie: Word | None = None
+    objective: Annotated[list[Objective], Listed] = []
+    condition: Annotated[list[Condition], Listed] = []
+
+
+class ScenarioSettings(Part):
+    name: Word
+    title: str = ""
+    first_turn: Turn = 1
+    last_turn: Turn | None = None
+    setup: File | None = None
+    victory: VictorySettings | None = None
+
+
+class Settings(Part):
+    version: Annotated[int, Field(ge=1, le=VERSION)]
+    name: Word
+    title: str = ""
+    about: str = ""
+    encoding: str = ""
+    sides: Words = Field(min_length=2)
+    setup_order: Words = []
+    turns: Turn
+    map: MapSettings = Field(default_factory=MapSettings)
+    terrain: dict[Word, Terrain] = {}
+    counters: CounterSettings = Field(default_factory=CounterSettings)
+    stacking: StackingSettings = Field(default_factory=StackingSettings)
+    zoc: ZocSettings = Field(default_factory=ZocSettings)
+    movement: MovementSettings = Field(default_factory=MovementSettings)
+    combat: CombatSettings = Field(default_factory=CombatSettings)
+    retreat: RetreatSettings = Field(default_factory=RetreatSettings)
+    weather: WeatherSettings | None = None
+    supply: SupplySettings | None = None
+    replacement: Annotated[list[Replacement], Listed] = []
+    exit: Annotated[list[Exit], Listed] = []
+    victory: VictorySettings = Field(default_factory=VictorySettings)
+    phase: Annotated[list[PhaseSettings], Listed] = []
+    scenario: Annotated[list[ScenarioSettings], Listed] = []
+
+    @property
+    def phases(self) -> list[PhaseSettings]:
+        """A player turn: as listed, or else the usual phases that this game needs."""
+        kinds: list[PhaseKind] = [*self._extra_phases(), "reinforcement", "movement", "combat"]
+        return self.phase or [PhaseSettings(kind=kind) for kind in kinds]
+
+    @property
+    def scenarios(self) -> list[ScenarioSettings]:
+        return self.scenario or [ScenarioSettings(name="standard")]
+
+    def _extra_phases(self) -> list[PhaseKind]:
+        parts: dict[PhaseKind, object] = {"supply": self.supply, "replacement": self.replacement}
+        return [kind for kind, part in parts.items() if part]
+
+    def _sides_named(self) -> list[str | None]:
+        named: list[str | None] = [*self.setup_order, *self.counters.sides.values()]
+        named += self.supply.sources if self.supply else ()
+        named += [side for phase in self.phase for side in phase.sides]
+        named += [each.side for each in self.replacement] + [each.side for each in self.exit]
+        for victory in filter(None, [self.victory, *(each.victory for each in self.scenario)]):
+            named += [victory.tie, *victory.start, *(each.side for each in victory.condition)]
+            named += [side for each in victory.objective for side in (each.side, each.held_by)]
+        return named
+
+    @model_validator(mode="after")
+    def _hangs_together(self) -> Self:
+        if not re.fullmatch(r"\w[\w-]*", self.name):
+            raise ValueError('"name" takes only letters, digits, "-" and "_"')
+        for side in filter(None, self._sides_named()):
+            if side not in self.sides:
+                raise ValueError(unknown("side", side, self.sides))
+        if self.setup_order and sorted(self.setup_order) != sorted(self.sides):
+            raise ValueError('"setup_order" must list each side once')
+        titles = [phase.title.casefold() for phase in self.phases]
+        scenarios = [scenario.name for scenario in self.scenario]
+        for what, names in (("side", self.sides), ("phase", titles), ("scenario", scenarios)):
+            if twice := [name for name in names if names.count(name) > 1]:
+                raise ValueError(f'Two {what}s are called "{twice[0]}". Give each its own name')
+        listed = [phase.kind for phase in self.phases]
+        for kind in ("supply", "replacement"):
+            if (kind in listed) != (kind in self._extra_phases()):
+                raise ValueError(f'A "{kind}" section and a {kind} phase need each other')
+        for scenario in self.scenario:
+            if scenario.first_turn > (scenario.last_turn or self.turns):
+                raise ValueError(f'The scenario "{scenario.name}" ends before it starts')
+        kinds = [kind for turn in self.weather.by_turn for kind in turn] if self.weather else []
+        for kind in self.weather.effects if self.weather else ():
+            if kind not in kinds:
+                raise ValueError(unknown("weather", kind, dict.fromkeys(kinds)))
+        return self
+
+
+def read_settings(path: Path, encoding: str) -> Settings:
+    """A game file, checked."""
+    content = read_toml(path, encoding)
+    version = content.get("version")
+    if version is None:
+        raise DataError(f'{path} is not a game file: it needs the line "version = {VERSION}".')
+    refuse_newer(path, "a game file", version, VERSION)
+    try:
+        return Settings.model_validate(content)
+    except ValidationError as error:
+        problem = error.errors()[0]
+    # A table's own check says all there is to say. Any other error is worded as in every file.
+    if problem["type"] != "value_error" or not isinstance(problem["input"], dict):
+        return validate(Settings, content, str(path))
+    place = ".".join(f"#{part + 1}" if isinstance(part, int) else part for part in problem["loc"])
+    cause = problem["msg"].removeprefix("Value error, ")
+    stop = "" if cause[-1] in ".?" else "."
+    raise DataError(f"{path}{f', [{place}]' if place else ''}: {cause[0].upper()}{cause[1:]}{stop}")

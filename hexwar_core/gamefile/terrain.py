@@ -1,0 +1,126 @@
+"""The terrain chart, the board, and what each class of unit pays to cross it."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, cast
+
+from hexwar_core.data.folder import DataFolder
+from hexwar_core.data.maps import read_board
+from hexwar_core.data.sheets import Row, heading_key, parse_number, read_each
+from hexwar_core.errors import DataError
+from hexwar_core.gamefile.columns import amount, knowing
+from hexwar_core.gamefile.settings import PROHIBITED, Settings, Terrain
+from hexwar_core.grid.board import Board, Hex
+from hexwar_core.grid.layout import Layout
+from hexwar_core.grid.mobility import Costs, Mobility, Points
+
+_COLUMNS = ("kind", "attack", "defence", "shift", "modifier", "zoc")
+_KINDS = ("hex", "hexside", "route")
+_TIMES = re.compile(r"[x\u00d7*]\s*([^-]+)|([^-]+?)\s*[x\u00d7]", re.IGNORECASE)
+_SIDEWAYS = re.compile(r"\d\s*(l|r|left|right)|(l|r|left|right)\s*\d", re.IGNORECASE)
+
+
+def _cost(row: Row, column: str) -> Points | None:
+    return None if row[column].casefold() in PROHIBITED else amount(row, column)
+
+
+def _factor(row: Row, column: str) -> Points:
+    """A multiplier, with or without its times sign."""
+    if match := _TIMES.fullmatch(row[column]):
+        with row.blaming(column):
+            return parse_number(match[1] or match[2])
+    return amount(row, column, 1)
+
+
+def _shift(row: Row) -> int:
+    # Tables rise to the left or to the right, so a direction does not say whom it helps.
+    if _SIDEWAYS.fullmatch(row["shift"]):
+        raise row.error(
+            "shift",
+            f'Write "{row["shift"]}" as a number of columns: negative if it helps the defender, '
+            "as in -1, and positive if it helps the attacker.",
+        )
+    return row.integer("shift", 0)
+
+
+def read_chart(data: DataFolder, settings: Settings) -> Mapping[str, Terrain]:
+    """The game file's `[terrain]`, or else the sheet."""
+    if settings.terrain:
+        return settings.terrain
+    if not data.has(settings.map.chart):
+        raise DataError(f"The game needs a terrain chart: [terrain], or {settings.map.chart}.")
+    sheet = knowing(data.sheet(settings.map.chart, "terrain", "move"), _COLUMNS)
+    rows = sheet.keyed("terrain")
+    return dict(zip(map(heading_key, rows), read_each(rows.values(), _terrain), strict=True))
+
+
+def _terrain(row: Row) -> Terrain:
+    classes = [column for column in row.sheet.columns if column.startswith("move_")]
+    return Terrain.model_construct(
+        kind=cast("Any", row.word("kind", _KINDS)) if row["kind"] else "hex",
+        move=_cost(row, "move"),
+        move_for={c.removeprefix("move_"): _cost(row, c) for c in classes if row[c]},
+        attack=_factor(row, "attack"),
+        defence=_factor(row, "defence"),
+        shift=_shift(row),
+        modifier=row.integer("modifier", 0),
+        zoc=row.flag("zoc") if row["zoc"] else True,
+    )
+
+
+def read_map(data: DataFolder, settings: Settings, chart: Mapping[str, Terrain]) -> Board:
+    map = settings.map
+    return read_board(
+        data,
+        {kind: [name for name, each in chart.items() if each.kind == kind] for kind in _KINDS},
+        layout=map.grid or (None if data.has("map.toml") else Layout()),
+        terrain=map.file,
+        columns=map.columns,
+        legend=map.legend,
+        origin=(map.first, map.first),
+    )
+
+
+def mobilities(
+    board: Board,
+    settings: Settings,
+    chart: Mapping[str, Terrain],
+    types: Iterable[str],
+    networks: Iterable[tuple[str, ...]],
+) -> dict[tuple[str, tuple[str, ...]], Mobility]:
+    """By a unit's type, and the kinds of route that it must keep to, if any."""
+    special = {type for terrain in chart.values() for type in terrain.move_for}
+
+    def compiled(type: str, along: tuple[str, ...]) -> Mobility:
+        hexes, hexsides, routes = (
+            {
+                n: each.move_for.get(type, each.move)
+                for n, each in chart.items()
+                if each.kind == kind
+            }
+            for kind in _KINDS
+        )
+        if along:
+            costs = Costs(dict.fromkeys(hexes), {}, {name: routes[name] or 1 for name in along})
+        else:
+            costs = Costs(hexes, hexsides, {n: r for n, r in routes.items() if r is not None})
+        return Mobility(board, costs, surcharges=[settings.zoc.cost])
+
+    made = {(type, along): compiled(type, along) for along in networks for type in ("", *special)}
+    return {
+        (type, along): made[type if type in special else "", along]
+        for type in ("", *types)
+        for along in {along for _, along in made}
+    }
+
+
+def zoc_reach(board: Board, chart: Mapping[str, Terrain]) -> Mobility:
+    """The steps that a zone of control can take."""
+
+    def price(origin: Hex, hex: Hex) -> int | None:
+        feature = chart.get(board.hexside(origin, hex) or "")
+        bridged = any(chart[kind].move is not None for kind in board.links(origin, hex))
+        walled = feature and (not feature.zoc or (feature.move is None and not bridged))
+        return 1 if chart[hex.terrain].zoc and not walled else None
+
+    return Mobility(board, Costs(dict.fromkeys(board.terrains, 1)), price=price)

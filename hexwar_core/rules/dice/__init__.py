@@ -1,0 +1,1 @@
+"""Results tables, chit cups, dice pools and percentile rolls."""

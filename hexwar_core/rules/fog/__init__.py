@@ -1,0 +1,1 @@
+"""Ways of hiding units from the enemy."""
