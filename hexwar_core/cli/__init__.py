@@ -1,74 +1,52 @@
-"""The `hexwar` command. Each subcommand is one thin module, which imports its work on first use."""
+"""The `hexwar` command. Each subcommand is one thin module, which is imported only to run it."""
 
 import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module, metadata
 from typing import Annotated
 
 import typer
 
-from hexwar_core.cli.commands import (
-    check,
-    combat,
-    compare,
-    games,
-    import_map,
-    info,
-    map,
-    new,
-    odds,
-    play,
-    replay,
-    rules,
-    simulate,
-    sweep,
-    tournament,
-    why,
-)
 from hexwar_core.cli.exits import explain, interruption, settle_streams
-from hexwar_core.cli.flags import with_flag_groups
 from hexwar_core.cli.output import printable_streams, remark
+from hexwar_core.cli.parsing import with_flag_groups
 from hexwar_core.errors import HexwarError, RuleError
 
-app = typer.Typer(
-    help="Write hex wargames as plugins, play them headless, and compare rule variants.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for module in (
-    games,
-    info,
-    rules,
-    play,
-    replay,
-    why,
-    map,
-    odds,
-    combat,
-    simulate,
-    compare,
-    sweep,
-    tournament,
-    check,
-    new,
-):
-    name = module.__name__.rpartition(".")[2]
-    app.command(name, cls=getattr(module, "Command", None))(with_flag_groups(module.command))
-app.add_typer(import_map.group, name="import")
+COMMANDS = (
+    "games", "info", "rules", "play", "replay", "why", "map", "odds", "combat", "simulate",
+    "compare", "sweep", "tournament", "check", "new", "import",
+)  # fmt: skip
+"""Each is a module in `commands`."""
+
+
+def make_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        help="Write hex wargames as plugins, play them headless, and compare rule variants.",
+        callback=_options,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for name in names:
+        module = import_module(f"{__name__}.commands.{'import_map' if name == 'import' else name}")
+        if hasattr(module, "group"):
+            app.add_typer(module.group, name=name)
+        else:
+            app.command(name, cls=getattr(module, "Command", None))(
+                with_flag_groups(module.command)
+            )
+    return app
 
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"hexwar {version('hexwar')}")
+        print(f"hexwar {metadata.version('hexwar')}")
         raise typer.Exit
 
 
-@app.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", help="Print the version.", callback=_print_version)
@@ -89,9 +67,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _run(arguments: Sequence[str] | None) -> None:
+    named = [word for word in (arguments or sys.argv[1:])[:1] if word in COMMANDS]
     try:
         try:
-            app(arguments, prog_name="hexwar")
+            make_app(named or COMMANDS)(arguments, prog_name="hexwar")
         except SystemExit as leaving:
             if leaving.code and (cause := interruption(leaving)):
                 sys.exit(explain(cause))

@@ -1,23 +1,21 @@
 """What the commands that play many games share: their flags, progress and output."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar
+from typing import Annotated, TypeVar
 
 import typer
 
 from hexwar_core.cli.flags import Html, Json, Workers
 from hexwar_core.cli.output import print_json, print_table, progress_bar, remark
 from hexwar_core.errors import DataError
+from hexwar_core.files.outputs import check_output
+from hexwar_core.lab.reports.study import StudyResult
+from hexwar_core.lab.results import Reportable
+from hexwar_core.render.report import Code, Table
 
-if TYPE_CHECKING:
-    from hexwar_core.lab.reports.study import StudyResult
-    from hexwar_core.lab.results import Reportable
-
-Found = TypeVar("Found", bound="StudyResult")
+Found = TypeVar("Found", bound=StudyResult)
 
 Scheduler = Annotated[
     str | None, typer.Option(metavar="URL", help="Play on a Dask cluster's workers.")
@@ -84,16 +82,8 @@ class RunFlags:
             raise typer.Exit(1)
 
 
-def installed() -> list[str]:
-    from hexwar_core.loader.registry import Registry
-
-    return Registry().names()
-
-
 def check_page(html: Path | None, out: Path | None = None) -> None:
     """Refuse a page that cannot be written before the games are played, not after."""
-    from hexwar_core.files.outputs import check_output
-
     if html is not None:
         if out and not out.exists() and out.resolve() == html.parent.resolve():
             html = Path(html.name)  # the study will make the folder
@@ -111,8 +101,6 @@ def show(found: Reportable, json: bool, html: Path | None) -> None:
 
 
 def _print(found: Reportable, json: bool) -> None:
-    from hexwar_core.render.report import Code, Table
-
     if json:
         print_json(found.to_dict())
     else:

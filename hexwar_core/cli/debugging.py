@@ -1,22 +1,26 @@
 """A recorded moment played again, for the commands that look into one."""
 
 import os
+import pdb
 from dataclasses import dataclass
+from linecache import getline
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from hexwar_core.checks.debugging import pytest_case, state_at
 from hexwar_core.cli.flags import Data, GameFlags, Variants
 from hexwar_core.cli.output import remark
+from hexwar_core.engine.state import State
 from hexwar_core.errors import RuleError
-
-if TYPE_CHECKING:
-    from hexwar_core.engine.state import State
-    from hexwar_core.match.setup import Setup
-    from hexwar_core.plugin.game import Game
-    from hexwar_core.records.format import Record
-    from hexwar_core.records.viewer import Viewer
+from hexwar_core.files.saving import replace_files, writing
+from hexwar_core.match.setup import Setup
+from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.importing import users_frames, where_it_failed
+from hexwar_core.records.code_and_data import game_of, what_changed
+from hexwar_core.records.format import Record
+from hexwar_core.records.viewer import Viewer
 
 _CALLS_SHOWN = 4
 
@@ -33,24 +37,19 @@ class RecordedGameFlags:
     variant: Variants = None
     data: Data = None
 
-    def setup(self) -> "Setup":
+    def setup(self) -> Setup:
         return GameFlags(self.variant, None, self.data).setup(self.game or "")
 
 
-def open_record(file: Path, asked: str | None, at: int | None) -> tuple["Record", "Viewer"]:
-    from hexwar_core.records.format import Record
-    from hexwar_core.records.viewer import Viewer
-
+def open_record(file: Path, asked: str | None, at: int | None) -> tuple[Record, Viewer]:
     record = Record(file)
     viewer = Viewer.of(record, asked)
     viewer.check_moment(record, at)
     return record, viewer
 
 
-def load_recorded(record: "Record", setup: "Setup", at: int | None) -> tuple["Game", str]:
+def load_recorded(record: Record, setup: Setup, at: int | None) -> tuple[Game, str]:
     """A record's game, and a sentence on any other code or data that it was played with."""
-    from hexwar_core.records.code_and_data import game_of, what_changed
-
     record.up_to(at)
     game = game_of(record, setup.name or None, setup.variants, setup.data, at)
     if changed := what_changed(record, game, record.played_with(at)):
@@ -58,9 +57,7 @@ def load_recorded(record: "Record", setup: "Setup", at: int | None) -> tuple["Ga
     return game, changed
 
 
-def open_moment(record: "Record", setup: "Setup", at: int | None) -> tuple["Game", "State"]:
-    from hexwar_core.checks.debugging import state_at
-
+def open_moment(record: Record, setup: Setup, at: int | None) -> tuple[Game, State]:
     game, _ = load_recorded(record, setup, at)
     state, difference = state_at(record, game, at)
     if difference is not None:
@@ -68,10 +65,7 @@ def open_moment(record: "Record", setup: "Setup", at: int | None) -> tuple["Game
     return game, state
 
 
-def write_test(path: Path, record: "Record", game: "Game", state: "State", setup: "Setup") -> None:
-    from hexwar_core.checks.debugging import pytest_case
-    from hexwar_core.files.saving import replace_files, writing
-
+def write_test(path: Path, record: Record, game: Game, state: State, setup: Setup) -> None:
     def beside(file: str | Path) -> str:
         return Path(os.path.relpath(Path(file).resolve(), path.resolve().parent)).as_posix()
 
@@ -85,10 +79,6 @@ def write_test(path: Path, record: "Record", game: "Game", state: "State", setup
 
 def show_crash(error: Exception, cause: BaseException) -> None:
     """The author's own lines that led to a crash, without the engine's between them."""
-    from linecache import getline
-
-    from hexwar_core.plugin.importing import users_frames, where_it_failed
-
     if (place := where_it_failed(cause)) not in str(error):
         remark(f"It failed at {place}.")
     for trace in users_frames(cause)[-_CALLS_SHOWN:]:
@@ -98,12 +88,8 @@ def show_crash(error: Exception, cause: BaseException) -> None:
             remark(f"  {Path(code.co_filename).name}:{line} in {code.co_name}: {source}")
 
 
-def debug(record: "Record", game: "Game", state: "State") -> None:
+def debug(record: Record, game: Game, state: State) -> None:
     """Open Python's debugger: in the rule that crashed, if the record's next action did."""
-    import pdb
-
-    from hexwar_core.plugin.importing import users_frames
-
     action = next(iter(record.actions()[state.decisions :]), record.failed_action)
     if action is not None and state.decisions == record.decisions:
         try:

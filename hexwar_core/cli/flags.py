@@ -1,22 +1,15 @@
-"""The arguments and flags that several commands take.
+"""The flags that several commands take. A group of them is one argument: `rules: GameFlags`."""
 
-A command takes a group of flags as one argument, such as `rules: GameFlags`. `with_flag_groups`
-gives typer the flags themselves.
-"""
-
-import inspect
-from collections.abc import Callable
-from dataclasses import dataclass, is_dataclass
-from functools import wraps
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
+from hexwar_core.bots.lookup import parse_bots
 from hexwar_core.errors import HexwarError
-
-if TYPE_CHECKING:
-    from hexwar_core.match.setup import Setup
+from hexwar_core.match.setup import Setup
+from hexwar_core.plugin.variants import parse_setting
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A game's name, folder or file.")]
 Games = Annotated[
@@ -72,10 +65,7 @@ class GameFlags:
     settings: Settings = None
     data: Data = None
 
-    def setup(self, game: str, players: PlayerFlags | None = None) -> "Setup":
-        from hexwar_core.bots.lookup import parse_bots
-        from hexwar_core.match.setup import Setup
-
+    def setup(self, game: str, players: PlayerFlags | None = None) -> Setup:
         players, variants = players or PlayerFlags(), tuple(self.variant or ())
         options, bots = by_key(self.settings, "--set"), parse_bots(players.bot or ()) or None
         return Setup(
@@ -85,32 +75,8 @@ class GameFlags:
 
 def by_key(texts: list[str] | None, flag: str) -> dict[str, str]:
     """The `KEY=VALUE` texts of one flag, which may not contradict each other."""
-    from hexwar_core.plugin.variants import parse_setting
-
     found: dict[str, str] = {}
     for name, value in map(parse_setting, texts or ()):
         if found.setdefault(name, value) != value:
             raise HexwarError(f'{flag} gives "{name}" twice: {found[name]} and {value}.')
     return found
-
-
-def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """A command whose arguments that are dataclasses are each replaced by their fields."""
-    own = inspect.signature(command, eval_str=True).parameters
-    groups: dict[str, Any] = {n: p.annotation for n, p in own.items() if is_dataclass(p.annotation)}
-    members = {name: inspect.signature(g, eval_str=True).parameters for name, g in groups.items()}
-    flags = [
-        flag.replace(kind=flag.KEYWORD_ONLY)
-        for name, parameter in own.items()
-        for flag in (members[name].values() if name in groups else [parameter])
-    ]
-
-    @wraps(command, assigned=("__name__", "__doc__"))
-    def expanded(**given: Any) -> None:
-        made = {n: group(**{k: given.pop(k) for k in members[n]}) for n, group in groups.items()}
-        command(**given, **made)
-
-    del expanded.__wrapped__
-    expanded.__dict__["__signature__"] = inspect.Signature(flags)
-    expanded.__annotations__ = {flag.name: flag.annotation for flag in flags}
-    return expanded

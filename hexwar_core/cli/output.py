@@ -1,18 +1,13 @@
 """Tables, progress bars and JSON. Nothing that a user wrote is read as markup."""
 
-from __future__ import annotations
-
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from time import monotonic
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
 from hexwar_core.files.terminal import printable
-
-if TYPE_CHECKING:
-    from hexwar_core.plugin.game import Game
 
 _PIPED_WIDTH = 120
 _SECONDS_BETWEEN_LINES = 30
@@ -97,19 +92,3 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
 
     with bar:
         yield show
-
-
-def provenance_warning(game: Game) -> str:
-    """Empty if none of the game's data is reconstructed."""
-    if all(file.provenance != "reconstructed" for file in game._data.files.values()):
-        return ""
-    return "Some of this game's data is reconstructed, not the published game's (see hexwar info)."
-
-
-def print_summary(summary: Mapping[str, Any]) -> None:
-    state = "Finished" if summary["level"] is not None else "Unfinished"
-    count = summary["decisions"]
-    print(
-        f"{state} on turn {summary['turns']}, after {count:,} decision{'s' * (count != 1)}. "
-        f"Seed {summary['seed']}, digest {summary['digest']}."
-    )

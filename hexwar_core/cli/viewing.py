@@ -3,16 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from hexwar_core.cli.output import remark
 from hexwar_core.errors import HexwarError
 from hexwar_core.files.outputs import save_output
-
-if TYPE_CHECKING:
-    from hexwar_core.records.format import Record
+from hexwar_core.plugin.game import Game
+from hexwar_core.records.format import Record
+from hexwar_core.records.viewer import Viewer
+from hexwar_core.render.scenes import REFEREE
+from hexwar_core.replay.page import replay_page
 
 Page = Annotated[
     Path | None, typer.Option("--html", metavar="FILE", help="Write a page to watch the game on.")
@@ -34,8 +36,6 @@ class ViewerFlags:
 
     def asked(self) -> str | None:
         """The side or `REFEREE`, if either was asked for."""
-        from hexwar_core.render.scenes import REFEREE
-
         if self.referee and self.side is not None:
             raise HexwarError("--side cannot go with --referee.")
         return REFEREE if self.referee else self.side
@@ -55,10 +55,13 @@ def print_summary(summary: Mapping[str, Any]) -> None:
     print(f"{state} on turn {summary['turns']}{after}.{seed}")
 
 
-def write_page(record: "Record", html: Path, asked: str | None, until: int | None = None) -> None:
-    from hexwar_core.records.viewer import Viewer
-    from hexwar_core.replay.page import replay_page
-
+def write_page(record: Record, html: Path, asked: str | None, until: int | None = None) -> None:
     side = Viewer.of(record, asked).side(record)
     save_output(html, replay_page(record, asked, until))
     remark(f"Wrote {html}." if side is None else f"Wrote {html}, with only what {side} saw.")
+
+
+def provenance_warning(game: Game) -> str:
+    if not game._data.is_reconstructed:
+        return ""
+    return "Some of this game's data is reconstructed, not the published game's (see hexwar info)."

@@ -219,6 +219,10 @@ class DataFolder:
         self._contents[name] = content
         self.files[name] = DataFile(name, provenance, source.source, dict(rows), tuple(changed_by))
 
+    @property
+    def is_reconstructed(self) -> bool:
+        return any(file.provenance == "reconstructed" for file in self.files.values())
+
     def _exported(self, path: Path) -> bytes:
         return as_utf8(path, self.encoding(path))
 

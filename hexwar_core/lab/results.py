@@ -46,16 +46,12 @@ class Reportable:
 
 
 def reconstruction_warning(games: Iterable[Game]) -> str:
-    names = dict.fromkeys(
-        game.name
-        for game in games
-        if any(file.provenance == "reconstructed" for file in game._data.files.values())
-    )
+    names = dict.fromkeys(game.name for game in games if game._data.is_reconstructed)
+    if not names:
+        return ""
     return (
         f"Some of the data of {', '.join(names)} is reconstructed, so these figures are not facts "
         "about the published game (see hexwar info)."
-        if names
-        else ""
     )
 
 

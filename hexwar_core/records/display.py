@@ -40,7 +40,7 @@ def display(game: Game, scenario: str) -> dict[str, Any]:
         "turns": [played.first_turn, played.last_turn],
         "teams": [list(team) for team in dict.fromkeys(map(game.team, game.sides))],
         "secrets": game._secrets is not None,
-        "reconstructed": any(f.provenance == "reconstructed" for f in game._data.files.values()),
+        "reconstructed": game._data.is_reconstructed,
         "style": style.model_dump(exclude_defaults=True),
         "regions": {name: [hex.label for hex in regions[name]] for name in drawn},
         "weights": [weight(unit) for unit in game.units],

@@ -21,7 +21,7 @@ import hexwar_core as hexwar
 from data import mutating
 from data import test_importing as maps
 from hexwar_core.api import D6, DataFolder, Layout, read_board, read_table, stock
-from hexwar_core.cli import app
+from hexwar_core.cli import make_app
 from hexwar_core.data.autoformat import cause, value_of
 from hexwar_core.data.importers.map_files import import_map
 from hexwar_core.data.maps import parse_hex, parse_zone
@@ -64,7 +64,7 @@ def loads(trial, rng):
 
 @cache
 def _commands():
-    return get_command(app)
+    return get_command(make_app())
 
 
 def _run(*arguments):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import hexwar_core as hexwar
-from hexwar_core.cli import app
+from hexwar_core.cli import make_app
 from hexwar_core.plugin import hooks
 
 ROOT = Path(__file__).parents[2]
@@ -52,7 +52,7 @@ def test_the_example_variants_do_what_they_say(tmp_path):
 
 
 def test_every_command_and_hook_is_documented():
-    for command in app.registered_commands:
+    for command in make_app().registered_commands:
         assert f"`{command.name}" in page("docs/cli.md")
     for hook in [name for name in vars(hooks) if name.startswith("hexwar_")]:
         assert f"`{hook}(" in page("docs/writing.md")

@@ -8,7 +8,7 @@ import pytest
 import typer
 
 import hexwar_core as hexwar
-from hexwar_core.cli import app
+from hexwar_core.cli import make_app
 
 ROOT = Path(__file__).parents[2]
 PAGES = {
@@ -30,7 +30,7 @@ def command_lines(page):
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
 def test_each_command_that_a_page_shows_has_those_flags(path):
     for words in command_lines(PAGES[path]):
-        command = typer.main.get_command(app)
+        command = typer.main.get_command(make_app())
         if words[0] == "COMMAND":
             continue
         while words and hasattr(command, "commands"):

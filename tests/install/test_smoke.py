@@ -6,12 +6,12 @@ import pytest
 from openpyxl import Workbook
 
 import hexwar_core as hexwar
-from hexwar_core.cli import app
+from hexwar_core.cli import make_app
 
 BATCH = ["-n", 4, "--workers", 2]
 
 
-@pytest.mark.parametrize("command", [each.name for each in app.registered_commands])
+@pytest.mark.parametrize("command", [each.name for each in make_app().registered_commands])
 def test_a_command_gives_its_help(cli, command):
     run = cli(command, "--help")
     assert run.status == 0 and f"hexwar {command}" in run.out

@@ -2,6 +2,8 @@ from itertools import count
 
 import typer
 
+from hexwar_core.bots.lookup import parse_bots
+from hexwar_core.checks.conformance import check
 from hexwar_core.cli.flags import (
     BotNames,
     Count,
@@ -27,9 +29,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Run the conformance suite, over every scenario, under random and heuristic play."""
-    from hexwar_core.bots.lookup import parse_bots
-    from hexwar_core.checks.conformance import check
-
     loaded = rules.setup(game).load()
     bots = parse_bots(bot or ())
     done = count(1)

@@ -2,6 +2,8 @@ from dataclasses import replace
 
 from hexwar_core.cli.batch import check_page, show
 from hexwar_core.cli.flags import GameFlags, Games, Html, Json
+from hexwar_core.lab.odds.combat_systems import combat
+from hexwar_core.loader.registry import Registry
 
 
 def command(
@@ -12,9 +14,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Set combat systems side by side: exact losses and the chance of taking a hex, by ratio."""
-    from hexwar_core.lab.odds.combat_systems import combat
-    from hexwar_core.loader.registry import Registry
-
     check_page(html)
     setups = [replace(rules, data=None).setup(name) for name in games or Registry().names()]
     show(combat(setups, data=rules.data), json, html)

@@ -4,8 +4,10 @@ from typing import Annotated
 
 import typer
 
-from hexwar_core.cli.batch import Metrics, RunFlags, installed
+from hexwar_core.cli.batch import Metrics, RunFlags
 from hexwar_core.cli.flags import Data, FirstSeed, GameFlags, Games, PlayerFlags, Settings
+from hexwar_core.lab.experiments.compare import compare
+from hexwar_core.loader.registry import Registry
 
 
 @dataclass(frozen=True)
@@ -58,12 +60,10 @@ def command(
     run: RunFlags,
 ) -> None:
     """Play a baseline and variants on the same seeds, and say what each variant changes."""
-    from hexwar_core.lab.experiments.compare import compare
-
     rules = GameFlags(shared.base, shared.settings)
     study = partial(
         compare,
-        [rules.setup(name, players) for name in games or installed()],
+        [rules.setup(name, players) for name in games or Registry().names()],
         variant,
         n,
         precision=precision,

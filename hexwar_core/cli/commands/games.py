@@ -1,12 +1,11 @@
 from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import print_json, print_table, remark
 from hexwar_core.errors import HexwarError
+from hexwar_core.loader.registry import Registry
 
 
 def command(json: Json = False) -> None:
     """List the installed games."""
-    from hexwar_core.loader.registry import Registry
-
     registry, games = Registry(), []
     for message in registry.broken.values():
         remark(message)

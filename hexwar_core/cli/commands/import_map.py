@@ -6,6 +6,7 @@ import typer
 
 from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import print_json, print_table, remark
+from hexwar_core.data.importers.map_files import TILES, import_map
 
 group = typer.Typer(
     help="Turn another program's file into data files.", no_args_is_help=True, rich_markup_mode=None
@@ -33,8 +34,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Write map.toml and map.csv from a Tiled map, or from a VASSAL module's grid."""
-    from hexwar_core.data.importers.map_files import TILES, import_map
-
     made, files = import_map(file, out, tiles, layer or (), board, force)
     terrain, layout = dict(sorted(Counter(made.terrain.values()).items())), made.layout
     for note in made.notes:

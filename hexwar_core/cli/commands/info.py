@@ -1,19 +1,15 @@
 import textwrap
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from hexwar_core.cli.flags import (
-    GameFlags,
-    GameName,
-    Json,
-)
+from hexwar_core.bots.lookup import named_bots
+from hexwar_core.cli.flags import GameFlags, GameName, Json
 from hexwar_core.cli.output import print_json, print_table
-
-if TYPE_CHECKING:
-    from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.options import STANDARD_OPTIONS, describe
 
 
 def command(
@@ -38,10 +34,7 @@ def command(
         _show(facts)
 
 
-def _facts(game: "Game") -> dict[str, Any]:
-    from hexwar_core.bots.lookup import named_bots
-    from hexwar_core.plugin.options import STANDARD_OPTIONS, describe
-
+def _facts(game: Game) -> dict[str, Any]:
     definition, settings = game._definition, game.settings
     return {
         "name": game.name,

@@ -1,28 +1,37 @@
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from hexwar_core.bots.lookup import assign, parse_bots, seat
+from hexwar_core.bots.seats import unseat
+from hexwar_core.checks.debugging import destinations
+from hexwar_core.checks.map_lint import Survey, survey, survey_board
 from hexwar_core.cli.debugging import load_recorded, open_moment, open_record
 from hexwar_core.cli.flags import BotNames, GameFlags, Json, Scenario
-from hexwar_core.cli.output import print_json, provenance_warning
-from hexwar_core.cli.viewing import ViewerFlags, refuse_flags
+from hexwar_core.cli.output import print_json
+from hexwar_core.cli.viewing import ViewerFlags, provenance_warning, refuse_flags
+from hexwar_core.data.folder import DataFolder
+from hexwar_core.data.hexsides import MapFaults
+from hexwar_core.data.maps import read_board
+from hexwar_core.engine.formatting import say
+from hexwar_core.engine.play import Play
+from hexwar_core.engine.secrets import censor
+from hexwar_core.engine.state import codec_of
 from hexwar_core.errors import HexwarError
 from hexwar_core.files.outputs import check_output, save_output
-
-if TYPE_CHECKING:
-    from hexwar_core.data.folder import DataFolder
-    from hexwar_core.engine.play import Play
-    from hexwar_core.grid.board import Board
-    from hexwar_core.match.setup import Setup
-    from hexwar_core.plugin.game import Game
-    from hexwar_core.records.format import Record
-    from hexwar_core.records.viewer import Viewer
+from hexwar_core.grid.board import Board
+from hexwar_core.match.loop import DECISION_LIMIT, ask
+from hexwar_core.match.setup import Setup
+from hexwar_core.plugin.game import Game
+from hexwar_core.records.format import Record
+from hexwar_core.records.viewer import Viewer, people_in
+from hexwar_core.render.maps import draw, draw_board
+from hexwar_core.render.reach import reach_overlay
+from hexwar_core.render.style import style_in, style_of
 
 
 def command(
@@ -94,17 +103,11 @@ def _is_bare_map(setup: Setup) -> bool:
 
 
 def _bare(setup: Setup) -> str:
-    from hexwar_core.render.maps import draw_board
-    from hexwar_core.render.style import style_in
-
     board, data = _read_bare_map(setup)
     return draw_board(board, style_in(data), Path(setup.name).resolve().name)
 
 
 def _read_bare_map(setup: Setup) -> tuple[Board, DataFolder]:
-    from hexwar_core.data.folder import DataFolder
-    from hexwar_core.data.maps import read_board
-
     data = DataFolder(Path(setup.name), setup.data)
     board = read_board(data)
     data.finish()
@@ -112,9 +115,6 @@ def _read_bare_map(setup: Setup) -> tuple[Board, DataFolder]:
 
 
 def _check(setup: Setup, scenario: str | None, seed: int, json: bool) -> None:
-    from hexwar_core.checks.map_lint import Survey, survey, survey_board
-    from hexwar_core.data.hexsides import MapFaults
-
     try:
         if _is_bare_map(setup):
             found = survey_board(_read_bare_map(setup)[0])
@@ -137,12 +137,6 @@ def _check(setup: Setup, scenario: str | None, seed: int, json: bool) -> None:
 
 
 def _reach(record: Record, viewer: Viewer, setup: Setup, at: int | None, name: str) -> str:
-    from hexwar_core.checks.debugging import destinations
-    from hexwar_core.engine.formatting import say
-    from hexwar_core.render.maps import draw
-    from hexwar_core.render.reach import reach_overlay
-    from hexwar_core.render.style import style_of
-
     viewer.require_referee(record, "--reach")
     game, state = open_moment(record, setup, at)
     viewer.hide_dice(state)
@@ -156,9 +150,6 @@ def _reach(record: Record, viewer: Viewer, setup: Setup, at: int | None, name: s
 
 
 def _picture(game: Game, table: Play[Any], moment: str) -> str:
-    from hexwar_core.render.maps import draw
-    from hexwar_core.render.style import style_of
-
     caption = f"{table.scenario.title or table.scenario.name}, {moment}. {provenance_warning(game)}"
     return draw(table, style_of(game), game.title, caption)
 
@@ -167,11 +158,6 @@ def set_up_picture(
     game: Game, scenario: str | None = None, seed: int = 1, bots: Iterable[str] = ()
 ) -> str:
     """The position at the first decision inside a turn."""
-    from hexwar_core.bots.lookup import assign, parse_bots, seat
-    from hexwar_core.bots.seats import unseat
-    from hexwar_core.match.loop import DECISION_LIMIT, ask
-    from hexwar_core.records.viewer import people_in
-
     specs = assign(game, parse_bots(bots))
     if people_in(specs):
         raise HexwarError("--bot human cannot set a map up. Play the game, and draw its --record.")
@@ -188,10 +174,6 @@ def set_up_picture(
 
 
 def _recorded(record: Record, viewer: Viewer, setup: Setup, at: int | None) -> str:
-    from hexwar_core.engine.play import Play
-    from hexwar_core.engine.secrets import censor
-    from hexwar_core.engine.state import codec_of
-
     side, (game, _) = viewer.side(record), load_recorded(record, setup, at)
     position = record.position(at, codec_of(game))
     table: Play[Any] = Play(game, game.scenario(record.header.scenario), position)

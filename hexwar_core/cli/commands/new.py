@@ -7,6 +7,8 @@ from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import print_json
 from hexwar_core.errors import HexwarError
 from hexwar_core.files.terminal import command_line
+from hexwar_core.gamefile.scaffold import write_game
+from hexwar_core.loader.registry import Registry
 
 
 def command(
@@ -15,9 +17,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Write a small, complete game to start your own from."""
-    from hexwar_core.gamefile.scaffold import write_game
-    from hexwar_core.loader.registry import Registry
-
     if name in Registry().games:
         raise HexwarError(f'A game called "{name}" is installed already. Choose another name.')
     folder = write_game(name, dir)

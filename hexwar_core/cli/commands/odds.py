@@ -7,6 +7,7 @@ import typer
 from hexwar_core.cli.batch import check_page, show
 from hexwar_core.cli.flags import GameFlags, GameName, Html, Json
 from hexwar_core.errors import HexwarError
+from hexwar_core.lab.odds.attack import odds
 
 
 @dataclass(frozen=True)
@@ -54,8 +55,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Give an attack's exact odds, from the game's own combat code."""
-    from hexwar_core.lab.odds.attack import odds
-
     check_page(html)
     over = None if analysis.over is None else _range(analysis.over)
     given: dict[str, Any] = {**vars(analysis), "goal": analysis.goal or (), "over": over}

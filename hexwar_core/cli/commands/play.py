@@ -1,24 +1,32 @@
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from hexwar_core.cli.flags import GameFlags, Json, PlayerFlags
-from hexwar_core.cli.output import print_json, provenance_warning, remark
-from hexwar_core.cli.viewing import Page, ViewerFlags, print_summary, refuse_flags, write_page
+from hexwar_core.cli.output import print_json, remark
+from hexwar_core.cli.viewing import (
+    Page,
+    ViewerFlags,
+    print_summary,
+    provenance_warning,
+    refuse_flags,
+    write_page,
+)
 from hexwar_core.errors import HexwarError, RuleError
 from hexwar_core.files.outputs import check_output
-
-if TYPE_CHECKING:
-    from hexwar_core.match.match import Match
-    from hexwar_core.match.setup import Setup
+from hexwar_core.match.match import Match
+from hexwar_core.match.narrator import Narrator
+from hexwar_core.match.play import RecordFiles, open_match
+from hexwar_core.match.setup import Setup, hexwar_command
+from hexwar_core.records.format import Record
+from hexwar_core.records.viewer import WhoseView
+from hexwar_core.render.style import style_of
 
 
 @dataclass(frozen=True)
@@ -56,9 +64,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Play one game between bots or people, and print its log."""
-    from hexwar_core.match.narrator import Narrator
-    from hexwar_core.match.play import RecordFiles, open_match
-
     files.check()
     if files.resume is not None:
         refuse_flags({"--set": rules.settings}, "cannot go with --resume: a record keeps its own")
@@ -108,8 +113,6 @@ def _advising(match: Match, setup: Setup, path: Path | None) -> Iterator[None]:
 
 def _how_to_go_on(match: Match, setup: Setup, path: Path | None) -> str:
     """The command that resumes the game. It names again the code and data that no record opens."""
-    from hexwar_core.match.setup import hexwar_command
-
     if path is None or match.saved is None or not path.is_file():
         return ""
     variants = tuple(each for each in setup.variants if str(each).lower().endswith(".py"))
@@ -127,9 +130,6 @@ def _page(
     if html is None:
         yield path
         return
-    from hexwar_core.records.viewer import WhoseView
-    from hexwar_core.render.style import style_of
-
     style_of(match.game)  # a mistake in it is reported before the game, not after
     with TemporaryDirectory() as folder:
         try:
@@ -142,8 +142,6 @@ def _page(
 
 def _write_page(match: Match, html: Path, asked: str | None, passing: type[Exception]) -> None:
     """An error of the type `passing` is only remarked on."""
-    from hexwar_core.records.format import Record
-
     try:
         if match.saved is not None:
             write_page(Record(match.saved), html, asked)

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
@@ -8,14 +8,14 @@ from hexwar_core.cli.debugging import RecordedGameFlags, RecordFile
 from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import print_json, remark
 from hexwar_core.cli.viewing import Page, ViewerFlags, print_summary, refuse_flags, write_page
+from hexwar_core.engine.events import Storyteller
 from hexwar_core.errors import HexwarError
 from hexwar_core.files.outputs import check_output
 from hexwar_core.files.terminal import command_line
-
-if TYPE_CHECKING:
-    from hexwar_core.match.setup import Setup
-    from hexwar_core.records.format import Record
-    from hexwar_core.records.viewer import Viewer
+from hexwar_core.match.setup import Setup
+from hexwar_core.records.format import Record
+from hexwar_core.records.verify import replay
+from hexwar_core.records.viewer import Viewer
 
 
 def command(
@@ -38,8 +38,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Print a recorded game's log or show it on a page, with no rule code, or verify it."""
-    from hexwar_core.engine.events import Storyteller
-
     tool = "--debug" if debug else "--test" if test else None
     if tool:
         clashing = {"--verify": verify, "--side": view.side, "--html": html}
@@ -86,7 +84,7 @@ def command(
         raise typer.Exit(1)
 
 
-def _remark_on_its_end(record: "Record", viewer: "Viewer") -> None:
+def _remark_on_its_end(record: Record, viewer: Viewer) -> None:
     if record.cut_off:
         remark(f"{record.path} was cut off, and is read up to its last whole decision.")
     if record.failure is not None:
@@ -95,11 +93,7 @@ def _remark_on_its_end(record: "Record", viewer: "Viewer") -> None:
             remark("Add --debug to stand in the rule that failed, or --test FILE.py for a test.")
 
 
-def _verify(
-    record: "Record", viewer: "Viewer", setup: "Setup", until: int | None
-) -> dict[str, Any]:
-    from hexwar_core.records.verify import replay
-
+def _verify(record: Record, viewer: Viewer, setup: Setup, until: int | None) -> dict[str, Any]:
     game, changed = debugging.load_recorded(record, setup, until)
     difference = replay(record, game, until).difference
     return {

@@ -2,6 +2,7 @@ from functools import partial
 
 from hexwar_core.cli.batch import Metrics, RunFlags
 from hexwar_core.cli.flags import Count, FirstSeed, GameFlags, GameName, PlayerFlags
+from hexwar_core.lab.experiments.simulate import simulate
 
 
 def command(
@@ -15,7 +16,5 @@ def command(
     run: RunFlags,
 ) -> None:
     """Play many games, and estimate win rates and other measures with 95% intervals."""
-    from hexwar_core.lab.experiments.simulate import simulate
-
     setup = rules.setup(game, players)
     run.report(run.play(partial(simulate, setup, n, seed=seed, metrics=metric or ())))

@@ -5,6 +5,7 @@ import typer
 
 from hexwar_core.cli.batch import Metrics, RunFlags
 from hexwar_core.cli.flags import FirstSeed, GameFlags, GameName, PlayerFlags, by_key
+from hexwar_core.lab.experiments.sweep import sweep
 
 
 def command(
@@ -21,7 +22,5 @@ def command(
     run: RunFlags,
 ) -> None:
     """Cross options on the same seeds, and say which setting balances the game."""
-    from hexwar_core.lab.experiments.sweep import sweep
-
     setup, axes = rules.setup(game, players), by_key(vary, "--vary")
     run.report(run.play(partial(sweep, setup, axes, n, seed=seed, metrics=metric or ())))

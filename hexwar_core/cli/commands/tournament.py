@@ -7,6 +7,7 @@ from typer.core import TyperCommand
 from hexwar_core.cli.batch import RunFlags
 from hexwar_core.cli.flags import BotTimeout, FirstSeed, GameFlags, GameName, PlayerFlags, Scenario
 from hexwar_core.cli.output import remark
+from hexwar_core.lab.experiments.tournament import tournament
 
 
 class Command(TyperCommand):
@@ -38,8 +39,6 @@ def command(
     run: RunFlags,
 ) -> None:
     """Play every pair of bots on both sides of the same seeds, and rate them."""
-    from hexwar_core.lab.experiments.tournament import tournament
-
     setup = rules.setup(game, PlayerFlags(scenario, bot_timeout=bot_timeout))
     found = run.play(partial(tournament, setup, bots, n, seed=seed))
     if times := ", ".join(f"{bot} {time:.3f}" for bot, time in found.cpu_seconds.items()):

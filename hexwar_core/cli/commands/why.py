@@ -6,6 +6,7 @@ from hexwar_core.cli.debugging import RecordedGameFlags, RecordFile, open_moment
 from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import print_json
 from hexwar_core.cli.viewing import Referee, ViewerFlags
+from hexwar_core.engine.formatting import plain
 
 
 def command(
@@ -23,8 +24,6 @@ def command(
     json: Json = False,
 ) -> None:
     """Say why an action is or is not legal in a recorded game, and what a move costs."""
-    from hexwar_core.engine.formatting import plain
-
     record, viewer = open_record(file, ViewerFlags(referee=referee).asked(), at)
     viewer.require_referee(record, "An explanation")
     _, state = open_moment(record, rules.setup(), at)
