@@ -11,7 +11,7 @@ import typer
 
 from hexwar_core.cli.exits import explain, interruption, settle_streams
 from hexwar_core.cli.output import printable_streams, remark
-from hexwar_core.cli.parsing import with_flag_groups
+from hexwar_core.cli.parsing import Command, with_flag_groups
 from hexwar_core.errors import HexwarError, RuleError
 
 COMMANDS = (
@@ -35,7 +35,7 @@ def make_app(names: Sequence[str] = COMMANDS) -> typer.Typer:
         if hasattr(module, "group"):
             app.add_typer(module.group, name=name)
         else:
-            app.command(name, cls=getattr(module, "Command", None))(
+            app.command(name, cls=getattr(module, "Command", Command))(
                 with_flag_groups(module.command)
             )
     return app

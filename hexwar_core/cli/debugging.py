@@ -2,10 +2,12 @@
 
 import os
 import pdb
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from linecache import getline
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -20,7 +22,7 @@ from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.importing import users_frames, where_it_failed
 from hexwar_core.records.code_and_data import game_of, what_changed
 from hexwar_core.records.format import Record
-from hexwar_core.records.viewer import Viewer
+from hexwar_core.records.viewer import Viewer, keeping_secrets
 
 _CALLS_SHOWN = 4
 
@@ -41,28 +43,43 @@ class RecordedGameFlags:
         return GameFlags(self.variant, None, self.data).setup(self.game or "")
 
 
-def open_record(file: Path, asked: str | None, at: int | None) -> tuple[Record, Viewer]:
-    record = Record(file)
-    viewer = Viewer.of(record, asked)
-    viewer.check_moment(record, at)
-    return record, viewer
+@dataclass(frozen=True)
+class Moment:
+    """A record after `at` decisions, who is looking at it, and the code and data given for it."""
+
+    record: Record
+    viewer: Viewer
+    at: int | None
+    setup: Setup
+
+    def summary(self) -> dict[str, Any]:
+        return self.viewer.summary(self.record.summary(self.at))
+
+    def load(self) -> tuple[Game, str]:
+        """The game, and a sentence on any other code or data that it was played with."""
+        record, setup = self.record, self.setup
+        game = game_of(record, setup.name or None, setup.variants, setup.data, self.at)
+        if changed := what_changed(record, game, record.played_with(self.at)):
+            remark(changed)
+        return game, changed
+
+    def play(self, tool: str) -> tuple[Game, State]:
+        """The game, played again as far as this, for a tool that sees all of it."""
+        self.viewer.require_referee(self.record, tool)
+        game, _ = self.load()
+        state, difference = state_at(self.record, game, self.at)
+        if difference is not None:
+            remark(f"Today's rules play this game differently: {difference}")
+        return game, state
 
 
-def load_recorded(record: Record, setup: Setup, at: int | None) -> tuple[Game, str]:
-    """A record's game, and a sentence on any other code or data that it was played with."""
-    record.up_to(at)
-    game = game_of(record, setup.name or None, setup.variants, setup.data, at)
-    if changed := what_changed(record, game, record.played_with(at)):
-        remark(changed)
-    return game, changed
-
-
-def open_moment(record: Record, setup: Setup, at: int | None) -> tuple[Game, State]:
-    game, _ = load_recorded(record, setup, at)
-    state, difference = state_at(record, game, at)
-    if difference is not None:
-        remark(f"Today's rules play this game differently: {difference}")
-    return game, state
+@contextmanager
+def open_moment(file: Path, asked: str | None, at: int | None, setup: Setup) -> Iterator[Moment]:
+    with keeping_secrets(file, asked):
+        record = Record(file)
+        viewer = Viewer.of(record, asked)
+        record.up_to(at := viewer.moment(record, at))
+        yield Moment(record, viewer, at, setup)
 
 
 def write_test(path: Path, record: Record, game: Game, state: State, setup: Setup) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import os
 import sys
 from collections.abc import Callable
@@ -129,6 +130,16 @@ class Registry:
     def _game_plugins(self) -> list[Any]:
         every = self._manager.hook.hexwar_game.get_hookimpls()
         return [each.plugin for each in every if not (each.wrapper or each.hookwrapper)]
+
+    def wrapper_files(self) -> list[Path]:
+        """The files of the add-ons that wrap `hexwar_game`, each of which may change any game."""
+        every = self._manager.hook.hexwar_game.get_hookimpls()
+        wrappers = [each.function for each in every if each.wrapper or each.hookwrapper]
+        packages = [sys.modules[function.__module__.partition(".")[0]] for function in wrappers]
+        return [
+            Path(package.__file__ or inspect.getfile(function))
+            for package, function in zip(packages, wrappers, strict=True)
+        ]
 
     def _define(self, module: ModuleType, name: object) -> GameDefinition | None:
         """Call `hexwar_game` on one plugin, inside the add-ons' wrappers."""

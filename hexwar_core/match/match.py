@@ -53,8 +53,6 @@ class Match:
         self.people = people = people_in(self.specs)
         if viewer is not None and viewer != REFEREE:
             viewer = game.side(viewer)
-            if people and viewer not in people:
-                raise HexwarError(f"--side {viewer} would show a bot's secrets to its opponent.")
         if self._timeout is not None and len(people) == len(self.specs):
             raise HexwarError("People play every side, so there is no bot for --bot-timeout.")
         self.viewer = Viewer.choose(viewer, people, game._secrets is not None)

@@ -19,6 +19,7 @@ from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.game import Game
 from hexwar_core.records.code_and_data import game_of
 from hexwar_core.records.format import Record
+from hexwar_core.records.viewer import keeping_secrets
 from hexwar_core.records.writer import lock_record, new_record, refuse_to_overwrite
 
 
@@ -82,6 +83,7 @@ def open_match(
         path = files.record or files.resume
         if path is not None:
             stack.enter_context(lock_record(path))
+        stack.enter_context(keeping_secrets(files.resume or path, viewer))
         if files.resume is None:
             stored, game = None, game or setup.load()
         else:
@@ -97,6 +99,7 @@ def open_match(
         is_named_here = path is None and bool(match.people)
         if is_named_here:
             path = stack.enter_context(new_record(game.name))
+            stack.enter_context(keeping_secrets(path, viewer))
             say(f"This game will be saved in {path}.")
         try:
             yield match, path

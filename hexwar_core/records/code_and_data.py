@@ -40,15 +40,25 @@ def _stored(game: Game, variant: Variant) -> Line:
     }
 
 
-def _code_digests(game: Game) -> dict[str, str]:
+def game_path(game: Game) -> Path | None:
+    """The file or the package that defines a game, unless it was made in memory."""
     source = game._recipe[1][1]
-    if isinstance(source, str):
-        source = getattr(sys.modules.get(source), "__file__", "")
-    file = Path(source, "__init__.py") if Path(source).is_dir() else Path(source)
+    if isinstance(source, Path):
+        return source
+    file = getattr(sys.modules.get(source), "__file__", None)
+    return Path(file.removesuffix("__init__.py")) if file else None
+
+
+def game_digest(path: Path | None) -> str:
+    """A digest of the code at a game's path, and of the add-ons that may have changed the game."""
     # A game file has no code of its own, and the fingerprint covers it.
-    own = source_digest(file) if source and file.suffix == ".py" and file.is_file() else ""
+    own = [path] if path and (path.suffix == ".py" or (path / "__init__.py").is_file()) else []
+    return " ".join(map(source_digest, [*own, *Registry().wrapper_files()]))
+
+
+def _code_digests(game: Game) -> dict[str, str]:
     variants = {f"variant {v.name}": code_digest(*v.patches) for v in game.variants if v.patches}
-    return {"hexwar": core_digest(), game.name: own, **variants}
+    return {"hexwar": core_digest(), game.name: game_digest(game_path(game)), **variants}
 
 
 def what_changed(record: Record, game: Game, parts: list[PlayedWith]) -> str:

@@ -32,12 +32,15 @@ from hexwar_core.records.schema import (
 from hexwar_core.render.scenes import SECRET
 
 MAX_BYTES = 500_000_000
+DAMAGED = "the record is damaged"
+"""Every error about damage says this, and may go on to quote any part of the record."""
+
 _MAX_DEPTH = 100
 _TOO_DEEP = f"this line is nested more than {_MAX_DEPTH} deep"
 _DAMAGE = (HexwarError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
-def _read_text(path: Path) -> str:
+def read_text(path: Path) -> str:
     """A record is UTF-8, but an editor may have saved it as UTF-16, or with other line ends."""
     raw = read_bytes(path, MAX_BYTES)
     is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -106,7 +109,7 @@ class Record:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        rows = _read_text(path).split("\n")
+        rows = read_text(path).split("\n")
         self.entries: list[Entry] = []
         self.failure: str | None = None
         self.failed_action: str | None = None
@@ -133,7 +136,7 @@ class Record:
         self._check_result(summary)
 
     def _damage_at(self, line: int) -> str:
-        return f"{self.path}, line {line}: the record is damaged"
+        return f"{self.path}, line {line}: {DAMAGED}"
 
     def _damaged(self, line: int, cause: str) -> DataError:
         return DataError(f"{self._damage_at(line)}: {cause}.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from hexwar_core.engine.state import State
-from hexwar_core.errors import HexwarError, IllegalAction, RuleError, unknown
+from hexwar_core.errors import DataError, HexwarError, IllegalAction, RuleError, unknown
 from hexwar_core.files.terminal import command_line
-from hexwar_core.records.format import Record
+from hexwar_core.records.format import DAMAGED, Record, read_text
 from hexwar_core.render.scenes import REFEREE
 
 
@@ -50,6 +51,11 @@ class Viewer:
         """`asked` is a side or `REFEREE`. By default, an unfinished game's people are reading."""
         if asked is None:
             return cls(() if finished else tuple(people), secrets, finished)
+        if people and not finished and asked not in (REFEREE, *people):
+            raise HexwarError(
+                f"--side {asked} would show a bot's secrets to its opponent. To see them anyway, "
+                "give --referee instead."
+            )
         return cls(() if asked == REFEREE else (asked,), secrets, finished)
 
     @classmethod
@@ -107,10 +113,19 @@ class Viewer:
         if self.is_playing:
             state._runner.seed = None
 
-    def check_moment(self, record: Record, until: int | None) -> None:
-        """Refuse a moment that a record does not have, without saying how many it has."""
-        if self.is_restricted and until is not None and not 0 <= until <= record.decisions:
-            raise HexwarError(f"{record.path} has no decision {until}.")
+    def moment(self, record: Record, until: int | None) -> int | None:
+        """The total number of decisions at the moment that this viewer calls `until`.
+
+        A player counts only their own side's, since the total would show the enemy's unseen ones.
+        """
+        if until is None or not self.is_restricted:
+            return until
+        side = self.side(record)
+        answers = [entry for entry in record.entries if entry.type == "answer"]
+        own = [n for n, entry in enumerate(answers) if entry.lines[0]["side"] == side]
+        if not 0 <= until <= len(own):
+            raise HexwarError(f"{record.path} has {side} decisions 0 to {len(own)}, not {until}.")
+        return [*own, len(answers)][until]
 
     @contextmanager
     def censoring_errors(self, path: Path) -> Iterator[None]:
@@ -123,3 +138,29 @@ class Viewer:
             if self.is_playing:
                 error.__notes__ = [n for n in getattr(error, "__notes__", ()) if "seed" not in n]
             raise
+
+
+@contextmanager
+def keeping_secrets(path: Path | None, asked: str | None) -> Iterator[None]:
+    """Tell a player neither what is damaged in their record, nor which rule Ctrl-C stopped."""
+    try:
+        yield
+    except DataError as error:
+        if DAMAGED in str(error) and _may_have_player(path, asked):
+            error.args = (f"{path}: {DAMAGED}. To see where, and its secrets too, add --referee.",)
+        raise
+    except KeyboardInterrupt as error:
+        if not _may_have_player(path, asked):
+            raise
+        bare = KeyboardInterrupt()  # the rules are named from the traceback
+        bare.__notes__ = getattr(error, "__notes__", [])
+        raise bare from None
+
+
+def _may_have_player(path: Path | None, asked: str | None) -> bool:
+    """Whether a record's reader may be restricted. It goes by the text, which may not parse."""
+    if asked == REFEREE or path is None or not path.is_file():
+        return False
+    text = read_text(path)
+    has_no_secrets = re.search(r'"secrets": ?false|"type": ?"result"', text)
+    return not has_no_secrets and (asked is not None or '"human"' in text)

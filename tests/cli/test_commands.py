@@ -76,7 +76,8 @@ def test_the_command_and_the_function_play_the_same_game(cli, skirmish):
     ],
 )
 def test_bad_input_gets_one_message_and_writes_nothing(cli, arguments, message):
-    assert message in cli("play", "--record", "game.jsonl", *arguments).refusal
+    record = [] if "--record" in arguments else ["--record", "game.jsonl"]
+    assert message in cli("play", *record, *arguments).refusal
     assert not list(Path().iterdir())
 
 

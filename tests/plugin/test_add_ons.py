@@ -50,6 +50,18 @@ def test_a_wrapper_of_the_game_hook_changes_the_game_that_it_picks(cli, install)
     assert now == titles | {"race": "The long race"}
 
 
+@pytest.mark.parametrize("game", ["race", RACE], ids=["installed", "by its path"])
+def test_a_wrapper_counts_as_part_of_the_games_code(cli, install, game):
+    install(race=SOURCE, extra=RETITLE)
+    study = ("simulate", game, "--workers", 1, "--out", "study", "-n")
+    assert cli(*study, 1).status == cli(*study, 2).status == 0
+    cli("play", game, "--bot", "human", "--record", "r", typed="quit")
+    with Path(sys.modules["extra"].__file__).open("a") as file:
+        file.write("LONGER = True\n")
+    assert "study" in cli(*study, 3).refusal
+    assert cli("replay", "r", "--verify", "--game", game, "--json").json["changed"]
+
+
 @pytest.mark.parametrize("result", ["[]", "[*games, *games]", "1 / 0"])
 def test_a_game_is_not_played_without_a_wrapper_that_failed(cli, install, result):
     install(race=SOURCE, extra=RETITLE[: RETITLE.rindex("return")] + f"return {result}")

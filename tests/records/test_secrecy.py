@@ -93,7 +93,7 @@ def test_what_is_withheld_is_null_in_json_and_in_python(cli, monkeypatch):
     "words",
     [
         ["replay", RECORD],
-        ["replay", RECORD, "--until", 2],
+        ["replay", RECORD, "--until", 1],
         ["replay", RECORD, "--html", "game.html"],
         ["replay", RECORD, "--verify", *GAME],
         ["map", HUNT, "--record", RECORD, "--out", "game.svg"],
@@ -178,6 +178,54 @@ def test_a_difference_from_the_record_is_not_spelled_out(cli, unfinished):
     assert "Morla" in cli("replay", RECORD, "--verify", *GAME, "--referee").err
     resumed = cli("play", HUNT, "--resume", RECORD, typed="quit")
     assert resumed.status == 0 and "--verify" in resumed.err and not leaks(resumed)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["replay", RECORD],
+        ["replay", RECORD, "--html", "game.html"],
+        ["play", HUNT, "--resume", RECORD],
+        ["map", HUNT, "--record", RECORD, "--out", "game.svg"],
+    ],
+    ids=lambda words: " ".join(map(str, words)),
+)
+@pytest.mark.parametrize(
+    ("old", "new"), [(f'"seed":{SEED}', f'"seed":"{SEED}"'), ('"facts":{', '"facts":"Morla","x":{')]
+)
+def test_damage_is_described_only_to_the_referee(cli, unfinished, words, old, new):
+    RECORD.write_text(RECORD.read_text().replace(old, new))
+    run = cli(*words)
+    assert "--referee" in run.refusal and not leaks(run)
+    assert leaks(cli(*words, "--referee"))
+
+
+def test_ctrl_c_does_not_tell_a_person_which_rule_the_enemy_set_off(cli):
+    Path("trap.py").write_text(
+        "from hexwar_core.api import wrap_rule\n@wrap_rule('2')\n"
+        "async def Morla(inner, game):\n"
+        "    if game.side == 'tortoise': raise KeyboardInterrupt\n    await inner(game)\n"
+    )
+    words = ("play", HUNT, "--bot", "hare=human", "--variant", "trap.py")
+    for record in ([], ["--record", RECORD]):
+        run = cli(*words, *record, typed="walk")
+        assert run.status == 130 and "--resume" in run.err and not leaks(run)
+    assert leaks(cli(*words, "--referee", typed="walk"))
+
+
+def test_a_side_counts_only_its_own_decisions(cli, unfinished):
+    def turn(until, *flags):
+        return cli("replay", RECORD, "--until", until, "--json", *flags).json["turns"]
+
+    # The hare has made one decision and the tortoise another, which ended the first turn.
+    assert [turn(n, "--referee") for n in (0, 1, 2)] == [1, 1, 2]
+    assert [turn(n) for n in (0, 1)] == [1, 2]
+    assert cli("replay", RECORD, "--until", 2).refusal
+    assert cli("map", HUNT, "--record", RECORD, "--at", 2, "--out", "game.svg").refusal
+
+
+def test_a_person_is_not_shown_the_bots_side(cli, unfinished):
+    assert "--referee" in cli("replay", RECORD, "--side", "tortoise").refusal
 
 
 def test_a_wrong_seed_on_resuming_is_not_answered_with_the_right_one(cli, unfinished):

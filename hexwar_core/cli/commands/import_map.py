@@ -6,6 +6,7 @@ import typer
 
 from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import print_json, print_table, remark
+from hexwar_core.cli.parsing import Command
 from hexwar_core.data.importers.map_files import TILES, import_map
 
 group = typer.Typer(
@@ -13,7 +14,7 @@ group = typer.Typer(
 )
 
 
-@group.command("map")
+@group.command("map", cls=Command)
 def command(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="A Tiled .tmx or .tmj, or a VASSAL .vmod.")

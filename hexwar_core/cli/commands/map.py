@@ -10,7 +10,7 @@ from hexwar_core.bots.lookup import assign, parse_bots, seat
 from hexwar_core.bots.seats import unseat
 from hexwar_core.checks.debugging import destinations
 from hexwar_core.checks.map_lint import Survey, survey, survey_board
-from hexwar_core.cli.debugging import load_recorded, open_moment, open_record
+from hexwar_core.cli.debugging import Moment, open_moment
 from hexwar_core.cli.flags import BotNames, GameFlags, Json, Scenario
 from hexwar_core.cli.output import print_json
 from hexwar_core.cli.viewing import ViewerFlags, provenance_warning, refuse_flags
@@ -27,8 +27,7 @@ from hexwar_core.grid.board import Board
 from hexwar_core.match.loop import DECISION_LIMIT, ask
 from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.game import Game
-from hexwar_core.records.format import Record
-from hexwar_core.records.viewer import Viewer, people_in
+from hexwar_core.records.viewer import people_in
 from hexwar_core.render.maps import draw, draw_board
 from hexwar_core.render.reach import reach_overlay
 from hexwar_core.render.style import style_in, style_of
@@ -86,11 +85,10 @@ def command(
     if record is None:
         bare = _is_bare_map(setup)
         picture = _bare(setup) if bare else set_up_picture(setup.load(), scenario, seed, bot or ())
-    elif reach is None:
-        picture = _recorded(*open_record(record, view.asked(), at), setup, at)
     else:
-        refuse_flags({"--side": view.side}, "cannot go with --reach")
-        picture = _reach(*open_record(record, view.asked(), at), setup, at, reach)
+        refuse_flags({"--side": reach and view.side}, "cannot go with --reach")
+        with open_moment(record, view.asked(), at, setup) as moment:
+            picture = _recorded(moment) if reach is None else _reach(moment, reach)
     save_output(out, picture, "svg")
     return print_json({"file": str(out)}) if json else print(f"Wrote {out}.")
 
@@ -136,12 +134,11 @@ def _check(setup: Setup, scenario: str | None, seed: int, json: bool) -> None:
         raise typer.Exit(1)
 
 
-def _reach(record: Record, viewer: Viewer, setup: Setup, at: int | None, name: str) -> str:
-    viewer.require_referee(record, "--reach")
-    game, state = open_moment(record, setup, at)
-    viewer.hide_dice(state)
+def _reach(moment: Moment, name: str) -> str:
+    game, state = moment.play("--reach")
+    moment.viewer.hide_dice(state)
     unit = game.action(f"select {name}").argument
-    start, points, costs = destinations(state, unit, record.actions()[state.decisions :])
+    start, points, costs = destinations(state, unit, moment.record.actions()[state.decisions :])
     spend = "" if points is None else f", with {say(points)} points,"
     caption = f"Turn {state.turn}, {state.phase}. {unit.name} in {say(start)}{spend} may move to"
     caption += f" {len(costs)} hex{'es' * (len(costs) != 1)}. {provenance_warning(game)}"
@@ -149,8 +146,8 @@ def _reach(record: Record, viewer: Viewer, setup: Setup, at: int | None, name: s
     return draw(state.game, style_of(game), game.title, caption, overlay)
 
 
-def _picture(game: Game, table: Play[Any], moment: str) -> str:
-    caption = f"{table.scenario.title or table.scenario.name}, {moment}. {provenance_warning(game)}"
+def _picture(game: Game, table: Play[Any], when: str) -> str:
+    caption = f"{table.scenario.title or table.scenario.name}, {when}. {provenance_warning(game)}"
     return draw(table, style_of(game), game.title, caption)
 
 
@@ -173,12 +170,13 @@ def set_up_picture(
     return _picture(game, state.game, "as set up")
 
 
-def _recorded(record: Record, viewer: Viewer, setup: Setup, at: int | None) -> str:
-    side, (game, _) = viewer.side(record), load_recorded(record, setup, at)
-    position = record.position(at, codec_of(game))
+def _recorded(moment: Moment) -> str:
+    record = moment.record
+    side, (game, _) = moment.viewer.side(record), moment.load()
+    position = record.position(moment.at, codec_of(game))
     table: Play[Any] = Play(game, game.scenario(record.header.scenario), position)
-    moment = f"turn {table.turn}, {table.phase}"
+    when = f"turn {table.turn}, {table.phase}"
     if side is not None and game._secrets is not None:
         censor(table, game._secrets, side)
-        moment += f", as {side} saw it"
-    return _picture(game, table, moment)
+        when += f", as {side} saw it"
+    return _picture(game, table, when)

@@ -25,7 +25,7 @@ from hexwar_core.match.narrator import Narrator
 from hexwar_core.match.play import RecordFiles, open_match
 from hexwar_core.match.setup import Setup, hexwar_command
 from hexwar_core.records.format import Record
-from hexwar_core.records.viewer import WhoseView
+from hexwar_core.records.viewer import WhoseView, keeping_secrets
 from hexwar_core.render.style import style_of
 
 
@@ -144,6 +144,7 @@ def _write_page(match: Match, html: Path, asked: str | None, passing: type[Excep
     """An error of the type `passing` is only remarked on."""
     try:
         if match.saved is not None:
-            write_page(Record(match.saved), html, asked)
+            with keeping_secrets(match.saved, asked):
+                write_page(Record(match.saved), html, asked)
     except passing as error:
         remark(f"{html} was not written, but `hexwar replay --html` can write it. {error}")

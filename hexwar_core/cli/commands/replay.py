@@ -4,7 +4,7 @@ from typing import Annotated, Any
 import typer
 
 from hexwar_core.cli import debugging
-from hexwar_core.cli.debugging import RecordedGameFlags, RecordFile
+from hexwar_core.cli.debugging import Moment, RecordedGameFlags, RecordFile, open_moment
 from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import print_json, remark
 from hexwar_core.cli.viewing import Page, ViewerFlags, print_summary, refuse_flags, write_page
@@ -12,7 +12,6 @@ from hexwar_core.engine.events import Storyteller
 from hexwar_core.errors import HexwarError
 from hexwar_core.files.outputs import check_output
 from hexwar_core.files.terminal import command_line
-from hexwar_core.match.setup import Setup
 from hexwar_core.records.format import Record
 from hexwar_core.records.verify import replay
 from hexwar_core.records.viewer import Viewer
@@ -49,26 +48,28 @@ def command(
         raise HexwarError(f"--test needs a new .py file, and {test} is not one.")
     if html is not None:
         check_output(html, "html")
-    record, viewer = debugging.open_record(file, view.asked(), until)
-    summary = viewer.summary(record.summary(until))
-    if tool:
-        viewer.require_referee(record, tool)
-        game, state = debugging.open_moment(record, rules.setup(), until)
+    with open_moment(file, view.asked(), until, rules.setup()) as moment:
+        if tool is None:
+            _show(moment, verify, html, view.asked(), json)
+            return
+        game, state = moment.play(tool)
         if test is not None:
-            debugging.write_test(test, record, game, state, rules.setup())
+            debugging.write_test(test, moment.record, game, state, moment.setup)
             if json:
-                print_json(summary | {"file": str(test)})
+                print_json(moment.summary() | {"file": str(test)})
             else:
                 run = command_line(["pytest", test])
                 print(f"Wrote {test}. Add your own assertions, and run: {run}")
         if debug:
-            debugging.debug(record, game, state)
-        return
+            debugging.debug(moment.record, game, state)
+
+
+def _show(moment: Moment, verify: bool, html: Path | None, asked: str | None, json: bool) -> None:
+    record, viewer, until = moment.record, moment.viewer, moment.at
     _remark_on_its_end(record, viewer)
-    if verify:
-        summary |= _verify(record, viewer, rules.setup(), until)
+    summary = moment.summary() | (_verify(moment) if verify else {})
     if html is not None:
-        write_page(record, html, view.asked(), until)
+        write_page(record, html, asked, until)
     if json:
         print_json(summary)
     elif summary.get("difference"):
@@ -93,9 +94,10 @@ def _remark_on_its_end(record: Record, viewer: Viewer) -> None:
             remark("Add --debug to stand in the rule that failed, or --test FILE.py for a test.")
 
 
-def _verify(record: Record, viewer: Viewer, setup: Setup, until: int | None) -> dict[str, Any]:
-    game, changed = debugging.load_recorded(record, setup, until)
-    difference = replay(record, game, until).difference
+def _verify(moment: Moment) -> dict[str, Any]:
+    record, viewer = moment.record, moment.viewer
+    game, changed = moment.load()
+    difference = replay(record, game, moment.at).difference
     return {
         "verified": difference is None,
         "difference": difference and viewer.details(difference, record.path, "--verify"),

@@ -2,15 +2,15 @@ from functools import partial
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
 
+from hexwar_core.cli import parsing
 from hexwar_core.cli.batch import RunFlags
 from hexwar_core.cli.flags import BotTimeout, FirstSeed, GameFlags, GameName, PlayerFlags, Scenario
 from hexwar_core.cli.output import remark
 from hexwar_core.lab.experiments.tournament import tournament
 
 
-class Command(TyperCommand):
+class Command(parsing.Command):
     """Reads `--bots A B` as `--bots A --bots B`, since a flag takes a fixed number of words."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from hexwar_core.cli.debugging import RecordedGameFlags, RecordFile, open_moment, open_record
+from hexwar_core.cli.debugging import RecordedGameFlags, RecordFile, open_moment
 from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import print_json
 from hexwar_core.cli.viewing import Referee, ViewerFlags
@@ -24,9 +24,8 @@ def command(
     json: Json = False,
 ) -> None:
     """Say why an action is or is not legal in a recorded game, and what a move costs."""
-    record, viewer = open_record(file, ViewerFlags(referee=referee).asked(), at)
-    viewer.require_referee(record, "An explanation")
-    _, state = open_moment(record, rules.setup(), at)
+    with open_moment(file, ViewerFlags(referee=referee).asked(), at, rules.setup()) as moment:
+        _, state = moment.play("An explanation")
     verdict = state.explain(" ".join(action))
     if json:
         path = [plain(step._asdict()) for step in verdict.path]

@@ -14,6 +14,7 @@ from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.code_digest import code_digest, files_digest, source_digest
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.variants import Variant
+from hexwar_core.records.code_and_data import game_digest, game_path
 
 
 class CodeDigests(NamedTuple):
@@ -63,14 +64,9 @@ def user_data_digest(game: Game) -> str:
 
 
 def _of_game(game: Game) -> CodeDigests:
-    source = game._recipe[1][1]
-    file = source if isinstance(source, Path) else getattr(sys.modules[source], "__file__", None)
-    if file is None:
+    if (path := game_path(game)) is None:
         return CodeDigests("", code_digest(game._definition))
-    path = Path(file).parent if Path(file).name == "__init__.py" else Path(file)
-    patches = _of(game._definition.patches, by_name=True)  # an add-on may have supplied some
-    used = source_digest(path) + patches.dependencies
-    return CodeDigests(files_digest(_package_files(path)), used)
+    return CodeDigests(files_digest(_package_files(path)), game_digest(path))
 
 
 def _package_files(path: Path) -> list[Path]:
