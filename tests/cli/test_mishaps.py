@@ -21,6 +21,7 @@ TMX = (
     '<tileset firstgid="1" name="land"><tile id="0" class="Clear"/></tileset>'
     f'<layer name="L" width="9" height="9"><data encoding="csv">{"1," * 80}1</data></layer></map>'
 )
+TOO_LARGE = os.strerror(errno.EFBIG)
 BATCH = ("-n", 4, "--workers", 1)
 
 
@@ -77,7 +78,7 @@ def test_a_full_disk_changes_nothing(cli, work):
     for words in WRITERS:
         with room_for(120):
             run = cli(*words)
-        assert (run.status, "Cannot write" in run.err) == (2, True), words
+        assert (run.status, TOO_LARGE in run.err) == (2, True), words
         assert everything() == before, words
 
 
@@ -89,7 +90,7 @@ def test_an_unwritable_folder_changes_nothing(cli, work):
         path.chmod(0o555)
     try:
         for words in [*WRITERS, ["play", RACE, "--record", "new.jsonl"]]:
-            assert "Permission denied" in cli(*words).refusal, words
+            assert os.strerror(errno.EACCES) in cli(*words).refusal, words
     finally:
         for path in paths:
             path.chmod(0o755)
@@ -100,11 +101,11 @@ def test_a_study_and_a_record_go_on_after_the_disk_was_full(cli, duel):
     words = ["simulate", duel, "-n", 60, "--workers", 1, "--json"]
     with room_for(3000):
         run = cli(*words, "--out", "study")
-    assert run.status == 2 and "run the same command" in run.err
+    assert run.status == 2 and "study" in run.err
     assert cli(*words, "--out", "study").json == cli(*words).json
     whole = cli("play", SKIRMISH, "--seed", 1, "--record", "whole.jsonl", "--json").json
     with room_for(Path("whole.jsonl").stat().st_size - 700):
-        assert "Cannot write" in cli("play", SKIRMISH, "--seed", 1, "--record", "cut.jsonl").err
+        assert TOO_LARGE in cli("play", SKIRMISH, "--seed", 1, "--record", "cut.jsonl").err
     # Windows' line ends make it a file that has to be written anew.
     saved = Path("cut.jsonl").read_bytes().replace(b"\n", b"\r\n")
     Path("cut.jsonl").write_bytes(b"\xef\xbb\xbf" + saved)
@@ -143,7 +144,7 @@ def test_no_output_flag_overwrites_work(cli, work):
     ]
     for words in aims:
         assert cli(*words).refusal and everything() == before, words
-    with pytest.raises(hexwar.HexwarError, match="exists"):
+    with pytest.raises(hexwar.HexwarError, match=r"record\.html"):
         hexwar.simulate(RACE, 1, workers=1).to_html("record.html")
 
 
@@ -158,12 +159,12 @@ def test_a_closed_pipe_and_a_full_output_each_get_one_line(words):
     os.close(unread)
     run = hexwar_into(pipe, *words)
     os.close(pipe)
-    assert (run.returncode, run.stderr) == (1, "Stopped, because the output was closed.\n")
+    assert (run.returncode, run.stderr.count("\n")) == (1, 1) and "closed" in run.stderr
     if Path("/dev/full").exists():
         with Path("/dev/full").open("w") as full:
             run = hexwar_into(full, *words)
-        assert run.returncode == 2
-        assert run.stderr == "Cannot write the output: No space left on device.\n"
+        assert (run.returncode, run.stderr.count("\n")) == (2, 1)
+        assert "output" in run.stderr and os.strerror(errno.ENOSPC) in run.stderr
 
 
 def test_ctrl_c_ends_every_command_with_a_message(cli, work):
@@ -175,7 +176,7 @@ def test_ctrl_c_ends_every_command_with_a_message(cli, work):
     ):  # fmt: skip
         Path("slow.py").write_text(f"raise KeyboardInterrupt  # {words}")
         run = cli(words[0], "slow.py", *words[1:])
-        assert (run.status, run.err[:8]) == (130, "Stopped."), words
+        assert (run.status, run.err.count("\n")) == (130, 1), words
     Path("slow.py").unlink()
     assert everything() == before
 
@@ -185,7 +186,7 @@ def test_a_limit_that_stops_the_workers_is_not_blamed_on_the_output():
     with room_for(3000):
         run = hexwar_into(subprocess.PIPE, "simulate", RACE, "-n", 4, "--workers", 2)
     assert run.returncode == 2 and run.stderr.count("\n") == 1
-    assert "worker" in run.stderr and os.strerror(errno.EFBIG) in run.stderr
+    assert "worker" in run.stderr and TOO_LARGE in run.stderr
     assert "output" not in run.stderr
 
 

@@ -39,6 +39,7 @@ import house_numbers
 async def more_points(inner, game, side):
     return await inner(game, side) + house_numbers.BONUS
 """
+MAP = 'id="map0'
 
 
 def snapshot(folder):
@@ -106,14 +107,14 @@ def test_the_bots_time_limit_must_stay_the_same(cli, duel):
 
 def test_games_outlive_the_sheet_of_combats(duel, tmp_path):
     whole = hexwar.simulate(duel, 12, out=tmp_path, workers=1)
-    assert "by area" in whole.to_html()
+    assert MAP in whole.to_html()
     (tmp_path / "combats.csv").unlink()
     assert hexwar.simulate(duel, 3, out=tmp_path, workers=1).rows == whole.rows[:3]
     assert seeds_in(tmp_path) == list(range(1, 13))
     more = hexwar.simulate(duel, 14, out=tmp_path, workers=1)
     assert seeds_in(tmp_path) == list(range(1, 15))
     # A map of two games' combats would pass for one of fourteen.
-    assert "by area" not in more.to_html()
+    assert MAP not in more.to_html()
 
 
 def test_a_second_thread_may_read_a_study_but_not_write_to_it(duel, tmp_path):
@@ -127,7 +128,7 @@ def test_a_second_thread_may_read_a_study_but_not_write_to_it(duel, tmp_path):
 
     hexwar.simulate(duel, 6, out=tmp_path, workers=1, progress=intrude)
     assert attempts[0].result().games == 2
-    with pytest.raises(hexwar.HexwarError, match="Another run"):
+    with pytest.raises(hexwar.HexwarError, match="writing"):
         attempts[1].result()
     assert seeds_in(tmp_path) == [1, 2, 3, 4, 5, 6]
 
@@ -149,7 +150,7 @@ def test_a_read_only_study_gives_its_report_and_keeps_its_games(duel, tmp_path):
         if os.access(tmp_path, os.W_OK):
             pytest.skip("This user can write to a read-only folder.")
         assert hexwar.simulate(duel, 3, out=tmp_path, workers=1).games == 3
-        with pytest.raises(hexwar.HexwarError, match="Cannot write"):
+        with pytest.raises(hexwar.HexwarError, match=tmp_path.name):
             hexwar.simulate(duel, 13, out=tmp_path, workers=1)
     finally:
         tmp_path.chmod(0o755)

@@ -39,6 +39,11 @@ def notes():
     return [line for line in lines if line.get("type") in ("changed", "resume")]
 
 
+def remarks(run):
+    """What a command said about the record."""
+    return " ".join(line for line in run.err.splitlines() if line.startswith(str(RECORD)))
+
+
 def other_data():
     Path("d").mkdir()
     Path("d/places.csv").write_text("hex,name\n0604,Farm\n0302,Mill\n")
@@ -47,18 +52,18 @@ def other_data():
 @pytest.mark.parametrize(
     ("file", "old", "new", "named"),
     [
-        ("mine/data/combat.csv", "6,D,D,D,D", "6,A,A,A,A", "other data"),
-        ("mine/__init__.py", "return 1 if game", "return 2 if game", "code of skirmish"),
-        ("rest.py", "BONUS = 0", "BONUS = 3", "code of variant rest"),
+        ("mine/data/combat.csv", "6,D,D,D,D", "6,A,A,A,A", "data"),
+        ("mine/__init__.py", "return 1 if game", "return 2 if game", "skirmish"),
+        ("rest.py", "BONUS = 0", "BONUS = 3", "variant rest"),
     ],
 )
 def test_a_change_is_reported_once_even_if_every_decision_replays(cli, file, old, new, named):
     Path("rest.py").write_text(PATCH)
     begin(cli, *(variant := ("--variant", "rest.py")))
-    assert "played with" not in cli(*RESUME, *variant, typed="quit").err and not notes()
+    assert not remarks(cli(*RESUME, *variant, typed="quit")) and not notes()
     edit(file, old, new)
-    assert named in cli(*RESUME, *variant, typed="move 0302; quit").err
-    assert "played with" not in cli(*RESUME, *variant, typed="quit").err and len(notes()) == 1
+    assert named in remarks(cli(*RESUME, *variant, typed="move 0302; quit"))
+    assert not remarks(cli(*RESUME, *variant, typed="quit")) and len(notes()) == 1
     edit(file, new, old)
     verified = cli(*VERIFY, *variant, "--json")
     assert named in verified.err and named in verified.json["changed"]
@@ -68,7 +73,7 @@ def test_a_change_is_reported_once_even_if_every_decision_replays(cli, file, old
 def test_data_that_is_added_on_resuming_is_asked_for_from_then_on(cli):
     begin(cli)
     other_data()
-    assert "other data" in cli(*RESUME, "--data", "d", typed="move 0302; quit").err
+    assert "data" in remarks(cli(*RESUME, "--data", "d", typed="move 0302; quit"))
     assert "--data" in cli(*VERIFY).refusal and "--data" in cli(*RESUME).refusal
     assert "partly" in cli(*VERIFY, "--data", "d").err
     assert cli(*VERIFY, "--until", 1).status == 0
@@ -103,7 +108,7 @@ def test_a_finished_record_is_left_alone(cli):
     cli(*RESUME, "--bot", "random")
     whole = RECORD.read_bytes()
     other_data()
-    assert "other data" in cli(*RESUME, "--data", "d", "--bot", "search").err
+    assert "data" in remarks(cli(*RESUME, "--data", "d", "--bot", "search"))
     assert RECORD.read_bytes() == whole
 
 

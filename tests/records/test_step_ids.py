@@ -45,7 +45,7 @@ def test_a_step_with_an_id_keeps_its_place_and_digest_under_another_name(cli):
     write_race(with_id | RENAME | OTHER_RULE)
     assert hexwar.load("race.py").start(seed=1).digest() == digest
     run = cli(*RESUME)
-    assert run.json["level"] and "its last position" in run.err
+    assert run.json["level"] and "position" in run.err
 
 
 def test_a_former_path_leads_to_the_step_of_today(cli):

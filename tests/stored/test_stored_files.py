@@ -4,6 +4,7 @@ Beside each record is the JSON that its command printed when it was made.
 """
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -75,4 +76,6 @@ def test_a_newer_file_is_refused_with_both_versions_whatever_else_it_holds(cli, 
     newer = json.dumps({"format": "hexwar-record", "version": 7, "hyperspace": True})
     Path(file).write_text("version = 7\nhyperspace = true" if "toml" in file else newer)
     refusal = cli(*words).refusal
-    assert Path(file).name in refusal and "version 7" in refusal and "up to version" in refusal
+    assert (
+        Path(file).name in refusal and "version 7" in refusal and re.search("version [12]", refusal)
+    )
