@@ -6,7 +6,7 @@ import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator
 from datetime import date, time, timedelta
-from io import BytesIO
+from io import BytesIO, StringIO
 from pathlib import Path
 from typing import Any, TypeAlias
 from zipfile import ZipFile
@@ -179,3 +179,9 @@ def _shown(value: object, number_format: str | None) -> str:
                 part = part.ljust(len(padded[2] or ""), "0")
             return f"{whole}.{part}" if part else whole
     return str(value)
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()

@@ -87,8 +87,7 @@ def _by_roll(sheet: Sheet) -> dict[int, Row]:
     rows: dict[int, Row] = {}
     for row in sheet:
         for roll in row.parse("roll", _rolls):
-            if (first := rows.setdefault(roll, row)) is not row:
-                raise row.error("roll", f'"{row["roll"]}" is already in {first.place}.')
+            row._claim(rows, roll, "roll")
     return rows
 
 

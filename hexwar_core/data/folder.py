@@ -1,7 +1,5 @@
 """A game's data folder, with a user's own files laid over it and variants' edits applied."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence

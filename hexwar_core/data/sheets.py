@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -10,7 +9,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from io import StringIO
 from textwrap import shorten
 from typing import TypeVar, overload
 
@@ -161,6 +159,11 @@ class Row:
         """Any number of `choices`, separated by spaces."""
         return [self._choice(column, word, choices) for word in self[column].split()]
 
+    def _claim(self, rows: dict[T, Row], key: T, column: str) -> None:
+        """Enter this row under a key that its cell gives, unless another row has that key."""
+        if (first := rows.setdefault(key, self)) is not self:
+            raise self.error(column, f'"{self[column]}" is already in {first.place}.')
+
     def _choice(self, column: str, text: str, choices: Collection[str]) -> str:
         if text in choices:
             return text
@@ -249,25 +252,15 @@ class Sheet:
         """The rows by a column whose cells must be filled in and all different."""
         rows: dict[str, Row] = {}
         for row in self.rows:
-            first = rows.setdefault(row.text(column).casefold(), row)
-            if first is not row:
-                raise row.error(column, f'"{row[column]}" is already in {first.place}.')
+            row._claim(rows, row.text(column).casefold(), column)
         return {row[column]: row for row in rows.values()}
 
     def numbered(self, column: str, *, least: int | None = None) -> dict[int, Row]:
         """The rows by a column of whole numbers that must all be different."""
         rows: dict[int, Row] = {}
         for row in self.rows:
-            first = rows.setdefault(row.integer(column, least=least), row)
-            if first is not row:
-                raise row.error(column, f'"{row[column]}" is already in {first.place}.')
+            row._claim(rows, row.integer(column, least=least), column)
         return rows
-
-    def to_csv(self) -> str:
-        """The sheet as clean CSV."""
-        file = StringIO()
-        csv.writer(file, lineterminator="\n").writerows([self.headings, *(r.cells for r in self)])
-        return file.getvalue()
 
 
 def _adds_up(rows: Sequence[Sequence[str]]) -> bool:

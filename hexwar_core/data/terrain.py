@@ -48,8 +48,7 @@ def read_terrain(
             raise DataError(f"{sheet.name}: {problem} of its own.") from None
     seen: dict[int, Row] = {}
     for row in sheet:
-        if (first := seen.setdefault(number := _number(row, "row", layout), row)) is not row:
-            raise row.error("row", f'"{row["row"]}" is already in {first.place}.')
+        row._claim(seen, number := _number(row, "row", layout), "row")
         cells |= {(column, number): (row, h) for column, h in numbers.items() if row[h]}
     return cells
 

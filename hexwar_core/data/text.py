@@ -9,8 +9,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import PydanticSerializationError, from_json, to_json
 
 from hexwar_core.data import limits
-from hexwar_core.data.encodings import WINDOWS
-from hexwar_core.data.encodings import decode as decode
+from hexwar_core.data.encodings import WINDOWS, decode
 from hexwar_core.errors import DataError, unknown
 
 Model = TypeVar("Model")

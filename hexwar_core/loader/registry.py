@@ -1,7 +1,5 @@
 """Finds games, variants and bots through pluggy. Each load has a registry of its own."""
 
-from __future__ import annotations
-
 import inspect
 import os
 import sys

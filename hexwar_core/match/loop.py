@@ -1,7 +1,5 @@
 """The loop that asks each player for a decision, until the game ends."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from typing import Any
 

@@ -1,7 +1,5 @@
 """`Match`: one game between bots or people, from its start or from a record."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from contextlib import closing, nullcontext, suppress
 from dataclasses import replace

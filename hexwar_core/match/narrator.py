@@ -1,7 +1,5 @@
 """Prints a game's log as it grows, for whoever is at the terminal."""
 
-from __future__ import annotations
-
 from typing import TextIO
 
 from hexwar_core.bots.human import hand_over

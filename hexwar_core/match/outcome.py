@@ -1,7 +1,5 @@
 """`Outcome`: how one game went."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`play`: one game, with the files that it is read from and saved to."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager

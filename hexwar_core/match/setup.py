@@ -24,7 +24,6 @@ from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.options import flatten
 from hexwar_core.plugin.variants import Variant
 
-GameSpec: TypeAlias = "Game | str | Path | Setup"
 VariantSpec: TypeAlias = str | Path | Variant
 Words: TypeAlias = list[str | None]
 """The words of a command. `None` stands for something that no command can name."""
@@ -107,6 +106,9 @@ class Setup:
         """The command that plays one game again, or nothing if no command can."""
         flags = [*self.game_flags(folder), *self.player_flags()]
         return hexwar_command(["play", self.name, "--seed", str(seed), *flags])
+
+
+GameSpec: TypeAlias = Game | str | Path | Setup
 
 
 def hexwar_command(words: Words) -> str:

@@ -1,7 +1,5 @@
 """The code and data that a record was played with: noting them, finding them, comparing them."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Iterable
 from dataclasses import replace

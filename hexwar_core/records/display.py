@@ -1,7 +1,5 @@
 """What a record stores so that it can be drawn with no rule code."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from math import isfinite
 from typing import Any

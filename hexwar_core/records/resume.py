@@ -1,7 +1,5 @@
 """Going on from where a record stops, even if the code or data have changed since."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress

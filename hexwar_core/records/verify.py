@@ -1,7 +1,5 @@
 """Playing a record again, and comparing the outcome with it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

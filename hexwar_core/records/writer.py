@@ -1,7 +1,5 @@
 """Writing a record as play goes, with one writer at a time."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping

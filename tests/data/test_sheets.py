@@ -12,6 +12,7 @@ from openpyxl import Workbook
 import hexwar_core as hexwar
 from hexwar_core import HexwarError
 from hexwar_core.api import D6, DataFolder, Layout, read_board, read_table
+from hexwar_core.data.cells import csv_text
 from toys import SKIRMISH
 
 DATA = Path(SKIRMISH, "data")
@@ -147,7 +148,8 @@ def laid_over(tmp_path, saved, own=OWN):
     for name, text in {"own": own, "theirs": saved}.items():
         (tmp_path / name).mkdir()
         (tmp_path / name / "units.csv").write_text(text)
-    return DataFolder(tmp_path / "own", tmp_path / "theirs").sheet("units.csv", "id").to_csv()
+    sheet = DataFolder(tmp_path / "own", tmp_path / "theirs").sheet("units.csv", "id")
+    return csv_text([sheet.headings, *(row.cells for row in sheet)])
 
 
 @pytest.mark.parametrize(

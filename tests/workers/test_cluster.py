@@ -169,8 +169,9 @@ def test_a_worker_with_other_data_is_refused(duel, tmp_path):
     import hexwar_core as hexwar
     from hexwar_core.lab.runner.parcel import pack, unpack
     from hexwar_core.lab.runner.study_arm import Arm, Arms
+    from hexwar_core.match.setup import Setup
 
-    parcel = pack(Arms([Arm(hexwar.load(duel), "duel", {"red": "random"})]))
+    parcel = pack(Arms([Arm.of(Setup(duel), hexwar.load(duel))]))
     (name,) = [name for name in parcel.files if name.endswith("counters.csv")]
     parcel.files[name] = parcel.files[name].replace(b",3,", b",4,")
     with pytest.raises(hexwar.HexwarError, match="data fingerprint"):

@@ -1,7 +1,5 @@
 """An outside program: exchanging lines with it, and ending it with all that it started."""
 
-from __future__ import annotations
-
 import os
 import signal
 import sys

@@ -1,7 +1,5 @@
 """`cmd:PROGRAM`: a bot that is another program. `docs/bots.md` describes the protocol."""
 
-from __future__ import annotations
-
 import json
 import os
 import shlex

@@ -1,7 +1,5 @@
 """A game in words, for a player who has nothing else to go on, such as a language model."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from fractions import Fraction

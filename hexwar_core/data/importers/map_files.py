@@ -1,13 +1,12 @@
 """From another program's file to a folder of map files."""
 
-import csv
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
-from io import StringIO
 from pathlib import Path
 
 import tomli_w
 
+from hexwar_core.data.cells import csv_text
 from hexwar_core.data.encodings import encode_sheet
 from hexwar_core.data.importers.common import Imported
 from hexwar_core.data.importers.tiled import read_tiled
@@ -50,7 +49,7 @@ def import_map(
     if made.tiles and tiles is None:
         # The apostrophe keeps a spreadsheet from taking a name for a formula.
         rows = [("'" * (name[0] in "=+-@#'") + name, *rest) for name, *rest in made.tiles]
-        files[TILES] = _csv([("tileset", "tile", "terrain", "count"), *rows])
+        files[TILES] = encode_sheet(csv_text([("tileset", "tile", "terrain", "count"), *rows]))
     if out.is_dir():
         replace_files({out / name: [content] for name, content in files.items()})
     else:
@@ -64,12 +63,6 @@ def _require_free(folder: Path, name: str, overwrite: bool) -> None:
             raise DataError(f"{path} stands for {name} already. Move it out of the folder first.")
         if not overwrite:
             raise DataError(f"{path} exists already. Replace it with --force.")
-
-
-def _csv(rows: Iterable[Iterable[object]]) -> bytes:
-    file = StringIO()
-    csv.writer(file, lineterminator="\n").writerows(rows)
-    return encode_sheet(file.getvalue())
 
 
 def _matrix(made: Imported) -> bytes:
@@ -88,4 +81,4 @@ def _matrix(made: Imported) -> bytes:
         [heading, *(made.terrain.get((column, row), "") for column in columns)]
         for row, heading in headings("row", 1, layout.rows_from == "bottom").items()
     )
-    return _csv([["row", *columns.values()], *body])
+    return encode_sheet(csv_text([["row", *columns.values()], *body]))

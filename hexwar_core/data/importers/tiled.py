@@ -16,6 +16,8 @@ from pathlib import Path, PureWindowsPath
 from typing import Any
 from xml.etree.ElementTree import Element
 
+import zstandard
+
 from hexwar_core.data import limits
 from hexwar_core.data.cells import read_source
 from hexwar_core.data.encodings import WINDOWS
@@ -264,20 +266,15 @@ def _decode(where: str, data: Any, layer: Node, count: int) -> Sequence[int]:
     raw, method = base64.b64decode(data), layer.get("compression", "")
     # One tile too many is enough to tell that the data is wrong, however far it would unpack.
     most = _TILE_BYTES * (count + 1)
-    if method == "zstd":
-        import zstandard
-
-        try:
+    try:
+        if method == "zstd":
             raw = zstandard.ZstdDecompressor().stream_reader(raw).read(most)
-        except zstandard.ZstdError as error:
-            raise DataError(f"{where} is damaged: {error}.") from None
-    elif method in ("zlib", "gzip"):
-        try:
+        elif method in ("zlib", "gzip"):
             raw = zlib.decompressobj(zlib.MAX_WBITS | 32).decompress(raw, most)
-        except zlib.error as error:
-            raise DataError(f"{where} is damaged: {error}.") from None
-    elif method:
-        raise DataError(f"{where}: {unknown('compression', method, ['zlib', 'gzip', 'zstd'])}")
+        elif method:
+            raise DataError(f"{where}: {unknown('compression', method, ['zlib', 'gzip', 'zstd'])}")
+    except (zstandard.ZstdError, zlib.error) as error:
+        raise DataError(f"{where} is damaged: {error}.") from None
     gids = array("I", raw[: len(raw) // 4 * 4])
     if sys.byteorder == "big":
         gids.byteswap()

@@ -1,7 +1,5 @@
 """`compare`: a baseline and its variants on the same seeds, in one game or several."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import ceil

@@ -81,7 +81,6 @@ class Design:
     arms: dict[ArmKey, Arm] = field(default_factory=dict)
     contrasts: list[Contrast] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    _setups: dict[ArmKey, Setup] = field(default_factory=dict)
 
     def add_games(self, setups: Sequence[Setup]) -> None:
         loaded = [self._load(setup, alone=len(setups) == 1) for setup in setups]
@@ -97,10 +96,9 @@ class Design:
                 ]
                 continue
             baseline = Arm.of(setup, game, metrics=self.metrics)
-            self._setups[baseline.key] = setup
             for name in self.variants:
                 try:
-                    self._add_variant(baseline, name, games)
+                    self._add_variant(setup, baseline, name, games)
                 except NotApplicable as error:
                     self.contrasts.append(Contrast(ArmKey(game.name, name), baseline.metric_names))
                     self.notes.append(str(error))
@@ -115,17 +113,16 @@ class Design:
             self.notes.append(str(error))
             return None
 
-    def _add_variant(self, baseline: Arm, name: str, every_game: Sequence[Game]) -> None:
+    def _add_variant(self, setup: Setup, baseline: Arm, name: str, games: Sequence[Game]) -> None:
         game, parts = baseline.game, self.variants[name]
         for part in parts:
-            if _foreign(part, game) and not all(_foreign(part, other) for other in every_game):
+            if _foreign(part, game) and not all(_foreign(part, other) for other in games):
                 raise NotApplicable(f'"{_name(part)}" is not a variant of {game.name}.')
-        setup = replace(self._setups[baseline.key], scenario=baseline.scenario).plus(parts)
+        setup = replace(setup, scenario=baseline.scenario).plus(parts)
         changed = setup.load()
         usage = RuleUsage.between(game, changed)
         arm = Arm.of(setup, changed, metrics=self.metrics, variant=name, usage=usage)
         self.arms |= {baseline.key: baseline, arm.key: arm}
-        self._setups[arm.key] = setup
         shared = [metric for metric in baseline.metric_names if metric in arm.metric_names]
         self.contrasts.append(Contrast(arm.key, shared, usage is not None and usage.has_rules))
 
@@ -138,13 +135,13 @@ class Design:
                 self.notes.append(f"{game} has no reconstructed counter values to jitter.")
             for variant in filter(None, variants):
                 for arm in own:
-                    setup = self._setups[arm.key].plus([variant])
+                    setup = arm.setup.plus([variant])
                     self._repeat(arm, replace(arm, game=setup.load(), setup=setup), variant.name)
             for bot, arm in product(judges, own):
                 # The same players on the same seeds would confirm anything.
                 if set(arm.bot_names.values()) == {name := bot_name(bot)}:
                     raise HexwarError(f"{name} plays every side already. Confirm with another bot.")
-                other = Arm.of(replace(self._setups[arm.key], bots=bot), arm.game)
+                other = Arm.of(replace(arm.setup, bots=bot), arm.game)
                 self._repeat(
                     arm, replace(arm, bots=other.bots, setup=other.setup), OTHER_BOT + name
                 )

@@ -1,7 +1,5 @@
 """Perturbing reconstructed counter values, to see whether a finding leans on them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import floor

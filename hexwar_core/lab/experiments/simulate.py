@@ -1,7 +1,5 @@
 """`simulate`: many games of one setup, with an interval for each figure."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Unpack

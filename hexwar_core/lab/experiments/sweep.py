@@ -1,7 +1,5 @@
 """`sweep`: every combination of some options on the same seeds, and where the game balances."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product

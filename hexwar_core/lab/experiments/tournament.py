@@ -1,7 +1,5 @@
 """`tournament`: every pair of bots, on both sides of the same seeds."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import combinations

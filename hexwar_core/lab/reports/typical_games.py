@@ -44,7 +44,6 @@ def typical_games(study: Study) -> Iterator[Block]:
 
 
 def _page(arm: Arm, row: Row, study: Study) -> str:
-    assert arm.setup is not None
     with writing(Path("a temporary record")), TemporaryDirectory() as folder:
         path = Path(folder, "typical.jsonl")
         outcome = Match(arm.setup, row["seed"], arm.game).play(path)

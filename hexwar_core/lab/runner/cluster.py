@@ -1,7 +1,5 @@
 """Playing a study on dask.distributed. The user's own files travel with the work."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -9,7 +7,10 @@ from contextlib import suppress
 from functools import partial
 from time import monotonic, sleep
 
+from distributed import Client, KilledWorker
+
 from hexwar_core.errors import HexwarError, RuleError
+from hexwar_core.lab.runner.cluster_plugin import StudyPlugin, play_batch
 from hexwar_core.lab.runner.parcel import pack
 from hexwar_core.lab.runner.study_arm import Arms, Played, Task
 from hexwar_core.workers.pool import Batch, BatchPool
@@ -23,16 +24,10 @@ _CONNECTING = 10
 class Cluster(BatchPool[Task, Played]):
     """The workers of a running Dask scheduler, which hands a dead worker's batches to others."""
 
-    batch_seconds, tries = 1.5, 1
+    batch_seconds, deaths, tries = 1.5, (KilledWorker,), 1
 
     def __init__(self, job: Arms, address: str, notify: Callable[[str], object]) -> None:
-        try:
-            from distributed import Client, KilledWorker
-        except ImportError:
-            raise HexwarError("--scheduler needs Dask: install hexwar's cluster extra.") from None
-        from hexwar_core.lab.runner.cluster_plugin import StudyPlugin, play_batch
-
-        self.deaths, self._address, self._notify = (KilledWorker,), address, notify
+        self._address, self._notify = address, notify
         self._plugin = StudyPlugin(pack(job))
         self._play = partial(play_batch, self._plugin.name)
         self._empty_since: float | None = None

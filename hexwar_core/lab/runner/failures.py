@@ -98,7 +98,6 @@ class FailureRecords:
 
     def _command(self, arm: Arm, row: Row) -> str:
         setup = arm.setup
-        assert setup is not None
         if "--bot-timeout" in row["error"]:  # `play` gives a Python bot no limit by default
             setup = replace(setup, bot_timeout=arm.timeout or TIMEOUT)
         # A variant that was made in memory, such as a jitter, needs a file.

@@ -1,7 +1,5 @@
 """`RunOptions`: how a study is run. And the keywords that every kind of study takes."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -19,15 +17,7 @@ Notify: TypeAlias = Callable[[str], object]
 
 @dataclass(frozen=True)
 class RunOptions:
-    """Where a study's games are played and stored. None of this changes a result.
-
-    Attributes:
-        workers: How many processes; by default one for each core.
-        scheduler: The address of a Dask scheduler, to play on its workers instead.
-        out: A folder that stores the games.
-        progress: Is given the number of games played and the number planned.
-        notify: Is given remarks.
-    """
+    """Where games are played and stored, as `simulate` describes. None of it changes a result."""
 
     workers: int | None = None
     scheduler: str | None = None

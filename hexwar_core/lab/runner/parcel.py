@@ -8,6 +8,7 @@ from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from hexwar_core.data.paths import is_data, visible_files
 from hexwar_core.errors import HexwarError
 from hexwar_core.lab.runner.study_arm import Arm, Arms, first_difference
 from hexwar_core.plugin.code_digest import code_files
@@ -65,9 +66,7 @@ def _file_of(spec: str) -> Path | None:
 
 
 def _data_files(folder: Path) -> list[Path]:
-    files = sorted(folder.iterdir()) if folder.is_dir() else []
-    kinds = (".csv", ".tsv", ".xlsx", ".toml")
-    return [file for file in files if file.suffix.lower() in kinds and file.is_file()]
+    return list(filter(is_data, visible_files(folder)))
 
 
 def pack(job: Arms) -> Parcel:

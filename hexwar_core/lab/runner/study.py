@@ -128,8 +128,10 @@ class _Driver:
         job, run = Arms(self._study.arms), self._run
         if run.scheduler is None:
             return local_pool(job, run.workers, 1 << 16)
-        from hexwar_core.lab.runner.cluster import Cluster
-
+        try:
+            from hexwar_core.lab.runner.cluster import Cluster
+        except ImportError:
+            raise HexwarError("--scheduler needs Dask: install hexwar's cluster extra.") from None
         return Cluster(job, run.scheduler, run.remark)
 
     def _fatal(self, task: Task) -> Played:

@@ -66,14 +66,15 @@ class Arm:
     """A loaded game with its scenario, players and metrics.
 
     Attributes:
+        setup: The same game as the user named it, for commands. It is not sent to workers.
         variant: What sets it apart from the other arms of its game.
         repeat: What was changed to test a finding; empty for the study proper.
         usage: Counts the uses of what the variant changed.
         timeout: The seconds that a bot may take over a decision, if not the default.
         entrants: In a tournament, the name under which each side's bot plays.
-        setup: The same game as the user named it, for commands. It is not sent to workers.
     """
 
+    setup: Setup
     game: Game
     scenario: str
     bots: Mapping[str, BotSpec]
@@ -83,17 +84,14 @@ class Arm:
     usage: RuleUsage | None = None
     timeout: float | None = None
     entrants: Mapping[str, str] | None = None
-    setup: Setup | None = None
 
     @classmethod
     def of(cls, setup: Setup, game: Game, **fields: Any) -> Arm:
         """The arm that plays a setup, whose game is loaded already."""
         scenario, bots = game.scenario(setup.scenario).name, _batch_bots(game, setup.bots)
         setup = replace(setup, scenario=scenario, bots=bots)
-        return cls(game, scenario, bots, timeout=setup.bot_timeout, setup=setup, **fields)
-
-    def __post_init__(self) -> None:
-        check_timeout(self.timeout)
+        check_timeout(setup.bot_timeout)
+        return cls(setup, game, scenario, bots, timeout=setup.bot_timeout, **fields)
 
     @property
     def key(self) -> ArmKey:

@@ -1,13 +1,13 @@
 """A study's folder, whose format `docs/lab.md` describes."""
 
 import csv
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from io import StringIO
 from pathlib import Path
 from typing import IO
 from zlib import crc32
 
+from hexwar_core.data.cells import csv_text
 from hexwar_core.errors import DataError
 from hexwar_core.files.locks import write_lock
 from hexwar_core.files.saving import readable, replace_files, writing
@@ -108,11 +108,11 @@ class StudyFolder:
         key = [*self._keys[task[0]], str(task[1])]
         cells = [*key, *(_cell(played.row.get(name)) for name in self._columns)]
         texts = {
-            COMBATS: _lines([*key, *map(_cell, combat)] for combat in played.combats),
-            GAMES: _lines([[*cells, _checksum(cells)]]),
+            COMBATS: csv_text([*key, *map(_cell, combat)] for combat in played.combats),
+            GAMES: csv_text([[*cells, _checksum(cells)]]),
         }
         if played.seconds is not None:
-            texts[TIMES] = _lines([[*key, *(f"{time:.6f}" for time in played.seconds.values())]])
+            texts[TIMES] = csv_text([[*key, *(f"{time:.6f}" for time in played.seconds.values())]])
         for name, text in texts.items():
             with writing(self.path / name):
                 self._files[name].write(text)
@@ -188,7 +188,7 @@ class StudyFolder:
         ]
         if not (sound and all(sound)):
             kept = [cells.values() for task, cells in self._read(name) if task in self.rows]
-            text = _lines([self._headings[name], *kept])
+            text = csv_text([self._headings[name], *kept])
             replace_files({self.path / name: [text.encode(_ENCODING)]})
 
 
@@ -207,12 +207,6 @@ def _cell(value: object) -> str:
         return "" if value is None else repr(value)
     text = " ".join(readable(value).split())
     return f"'{text}" if text.startswith(("=", "+", "-", "@", "'")) else text
-
-
-def _lines(rows: Iterable[Iterable[str]]) -> str:
-    text = StringIO()
-    csv.writer(text, lineterminator="\n").writerows(rows)
-    return text.getvalue()
 
 
 def _checksum(cells: Sequence[str]) -> str:
