@@ -76,10 +76,10 @@ class Setup:
 
     @property
     def name(self) -> str:
-        """The game, as a command names it."""
+        """The game, as a command names it. A module that was made in memory has no name."""
         source = self.source
         if isinstance(source, ModuleType):
-            return str(source.__file__).removesuffix("__init__.py")
+            return (getattr(source, "__file__", None) or "").removesuffix("__init__.py")
         return str(source)
 
     def game_flags(self, folder: Path | None = None) -> Words:
@@ -113,7 +113,7 @@ GameSpec: TypeAlias = Game | str | Path | Setup
 
 def hexwar_command(words: Words) -> str:
     """A command to paste into a shell, or nothing if some part of it has no name there."""
-    return "" if None in words else command_line(["hexwar", *words])
+    return command_line(["hexwar", *words]) if all(words) else ""
 
 
 def repeated(flag: str, values: Iterable[object]) -> Words:

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 import pytest
 
 import hexwar_core as hexwar
+from toys import race_with
 
 CHANGES = ["--set", "head_start=2", "--data", "my_data"]
 BROKEN = "class Broken:\n    def choose(self, view, actions):\n        raise ValueError('no')\n"
@@ -76,6 +77,7 @@ def test_no_command_is_given_for_what_no_command_can_name(duel):
         hexwar.simulate(duel, 1, bots=Local, workers=1),
         hexwar.tournament(duel, [Local, "random"], 1, workers=1),
         hexwar.compare(duel, both, 1, workers=1),
+        hexwar.simulate(race_with(), 1, workers=1),
         hexwar.compare(duel, "bonus=1", 1, confirm_with=Local, workers=1),
         hexwar.sweep(duel, {"bonus": [0, 1]}, 1, metrics=[lambda state: 1], workers=1),
     ]
