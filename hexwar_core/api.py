@@ -1,13 +1,17 @@
 """All that a game, a variant or a bot imports from hexwar."""
 
+from hexwar_core import stock
 from hexwar_core.bots.base import Bot, Delegate
 from hexwar_core.bots.toolkit import DistanceMap, HeuristicBot, ThreatMap, best_action, narrow
 from hexwar_core.data.charts import read_scenarios, read_table
 from hexwar_core.data.edits import Edit
+from hexwar_core.data.figures import read_number, read_numbers
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.maps import hex_in, parse_zone, read_board, zone_in
 from hexwar_core.data.sheets import Row, Sheet
+from hexwar_core.data.terrain_chart import TerrainChart
 from hexwar_core.engine.actions import Action, Actions, Offers, Verb
+from hexwar_core.engine.caching import cached
 from hexwar_core.engine.chance import D6, TWO_D6, Dice, dice
 from hexwar_core.engine.events import ADVANCED, FOUGHT, Event, EventType
 from hexwar_core.engine.pieces import (
@@ -42,7 +46,6 @@ from hexwar_core.engine.verbs import (
     TRADE,
 )
 from hexwar_core.errors import HexwarError
-from hexwar_core.gamefile import stock
 from hexwar_core.gamefile.definition import classic_game
 from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Board, Hex, HexSet
@@ -50,15 +53,9 @@ from hexwar_core.grid.facing import Compass
 from hexwar_core.grid.layout import Layout
 from hexwar_core.grid.mobility import Costs, Mobility, Points, Reach
 from hexwar_core.grid.sight import Sight
-from hexwar_core.mechanics.advances import Advances
-from hexwar_core.mechanics.losses import Losses
 from hexwar_core.mechanics.memory import remembered
 from hexwar_core.mechanics.movement import Movement
-from hexwar_core.mechanics.percentages import PercentageLosses, largest_total
-from hexwar_core.mechanics.placement import Arrivals, Deployment, SetUp
-from hexwar_core.mechanics.retreats import Retreats
 from hexwar_core.mechanics.stacking import Stacking
-from hexwar_core.mechanics.supply import trace_network, trace_range
 from hexwar_core.mechanics.zones import ZoneKind, ZonesOfControl
 from hexwar_core.plugin.definition import Components, Engagement, GameDefinition
 from hexwar_core.plugin.hooks import hookimpl
@@ -77,6 +74,7 @@ from hexwar_core.plugin.staging import StagingRules
 from hexwar_core.plugin.variants import Variant
 from hexwar_core.rules.control import capture, give, held_by
 from hexwar_core.rules.decks import Deck, HiddenHands
+from hexwar_core.rules.deployment import Deployment
 from hexwar_core.rules.dice.cups import ChitCup
 from hexwar_core.rules.dice.percentile import D10, D100, RollUnder
 from hexwar_core.rules.dice.pools import DicePool
@@ -85,6 +83,8 @@ from hexwar_core.rules.facing import Facing
 from hexwar_core.rules.fog.concealment import TopUnitOnly, UnseenUnits
 from hexwar_core.rules.fog.facedown import FaceDown
 from hexwar_core.rules.fog.hidden_stacks import HiddenStacks
+from hexwar_core.rules.parts import AnyGame, Part, cite, is_borrowed, local_rule, numbered, override
+from hexwar_core.rules.tracing import trace_network, trace_range
 
 __all__ = [
     "ADVANCED",
@@ -110,8 +110,7 @@ __all__ = [
     "TWO_D6",
     "Action",
     "Actions",
-    "Advances",
-    "Arrivals",
+    "AnyGame",
     "BitSet",
     "Board",
     "Bot",
@@ -145,7 +144,6 @@ __all__ = [
     "InOrder",
     "InsertPhase",
     "Layout",
-    "Losses",
     "Marker",
     "Mobility",
     "Modifier",
@@ -154,7 +152,7 @@ __all__ = [
     "Offers",
     "OptionGroup",
     "Options",
-    "PercentageLosses",
+    "Part",
     "Phase",
     "Play",
     "PlayerTurns",
@@ -165,18 +163,17 @@ __all__ = [
     "Resolution",
     "Result",
     "ResultsTable",
-    "Retreats",
     "RollUnder",
     "Row",
     "Scenario",
     "Secrets",
-    "SetUp",
     "Sheet",
     "Sight",
     "Stacking",
     "StackingOptions",
     "StagingRules",
     "SupplyOptions",
+    "TerrainChart",
     "ThreatMap",
     "TopUnitOnly",
     "Turns",
@@ -192,18 +189,25 @@ __all__ = [
     "ZoneKind",
     "ZonesOfControl",
     "best_action",
+    "cached",
     "capture",
+    "cite",
     "classic_game",
     "dice",
     "give",
     "held_by",
     "hex_in",
     "hookimpl",
+    "is_borrowed",
     "is_changed",
-    "largest_total",
+    "local_rule",
     "narrow",
+    "numbered",
+    "override",
     "parse_zone",
     "read_board",
+    "read_number",
+    "read_numbers",
     "read_scenarios",
     "read_table",
     "remembered",

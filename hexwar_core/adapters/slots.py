@@ -12,7 +12,7 @@ from hexwar_core.plugin.game import Game
 Slot = Marker | HexMarker | Var[Any]
 
 _CORE = "hexwar_core."
-_CORE_WITH_SLOTS = (f"{_CORE}mechanics.", f"{_CORE}classic.")
+_CORE_WITH_SLOTS = (f"{_CORE}rules.", f"{_CORE}gamefile.")
 
 
 class Key(NamedTuple):
@@ -60,9 +60,15 @@ class Slots:
 
 
 def declared(game: Game) -> list[Slot]:
-    """The slots that the game's code and the mechanics that it uses can reach by name."""
+    """The slots that the game's code and the shared rules that it uses can reach by name."""
     found: list[Slot] = []
-    waiting: list[object] = [game._definition, game._ledger, game.variants, game._secrets]
+    waiting: list[object] = [
+        game._definition,
+        game._ledger,
+        game._rules,
+        game.variants,
+        game._secrets,
+    ]
     # The values keep each object alive, so that its id is not given to another.
     seen: dict[int, object] = {}
     while waiting:
@@ -110,7 +116,7 @@ def _is_a_games(name: str) -> bool:
 
 
 def _may_hold_slots(name: str, names: Mapping[str, object]) -> bool:
-    """A module of mechanics, or one outside the core that takes something from it."""
+    """A module of shared rules, or one outside the core that takes something from it."""
     if f"{name}.".startswith(_CORE):
         return name.startswith(_CORE_WITH_SLOTS)
     if name.partition(".")[0] in sys.stdlib_module_names:

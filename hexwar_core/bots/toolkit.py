@@ -1,6 +1,8 @@
 """Parts for heuristic bots: a base class, distance maps and threat maps."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache
+from inspect import signature
 from typing import Any, Generic, cast
 
 from hexwar_core.engine.actions import Action, Actions
@@ -17,7 +19,8 @@ class HeuristicBot(Generic[U, Opts, Charts]):
     """Sends each decision to a method named for its kind, with the decision's context.
 
     The decision `retreat length` goes to `on_retreat_length(game, actions, **context)`, where
-    `game` is the side's own view of the game. A decision with no method takes its first action.
+    `game` is the side's own view of the game. A method is given only the context that it names.
+    A decision with no method takes its first action.
 
     Attributes:
         side: The side that it plays.
@@ -46,8 +49,19 @@ class HeuristicBot(Generic[U, Opts, Charts]):
         name = "on_" + str(view.decision).replace(" ", "_").replace("-", "_")
         method: Callable[..., Action | None] | None = getattr(self, name, None)
         game = cast("Play[U, Opts, Charts]", view.game)
-        choice = method(game, view.legal_actions(), **view.context) if method else None
+        if method is None:
+            return actions[0]
+        names = _context_names(getattr(method, "__func__", method))
+        context = {k: v for k, v in view.context.items() if names is None or k in names}
+        choice = method(game, view.legal_actions(), **context)
         return actions[0] if choice is None else choice
+
+
+@lru_cache(256)
+def _context_names(method: Callable[..., Any]) -> Collection[str] | None:
+    """The arguments that a method names; `None` if it takes any."""
+    parameters = signature(method).parameters
+    return None if any(p.kind is p.VAR_KEYWORD for p in parameters.values()) else parameters.keys()
 
 
 def best_action(actions: Actions, verb: Any, score: Callable[[Any], Any]) -> Action | None:

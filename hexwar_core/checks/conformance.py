@@ -195,7 +195,7 @@ class _Trial:
                     raise Fault(problem)
 
     def _read_log(self, state: State) -> None:
-        known = {info.id for info in self.game._ledger}
+        known = {info.id for info in self.game._rulebook.every}
         for event in state.events:
             if event.rule is not None:
                 self.found.fired.add(event.rule)
@@ -258,7 +258,9 @@ def check(
         Check(name, name not in total.faults, total.faults.get(name) or _tried(total.tries[name]))
         for name in _CHECKS
     ]
-    idle = list(dict.fromkeys(info.id for info in game._ledger if info.id not in total.fired))
+    idle = list(
+        dict.fromkeys(info.id for info in game._rulebook.in_force if info.id not in total.fired)
+    )
     return Report(not total.faults, checks, sorted(idle, key=printed_order))
 
 

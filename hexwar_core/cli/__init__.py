@@ -15,8 +15,8 @@ from hexwar_core.cli.parsing import Command, with_flag_groups
 from hexwar_core.errors import HexwarError, RuleError
 
 COMMANDS = (
-    "games", "info", "rules", "play", "replay", "why", "map", "odds", "combat", "simulate",
-    "compare", "sweep", "tournament", "check", "new", "import",
+    "games", "info", "rules", "parts", "play", "replay", "why", "map", "odds", "combat",
+    "simulate", "compare", "sweep", "tournament", "check", "new", "import",
 )  # fmt: skip
 """Each is a module in `commands`."""
 

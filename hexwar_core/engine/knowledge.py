@@ -47,7 +47,7 @@ class Knowledge:
         Its `board`, `charts` and counters are the loaded game's own, and must not be changed.
         """
         if self._game is None:
-            self._position.detach()
+            self._position.detach(self.side)
             self._game = Play(self._ruleset, self._scenario, self._position)
             if self._ruleset._secrets is not None:
                 censor(self._game, self._ruleset._secrets, self.side)

@@ -13,6 +13,13 @@ from hexwar_core.grid.board import Hex
 _by_index = attrgetter("index")
 
 
+class _Answers(dict[Any, Any]):
+    """What `@cached` keeps, and no pickle. Each entry says when it holds, so copies share them."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Answers, ()
+
+
 class Position:
     """The data of a game in play, with no rules. Rules reach it through `Situation` and `Play`.
 
@@ -21,9 +28,9 @@ class Position:
     """
 
     __slots__ = (
-        "boxes", "caches", "face_down", "hex_marks", "marks", "occupied", "on_map", "pc", "phase",
-        "reduced", "result", "rolled", "shares", "side", "stacks", "steps", "turn", "vars",
-        "waiting", "where",
+        "answers", "boxes", "caches", "face_down", "hex_marks", "marks", "occupied", "on_map", "pc",
+        "phase", "reduced", "result", "rolled", "shares", "side", "stacks", "steps", "turn",
+        "vars", "waiting", "where",
     )  # fmt: skip
 
     def __init__(self, units: Sequence[Unit], sides: Sequence[str], turn: int) -> None:
@@ -48,6 +55,7 @@ class Position:
         self.reduced = 0
         # Answers that depend only on where one side's units stand; dropped when one moves.
         self.caches: dict[str, dict[int, int]] = {side: {} for side in sides}
+        self.answers = _Answers()
         self.shares = False
 
     def copy(self) -> Position:
@@ -71,16 +79,17 @@ class Position:
         copy.on_map = self.on_map
         copy.reduced = self.reduced
         copy.caches = self.caches
+        copy.answers = self.answers
         copy.shares = self.shares = True
         return copy
 
-    def clear_caches(self) -> None:
-        """Stop sharing cached answers with the positions that this one was copied from or to."""
-        self.caches = {side: {} for side in self.caches}
+    def detach(self, side: str | None = None) -> None:
+        """Make this copy safe to give to a player: it shares no cache, and counts no past roll.
 
-    def detach(self) -> None:
-        """Make this copy safe to give to a player: it shares no cache, and counts no past roll."""
-        self.clear_caches()
+        The views of one `side` share cached answers with each other.
+        """
+        self.caches = {each: {} for each in self.caches}
+        self.answers = self.answers.setdefault(side, _Answers()) if side else _Answers()
         self.rolled = {}
         if self.result is not None:
             self.result = replace(self.result, scores=dict(self.result.scores))

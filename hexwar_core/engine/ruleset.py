@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -65,6 +65,7 @@ class Ruleset:
         units: Every counter.
         options: The options in force, as a pydantic model.
         charts: The game's own tables and other data.
+        borrowed: The donor of each slot whose part is not the game's own.
     """
 
     def __init__(
@@ -105,6 +106,11 @@ class Ruleset:
             side: next((s for s in (*sides[n:], *sides[:n]) if s in self._foes[side]), side)
             for n, side in enumerate(sides)
         }
+        self._citations: Mapping[Callable[..., Any], str] = {}
+        self._part_data: Mapping[Callable[..., Any], Any] = {}
+        self._traits: Mapping[str, Callable[[Any], BitSet[Any]]] = {}
+        self._patched: Collection[Callable[..., Any]] = ()
+        self.borrowed: Mapping[str, str] = {}
         self._select = _selector(self.units)
         self._machine = Machine(sequence)
         self._book = ActionBook((*STANDARD_VERBS, *verbs), board, self.units, charts)

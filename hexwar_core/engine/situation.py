@@ -14,8 +14,8 @@ from hexwar_core.errors import HexwarError
 from hexwar_core.grid.bitset import BitSet, _blank, bits_of, bitset, members
 from hexwar_core.grid.board import Hex, HexSet
 
-Opts = TypeVar("Opts", default=Any)
-Charts = TypeVar("Charts", default=Any)
+Opts = TypeVar("Opts", covariant=True, default=Any)
+Charts = TypeVar("Charts", covariant=True, default=Any)
 
 
 class Situation(Generic[U, Opts, Charts]):

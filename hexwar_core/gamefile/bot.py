@@ -17,14 +17,15 @@ from hexwar_core.engine.verbs import (
     SELECT,
     TARGET,
 )
-from hexwar_core.gamefile.combat import combat_for, contacts, supporters
+from hexwar_core.gamefile.attacks import contacts, supporters
 from hexwar_core.gamefile.components import Charts, Counter, Game
 from hexwar_core.gamefile.contacts import Contacts
-from hexwar_core.gamefile.ground import ZONES
 from hexwar_core.gamefile.judgement import Judgement
 from hexwar_core.gamefile.movement import DEPART
 from hexwar_core.gamefile.planning import Planner
 from hexwar_core.grid.board import Hex
+from hexwar_core.rules.attacks import combat_for
+from hexwar_core.rules.zones import zones_against
 
 _Attack = tuple[float, set[Hex], set[Counter]]
 
@@ -149,7 +150,7 @@ class ClassicBot(HeuristicBot[Counter, Any, Charts]):
         self, game: Game, actions: Actions, units: Sequence[Counter], **_: Any
     ) -> Action | None:
         side, prizes = units[0].side, self._judge(game).prizes
-        zones, enemy = ZONES.against(game, side), game.enemy_hexes(side)
+        zones, enemy = zones_against(game, side), game.enemy_hexes(side)
 
         def safety(hex: Hex) -> float:
             beside = sum(each in enemy for each in hex.neighbours)

@@ -1,11 +1,10 @@
-"""What the stock rules work with: counters, charts and a combat."""
+"""What the stock rules work with: counters and charts."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from math import ceil
 from typing import Any, TypeAlias
 
@@ -13,12 +12,12 @@ from hexwar_core.data.sheets import Row
 from hexwar_core.engine.formatting import say
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.play import Play
+from hexwar_core.gamefile.combat_part import Table
 from hexwar_core.gamefile.settings import PhaseSettings, Settings, Terrain, VictorySettings
-from hexwar_core.grid.board import Hex, HexSet
+from hexwar_core.grid.board import HexSet
 from hexwar_core.grid.mobility import Mobility, Points
-from hexwar_core.mechanics.placement import SetUp
-from hexwar_core.rules.dice.tables import ResultsTable
-from hexwar_core.rules.outcomes import Outcome
+from hexwar_core.rules import battle
+from hexwar_core.rules.deployment import Deployment
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -77,7 +76,7 @@ class Arrival:
 class Plan:
     """One scenario's forces and aims. `contested` is every hex whose holder matters."""
 
-    setup: SetUp[Counter]
+    deployments: Mapping[str, Sequence[Deployment[Counter]]]
     arrivals: Sequence[Arrival]
     victory: VictorySettings
     contested: HexSet
@@ -89,44 +88,18 @@ class Charts:
 
     settings: Settings
     terrain: Mapping[str, Terrain]
-    table: ResultsTable[Outcome]
+    table: Table
     mobility: Mapping[tuple[str, tuple[str, ...]], Mobility]
     zoc_reach: Mobility
     zones: Mapping[str, HexSet]
     phases: Mapping[str, PhaseSettings]
     plans: Mapping[str, Plan]
 
-    @cached_property
-    def awkward(self) -> HexSet:
-        """The hexes from which the ground might forbid an attack."""
-        board = self.zoc_reach.board
-        closed = board.set(hex for hex in board.all if not self.terrain[hex.terrain].attack)
-        walls = {
-            name for name, kind in self.terrain.items() if not kind.attack or kind.move is None
-        }
-        beside = (hex for pair, name in board.hexsides.items() if name in walls for hex in pair)
-        return board.within(closed, 1) | board.set(beside)
-
 
 Game: TypeAlias = Play[Counter, Any, Charts]
 """The game in play, as every stock rule receives it."""
 
-
-@dataclass(frozen=True)
-class Combat:
-    """One attack.
-
-    Attributes:
-        targets: The hexes attacked.
-        attackers: The units that attack from beside them.
-        defenders: The units in them.
-        supporters: The units of either side that fire from a distance.
-    """
-
-    targets: tuple[Hex, ...]
-    attackers: tuple[Counter, ...]
-    defenders: tuple[Counter, ...]
-    supporters: tuple[Counter, ...] = ()
+Combat: TypeAlias = battle.Combat[Counter]
 
 
 def plan(game: Game) -> Plan:

@@ -10,7 +10,7 @@ from hexwar_core.gamefile.components import Arrival, Counter, in_proportion
 from hexwar_core.gamefile.settings import ScenarioSettings, Settings
 from hexwar_core.grid.board import Board, HexSet
 from hexwar_core.grid.mobility import Points
-from hexwar_core.mechanics.placement import Deployment
+from hexwar_core.rules.deployment import Deployment
 
 _PLACE = ("where", "column", "row", "turn")
 COLUMNS = (

@@ -1,6 +1,8 @@
 """`classic_game`: a game file as a `GameDefinition`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,25 +12,64 @@ from hexwar_core.data.encodings import WINDOWS
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.paths import is_sheet, require_inside, visible_files
 from hexwar_core.data.sources import stated_encoding
+from hexwar_core.engine.rules import rule_info
 from hexwar_core.engine.sequence import InOrder, Node, Phase, PlayerTurns, Repeat, Step, Turns, When
 from hexwar_core.errors import DataError, HexwarError
-from hexwar_core.gamefile import forces, inspection, stock, victory
+from hexwar_core.gamefile import (
+    attacks,
+    combat_part,
+    conditions,
+    forces,
+    ground,
+    inspection,
+    movement,
+    parts,
+    retreat_part,
+    strengths,
+    victory,
+)
+from hexwar_core.gamefile.bot import ClassicBot
 from hexwar_core.gamefile.components import Game, plan
-from hexwar_core.gamefile.reading import read_components
+from hexwar_core.gamefile.reading import read_combat, read_components
 from hexwar_core.gamefile.settings import CombatMode, PhaseSettings, Settings, read_settings
-from hexwar_core.gamefile.staging import STAGING
-from hexwar_core.mechanics.zones import ZoneKind
+from hexwar_core.gamefile.summary import in_words
 from hexwar_core.plugin import options as standard
-from hexwar_core.plugin.definition import Components, GameDefinition
+from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.patches import Patch, is_patch
+from hexwar_core.plugin.shared_rules import SHARED, SHARED_RULES
+from hexwar_core.plugin.variants import beside
+from hexwar_core.rules import deployment
+from hexwar_core.rules.attacks import attack
 from hexwar_core.rules.dice.tables import Rounding
+from hexwar_core.rules.movement import move
+from hexwar_core.rules.parts import Part, info_of
+from hexwar_core.rules.supply import check_supply
+from hexwar_core.rules.victory import judge
+from hexwar_core.rules.zones import ZoneKind
+
+STOCK_FILE = Path(__file__).with_name("stock_game") / "game.toml"
+"""The game file whose parts the donor `stock` lends."""
+
+_MODULES = (
+    ground, strengths, attacks, movement, conditions, forces, victory, parts, combat_part,
+    retreat_part,
+)  # fmt: skip
+
+_CHAPTERS = {
+    "setup", "reinforcement", "terrain", "zoc", "stacking", "move", "move.units", "move.allowance",
+    "move.hexes", "move.path", "move.unit", "combat", "combat.contact", "combat.fight",
+    "combat.attack", "combat.defence", "combat.support", "combat.odds", "combat.shifts",
+    "combat.modifiers", "combat.roll", "combat.result", "combat.losses", "retreat", "advance",
+    "victory.hexes", "victory.points", "victory.conditions", "victory",
+}  # fmt: skip
+"""The shared rules that make up a game file's ledger. The others are their details."""
 
 _STEPS: dict[str, list[Node | Step]] = {
-    "supply": [stock.check_supply],
-    "replacement": [Repeat(stock.replace_step)],
-    "reinforcement": [Repeat(stock.arrive)],
-    "movement": [Repeat(stock.move)],
-    "combat": [Repeat(stock.attack), Repeat(stock.resolve_declared)],
+    "supply": [check_supply],
+    "replacement": [Repeat(forces.replace_step)],
+    "reinforcement": [Repeat(deployment.arrive)],
+    "movement": [Repeat(move)],
+    "combat": [Repeat(attack), Repeat(attacks.resolve_declared)],
 }
 
 
@@ -47,34 +88,35 @@ def _phase(settings: PhaseSettings) -> Node:
 
 def _sequence(settings: Settings) -> Node:
     return InOrder(
-        PlayerTurns(Phase("Set-up", Repeat(stock.set_up)), order=forces.set_up_order),
+        PlayerTurns(Phase("Set-up", Repeat(deployment.set_up)), order=deployment.set_up_order),
         forces.fill_turn_track,
         Turns(
-            *([Phase("Weather", stock.set_weather)] if settings.weather else []),
+            *([Phase("Weather", conditions.set_weather)] if settings.weather else []),
             PlayerTurns(*map(_phase, settings.phases)),
             Phase("End of turn", victory.end_turn),
         ),
-        Phase("Victory", stock.judge),
+        Phase("Victory", judge),
     )
 
 
-def _parts(settings: Settings) -> list[object]:
-    """The stock rules, verbs and markers, without the chapters that this game leaves out."""
+def _declared(settings: Settings) -> list[object]:
+    """The stock rules, overrides, verbs and markers, without the chapters that this game lacks."""
     chapters: list[tuple[object, list[object]]] = [
-        (settings.weather, [stock.set_weather]),
-        (settings.supply, [stock.check_supply, stock.in_supply]),
-        (settings.replacement, [stock.replace_step, stock.replacement_steps]),
-        (settings.exit, [stock.exits, stock.DEPART]),
+        (settings.weather, [conditions.set_weather]),
+        (settings.replacement, [forces.replace_step, forces.replacement_steps]),
+        (settings.exit, [movement.exits, movement.DEPART]),
     ]
-    unused = [part for used, parts in chapters if not used for part in parts]
-    return [part for name in stock.__all__ if (part := getattr(stock, name)) not in unused]
+    unused = {id(each) for used, values in chapters if not used for each in values}
+    ids = _CHAPTERS | ({"supply", "supply.trace"} if settings.supply else set())
+    values = [value for module in _MODULES for value in vars(module).values()]
+    own = [each for each in values if id(each) not in unused and rule_info(each) not in SHARED]
+    return [*(rule for rule in SHARED_RULES if info_of(rule).id in ids), *own]
 
 
-def _options(settings: Settings, own: type[standard.Options]) -> type[standard.Options]:
-    class CombatOptions(standard.CombatOptions):
-        mode: CombatMode = Field(
-            settings.combat.mode, description="Whether attacks are optional, declared or compulsory"
-        )
+def _parts(
+    settings: Settings, read: Callable[[DataFolder], Settings], file: str
+) -> list[Part[Any, Any]]:
+    """The stock parts, with this game's settings as their data and their options' defaults."""
 
     class OddsOptions(standard.OddsOptions):
         rounding: Rounding = Field(
@@ -86,17 +128,33 @@ def _options(settings: Settings, own: type[standard.Options]) -> type[standard.O
             settings.zoc.kind, description="What an enemy zone of control does to a move"
         )
 
-    groups: dict[str, type[standard.OptionGroup] | None] = {
-        "combat": CombatOptions,
-        "odds": OddsOptions if settings.combat.by == "odds" else None,
-        "zoc": ZocOptions,
-        "stacking": standard.StackingOptions,
-        "supply": standard.SupplyOptions if settings.supply else None,
-    }
-    if taken := [name for name in groups if name in own.model_fields]:
-        raise HexwarError(f'The option name "{taken[0]}" is the stock rules\'. Choose another.')
-    fields: dict[str, Any] = {name: (kind, kind()) for name, kind in groups.items() if kind}
-    return create_model(own.__name__, __base__=own, **fields)
+    zones = create_model("ZoneOptions", zoc=(ZocOptions, ZocOptions()))
+    odds = create_model("TableOptions", odds=(OddsOptions, OddsOptions()))
+    plain = [parts.STACKING, movement.MOVEMENT, parts.LOSSES, retreat_part.RETREAT, parts.ADVANCE]
+    found: list[Part[Any, Any]] = [
+        replace(parts.ZONES, load=read, options=zones),
+        replace(
+            combat_part.COMBAT,
+            load=lambda data: read_combat(data, read(data), file),
+            options=odds if settings.combat.by == "odds" else None,
+        ),
+        *(replace(each, load=read) for each in plain + [parts.SUPPLY] * bool(settings.supply)),
+        victory.VICTORY,
+    ]
+    words = in_words(settings)
+    return [replace(part, about=words[part.slot]) for part in found]
+
+
+def _options(settings: Settings, own: type[standard.Options]) -> type[standard.Options]:
+    class CombatOptions(standard.CombatOptions):
+        mode: CombatMode = Field(
+            settings.combat.mode, description="Whether attacks are optional, declared or compulsory"
+        )
+
+    taken = {"combat", "odds", "zoc", "stacking", "supply"} & set(own.model_fields)
+    if taken:
+        raise HexwarError(f'The option name "{min(taken)}" is the stock rules\'. Choose another.')
+    return create_model(own.__name__, __base__=own, combat=(CombatOptions, CombatOptions()))
 
 
 def _fixed(settings: Settings) -> dict[str, object]:
@@ -111,6 +169,8 @@ def _fixed(settings: Settings) -> dict[str, object]:
         "zoc.kind": settings.zoc.kind,
         "weather": bool(settings.weather),
         "exit": bool(settings.exit),
+        "rules": settings.rules,
+        "traits": settings.traits,
     }
 
 
@@ -139,7 +199,8 @@ def classic_game(
             "marked with @wrap_rule or @replace_rule."
         )
 
-    def load(data: DataFolder, _: object) -> Components:
+    @lru_cache(1)
+    def read(data: DataFolder) -> Settings:
         in_force = data.game_file(path.name)
         used, fixed = read_settings(in_force, data.encoding(in_force)), _fixed(settings)
         for key, value in _fixed(used).items():
@@ -150,7 +211,7 @@ def classic_game(
                 )
         if used.counters.columns != settings.counters.columns:
             data.allow_new_headings(used.counters.file)
-        return read_components(data, used, path.name)
+        return used
 
     return GameDefinition(
         name=settings.name,
@@ -159,23 +220,26 @@ def classic_game(
         sides=tuple(settings.sides),
         scenarios=tuple(scenario.name for scenario in settings.scenarios),
         sequence=_sequence(settings),
-        load=load,
+        load=lambda data, _: read_components(data, read(data), path.name),
+        parts=_parts(settings, read, path.name),
+        borrows={
+            slot: beside(path, f"rules.{slot}", donor) for slot, donor in settings.rules.items()
+        },
+        traits=ground.traits(settings),
         data=path.parent,
         options=_options(settings, options),
         not_applicable={
+            **({} if settings.supply else {"supply.enabled": "its game file has no [supply]"}),
             "odds.rounding": "its table goes by the difference in strength",
-            "supply.enabled": "its game file has no [supply]",
             "fog.enabled": "the stock rules hide nothing; hidden units need Python",
         },
         prepare=victory.prepare,
-        staging=STAGING,
+        staging=ground.STAGING,
         status=victory.status,
-        score=victory.scores,
         objectives=lambda game: plan(game).contested,
         invariants=inspection.invariants,
-        odds=inspection.bare_odds,
         reference=inspection.reference,
-        declares=_parts(settings),
+        declares=_declared(settings),
         patches=tuple(patches),
-        bots={"heuristic": stock.ClassicBot},
+        bots={"heuristic": ClassicBot},
     )

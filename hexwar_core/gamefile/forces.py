@@ -7,12 +7,15 @@ from hexwar_core.engine.events import EventType
 from hexwar_core.engine.pieces import DESTROYED, Marker, Var
 from hexwar_core.engine.rules import rule
 from hexwar_core.engine.sequence import step_id
-from hexwar_core.engine.verbs import END, PLACE, SELECT
+from hexwar_core.engine.verbs import END, SELECT
 from hexwar_core.gamefile.components import Counter, Game, plan
-from hexwar_core.gamefile.conditions import UNSUPPLIED
-from hexwar_core.gamefile.ground import MOVEMENT, STACKING, ZONES, take_hexes
 from hexwar_core.grid.board import HexSet
-from hexwar_core.mechanics.placement import Arrivals
+from hexwar_core.rules import deployment, stacking
+from hexwar_core.rules.deployment import Deployment
+from hexwar_core.rules.ground import entry
+from hexwar_core.rules.parts import override
+from hexwar_core.rules.supply import UNSUPPLIED
+from hexwar_core.rules.zones import zones_against
 
 REBUILT = Var("rebuilt", 0)
 """`REBUILT.of(unit)` counts its returns, since each death still scores."""
@@ -21,34 +24,26 @@ _SPENT = Var("replacements", 0, until="phase")
 _REFITTED = Marker("refitted", until="phase")
 _RESTORED = EventType("restored", "{unit} regains a step")
 
-ARRIVALS = Arrivals(MOVEMENT, lambda game, unit, where: game.charts.zones[where], "reinforcement")
 
-
+@override(deployment.set_up_order)
 def set_up_order(game: Game) -> Sequence[str]:
     return game.charts.settings.setup_order or game.sides
 
 
-@step_id("set_up")
-@rule("setup", "Each unit starts in its hex, or where its owner likes in its zone")
-async def set_up(game: Game) -> bool:
-    """A step to `Repeat`."""
-    placed = await plan(game).setup.place_next(game, MOVEMENT, set_up_order(game), "setup")
-    if placed is not None:
-        take_hexes(game, [placed.unit], [game.hex(placed.unit)])
-    return placed is not None
+@override(deployment.deployments)
+def deployments(game: Game, side: str) -> Sequence[Deployment[Counter]]:
+    return plan(game).deployments.get(side, ())
+
+
+@override(deployment.entry_area)
+def entry_area(game: Game, unit: Counter, name: str) -> HexSet:
+    return game.charts.zones[name]
 
 
 def fill_turn_track(game: Game) -> None:
     """A step that puts the scenario's reinforcements on the turn track."""
     for due in plan(game).arrivals:
-        ARRIVALS.schedule(game, due.unit, due.turn, due.where, due.steps)
-
-
-@step_id("arrive")
-@rule("reinforcement", "A reinforcement enters in its area on its turn, or waits until it can")
-async def arrive(game: Game) -> bool:
-    """A step to `Repeat`."""
-    return await ARRIVALS.bring_next(game)
+        deployment.schedule(game, due.unit, due.turn, due.where, due.steps)
 
 
 @rule("replacement.steps", "A side has so many replacement steps a turn, and cannot save them")
@@ -66,21 +61,16 @@ def _depots(game: Game, unit: Counter) -> HexSet:
     for each in game.charts.settings.replacement:
         if each.side == unit.side and each.where:
             hexes |= game.charts.zones[each.where]
-    hexes = game.board.all.only(hexes, "replacement", "is not a replacement hex")
-    return MOVEMENT.entry(game, unit, hexes).only(
-        game.board.set(h for h in hexes if STACKING.room(game, h) >= _first_step(game, unit)),
-        "stacking",
-        "would be overstacked",
-    )
-
-
-def _first_step(game: Game, unit: Counter) -> int:
-    return min(unit.stacking, STACKING.limit(game))
+    hexes = entry(game, unit).only(hexes, "replacement", "is not a replacement hex")
+    first_step = min(unit.stacking, stacking.limit_for(game, unit))
+    roomy = game.board.set(hex for hex in hexes if stacking.room(game, unit, hex) >= first_step)
+    return hexes.only(roomy, "stacking", "would be overstacked")
 
 
 def _has_room_to_grow(game: Game, unit: Counter) -> bool:
     hex, by_steps = game.hex(unit), game.charts.settings.stacking.by == "steps"
-    return not by_steps or len(game.stack(hex)) == 1 or STACKING.room(game, hex) >= unit.stacking
+    alone = len(game.stack(hex)) == 1
+    return not by_steps or alone or stacking.room(game, unit, hex) >= unit.stacking
 
 
 @step_id("replace_step")
@@ -101,7 +91,7 @@ async def replace_step(game: Game) -> bool:
         units = units.only(worn | dead, cited, "has lost no step")
         units = units.unless(game.marked(_REFITTED), cited, "has had a step this turn")
         units = units.unless(game.marked(UNSUPPLIED), cited, "is out of supply")
-        engaged = game.units_in(ZONES.against(game, side))
+        engaged = game.units_in(zones_against(game, side))
         units = units.unless(engaged, cited, "is in an enemy zone of control")
         fit = [u for u in units if (_depots(game, u) if u in dead else _has_room_to_grow(game, u))]
         return [SELECT.among(units.only(game.group(fit), cited, "has no hex with room")), END]
@@ -114,13 +104,12 @@ async def replace_step(game: Game) -> bool:
         game.change_steps(unit, game.steps(unit) + 1)
         game.emit(_RESTORED, cited, unit=unit)
     else:
-        choice = await game.choose(
-            side, "arrival", lambda: [PLACE.among(_depots(game, unit))], rule=cited, unit=unit
+        hex = await deployment.choose_place(
+            game, unit, "arrival", lambda: _depots(game, unit), cited
         )
         game[REBUILT.of(unit)] += 1
         game.put(unit, DESTROYED, 1)
-        game.enter(unit, choice.hex, cited, "is rebuilt")
-        take_hexes(game, [unit], [choice.hex])
+        await deployment.place(game, unit, hex, cited, "is rebuilt")
     game.mark(unit, _REFITTED)
     game[_SPENT] += 1
     return True

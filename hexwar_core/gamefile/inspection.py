@@ -4,24 +4,15 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from hexwar_core.errors import NotApplicable
-from hexwar_core.gamefile.combat import combat_for, fight
 from hexwar_core.gamefile.components import Counter, Game
-from hexwar_core.gamefile.ground import STACKING
-from hexwar_core.gamefile.odds import column, standard_shift
 from hexwar_core.grid.board import Hex
 from hexwar_core.grid.mobility import Points
 from hexwar_core.plugin.definition import Engagement
-from hexwar_core.rules.dice.tables import Modifier
+from hexwar_core.rules.attacks import combat_for
+from hexwar_core.rules.combat import fight
+from hexwar_core.rules.stacking import stacking_limit
 
 _ATTACKING_HEXES = 3
-
-
-async def bare_odds(game: Game, attack: Points, defence: Points, shift: int) -> tuple[str, str]:
-    shifts = [Modifier(shift, "shift", None), standard_shift(game)]
-    how = await game.charts.table.resolve(
-        game, column(game, attack, defence), "combat", shifts=shifts
-    )
-    return how.column, how.result.code
 
 
 def _open_ground(game: Game) -> Hex:
@@ -70,7 +61,7 @@ def reference(game: Game, ratio: Fraction) -> Engagement:
     game.put(defender, target)
     front = min(_ATTACKING_HEXES, len(target.neighbours))
     for number, unit in enumerate(attackers):
-        game.put(unit, target.neighbours[number // STACKING.limit(game) % front])
+        game.put(unit, target.neighbours[number // stacking_limit(game) % front])
 
     async def attack(game: Game) -> None:
         await fight(game, combat_for(game, [target], attackers))

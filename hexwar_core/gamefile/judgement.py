@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 
 from hexwar_core.gamefile.components import Combat, Counter, Game, plan
-from hexwar_core.gamefile.ground import MOVEMENT, blocking_zones
-from hexwar_core.gamefile.odds import assess
+from hexwar_core.gamefile.parts import blocking_zones
 from hexwar_core.grid.board import Hex
+from hexwar_core.rules import battle
+from hexwar_core.rules.combat import column
 from hexwar_core.rules.control import held_by
+from hexwar_core.rules.dice.tables import total
+from hexwar_core.rules.ground import entry, mobility
 from hexwar_core.rules.outcomes import Fate
+from hexwar_core.rules.parts import is_borrowed
 
 _DECISIVE = 8
 """A sudden victory is worth this many typical units."""
@@ -47,7 +51,9 @@ class Judgement:
                 self.prizes[hex] = self.prizes.get(hex, 0) + share
             if condition.exits and condition.side == side:
                 self.exits += _DECISIVE / float(condition.exits)
-        self._chances = [(roll, float(p)) for roll, p in game.charts.table.dice.odds().items()]
+        self._chances = [
+            (roll, float(p)) for roll, p in game.charts.table.cells.dice.odds().items()
+        ]
 
     def worth(self, game: Game, unit: Counter) -> float:
         fighting = unit.strength(game.steps(unit)) / self._strength
@@ -59,29 +65,32 @@ class Judgement:
         return {hex: worth for hex, worth in self.prizes.items() if hex not in held}
 
     def _is_cornered(self, game: Game, unit: Counter) -> bool:
-        ways = MOVEMENT.mobility(game, unit).beside(game.hex(unit)) & MOVEMENT.entry(game, unit)
+        ways = mobility(game, unit).beside(game.hex(unit)) & entry(game, unit)
         if game.charts.settings.retreat.zoc != "free":
-            ways -= blocking_zones(game, unit.side)
+            ways -= blocking_zones(game, unit.side, game.charts.settings)
         return not ways
 
     def gain(self, game: Game, combat: Combat) -> float:
-        """What the attacker expects from a combat."""
-        odds, table = assess(game, combat), game.charts.table
-        column = odds.column + sum(shift.amount for shift in odds.shifts)
-        added = sum(modifier.amount for modifier in odds.modifiers)
+        """What the attacker expects from a combat, on the game's own table."""
+        table, choose = game.charts.table.cells, column
+        if is_borrowed(game, "combat"):
+            choose = game.charts.table.column
+        place = choose(game, battle.attack_total(game, combat), battle.defence_total(game, combat))
+        place += total(battle.all_shifts(game, combat))
+        added = total(battle.modifiers(game, combat))
         ours, theirs = (_Force(self, game, force) for force in (combat.attackers, combat.defenders))
         prize = sum(self.prizes.get(hex, 0) for hex in combat.targets)
         # Until the last turn, there is time for a hex to change hands again.
         prize *= 1 if game.turn == game.scenario.last_turn else 0.3
-        total = 0.0
+        gain = 0.0
         for roll, chance in self._chances:
-            outcome = table.cell(column, roll + added)
+            outcome = table.cell(place, roll + added)
             harm, cost = theirs.loss(outcome.defender), ours.loss(outcome.attacker)
             if outcome.exchange:
                 harm, cost = theirs.worth, min(ours.worth, theirs.worth * outcome.exchange * 1.2)
             cleared = harm >= theirs.worth or outcome.defender.retreat
-            total += chance * (harm - cost + (prize if cleared else 0))
-        return total
+            gain += chance * (harm - cost + (prize if cleared else 0))
+        return gain
 
 
 class _Force:

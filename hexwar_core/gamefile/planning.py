@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 
 from hexwar_core.bots.toolkit import DistanceMap, ThreatMap
-from hexwar_core.gamefile.combat import combat_for, may_attack, must_attack
+from hexwar_core.gamefile.attacks import must_attack
 from hexwar_core.gamefile.components import Counter, Game
-from hexwar_core.gamefile.conditions import supplied_hexes
-from hexwar_core.gamefile.ground import STACKING
 from hexwar_core.gamefile.judgement import Judgement
-from hexwar_core.gamefile.movement import destinations, exit_hexes, exits
+from hexwar_core.gamefile.movement import exit_hexes, exits
 from hexwar_core.grid.board import Hex, HexSet
+from hexwar_core.rules.attacks import combat_for, may_attack
+from hexwar_core.rules.movement import destinations
+from hexwar_core.rules.stacking import has_room
+from hexwar_core.rules.supply import supplied_hexes
 
 _FAR = 200
 _WORTH_TRYING = 0.05
@@ -59,7 +61,7 @@ class Planner:
 
     def _fits(self, unit: Counter, hex: Hex) -> bool:
         game = self.game
-        return hex == game.hex(unit) or STACKING.room(game, hex) >= STACKING.size(game, unit)
+        return hex == game.hex(unit) or has_room(game, [unit], hex)
 
     def _order(self, unit: Counter, hex: Hex, leaves: bool = False) -> None:
         if leaves or hex != self.game.hex(unit):

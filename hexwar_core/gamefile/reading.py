@@ -13,15 +13,15 @@ from hexwar_core.data.maps import parse_zone
 from hexwar_core.engine.chance import dice
 from hexwar_core.engine.pieces import Scenario
 from hexwar_core.errors import DataError, HexwarError, unknown
+from hexwar_core.gamefile.combat_part import Table
 from hexwar_core.gamefile.components import Charts, Counter, Plan
 from hexwar_core.gamefile.counters import read_counters, read_forces
 from hexwar_core.gamefile.settings import PhaseSettings, ScenarioSettings, Settings, Terrain
 from hexwar_core.gamefile.terrain import mobilities, read_chart, read_map, zoc_reach
 from hexwar_core.grid.board import Board, HexSet
-from hexwar_core.mechanics.placement import SetUp
 from hexwar_core.plugin.definition import Components
-from hexwar_core.rules.dice.tables import ResultsTable
-from hexwar_core.rules.outcomes import Outcome, read_outcome
+from hexwar_core.rules.deployment import smallest_first
+from hexwar_core.rules.outcomes import read_outcome
 
 
 class _Zones(dict[str, HexSet]):
@@ -52,7 +52,7 @@ def _require(file: str, what: str, names: Iterable[str], known: Collection[str])
             raise DataError(f"{file}: {unknown(what, name, filter(None, known))}")
 
 
-def _table(data: DataFolder, settings: Settings, file: str) -> ResultsTable[Outcome]:
+def read_combat(data: DataFolder, settings: Settings, file: str) -> Table:
     combat = settings.combat
     meanings = {code.strip().upper(): meaning for code, meaning in combat.results.items()}
     for code, meaning in meanings.items():
@@ -61,7 +61,7 @@ def _table(data: DataFolder, settings: Settings, file: str) -> ResultsTable[Outc
         except HexwarError as error:
             raise DataError(f'{file}: "combat.results.{code}": {error}') from None
     count, _, sides = combat.dice.partition("d")
-    return read_table(
+    cells = read_table(
         data,
         combat.file,
         dice(int(count or 1), int(sides)),
@@ -70,12 +70,14 @@ def _table(data: DataFolder, settings: Settings, file: str) -> ResultsTable[Outc
         roll=combat.roll,
         prefix=combat.prefix,
     )
+    return Table(combat, cells)
 
 
 def _check_names(
     file: str, settings: Settings, chart: Mapping[str, Terrain], types: Collection[str]
 ) -> None:
     named = [type for phase in settings.phase for type in phase.types]
+    named += [type for types in settings.traits.values() for type in types]
     named += [type for way in settings.exit for type in way.types]
     _require(file, "unit type", named, types)
     # A chart may price a type that this army lacks, so only a likely misspelling is refused.
@@ -140,12 +142,12 @@ def read_components(data: DataFolder, settings: Settings, file: str) -> Componen
         for each in victory.condition:
             if each.count and each.count > len(zones[each.holds]):
                 raise DataError(f'{file}: "{each.holds}" has fewer than {each.count} hexes.')
-        return Plan(SetUp(setup), arrivals, victory, contested)
+        return Plan(smallest_first(setup), arrivals, victory, contested)
 
     charts = Charts(
         settings=settings,
         terrain=chart,
-        table=_table(data, settings, file),
+        table=read_combat(data, settings, file),
         mobility=mobility,
         zoc_reach=zoc_reach(board, chart),
         zones=zones,

@@ -18,15 +18,15 @@ from pydantic import (
 )
 
 from hexwar_core.data.sheets import heading_key, parse_number
+from hexwar_core.data.terrain_chart import PROHIBITED
 from hexwar_core.data.text import read_toml, refuse_newer, validate
 from hexwar_core.errors import DataError, HexwarError, unknown
 from hexwar_core.grid.layout import Layout
 from hexwar_core.grid.mobility import Points
-from hexwar_core.mechanics.zones import ZoneKind
 from hexwar_core.rules.dice.tables import Rounding
+from hexwar_core.rules.zones import ZoneKind
 
 VERSION = 1
-PROHIBITED = ("no", "p", "x", "prohibited", "impassable")
 
 
 def _number(value: object) -> Points:
@@ -285,6 +285,8 @@ class Settings(Part):
     movement: MovementSettings = Field(default_factory=MovementSettings)
     combat: CombatSettings = Field(default_factory=CombatSettings)
     retreat: RetreatSettings = Field(default_factory=RetreatSettings)
+    rules: dict[Word, str] = {}
+    traits: dict[Word, Words] = {}
     weather: WeatherSettings | None = None
     supply: SupplySettings | None = None
     replacement: Annotated[list[Replacement], Listed] = []

@@ -7,15 +7,15 @@ from typing import Any, cast
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.maps import read_board
 from hexwar_core.data.sheets import Row, heading_key, parse_number, read_each
+from hexwar_core.data.terrain_chart import KINDS, PROHIBITED
 from hexwar_core.errors import DataError
 from hexwar_core.gamefile.columns import amount, knowing
-from hexwar_core.gamefile.settings import PROHIBITED, Settings, Terrain
+from hexwar_core.gamefile.settings import Settings, Terrain
 from hexwar_core.grid.board import Board, Hex
 from hexwar_core.grid.layout import Layout
 from hexwar_core.grid.mobility import Costs, Mobility, Points
 
 _COLUMNS = ("kind", "attack", "defence", "shift", "modifier", "zoc")
-_KINDS = ("hex", "hexside", "route")
 _TIMES = re.compile(r"[x\u00d7*]\s*([^-]+)|([^-]+?)\s*[x\u00d7]", re.IGNORECASE)
 _SIDEWAYS = re.compile(r"\d\s*(l|r|left|right)|(l|r|left|right)\s*\d", re.IGNORECASE)
 
@@ -57,7 +57,7 @@ def read_chart(data: DataFolder, settings: Settings) -> Mapping[str, Terrain]:
 def _terrain(row: Row) -> Terrain:
     classes = [column for column in row.sheet.columns if column.startswith("move_")]
     return Terrain.model_construct(
-        kind=cast("Any", row.word("kind", _KINDS)) if row["kind"] else "hex",
+        kind=cast("Any", row.word("kind", KINDS)) if row["kind"] else "hex",
         move=_cost(row, "move"),
         move_for={c.removeprefix("move_"): _cost(row, c) for c in classes if row[c]},
         attack=_factor(row, "attack"),
@@ -72,7 +72,7 @@ def read_map(data: DataFolder, settings: Settings, chart: Mapping[str, Terrain])
     map = settings.map
     return read_board(
         data,
-        {kind: [name for name, each in chart.items() if each.kind == kind] for kind in _KINDS},
+        {kind: [name for name, each in chart.items() if each.kind == kind] for kind in KINDS},
         layout=map.grid or (None if data.has("map.toml") else Layout()),
         terrain=map.file,
         columns=map.columns,
@@ -98,7 +98,7 @@ def mobilities(
                 for n, each in chart.items()
                 if each.kind == kind
             }
-            for kind in _KINDS
+            for kind in KINDS
         )
         if along:
             costs = Costs(dict.fromkeys(hexes), {}, {name: routes[name] or 1 for name in along})

@@ -3,17 +3,25 @@
 from collections.abc import Iterator
 
 from hexwar_core.engine.events import EventType
-from hexwar_core.engine.formatting import say, tell
+from hexwar_core.engine.formatting import say, title_case
 from hexwar_core.engine.pieces import DESTROYED, Result, Var
-from hexwar_core.engine.rules import rule
 from hexwar_core.gamefile.components import Game, plan
 from hexwar_core.gamefile.conditions import WEATHER
 from hexwar_core.gamefile.forces import REBUILT
-from hexwar_core.gamefile.ground import take_hexes
 from hexwar_core.gamefile.movement import EXITED
 from hexwar_core.gamefile.settings import Condition, Objective
 from hexwar_core.grid.mobility import Points
+from hexwar_core.rules import victory
 from hexwar_core.rules.control import give, held_by
+from hexwar_core.rules.ground import take_hexes
+from hexwar_core.rules.parts import Part, override
+
+VICTORY = Part(
+    "victory",
+    victory.judge,
+    not_lent="its objectives are hexes of its own map",
+    not_borrowed="another game's objectives are not on its map",
+)
 
 _BANKED: Var[Points] = Var("banked", 0)
 _TALLIED = EventType("tallied", "{side:title} points: {points}")
@@ -53,28 +61,29 @@ def _exited(game: Game, side: str) -> Points:
     return sum(unit.points for unit in game.friends(side) & game.in_box(EXITED))
 
 
-@rule("victory.points", "A side scores for objectives, enemy units destroyed and its own exited")
+@override(victory.score)
 def score(game: Game, side: str) -> Points:
-    """A side's points as things stand."""
     return sum(_sources(game, side).values())
 
 
 def _sources(game: Game, side: str) -> dict[str, Points]:
-    victory = plan(game).victory
-    at_the_end = (each for each in victory.objective if not each.each_turn)
+    terms = plan(game).victory
+    at_the_end = (each for each in terms.objective if not each.each_turn)
     return {
-        "to start with": victory.start.get(side, 0),
+        "to start with": terms.start.get(side, 0),
         "for objectives": game[_BANKED.of(side)] + _earned(game, side, at_the_end),
-        "for units destroyed": victory.losses * _destroyed_by(game, side),
-        "for units exited": victory.exits * _exited(game, side),
+        "for units destroyed": terms.losses * _destroyed_by(game, side),
+        "for units exited": terms.exits * _exited(game, side),
     }
 
 
-def _tell_score(game: Game, side: str) -> None:
-    sources = _sources(game, side)
-    sources["by special rules"] = score(game, side) - sum(sources.values())
-    if parts := [f"{say(points)} {source}" for source, points in sources.items() if points]:
-        game.emit(_TALLIED, "victory.points", side=side, points=", ".join(parts))
+@override(victory.log_score)
+def log_score(game: Game) -> None:
+    for side in game.sides:
+        sources = _sources(game, side)
+        sources["by special rules"] = victory.score(game, side) - sum(sources.values())
+        if parts := [f"{say(points)} {source}" for source, points in sources.items() if points]:
+            game.emit(_TALLIED, "victory.points", side=side, points=", ".join(parts))
 
 
 def _is_met(game: Game, condition: Condition) -> bool:
@@ -86,37 +95,23 @@ def _is_met(game: Game, condition: Condition) -> bool:
     return (
         _destroyed_by(game, side) >= condition.destroys
         and _exited(game, side) >= condition.exits
-        and (not condition.score or score(game, side) >= condition.score)
+        and (not condition.score or victory.score(game, side) >= condition.score)
     )
 
 
-def _finish(game: Game, winner: str | None, level: str, cited: str) -> None:
-    scores = {side: score(game, side) for side in game.sides}
-    plain = {side: int(n) if n == int(n) else float(n) for side, n in scores.items()}
-    words = tell("{side:title} {level}", {"side": winner, "level": level}) if winner else "Draw"
-    game.finish(Result(winner, words, plain), cited)
-
-
-@rule("victory.conditions", "A side that meets one of its conditions wins, whatever the score")
+@override(victory.outright_winner)
 def outright_winner(game: Game, when: str) -> str | None:
-    """Who has won at the end of a `phase`, a `turn` or the game (`end`). The first listed wins."""
+    """The first condition listed that is met wins."""
     for condition in plan(game).victory.condition:
         if condition.when == when and _is_met(game, condition):
             return condition.side
     return None
 
 
-def _stop_if_won(game: Game, when: str) -> None:
-    _occupy(game)
-    if winner := outright_winner(game, when):
-        _finish(
-            game, winner, "victory" if when == "end" else "sudden victory", "victory.conditions"
-        )
-
-
 def end_phase(game: Game) -> None:
     """A step that tests for sudden death."""
-    _stop_if_won(game, "phase")
+    _occupy(game)
+    victory.stop_if_won(game, "phase")
 
 
 def end_turn(game: Game) -> None:
@@ -126,29 +121,17 @@ def end_turn(game: Game) -> None:
         if points := _earned(game, side, (o for o in plan(game).victory.objective if o.each_turn)):
             game[_BANKED.of(side)] += points
             game.emit(_SCORED, "victory.points", side=side, points=points)
-    _stop_if_won(game, "phase")
-    _stop_if_won(game, "turn")
+    victory.stop_if_won(game, "phase")
+    victory.stop_if_won(game, "turn")
 
 
-@rule("victory", "After the last turn, the lead in points gives the winner and the level")
-def judge(game: Game) -> None:
-    """The last step."""
-    _stop_if_won(game, "end")
-    for side in game.sides:
-        _tell_score(game, side)
-    victory = plan(game).victory
-    first, second = sorted(game.sides, key=lambda side: -score(game, side))[:2]
-    lead = score(game, first) - score(game, second)
-    levels = victory.levels or {"victory": 0}
-    if reached := [level for level, least in levels.items() if lead >= least and lead > 0]:
-        _finish(game, first, max(reached, key=levels.__getitem__), "victory")
-    _finish(game, victory.tie, "victory", "victory")
-
-
-def scores(game: Game) -> dict[str, Points]:
-    return {side: score(game, side) for side in game.sides}
+@override(victory.final_result)
+def final_result(game: Game) -> Result:
+    terms = plan(game).victory
+    return victory.by_lead(game, terms.levels or {"victory": 0}, terms.tie)
 
 
 def status(game: Game) -> dict[str, str]:
-    lines = {"Score": ", ".join(f"{side.title()} {say(score(game, side))}" for side in game.sides)}
+    points = victory.scores(game).items()
+    lines = {"Score": ", ".join(f"{title_case(side)} {say(n)}" for side, n in points)}
     return lines | ({"Weather": game[WEATHER].replace("_", " ")} if game[WEATHER] else {})

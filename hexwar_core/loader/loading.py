@@ -11,13 +11,16 @@ from weakref import WeakValueDictionary
 
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.errors import HexwarError, NotApplicable
-from hexwar_core.loader.registry import Registry
-from hexwar_core.plugin.definition import GameDefinition
+from hexwar_core.loader.borrowing import Sources, assemble, is_loan, portable
+from hexwar_core.loader.registry import Found, Registry
+from hexwar_core.plugin import house_rules
+from hexwar_core.plugin.assembly import Assembly
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.importing import USER_PREFIX, blaming_plugin, top_level
+from hexwar_core.plugin.importing import USER_PREFIX, blaming_plugin
 from hexwar_core.plugin.options import Options, flatten, settle
 from hexwar_core.plugin.variants import Variant, resolve
 
+_SETTINGS = "the settings"
 _loaded: WeakValueDictionary[str, Game] = WeakValueDictionary()
 """A cache of the games in use, so that unpickling many states of one game loads it once."""
 
@@ -44,6 +47,11 @@ def load(
     definition, module = registry.find(game)
     named, bots = registry.variants(definition), registry.bots(definition)
     given = [variants] if isinstance(variants, str | Path | Variant) else list(variants)
+    for name in (each for each in given if isinstance(each, str) and each not in named):
+        if slot := house_rules.NAMES.get(name):
+            raise NotApplicable(
+                f'The variant "{name}" does not apply to {definition.name}: it has no {slot} rules.'
+            )
     chosen = [resolve(variant, named, definition.name) for variant in given]
     names = [variant.name for variant in chosen]
     if twice := [name for name in names if names.count(name) > 1]:
@@ -51,25 +59,29 @@ def load(
     settings = flatten(options or {})
     folder = None if data is None else Path(data)
     edits = [(variant.name, edit) for variant in chosen for edit in variant.edits]
+    sources = [(f'the variant "{v.name}"', flatten(v.options)) for v in chosen]
+    sources.append((_SETTINGS, settings))
     with blaming_plugin(f"Loading {definition.name}"):
-        loaded = Game(
-            definition,
-            top_level(module),
-            chosen,
-            _combine(definition, chosen, settings),
-            DataFolder(definition.data, folder, edits),
-        )
+        assembly = assemble(registry, Found(definition, module), sources)
+        data_folder = DataFolder(definition.data, folder, edits)
+        loaded = Game(assembly, chosen, _combine(assembly, sources), data_folder)
     loaded._bots = bots
     loaded._named_variants = named
     loaded._version = registry.versions.get(module.__name__)
     by_path = module.__name__.startswith(USER_PREFIX)
     source = Path(str(game)).resolve() if by_path and not isinstance(game, ModuleType) else None
     loaded._source = source or module
-    portable = [
+    variants_again = [
         _portable(entry, variant, named) for entry, variant in zip(given, chosen, strict=True)
     ]
     token = f"{id(loaded)} {module.__name__} {names} {loaded.settings} {loaded.fingerprint}"
-    arguments = (token, source or module.__name__, portable, settings, folder and folder.resolve())
+    arguments = (
+        token,
+        source or module.__name__,
+        variants_again,
+        portable(settings, registry),
+        folder and folder.resolve(),
+    )
     loaded._recipe, _loaded[token] = (_reload, arguments), loaded
     return loaded
 
@@ -97,24 +109,22 @@ def _reload(
     return game
 
 
-def _combine(
-    definition: GameDefinition, variants: Sequence[Variant], settings: Mapping[str, Any]
-) -> Options:
+def _combine(assembly: Assembly, sources: Sources) -> Options:
     """The options that the variants and the settings give together, if they agree."""
 
     def settled(values: Mapping[str, Any]) -> Options:
-        return settle(definition.options, values, definition.name, definition.not_applicable)
+        return settle(assembly.options, values, assembly.definition.name, assembly.excuses)
 
-    sources = [(f'the variant "{v.name}"', flatten(v.options)) for v in variants]
     merged: dict[str, Any] = {}
     setters: dict[str, str] = {}
-    for source, values in [*sources, ("the settings", settings)]:
+    for source, given in sources:
+        values = {name: value for name, value in given.items() if not is_loan(name)}
         try:
             own = flatten(settled(values).model_dump())
         except NotApplicable:
             raise
         except HexwarError as error:
-            prefix = "" if values is settings else f"In {source}: "
+            prefix = "" if source == _SETTINGS else f"In {source}: "
             raise HexwarError(f"{prefix}{error}") from None
         for name in values:
             if merged.setdefault(name, own[name]) != own[name]:

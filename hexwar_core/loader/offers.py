@@ -9,6 +9,7 @@ import pluggy
 from hexwar_core.errors import HexwarError
 from hexwar_core.gamefile.bot import ClassicBot
 from hexwar_core.plugin.definition import GameDefinition
+from hexwar_core.plugin.house_rules import house_rules
 from hexwar_core.plugin.importing import blaming_plugin
 from hexwar_core.plugin.variants import Variant
 
@@ -30,7 +31,10 @@ class Offers:
     label: Callable[[object], str]
 
     def variants(self) -> dict[str, Variant]:
-        return self._merge("variant", self.game.variants)
+        own = self._merge("variant", self.game.variants)
+        return own | {
+            name: rule for name, rule in house_rules(self.game).items() if name not in own
+        }
 
     def bots(self) -> dict[str, Callable[[], Any]]:
         found = self._merge("bot", self.game.bots)

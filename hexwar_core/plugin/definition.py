@@ -10,7 +10,7 @@ from typing import Any
 
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.engine.actions import Action, Actions
-from hexwar_core.engine.pieces import Scenario, Unit
+from hexwar_core.engine.pieces import HexMarker, Marker, Scenario, Unit, UnitSet, Var
 from hexwar_core.engine.rules import Provenance
 from hexwar_core.engine.secrets import Secrets
 from hexwar_core.engine.sequence import Node
@@ -20,6 +20,7 @@ from hexwar_core.plugin.options import Options
 from hexwar_core.plugin.patches import Patch
 from hexwar_core.plugin.staging import StagingRules
 from hexwar_core.plugin.variants import Variant
+from hexwar_core.rules.parts import Part
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,7 +75,7 @@ class Engagement:
 class GameDefinition:
     """A game, before any data is read.
 
-    Its rules, verbs and markers are found at the top level of the plugin's own modules.
+    Its rules, overrides, verbs and markers are found at the top level of the plugin's own modules.
 
     Attributes:
         name: What a person types.
@@ -83,6 +84,10 @@ class GameDefinition:
         scenarios: The names of the scenarios that it ships with.
         sequence: The sequence of play. Some step must call `game.finish`.
         load: Reads the components from the data folder, given the options.
+        parts: One for each slot that the game has.
+        borrows: The donor of each slot that it fills with another game's part, as `rules.SLOT`
+            would name it.
+        traits: For each trait that it has, a function that gives the units with it now.
         teams: Given the options, the sides in teams that win together. They stand in for `sides`,
             so an option can add a player. A result names a team by its first side.
         data: The data folder.
@@ -96,10 +101,10 @@ class GameDefinition:
         secrets: Given the options, what is hidden, or `None` if nothing is.
         status: A few lines for a player, by label, such as the score. It is given a side's view.
         score: Each side's points as they stand, for the replay page's chart. It is given the
-            referee's position, and each side's view.
+            referee's position, and each side's view. By default, the `victory` part's.
         invariants: Yields a sentence for each thing that is wrong with a position.
         odds: Resolves an attack of one strength on another with a shift, by the game's own combat
-            code, and returns the column's heading and the result.
+            code, and returns the column's heading and the result. By default, the `combat` part's.
         reference: Given a game with no units and a force ratio (1/2, 1, 2, 3, 4 or 5), puts typical
             units in the open with `game.put`, and returns their `Engagement`.
         jitter: By CSV file, the columns of counter values that `compare --jitter` may perturb,
@@ -117,6 +122,8 @@ class GameDefinition:
         search_nodes: The `search` bot's default budget.
         former_steps: For each step that stored records know by another path, that path and
             today's: `{"Movement/march": "Movement/move"}`.
+        former_keys: Likewise for markers and variables, each of which may now be several:
+            `{"phase:moved": [stock.SELECTED]}`.
     """
 
     name: str
@@ -125,6 +132,9 @@ class GameDefinition:
     scenarios: Sequence[str]
     sequence: Node
     load: Callable[[DataFolder, Any], Components]
+    parts: Sequence[Part[Any, Any]] = ()
+    borrows: Mapping[str, str] = field(default_factory=dict)
+    traits: Mapping[str, Callable[[Any], UnitSet[Any]]] = field(default_factory=dict)
     teams: Callable[[Any], Sequence[Sequence[str]]] | None = None
     data: Path | None = None
     options: type[Options] = Options
@@ -149,3 +159,4 @@ class GameDefinition:
     score: Callable[[Any], Mapping[str, float | Fraction]] | None = None
     search_nodes: int = 500
     former_steps: Mapping[str, str] = field(default_factory=dict)
+    former_keys: Mapping[str, Sequence[Marker | HexMarker | Var[Any]]] = field(default_factory=dict)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
+from inspect import iscoroutinefunction
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
@@ -19,16 +20,16 @@ from hexwar_core.engine.pieces import Marker, Scenario
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.protocols import GameInPlay
-from hexwar_core.engine.rules import RuleInfo, rule_info
+from hexwar_core.engine.rules import RuleInfo
 from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.engine.runner import Observer, Runner
 from hexwar_core.engine.state import State
 from hexwar_core.errors import HexwarError, NotApplicable
 from hexwar_core.grid.board import HexSet
 from hexwar_core.grid.mobility import Points
-from hexwar_core.plugin.definition import GameDefinition
+from hexwar_core.plugin.assembly import Assembly, with_borrowed_data
 from hexwar_core.plugin.options import Options, flatten
-from hexwar_core.plugin.patches import patch_rules, patch_sequence
+from hexwar_core.plugin.rulebook import Rulebook
 from hexwar_core.plugin.staging import (
     check_hexes,
     occupy_hexes,
@@ -61,25 +62,23 @@ class Game(Ruleset):
 
     def __init__(
         self,
-        definition: GameDefinition,
-        declared: Iterable[object],
+        assembly: Assembly,
         variants: Sequence[Variant],
         options: Options,
         data: DataFolder,
     ) -> None:
-        self._definition, self._data = definition, data
+        self._definition = definition = assembly.definition
+        self._assembly, self._data = assembly, data
         self.title, self.variants = definition.title, tuple(variants)
-        values = [*definition.declares, *declared]
-        values += [value for variant in variants for value in variant.declares]
-        self._ledger: list[RuleInfo] = list(dict.fromkeys(filter(None, map(rule_info, values))))
+        values = [*assembly.declared, *(value for each in variants for value in each.declares)]
         values += [m for value in values if isinstance(value, Facing) for m in value.markers]
         self._markers = {value.name: value for value in values if isinstance(value, Marker)}
-        patches = [(variant.name, patch) for variant in variants for patch in variant.patches]
-        own = [(definition.name, patch) for patch in definition.patches]
-        rules, self._patched = patch_rules(self._ledger, patches, patch_rules(self._ledger, own)[0])
+        rulebook = self._rulebook = Rulebook(assembly, variants)
+        self._ledger = rulebook.ledger
         components = definition.load(data, options)
+        part_data, borrowed_data = assembly.load_parts(data)
         limits.require(definition.name, len(components.units), limits.UNITS, "units")
-        self.fingerprint = data.finish()
+        self.fingerprint = with_borrowed_data(data.finish(), borrowed_data)
         delta = options.turns.delta
         teams = definition.teams(options) if definition.teams else ()
         super().__init__(
@@ -92,19 +91,24 @@ class Game(Ruleset):
                 replace(scenario, last_turn=max(scenario.first_turn, scenario.last_turn + delta))
                 for scenario in components.scenarios
             ],
-            sequence=patch_sequence(patch_sequence(definition.sequence, own), patches),
+            sequence=rulebook.sequence,
             verbs=[value for value in values if isinstance(value, Verb)],
             options=options,
             charts=components.charts,
-            rules=rules,
+            rules=rulebook.direct_table,
             secrets=definition.secrets(options) if definition.secrets else None,
             status=definition.status,
         )
+        self._citations, self._patched = assembly.citations, rulebook.patched
+        self._part_data, self._traits = part_data, definition.traits
+        self.borrowed = {slot: loan.given for slot, loan in assembly.loans.items()}
 
     @property
     def settings(self) -> dict[str, Any]:
         """Every option in force, by dotted name."""
-        return flatten(self.options.model_dump(mode="json"))
+        values = flatten(self.options.model_dump(mode="json"))
+        used = {name: value for name, value in values.items() if name not in self._assembly.excuses}
+        return used | self._assembly.settings
 
     def start(
         self,
@@ -243,18 +247,25 @@ class Game(Ruleset):
         """A copy that reports the id of each rule that returns more than its idle value."""
 
         def watch(info: RuleInfo) -> Callable[..., Any]:
-            function = self._rules.get(info.function, info.function)
+            function = self._rulebook.table.get(info.function, info.function)
 
-            def watched(*args: Any, **kwargs: Any) -> Any:
-                value = function(*args, **kwargs)
-                if value and value != info.idle and not hasattr(value, "__await__"):
+            def noted(value: Any) -> Any:
+                if bool(value) if info.idle is None else value != info.idle:
                     fired(info.id)
                 return value
 
-            return watched
+            async def awaited(*args: Any, **kwargs: Any) -> Any:
+                return noted(await function(*args, **kwargs))
+
+            if iscoroutinefunction(info.function):
+                return awaited
+            return lambda *args, **kwargs: noted(function(*args, **kwargs))
 
         other = copy(self)
-        other._rules = {info.function: watch(info) for info in self._ledger}
+        other._rules = {
+            **self._rulebook.table,
+            **{info.function: watch(info) for info in self._ledger},
+        }
         return other
 
     def __copy__(self) -> Game:

@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from hexwar_core.errors import HexwarError, NotApplicable, unknown
-from hexwar_core.mechanics.zones import ZoneKind
 from hexwar_core.rules.dice.tables import Rounding
+from hexwar_core.rules.zones import ZoneKind
 
 
 class OptionGroup(BaseModel):
@@ -96,11 +96,14 @@ def describe(options: BaseModel, prefix: str = "") -> Iterator[tuple[str, Any, s
 def settle(
     model: type[Options], settings: Mapping[str, Any], game: str, excuses: Mapping[str, str]
 ) -> Options:
-    """The game's options with these dotted settings, which may be text, applied."""
+    """The game's options with these dotted settings, which may be text, applied.
+
+    `excuses` says why each of some options does not apply.
+    """
     values = model().model_dump()
     known = flatten(values)
     for name, value in settings.items():
-        if name not in known and name in STANDARD_OPTIONS:
+        if name in excuses or (name not in known and name in STANDARD_OPTIONS):
             why = excuses.get(name, "the game has no such rule")
             raise NotApplicable(f'The option "{name}" does not apply to {game}: {why}.')
         if name not in known:

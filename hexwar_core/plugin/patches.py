@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from inspect import Parameter, Signature, iscoroutinefunction, signature, unwrap
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar, overload
 
 from hexwar_core.engine.rules import RuleInfo, rule_info
@@ -72,6 +73,7 @@ def wrap_rule(rule: str | Function) -> Callable[[Any], Any]:
     """Mark a function as a wrapper. It receives the inner rule, then that rule's own arguments.
 
     `rule` is the rule itself, its id, or `id:function` where several functions share the id.
+    `GAME/ID` names one game's rule, and the patch is then left out in other games.
     """
     return _marking(rule, wraps=True)
 
@@ -90,47 +92,80 @@ def is_patch(value: object) -> bool:
     return marked or isinstance(value, InsertPhase | RemovePhase)
 
 
-def _target(name: str, rules: Sequence[RuleInfo], variant: str) -> RuleInfo:
-    found = [info for info in rules if name in (info.id, full_name(info))]
-    if len(found) == 1:
-        return found[0]
-    if found:
-        choices = ", ".join(map(full_name, found))
-        raise HexwarError(
-            f'Variant "{variant}": rule {name} has several parts. Name one: {choices}.'
-        )
-    names = [full_name(info) if ":" in name else info.id for info in rules]
-    raise HexwarError(f'Variant "{variant}": {unknown("rule", name, dict.fromkeys(names))}')
+@dataclass(frozen=True)
+class Change:
+    """A patch to one rule, and the variant or game that it comes from."""
+
+    source: str
+    function: Function
+    rule: RuleInfo
+    wraps: bool
 
 
-def patch_rules(
-    rules: Sequence[RuleInfo],
-    patches: Iterable[tuple[str, Patch]],
-    base: Mapping[Function, Function] | None = None,
-) -> tuple[dict[Function, Function], list[str]]:
-    """The table of implementations, and the ids of the rules changed.
+def changes_of(
+    patches: Iterable[tuple[str, Patch]], find: Callable[[str], RuleInfo | None]
+) -> list[Change]:
+    """The patches to rules, each checked against the rule that `find` gives for its target."""
+    changes = []
+    for source, patch in patches:
+        if callable(patch):
+            mark = getattr(patch, _MARK)
+            try:
+                if (info := find(mark.target)) is not None:
+                    check_signature(patch, info, wraps=mark.wraps)
+                    changes.append(Change(source, patch, info, mark.wraps))
+            except HexwarError as error:
+                raise type(error)(f'Variant "{source}": {error}') from None
+    return changes
 
-    A replacement goes innermost; wrappers nest outward in the order given. `base` is the table
-    to start from.
+
+def written(info: RuleInfo) -> str:
+    """A rule's signature, without its types."""
+    bare = [p.replace(annotation=p.empty) for p in signature(info.function).parameters.values()]
+    return (
+        f"{'async ' * iscoroutinefunction(info.function)}{info.function.__name__}{Signature(bare)}"
+    )
+
+
+def check_signature(function: Function, info: RuleInfo, *, wraps: bool) -> None:
+    """Refuse a function that could not be called in place of a rule, or around it."""
+    name, asked = getattr(function, "__name__", "a patch"), signature(info.function).parameters
+    positional = [p for p in asked.values() if p.kind < Parameter.VAR_POSITIONAL]
+    named = {key: None for key, p in asked.items() if p.kind is Parameter.KEYWORD_ONLY}
+    is_async, must_be = iscoroutinefunction(unwrap(function)), iscoroutinefunction(info.function)
+    try:
+        signature(function).bind(*[None] * (wraps + len(positional)), **named)
+    except TypeError:
+        advice = f"take {'the inner rule, and then ' * wraps}those arguments"
+    else:
+        if is_async == must_be or (wraps and must_be):
+            return
+        advice = "be async too" if must_be else "not be async"
+    raise HexwarError(f"rule {info.id} is `{written(info)}`, so {name} must {advice}.")
+
+
+def patched(
+    table: Mapping[Function, Function], *layers: Sequence[Change]
+) -> dict[Function, Function]:
+    """A table of implementations with layers of changes in it.
+
+    Replacements go innermost, and a later layer's wins. Wrappers nest outward in the order given.
     """
-    marks = [(name, patch, getattr(patch, _MARK)) for name, patch in patches if callable(patch)]
-    table = dict(base or {})
-    replaced_by: dict[Function, str] = {}
-    changed = []
-    for variant, function, mark in sorted(marks, key=lambda entry: entry[2].wraps):
-        info = _target(mark.target, rules, variant)
-        original = info.function
-        changed.append(info.id)
-        if mark.wraps:
-            table[original] = partial(function, table.get(original, original))
-        elif original in replaced_by:
-            raise HexwarError(
-                f'The variants "{replaced_by[original]}" and "{variant}" clash: both replace '
-                f"rule {full_name(info)}."
-            )
-        else:
-            table[original], replaced_by[original] = function, variant
-    return table, list(dict.fromkeys(changed))
+    table = dict(table)
+    for layer in layers:
+        replaced: dict[Function, str] = {}
+        for change in (each for each in layer if not each.wraps):
+            original = change.rule.function
+            if original in replaced:
+                raise HexwarError(
+                    f'The variants "{replaced[original]}" and "{change.source}" clash: both '
+                    f"replace rule {full_name(change.rule)}."
+                )
+            table[original], replaced[original] = change.function, change.source
+    for change in (each for layer in layers for each in layer if each.wraps):
+        original = change.rule.function
+        table[original] = partial(change.function, table.get(original, original))
+    return table
 
 
 def patch_sequence(sequence: Node, patches: Iterable[tuple[str, Patch]]) -> Node:

@@ -72,7 +72,8 @@ class Variant:
             )
         file = validate(_VariantFile, content, str(path))
         name = file.name or path.stem
-        return cls(name, file.title, flatten(file.options), file.edit, game=file.game)
+        options = {k: beside(path, k, v) for k, v in flatten(file.options).items()}
+        return cls(name, file.title, options, file.edit, game=file.game)
 
 
 class _VariantFile(BaseModel):
@@ -84,6 +85,12 @@ class _VariantFile(BaseModel):
     options: dict[str, Any] = {}
     edit: list[Edit] = []
     version: int = Field(VERSION, ge=1, le=VERSION)
+
+
+def beside(file: Path, option: str, value: Any) -> Any:
+    """An option's value, with a donor's path taken from the folder of the file that gives it."""
+    is_path = option.startswith("rules.") and str(value).startswith(".") and file.parent != Path()
+    return str((file.parent / value).resolve()) if is_path else value
 
 
 def parse_setting(text: str) -> tuple[str, str]:

@@ -1,16 +1,19 @@
 """The code and data that a record was played with: noting them, finding them, comparing them."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from hexwar_core.errors import HexwarError
+from hexwar_core.loader.borrowing import is_loan, is_path
 from hexwar_core.loader.loading import load
 from hexwar_core.loader.registry import Registry
 from hexwar_core.plugin.code_digest import code_digest, core_digest, source_digest
 from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.options import flatten
 from hexwar_core.plugin.variants import Variant, resolve
 from hexwar_core.records.format import Record
 from hexwar_core.records.schema import Line, PlayedWith, StoredVariant
@@ -54,9 +57,23 @@ def game_digest(path: Path | None) -> str:
     return " ".join(map(source_digest, [*own, *Registry().wrapper_files()]))
 
 
+def donor_digests(game: Game) -> dict[str, str]:
+    """A digest of the code of each game that lends a part."""
+    donors = [loan.donor for loan in game._assembly.loans.values()]
+    files = {donor.name: Path(getattr(donor.module, "__file__", None) or "") for donor in donors}
+    return {
+        f"donor {name}": source_digest(file) for name, file in files.items() if file.suffix == ".py"
+    }
+
+
 def _code_digests(game: Game) -> dict[str, str]:
     variants = {f"variant {v.name}": code_digest(*v.patches) for v in game.variants if v.patches}
-    return {"hexwar": core_digest(), game.name: game_digest(game_path(game)), **variants}
+    return {
+        "hexwar": core_digest(),
+        game.name: game_digest(game_path(game)),
+        **variants,
+        **donor_digests(game),
+    }
 
 
 def what_changed(record: Record, game: Game, parts: list[PlayedWith]) -> str:
@@ -82,6 +99,7 @@ def game_of(
     variants: Iterable[str | Path | Variant] = (),
     data: str | Path | None = None,
     until: int | None = None,
+    settings: Mapping[str, Any] | None = None,
 ) -> Game:
     """The game that a record was last played with. No path or module that it names is opened."""
     header, last, registry = record.header, record.played_with(until)[-1], Registry()
@@ -95,16 +113,40 @@ def game_of(
         raise HexwarError(f"{record.path} is a game of {header.game}, not of {definition.name}.")
     named = registry.variants(definition)
     given = {v.name: v for v in (resolve(v, named, definition.name) for v in variants)}
+    options = _with_donors(record, registry, [settings or {}, *(v.options for v in given.values())])
     chosen = [
         _variant(record, stored, given.pop(stored.name, None), named.get(stored.name))
         for stored in last.variants
     ]
-    for name in given:
+    for name in (name for name in given if not is_loan(name)):
         raise HexwarError(f'{record.path} was not played with the variant "{name}".')
-    loaded = load(module, chosen, header.options, data)
+    loaded = load(module, chosen, options, data)
     if last.own_data and data is None and loaded.fingerprint != last.fingerprint:
         raise HexwarError(f"{record.path} was played with other data. Give it again with --data.")
     return loaded
+
+
+def _with_donors(
+    record: Record, registry: Registry, given: Sequence[Mapping[str, Any]]
+) -> dict[str, Any]:
+    """A record's options, with each donor that is not installed as it is given again."""
+    options = dict(record.header.options)
+    again = {
+        name: value for each in given for name, value in flatten(each).items() if is_loan(name)
+    }
+    for name in again.keys() - options.keys():
+        raise HexwarError(f"{record.path} was not played with {name}.")
+    for name, donor in options.items():
+        if is_loan(name) and donor != record.header.game and is_path(donor, registry):
+            if name not in again:
+                raise HexwarError(
+                    f"{record.path} borrows from {donor}, which is not installed. A record never "
+                    f"runs code by itself, so give its path again: --variant {name}=PATH."
+                )
+            options[name] = again[name]
+        elif again.get(name, donor) != donor:
+            raise HexwarError(f"{record.path} was played with {name}={donor}.")
+    return options
 
 
 def _variant(

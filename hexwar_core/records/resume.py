@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from hexwar_core.engine.play import Play
+from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.runner import Runner
 from hexwar_core.engine.state import State, codec_of
@@ -39,6 +40,7 @@ def restore(record: Record, game: Game) -> tuple[State, str]:
     codec, at = codec_of(game), record.entries[-1].at
     _refuse_impossible_steps(record)
     checkpoint = record.checkpoint(codec=codec)
+    _rename_keys(checkpoint, game)
     scenario, seed = game.scenario(record.header.scenario), record.header.seed
     recorder = Recorder(codec, record.position(codec=codec))
     path = game._definition.former_steps.get(at["step"], at["step"])
@@ -55,6 +57,15 @@ def restore(record: Record, game: Game) -> tuple[State, str]:
     asked = (entry.lines[0]["side"] for entry in record.entries if entry.type == "answer")
     state.decisions, state._answered = at["n"], dict(Counter(asked))
     return state, place
+
+
+def _rename_keys(position: Position, game: Game) -> None:
+    """Move what a position holds under a former key to the markers or variables of today."""
+    tables: tuple[dict[str, Any], ...] = position.marks, position.hex_marks, position.vars
+    for table in tables:
+        for key in table.keys() & game._definition.former_keys.keys():
+            value = table.pop(key)
+            table |= {today.key: value for today in game._definition.former_keys[key]}
 
 
 def _refuse_impossible_steps(record: Record) -> None:

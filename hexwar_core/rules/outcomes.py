@@ -1,9 +1,9 @@
-"""The codes in a classic results table."""
+"""What an attack comes to, and the usual codes for that in a results table."""
 
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from hexwar_core.errors import HexwarError
@@ -24,28 +24,47 @@ class Fate:
         destroyed: Whether all its units are destroyed.
         steps: The steps that it loses.
         retreat: The hexes that it retreats.
+        steps_each: The steps that each of its units loses.
+        disorder: Whether its survivors are then `disrupted`, or in `panic`.
     """
 
     destroyed: bool = False
     steps: int = 0
     retreat: int = 0
+    steps_each: int = 0
+    disorder: str = ""
+
+    def __bool__(self) -> bool:
+        return self != NO_EFFECT
+
+
+NO_EFFECT = Fate()
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """One cell of the results table.
+    """The result of an attack: one cell of a results table.
 
     Attributes:
         code: As printed.
         attacker: The attackers' fate.
         defender: The defenders' fate.
         exchange: In an exchange, the share of the loser's strength that the other side pays.
+        stalemate: Whether nobody may advance, even into a hex that is empty.
     """
 
     code: str
-    attacker: Fate = field(default_factory=Fate)
-    defender: Fate = field(default_factory=Fate)
+    attacker: Fate = NO_EFFECT
+    defender: Fate = NO_EFFECT
     exchange: Points = 0
+    stalemate: bool = False
+
+    @property
+    def winner(self) -> str | None:
+        """`attacker` or `defender`, if only the other force is destroyed or must retreat."""
+        ours, theirs = (bool(f.destroyed or f.retreat) for f in (self.attacker, self.defender))
+        theirs = theirs or bool(self.exchange)
+        return None if ours == theirs else "attacker" if theirs else "defender"
 
     def __str__(self) -> str:
         return self.code

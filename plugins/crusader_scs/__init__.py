@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from hexwar_core.api import GameDefinition, hookimpl
+from hexwar_core.api import GameDefinition, hookimpl, stock
 
-from . import combat, fog, setup, victory
+from . import fog, movement, results, setup, supply, table, victory, zones
 from .bot import CrusaderBot
 from .components import load, opening
 from .counters import SIDES
@@ -13,6 +13,7 @@ from .options import CrusaderOptions
 from .reference import reference
 from .sequence import SEQUENCE
 from .staging import STAGING
+from .units import TRAITS
 from .variants import VARIANTS
 
 
@@ -31,6 +32,18 @@ def hexwar_game() -> GameDefinition:
         scenarios=("campaign", "nov23", "nov25", "nov29", "small"),
         sequence=SEQUENCE,
         load=load,
+        parts=[
+            zones.ZONES,
+            zones.STACKING,
+            movement.MOVEMENT,
+            supply.SUPPLY,
+            table.COMBAT,
+            results.LOSSES,
+            results.RETREAT,
+            results.ADVANCE,
+            victory.VICTORY,
+        ],
+        traits=TRAITS,
         data=Path(__file__).parent / "data",
         options=CrusaderOptions,
         provenance="rulebook",
@@ -43,13 +56,19 @@ def hexwar_game() -> GameDefinition:
         staging=STAGING,
         secrets=fog.secrets,
         status=victory.status,
-        score=victory.scores,
         objectives=lambda game: game.board.set(opening(game).objectives),
         search_nodes=850,
         invariants=invariants,
-        odds=combat.bare_odds,
         reference=reference,
         jitter={"counters.csv": ("attack", "defence", "reduced_attack", "reduced_defence")},
         variants=VARIANTS,
+        former_steps={
+            "Movement/move_or_overrun": "Movement/move",
+            "Exploitation/exploit": "Exploitation/move",
+        },
+        former_keys={
+            "phase:acted": [stock.SELECTED, stock.COMMITTED],
+            "phase:struck": [stock.ATTACKED],
+        },
         bots={"heuristic": CrusaderBot},
     )

@@ -17,19 +17,20 @@ from hexwar_core.api import (
     round_half_up,
     rule,
     step_id,
+    stock,
 )
 
 from . import rommel
 from .air import AIR_POINTS, commit_air
 from .charts import BarrageResult, in_words
-from .combat import FACTOR, tell_shifts
+from .combat import FACTOR
 from .components import Game
-from .counters import ACTED, DG, REVEALED, STRUCK, UNSUPPLIED, Counter, is_artillery
+from .counters import DG, REVEALED, UNSUPPLIED, Counter, is_artillery
 from .ground import troops
 from .odds import cover
-from .results import LOSSES
 from .units import barrage_strength, disorganization_factor
 
+SHIFT = EventType("shift", "{amount:+} {reason}", 2)
 BARRAGED = EventType("barraged", "Barrage on {hex} by {firers}: {points} {points:point|points}")
 BARRAGE_RESULT = EventType("barrage_result", "roll {roll} on column {column}: {result}", 2)
 DISORGANIZED = EventType("disorganized", "{units} {units:is|are} DG", 2)
@@ -43,7 +44,7 @@ def ready_guns(game: Game) -> UnitSet[Counter]:
         game.counters.only(game.units(game.side), "1.10b", "is not one of your units in play")
         .only(game.such_that(is_artillery), "1.10b", "is not artillery")
         .unless(game.marked(UNSUPPLIED), "1.8g", "is out of supply")
-        .unless(game.marked(ACTED), "1.10c", "has already fired in this phase")
+        .unless(game.marked(stock.COMMITTED), "1.10c", "has already fired in this phase")
     )
 
 
@@ -63,7 +64,9 @@ def air_barrage_points(game: Game, air: int) -> int:
 
 def barrage_targets(game: Game) -> HexSet:
     hexes = game.board.all.only(game.enemy_hexes(game.side), "1.10d", "holds no enemy unit")
-    hexes = hexes.unless(game.marked(STRUCK), "1.10c", "has already been barraged in this phase")
+    hexes = hexes.unless(
+        game.marked(stock.ATTACKED), "1.10c", "has already been barraged in this phase"
+    )
     if game[AIR_POINTS.of(game.side)]:
         return hexes
     in_range = barrage_range(game, game.hexes_of(ready_guns(game)))
@@ -108,10 +111,10 @@ async def barrage(game: Game) -> bool:
     guns: tuple[Counter, ...] = ()
     while (choice := await _next_gun(game, target, guns)).verb is JOIN:
         guns += (choice.argument,)
-        game.mark(guns, ACTED)
+        game.mark(guns, stock.COMMITTED)
     least = 0 if guns else 1
     air = await commit_air(game, side, "barrage air", "1.11b", least, target=target, guns=guns)
-    game.mark(target, STRUCK)
+    game.mark(target, stock.ATTACKED)
     await _suffer(game, target, await _fire(game, target, guns, air))
     return True
 
@@ -135,7 +138,9 @@ async def _fire(game: Game, target: Hex, guns: Sequence[Counter], air: int) -> B
         if (factor := disorganization_factor(game, gun)) != 1:
             game.emit(FACTOR, "1.9a", units=(gun,), factor=factor, reason="DG")
     shifts = barrage_shifts(game, target, game.side)
-    tell_shifts(game, shifts)
+    for amount, reason, cited in shifts:
+        if amount:
+            game.emit(SHIFT, cited, amount=amount, reason=reason)
     column = table.clamp(table.column_for(points))
     roll = await table.resolve(game, column, "barrage", target, shifts=shifts)
     if game.listening(BARRAGE_RESULT):
@@ -158,7 +163,9 @@ async def _suffer(game: Game, target: Hex, result: BarrageResult) -> None:
 @rule("1.10f", "The owner takes a barrage's step losses from whichever units he likes")
 async def barrage_losses(game: Game, units: Sequence[Counter], steps: int) -> None:
     game.mark(units, REVEALED)
-    await LOSSES.take(game, units, steps, "1.10f", spread=False)
+    # Each step is a loss of its own, so that it may fall on any unit.
+    for loss in [steps] if steps >= sum(map(game.steps, units)) else [1] * steps:
+        await stock.pay_steps(game, units, loss, "1.10f")
 
 
 @rule("1.10e", "Nobody advances into a hex that a barrage has emptied")

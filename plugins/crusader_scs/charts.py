@@ -1,39 +1,27 @@
 """The tables and charts, and how their files are read."""
 
-import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from hexwar_core.api import Board, Costs, DataFolder, HexSet, HexwarError, Points, Row, zone_in
+from pydantic import BaseModel, NonNegativeInt
+
+from hexwar_core.api import (
+    Board,
+    DataFolder,
+    HexSet,
+    HexwarError,
+    Points,
+    TerrainChart,
+    zone_in,
+)
 
 from .counters import SIDES
 
-_RESULT = re.compile(r"(?:A(\d)?(?:r(\d))?)?(?:D(\d)?(?:r(\d))?)?", re.IGNORECASE)
 _TERRAIN_WORDS = {
     "tobruk_trench": "Tobruk trench",
     "bardia_trench": "Bardia trench",
     "at_ditch": "anti-tank ditch",
 }
-
-
-class Effect(NamedTuple):
-    """What a combat does to one side."""
-
-    steps: int
-    retreat: int
-
-
-class CombatResult(NamedTuple):
-    attacker: Effect
-    defender: Effect
-
-    def __str__(self) -> str:
-        parts = [
-            f"{letter}{steps or ''}{f'r{retreat}' if retreat else ''}"
-            for letter, (steps, retreat) in zip("AD", self, strict=True)
-            if steps or retreat
-        ]
-        return "".join(parts) or "-"
 
 
 class BarrageResult(NamedTuple):
@@ -46,14 +34,6 @@ class BarrageResult(NamedTuple):
         return "DG" if self.disorganizes else "no effect"
 
 
-def combat_result(text: str) -> CombatResult:
-    match = _RESULT.fullmatch("" if text == "-" else text.replace(" ", ""))
-    if match is None or not text:
-        raise HexwarError(f'"{text}" is not a result like A1, D2r1, A1D2r1 or "-".')
-    a, a_retreat, d, d_retreat = (int(part or 0) for part in match.groups())
-    return CombatResult(Effect(a, a_retreat), Effect(d, d_retreat))
-
-
 def barrage_result(text: str) -> BarrageResult:
     if text.isdecimal() and int(text):
         return BarrageResult(int(text), True)
@@ -64,12 +44,10 @@ def barrage_result(text: str) -> BarrageResult:
 
 @dataclass(frozen=True)
 class Terrain:
-    """A row of the terrain chart. A `move` or `attack` of `None` is prohibited."""
+    """What a row of the terrain chart does in combat. An `attack` of 0 is prohibited."""
 
     name: str
-    kind: str
-    move: Points | None
-    attack: Points | None
+    attack: Points
     defence: Points
     barrage: int
     only_for: str
@@ -80,69 +58,38 @@ def in_words(terrain: str) -> str:
     return _TERRAIN_WORDS.get(terrain) or terrain.replace("_", " ")
 
 
-def read_terrain(data: DataFolder) -> dict[str, Terrain]:
-    def figure(row: Row, column: str, blank: int | None) -> Points | None:
-        if row[column].casefold() == "x" or (not row[column] and blank is None):
-            return None
-        if (value := row.number(column, blank)) < 0:
-            raise row.error(column, "It may not be below 0.")
-        return value
-
-    chart = {}
-    for name, row in data.sheet("terrain.csv", "terrain", "kind", "move").keyed("terrain").items():
-        kind = row.word("kind", ("hex", "hexside", "route"))
-        terrain = Terrain(
-            name=name.casefold().replace(" ", "_"),
-            kind=kind,
-            move=figure(row, "move", 0 if kind == "hexside" else None),
-            attack=figure(row, "attack", 1),
+def read_terrain(chart: TerrainChart) -> dict[str, Terrain]:
+    for name in chart.kinds["hex"]:
+        if not chart.rows[name]["move"]:
+            raise chart.rows[name].error("move", "Give a cost above 0, or X for prohibited.")
+    return {
+        name: Terrain(
+            name=name,
+            attack=(chart.cost(name, "attack") or 0) if row["attack"] else 1,
             defence=row.number("defence", 1),
             barrage=row.integer("barrage", 0),
             only_for=row.word("only_for", ("", *SIDES)),
         )
-        if kind != "hexside" and (terrain.move == 0 or (kind == "hex" and not row["move"])):
-            raise row.error("move", "Give a cost above 0, or X for prohibited.")
-        chart[terrain.name] = terrain
-    return chart
+        for name, row in chart.rows.items()
+    }
 
 
-def movement_costs(chart: dict[str, Terrain]) -> Costs:
-    def of(kind: str) -> dict[str, Points | None]:
-        return {name: row.move for name, row in chart.items() if row.kind == kind}
-
-    routes = {name: rate for name, rate in of("route").items() if rate is not None}
-    return Costs(of("hex"), of("hexside"), routes)
-
-
-@dataclass(frozen=True)
-class Numbers:
+class Numbers(BaseModel, frozen=True):
     """The figures that the rules quote."""
 
-    stacking_limit: int
-    off_road_hexes: int
-    barrage_range: int
+    stacking_limit: NonNegativeInt
+    off_road_hexes: NonNegativeInt
+    barrage_range: NonNegativeInt
     unspotted_shift: int
-    air_barrage_points: int
-    emergency_cost: int
-    tobruk_trace_points: int
-    tobruk_capture_points: int
-    minor_victory: int
-    major_victory: int
-    zoc_cost: int
-    overrun_cost: int
-    overrun_terrain_limit: int
-
-
-def read_numbers(data: DataFolder) -> Numbers:
-    names = [field.name for field in fields(Numbers)]
-    sheet = data.sheet("numbers.csv", "name", "value")
-    values = {}
-    for row in sheet.keyed("name").values():
-        name = row.word("name", names)
-        values[name] = row.integer("value", least=None if name.endswith("shift") else 0)
-    if missing := [name for name in names if name not in values]:
-        raise HexwarError(f'{sheet.name} has no row "{missing[0]}".')
-    return Numbers(**values)
+    air_barrage_points: NonNegativeInt
+    emergency_cost: NonNegativeInt
+    tobruk_trace_points: NonNegativeInt
+    tobruk_capture_points: NonNegativeInt
+    minor_victory: NonNegativeInt
+    major_victory: NonNegativeInt
+    zoc_cost: NonNegativeInt
+    overrun_cost: NonNegativeInt
+    overrun_terrain_limit: NonNegativeInt
 
 
 @dataclass(frozen=True)

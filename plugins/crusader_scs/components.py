@@ -16,14 +16,16 @@ from hexwar_core.api import (
     Mobility,
     Play,
     ResultsTable,
+    TerrainChart,
     hex_in,
     read_board,
+    read_numbers,
     read_scenarios,
     read_table,
 )
 
 from . import charts
-from .charts import BarrageResult, CombatResult, Numbers, Source, Terrain
+from .charts import BarrageResult, Numbers, Source, Terrain
 from .counters import SIDES, Counter, is_rommel, read_counters
 from .options import CrusaderOptions
 from .order_of_battle import Opening, Prize, Reinforcement, read_opening, read_reinforcements
@@ -44,7 +46,6 @@ class Charts:
     terrain: dict[str, Terrain]
     mobility: Mobility
     overrun_steps: Mobility
-    combat: ResultsTable[CombatResult]
     barrage: ResultsTable[BarrageResult]
     air: dict[int, dict[str, int]]
     sources: tuple[Source, ...]
@@ -76,14 +77,10 @@ def key_hexes(game: Game) -> HexSet:
 
 
 def load(data: DataFolder, options: CrusaderOptions) -> Components:
-    numbers, terrain = charts.read_numbers(data), charts.read_terrain(data)
+    numbers, terrain = read_numbers(data, Numbers), TerrainChart(data, "kind", "move")
     if numbers.stacking_limit + options.stacking.delta < 1:
         raise HexwarError("stacking.delta leaves room for no unit in a hex.")
-    kinds = {
-        kind: [name for name, row in terrain.items() if row.kind == kind]
-        for kind in ("hex", "hexside", "route")
-    }
-    board, counters = read_board(data, kinds), read_counters(data)
+    board, counters = read_board(data, terrain.kinds), read_counters(data)
     tobruk = board.find("Tobruk")
     if tobruk is None or "tobruk" not in board.regions:
         raise HexwarError(
@@ -110,16 +107,15 @@ def load(data: DataFolder, options: CrusaderOptions) -> Components:
         openings[SMALL] = small[1]
     sources = charts.read_sources(data, board)
     depots = board.set([tobruk, *(hex for source in sources for hex in source.hexes)])
-    costs = charts.movement_costs(terrain)
+    costs = terrain.costs("move")
     mobility = Mobility(board, costs)
     tables = Charts(
         numbers=numbers,
-        terrain=terrain,
+        terrain=charts.read_terrain(terrain),
         mobility=mobility,
         overrun_steps=Mobility(
             board, replace(costs, routes={}), dearest=numbers.overrun_terrain_limit
         ),
-        combat=read_table(data, "combat.csv", TWO_D6, "odds", charts.combat_result),
         barrage=read_table(data, "barrage.csv", TWO_D6, "totals", charts.barrage_result),
         air=charts.read_air(data),
         sources=sources,

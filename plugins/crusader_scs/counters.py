@@ -3,18 +3,16 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from hexwar_core.api import DataFolder, HexMarker, HexwarError, Marker, Row, Unit
+from hexwar_core.api import DataFolder, HexwarError, Marker, Row, Unit, stock
 
 ALLIED, AXIS = SIDES = ("allied", "axis")
 ENEMY = {ALLIED: AXIS, AXIS: ALLIED}
 GERMAN = "german"
 
 DG = Marker("DG")
-UNSUPPLIED = Marker("unsupplied")
+UNSUPPLIED = stock.UNSUPPLIED
 MOVING_MODE = Marker("moving")
-ACTED = Marker("acted", until="phase")
 REVEALED = Marker("revealed", until="phase")
-STRUCK = HexMarker("struck", until="phase")
 
 _NATIONS = (
     GERMAN, "italian", "british", "australian", "new_zealand", "south_african", "indian", "polish",

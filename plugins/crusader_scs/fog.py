@@ -1,10 +1,9 @@
 """With `fog.enabled`, a player sees only the top unit of an enemy stack."""
 
-from hexwar_core.api import TopUnitOnly, UnitSet, rule
+from hexwar_core.api import TopUnitOnly, UnitSet, rule, stock
 
 from .components import Game
 from .counters import DG, REVEALED, UNSUPPLIED, Counter, is_rommel
-from .ground import exert_zones
 from .options import CrusaderOptions
 
 _BELOW_FIGHTERS = 1 << 20
@@ -25,7 +24,7 @@ def _depth(unit: Counter) -> int:
     ),
 )
 def face_up(game: Game) -> UnitSet[Counter]:
-    exerting = exert_zones(game)
+    exerting = stock.exerting_zones(game)
     weak_tops = game.hexes_of(game.marked(DG) | (game.reduced() - exerting))
     under = [
         min(able, key=_depth)

@@ -1,32 +1,26 @@
-"""Where units may stand: terrain, zones of control, stacking, and who holds a hex."""
+"""The map as the shared rules see it, and who holds a hex."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from hexwar_core.api import (
     DESTROYED,
-    Arrivals,
     EventType,
     Hex,
     HexSet,
-    Movement,
-    Play,
-    Stacking,
-    Unit,
+    Mobility,
     UnitSet,
     Var,
-    ZonesOfControl,
     capture,
-    held_by,
-    is_changed,
-    remembered,
+    local_rule,
+    numbered,
+    override,
     rule,
-    step_id,
+    stock,
 )
 
 from .components import Game, key_hexes, opening
-from .counters import ALLIED, AXIS, DG, ENEMY, Counter, is_rommel
-from .units import can_attack, fighting_units
+from .counters import AXIS, Counter, is_rommel
+from .units import can_attack
 
 ANY_AREA, IN_TOBRUK = "any entry area", "Tobruk"
 
@@ -36,24 +30,34 @@ NO_MORE_RETURNS = EventType("tobruk_entered", "Tobruk is entered: no unit will r
 LOST_WITH_TOBRUK = EventType("lost_with_tobruk", "{unit} cannot return to Tobruk, and is gone", 2)
 
 
+@override(stock.mobility)
+def mobility(game: Game, unit: Counter) -> Mobility:
+    return game.charts.mobility
+
+
+@override(stock.rear)
+def rear(game: Game, side: str) -> HexSet:
+    return game.board.set(
+        h for each in game.charts.sources if each.side == side for h in each.hexes
+    )
+
+
+@override(stock.may_exert)
+def may_exert(game: Game) -> UnitSet[Counter]:
+    return game.counters - game.such_that(is_rommel)
+
+
+@override(stock.zone_of)
+def zone_of(game: Game, units: UnitSet[Counter]) -> HexSet:
+    return game.charts.mobility.beside(game.hexes_of(units))
+
+
+@override(stock.takes_room)
 @rule(
-    "scs.zoc",
-    "A unit that can attack, and is not DG, controls the hexes that it could step into",
-    provenance="reconstructed",
-    ruling="Entering an enemy zone costs 2 more points, and leaving one is free.",
+    "3.0", "Rommel takes no room, has no strength, and is never lost, DG or unsupplied", idle=True
 )
-def exert_zones(game: Game) -> UnitSet[Counter]:
-    return fighting_units(game) - game.marked(DG)
-
-
-@rule("1.2", "A hex holds three units, of any size or nation")
-def stacking_limit(game: Game) -> int:
-    return game.charts.numbers.stacking_limit + game.options.stacking.delta
-
-
-@rule("3.0", "Rommel takes no room, has no strength, and is never lost, DG or unsupplied", idle=1)
-def stacking_size(game: Game, unit: Counter) -> int:
-    return 0 if is_rommel(unit) else 1
+def takes_room(game: Game, unit: Counter) -> bool:
+    return not is_rommel(unit)
 
 
 def troops(game: Game, hex: Hex) -> tuple[Counter, ...]:
@@ -61,18 +65,18 @@ def troops(game: Game, hex: Hex) -> tuple[Counter, ...]:
     return tuple(unit for unit in game.stack(hex) if not is_rommel(unit))
 
 
+@override(stock.take_hexes)
 @rule(
     "2.0a",
     "A victory hex belongs to the last side to move a unit with an attack strength there",
     ruling="Passing through, retreating and advancing all count. Each hex is worth 1 point.",
 )
-def take_hexes(game: Game, units: Sequence[Counter], path: Sequence[Hex]) -> None:
-    key = key_hexes(game)
-    taken = [hex for hex in path if key.bits >> hex & 1]
+def take_hexes(game: Game, units: Sequence[Counter], hexes: Sequence[Hex]) -> None:
+    taken = game.board.set(hexes) & key_hexes(game)
     if taken and can_attack(game, units):
-        victory = game.board.set(taken) & game.board.set(opening(game).objectives)
+        victory = taken & game.board.set(opening(game).objectives)
         capture(game, units[0].side, victory, "2.0a")
-        capture(game, units[0].side, game.board.set(taken) - victory, "1.8f")
+        capture(game, units[0].side, taken - victory, "1.8f")
 
 
 @rule("errata.tobruk", "Once an Axis unit enters Tobruk, no unit ever reconstitutes there")
@@ -81,27 +85,28 @@ def close_tobruk(game: Game) -> None:
         return
     game[TOBRUK_ENTERED] = True
     game.emit(NO_MORE_RETURNS, "errata.tobruk")
-    for unit, (_, area) in ARRIVALS.track(game).items():
+    for unit, (_, area) in stock.turn_track(game).items():
         if area == IN_TOBRUK:
-            ARRIVALS.cancel(game, unit, DESTROYED)
+            stock.cancel_arrival(game, unit, DESTROYED)
             game.emit(LOST_WITH_TOBRUK, "errata.tobruk", unit=unit)
 
 
-def _passed(game: Game, units: Sequence[Counter], path: Sequence[Hex]) -> None:
-    take_hexes(game, units, path)
-    if units[0].side == AXIS and game.charts.tobruk in path:
+@local_rule(stock.go)
+def into_tobruk(
+    inner: Callable[..., None],
+    game: Game,
+    units: Sequence[Counter],
+    path: tuple[Hex, ...],
+    cited: str,
+    event: EventType = stock.MOVED,
+) -> None:
+    inner(game, units, path, cited, event)
+    if units[0].side == AXIS and game.charts.tobruk in path[1:]:
         close_tobruk(game)
 
 
-def notable_hexes(game: Game, side: str) -> HexSet:
-    """Those that it may change something to pass through."""
-    if is_changed(game, take_hexes):
-        return game.board.all
-    hexes = key_hexes(game) - held_by(game, side)
-    return hexes | game.board.set([game.charts.tobruk]) if side == AXIS else hexes
-
-
-def _entry_area(game: Game, unit: Counter, name: str) -> HexSet:
+@override(stock.entry_area)
+def entry_area(game: Game, unit: Counter, name: str) -> HexSet:
     if name == IN_TOBRUK:
         return game.board.set([game.charts.tobruk])
     if name != ANY_AREA:
@@ -110,65 +115,10 @@ def _entry_area(game: Game, unit: Counter, name: str) -> HexSet:
     return game.board.set(hex for area in own for hex in game.board.regions[area])
 
 
-class _Zones(ZonesOfControl):
-    def against(self, game: Play[Any], side: str) -> HexSet:
-        return _zones_against(game, side)
-
-
-@remembered(ENEMY.__getitem__, DG, also=lambda g, _: g.reduced().bits)
-def _zones_against(game: Play[Any], side: str) -> HexSet:
-    return ZonesOfControl.against(ZONES, game, side)
-
-
-class _Stacking(Stacking):
-    """No unit counts for more than one, so a short stack need not be added up."""
-
-    def with_room(self, game: Play[Any], units: Sequence[Unit], hexes: HexSet) -> HexSet:
-        spare = stacking_limit(game) - len(units)
-        if spare < 0 or is_changed(game, stacking_size):
-            return super().with_room(game, units, hexes)
-        for hex in hexes & game.occupied(units[0].side):
-            if len(game.stack(hex)) > spare:
-                return super().with_room(game, units, hexes)
-        return hexes
-
-    def overstacked(self, game: Play[Any]) -> list[Hex]:
-        if is_changed(game, stacking_size):
-            return super().overstacked(game)
-        tall = _tall_stacks(game, ALLIED) | _tall_stacks(game, AXIS)
-        return [hex for hex in tall if self.room(game, hex) < 0]
-
-
-@remembered(lambda side: side)
-def _tall_stacks(game: Game, side: str) -> HexSet:
-    limit = stacking_limit(game)
-    return game.board.set([hex for hex in game.occupied(side) if len(game.stack(hex)) > limit])
-
-
-ZONES = _Zones(
-    exerted_by=exert_zones,
-    kind=lambda game: game.options.zoc.kind,
-    cost=lambda game: game.charts.numbers.zoc_cost,
-    across=lambda game: game.charts.mobility,
-    rule="scs.zoc",
-)
-STACKING = _Stacking(limit=stacking_limit, size=stacking_size, rule="1.2")
-MOVEMENT = Movement(
-    mobility=lambda game, unit: game.charts.mobility,
-    zones=ZONES,
-    stacking=STACKING,
-    rule="scs.move",
-    passed=_passed,
-)
-ARRIVALS = Arrivals(MOVEMENT, _entry_area, "scs.reinforcements", overstack=True)
-
-
-@step_id("enforce_stacking")
-@rule(
+enforce_stacking = numbered(
+    stock.enforce_stacking,
     "scs.stacking",
     "Stacking is checked as each phase ends, and the owner destroys any excess",
     provenance="public",
     ruling="Units lost in this way do not reconstitute: 1.4d does not list it as a cause.",
 )
-async def enforce_stacking(game: Game) -> None:
-    await STACKING.eliminate_excess(game, "scs.stacking")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from hexwar_core.api import DESTROYED, held_by
+from hexwar_core.api import DESTROYED, held_by, stock
 
 from .air import AIR_POINTS
 from .components import Game, key_hexes
 from .counters import DG, MOVING_MODE, UNSUPPLIED, has_two_modes, is_rommel
-from .ground import ARRIVALS, IN_TOBRUK, STACKING, TOBRUK_ENTERED, troops
+from .ground import IN_TOBRUK, TOBRUK_ENTERED, troops
 
 _SETTLED_PHASES = ("Barrage", "Victory")
 
@@ -35,7 +35,9 @@ def invariants(game: Game) -> Iterator[str]:
             yield "Rommel has ended a phase alone"
     if any(game[AIR_POINTS.of(side)] < 0 for side in game.sides):
         yield "a side has spent more air points than it had"
-    if game[TOBRUK_ENTERED] and any(area == IN_TOBRUK for _, area in ARRIVALS.track(game).values()):
+    if game[TOBRUK_ENTERED] and any(
+        area == IN_TOBRUK for _, area in stock.turn_track(game).values()
+    ):
         yield "a unit is due in Tobruk after the Axis entered it"
-    for hex in STACKING.overstacked(game) if game.phase in _SETTLED_PHASES else ():
+    for hex in stock.overstacked(game) if game.phase in _SETTLED_PHASES else ():
         yield f"{hex} stayed overstacked past the end of a phase"

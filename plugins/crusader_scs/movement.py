@@ -1,43 +1,35 @@
 """The Movement and Exploitation Phases."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 from hexwar_core.api import (
     DONE,
-    END,
     JOIN,
     MOVE,
-    SELECT,
     Action,
     EventType,
     HexSet,
     Marker,
     Offers,
+    Part,
     Points,
     Reach,
     UnitSet,
     Verb,
     held_by,
+    local_rule,
+    numbered,
+    override,
     rule,
-    step_id,
+    stock,
 )
 
 from . import rommel
 from .components import Game, key_hexes
-from .counters import (
-    ACTED,
-    DG,
-    MOVING_MODE,
-    UNSUPPLIED,
-    Counter,
-    has_two_modes,
-    is_mobile,
-    is_rommel,
-)
+from .counters import DG, MOVING_MODE, UNSUPPLIED, Counter, has_two_modes, is_mobile, is_rommel
 from .fog import in_confidence
-from .ground import MOVEMENT, ZONES, notable_hexes
 from .overrun import OVERRUN, PINNED, overrun, overrun_targets
-from .units import allowance, can_attack, exploit_capable
+from .units import can_attack, exploit_capable
 
 FLIP = Verb("flip", "unit")
 VIA = Verb("via", "hex")
@@ -48,21 +40,19 @@ INSPIRED = Marker("inspired", until="phase")
 
 CHANGED_MODE = EventType("changed_mode", "{unit} turns to its {mode} side")
 
-Eligible = Callable[[Game], UnitSet[Counter]]
-
 
 def note_starting_places(game: Game) -> None:
     inspired = rommel.with_rommel(game) & game.units(game.side)
-    in_zones = game.units_in(ZONES.against(game, game.side)) & game.units(game.side)
+    in_zones = game.units_in(stock.zones_against(game, game.side)) & game.units(game.side)
     game.mark(inspired, INSPIRED)
     game.mark(in_zones - inspired, PINNED)
 
 
-def may_move(game: Game) -> UnitSet[Counter]:
+def _unmoved(game: Game) -> UnitSet[Counter]:
     return (
         game.counters.only(game.units(game.side), "scs.move", "is not one of your units in play")
         .only(game.such_that(is_mobile), "1.4e", "has no movement allowance")
-        .unless(game.marked(ACTED), "scs.move", "has already moved in this phase")
+        .unless(game.marked(stock.SELECTED), "scs.move", "has already moved in this phase")
     )
 
 
@@ -76,8 +66,13 @@ def inspired_to_exploit(game: Game) -> UnitSet[Counter]:
     return inspired if game.options.rommel_exploits_dg else inspired - game.marked(DG)
 
 
+@rule(
+    "scs.exploit",
+    "Exploit-capable units that start outside enemy zones move and overrun a second time",
+    provenance="reconstructed",
+)
 def may_exploit(game: Game) -> UnitSet[Counter]:
-    inspired, units = inspired_to_exploit(game), may_move(game)
+    inspired, units = inspired_to_exploit(game), _unmoved(game)
     if not game.options.unsupplied_exploit:
         units = units.unless(game.marked(UNSUPPLIED) - inspired, "1.8g", "is out of supply")
     return (
@@ -91,7 +86,7 @@ def may_flip(game: Game) -> UnitSet[Counter]:
     return (
         game.counters.only(game.units(game.side), "1.10a", "is not one of your units in play")
         .only(game.such_that(has_two_modes), "1.10a", "has only one mode")
-        .unless(game.marked(ACTED), "1.10a", "has already moved in this phase")
+        .unless(game.marked(stock.SELECTED), "1.10a", "has already moved in this phase")
         .unless(game.marked(FLIPPED), "1.10a", "has already changed mode in this phase")
     )
 
@@ -105,71 +100,71 @@ def change_mode(game: Game, unit: Counter) -> None:
     game.emit(CHANGED_MODE, "1.10a", seen_by=in_confidence(game, unit.side), unit=unit, mode=mode)
 
 
-@step_id("move_or_overrun")
-@rule(
+move = numbered(
+    stock.move,
     "scs.move",
     "Units move singly or stacked, paying for hexes, hexsides and zones, or at a road's rate",
     provenance="reconstructed",
     ruling="A move takes a cheapest path. `via` routes it through a hex to be captured.",
 )
-async def move_or_overrun(game: Game) -> bool:
-    choice = await game.choose(
-        game.side,
-        "activation",
-        lambda: [SELECT.among(may_move(game)), FLIP.among(may_flip(game)), END],
-        rule="scs.move",
-        always_ask=True,
-    )
+
+MOVEMENT = Part(
+    "movement",
+    move,
+    not_lent="its overruns need its own terrain chart",
+    not_borrowed="overruns and Rommel's flights are part of its moves",
+)
+
+
+def _is_exploiting(game: Game) -> bool:
+    return game.phase == "Exploitation"
+
+
+@override(stock.movers)
+def movers(game: Game) -> UnitSet[Counter]:
+    return may_exploit(game) if _is_exploiting(game) else _unmoved(game)
+
+
+@local_rule(stock.mover_offers)
+def with_flips(inner: Callable[[Game], Offers], game: Game) -> Offers:
+    guns = may_flip(game)
+    if _is_exploiting(game):
+        guns = game.counters.unless(game.counters, "1.10a", "changes mode only in Movement")
+    *moves, end = inner(game)
+    return [*moves, FLIP.among(guns), end]
+
+
+@local_rule(stock.give_order)
+async def or_flip(inner: Callable[..., Awaitable[bool]], game: Game, choice: Action) -> bool:
     if choice.verb is FLIP:
         change_mode(game, choice.argument)
-    elif choice.verb is SELECT:
-        await _activate(game, choice.argument, may_move, "scs.move")
-    return choice.verb is not END
+    return await inner(game, choice)
 
 
-@step_id("exploit")
-@rule(
-    "scs.exploit",
-    "Exploit-capable units that start outside enemy zones move and overrun a second time",
-    provenance="reconstructed",
-)
-async def exploit(game: Game) -> bool:
-    def offers() -> Offers:
-        nobody = game.counters.unless(game.counters, "1.10a", "changes mode only in Movement")
-        return [SELECT.among(may_exploit(game)), FLIP.among(nobody), END]
-
-    choice = await game.choose(
-        game.side,
-        "exploitation",
-        offers,
-        rule="scs.exploit",
-        always_ask=True,
-    )
-    if choice.verb is SELECT:
-        cited = "3.0d" if game.has(choice.argument, INSPIRED) else "scs.exploit"
-        await _activate(game, choice.argument, may_exploit, cited)
-    return choice.verb is not END
-
-
+@override(stock.minimum_move)
 @rule(
     "scs.minimum_move",
     "A unit that can move at all can always move one hex as its whole move",
     provenance="reconstructed",
 )
 def minimum_move(game: Game, unit: Counter) -> HexSet:
-    if MOVEMENT.is_locked(game, unit):
+    if stock.is_locked(game, unit):
         return game.board.none
     return game.charts.mobility.beside(game.hex(unit))
 
 
 def stack_allowance(game: Game, stack: Sequence[Counter]) -> Points:
-    return min([allowance(game, unit) for unit in stack if not is_rommel(unit)])
+    return min([stock.allowance(game, unit) for unit in stack if not is_rommel(unit)])
 
 
-def destinations(game: Game, unit: Counter, reach: Reach, whole_move: bool = True) -> HexSet:
-    hexes = reach.hexes | minimum_move(game, unit) if whole_move else reach.hexes
+@override(stock.destinations)
+def destinations(game: Game, unit: Counter) -> HexSet:
+    """A move may end in a hex that is overstacked."""
+    points = stock.allowance(game, unit)
+    hexes = stock.reach(game, unit, points).hexes
+    hexes |= stock.minimum_move(game, unit) if points else game.board.none
     return (
-        MOVEMENT.entry(game, unit)
+        stock.entry(game, unit)
         .unless(game.board.set([game.hex(unit)]), "scs.move", "is where the stack already is")
         .only(hexes, *_why_out_of_reach(game, unit))
     )
@@ -178,42 +173,51 @@ def destinations(game: Game, unit: Counter, reach: Reach, whole_move: bool = Tru
 def _why_out_of_reach(game: Game, unit: Counter) -> tuple[str, str]:
     if game.options.zoc.kind in ("fluid", "none"):
         return "scs.move", "costs more movement points than the stack has"
-    if MOVEMENT.is_locked(game, unit):
+    if stock.is_locked(game, unit):
         return "scs.zoc", "is out of reach while an enemy zone holds the stack"
     return "scs.move", "is too far, or an enemy zone stops the stack first"
 
 
-async def _activate(game: Game, first: Counter, eligible: Eligible, cited: str) -> None:
-    stack = [first]
+def _rule_of_move(game: Game, unit: Counter) -> str:
+    if not _is_exploiting(game):
+        return "scs.move"
+    return "3.0d" if game.has(unit, INSPIRED) else "scs.exploit"
+
+
+@override(stock.move_unit)
+async def move_stack(game: Game, unit: Counter) -> bool:
+    start = game.where(unit)
+    await (rommel.fly(game, unit) if is_rommel(unit) else _march(game, unit))
+    return game.where(unit) != start
+
+
+async def _march(game: Game, first: Counter) -> None:
+    stack, cited = [first], _rule_of_move(game, first)
     spent: Points = 0
-    game.mark(first, ACTED)
-    if is_rommel(first):
-        await rommel.fly(game, first)
-        return
     while True:
         points = stack_allowance(game, stack) - spent
-        choice, searched = await _next_leg(game, tuple(stack), points, bool(spent), eligible)
+        choice, searched = await _next_leg(game, tuple(stack), points, bool(spent))
         if choice.verb is DONE:
             return
         if choice.verb is JOIN:
             stack.append(choice.argument)
-            game.mark(stack[-1], ACTED)
+            game.mark(stack[-1], stock.SELECTED)
             continue
-        reach = searched or MOVEMENT.reach(game, first, points, halted=bool(spent))
+        reach = searched or stock.reach(game, first, points, under_way=bool(spent))
         if choice.verb is OVERRUN:
             await overrun(game, stack, choice.hex, reach, points, cited)
             return
         if choice.hex in reach.hexes:
-            MOVEMENT.go_to(game, stack, choice.hex, reach, cited, notable_hexes(game, first.side))
+            stock.go(game, stack, reach.path(choice.hex), cited)
         else:
-            MOVEMENT.go(game, stack, (game.hex(first), choice.hex), "scs.minimum_move")
+            stock.go(game, stack, (game.hex(first), choice.hex), "scs.minimum_move")
         if choice.verb is MOVE:
             return
         spent += reach.cost(choice.hex)
 
 
 async def _next_leg(
-    game: Game, stack: tuple[Counter, ...], points: Points, under_way: bool, eligible: Eligible
+    game: Game, stack: tuple[Counter, ...], points: Points, under_way: bool
 ) -> tuple[Action, Reach | None]:
     """The choice, and the search behind the offer, unless this is a replay that lists none."""
     reach: Reach | None = None
@@ -221,8 +225,11 @@ async def _next_leg(
     def offers() -> Offers:
         nonlocal reach
         first = stack[0]
-        reach = MOVEMENT.reach(game, first, points, halted=under_way)
-        hexes = destinations(game, first, reach, whole_move=points > 0 and not under_way)
+        reach = stock.reach(game, first, points, under_way=under_way)
+        hexes = stock.destinations(game, first)
+        if points != stock.allowance(game, first):
+            near = stock.minimum_move(game, first) if points and not under_way else game.board.none
+            hexes = hexes.only(reach.hexes | near, *_why_out_of_reach(game, first))
         prizes = key_hexes(game) - held_by(game, game.side)
         if not can_attack(game, stack):
             prizes = game.board.none
@@ -231,23 +238,24 @@ async def _next_leg(
             MOVE.among(hexes),
             VIA.among(waypoints),
             OVERRUN.among(overrun_targets(game, stack, reach, points)),
-            None if under_way else JOIN.among(_stackmates(game, first, eligible)),
+            None if under_way else JOIN.among(_stackmates(game, first)),
             DONE,
         ]
 
     choice = await game.choose(
         game.side,
-        "move",
+        "destination",
         offers,
         rule="scs.move",
         always_ask=True,
         secret=game.options.fog.enabled,  # its points would give a covered unit away
+        unit=stack[0],
         units=stack,
         points=points,
     )
     return choice, reach
 
 
-def _stackmates(game: Game, first: Counter, eligible: Eligible) -> UnitSet[Counter]:
+def _stackmates(game: Game, first: Counter) -> UnitSet[Counter]:
     here = game.group(game.stack(game.hex(first)))
-    return eligible(game).only(here, "scs.move", "did not begin the phase in this stack")
+    return stock.movers(game).only(here, "scs.move", "did not begin the phase in this stack")

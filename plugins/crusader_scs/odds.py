@@ -1,35 +1,52 @@
-"""From the units in a combat to a column of the table: strengths, terrain and shifts."""
+"""What the units in a combat come to: strengths, terrain and shifts."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from hexwar_core.api import Hex, Modifier, Points, rule
+from hexwar_core.api import Hex, Modifier, Points, override, rule, stock
 
 from .charts import Terrain, in_words
 from .components import Game
 from .counters import Counter, is_hq
-from .rommel import rommel_in
+from .ground import troops
+from .rommel import rommel_in, with_rommel
 from .units import (
     attack_strength,
     defence_strength,
     disorganization_factor,
-    printed_attack,
     supply_factor,
 )
 
-_NO_COVER = Terrain("open", "hex", 1, 1, 1, 0, "")
+_NO_COVER = Terrain("open", 1, 1, 0, "")
 
 
-@dataclass(frozen=True)
-class Combat:
-    """One attack or overrun. Rommel is on neither list of units."""
+@dataclass(frozen=True, kw_only=True)
+class Assault(stock.Combat[Counter]):
+    """One attack or overrun. Rommel is on neither list of units.
 
-    target: Hex
-    attackers: tuple[Counter, ...]
-    defenders: tuple[Counter, ...]
-    led_by_rommel: bool
+    Attributes:
+        overrun: Whether it is made in the course of a move.
+        passes_rommel: Whether it is an overrun from Rommel's hex that he has no part in.
+        air: The air points of the attacker and of the defender.
+        rommels_stack: Rommel and the units that were with him as it began.
+    """
+
     overrun: bool = False
+    passes_rommel: bool = False
+    air: tuple[int, int] = (0, 0)
+    rommels_stack: tuple[Counter, ...] = ()
+
+
+@override(stock.combat_for)
+def assault(
+    game: Game,
+    targets: Sequence[Hex],
+    attackers: Sequence[Counter],
+    supporters: Sequence[Counter] = (),
+) -> Assault:
+    defenders, escort = troops(game, targets[0]), tuple(with_rommel(game))
+    return Assault(tuple(targets), tuple(attackers), defenders, rommels_stack=escort)
 
 
 class Factor(NamedTuple):
@@ -63,22 +80,20 @@ def cover(game: Game, hex: Hex, side: str) -> Terrain:
 def hexside_factor(game: Game, origin: Hex, target: Hex) -> Points:
     """0 if no attack may be made."""
     feature = game.board.hexside(origin, target)
-    return 1 if feature is None else game.charts.terrain[feature].attack or 0
+    return 1 if feature is None else game.charts.terrain[feature].attack
 
 
-def attack_total(game: Game, combat: Combat) -> Points:
-    return sum(
-        attack_strength(game, unit) * hexside_factor(game, game.hex(unit), combat.target)
-        for unit in combat.attackers
-    )
+@override(stock.attack_strength)
+def attack_across(game: Game, unit: Counter, combat: Assault) -> Points:
+    return attack_strength(game, unit) * hexside_factor(game, game.hex(unit), combat.target)
 
 
-def defence_total(game: Game, target: Hex, defenders: Sequence[Counter]) -> Points:
-    strength = sum(defence_strength(game, unit) for unit in defenders)
-    return strength * cover(game, target, defenders[0].side).defence
+@override(stock.defence_strength)
+def defence_in_cover(game: Game, unit: Counter, combat: Assault) -> Points:
+    return defence_strength(game, unit) * cover(game, combat.target, unit.side).defence
 
 
-def factors(game: Game, combat: Combat) -> Iterator[Factor]:
+def factors(game: Game, combat: Assault) -> Iterator[Factor]:
     """Each reason why the totals differ from the printed strengths."""
     found: dict[tuple[Points, str, str], list[Counter]] = {}
     terrain = cover(game, combat.target, combat.defenders[0].side)
@@ -90,7 +105,7 @@ def factors(game: Game, combat: Combat) -> Iterator[Factor]:
         if unit in combat.defenders:
             cited = "1.13" if terrain.only_for else "scs.terrain"
             reasons.append((terrain.defence, in_words(terrain.name), cited))
-        elif not printed_attack(game, unit):
+        elif not stock.printed_attack(game, unit):
             continue
         else:
             origin = game.hex(unit)
@@ -105,13 +120,16 @@ def factors(game: Game, combat: Combat) -> Iterator[Factor]:
 
 
 @rule("1.4c", "A participating HQ shifts the odds one column; one for each side cancel out")
-def headquarters_shift(game: Game, combat: Combat) -> int:
+def headquarters_shift(game: Game, combat: Assault) -> int:
     return any(map(is_hq, combat.attackers)) - any(map(is_hq, combat.defenders))
 
 
 @rule("3.0b", "Rommel shifts the odds one column for the Axis")
-def rommel_shift(game: Game, combat: Combat) -> int:
-    return combat.led_by_rommel - (rommel_in(game, [combat.target]) is not None)
+def rommel_shift(game: Game, combat: Assault) -> int:
+    led = (
+        rommel_in(game, [game.hex(unit) for unit in combat.attackers]) and not combat.passes_rommel
+    )
+    return bool(led) - (rommel_in(game, [combat.target]) is not None)
 
 
 @rule("1.11a", "Each air point shifts the odds one column, and the defender commits his first")
@@ -119,7 +137,9 @@ def air_shift(game: Game, attacking: int, defending: int) -> int:
     return attacking - defending
 
 
-def shifts(game: Game, combat: Combat, attacking_air: int, defending_air: int) -> list[Modifier]:
+@override(stock.shifts)
+def shifts(game: Game, combat: Assault) -> list[Modifier]:
+    attacking_air, defending_air = combat.air
     headquarters = headquarters_shift(game, combat)
     air = f"air, {attacking_air} against {defending_air}"
     return [
@@ -129,21 +149,10 @@ def shifts(game: Game, combat: Combat, attacking_air: int, defending_air: int) -
     ]
 
 
-def stand_offs(combat: Combat, attacking_air: int, defending_air: int) -> Iterator[tuple[str, str]]:
+def stand_offs(combat: Assault) -> Iterator[tuple[str, str]]:
     """The shifts that both sides earned and that cancel, each with its rule, for the log."""
+    attacking_air, defending_air = combat.air
     if any(map(is_hq, combat.attackers)) and any(map(is_hq, combat.defenders)):
         yield "an HQ on each side", "1.4c"
     if attacking_air and attacking_air == defending_air:
         yield f"air, {attacking_air} against {defending_air}", "1.11a"
-
-
-@rule(
-    "scs.odds",
-    "The larger total is divided by the smaller, and a half rounds up",
-    provenance="public",
-    ruling="Odds off the table count as its end column before shifts. See `shift_from_true_odds`.",
-)
-def odds_column(game: Game, attack: Points, defence: Points) -> int:
-    table = game.charts.combat
-    column = table.column_for_odds(attack, defence, game.options.odds.rounding)
-    return column if game.options.shift_from_true_odds else table.clamp(column)

@@ -5,13 +5,14 @@ from pydantic import Field
 from hexwar_core.api import (
     CombatOptions,
     FogOptions,
-    OddsOptions,
     OptionGroup,
     Options,
     StackingOptions,
     SupplyOptions,
-    ZocOptions,
 )
+
+from .table import TableOptions
+from .zones import ZoneOptions
 
 
 class ExtraAir(OptionGroup):
@@ -19,7 +20,7 @@ class ExtraAir(OptionGroup):
     axis: int = Field(0, ge=0, le=2, description="Extra Axis air points each turn (1.12b)")
 
 
-class CrusaderOptions(Options):
+class CrusaderOptions(TableOptions, ZoneOptions, Options):
     german_full_strength: bool = Field(True, description="Germans return at full strength (1.4d)")
     extra_air: ExtraAir = ExtraAir()
     hq_reconstitutes: bool = Field(True, description="A destroyed HQ may return (1.4d)")
@@ -30,12 +31,7 @@ class CrusaderOptions(Options):
         True, description="The trace that relieves Tobruk may leave the roads (2.0c)"
     )
     rommel_exploits_dg: bool = Field(False, description="Rommel lets DG units exploit (3.0d)")
-    shift_from_true_odds: bool = Field(
-        False, description="Shifts count from odds beyond the table, not from its last column"
-    )
     combat: CombatOptions = CombatOptions()
-    odds: OddsOptions = OddsOptions(rounding="nearest")
-    zoc: ZocOptions = ZocOptions(kind="fluid")
     stacking: StackingOptions = StackingOptions()
     supply: SupplyOptions = SupplyOptions()
     fog: FogOptions = FogOptions()

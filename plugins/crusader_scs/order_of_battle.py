@@ -1,6 +1,6 @@
 """Who starts where and who comes later: the set-up and reinforcement files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from hexwar_core.api import (
@@ -11,8 +11,8 @@ from hexwar_core.api import (
     HexwarError,
     Row,
     Scenario,
-    SetUp,
     Sheet,
+    stock,
     zone_in,
 )
 
@@ -43,7 +43,7 @@ class Prize:
 class Opening:
     """All of a scenario that the core's `Scenario` does not hold."""
 
-    set_up: SetUp[Counter]
+    set_up: Mapping[str, Sequence[Deployment[Counter]]]
     set_up_order: tuple[str, ...]
     first_side: str
     unsupplied: tuple[Counter, ...]
@@ -86,7 +86,7 @@ def read_reinforcements(
 
 def read_set_up(
     sheet: Sheet, board: Board, counters: Sequence[Counter], claimed: dict[Counter, str]
-) -> tuple[SetUp[Counter], tuple[Counter, ...], tuple[Counter, ...]]:
+) -> tuple[Mapping[str, Sequence[Deployment[Counter]]], tuple[Counter, ...], tuple[Counter, ...]]:
     """A set-up, with the units that start unsupplied and those that start dead."""
     listed = [(row, _named_units(row, counters)) for row in sheet]
     for row, units in listed:
@@ -114,7 +114,7 @@ def read_set_up(
         raise HexwarError(f"{sheet.name} sets up no {min(absent)} unit.")
     # Rommel needs a stack to join, so he is the last of his zone.
     deployments.sort(key=lambda entry: is_rommel(entry.unit))
-    return SetUp(deployments), tuple(unsupplied), tuple(dead)
+    return stock.smallest_first(deployments), tuple(unsupplied), tuple(dead)
 
 
 def read_opening(

@@ -1,14 +1,13 @@
 """Overruns: attacks made in the course of a move."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from hexwar_core.api import MOVE, Hex, HexSet, Marker, Points, Reach, Verb, remembered, rule
+from hexwar_core.api import MOVE, Hex, HexSet, Marker, Points, Reach, Verb, rule, stock
 
-from .combat import fight
 from .components import Game
-from .counters import DG, ENEMY, STRUCK, Counter, is_hq, is_rommel
-from .ground import MOVEMENT, STACKING, troops
-from .odds import Combat
+from .counters import DG, Counter, is_hq, is_rommel
+from .odds import assault
 from .units import can_attack
 
 OVERRUN = Verb("overrun", "hex")
@@ -18,10 +17,10 @@ PINNED = Marker("pinned", until="phase")
 
 
 def _hindrance(game: Game, stack: Sequence[Counter]) -> tuple[str, str] | None:
-    units = game.group(stack).bits
-    if units & game.marked(DG).bits:
+    units = game.group(stack)
+    if units & game.marked(DG):
         return "1.9a", "cannot be overrun by a DG unit"
-    if units & game.marked(PINNED).bits:
+    if units & game.marked(PINNED):
         return "scs.overrun", "cannot be overrun by a unit that began the phase in an enemy zone"
     if not can_attack(game, stack):
         return "scs.overrun", "cannot be overrun by units with no attack strength"
@@ -30,16 +29,11 @@ def _hindrance(game: Game, stack: Sequence[Counter]) -> tuple[str, str] | None:
     return None
 
 
-@remembered(ENEMY.__getitem__)
-def _front(game: Game, side: str) -> HexSet:
-    return game.board.within(game.enemy_hexes(side), 1)
-
-
 def launch_hexes(game: Game, stack: Sequence[Counter], reach: Reach, points: Points) -> HexSet:
     """The hexes next to the enemy that the stack can reach with enough points left, and room."""
-    hexes = _front(game, stack[0].side) & reach.hexes
+    hexes = game.board.within(game.enemy_hexes(stack[0].side), 1) & reach.hexes
     hexes = hexes and hexes & reach.within(points - game.charts.numbers.overrun_cost)
-    return hexes and STACKING.with_room(game, stack, hexes)
+    return hexes and stock.with_room(game, stack, hexes)
 
 
 def overrun_targets(game: Game, stack: Sequence[Counter], reach: Reach, points: Points) -> HexSet:
@@ -48,7 +42,7 @@ def overrun_targets(game: Game, stack: Sequence[Counter], reach: Reach, points: 
         return hexes.unless(hexes, *hindrance)
     launch = launch_hexes(game, stack, reach, points)
     return hexes.unless(
-        game.marked(STRUCK), "scs.overrun", "has already been overrun in this phase"
+        game.marked(stock.ATTACKED), "scs.overrun", "has already been overrun in this phase"
     ).only(
         launch and game.charts.overrun_steps.beside(launch),
         "scs.overrun",
@@ -81,7 +75,7 @@ async def overrun(
         units=tuple(stack),
     )
     if choice.hex != game.hex(stack[0]):
-        MOVEMENT.go(game, stack, reach.path(choice.hex), cited)
+        stock.go(game, stack, reach.path(choice.hex), cited)
     attackers = tuple(unit for unit in stack if not is_rommel(unit))
-    led = len(attackers) < len(stack)
-    await fight(game, Combat(target, attackers, troops(game, target), led, overrun=True))
+    combat = assault(game, [target], attackers)
+    await stock.fight(game, replace(combat, overrun=True, passes_rommel=attackers == tuple(stack)))

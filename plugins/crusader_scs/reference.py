@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from hexwar_core.api import Engagement, Hex, HexwarError
+from hexwar_core.api import Engagement, Hex, HexwarError, stock
 
-from .combat import fight
 from .components import Game
 from .counters import ALLIED, AXIS, Counter
-from .odds import Combat
 
 _ROOM_TO_RETREAT = 3
 
@@ -49,7 +47,7 @@ def reference(game: Game, ratio: Fraction) -> Engagement:
         game.put(unit, target.neighbours[number // game.charts.numbers.stacking_limit % 6])
 
     async def attack(game: Game) -> None:
-        await fight(game, Combat(target, attackers, (defender,), led_by_rommel=False))
+        await stock.fight(game, stock.combat_for(game, [target], attackers))
 
     about = (
         f"{len(attackers)} Allied infantry battalions attack an Axis one in open desert, "

@@ -1,10 +1,24 @@
 """Reinforcements, emergency groups (1.12) and reconstitution (1.4d)."""
 
-from hexwar_core.api import D6, DONE, OUT, EventType, Hex, Var, Verb, rule, step_id
+from hexwar_core.api import (
+    D6,
+    DONE,
+    OUT,
+    EventType,
+    Hex,
+    HexSet,
+    Var,
+    Verb,
+    numbered,
+    override,
+    rule,
+    step_id,
+    stock,
+)
 
 from .components import Charts, Game, opening
 from .counters import ALLIED, GERMAN, Counter, is_hq, is_mobile
-from .ground import ANY_AREA, ARRIVALS, IN_TOBRUK, LOST_WITH_TOBRUK, TOBRUK_ENTERED
+from .ground import ANY_AREA, IN_TOBRUK, LOST_WITH_TOBRUK, TOBRUK_ENTERED
 
 
 def _groups(charts: Charts, side: str | None = None) -> list[str]:
@@ -21,21 +35,25 @@ RETURNS = EventType("returns", "roll {roll}: {unit} will return on turn {turn}, 
 GONE = EventType("gone", "roll {roll}: {unit} {why}", 2)
 
 
-@step_id("arrive")
-@rule(
+arrive = numbered(
+    stock.arrive,
     "scs.reinforcements",
     "Reinforcements enter at the start of their Movement Phase, in supply and able to move",
     provenance="public",
     ruling="A unit whose entry hexes all hold enemies waits a turn.",
 )
-async def arrive(game: Game) -> bool:
-    return await ARRIVALS.bring_next(game)
+
+
+@override(stock.arrival_hexes)
+def arrival_hexes(game: Game, unit: Counter, area: HexSet) -> HexSet:
+    """Reinforcements may be overstacked as they enter."""
+    return stock.entry(game, unit).only(area, "scs.reinforcements", "is not an entry hex")
 
 
 def schedule_reinforcements(game: Game) -> None:
     for due in opening(game).reinforcements:
         if due.turn is not None and due.turn >= game.turn:
-            ARRIVALS.schedule(game, due.unit, due.turn, due.entry)
+            stock.schedule(game, due.unit, due.turn, due.entry)
 
 
 @step_id("call_emergency")
@@ -56,12 +74,12 @@ async def call_emergency(game: Game) -> bool:
     if choice.verb is DONE:
         return False
     game[CALLED.of(side)] += (choice.argument,)
-    track, units = ARRIVALS.track(game), []
+    track, units = stock.turn_track(game), []
     for due in opening(game).reinforcements:
         still_to_come = game.where(due.unit) == OUT or track.get(due.unit) == (due.turn, due.entry)
         sooner = due.turn is None or due.turn > game.turn + 1
         if choice.argument in due.groups and still_to_come and sooner:
-            ARRIVALS.schedule(game, due.unit, game.turn + 1, due.entry)
+            stock.schedule(game, due.unit, game.turn + 1, due.entry)
             units.append(due.unit)
     game.emit(EMERGENCY, "1.12a", side=side, group=choice.argument, units=tuple(units))
     return True
@@ -87,6 +105,13 @@ async def reconstitute(game: Game, unit: Counter, lost_in: Hex) -> None:
         _put_on_track(game, unit, roll, game.turn + roll, IN_TOBRUK if in_tobruk else ANY_AREA)
 
 
+@override(stock.eliminate)
+async def eliminate(game: Game, unit: Counter, cited: str) -> None:
+    lost_in = game.hex(unit)
+    game.destroy(unit, cited)
+    await reconstitute(game, unit, lost_in)
+
+
 @rule("1.4d", "It returns reduced, unless it is German")
 def returning_steps(game: Game, unit: Counter) -> int:
     return unit.steps if unit.nation == GERMAN and game.options.german_full_strength else 1
@@ -106,7 +131,7 @@ def _put_on_track(game: Game, unit: Counter, roll: int, turn: int, area: str) ->
         game.emit(GONE, "1.4d", roll=roll, unit=unit, why="will not be back before the end")
         return
     steps = returning_steps(game, unit)
-    ARRIVALS.schedule(game, unit, turn, area, steps)
+    stock.schedule(game, unit, turn, area, steps)
     how = "at full strength" if steps == unit.steps else "reduced"
     how += ", in Tobruk" if area == IN_TOBRUK else ""
     game.emit(RETURNS, "1.4d", roll=roll, unit=unit, turn=turn, how=how)

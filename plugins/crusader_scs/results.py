@@ -1,87 +1,118 @@
-"""What follows a combat roll: step losses, retreat and advance."""
+"""The parts for what follows a combat roll: step losses, retreat and advance."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from hexwar_core.api import Advances, Hex, HexSet, Losses, Retreats, rule
+from hexwar_core.api import TRADE, AnyGame, EventType, Part, cite, override, rule, stock
 
-from .charts import Effect
-from .components import Game
-from .counters import Counter, is_mobile
-from .ground import MOVEMENT
-from .reinforcements import reconstitute
-from .units import exploit_capable
-
-LOSSES = Losses(destroyed=reconstitute)
+TRADED = EventType(
+    "traded",
+    "{hexes} {hexes:hex|hexes} of retreat {hexes:is|are} traded for {hexes:a step|steps}",
+    2,
+)
 
 
+@override(stock.exposed)
 @rule(
     "scs.losses",
     "The strongest unit loses the first step, and no unit loses a second until all have lost one",
     provenance="reconstructed",
     ruling="Steps paid during a retreat are spread afresh, and need not start with the strongest.",
 )
-async def take_losses(
-    game: Game, units: Sequence[Counter], steps: int, printed: Callable[[Game, Counter], int]
-) -> list[Counter]:
-    return await LOSSES.take(game, units, steps, "scs.losses", first=lambda u: printed(game, u))
+def exposed(game: AnyGame, loss: stock.Loss) -> Sequence[Any]:
+    if loss.in_combat and not loss.hit:
+        most = max(stock.printed_strength(game, unit) for unit in loss.units)
+        return [unit for unit in loss.units if stock.printed_strength(game, unit) == most]
+    fewest = min(map(loss.hit.count, loss.units))
+    return [unit for unit in loss.units if loss.hit.count(unit) == fewest]
 
 
-@rule("1.4e", "A unit that cannot move is destroyed if it has to retreat")
-async def abandon_immobile(game: Game, units: Sequence[Counter]) -> list[Counter]:
-    for unit in units:
-        if not is_mobile(unit):
-            await LOSSES.destroy(game, unit, "1.4e")
-    return [unit for unit in units if is_mobile(unit)]
+LOSSES = Part("losses", exposed)
 
 
-def _rearward(game: Game, side: str, here: Hex) -> HexSet:
-    sources = [hex for source in game.charts.sources if source.side == side for hex in source.hexes]
-    far = {hex: min(map(hex.distance, sources), default=0) for hex in (here, *here.neighbours)}
-    return game.board.set(hex for hex in here.neighbours if far[hex] < far[here])
-
-
-RETREATS = Retreats(
-    MOVEMENT,
-    LOSSES,
-    "scs.retreat",
-    may_trade=True,
-    zone_steps=1,
-    rearward=_rearward,
-    before_leaving=abandon_immobile,
-)
-ADVANCES = Advances(MOVEMENT, "scs.advance")
-
-
+@override(stock.retreat_length)
 @rule(
     "scs.retreat",
-    "A retreat costs a step for each enemy zone entered, and for each hex not retreated",
+    "A force retreats by stacks towards its rear, and pays a step for each hex not retreated and "
+    "each enemy zone entered",
     provenance="reconstructed",
     ruling=(
         "The rear is the side's nearest supply source. A stack need not head there through an "
         "enemy zone. With no room at the end, it retreats further."
     ),
+    idle=0,
 )
-async def retreat(game: Game, units: Sequence[Counter], hexes: int) -> int:
-    return await RETREATS.carry_out(game, units, hexes)
+async def trade_hexes(game: AnyGame, units: Sequence[Any], hexes: int) -> int:
+    def is_possible(length: int) -> bool:
+        leads = (stack[:1] for stack in stock.stacks(game, units))
+        return all(stock.has_way(game, stock.retreat_of(game, lead, length)) for lead in leads)
+
+    trades = [traded for traded in range(hexes) if is_possible(hexes - traded)]
+    if not trades:
+        await stock.cornered(game, stock.retreat_of(game, units, hexes))
+        return 0
+    cited = cite(game, trade_hexes)
+    choice = await game.choose(
+        stock.retreat_chooser(game, units), "retreat length",
+        lambda: [TRADE.among([*trades, hexes])],
+        rule=cited, units=tuple(units), hexes=hexes,
+    )  # fmt: skip
+    traded: int = choice.argument
+    if traded:
+        game.emit(TRADED, cited, hexes=traded)
+        await stock.pay_steps(game, units, traded, cited)
+    return hexes - traded
 
 
-async def suffer(
-    game: Game, units: Sequence[Counter], effect: Effect, printed: Callable[[Game, Counter], int]
-) -> int:
-    """Apply one side's result, and return the length of the retreat for the advance."""
-    survivors = await take_losses(game, units, effect.steps, printed)
-    retreated = await retreat(game, survivors, effect.retreat)
-    return retreated if any(map(game.on_map, units)) else effect.retreat
+@override(stock.retreat_groups)
+def by_stacks(game: AnyGame, units: Sequence[Any], hexes: int) -> Iterable[Sequence[Any]]:
+    return stock.stacks(game, units)
 
 
+@override(stock.may_split)
+def may_split(game: AnyGame, order: stock.Retreat) -> bool:
+    return True
+
+
+@override(stock.best_ways)
+def rearward(
+    game: AnyGame, order: stock.Retreat, ways: Sequence[stock.Path]
+) -> Sequence[stock.Path]:
+    """The next hex is nearer the rear, if any such hex lies outside enemy zones."""
+    unit, here, place = order.units[0], order.path[-1], len(order.path)
+    rear = list(stock.rear(game, unit.side))
+    far = {hex: min(map(hex.distance, rear), default=0) for hex in (here, *here.neighbours)}
+    nearer = {way[place] for way in ways if far[way[place]] < far[here]}
+    if all(stock.is_in_zone(game, unit, (here, hex)) for hex in nearer):
+        return ways
+    return [way for way in ways if way[place] in nearer]
+
+
+@override(stock.on_entering)
+async def pay_for_zones(game: AnyGame, order: stock.Retreat) -> None:
+    if stock.is_in_zone(game, order.units[0], order.path[-1:]):
+        await stock.pay_steps(game, order.units, 1, cite(game, trade_hexes))
+
+
+@override(stock.penalty)
+def penalty(game: AnyGame, order: stock.Retreat) -> int:
+    return max(1, order.left)
+
+
+RETREAT = Part(
+    "retreat", trade_hexes, needs={stock.rear: "a rear for each side to retreat towards"}
+)
+
+
+@override(stock.advance_length)
 @rule(
     "scs.advance",
     "Attackers may enter an emptied hex, and exploit-capable ones go on as far as the retreat",
     provenance="reconstructed",
 )
-async def advance(
-    game: Game, units: Sequence[Counter], target: Hex, retreat_length: int, *, compulsory: bool
-) -> None:
-    fast = exploit_capable(game)
-    lengths = {u: max(1, retreat_length) if u in fast else 1 for u in units if is_mobile(u)}
-    await ADVANCES.carry_out(game, target, lengths, compulsory=compulsory)
+def advance_length(game: AnyGame, unit: Any, combat: stock.Combat[Any]) -> int:
+    is_fast = unit in stock.with_trait(game, "fast")
+    return max(1, stock.ground_given(game, combat)) if is_fast else 1
+
+
+ADVANCE = Part("advance", advance_length, traits={"fast": "nobody advances more than one hex"})

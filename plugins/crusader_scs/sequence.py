@@ -1,12 +1,12 @@
 """The sequence of play (1.0d)."""
 
-from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns
+from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns, stock
 
 from .air import roll_air_points
 from .barrage import barrage, remove_disorganization
 from .combat import attack
 from .ground import enforce_stacking
-from .movement import exploit, move_or_overrun, note_starting_places
+from .movement import move, note_starting_places
 from .reinforcements import (
     arrive,
     call_emergency,
@@ -15,8 +15,6 @@ from .reinforcements import (
 )
 from .rommel import rejoin
 from .setup import announce_opening, player_order, set_up, set_up_order
-from .supply import trace_supply
-from .victory import determine_winner
 
 TIDY_UP = InOrder(enforce_stacking, rejoin)
 
@@ -27,16 +25,14 @@ SEQUENCE = InOrder(
         Phase("Air points", roll_air_points, rule="1.0d"),
         PlayerTurns(
             Phase("Emergency", Repeat(call_emergency)),
-            Phase(
-                "Movement", Repeat(arrive), note_starting_places, Repeat(move_or_overrun), TIDY_UP
-            ),
+            Phase("Movement", Repeat(arrive), note_starting_places, Repeat(move), TIDY_UP),
             Phase("Barrage", Repeat(barrage)),
             Phase("Combat", Repeat(attack), TIDY_UP),
-            Phase("Supply", trace_supply),
-            Phase("Exploitation", note_starting_places, Repeat(exploit), TIDY_UP),
+            Phase("Supply", stock.check_supply),
+            Phase("Exploitation", note_starting_places, Repeat(move), TIDY_UP),
             Phase("Recovery", remove_disorganization),
             order=player_order,
         ),
     ),
-    Phase("Victory", determine_winner),
+    Phase("Victory", stock.judge),
 )

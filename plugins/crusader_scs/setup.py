@@ -1,12 +1,24 @@
 """Setting a scenario up."""
 
-from hexwar_core.api import EventType, give, rule, step_id
+from collections.abc import Callable, Sequence
+
+from hexwar_core.api import (
+    Deployment,
+    EventType,
+    Hex,
+    HexSet,
+    cite,
+    give,
+    local_rule,
+    numbered,
+    override,
+    rule,
+    stock,
+)
 
 from .components import Game, opening
-from .counters import ALLIED, AXIS, UNSUPPLIED
-from .ground import MOVEMENT
+from .counters import ALLIED, AXIS, UNSUPPLIED, Counter
 from .rommel import in_company
-from .units import printed_attack
 
 SKIPPED = EventType("skipped", "The Axis opens, so turn {turn} has no Allied player turn")
 
@@ -44,12 +56,13 @@ def player_order(game: Game) -> list[str]:
     return [side for side in turn_order(game) if not skips_turn(game, side)]
 
 
+@override(stock.set_up_order)
 def set_up_order(game: Game) -> tuple[str, ...]:
     return opening(game).set_up_order
 
 
-@step_id("set_up")
-@rule(
+set_up = numbered(
+    stock.set_up,
     "1.0b",
     "A set-up line places only the units that it names, in its hex or zone",
     ruling=(
@@ -59,13 +72,27 @@ def set_up_order(game: Game) -> tuple[str, ...]:
         "Bologna sets up east of column 23, since no hex of its zone lies west of it."
     ),
 )
-async def set_up(game: Game) -> bool:
+
+
+@override(stock.deployments)
+def deployments(game: Game, side: str) -> Sequence[Deployment[Counter]]:
+    return opening(game).set_up.get(side, ())
+
+
+@local_rule(stock.set_up_hexes)
+def with_company(
+    inner: Callable[..., HexSet], game: Game, deployment: Deployment[Counter]
+) -> HexSet:
+    return in_company(game, deployment.unit, inner(game, deployment))
+
+
+@override(stock.place)
+async def place(game: Game, unit: Counter, hex: Hex, cited: str, verb: str) -> None:
+    game.enter(unit, hex, cited, verb)
+    if cited != cite(game, set_up):
+        return stock.take_hexes(game, [unit], [hex])
     start = opening(game)
-    placed = await start.set_up.place_next(game, MOVEMENT, start.set_up_order, "1.0b", in_company)
-    if placed is None:
-        return False
-    unit, hex = placed.unit, game.hex(placed.unit)
     game.mark(unit, UNSUPPLIED, unit in start.unsupplied and game.options.supply.enabled)
-    if hex in start.objectives and printed_attack(game, unit):
+    if hex in start.objectives and stock.printed_attack(game, unit):
         give(game, unit.side, [hex])
-    return True
+    return None

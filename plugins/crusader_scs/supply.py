@@ -1,37 +1,42 @@
 """Supply (1.8): from a source along the roads to an HQ, and from there by range."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from hexwar_core.api import (
     EventType,
     HexSet,
+    Part,
     Points,
-    UnitSet,
+    cached,
     held_by,
+    is_borrowed,
+    local_rule,
+    override,
     rule,
+    stock,
     trace_network,
     trace_range,
 )
 
 from .charts import Source
 from .components import Game
-from .counters import UNSUPPLIED, Counter, is_hq, is_rommel
+from .counters import Counter, is_hq, is_rommel
 from .fog import in_confidence
-from .ground import ZONES
 
-CUT_OFF = EventType("cut_off", "{units} {units:is|are} out of supply")
 NO_TRACE = EventType("no_trace", "{units} cannot trace to a source, and {units:feeds|feed} nobody")
-RESUPPLIED = EventType("resupplied", "{units} {units:is|are} back in supply")
 
 
+@override(stock.open_to_supply)
 @rule(
     "scs.supply",
     "A supply path avoids enemy units, and enemy zones where no friendly unit stands",
     provenance="reconstructed",
 )
 def open_to_supply(game: Game, side: str) -> HexSet:
-    return game.charts.mobility.passable - game.enemy_hexes(side) - ZONES.unopposed(game, side)
+    return (
+        game.charts.mobility.passable - game.enemy_hexes(side) - stock.unopposed_zones(game, side)
+    )
 
 
 @rule(
@@ -81,7 +86,7 @@ def _in_any_range(game: Game, origins: Iterable[tuple[Points, HexSet]], through:
 
 
 def supplied_hqs(game: Game, side: str, sources: Sequence[Source], off_road: int) -> list[Counter]:
-    net = road_net(game, sources, open_to_supply(game, side), off_road)
+    net = road_net(game, sources, stock.open_to_supply(game, side), off_road)
     return [hq for hq in game.units(side) & game.such_that(is_hq) if game.hex(hq) in net]
 
 
@@ -89,44 +94,48 @@ def hq_supply(game: Game, side: str, sources: Sequence[Source], off_road: int) -
     """The hexes supplied by the HQs that can trace to these sources."""
     hqs = supplied_hqs(game, side, sources, off_road)
     origins = [(hq.supply_range, game.board.set([game.hex(hq)])) for hq in hqs]
-    return _in_any_range(game, origins, open_to_supply(game, side))
+    return _in_any_range(game, origins, stock.open_to_supply(game, side))
 
 
-def supplied_hexes(game: Game, side: str) -> HexSet:
-    if not game.options.supply.enabled:
-        return game.board.all
+@cached
+def _supplied_hexes(game: Game, side: str) -> HexSet:
     sources = working_sources(game, side)
-    direct = direct_supply(game, sources, open_to_supply(game, side))
+    direct = direct_supply(game, sources, stock.open_to_supply(game, side))
     return direct | hq_supply(game, side, sources, game.charts.numbers.off_road_hexes)
 
 
-def unsupplied_units(game: Game, side: str) -> UnitSet[Counter]:
-    beyond = game.occupied(side) - supplied_hexes(game, side)
-    return game.units_in(beyond) - game.such_that(is_rommel)
-
-
+@override(stock.trace_supply)
 @rule("1.8", "In its Supply Phase, each unit must be reached by a supplied HQ or by a source")
-def trace_supply(game: Game) -> None:
-    now, before = unsupplied_units(game, game.side), game.marked(UNSUPPLIED) & game.units(game.side)
-    game.mark(before, UNSUPPLIED, on=False)
-    game.mark(now, UNSUPPLIED)
-    if game.options.supply.enabled and game.listening(NO_TRACE):
-        _tell_of_stranded_hqs(game, game.side)
-    if now - before:
-        game.emit(CUT_OFF, "1.8", units=tuple(now - before))
-    if before - now and game.listening(RESUPPLIED):
-        _tell_of_resupply(game, game.side, before - now)
+def trace_supply(game: Game, unit: Counter) -> HexSet:
+    return _supplied_hexes(game, unit.side)
 
 
-def _tell_of_stranded_hqs(game: Game, side: str) -> None:
+SUPPLY = Part("supply", trace_supply, not_lent="it runs through HQs whose counters show a range")
+
+
+@override(stock.supply_sources)
+def supply_sources(game: Game, side: str) -> HexSet:
+    return game.board.set(hex for source in working_sources(game, side) for hex in source.hexes)
+
+
+@override(stock.needs_supply)
+def needs_supply(game: Game, unit: Counter) -> bool:
+    return not is_rommel(unit)
+
+
+@override(stock.checked_sides)
+def checked_sides(game: Game) -> tuple[str, ...]:
+    return (game.side,)
+
+
+@local_rule(stock.check_supply)
+def naming_stranded_hqs(inner: Callable[[Game], None], game: Game) -> None:
+    if game.options.supply.enabled and game.listening(NO_TRACE) and not is_borrowed(game, "supply"):
+        _log_stranded_hqs(game, game.side)
+    inner(game)
+
+
+def _log_stranded_hqs(game: Game, side: str) -> None:
     fed = supplied_hqs(game, side, working_sources(game, side), game.charts.numbers.off_road_hexes)
     if stranded := (game.units(side) & game.such_that(is_hq)) - game.group(fed):
         game.emit(NO_TRACE, "1.8a", seen_by=in_confidence(game, side), units=tuple(stranded))
-
-
-def _tell_of_resupply(game: Game, side: str, units: UnitSet[Counter]) -> None:
-    direct = direct_supply(game, working_sources(game, side), open_to_supply(game, side))
-    near = units & game.units_in(direct)
-    for group, cited in ((near, "1.8e"), (units - near, "1.8b")):
-        if group:
-            game.emit(RESUPPLIED, cited, units=tuple(group))

@@ -1,16 +1,19 @@
 """A unit's values as they stand: its steps, its mode, supply and disorganization."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
-from hexwar_core.api import Points, UnitSet, rule
+from hexwar_core.api import EventType, Points, UnitSet, override, rule, stock
 
 from .components import Game
 from .counters import DG, MOVING_MODE, UNSUPPLIED, Counter
 
 HALF = Fraction(1, 2)
 
+DISORDERED = EventType("disordered", "{units} {units:is|are} DG", 2)
 
+
+@override(stock.printed_attack)
 @rule("1.4b", "A unit has one or two steps, and shows lower values once it has lost one")
 def printed_attack(game: Game, unit: Counter) -> int:
     return unit.attack[game.steps(unit)]
@@ -18,30 +21,12 @@ def printed_attack(game: Game, unit: Counter) -> int:
 
 def can_attack(game: Game, units: Iterable[Counter]) -> bool:
     """Whether any of them shows an attack strength."""
-    for unit in units:  # noqa: SIM110
-        if printed_attack(game, unit):
-            return True
-    return False
+    return any(stock.printed_attack(game, unit) for unit in units)
 
 
+@override(stock.printed_defence)
 def printed_defence(game: Game, unit: Counter) -> int:
     return unit.defence[game.steps(unit)]
-
-
-def _attacks_when_full(unit: Counter) -> bool:
-    return unit.attack[-1] > 0
-
-
-def _attacks_on_last_step(unit: Counter) -> bool:
-    return unit.attack[1] > 0
-
-
-def fighting_units(game: Game) -> UnitSet[Counter]:
-    """The units whose face shows an attack strength above 0."""
-    reduced = game.reduced()
-    return (game.such_that(_attacks_when_full) - reduced) | (
-        game.such_that(_attacks_on_last_step) & reduced
-    )
 
 
 @rule(
@@ -65,11 +50,11 @@ def condition(game: Game, unit: Counter) -> Points:
 
 
 def attack_strength(game: Game, unit: Counter) -> Points:
-    return printed_attack(game, unit) * condition(game, unit)
+    return stock.printed_attack(game, unit) * condition(game, unit)
 
 
 def defence_strength(game: Game, unit: Counter) -> Points:
-    return printed_defence(game, unit) * condition(game, unit)
+    return stock.printed_defence(game, unit) * condition(game, unit)
 
 
 def barrage_strength(game: Game, unit: Counter) -> Points:
@@ -77,6 +62,7 @@ def barrage_strength(game: Game, unit: Counter) -> Points:
     return printed * disorganization_factor(game, unit)
 
 
+@override(stock.allowance)
 def allowance(game: Game, unit: Counter) -> Points:
     printed = unit.moving_move or 0 if game.has(unit, MOVING_MODE) else unit.move
     return printed * condition(game, unit)
@@ -90,3 +76,30 @@ def _has_yellow_box(unit: Counter) -> bool:
 def exploit_capable(game: Game) -> UnitSet[Counter]:
     units = game.such_that(_has_yellow_box) - game.marked(DG)
     return units if game.options.unsupplied_exploit else units - game.marked(UNSUPPLIED)
+
+
+@override(stock.disorder)
+def disorganize(game: Game, units: Sequence[Counter], kind: str, cited: str) -> None:
+    game.mark(units, DG)
+    game.emit(DISORDERED, cited, units=tuple(units))
+
+
+def _of_type(*types: str) -> Callable[[Game], UnitSet[Counter]]:
+    def is_of_type(unit: Counter) -> bool:
+        return unit.type in types
+
+    return lambda game: game.such_that(is_of_type)
+
+
+TRAITS = {
+    "cavalry": _of_type("cavalry", "recon", "armour"),
+    "disordered": lambda game: game.marked(DG),
+    "fast": exploit_capable,
+    "guns": _of_type("artillery", "infantry_gun", "anti_tank", "flak"),
+    "leaders": _of_type("hq", "leader"),
+    "line": _of_type(
+        "armour", "recon", "cavalry", "infantry", "motorised", "motorcycle", "machine_gun",
+        "engineer", "parachute",
+    ),
+    "machine guns": _of_type("machine_gun"),
+}  # fmt: skip

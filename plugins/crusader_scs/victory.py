@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hexwar_core.api import EventType, Result, held_by, rule
+from hexwar_core.api import EventType, Part, Result, held_by, override, rule, stock
 
 from .air import AIR_POINTS
 from .components import Game, opening
@@ -15,7 +15,6 @@ SCORED = EventType("scored", "{side:title} {points:+} for {reason}")
 
 
 class Award(NamedTuple):
-    side: str
     points: int
     reason: object
     rule: str
@@ -56,44 +55,49 @@ def tobruk_captured(game: Game) -> int:
     return game.charts.numbers.tobruk_capture_points if taken else 0
 
 
-def awards(game: Game) -> Iterator[Award]:
+def awards(game: Game, side: str) -> Iterator[Award]:
     objectives = opening(game).objectives
-    for side in game.sides:
-        held = tuple(hex for hex in objectives if hex in held_by(game, side))
-        yield Award(side, sum(objectives[hex].points for hex in held), held, "2.0a")
-        yield Award(side, handicap(game, side), "the scenario's handicap", "2.0")
-        yield Award(side, -emergency_cost(game, side), "emergency reinforcements", "2.0b")
-    if opening(game).tobruk_scores:
-        yield Award(ALLIED, tobruk_relieved(game), "relieving Tobruk", "2.0c")
-        yield Award(AXIS, tobruk_captured(game), "taking Tobruk", "2.0d")
+    held = tuple(hex for hex in objectives if hex in held_by(game, side))
+    yield Award(sum(objectives[hex].points for hex in held), held, "2.0a")
+    yield Award(handicap(game, side), "the scenario's handicap", "2.0")
+    yield Award(-emergency_cost(game, side), "emergency reinforcements", "2.0b")
+    if opening(game).tobruk_scores and side == ALLIED:
+        yield Award(tobruk_relieved(game), "relieving Tobruk", "2.0c")
+    elif opening(game).tobruk_scores:
+        yield Award(tobruk_captured(game), "taking Tobruk", "2.0d")
 
 
-def scores(game: Game) -> dict[str, int]:
-    """The points as they would stand if the game ended now."""
-    all_awards = list(awards(game))
-    return {side: sum(a.points for a in all_awards if a.side == side) for side in game.sides}
+@override(stock.score)
+def score(game: Game, side: str) -> int:
+    return sum(award.points for award in awards(game, side))
 
 
+@override(stock.final_result)
 @rule("2.0e", "A lead of two points is a minor victory, and a lead of four a major one")
-def victory_level(game: Game, allied_lead: int) -> tuple[str | None, str]:
+def final_result(game: Game) -> Result:
     numbers = game.charts.numbers
-    if not allied_lead or abs(allied_lead) < numbers.minor_victory:
-        return None, "Draw"
-    winner = ALLIED if allied_lead > 0 else AXIS
-    size = "major" if abs(allied_lead) >= numbers.major_victory else "minor"
-    return winner, f"{winner.title()} {size} victory"
+    levels = {"major victory": numbers.major_victory, "minor victory": numbers.minor_victory}
+    return stock.by_lead(game, levels)
 
 
-def determine_winner(game: Game) -> None:
-    for side, points, reason, cited in awards(game) if game.listening(SCORED) else ():
-        if points:
-            game.emit(SCORED, cited, side=side, points=points, reason=reason)
-    totals = scores(game)
-    game.finish(Result(*victory_level(game, totals[ALLIED] - totals[AXIS]), totals), "2.0e")
+VICTORY = Part(
+    "victory",
+    final_result,
+    not_lent="its objectives are hexes of its own map",
+    not_borrowed="another game's objectives are not on its map",
+)
+
+
+@override(stock.log_score)
+def log_score(game: Game) -> None:
+    for side in game.sides:
+        for points, reason, cited in awards(game, side):
+            if points:
+                game.emit(SCORED, cited, side=side, points=points, reason=reason)
 
 
 def status(game: Game) -> dict[str, str]:
-    totals = scores(game)
+    totals = stock.scores(game)
     return {
         "Victory points": ", ".join(f"{side.title()} {totals[side]}" for side in game.sides),
         "Air points": ", ".join(f"{s.title()} {game[AIR_POINTS.of(s)]}" for s in game.sides),

@@ -4,13 +4,14 @@ from pathlib import Path
 
 from hexwar_core.api import GameDefinition, hookimpl
 
-from . import battle, fog, inspection, setup, victory
+from . import advances, casualties, control, fog, inspection, retreats, setup, tables, victory
 from .bot import CrescentBot
 from .components import load
 from .counters import ARAB, BRITISH, TURKISH
 from .options import CrescentOptions
 from .sequence import SEQUENCE
 from .staging import STAGING
+from .units import TRAITS
 from .variants import VARIANTS
 
 
@@ -43,6 +44,15 @@ def hexwar_game() -> GameDefinition:
         ),
         sequence=SEQUENCE,
         load=load,
+        parts=[
+            control.ZONES,
+            control.STACKING,
+            tables.COMBAT,
+            casualties.LOSSES,
+            retreats.RETREAT_PART,
+            advances.ADVANCE,
+        ],
+        traits=TRAITS,
         data=Path(__file__).parent / "data",
         options=CrescentOptions,
         provenance="rulebook",
@@ -65,7 +75,6 @@ def hexwar_game() -> GameDefinition:
         score=victory.points,
         objectives=lambda game: game.board.regions["damascus"],
         invariants=inspection.invariants,
-        odds=battle.bare_odds,
         reference=inspection.reference,
         jitter={"counters.csv": ("strength", "reduced")},
         variants=VARIANTS,

@@ -1,6 +1,7 @@
 """7.4.7: artillery support."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from hexwar_core.api import (
@@ -98,7 +99,7 @@ def _offers(game: Game, side: str, battle: Battle, joined: Sequence[Counter]) ->
     ]
     able -= game.group(joined)
     declared = bool(able) and side == battle.attackers[0].side
-    needed = declared and not is_on_table(game, battle._replace(barrage=tuple(joined)))
+    needed = declared and not is_on_table(game, replace(battle, supporters=tuple(joined)))
     return [None if needed else DONE, JOIN.among(able), PLAY.among(longer)]
 
 
@@ -125,10 +126,10 @@ async def commit_guns(game: Game, battle: Battle, *, attacking: bool) -> Battle:
                 joined.append(choice.argument)
             else:
                 play_title(game, choice.argument)
-                battle = battle._replace(titles=(*battle.titles, choice.argument))
+                battle = replace(battle, titles=(*battle.titles, choice.argument))
     if fire := tuple(joined):
         show(game, fire)
         game.mark(fire, _FIRED)
         game.mark([g for g in fire if attacking and g.type == "horse_artillery"], ATTACKED)
         game.emit(SUPPORT, "7.4.7", units=fire, what="attack" if attacking else "defence")
-    return battle._replace(barrage=fire) if attacking else battle._replace(support=fire)
+    return replace(battle, supporters=battle.supporters + fire)

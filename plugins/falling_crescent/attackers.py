@@ -1,6 +1,7 @@
 """7.1 and 8.1: who may attack what."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from hexwar_core.api import (
     Hex,
@@ -148,7 +149,7 @@ def is_strong_enough(
     if is_on_table(game, battle):
         return True
     barrage = tuple(guns_in_range(game, battle, side, ())) if with_guns else ()
-    return bool(barrage) and is_on_table(game, battle._replace(barrage=barrage))
+    return bool(barrage) and is_on_table(game, replace(battle, supporters=barrage))
 
 
 def may_resolve(game: Game, targets: Sequence[Hex], joined: Sequence[Counter]) -> bool:

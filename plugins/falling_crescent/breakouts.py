@@ -1,16 +1,22 @@
 """7.4.8: Turks who are ringed may try to break out before the British attack."""
 
+from functools import partial
+
 from hexwar_core.api import (
+    DONE,
     END,
+    MOVE,
     EventType,
     Hex,
     HexMarker,
     HexSet,
     Modifier,
+    Offers,
     Var,
     Verb,
     rule,
     step_id,
+    stock,
 )
 
 from .cards import offer_title, roll_on, serves, told
@@ -30,10 +36,11 @@ from .counters import (
     is_wagon,
 )
 from .fog import show, turn_down
-from .ground import entry
+from .ground import bank_after
+from .odds import Battle
 from .panics import morale, steady_roll
+from .places import go
 from .results import surrender
-from .retreats import advance_up_to, follow, ways
 from .units import (
     bank,
     disordered,
@@ -45,7 +52,7 @@ from .units import (
     strip_guns,
     troops,
 )
-from .zones import beside, exerting, is_in, touches
+from .zones import beside, is_in, touches
 
 BREAK = Verb("break", "hex")
 TRIED = EventType("breakout", "{unit} tries to break out, {roll}: {result}")
@@ -74,7 +81,10 @@ def _blockers(game: Game) -> Units:
 )
 def ringed(game: Game) -> HexSet:
     blockers, british = _blockers(game), ground_hexes(game, BRITISH)
-    zones, turks = beside(game, exerting(game, BRITISH) - blockers), ground_hexes(game, TURKISH)
+    zones, turks = (
+        beside(game, stock.exerting_against(game, TURKISH) - blockers),
+        ground_hexes(game, TURKISH),
+    )
     hexes = game.hexes_of(forces(game, TURKISH) - disordered(game) - game.marked(BROKE_OUT))
     found = []
     for hex in (hexes & game.board.within(british, 2)) - game.marked(_TRIED):
@@ -103,17 +113,34 @@ async def _escapes(game: Game, unit: Counter, slipping: bool) -> bool:
     return not fails
 
 
+def _escape_offers(game: Game, unit: Counter, path: stock.Path) -> Offers:
+    """An escape is of one hex or two, and only its last must be free of the enemy."""
+    open_ = stock.entry(game, unit) - game.board.set(path)
+    hexes = stock.steps(game, unit, path)
+    if len(path) > 1:
+        return [DONE if path[-1] in stock.entry(game, unit) else None, MOVE.among(hexes & open_)]
+    leading = game.board.set(
+        h for h in hexes if h in open_ or stock.steps(game, unit, (*path, h)) & open_
+    )
+    return [None if leading else DONE, MOVE.among(leading)]
+
+
 async def _get_away(game: Game, unit: Counter) -> None:
     if is_railway_gun(unit):
         eliminate(game, unit, "4.8.3")
         return
     strip_guns(game, unit)
-    open_ = entry(game, unit)
-    found = [way for n in (1, 2) for way in ways(game, unit, n, lambda hex, side: True)]
     game.mark(unit, BROKE_OUT)
     game.mark(unit, ENTRAINED, False)
-    found = [way for way in found if way[-1][0] in open_]
-    await follow(game, unit, found, "escape", "7.4.8", ESCAPED)
+    path: stock.Path = (game.hex(unit),)
+    while len(path) <= 2:
+        offers = partial(_escape_offers, game, unit, path)
+        choice = await game.choose(unit.side, "escape", offers, rule="7.4.8", unit=unit)
+        if choice.verb is DONE:
+            break
+        path += (choice.hex,)
+    if len(path) > 1:
+        go(game, unit, path, bank_after(game, unit, path), "7.4.8", ESCAPED)
 
 
 async def _try(game: Game, hex: Hex) -> None:
@@ -131,7 +158,8 @@ async def _try(game: Game, hex: Hex) -> None:
         adjacent = [unit for unit in near if touches(game, unit, failed)]
         captors = list(filter(is_regular, adjacent or near))
         await surrender(game, failed, captors, step_in=True)
-        await advance_up_to(game, captors, game.board.set([hex]), 1, "7.4.8")
+        capture = Battle((hex,), tuple(captors), (), after_breakout=True)
+        await stock.advance_into(game, capture, captors, game.board.set([hex]))
         game.mark([unit for unit in captors if game.where(unit) == hex], ENTRAINED, False)
 
 

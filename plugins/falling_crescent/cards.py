@@ -6,7 +6,7 @@ the enemy nothing.
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from hexwar_core.api import (
     DONE,
@@ -17,6 +17,7 @@ from hexwar_core.api import (
     Modifier,
     Offers,
     Resolution,
+    ResultsTable,
     Var,
     Verb,
     rule,
@@ -40,6 +41,8 @@ TABLED = EventType("tabled", "{card} stays on the table", 2)
 
 _TABLE: Var[tuple[str, ...]] = Var("table", ())
 _HAS_PLAYED = Var("played_a_card", False)
+Cell = TypeVar("Cell")
+
 EFFECTS: Var[tuple[str, ...]] = Var("effects", (), "turn")
 """The titles that hold for the rest of this turn."""
 _SHIFTABLE = ("infantry", "cavalry", "strike")
@@ -258,6 +261,29 @@ async def card_on_roll(
     return None
 
 
+async def roll_with_cards(
+    game: Game,
+    name: str,
+    table: ResultsTable[Cell],
+    about: Counter | Hex | str,
+    units: Sequence[Counter],
+    column: int,
+    shifts: Sequence[Modifier] = (),
+    modifiers: Sequence[Modifier] = (),
+    secret: bool = False,
+) -> Resolution[Cell]:
+    """Roll on a table. A card that serves `units` may be played before the roll or after it."""
+    so_far = {
+        "column": table.clamp(column + sum(shift.amount for shift in shifts)),
+        "modifier": sum(modifier.amount for modifier in modifiers),
+    }
+    card = await card_on_roll(game, units, name, secret=secret, **so_far)
+    roll = await game.roll(table.dice, name, about)
+    card = card or await card_on_roll(game, units, name, secret=secret, roll=roll, **so_far)
+    more_shifts, more_modifiers = card or ([], [])
+    return table.read(column, roll, [*shifts, *more_shifts], [*modifiers, *more_modifiers])
+
+
 async def roll_on(
     game: Game,
     name: str,
@@ -265,35 +291,14 @@ async def roll_on(
     units: Sequence[Counter] = (),
     *,
     strength: int = 1,
-    column: int | None = None,
     shifts: Sequence[Modifier] = (),
     modifiers: Sequence[Modifier] = (),
     secret: bool = False,
 ) -> Resolution[str]:
-    """Roll on a table. A card that serves `units` may be played before the roll or after it."""
+    """Roll on one of the small tables, in the column for a strength."""
     table = game.charts.tables[name]
-    base = table.clamp(table.column_for(strength) if column is None else column)
-
-    def totals() -> dict[str, int]:
-        return {
-            "column": table.clamp(base + sum(shift.amount for shift in shifts)),
-            "modifier": sum(modifier.amount for modifier in modifiers),
-        }
-
-    card = await card_on_roll(game, units, name, secret=secret, **totals())
-    roll = await game.roll(table.dice, name, about)
-    card = card or await card_on_roll(game, units, name, secret=secret, roll=roll, **totals())
-    if card:
-        shifts, modifiers = [*shifts, *card[0]], [*modifiers, *card[1]]
-    final, modifier = totals().values()
-    return Resolution(
-        base=table.headings[base],
-        shifts=tuple(shift for shift in shifts if shift.amount),
-        column=table.headings[final],
-        modifiers=tuple(each for each in modifiers if each.amount),
-        roll=roll,
-        result=table.cell(final, roll + modifier),
-    )
+    column = table.clamp(table.column_for(strength))
+    return await roll_with_cards(game, name, table, about, units, column, shifts, modifiers, secret)
 
 
 def told(outcome: Resolution[str]) -> str:

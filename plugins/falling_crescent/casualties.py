@@ -11,9 +11,13 @@ from hexwar_core.api import (
     Hex,
     HexSet,
     Marker,
+    Part,
     Var,
+    is_borrowed,
+    numbered,
     rule,
     step_id,
+    stock,
 )
 
 from .cards import in_effect
@@ -32,7 +36,6 @@ from .counters import (
     is_turkish_leader,
 )
 from .fog import ARABS
-from .ground import entry
 from .land import EAST
 from .places import arrive
 from .units import bank, owner_of, pick, special_rules, troops
@@ -131,7 +134,9 @@ def liberate(game: Game, prisoners: Sequence[Counter], hex: Hex, side: str) -> N
     assign(game, prisoners, None)
     for unit in prisoners:
         game[LIBERATED] += 1
-        arrive(game, unit, nearest(game, hex, entry(game, unit))[0], side, "7.5.4", "is set free")
+        arrive(
+            game, unit, nearest(game, hex, stock.entry(game, unit))[0], side, "7.5.4", "is set free"
+        )
 
 
 @rule("7.5.6", "A dummy that is shown is removed, and may rejoin any Arabs next turn")
@@ -176,7 +181,7 @@ def replace_arab(game: Game, unit: Counter) -> None:
 @rule("7.5.7", "A unit with a reduced side takes a loss by turning over")
 def take_loss(game: Game, unit: Counter, cited: str) -> None:
     if game.steps(unit) > 1:
-        game.lose_step(unit, "7.5.7")
+        game.lose_step(unit, cited if is_borrowed(game, "losses") else "7.5.7")
     else:
         eliminate(game, unit, cited)
 
@@ -201,10 +206,15 @@ async def bring_substitute(game: Game) -> bool:
     spare = (*game.in_box(OUT), *game.in_box(DESTROYED))
     if unit := next((u for u in spare if u.arrives == "substitute"), None):
         game.put(unit, OUT, unit.steps)
-        free = entry(game, unit) - british_zones(game)
+        free = stock.entry(game, unit) - british_zones(game)
         hexes = nearest(game, game.board.regions["damascus"], free)
         choice = await game.choose(
             TURKISH, "arrival", lambda: [PLACE.among(hexes)], rule="7.5.8", unit=unit
         )
         arrive(game, unit, choice.hex, EAST, "7.5.8")
     return True
+
+
+lose_steps = numbered(stock.lose_steps, "7.5.7", "The owner chooses the unit that takes a loss")
+
+LOSSES = Part("losses", lose_steps)

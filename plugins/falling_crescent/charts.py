@@ -1,12 +1,13 @@
 """Reading the tables, the cards, the airfields and the set-ups."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+
+from pydantic import BaseModel, PositiveInt
 
 from hexwar_core.api import D6, Board, DataFolder, Hex, HexwarError, ResultsTable, hex_in
 
 from .counters import BRITISH, NATIONS, TURKISH, Counter, is_air, is_token
 
-RESULTS = ("AE", "1A", "AR2", "AR", "EX", "BR", "DR", "DR2", "1DE", "DP", "DE")
 _SMALL_TABLES = {
     "panic": "-P", "breakout": "BS", "suppression": "-D", "railcut": "-LH",
     "british_interception": "-AKX", "turkish_interception": "-AKX", "strike": "-DPE",
@@ -23,39 +24,38 @@ TITLES = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True)
-class Numbers:
-    air_range: int
-    preliminary_turns: int
-    supply_range: int
-    british_stacking: int
-    turkish_stacking: int
-    rail_hexes_per_point: int
-    rail_capacity: int
-    fluid_zone_cost: int
-    command_range: int
-    artillery_range: int
-    prisoners_per_guard: int
-    prisoners_per_hex: int
-    guard_allowance: int
-    prisoner_trains_turn: int
-    rally_range: int
-    stripped_strength: int
-    stripped_allowance: int
-    hand_size: int
-    strategy_cards: int
-    azrak_turn: int
-    sickness_turn: int
-    maan_turn: int
-    free_rear_units: int
-    rear_guard_range: int
-    prisoner_limit: int
-    withdrawals: int
-    raid_cuts: int
-    raid_northern_cuts: int
-    race_exits: int
-    towns_needed: int
-    exit_turn: int
+class Numbers(BaseModel, frozen=True):
+    air_range: PositiveInt
+    preliminary_turns: PositiveInt
+    supply_range: PositiveInt
+    british_stacking: PositiveInt
+    turkish_stacking: PositiveInt
+    rail_hexes_per_point: PositiveInt
+    rail_capacity: PositiveInt
+    fluid_zone_cost: PositiveInt
+    command_range: PositiveInt
+    artillery_range: PositiveInt
+    prisoners_per_guard: PositiveInt
+    prisoners_per_hex: PositiveInt
+    guard_allowance: PositiveInt
+    prisoner_trains_turn: PositiveInt
+    rally_range: PositiveInt
+    stripped_strength: PositiveInt
+    stripped_allowance: PositiveInt
+    hand_size: PositiveInt
+    strategy_cards: PositiveInt
+    azrak_turn: PositiveInt
+    sickness_turn: PositiveInt
+    maan_turn: PositiveInt
+    free_rear_units: PositiveInt
+    rear_guard_range: PositiveInt
+    prisoner_limit: PositiveInt
+    withdrawals: PositiveInt
+    raid_cuts: PositiveInt
+    raid_northern_cuts: PositiveInt
+    race_exits: PositiveInt
+    towns_needed: PositiveInt
+    exit_turn: PositiveInt
     vp_lawrence: int
     vp_cavalry_step: int
     vp_overstacked: int
@@ -98,24 +98,6 @@ class Start:
     where: Hex | str
     reduced: bool
     fixed: bool
-
-
-def read_numbers(data: DataFolder) -> Numbers:
-    sheet = data.sheet("numbers.csv", "name", "value")
-    names = [field.name for field in fields(Numbers)]
-    values = {
-        row.word("name", names): row.integer("value", least=None if name[:3] == "vp_" else 1)
-        for name, row in sheet.keyed("name").items()
-    }
-    if missing := [name for name in names if name not in values]:
-        raise HexwarError(f'{sheet.name} has no row for "{missing[0]}".')
-    return Numbers(**values)
-
-
-def combat_result(text: str) -> str:
-    if text.upper() not in RESULTS:
-        raise HexwarError(f'"{text}" is not a result. The results are {", ".join(RESULTS)}.')
-    return text.upper()
 
 
 def read_small_tables(data: DataFolder) -> dict[str, ResultsTable[str]]:

@@ -5,8 +5,6 @@ from functools import partial
 from typing import TypeAlias
 
 from hexwar_core.api import (
-    D6,
-    TWO_D6,
     Components,
     DataFolder,
     HexSet,
@@ -15,8 +13,8 @@ from hexwar_core.api import (
     ResultsTable,
     UnitSet,
     read_board,
+    read_numbers,
     read_scenarios,
-    read_table,
 )
 
 from . import charts
@@ -25,7 +23,6 @@ from .counters import Counter, read_counters
 from .land import ROUTES, Land, read_terrain
 from .options import CrescentOptions
 
-INFANTRY, CAVALRY = "infantry", "cavalry"
 _RULES = ("campaign", "samakh", "without_lawrence", "lawrence_alone", "damascus", "small")
 _SETUPS = ("historical", "alternate", "modified", "free", "damascus", "small")
 
@@ -54,7 +51,7 @@ Units: TypeAlias = UnitSet[Counter]
 
 
 def load(data: DataFolder, options: CrescentOptions) -> Components:
-    numbers, terrain = charts.read_numbers(data), read_terrain(data)
+    numbers, terrain = read_numbers(data, Numbers), read_terrain(data)
     if min(numbers.british_stacking, numbers.turkish_stacking) + options.stacking.delta < 1:
         raise HexwarError("stacking.delta leaves room for no unit in a hex.")
     hexes = [name for name, row in terrain.items() if row.is_hex]
@@ -76,11 +73,7 @@ def load(data: DataFolder, options: CrescentOptions) -> Components:
     tables = Charts(
         numbers=numbers,
         land=land,
-        tables={
-            INFANTRY: read_table(data, "infantry_combat.csv", D6, "odds", charts.combat_result),
-            CAVALRY: read_table(data, "cavalry_combat.csv", TWO_D6, "odds", charts.combat_result),
-            **charts.read_small_tables(data),
-        },
+        tables=charts.read_small_tables(data),
         cards=charts.read_cards(data),
         airfields=airfields,
         key_hexes=fields | board.regions["victory_towns"] | board.regions["damascus"],

@@ -11,6 +11,7 @@ from hexwar_core.api import (
     Reach,
     Verb,
     rule,
+    stock,
 )
 
 from . import restraints
@@ -31,16 +32,7 @@ from .counters import (
     is_railway_gun,
     is_ship,
 )
-from .ground import (
-    Routes,
-    banks_for,
-    feuding_hexes,
-    halts,
-    is_locked,
-    kept_apart,
-    one_step,
-    voluntary_entry,
-)
+from .ground import Routes, banks_for, feuding_hexes, halts, kept_apart, one_step, voluntary_entry
 from .land import EAST, WEST
 from .network import obstacles, own_rails
 from .places import pitfalls, prizes
@@ -59,7 +51,7 @@ class March:
         self.spent: Points = 0
         self.visited = [game.hex(unit)]
         self.banks = {bank(game, unit)}
-        self.halted = is_locked(game, unit)
+        self.halted = stock.is_locked(game, unit)
         self.thirsty = game.has(unit, THIRSTY)
         self.on_relief, self.goal = trench is not None, restraints.goal(game, unit, trench)
         self.used: set[Verb] = set()

@@ -4,18 +4,15 @@ from collections.abc import Iterable
 from random import Random
 from typing import Any
 
-from hexwar_core.api import FaceDown, HexSet, Play, Secrets, TopUnitOnly, UnitSet, remembered, rule
+from hexwar_core.api import FaceDown, Play, Secrets, TopUnitOnly, UnitSet, cached, rule
 
 from .cards import DECKS
 from .components import Game, Units
 from .counters import (
-    BRITISH,
     BUSY,
-    DISRUPTED,
     EAST_BANK,
     FACE_UP,
     GUARD,
-    PANICKED,
     TURKISH,
     WAITING,
     Counter,
@@ -39,6 +36,7 @@ def waiting(game: Game) -> Units:
     return game.in_box(WAITING)
 
 
+@cached
 @rule(
     "4.4.1",
     "Arabs lie face down except while they fight",
@@ -48,7 +46,6 @@ def waiting(game: Game) -> Units:
         "being in Damascus first or west of the Jordan is their secret until the end."
     ),
 )
-@remembered(BRITISH, FACE_UP)
 def face_down(game: Game) -> Units:
     return (game.such_that(_inverts) & (game.units() | waiting(game))) - game.marked(FACE_UP)
 
@@ -95,11 +92,7 @@ class _ClosedStacks(TopUnitOnly):
 _STACKS = _ClosedStacks(_depth, _seen_in_stack)
 
 
-def _ships(game: Game, side: str) -> HexSet:
-    return game.hexes_of(game.such_that(is_ship))
-
-
-@remembered(enemy, DISRUPTED, PANICKED, EAST_BANK, FACE_UP, GUARD, also=_ships)
+@cached
 def _covered(game: Game, side: str) -> Units:
     return _STACKS.hidden(game, side)
 

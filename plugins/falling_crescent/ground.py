@@ -3,7 +3,18 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from hexwar_core.api import DESTROYED, Hex, HexSet, Marker, Mobility, Points, Reach, Stacking, rule
+from hexwar_core.api import (
+    DESTROYED,
+    Hex,
+    HexSet,
+    Marker,
+    Mobility,
+    Points,
+    Reach,
+    override,
+    rule,
+    stock,
+)
 
 from .components import Game, Units
 from .counters import (
@@ -34,28 +45,6 @@ from .zones import Places, zones_for
 
 WITHDRAWING = Marker("withdrawing")
 _LATE_DIVISIONS = ("10 Div", "53 Div")
-
-
-def _stacking(army: str) -> Stacking:
-    def limit(game: Game) -> int:
-        numbers = game.charts.numbers
-        printed = numbers.british_stacking if army == BRITISH else numbers.turkish_stacking
-        return printed + game.options.stacking.delta
-
-    return Stacking(limit, "4.3", lambda game, unit: unit.army == army and not stacks_free(unit))
-
-
-STACKING = {army: _stacking(army) for army in (BRITISH, TURKISH)}
-
-
-def has_room(game: Game, unit: Counter, hex: Hex) -> bool:
-    if stacks_free(unit) or game.where(unit) == hex:
-        return True
-    return STACKING[unit.army].room(game, hex) > 0
-
-
-def with_room(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
-    return hexes if stacks_free(unit) else STACKING[unit.army].with_room(game, [unit], hexes)
 
 
 @rule(
@@ -112,6 +101,7 @@ def mobility(game: Game, unit: Counter, side: str) -> Mobility:
     return _at_sea(game, unit) or land.mobility(_mounted_class(game, unit) or "foot", side)
 
 
+@override(stock.entry)
 def entry(game: Game, unit: Counter) -> HexSet:
     """The hexes that a unit may ever move, retreat, advance or be placed into, as things stand."""
     hexes = game.board.all.only(mobility(game, unit, EAST).passable, "4.2", "is barred to it")
@@ -148,7 +138,7 @@ def _arab_bounds(game: Game, unit: Counter) -> HexSet:
 
 
 def voluntary_entry(game: Game, unit: Counter) -> HexSet:
-    hexes, cited = entry(game, unit), keeps_east(game, unit)
+    hexes, cited = stock.entry(game, unit), keeps_east(game, unit)
     if cited is None:
         return hexes
     barred = _arab_bounds(game, unit) if is_arab(unit) else game.charts.land.west
@@ -219,7 +209,7 @@ class Routes:
 
     def _leg(self, side: str, start: Hex, spent: Points, before: tuple[Hex, ...]) -> _Leg:
         walk, left = mobility(self._game, self._unit, side), self._points - spent
-        reach = _past_zones(self._game, walk, start, left, self._through, self._zones[side])
+        reach = stock.past_zones(self._game, walk, start, left, self._through, self._zones[side])
         return _Leg(side, reach, spent, before)
 
     def _crossings(self, leg: _Leg, start: Hex) -> Iterator[_Leg]:
@@ -251,21 +241,45 @@ def _other(side: str) -> str:
     return WEST if side == EAST else EAST
 
 
-@rule("6.2", "A unit stops on entering an enemy zone, but may start in one and enter another")
-def _past_zones(
-    game: Game, walk: Mobility, start: Hex, points: Points, through: HexSet, zones: HexSet
-) -> Reach:
-    if game.options.zoc.kind == "fluid":
-        toll = game.charts.numbers.fluid_zone_cost
-        return walk.reach(start, points, through, tolled=zones, toll=toll)
-    return walk.reach(start, points, through, stops=zones)
-
-
 def halts(game: Game, zones: Places, hex: Hex, side: str) -> bool:
-    return game.options.zoc.kind != "fluid" and hex in zones[side]
+    return stock.stops_moves(game) and hex in zones[side]
 
 
-def is_locked(game: Game, unit: Counter) -> bool:
-    if game.options.zoc.kind != "locking":
-        return False
-    return game.hex(unit) in zones_for(game, unit)[bank(game, unit)]
+def bank_after(game: Game, unit: Counter, path: Sequence[Hex]) -> str:
+    """The bank that a unit is on at the end of a path of single steps from its hex."""
+    side = EAST if is_arab(unit) and len(path) > 1 else bank(game, unit)
+    for hex in path[1:]:
+        side = game.charts.land.banks.get(hex, EAST if is_arab(unit) else side)
+    return side
+
+
+@override(stock.mobility)
+def mobility_here(game: Game, unit: Counter) -> Mobility:
+    return mobility(game, unit, bank(game, unit) if game.on_map(unit) else EAST)
+
+
+@override(stock.steps)
+def steps(game: Game, unit: Counter, path: stock.Path) -> HexSet:
+    side = EAST if is_arab(unit) else bank_after(game, unit, path)
+    return mobility(game, unit, side).beside(path[-1])
+
+
+@override(stock.is_in_zone)
+def is_in_zone(game: Game, unit: Counter, path: stock.Path) -> bool:
+    return path[-1] in zones_for(game, unit)[bank_after(game, unit, path)]
+
+
+@override(stock.roads)
+def roads(game: Game) -> HexSet:
+    return game.charts.land.roads
+
+
+@override(stock.rear)
+def rear(game: Game, side: str) -> HexSet:
+    """The Turks fall back on Damascus, and the Allies on the British bases."""
+    return game.board.regions["damascus"] if side == TURKISH else game.charts.land.british_bases
+
+
+@override(stock.takes_room)
+def takes_room(game: Game, unit: Counter) -> bool:
+    return not stacks_free(unit)

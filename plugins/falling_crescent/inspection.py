@@ -71,7 +71,7 @@ def reference(game: Game, ratio: Fraction) -> Engagement:
 
     async def attack(game: Game) -> None:
         battle.begin(game, Battle((target,), attackers, defenders))
-        await battle.roll_and_apply(game)
+        await battle.fight(game)
 
     about = (
         "British infantry attacks two Turkish regiments that are out of command on a plain, "

@@ -1,11 +1,11 @@
 """The state of the railways: whose they are, and what obstructs them."""
 
-from hexwar_core.api import EventType, Hex, HexMarker, HexSet, remembered, rule
+from hexwar_core.api import EventType, Hex, HexMarker, HexSet, cached, rule
 
 from .components import Game
 from .counters import BRITISH
 from .units import enemy, ground_hexes
-from .zones import ZONE_MARKERS, hostile_zones
+from .zones import hostile_zones
 
 LIGHT_CUT, HEAVY_CUT = HexMarker("light_cut"), HexMarker("heavy_cut")
 INTERDICTED, CONVERTED = HexMarker("interdicted"), HexMarker("converted")
@@ -39,6 +39,7 @@ def broken(game: Game) -> HexSet:
     return cuts(game) | game.marked(INTERDICTED)
 
 
+@cached
 @rule(
     "4.8.4",
     "Enemy units and zones, cuts and interdiction stop trains, which unload before them",
@@ -47,7 +48,6 @@ def broken(game: Game) -> HexSet:
         "leave it. The railway gun only halts."
     ),
 )
-@remembered(enemy, *ZONE_MARKERS, *LINE_MARKERS)
 def obstacles(game: Game, army: str) -> HexSet:
     zones = hostile_zones(game, army)
     return (broken(game) | ground_hexes(game, enemy(army)) | zones) & game.charts.land.rails

@@ -1,12 +1,22 @@
 """From the units in a battle to a column, its shifts and its die modifiers (7.3, 7.4, 8.4)."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
-from hexwar_core.api import Hex, HexMarker, Marker, Modifier, Points, rule
+from hexwar_core.api import (
+    Hex,
+    HexMarker,
+    Marker,
+    Modifier,
+    Points,
+    local_rule,
+    override,
+    rule,
+    stock,
+)
 
 from .cards import in_effect
-from .components import CAVALRY, INFANTRY, Game
+from .components import Game
 from .counters import (
     BRITISH,
     BROKE_OUT,
@@ -27,7 +37,8 @@ from .counters import (
     is_wagon,
 )
 from .supply import fights_unsupplied, in_command, inspired_by
-from .units import bank, face_value, halved, in_good_order
+from .tables import CAVALRY, INFANTRY, may_use_cavalry_table
+from .units import bank, halved, in_good_order, troops
 
 DEFENDED = Marker("defended", "phase")
 FIRED_MG = Marker("suppressed_with", "phase")
@@ -37,21 +48,51 @@ _DOUBLED = {FRENCH: "Armenian Legion", GERMAN: "Counterstroke"}
 Force = tuple[Counter, ...]
 
 
-class Battle(NamedTuple):
-    """`barrage` is the attacker's artillery, `support` the defender's, and `titles` the cards."""
+@dataclass(frozen=True)
+class Battle(stock.Combat[Counter]):
+    """One attack, from its declaration to its advance.
 
-    targets: tuple[Hex, ...] = ()
-    attackers: Force = ()
-    defenders: Force = ()
-    barrage: Force = ()
-    support: Force = ()
+    Attributes:
+        titles: The cards that have been played on it.
+        table: The table that it is fought on.
+        detrained: The defenders that left a train to fight.
+        after_breakout: Whether it is only the capture of units that failed to break out.
+    """
+
     titles: tuple[str, ...] = ()
     table: str = INFANTRY
+    detrained: Force = ()
+    after_breakout: bool = False
+
+    @property
+    def target(self) -> Hex:
+        return self.targets[0]
+
+    @property
+    def barrage(self) -> Force:
+        """The attacker's artillery."""
+        return tuple(gun for gun in self.supporters if gun.army == self.attackers[0].army)
+
+    @property
+    def support(self) -> Force:
+        """The defender's artillery."""
+        return tuple(gun for gun in self.supporters if gun.army != self.attackers[0].army)
+
+
+@override(stock.combat_for)
+def battle_for(
+    game: Game,
+    targets: Sequence[Hex],
+    attackers: Sequence[Counter],
+    supporters: Sequence[Counter] = (),
+) -> Battle:
+    defenders = tuple(unit for hex in targets for unit in troops(game, hex))
+    return Battle(tuple(targets), tuple(attackers), defenders, tuple(supporters))
 
 
 @rule("7.3", "A unit out of supply fights at half strength, rounded up")
 def _supplied_value(game: Game, unit: Counter) -> int:
-    value = face_value(game, unit)
+    value = int(stock.printed_attack(game, unit))
     return halved(value) if fights_unsupplied(game, unit) else value
 
 
@@ -79,7 +120,7 @@ def strength(game: Game, unit: Counter) -> int:
 
 
 @rule("7.3.3", "A leader adds no more than the strength of the units with him")
-def _capped(game: Game, bonus: int, led: int) -> int:
+def _capped(game: Game, bonus: Points, led: Points) -> Points:
     return min(bonus, led)
 
 
@@ -88,7 +129,9 @@ def _capped(game: Game, bonus: int, led: int) -> int:
     "One leader in each hex adds his bonus; an Arab leader only to Arabs",
     ruling="A disrupted leader adds half. Von Sanders fights as a unit of strength 1.",
 )
-def _leader_bonus(game: Game, values: dict[Counter, int], leaders: dict[Counter, int]) -> int:
+def _leader_bonus(
+    game: Game, values: dict[Counter, Points], leaders: dict[Counter, Points]
+) -> Points:
     return max(
         (
             _capped(
@@ -106,13 +149,6 @@ def leads(unit: Counter) -> bool:
     return is_leader(unit) and not is_von_sanders(unit)
 
 
-def _by_hex(game: Game, units: Sequence[Counter]) -> list[list[Counter]]:
-    stacks: dict[Hex, list[Counter]] = {}
-    for unit in units:
-        stacks.setdefault(game.hex(unit), []).append(unit)
-    return list(stacks.values())
-
-
 def _attack_leaders(game: Game, stack: Sequence[Counter]) -> list[Counter]:
     leaders = [u for u in stack if leads(u) and not cannot_attack_in_panic(game, u)]
     if (kemal := inspired_by(game, stack[0])) is None:
@@ -121,27 +157,31 @@ def _attack_leaders(game: Game, stack: Sequence[Counter]) -> list[Counter]:
     return others if game.hex(stack[0]) in game.marked(INSPIRED) else [*others, kemal]
 
 
-def _fire(game: Game, guns: Force) -> int:
-    return sum(_supplied_value(game, gun) for gun in guns)
+@override(stock.support_strength)
+def support_strength(game: Game, unit: Counter, combat: Battle) -> int:
+    hurricane = "Hurricane Barrage" in combat.titles and unit.nation == BRITISH
+    return _supplied_value(game, unit) * (2 if hurricane else 1)
 
 
-def attack_total(game: Game, battle: Battle) -> int:
-    total = _fire(game, battle.barrage) * (2 if "Hurricane Barrage" in battle.titles else 1)
-    if "Hurricane Barrage" in battle.titles:
-        total -= _fire(game, tuple(gun for gun in battle.barrage if gun.nation != BRITISH))
-    for stack in _by_hex(game, battle.attackers):
-        values = {
-            unit: strength(game, unit)
-            * (2 if unit.type == "infantry" and _DOUBLED.get(unit.nation) in battle.titles else 1)
-            for unit in stack
-            if not leads(unit)
-        }
-        leaders = {leader: strength(game, leader) for leader in _attack_leaders(game, stack)}
+@override(stock.attack_strength)
+def attack_strength(game: Game, unit: Counter, combat: Battle) -> int:
+    doubled = unit.type == "infantry" and _DOUBLED.get(unit.nation) in combat.titles
+    return strength(game, unit) * (2 if doubled else 1)
+
+
+@override(stock.attack_total)
+def attack_total(game: Game, combat: Battle) -> Points:
+    total = stock.support_for(game, combat, combat.side)
+    for stack in stock.stacks(game, combat.attackers):
+        values = {u: stock.attack_strength(game, u, combat) for u in stack if not leads(u)}
+        leaders = {u: stock.attack_strength(game, u, combat) for u in _attack_leaders(game, stack)}
         total += sum(values.values()) + _leader_bonus(game, values, leaders)
     return total
 
 
-def _defence_of(game: Game, unit: Counter, stack: Sequence[Counter]) -> int:
+@override(stock.defence_strength)
+def defence_strength(game: Game, unit: Counter, combat: Battle) -> int:
+    stack = [other for other in combat.defenders if game.where(other) == game.where(unit)]
     if game.has(unit, DEFENDED):
         return 0
     if game.has(unit, BROKE_OUT):
@@ -154,26 +194,19 @@ def _defence_of(game: Game, unit: Counter, stack: Sequence[Counter]) -> int:
     return strength(game, unit)
 
 
-def defence_total(game: Game, battle: Battle) -> int:
-    total = _fire(game, battle.support)
-    for stack in _by_hex(game, battle.defenders):
-        values = {unit: _defence_of(game, unit, stack) for unit in stack if not leads(unit)}
-        leaders = {unit: _defence_of(game, unit, stack) for unit in stack if leads(unit)}
+@override(stock.defence_total)
+def defence_total(game: Game, combat: Battle) -> Points:
+    total = stock.support_for(game, combat, game.opponent(combat.side))
+    for stack in stock.stacks(game, combat.defenders):
+        values = {u: stock.defence_strength(game, u, combat) for u in stack if not leads(u)}
+        leaders = {u: stock.defence_strength(game, u, combat) for u in stack if leads(u)}
         total += sum(values.values()) + _leader_bonus(game, values, leaders)
     return total
 
 
-@rule("7.4.1", "The odds are rounded in the defender's favour", idle=-1)
-def odds_column(game: Game, table: str, attack: Points, defence: Points) -> int:
-    """Below 0 if the odds are too poor for the table."""
-    chart = game.charts.tables[table]
-    column = chart.column_for_odds(attack, defence, game.options.odds.rounding)
-    return min(column, len(chart.headings) - 1)
-
-
 def is_on_table(game: Game, battle: Battle) -> bool:
-    attack, defence = attack_total(game, battle), defence_total(game, battle)
-    return odds_column(game, battle.table, attack, defence) >= 0
+    totals = stock.attack_total(game, battle), stock.defence_total(game, battle)
+    return stock.is_allowed(game, *totals)
 
 
 def _ground(game: Game, battle: Battle) -> list[tuple[str, int, int]]:
@@ -205,7 +238,7 @@ def _has_followers(leader: Counter, stack: Sequence[Counter]) -> bool:
 def _defending_leader(game: Game, battle: Battle) -> bool:
     return any(
         leads(leader) and not game.has(leader, PANICKED) and _has_followers(leader, stack)
-        for stack in _by_hex(game, battle.defenders)
+        for stack in stock.stacks(game, battle.defenders)
         for leader in stack
     )
 
@@ -219,22 +252,23 @@ def _steady(game: Game, battle: Battle) -> list[Counter]:
     return [unit for unit in battle.attackers if not leads(unit) and in_good_order(game, unit)]
 
 
+@override(stock.modifiers)
 @rule(
     "7.5.1",
     "Die modifiers add up, and the roll stays between 0 and 7",
     ruling="Each counts once in a battle. The defender takes the best ground of any hex attacked.",
 )
-def die_modifiers(game: Game, battle: Battle) -> list[Modifier]:
-    if battle.table == CAVALRY:
+def die_modifiers(game: Game, combat: Battle) -> list[Modifier]:
+    if combat.table == CAVALRY:
         return []
-    found, steady, routed = [], _steady(game, battle), _routed(game, battle)
+    found, steady, routed = [], _steady(game, combat), _routed(game, combat)
     if not routed:
-        found += [Modifier(amount, name, "7.5.1") for name, amount, _ in _ground(game, battle)]
-    found.append(Modifier(-_defending_leader(game, battle), "defending leader", "7.5.1"))
-    found.append(Modifier(-2 * bool(battle.support), "defending artillery", "7.5.1"))
+        found += [Modifier(amount, name, "7.5.1") for name, amount, _ in _ground(game, combat)]
+    found.append(Modifier(-_defending_leader(game, combat), "defending leader", "7.5.1"))
+    found.append(Modifier(-2 * bool(combat.support), "defending artillery", "7.5.1"))
     leaders = [
         leader
-        for stack in _by_hex(game, battle.attackers)
+        for stack in stock.stacks(game, combat.attackers)
         for leader in _attack_leaders(game, stack)
         if _has_followers(leader, stack)
     ]
@@ -242,8 +276,8 @@ def die_modifiers(game: Game, battle: Battle) -> list[Modifier]:
     found.append(Modifier(int(led), "attacking leader", "7.5.1"))
     if steady:
         combined = len({is_mounted(unit) for unit in steady}) > 1
-        turks = battle.defenders[0].army == TURKISH
-        adrift = turks and not in_command(game, battle.defenders)
+        turks = combat.defenders[0].army == TURKISH
+        adrift = turks and not in_command(game, combat.defenders)
         gold = in_effect(game, "Gold Sovereigns") and game.unit("Lawrence") in leaders
         found += [
             Modifier(int(combined), "combined arms", "7.2.2"),
@@ -280,22 +314,14 @@ def _cavalry_shifts(game: Game, battle: Battle) -> list[Modifier]:
     return [shift for shift in found if shift.amount]
 
 
-def option_shift(game: Game) -> Modifier:
-    return Modifier(game.options.combat.shift, "combat.shift", None)
-
-
-def column_shifts(game: Game, battle: Battle) -> list[Modifier]:
+@override(stock.shifts)
+def column_shifts(game: Game, combat: Battle) -> list[Modifier]:
     return [
-        *(_cavalry_shifts(game, battle) if battle.table == CAVALRY else ()),
-        Modifier(-("Rearguard" in battle.titles), "Rearguard", "10.3.1"),
-        option_shift(game),
+        *(_cavalry_shifts(game, combat) if combat.table == CAVALRY else ()),
+        Modifier(-("Rearguard" in combat.titles), "Rearguard", "10.3.1"),
     ]
 
 
-@rule(
-    "8.3",
-    "British cavalry-type units that attack by themselves may use either table",
-    ruling="Arabs, field guns and ships all call for the infantry table.",
-)
-def may_use_cavalry_table(game: Game, battle: Battle) -> bool:
-    return all(map(is_british_mounted, (*battle.attackers, *battle.barrage)))
+@local_rule(may_use_cavalry_table)
+def only_the_british(inner: Callable[..., bool], game: Game, battle: Battle) -> bool:
+    return inner(game, battle) and all(map(is_british_mounted, battle.attackers + battle.barrage))

@@ -1,6 +1,7 @@
 """7.4: the cards that open a battle, and the machine gun fire that some of them allow."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from hexwar_core.api import (
     TARGET,
@@ -8,6 +9,7 @@ from hexwar_core.api import (
     Hex,
     Modifier,
     rule,
+    stock,
 )
 
 from .cards import (
@@ -32,7 +34,6 @@ from .odds import (
     FIRED_MG,
     Battle,
 )
-from .retreats import retreat, retreat_ways
 from .supply import STORES
 from .units import (
     disrupt,
@@ -104,7 +105,10 @@ def _opening_titles(game: Game, battle: Battle, army: str) -> list[str]:
             "Hot Fire": army == TURKISH and bool(_hot_fire(game, battle)[1]),
             "Rearguard": serves(game, "Rearguard", steady),
             "Hidden Stores": serves(game, "Hidden Stores", battle.defenders),
-            "Melt Away": all(is_arab(u) and retreat_ways(game, u, 2) for u in battle.defenders),
+            "Melt Away": all(
+                is_arab(u) and stock.has_way(game, stock.retreat_of(game, [u], 2))
+                for u in battle.defenders
+            ),
         }
     return [title for title, can in able.items() if can and title not in battle.titles]
 
@@ -120,7 +124,7 @@ async def _play(game: Game, battle: Battle, title: str) -> None:
         game.mark([unit for unit in turks if game.hex(unit) == game.hex(turks[0])], STORES)
     elif title == MELT_AWAY:
         for unit in battle.defenders:
-            await retreat(game, unit, retreat_ways(game, unit, 2))
+            await stock.retreat(game, unit, 2)
 
 
 async def open_with_cards(game: Game, battle: Battle) -> Battle:
@@ -133,6 +137,6 @@ async def open_with_cards(game: Game, battle: Battle) -> Battle:
             title = await offer_title(game, side, titles, "battle card")
             if title is None:
                 break
-            battle = battle._replace(titles=(*battle.titles, title))
+            battle = replace(battle, titles=(*battle.titles, title))
             await _play(game, battle, title)
     return battle

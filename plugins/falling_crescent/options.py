@@ -5,11 +5,9 @@ from pydantic import Field
 from hexwar_core.api import (
     CombatOptions,
     FogOptions,
-    OddsOptions,
     Options,
     StackingOptions,
     SupplyOptions,
-    ZocOptions,
 )
 
 
@@ -27,8 +25,6 @@ class CrescentOptions(Options):
     ac_blocks_breakout: bool = Field(False, description="Armoured cars bar breakouts (7.4.8)")
     auto_prisoners: bool = Field(False, description="Prisoners score without an escort (7.5.4)")
     combat: CombatOptions = CombatOptions()
-    odds: OddsOptions = OddsOptions()
-    zoc: ZocOptions = ZocOptions()
     stacking: StackingOptions = StackingOptions()
     supply: SupplyOptions = SupplyOptions()
     fog: FogOptions = FogOptions(enabled=True)

@@ -12,9 +12,10 @@ from hexwar_core.api import (
     Modifier,
     Offers,
     Verb,
-    remembered,
+    cached,
     rule,
     step_id,
+    stock,
 )
 
 from .cards import card_on_roll, offer_title, roll_on, told
@@ -32,7 +33,7 @@ from .counters import (
     is_regular,
     is_staff,
 )
-from .ground import Routes, halts, is_locked, steps_from, voluntary_entry, with_room
+from .ground import Routes, halts, steps_from, voluntary_entry
 from .land import northing
 from .network import obstacles
 from .places import go
@@ -143,7 +144,7 @@ def may_abandon(game: Game) -> Units:
     return able and able & game.units_in(game.hexes_of(able) & _near_regulars(game))
 
 
-@remembered(BRITISH)
+@cached
 def _near_regulars(game: Game) -> HexSet:
     return game.board.within(game.hexes_of(game.such_that(is_regular)), _ABANDON_RANGE)
 
@@ -160,7 +161,7 @@ def _open_to_flight(game: Game, unit: Counter) -> tuple[HexSet, HexSet]:
         through -= obstacles(game, TURKISH)
     steps = list(steps_from(game, unit, here, bank(game, unit)))
     north = [(hex, side) for hex, side in steps if northing(hex) < northing(here)]
-    if is_locked(game, unit):
+    if stock.is_locked(game, unit):
         return through, game.board.none
     open_ = [(hex, side) for hex, side in north if hex in through]
     free = [(hex, side) for hex, side in open_ if hex not in zones[side]]
@@ -187,7 +188,7 @@ async def flee(game: Game, unit: Counter, points: int) -> None:
         if routes.to(hex)[0] < points and (hex == here or not halts(game, zones, hex, "east"))
     )
     ends = (routes.hexes | first) - game.board.set([here])
-    ends = with_room(game, unit, ends) or ends
+    ends = stock.with_room(game, [unit], ends) or ends
     top, farthest = land.northernmost(ends) or (northing(here), ends)
     if top >= northing(here) and not land.rear_arc(here, 1) & ground_hexes(game, BRITISH):
         farthest = game.board.none

@@ -18,6 +18,7 @@ from hexwar_core.api import (
     Verb,
     rule,
     step_id,
+    stock,
 )
 
 from .cards import card_on_roll, in_effect, roll_on, told
@@ -39,14 +40,7 @@ from .counters import (
     moves_in_either_phase,
 )
 from .fog import ARABS, waiting
-from .ground import (
-    entry,
-    feuding_hexes,
-    kept_apart,
-    lawrence_is_dead,
-    voluntary_entry,
-    with_room,
-)
+from .ground import feuding_hexes, kept_apart, lawrence_is_dead, voluntary_entry
 from .land import EAST, WEST
 from .march import LEFT_FROM
 from .network import obstacles
@@ -101,7 +95,7 @@ def call_azrak(game: Game) -> None:
 def entry_hexes(game: Game, unit: Counter) -> HexSet:
     """Where a waiting Arab may be placed. It rests on markers, which show, not on what it is."""
     board, free = game.board, voluntary_entry(game, unit) - feuding_hexes(game, unit)
-    free = with_room(game, unit, free - kept_apart(game, unit))
+    free = stock.with_room(game, [unit], free - kept_apart(game, unit))
     if game.has(unit, FOR_AZRAK):
         return board.within(board["Azrak"], 1) & free or nearest(game, board["Azrak"], free)
     if game.has(unit, DEPLOYING):
@@ -163,7 +157,7 @@ async def _scatter(game: Game, unit: Counter, town: Hex) -> HexSet:
         cells = {n: (line + n * across, place + n * along) for n in range(-60, 61)}
         if target := by_axial.get(cells[distance]):
             row = game.board.set(by_axial[cell] for cell in cells.values() if cell in by_axial)
-            return nearest(game, target, row & entry(game, unit))
+            return nearest(game, target, row & stock.entry(game, unit))
 
 
 @rule(
@@ -242,7 +236,7 @@ async def bring_back_guard(game: Game) -> bool:
         return False
     unit = due[0]
     game.mark(unit, _ASKED)
-    hexes = game.board.set(filter(None, [game[LEFT_FROM.of(unit)]])) & entry(game, unit)
+    hexes = game.board.set(filter(None, [game[LEFT_FROM.of(unit)]])) & stock.entry(game, unit)
     choice = await game.choose(
         BRITISH, "arrival", lambda: [PLACE.among(hexes), DONE], rule="7.5.4", unit=unit
     )
@@ -274,14 +268,14 @@ async def bring_maan(game: Game) -> bool:
     def offers() -> Offers:
         open_ = station & edge and not station & obstacles(game, TURKISH)
         riders = [unit for unit in due if open_ and has_seats(game, unit)]
-        walkers = [unit for unit in due if edge & entry(game, unit)]
+        walkers = [unit for unit in due if edge & stock.entry(game, unit)]
         return [DONE, SELECT.among(game.group(walkers)), RIDE.among(game.group(riders))]
 
     choice = await game.choose(TURKISH, "reinforcement", offers, rule="11.2")
     if choice.verb is DONE:
         return False
     unit, by_rail = choice.argument, choice.verb is RIDE
-    hexes = nearest(game, station, edge & entry(game, unit))
+    hexes = nearest(game, station, edge & stock.entry(game, unit))
     choice = await game.choose(
         TURKISH, "arrival", lambda: [PLACE.among(hexes)], rule="11.2", unit=unit
     )

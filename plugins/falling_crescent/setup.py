@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from hexwar_core.api import OUT, PLACE, Hex, HexMarker, HexSet, Offers, Verb, rule, step_id
+from hexwar_core.api import OUT, PLACE, Hex, HexMarker, HexSet, Offers, Verb, rule, step_id, stock
 
 from . import places
 from .charts import Start
@@ -24,7 +24,6 @@ from .counters import (
     stacks_free,
 )
 from .fog import stacks_are_closed
-from .ground import STACKING, entry, with_room
 from .land import BANKS, EAST, WEST, northing
 from .march import BANK
 from .network import CONVERTED, LIGHT_CUT, cuts, set_cut
@@ -191,17 +190,19 @@ def _arab_camps(game: Game) -> HexSet:
 
 def _places(game: Game, unit: Counter, due: dict[Counter, Start]) -> Offers:
     zone, cited = _zone(game, unit, due[unit]), "12.4.1" if _kind(game) == "damascus" else "11.3"
-    hexes = entry(game, unit).only(zone or game.board.none, cited, "is outside its set-up zone")
+    hexes = stock.entry(game, unit).only(
+        zone or game.board.none, cited, "is outside its set-up zone"
+    )
     if unit.army == TURKISH:
         hexes = hexes.unless(_arab_camps(game), cited, "is where Arabs set up")
     if unit.army == TURKISH and _kind(game) != "damascus" and _mans_trench(game, unit, due[unit]):
-        each = min(2 if _kind(game) == "free" else 1, STACKING[TURKISH].limit(game))
-        short = {h: each - STACKING[TURKISH].load(game, game.stack(h)) for h in _front(game)}
+        each = min(2 if _kind(game) == "free" else 1, stock.limit_for(game, unit))
+        short = {h: each - stock.load(game, game.stack(h)) for h in _front(game)}
         spare = sum(_mans_trench(game, *item) for item in due.items())
         if spare <= sum(n for n in short.values() if n > 0):
             needy = game.board.set(hex for hex, n in short.items() if n > 0)
             hexes = hexes.only(needy, "11.3", "would leave a trench hex short")
-    return [PLACE.among(with_room(game, unit, hexes) or hexes)]
+    return [PLACE.among(stock.with_room(game, [unit], hexes) or hexes)]
 
 
 async def _bank(game: Game, unit: Counter, start: Start, hex: Hex) -> str:

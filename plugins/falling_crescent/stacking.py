@@ -1,6 +1,6 @@
 """What overstacking costs at the end of a movement phase (4.3, 5.3)."""
 
-from hexwar_core.api import LOSE, EventType, Hex, HexMarker, HexSet, rule, step_id
+from hexwar_core.api import LOSE, EventType, Hex, HexMarker, HexSet, rule, step_id, stock
 
 from .casualties import (
     OVERSTACKED,
@@ -13,7 +13,7 @@ from .casualties import (
 from .components import Game
 from .counters import FACE_UP, TURKISH, Counter, is_dummy, stacks_free
 from .fog import show, turn_down
-from .ground import STACKING, feuds_with, frozen, lawrence_is_dead
+from .ground import feuds_with, frozen, lawrence_is_dead
 from .units import ground_hexes, owner_of, pick, troops
 
 ENTERED = HexMarker("entered", "phase")
@@ -23,7 +23,7 @@ REMOVED = EventType("overstacked", "{unit} is removed from the overstacked {hex}
 def _excess(game: Game, hex: Hex) -> list[Counter]:
     """The units from which one must go."""
     units = [unit for unit in troops(game, hex) if not stacks_free(unit)]
-    if STACKING[game.side].room(game, hex) < 0:
+    if units and stock.room(game, units[0], hex) < 0:
         return units
     return [unit for unit in units if feuds_with(game, unit, units)]
 
@@ -43,7 +43,7 @@ def _remove(game: Game, unit: Counter, cited: str) -> None:
 
 async def _enforce(game: Game, hexes: HexSet, cited: str) -> bool:
     if not lawrence_is_dead(game):
-        hexes &= game.board.set(STACKING[game.side].overstacked(game))
+        hexes &= game.board.set(stock.overstacked(game)) & ground_hexes(game, game.side)
     for hex in hexes - game.hexes_of(frozen(game, game.side)[0]) if _waiting(game) else hexes:
         if units := _excess(game, hex):
             if game.group(units) <= game.marked(FACE_UP):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hexwar_core.api import Marker, Var, remembered, rule, trace_network
+from hexwar_core.api import Marker, Var, cached, rule, trace_network
 
 from .cards import in_effect
 from .components import Game
@@ -21,10 +21,9 @@ from .counters import (
     stacks_free,
 )
 from .land import BANKS
-from .network import LINE_MARKERS, broken, own_rails
+from .network import broken, own_rails
 from .units import disordered, forces, ground_hexes, troops
 from .zones import (
-    ZONE_MARKERS,
     Places,
     british_zones,
     either_bank,
@@ -34,8 +33,6 @@ from .zones import (
     places_of,
     touches,
     trace,
-    zones_against,
-    zones_negated,
 )
 
 STORES = Marker("hidden_stores", "turn")
@@ -68,19 +65,14 @@ def turkish_sources(game: Game) -> Places:
     return {bank: towns | lines | wagons[bank] for bank in BANKS}
 
 
-def _turkish_part(game: Game) -> tuple[object, ...]:
-    """All that the Turks' own places have to do with where supply reaches."""
-    return zones_negated(game, TURKISH).bits, *map(game.where, game.such_that(is_wagon))
-
-
+@cached
 @rule("4.1.2", "A Turkish unit is in supply within six hexes of a source")
-@remembered(BRITISH, *ZONE_MARKERS, *LINE_MARKERS, also=_turkish_part)
 def turkish_supply(game: Game) -> Places:
     return trace(game, TURKISH, turkish_sources(game), game.charts.numbers.supply_range)
 
 
+@cached
 @rule("4.1.4", "A British unit traces any distance to a route off the south or west edge")
-@remembered(TURKISH, *ZONE_MARKERS, also=lambda game: zones_negated(game, BRITISH).bits)
 def british_supply(game: Game) -> Places:
     return trace(game, BRITISH, dict.fromkeys(BANKS, game.charts.land.british_bases), None)
 
@@ -104,14 +96,8 @@ def fights_unsupplied(game: Game, unit: Counter) -> bool:
     return not in_supply(game, unit)
 
 
-def _british_part(game: Game) -> tuple[object, ...]:
-    """All that British places and the cards have to do with where command reaches."""
-    zones = zones_against(game, TURKISH).values()
-    return in_effect(game, "Staff Work"), ground_hexes(game, BRITISH).bits, *[z.bits for z in zones]
-
-
+@cached
 @rule("7.2.1", "An HQ in good order commands an attack if any attacker is within six hexes")
-@remembered(TURKISH, *ZONE_MARKERS, also=_british_part)
 def commanded_by_hq(game: Game) -> Places:
     reach = game.charts.numbers.command_range + 2 * in_effect(game, "Staff Work")
     able = (forces(game, TURKISH) & game.such_that(is_hq)) - disordered(game)

@@ -1,8 +1,8 @@
 """What is asked about a unit or an army in play, and the changes of state that many rules cause."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from hexwar_core.api import SELECT, EventType, Hex, HexSet, Marker, Verb, rule
+from hexwar_core.api import SELECT, EventType, Hex, HexSet, Marker, Verb, override, rule, stock
 
 from .components import Game, Units
 from .counters import (
@@ -17,10 +17,16 @@ from .counters import (
     TURKISH,
     Counter,
     is_allied,
+    is_arab,
     is_gun,
+    is_machine_gun,
+    is_mounted,
     is_ship,
+    is_staff,
+    is_swift,
     is_turkish,
     is_von_sanders,
+    is_wagon,
 )
 from .land import EAST, WEST
 
@@ -142,3 +148,40 @@ async def pick(
 def clear(game: Game, *markers: Marker) -> None:
     for marker in markers:
         game.mark(game.marked(marker), marker, False)
+
+
+@override(stock.printed_attack)
+def printed_attack(game: Game, unit: Counter) -> int:
+    return face_value(game, unit)
+
+
+@override(stock.printed_defence)
+def printed_defence(game: Game, unit: Counter) -> int:
+    return face_value(game, unit)
+
+
+def _fights(unit: Counter) -> bool:
+    """Every Arab counter counts, since a face-down one might be anything."""
+    return is_arab(unit) or not (is_staff(unit) or is_wagon(unit))
+
+
+def _is_of_the_line(unit: Counter) -> bool:
+    return is_arab(unit) or unit.type in ("infantry", "cavalry", "armoured_car", "engineer")
+
+
+@override(stock.combat_units)
+def combat_units(game: Game) -> Units:
+    return game.such_that(_fights)
+
+
+TRAITS: dict[str, Callable[[Game], Units]] = {
+    "cavalry": lambda game: game.such_that(is_mounted),
+    "disordered": disordered,
+    "fast": lambda game: game.such_that(is_swift),
+    "guns": guns,
+    "irregulars": lambda game: game.such_that(is_arab),
+    "leaders": lambda game: game.such_that(is_staff),
+    "line": lambda game: game.such_that(_is_of_the_line),
+    "machine guns": lambda game: game.such_that(is_machine_gun),
+    "ships": lambda game: game.such_that(is_ship),
+}

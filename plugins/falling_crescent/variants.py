@@ -1,15 +1,14 @@
 """Named variants: one of options, one of data and one of code."""
 
-from hexwar_core.api import Edit, Variant, replace_rule
+from hexwar_core.api import Edit, Variant, replace_rule, stock
 
-from .components import Game
-from .counters import TURKISH
-from .zones import Places, beside, exerting, zones_against_cavalry
+from .components import Game, Units
+from .counters import Counter
 
 
-@replace_rule(zones_against_cavalry)
-def hold_everything(game: Game) -> Places:
-    return beside(game, exerting(game, TURKISH))
+@replace_rule(stock.hindering)
+def hold_everything(game: Game, unit: Counter) -> Units:
+    return stock.exerting_against(game, unit.side)
 
 
 VARIANTS = [

@@ -1,30 +1,23 @@
-"""Chapter 6, zones of control, and paths traced past them. Each is a set of hexes for each bank."""
+"""Zones of control, and paths traced past them. Each is a set of hexes for each bank."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from hexwar_core.api import Hex, HexSet, remembered, rule
+from hexwar_core.api import HexSet, cached, override, rule, stock
 
 from .components import Game, Units
 from .counters import (
     BRITISH,
-    DISRUPTED,
     EAST_BANK,
-    PANICKED,
     TURKISH,
     Counter,
-    is_machine_gun,
-    is_mounted,
+    is_ground,
     is_ship,
-    is_staff,
-    is_swift,
 )
 from .land import BANKS, EAST, WEST
-from .units import bank, disordered, enemy, forces, ground_hexes
+from .units import bank, enemy, ground_hexes
 
 Places: TypeAlias = dict[str, HexSet]
-ZONE_MARKERS = (DISRUPTED, PANICKED, EAST_BANK)
-"""Zones depend on these, and on where their units stand."""
 
 
 def is_in(game: Game, unit: Counter, places: Places) -> bool:
@@ -62,33 +55,10 @@ def touches(game: Game, unit: Counter, others: Sequence[Counter]) -> bool:
     return is_in(game, unit, beside(game, game.group(others)))
 
 
-@rule(
-    "6.1",
-    "Ground units in good order have a zone of control",
-    ruling="So do leaders, dummies and guards.",
-)
-def exerting(game: Game, army: str) -> Units:
-    if game.options.zoc.kind == "none":
-        return game.group(())
-    return forces(game, army) - disordered(game)
-
-
+@cached
 @rule("6.1.1", "Every zone holds infantry, which is all but British cavalry and armoured cars")
-@remembered(enemy, *ZONE_MARKERS)
 def zones_against(game: Game, army: str) -> Places:
-    return beside(game, exerting(game, enemy(army)))
-
-
-@rule(
-    "6.1.2",
-    "Only machine guns, cavalry, and infantry with a leader or HQ hold cavalry and armoured cars",
-)
-@remembered(TURKISH, *ZONE_MARKERS)
-def zones_against_cavalry(game: Game) -> Places:
-    able, staff = exerting(game, TURKISH), game.such_that(is_staff)
-    led = game.hexes_of(able - staff) & game.hexes_of(staff & forces(game, TURKISH))
-    strong = game.such_that(is_machine_gun) | game.such_that(is_mounted) | game.units_in(led)
-    return beside(game, able & strong)
+    return beside(game, stock.exerting_against(game, army))
 
 
 @rule("6.1.3", "Ships and aircraft pay no heed to ground units")
@@ -99,14 +69,24 @@ def ignores_ground_units(game: Game, unit: Counter) -> bool:
 def zones_for(game: Game, unit: Counter) -> Places:
     if ignores_ground_units(game, unit):
         return dict.fromkeys(BANKS, game.board.none)
-    return zones_against_cavalry(game) if is_swift(unit) else zones_against(game, unit.army)
+    return beside(game, stock.hindering(game, unit))
+
+
+@override(stock.may_exert)
+def may_exert(game: Game) -> Units:
+    return game.such_that(is_ground)
+
+
+@override(stock.zone_of)
+def zone_of(game: Game, units: Units) -> HexSet:
+    return either_bank(beside(game, units))
 
 
 def either_bank(places: Places) -> HexSet:
     return places[WEST] | places[EAST]
 
 
-@remembered(enemy, *ZONE_MARKERS)
+@cached
 def hostile_zones(game: Game, army: str) -> HexSet:
     """The hexes that an enemy zone reaches, on either bank."""
     return either_bank(zones_against(game, army))
@@ -137,11 +117,6 @@ def trace(game: Game, army: str, sources: Places, steps: int | None) -> Places:
 @rule("6.4", "Paths of command and recovery are traced as those of supply are")
 def in_reach_of(game: Game, headquarters: Units, steps: int) -> Places:
     return trace(game, TURKISH, places_of(game, headquarters), steps)
-
-
-@rule("6.5", "A retreat enters an enemy zone only where a friend stands")
-def bars_retreat(game: Game, unit: Counter, hex: Hex, side: str) -> bool:
-    return hex in zones_for(game, unit)[side] and hex not in ground_hexes(game, unit.army)
 
 
 def is_cut_off_from_north(game: Game, unit: Counter) -> bool:

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from hexwar_core.api import GameDefinition, hookimpl
 
-from . import inspection, setup, will
+from . import aftermath, control, fire, inspection, setup, will
 from .bot import WarBot
 from .components import load
 from .counters import SIDES
+from .morale import TRAITS
 from .options import WarOptions
-from .reference import bare_odds, reference
+from .reference import reference
 from .sequence import SEQUENCE
 from .staging import STAGING
 from .variants import VARIANTS
@@ -30,6 +31,15 @@ def hexwar_game() -> GameDefinition:
         scenarios=("campaign", "caucasus", "plevna", "small"),
         sequence=SEQUENCE,
         load=load,
+        parts=[
+            control.ZONES,
+            control.STACKING,
+            fire.COMBAT,
+            fire.LOSSES,
+            aftermath.RETREAT,
+            aftermath.ADVANCE,
+        ],
+        traits=TRAITS,
         data=Path(__file__).parent / "data",
         options=WarOptions,
         provenance="reconstructed",
@@ -43,7 +53,6 @@ def hexwar_game() -> GameDefinition:
         status=inspection.status,
         score=will.scores,
         invariants=inspection.invariants,
-        odds=bare_odds,
         reference=reference,
         jitter={"counters.csv": ("cf",)},
         variants=VARIANTS,

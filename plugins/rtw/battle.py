@@ -1,195 +1,256 @@
-"""A battle, from the operations markers to the advance."""
+"""The game's own rules in a battle under any system: strengths, cover, markers and fortresses."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 
-from hexwar_core.api import DONE, EventType, Modifier, rule
-
-from .aftermath import (
-    DECISIVE,
-    announce,
-    is_stalemate,
-    qualifies,
-    retreat,
-    reward,
-    toll,
+from hexwar_core.api import (
+    DONE,
+    EventType,
+    Hex,
+    Modifier,
+    Points,
+    cite,
+    is_borrowed,
+    local_rule,
+    override,
+    rule,
+    stock,
 )
+
 from .charts import BOLD_ACTION, FANATICISM, STAFF, STOLIDITY
 from .components import Force, Game
-from .counters import Counter
+from .counters import Counter, is_fleet, is_riverine
 from .fire import (
-    LOSSES,
-    Attack,
-    break_ranks,
-    cavalry_disorder,
-    codes,
-    cover,
-    disorder,
-    draw_marker,
-    exposes,
-    firepower,
-    live_codes,
-    one_of,
-    percentage,
-    silent_cf,
+    DECISIVE,
+    POINTS_A_NOTCH,
+    SIZES,
+    TACTICAL,
+    Volley,
+    attacker_fires_first,
+    exposed_to,
+    fire_modifiers,
+    of_exposed_classes,
+    take_effect,
+    toll,
+    victory_size,
 )
-from .ground import WORKS, settle
-from .morale import steady, survivors, total
+from .ground import FORTRESS, WORKS, settle
+from .morale import steady, total
 from .operations import spend, sponsors
-from .sieges import SIEGE_CODES, batter, breach, grants_honours, honours_of_war, walls
+from .sieges import Attack, batter, breach, grants_honours, honours_of_war, walls
+from .totals import one_of
 from .verbs import PLAY
+from .will import change_will
 
-FIRED = EventType(
-    "fired", "{side:title} draws {marker}{modifiers}: {percent}% of {strength} CF is {loss}", 2
+ENGAGED = EventType(
+    "battle", "{attackers} {attackers:attacks|attack} {defenders} in {hex}: {ours} CF to {theirs}"
 )
+ODDS = EventType("odds", "{attack} to {defence}: {odds}", 2)
 SILENT = EventType("silent", "{cf} CF of riverines {cf:adds|add} nothing to the fire", 2)
-DRAWN = EventType("stalemate", "stalemate: {who} for victory", 2)
-
-POINTS_A_NOTCH = 10
 
 
-@dataclass(frozen=True)
-class Party:
-    """One side in a battle."""
+@override(stock.combat_for)
+def attack_on(
+    game: Game, targets: Sequence[Hex], attackers: Force, supporters: Force = ()
+) -> Attack:
+    """A fleet in the hex cannot be attacked."""
+    defenders = tuple(unit for unit in game.stack(targets[0]) if not is_fleet(unit))
+    return Attack((targets[0],), tuple(attackers), defenders, origins=(game.hex(attackers[0]),))
 
-    units: tuple[Counter, ...]
-    attacking: bool
-    start: int
-    steady_at_first: tuple[Counter, ...]
-    marker: str
+
+@rule(
+    "36.2d",
+    "Riverines fire as siege artillery, but take losses like infantry",
+    provenance="rulebook",
+    ruling="So their CF adds nothing to fire, and alone they can only bombard.",
+)
+def silent_cf(game: Game, units: Force) -> int:
+    return total(game, list(filter(is_riverine, units)))
+
+
+def firepower(game: Game, units: Force) -> int:
+    return total(game, units) - silent_cf(game, units)
+
+
+@override(stock.attack_strength)
+def attack_strength(game: Game, unit: Counter, combat: Attack) -> Points:
+    return stock.printed_attack(game, unit) - silent_cf(game, [unit])
+
+
+@override(stock.defence_strength)
+def defence_strength(game: Game, unit: Counter, combat: Attack) -> Points:
+    return stock.printed_defence(game, unit) - silent_cf(game, [unit])
+
+
+@local_rule(stock.defence_total)
+def with_the_fortress(inner: Callable[..., Points], game: Game, attack: Attack) -> Points:
+    is_manned = bool(walls(game, attack.target) and total(game, attack.defenders))
+    return inner(game, attack) + game.charts.numbers.fortress_cf * is_manned
+
+
+@rule("base.cover", "Terrain, the Danube, works and a fortress cover the defender, by at most 40")
+def cover(game: Game, origin: Hex, target: Hex) -> list[Modifier]:
+    numbers = game.charts.numbers
+    parts = {
+        target.terrain: game.charts.map.cover[target.terrain],
+        "Danube": numbers.danube_cover * bool(game.board.hexside(origin, target)),
+        "works": numbers.works_cover * (target in game.marked(WORKS)),
+        "fortress": numbers.fortress_cover * (target in game.marked(FORTRESS)),
+    }
+    points = min(sum(parts.values()), numbers.most_cover)
+    reason = " and ".join(name for name, part in parts.items() if part)
+    return [Modifier(-points, reason, "base.cover")] if points else []
+
+
+@override(stock.shifts)
+def cover_in_notches(game: Game, combat: Attack) -> list[Modifier]:
+    """The game's own fire takes cover by the point, so only another system needs it in notches."""
+    points = cover(game, combat.origin, combat.target) if is_borrowed(game, "combat") else []
+    return [each._replace(amount=round(each.amount / POINTS_A_NOTCH)) for each in points]
 
 
 @rule(
     "base.battle",
     "The attacker and then the defender may commit one marker, through an HQ in the battle",
+    ruling="Markers change the order and the weight of fire, so none is played on another table.",
 )
-async def commit_marker(game: Game, units: Force, attacking: bool) -> Party:
+async def commit_marker(game: Game, units: Force, attacking: bool) -> str:
     useful = [STAFF, STOLIDITY, FANATICISM, *([BOLD_ACTION] if attacking else [])]
-    marker = ""
     # Whether the stock has run out is a secret, so a side with an HQ is always asked.
-    if any(unit.rating for unit in units):
-        side = units[0].side
-        choice = await game.choose(
-            side,
-            "battle marker",
-            lambda: [DONE, PLAY.among([m for m in useful if sponsors(game, units, m)])],
-            rule="3.2",
-            always_ask=True,
-            attacking=attacking,
-        )
-        if marker := choice.argument or "":
-            spend(game, await one_of(game, sponsors(game, units, marker), "sponsor", "3.2"), marker)
-    return Party(tuple(units), attacking, total(game, units), tuple(steady(game, units)), marker)
+    if is_borrowed(game, "combat") or not any(unit.rating for unit in units):
+        return ""
+    choice = await game.choose(
+        units[0].side,
+        "battle marker",
+        lambda: [DONE, PLAY.among([m for m in useful if sponsors(game, units, m)])],
+        rule="3.2",
+        always_ask=True,
+        attacking=attacking,
+    )
+    if marker := choice.argument or "":
+        spend(game, await one_of(game, sponsors(game, units, marker), "sponsor", "3.2"), marker)
+    return marker
 
 
-@rule(
-    "14.2",
-    "In a battle, which may storm a fortress, both sides draw, in order of Tactical Superiority",
-    provenance="rulebook",
-    ruling="The defender has it, unless only the attacker bought it.",
-)
-def attacker_fires_first(game: Game, attacker: Party, defender: Party) -> bool:
-    return attacker.marker in (STAFF, BOLD_ACTION) and defender.marker != STAFF
+@override(stock.commit_support)
+async def commit_markers(game: Game, combat: Attack) -> Attack:
+    ours, theirs = total(game, combat.attackers), total(game, combat.defenders)
+    game.emit(
+        ENGAGED, "14.2", attackers=combat.attackers, defenders=combat.defenders or "no troops",
+        hex=combat.target, ours=ours, theirs=theirs,
+    )  # fmt: skip
+    attacking = await commit_marker(game, combat.attackers, True)
+    defending = await commit_marker(game, combat.defenders, False)
+    return replace(combat, markers=(attacking, defending), strengths=(ours, theirs))
 
 
-def _modifiers(game: Game, attack: Attack, firer: Party, live: list[str]) -> list[Modifier]:
-    numbers, units = game.charts.numbers, survivors(game, firer.units)
-    found = [
-        disorder(game, len(steady(game, units)) < len(units)),
-        Modifier(numbers.bold_fire * (firer.marker == BOLD_ACTION), "bold action", "base.battle"),
-        Modifier(numbers.fanatic_fire * (firer.marker == FANATICISM), "fanaticism", "base.battle"),
-        Modifier(numbers.mitrailleuse_fire * ("M" in live), "mitrailleuse", "15.3"),
-    ]
-    if firer.attacking:
-        found += cover(game, attack.origin, attack.target)
-        found.append(Modifier(POINTS_A_NOTCH * game.options.combat.shift, "shift", None))
-    return [modifier for modifier in found if modifier.amount]
+@override(stock.announce)
+def announce(game: Game, combat: Attack, attack: Points, defence: Points, odds: str) -> None:
+    """The two forces were named before the markers were played."""
+    if odds:
+        game.emit(ODDS, cite(game, stock.column), attack=attack, defence=defence, odds=odds)
 
 
-def _abandon(game: Game, units: Force) -> None:
-    """Units of 0 CF are eliminated when their side has no CF left."""
-    left = survivors(game, units)
+@local_rule(attacker_fires_first)
+def if_it_was_bought(inner: Callable[..., bool], game: Game, attack: Attack) -> bool:
+    ours, theirs = attack.markers
+    return inner(game, attack) or (ours in (STAFF, BOLD_ACTION) and theirs != STAFF)
+
+
+@local_rule(fire_modifiers)
+def with_markers(
+    inner: Callable[..., list[Modifier]], game: Game, volley: Volley
+) -> list[Modifier]:
+    if afloat := silent_cf(game, volley.firers):
+        game.emit(SILENT, "36.2d", cf=afloat)
+    numbers, marker = game.charts.numbers, volley.combat.markers[not volley.attacking]
+    points = {BOLD_ACTION: numbers.bold_fire, FANATICISM: numbers.fanatic_fire}.get(marker)
+    bought = [Modifier(points, marker.replace("_", " "), "base.battle")] if points else []
+    attack = volley.combat
+    shelter = cover(game, attack.origin, attack.target) if volley.attacking else []
+    return [*bought, *shelter, *inner(game, volley)]
+
+
+@local_rule(exposed_to)
+def unless_stolid(inner: Callable[..., list[Counter]], game: Game, volley: Volley) -> list[Counter]:
+    attack = volley.combat
+    if attack.markers[volley.attacking] == STOLIDITY:
+        return []
+    if volley.attacking and (walls(game, attack.target) or attack.target in game.marked(WORKS)):
+        return of_exposed_classes(game, volley, sheltered=True)
+    return inner(game, volley)
+
+
+@rule("base.battle", "Units of 0 CF are eliminated when their side has no CF left")
+def abandon(game: Game, units: Force) -> None:
+    left = stock.survivors(game, units)
     for unit in () if total(game, left) else left:
         game.destroy(unit, "base.battle")
 
 
-@rule("base.battle", "Each side that has CF fires; 0-CF units that are left alone are eliminated")
-async def fire(game: Game, attack: Attack, firer: Party, enemy: Party) -> bool:
-    """Returns whether the honours of war ended the battle."""
-    units, hex = survivors(game, firer.units), attack.target
-    strength = firepower(game, units)
-    if not firer.attacking and walls(game, hex) and total(game, units):
-        strength += game.charts.numbers.fortress_cf
-    if not strength:
-        return False
-    if afloat := silent_cf(game, units):
-        game.emit(SILENT, "36.2d", cf=afloat)
-    side = units[0].side
-    chit = await draw_marker(game, side, attack.origin, hex)
-    printed = [code for code in codes(game, chit) if firer.attacking or code not in SIEGE_CODES]
-    live = live_codes(game, printed, units)
-    modifiers = _modifiers(game, attack, firer, live)
-    percent = percentage(game, chit, modifiers)
-    loss = LOSSES.due(percent, strength)
-    listed = "".join(f", {modifier}" for modifier in modifiers)
-    game.emit(
-        FIRED, "15.3", side=side, marker=str(chit), modifiers=listed, percent=percent,
-        strength=strength, loss=loss,
-    )  # fmt: skip
-    await LOSSES.take(game, enemy.units, loss)
-    if grants_honours(game, attack, live):
+@local_rule(take_effect)
+async def with_siege_codes(
+    inner: Callable[..., Awaitable[bool]], game: Game, volley: Volley
+) -> bool:
+    attack = volley.combat
+    if grants_honours(game, attack, volley.live):
         await honours_of_war(game, attack)
         return True
-    targets = survivors(game, enemy.units)
+    targets = stock.survivors(game, volley.enemies)
     fit = steady(game, targets)
-    if enemy.marker != STOLIDITY:
-        sheltered = firer.attacking and (walls(game, hex) > 0 or hex in game.marked(WORKS))
-        exposed = [unit for unit in targets if exposes(game, chit.letter, unit.rank, sheltered)]
-        await break_ranks(game, exposed, targets, strength, "14.6a")
-    if firer.attacking:
+    ends = await inner(game, volley)
+    if volley.attacking:
         # One marker demoralizes a unit once, though the walls fall as well.
         spared = (unit for unit in targets if unit not in fit or steady(game, [unit]))
-        await batter(game, replace(attack, defenders=tuple(spared)), live)
-    if "CD" in printed:
-        await cavalry_disorder(game, units, firer.steady_at_first)
-    _abandon(game, enemy.units)
-    return False
+        await batter(game, replace(attack, defenders=tuple(spared)), volley.live)
+    abandon(game, volley.enemies)
+    return ends
 
 
-async def _judge(game: Game, attack: Attack, attacker: Party, defender: Party) -> bool:
-    """Settle who won, and return whether the attackers may advance."""
-    side, origin, hex = attack.attackers[0].side, attack.origin, attack.target
-    ours, theirs = (toll(game, party.units, party.start) for party in (attacker, defender))
-    won, lost = qualifies(game, ours, theirs), qualifies(game, theirs, ours)
-    stalemate, size = is_stalemate(game, won, lost), ""
-    winner = side if won else game.opponent(side)
-    if stalemate:
-        game.emit(DRAWN, "17.2", who="both sides qualify")
-    elif won or lost:
-        size = announce(game, winner, theirs if won else ours)
-    elif defender.start:
-        game.emit(DRAWN, "17.1", who="neither side qualifies")
-    length, garrison = 1 + (size == DECISIVE), total(game, survivors(game, defender.units))
-    if walls(game, hex):
-        if (won and not lost) or not garrison:
-            stronger = total(game, survivors(game, attacker.units)) > garrison
-            breach(game, attack, 1, overwhelming=stronger)
-            _abandon(game, defender.units)
-    elif won and not lost:
-        await retreat(game, defender.units, origin, length)
-    if lost and not won and not walls(game, origin) and not game.board.hexside(origin, hex):
-        await retreat(game, attacker.units, hex, length)
-    reward(game, winner, size)
-    return not stalemate
+@local_rule(stock.apply_result)
+async def standing_behind_walls(
+    inner: Callable[..., Awaitable[None]], game: Game, attack: Attack, outcome: stock.Outcome
+) -> None:
+    """Losers in a fortress, or across the Danube from the hex that they attacked, stay."""
+    if walls(game, attack.target):
+        outcome = replace(outcome, defender=replace(outcome.defender, retreat=0))
+    if walls(game, attack.origin) or game.board.hexside(attack.origin, attack.target):
+        outcome = replace(outcome, attacker=replace(outcome.attacker, retreat=0))
+    await inner(game, attack, outcome)
 
 
-async def fight(game: Game, attack: Attack) -> bool:
-    """Fight a battle up to the advance, and return whether there may be one."""
-    attacker = await commit_marker(game, attack.attackers, True)
-    defender = await commit_marker(game, attack.defenders, False)
-    first, second = defender, attacker
-    if attacker_fires_first(game, attacker, defender):
-        first, second = attacker, defender
-    yielded = await fire(game, attack, first, second) or await fire(game, attack, second, first)
-    may_advance = yielded or await _judge(game, attack, attacker, defender)
+@override(stock.after_combat)
+async def after_battle(game: Game, combat: Attack, outcome: stock.Outcome) -> None:
+    """A lost battle breaches a fortress, and a victory moves National Will."""
+    forces = combat.attackers, combat.defenders
+    ours, theirs = (total(game, stock.survivors(game, force)) for force in forces)
+    winner = outcome.winner
+    if is_borrowed(game, "combat"):
+        winner = winner or (
+            None if bool(ours) == bool(theirs) else "attacker" if ours else "defender"
+        )
+        abandon(game, combat.attackers)
+        abandon(game, combat.defenders)
+    if walls(game, combat.target) and (winner == "attacker" or not theirs):
+        await breach(game, combat, 1, overwhelming=ours > theirs)
+        abandon(game, combat.defenders)
+    if winner:
+        won = winner == "attacker"
+        size = outcome.code
+        if size not in SIZES:
+            size = victory_size(game, toll(game, forces[won], combat.strengths[won]))
+        _reward(game, combat.side if won else game.opponent(combat.side), size)
     settle(game)
-    return may_advance
+
+
+def _reward(game: Game, winner: str, size: str) -> None:
+    numbers = game.charts.numbers
+    if will := {TACTICAL: numbers.tactical_will, DECISIVE: numbers.decisive_will}.get(size):
+        changes = {winner: will, game.opponent(winner): -will}
+        change_will(game, changes, f"a {size} battle", "18.4")
+
+
+@override(stock.standing)
+def standing(game: Game, combat: Attack) -> tuple[int, int, int]:
+    holding = [unit for unit in combat.defenders if game.where(unit) == combat.target]
+    return total(game, holding), len(holding), walls(game, combat.target)

@@ -1,9 +1,10 @@
 """The charts: figures, classes, the March Table, the cup and the stocks of markers."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, fields
 
-from hexwar_core.api import D10, ChitCup, DataFolder, HexwarError, ResultsTable, Row
+from pydantic import BaseModel, NonNegativeInt
+
+from hexwar_core.api import D10, DataFolder, HexwarError, ResultsTable, Row
 
 from .counters import CLASSES, SIDES
 
@@ -13,71 +14,57 @@ OPERATIONS = STAFF, BOLD_ACTION, STOLIDITY, FANATICISM, SEDITION, SECRET_POLICE 
 )  # fmt: skip
 EVENTS = ("morale", "fervour", "levy", "typhus", "rising", "intrigue", "rumania", "british_fleet")
 
-_CODES = ("B1", "B2", "CB", "CD", "H", "M")
 _ON_LAND, _AT_SEA = ("N", "X", "F", "FD", "B", "I"), ("S", "X")
 
 
-@dataclass(frozen=True)
-class Numbers:
+class Numbers(BaseModel, frozen=True):
     """The figures that the rules quote."""
 
-    political_high: int
-    political_average: int
-    political_low: int
-    demoralized_fire: int
-    victory_loss_percent: int
-    exit_limit: int
-    high_will: int
-    average_will: int
-    most_will: int
-    weariness_turn: int
-    winter_turn: int
-    mobilization_turn: int
-    rebuilt_cf: int
-    crossing_turn: int
-    danube_cost: int
-    zone_cost: int
-    rail_cf: int
-    rail_hexes: int
-    naval_cf: int
-    entrench_cf: int
-    entrench_roll: int
-    danube_cover: int
-    works_cover: int
-    fortress_cover: int
-    most_cover: int
-    fortress_cf: int
-    bold_fire: int
-    fanatic_fire: int
-    mitrailleuse_fire: int
-    tactical_size: int
-    decisive_size: int
-    tactical_will: int
-    decisive_will: int
-    supply_hexes: int
-    town_forage: int
-    park_forage: int
-    worst_attrition: int
-    siege_attrition: int
-    hq_recovery: int
-    unsupplied_recovery: int
-    police_range: int
-    police_roll: int
-    fervour_will: int
-    british_will: int
-    british_alarm_will: int
-
-
-@dataclass(frozen=True)
-class Chit:
-    """A combat marker: a percentage, perhaps a class letter, and other codes as printed."""
-
-    percent: int
-    letter: str
-    printed: tuple[str, ...]
-
-    def __str__(self) -> str:
-        return "-".join(filter(None, (str(self.percent), self.letter, *self.printed)))
+    political_high: NonNegativeInt
+    political_average: NonNegativeInt
+    political_low: NonNegativeInt
+    demoralized_fire: NonNegativeInt
+    victory_loss_percent: NonNegativeInt
+    exit_limit: NonNegativeInt
+    high_will: NonNegativeInt
+    average_will: NonNegativeInt
+    most_will: NonNegativeInt
+    weariness_turn: NonNegativeInt
+    winter_turn: NonNegativeInt
+    mobilization_turn: NonNegativeInt
+    rebuilt_cf: NonNegativeInt
+    crossing_turn: NonNegativeInt
+    danube_cost: NonNegativeInt
+    zone_cost: NonNegativeInt
+    rail_cf: NonNegativeInt
+    rail_hexes: NonNegativeInt
+    naval_cf: NonNegativeInt
+    entrench_cf: NonNegativeInt
+    entrench_roll: NonNegativeInt
+    danube_cover: NonNegativeInt
+    works_cover: NonNegativeInt
+    fortress_cover: NonNegativeInt
+    most_cover: NonNegativeInt
+    fortress_cf: NonNegativeInt
+    bold_fire: NonNegativeInt
+    fanatic_fire: NonNegativeInt
+    mitrailleuse_fire: NonNegativeInt
+    tactical_size: NonNegativeInt
+    decisive_size: NonNegativeInt
+    tactical_will: NonNegativeInt
+    decisive_will: NonNegativeInt
+    supply_hexes: NonNegativeInt
+    town_forage: NonNegativeInt
+    park_forage: NonNegativeInt
+    worst_attrition: NonNegativeInt
+    siege_attrition: NonNegativeInt
+    hq_recovery: NonNegativeInt
+    unsupplied_recovery: NonNegativeInt
+    police_range: NonNegativeInt
+    police_roll: NonNegativeInt
+    fervour_will: NonNegativeInt
+    british_will: NonNegativeInt
+    british_alarm_will: NonNegativeInt
 
 
 def named_rows(
@@ -89,12 +76,6 @@ def named_rows(
     if missing := [name for name in names if name not in rows]:
         raise HexwarError(f'{sheet.name} has no row "{missing[0]}".')
     return rows
-
-
-def read_numbers(data: DataFolder) -> Numbers:
-    names = [field.name for field in fields(Numbers)]
-    rows = named_rows(data, "numbers.csv", names, "name", "value")
-    return Numbers(**{name: row.integer("value", least=0) for name, row in rows.items()})
 
 
 def read_by_class(data: DataFolder, column: str) -> tuple[int, ...]:
@@ -120,24 +101,3 @@ def read_march_table(data: DataFolder) -> ResultsTable[str]:
     if missing := [roll for roll in D10.faces if roll not in rows]:
         raise HexwarError(f"{sheet.name} has no row for a roll of {missing[0]}.")
     return ResultsTable(MODES, range(len(MODES)), rows, D10)
-
-
-def _chit(text: str) -> Chit:
-    percent, *codes = (part.strip() for part in text.split("-"))
-    letter = codes.pop(0).upper() if codes and codes[0].upper() in CLASSES else ""
-    if not percent.isdecimal() or any(code.upper() not in _CODES for code in codes):
-        raise HexwarError(
-            f'"{text}" is not like "40-P-CD": a percentage, perhaps a class letter, '
-            f"then any of {', '.join(_CODES)}."
-        )
-    return Chit(int(percent), letter, tuple(codes))
-
-
-def read_cup(data: DataFolder) -> ChitCup[Chit]:
-    sheet = data.sheet("cup.csv", "marker", "copies")
-    chits = [
-        row.parse("marker", _chit) for row in sheet for _ in range(row.integer("copies", least=0))
-    ]
-    if not chits:
-        raise HexwarError(f"{sheet.name} holds no marker.")
-    return ChitCup(chits)

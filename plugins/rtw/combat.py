@@ -1,5 +1,7 @@
 """The Combat segment. Declaring an attack, in secret, is one step, and resolving it the next."""
 
+from dataclasses import replace
+
 from hexwar_core.api import (
     DONE,
     END,
@@ -17,17 +19,16 @@ from hexwar_core.api import (
     Var,
     rule,
     step_id,
+    stock,
 )
 
-from .aftermath import advance
-from .battle import fight
+from .battle import firepower
 from .charts import STAFF
 from .components import Force, Game
 from .counters import Counter, is_artillery, is_fleet
-from .fire import Attack, firepower
 from .fog import ask, reveal
 from .ground import FORTRESS, WORKS, danube_is_open, enemy_fortresses, settle
-from .morale import steady, survivors, total
+from .morale import steady
 from .operations import (
     gather_intelligence,
     in_play,
@@ -37,7 +38,7 @@ from .operations import (
     sponsors,
 )
 from .reorganization import part
-from .sieges import bombard, walls
+from .sieges import Attack, bombard, walls
 from .supply import is_invested
 from .verbs import BATTLE, BOMBARD, PLAY, PROBE, SPY, STACK
 
@@ -46,9 +47,6 @@ FIRED_FROM = HexMarker("fired_from", "phase", secret=True)
 DECLARED: Var[tuple[Hex, tuple[Counter, ...], int, bool] | None] = Var("declared", None)
 """The target, the attackers, the draws of a bombardment or 0, and whether it is invested."""
 
-ENGAGED = EventType(
-    "battle", "{attackers} {attackers:attacks|attack} {defenders} in {hex}: {ours} CF to {theirs}"
-)
 OPENED_FIRE = EventType("bombardment", "{attackers} {attackers:bombards|bombard} {hex}")
 
 
@@ -178,31 +176,17 @@ async def _declare(game: Game) -> bool:
     return True
 
 
-async def resolve(game: Game, attack: Attack, shots: int = 0) -> None:
-    """Fight a battle or, with some `shots`, a bombardment."""
-    hex, side = attack.target, attack.attackers[0].side
-
-    def standing() -> tuple[int, int, int]:
-        holding = [unit for unit in attack.defenders if game.where(unit) == hex]
-        return total(game, holding), len(holding), walls(game, hex)
-
-    before, may_advance = standing(), False
-    if shots:
-        game.emit(OPENED_FIRE, "14.2", attackers=attack.attackers, hex=hex)
-    else:
-        ours, theirs = total(game, attack.attackers), total(game, attack.defenders)
-        game.emit(
-            ENGAGED, "14.2", attackers=attack.attackers, defenders=attack.defenders or "no troops",
-            hex=hex, ours=ours, theirs=theirs,
-        )  # fmt: skip
-        may_advance = await fight(game, attack)
+async def _bombard(game: Game, attack: Attack, shots: int) -> None:
+    before, hex = stock.standing(game, attack), attack.target
+    game.emit(OPENED_FIRE, "14.2", attackers=attack.attackers, hex=attack.target)
     for _ in range(shots):
-        if steady(game, survivors(game, attack.attackers)) and any(standing()):
+        if steady(game, stock.survivors(game, attack.attackers)) and (
+            walls(game, hex) or any(game.where(u) == hex for u in attack.defenders)
+        ):
             await bombard(game, attack)
     settle(game)
-    game.emit(FOUGHT, None, side=side, hex=hex, success=standing() != before)
-    if may_advance:
-        await advance(game, attack)
+    success = stock.standing(game, attack) != before
+    game.emit(FOUGHT, None, side=attack.side, hex=attack.target, success=success)
 
 
 @step_id("combat")
@@ -212,7 +196,8 @@ async def combat(game: Game) -> bool:
     target, force, shots, invested = declared
     origin = game.hex(force[0])
     present = (*game.stack(origin), *game.stack(target))
-    await resolve(game, Attack(origin, target, force, _defenders(game, target), invested), shots)
+    attack = replace(stock.combat_for(game, [target], force), invested=invested)
+    await (_bombard(game, attack, shots) if shots else stock.fight(game, attack))
     game[DECLARED] = None
     part(game, present)
     return True

@@ -7,7 +7,6 @@ from typing import TypeAlias
 
 from hexwar_core.api import (
     Board,
-    ChitCup,
     Components,
     DataFolder,
     Hex,
@@ -16,12 +15,13 @@ from hexwar_core.api import (
     ResultsTable,
     Row,
     hex_in,
+    read_numbers,
     read_scenarios,
     zone_in,
 )
 
 from . import charts
-from .charts import EVENTS, OPERATIONS, Chit, Numbers
+from .charts import EVENTS, OPERATIONS, Numbers
 from .counters import HOLDING, POOL, SIDES, Counter, read_counters
 from .geography import Geography, read_geography, read_map
 from .options import WarOptions
@@ -54,7 +54,6 @@ class Charts:
     march_modifiers: tuple[int, ...]
     recovery: tuple[int, ...]
     most_cf: int
-    cup: ChitCup[Chit]
     operations: dict[str, dict[str, int]]
     politics: dict[str, dict[str, int]]
     openings: dict[str, Opening]
@@ -107,7 +106,7 @@ def _if_it_fits(data: DataFolder) -> AbstractContextManager[None]:
 
 
 def load(data: DataFolder, options: WarOptions) -> Components:
-    numbers, board, counters = charts.read_numbers(data), read_map(data), read_counters(data)
+    numbers, board, counters = read_numbers(data, Numbers), read_map(data), read_counters(data)
     scenarios, details = read_scenarios(data), data.sheet("scenarios.csv", "name", "maps")
     openings = {}
     for scenario, row in zip(scenarios, details, strict=True):
@@ -121,7 +120,6 @@ def load(data: DataFolder, options: WarOptions) -> Components:
         march_modifiers=charts.read_by_class(data, "march"),
         recovery=charts.read_by_class(data, "recovery"),
         most_cf=max((unit.cf for unit in counters), default=0),
-        cup=charts.read_cup(data),
         operations=charts.read_stocks(data, "operations.csv", OPERATIONS),
         politics=charts.read_stocks(data, "politics.csv", EVENTS),
         openings=openings,

@@ -1,7 +1,8 @@
 """Where units may be, who stops them, and what happens in each hex that they enter."""
 
 from collections.abc import Sequence
-from typing import Any
+from functools import reduce
+from operator import or_
 
 from hexwar_core.api import (
     EventType,
@@ -9,15 +10,12 @@ from hexwar_core.api import (
     HexMarker,
     HexSet,
     Mobility,
-    Movement,
-    Play,
-    Stacking,
     UnitSet,
     Var,
-    ZonesOfControl,
     held_by,
-    remembered,
+    override,
     rule,
+    stock,
 )
 
 from .components import Force, Game, opening
@@ -27,11 +25,11 @@ from .counters import (
     Counter,
     is_fleet,
     is_guerrilla,
-    is_line,
     is_riverine,
+    is_ship,
 )
-from .fog import FACE_DOWN, concealed, seen_enemies
-from .morale import shake, survivors
+from .fog import concealed, seen_enemies
+from .morale import shake
 from .will import take_town
 
 FORTRESS, WORKS = HexMarker("fortress"), HexMarker("works")
@@ -92,48 +90,44 @@ def mobility(game: Game, force: Force, *, crossing: bool = True) -> Mobility:
     return (chart.guerrillas if may_enter_mountains(game, force) else chart.troops)[crossing]
 
 
-@rule("base.zones", "A force stops next to good-order infantry or cavalry, but not over the Danube")
-def exert_zones(game: Game) -> UnitSet[Counter]:
-    return in_good_order(game) & game.such_that(is_line)
+@override(stock.mobility)
+def unit_mobility(game: Game, unit: Counter) -> Mobility:
+    return mobility(game, [unit])
 
 
-def _zones(hidden_too: bool) -> ZonesOfControl:
-    return ZonesOfControl(
-        exerted_by=exert_zones if hidden_too else lambda game: exert_zones(game) - concealed(game),
-        kind=lambda game: game.options.zoc.kind,
-        cost=lambda game: game.charts.numbers.zone_cost,
-        across=lambda game: game.charts.map.guerrillas[False],
-        rule="base.zones",
-    )
+@override(stock.rear)
+def rear(game: Game, side: str) -> HexSet:
+    return game.charts.map.sources[side]
 
 
-ZONES, SEEN_ZONES = _zones(True), _zones(False)
+@override(stock.may_exert)
+def may_exert(game: Game) -> UnitSet[Counter]:
+    return game.counters - game.such_that(is_ship)
 
 
-def shaken_enemies(game: Game, side: str) -> int:
-    """As bits, a side's enemies that are demoralized."""
-    return game.marked(DEMORALIZED).bits & game.friends(ENEMY[side]).bits
+@override(stock.zone_of)
+def zone_of(game: Game, units: UnitSet[Counter]) -> HexSet:
+    """No zone reaches over the Danube."""
+    return game.charts.map.guerrillas[False].beside(game.hexes_of(units))
 
 
-about_the_enemy = remembered(ENEMY.__getitem__, *FACE_DOWN.values(), also=shaken_enemies)
-"""For a question about where a side's enemies stand, in what order, and which of them it sees."""
+def seen_zones(game: Game, force: Force) -> HexSet:
+    """The zones that hinder a force, of the enemies that it can see."""
+    return stock.zone_of(game, _hindering(game, force) - concealed(game))
 
 
-@remembered(ENEMY.__getitem__, also=shaken_enemies)
-def zones_against(game: Game, side: str) -> HexSet:
-    return ZONES.against(game, side)
+def all_zones(game: Game, force: Force) -> HexSet:
+    return stock.zone_of(game, _hindering(game, force))
 
 
-@rule(
-    "base.stacking",
-    "Any number of friendly units may share a hex",
-    ruling="A `stacking_limit` bars sending units to a full hex. Those that halt there stay.",
-)
-def stacking_limit(game: Game) -> int:
-    return game.options.stacking_limit or len(game.counters)
+def _hindering(game: Game, force: Force) -> UnitSet[Counter]:
+    return reduce(or_, [stock.hindering(game, unit) for unit in force])
 
 
-STACKING = Stacking(stacking_limit, "base.stacking")
+@override(stock.is_in_zone)
+def is_in_zone(game: Game, unit: Counter, path: stock.Path) -> bool:
+    """Only a march runs into the zones of hidden units."""
+    return path[-1] in seen_zones(game, [unit])
 
 
 @rule(
@@ -156,13 +150,14 @@ def settle(game: Game) -> None:
         game.mark(vacated, WORKS, False)
 
 
-def _passed(game: Game, units: Force, path: Sequence[Hex]) -> None:
+@override(stock.take_hexes)
+def take_hexes(game: Game, units: Force, hexes: Sequence[Hex]) -> None:
     settle(game)
     towns, irregular = game.charts.map.towns, any(map(is_guerrilla, units))
-    for hex in path:
+    for hex in hexes:
         if irregular:
-            cross_border(game, survivors(game, units), hex)
-        if towns.bits >> hex & 1:
+            cross_border(game, stock.survivors(game, units), hex)
+        if hex in towns:
             take_town(game, units, hex)
 
 
@@ -178,19 +173,17 @@ def open_ground(game: Game, side: str, riverine: bool, costs: Mobility, hexes: H
     return hexes.unless(enemy_fortresses(game, side), "base.siege", "is an enemy fortress")
 
 
-class _Ground(Movement):
-    def entry(self, game: Play[Any], unit: Any, hexes: HexSet | None = None) -> HexSet:
-        among = game.board.all if hexes is None else hexes
-        return open_ground(game, unit.side, is_riverine(unit), mobility(game, [unit]), among)
-
-
-MOVEMENT = _Ground(
-    lambda game, unit: mobility(game, [unit]), SEEN_ZONES, STACKING, "base.move", _passed
-)
+@override(stock.entry)
+def entry(game: Game, unit: Counter) -> HexSet:
+    return open_ground(game, unit.side, is_riverine(unit), mobility(game, [unit]), game.board.all)
 
 
 def with_room(game: Game, force: Force, hexes: HexSet) -> HexSet:
-    return STACKING.with_room(game, force, hexes) if game.options.stacking_limit else hexes
+    return (
+        stock.with_room(game, force, hexes)
+        if stock.stacking_limit(game) < len(game.counters)
+        else hexes
+    )
 
 
 def room_for(game: Game, force: Force, hexes: HexSet) -> HexSet:
@@ -204,7 +197,7 @@ def room_for(game: Game, force: Force, hexes: HexSet) -> HexSet:
 @rule("base.fleet", "A fleet cannot be attacked, and puts to sea when the enemy enters its port")
 def clear_harbour(game: Game, hex: Hex) -> None:
     if fleets := [unit for unit in game.stack(hex) if is_fleet(unit)]:
-        open_sea = MOVEMENT.entry(game, fleets[0], game.board.terrain("sea"))
+        open_sea = stock.entry(game, fleets[0]) & game.board.terrain("sea")
         berth = min(open_sea & game.board.map_of(hex), key=hex.distance)
         game.move(fleets, berth, "base.fleet", event=PUT_TO_SEA)
         settle(game)

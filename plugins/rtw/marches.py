@@ -11,9 +11,9 @@ from hexwar_core.api import (
     Mobility,
     Modifier,
     Reach,
-    held_by,
-    remembered,
+    cached,
     rule,
+    stock,
 )
 
 from .charts import FORCED, MODES, NORMAL, SEA
@@ -29,11 +29,8 @@ from .counters import (
 )
 from .fog import FACE_DOWN, conceal, confide, only, seen_enemies
 from .ground import (
-    FORTRESS,
-    MOVEMENT,
-    SEEN_ZONES,
     WORKS,
-    about_the_enemy,
+    all_zones,
     clear_harbour,
     enemy_fortresses,
     in_good_order,
@@ -44,11 +41,10 @@ from .ground import (
     open_ground,
     patrolled,
     room_for,
-    shaken_enemies,
+    seen_zones,
     with_room,
-    zones_against,
 )
-from .morale import cf, shake, steady, survivors, total
+from .morale import cf, shake, steady, total
 from .supply import sources
 
 ORDERED = EventType("ordered", "{units}, {mode} march to {hex}: {roll}, {result}")
@@ -121,30 +117,23 @@ def _holds_ground(unit: Counter) -> bool:
 class _Sighting(NamedTuple):
     """What a side makes of the enemy."""
 
-    zones: HexSet
     patrols: HexSet
     exposed: HexSet  # stacks that might hold no CF, for all that it can see
     risky: HexSet  # next to hidden stacks
 
 
-@about_the_enemy
+@cached
 def _sighting(game: Game, side: str) -> _Sighting:
     guarded = game.hexes_of(seen_enemies(game, side) & game.such_that(_holds_ground))
     unknown = game.hexes_of(game.marked(FACE_DOWN[ENEMY[side]]))
     return _Sighting(
-        zones=SEEN_ZONES.against(game, side),
         patrols=patrolled(game, side, in_sight(game, side)) & game.charts.map.banks,
         exposed=game.occupied(ENEMY[side]) - guarded,
         risky=game.charts.map.guerrillas[False].beside(unknown),
     )
 
 
-@remembered(
-    lambda side, riverine, costs: ENEMY[side],
-    FORTRESS,
-    *FACE_DOWN.values(),
-    also=lambda game, side, riverine, costs: (shaken_enemies(game, side), held_by(game, side).bits),
-)
+@cached
 def _country(
     game: Game, side: str, riverine: bool, costs: Mobility
 ) -> tuple[HexSet, HexSet, _Sighting]:
@@ -162,7 +151,8 @@ class Outlook:
         self._game, self.force, self._start = game, force, game.hex(force[0])
         self._costs = mobility(game, force)
         self._open, prey, sighting = _country(game, side, is_riverine(force[0]), self._costs)
-        self._zones, patrols, _, self._risky = sighting
+        patrols, _, self._risky = sighting
+        self._zones = seen_zones(game, force)
         self._patrols = self._prey = board.none
         if patrols.bits:
             turkey = board.regions["turkey"]
@@ -179,7 +169,7 @@ class Outlook:
         game, start, through = self._game, self._start, self._through
         points = allowance(game, self.force, mode)
         if self._kind == "fluid":
-            toll = game.charts.numbers.zone_cost
+            toll = stock.zone_cost(game)
             return self._costs.reach(
                 start, points, through, tolled=zones, toll=toll, stops=self._prey
             )
@@ -221,7 +211,7 @@ class Outlook:
 
 def _as_far_as_it_gets(game: Game, force: Force, path: Sequence[Hex], points: int) -> list[Hex]:
     side, kind, costs = force[0].side, game.options.zoc.kind, mobility(game, force)
-    zones, enemies = zones_against(game, side), game.occupied(ENEMY[side])
+    zones, enemies = all_zones(game, force), game.occupied(ENEMY[side])
     way, spent, banks = [path[0]], 0.0, game.charts.map.banks
     if kind == "locking" and path[0] in zones:
         return way
@@ -229,7 +219,7 @@ def _as_far_as_it_gets(game: Game, force: Force, path: Sequence[Hex], points: in
         in_zone = zones.bits >> hex & 1
         spent += costs.cost(origin, hex) or 0
         if kind == "fluid" and in_zone:
-            spent += game.charts.numbers.zone_cost
+            spent += stock.zone_cost(game)
         if spent > points and len(way) > 1:
             break
         if enemies.bits >> hex & 1 and any(map(_holds_ground, game.stack(hex))):
@@ -266,14 +256,15 @@ def travel(game: Game, force: Force, path: Sequence[Hex], cited: str) -> None:
     """Move, and turn face down."""
     conceal(game, force)
     for leg in _legs(game, force, path):
-        if force := survivors(game, force):
+        if force := stock.survivors(game, force):
             overrun(game, force[0].side, leg[-1])
-            MOVEMENT.go(game, force, leg, cited)
+            stock.go(game, force, tuple(leg), cited)
 
 
-def _is_clear(game: Game, side: str, path: Sequence[Hex]) -> bool:
+def _is_clear(game: Game, force: Force, path: Sequence[Hex]) -> bool:
     """Whether a path keeps away from all that can halt a march, seen or not."""
-    hazards = zones_against(game, side).bits | game.occupied(ENEMY[side]).bits
+    side = force[0].side
+    hazards = all_zones(game, force).bits | game.occupied(ENEMY[side]).bits
     return not game.board.set(path).bits & (hazards | game.charts.map.banks.bits)
 
 
@@ -283,12 +274,12 @@ def _walk(
     """Follow the route of a march in the mode `ordered`, at the pace of `mode`."""
     force, path = outlook.force, outlook.route(goal, ordered)
     way: Sequence[Hex] = path
-    if mode != ordered or not _is_clear(game, force[0].side, path):
+    if mode != ordered or not _is_clear(game, force, path):
         way = _as_far_as_it_gets(game, force, path, allowance(game, force, mode))
     stops = [n for n, hex in enumerate(way[:-1]) if n and hex in drops.values()] if drops else []
     for first, last in pairwise([0, *stops, len(way) - 1]):
         if first:
-            force = [unit for unit in survivors(game, force) if drops.get(unit) != way[first]]
+            force = [unit for unit in stock.survivors(game, force) if drops.get(unit) != way[first]]
         if last > first and (total(game, force) or way[last] not in game.enemy_hexes(game.side)):
             travel(game, force, way[first : last + 1], "base.move")
     if len(way) < len(path):
@@ -352,5 +343,5 @@ async def march(
         rush(game, force)
     elif result != "X":
         _walk(game, outlook, goal, mode, NORMAL if result == "N" else FORCED, drops)
-    if result == "FD" and (left := survivors(game, force)):
+    if result == "FD" and (left := stock.survivors(game, force)):
         shake(game, [max(left, key=lambda unit: cf(game, unit))], "base.march")

@@ -1,9 +1,22 @@
 """Strength, demoralization and surrender."""
 
-from hexwar_core.api import EventType, rule
+from collections.abc import Callable
+
+from hexwar_core.api import EventType, UnitSet, override, stock
 
 from .components import Force, Game
-from .counters import DEMORALIZED, SURRENDERED, Counter
+from .counters import (
+    CLASSES,
+    DEMORALIZED,
+    SURRENDERED,
+    Counter,
+    is_artillery,
+    is_cavalry,
+    is_guerrilla,
+    is_hq,
+    is_line,
+    is_ship,
+)
 from .fog import reveal, witnesses
 
 SHAKEN = EventType("demoralized", "{units} {units:is|are} demoralized", 2)
@@ -22,10 +35,6 @@ def total(game: Game, units: Force) -> int:
     return strength
 
 
-def survivors(game: Game, units: Force) -> list[Counter]:
-    return [unit for unit in units if game.on_map(unit)]
-
-
 def steady(game: Game, units: Force) -> list[Counter]:
     """Those in good order."""
     shaken = game.marked(DEMORALIZED)
@@ -39,18 +48,18 @@ def shake(game: Game, units: Force, cited: str) -> None:
         game.emit(SHAKEN, cited, seen_by=witnesses(game, fresh), units=tuple(fresh))
 
 
-@rule(
-    "21.5",
-    "A demoralized unit that combat demoralizes again, even by B1 or B2, surrenders",
-    provenance="rulebook",
-)
-def demoralize(game: Game, units: Force, cited: str) -> None:
-    broken = [unit for unit in units if game.has(unit, DEMORALIZED)]
+@override(stock.disorder)
+def disorder(game: Game, units: Force, kind: str, cited: str) -> None:
     shake(game, units, cited)
-    surrender(game, broken, "21.5")
 
 
-def surrender(game: Game, units: Force, cited: str) -> None:
+@override(stock.takes_losses)
+def takes_losses(game: Game, unit: Counter) -> bool:
+    return unit.cf > 0
+
+
+@override(stock.surrender)
+async def surrender(game: Game, units: Force, cited: str) -> None:
     """Take units out of the game for good."""
     if units:
         reveal(game, units)
@@ -58,3 +67,24 @@ def surrender(game: Game, units: Force, cited: str) -> None:
     for unit in units:
         game.destroy(unit, cited, seen_by=())
         game.put(unit, SURRENDERED)
+
+
+def _printed(test: Callable[[Counter], bool]) -> Callable[[Game], UnitSet[Counter]]:
+    return lambda game: game.such_that(test)
+
+
+TRAITS = {
+    "cavalry": _printed(is_cavalry),
+    "disordered": lambda game: game.marked(DEMORALIZED),
+    "fast": _printed(is_cavalry),
+    "guns": _printed(is_artillery),
+    "irregulars": _printed(is_guerrilla),
+    "leaders": _printed(is_hq),
+    "line": _printed(is_line),
+    "machine guns": _printed(lambda unit: unit.type == "mitrailleuse"),
+    "ships": _printed(is_ship),
+    "class irregular": _printed(lambda unit: CLASSES[unit.rank] == "I"),
+    "class reserve": _printed(lambda unit: CLASSES[unit.rank] == "R"),
+    "class professional": _printed(lambda unit: CLASSES[unit.rank] == "P"),
+    "class elite": _printed(lambda unit: CLASSES[unit.rank] == "E"),
+}

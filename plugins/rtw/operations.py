@@ -1,18 +1,6 @@
 """Operations markers, and strategic intelligence."""
 
-from hexwar_core.api import (
-    SELECT,
-    Action,
-    Dice,
-    EventType,
-    Hex,
-    Marker,
-    Offers,
-    UnitSet,
-    Var,
-    is_changed,
-    rule,
-)
+from hexwar_core.api import SELECT, Action, Dice, EventType, Hex, Marker, Offers, UnitSet, Var, rule
 
 from .charts import STAFF
 from .components import Force, Game
@@ -68,9 +56,7 @@ def sponsors(game: Game, units: Force, marker: str) -> list[Counter]:
 
 def _anyone_sponsors(game: Game, units: UnitSet[Counter], marker: str) -> bool:
     hqs = units & game.such_that(is_hq) if stock(game, game.side, marker) > 0 else ()
-    if is_changed(game, sponsors):
-        return any(sponsors(game, (hq,), marker) for hq in hqs)
-    return any(hq.rating > game[SPENT.of(hq)] for hq in hqs)
+    return any(sponsors(game, (hq,), marker) for hq in hqs)
 
 
 async def pick_sponsor(game: Game, units: Force, marker: str) -> Counter:

@@ -21,14 +21,14 @@ from hexwar_core.api import (
     held_by,
     rule,
     step_id,
+    stock,
 )
 
 from .components import Game, opening
 from .counters import DEMORALIZED, RUSSIA, SIDES, SURRENDERED, Counter, is_hq
 from .fog import ask, confide, pick, pick_hex
-from .ground import MOVEMENT, settle
+from .ground import settle
 from .mobilization import LEVIES, bring_on, pool_guerrillas, restless_hexes
-from .morale import surrender
 from .operations import DISGRACED
 from .supply import WASTING, waste_away
 from .verbs import PLAY, TAKE
@@ -125,13 +125,15 @@ def _muster(game: Game) -> HexSet:
     """The towns where the Rumanian army could appear."""
     towns, army = held_by(game, game.side), _rumanians(game)
     towns &= game.board.map_of(game.board["Craiova"])
-    return MOVEMENT.entry(game, army[0], towns) if army else game.board.none
+    return stock.entry(game, army[0]) & towns if army else game.board.none
 
 
 async def _morale(game: Game) -> None:
     hex = await pick_hex(game, "morale", TARGET, _in_contact(game), _RULE)
     _proclaim(game, "morale")
-    surrender(game, [unit for unit in game.stack(hex) if game.has(unit, DEMORALIZED)], _RULE)
+    await stock.surrender(
+        game, [unit for unit in game.stack(hex) if game.has(unit, DEMORALIZED)], _RULE
+    )
     settle(game)
 
 

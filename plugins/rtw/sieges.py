@@ -1,25 +1,44 @@
 """Fortresses, bombardment and the honours of war."""
 
 from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import partial
 
-from hexwar_core.api import RETREAT, EventType, Hex, HexSet, rule
+from hexwar_core.api import RETREAT, EventType, Hex, HexSet, Offers, rule, stock
 
 from .components import Force, Game
 from .counters import Counter, is_artillery, is_fleet, is_riverine
-from .fire import Attack, break_ranks, codes, draw_marker, live_codes, one_of
-from .ground import FORTRESS, MOVEMENT, WALLS, WORKS, mobility, room_for
-from .morale import demoralize, shake, steady, surrender, survivors, total
+from .fire import SIEGE_CODES, break_ranks, codes, demoralize, draw_marker, live_codes
+from .ground import FORTRESS, WALLS, WORKS, mobility, room_for
+from .morale import shake, steady, total
+from .totals import one_of
 
 BATTERED = EventType("battered", "the fortress of {hex} has {left} {left:step|steps} left", 2)
 FELL = EventType("fortress_fell", "the fortress of {hex} falls", 2)
 LEVELLED = EventType("levelled", "the works in {hex} are levelled", 2)
 HONOURED = EventType("honours", "{hex} yields with the honours of war", 2)
-FELL_BACK = EventType("retreated", "{units} {units:retreats|retreat} to {hex}", 2)
 SHELLED = EventType(
     "shelled", "{side:title} draws {marker}, of which {codes} {count:counts|count}", 2
 )
 
-SIEGE_CODES = ("H", "B1", "B2", "CB")
+
+@dataclass(frozen=True, kw_only=True)
+class Attack(stock.Combat[Counter]):
+    """A battle or a bombardment, from one hex on one hex.
+
+    Attributes:
+        invested: Whether the target is an invested fortress.
+        markers: The operations markers of the attacker and the defender.
+        strengths: The CF with which each began.
+    """
+
+    invested: bool = False
+    markers: tuple[str, str] = ("", "")
+    strengths: tuple[int, int] = (0, 0)
+
+    @property
+    def origin(self) -> Hex:
+        return self.origins[0]
 
 
 def walls(game: Game, hex: Hex) -> int:
@@ -36,12 +55,12 @@ def set_walls(game: Game, hex: Hex, steps: int) -> None:
     "A fortress bars the enemy until it loses its last step, which may demoralize the garrison",
     ruling="One with no garrison does not fire.",
 )
-def breach(game: Game, attack: Attack, steps: int, *, overwhelming: bool) -> None:
+async def breach(game: Game, attack: Attack, steps: int, *, overwhelming: bool) -> None:
     left = max(0, walls(game, attack.target) - steps)
     set_walls(game, attack.target, left)
     game.emit(BATTERED if left else FELL, "base.siege", hex=attack.target, left=left)
     if not left and overwhelming:
-        demoralize(game, survivors(game, attack.defenders), "base.siege")
+        await demoralize(game, stock.survivors(game, attack.defenders), "base.siege")
 
 
 def by_element(units: Force) -> list[list[Counter]]:
@@ -50,11 +69,8 @@ def by_element(units: Force) -> list[list[Counter]]:
     return [group for group in groups if group]
 
 
-async def choose_retreat(game: Game, units: Force, hexes: HexSet, cited: str) -> Hex:
-    choice = await game.choose(
-        units[0].side, "retreat", lambda: [RETREAT.among(hexes)], rule=cited, units=tuple(units)
-    )
-    return choice.hex
+def _offering(havens: HexSet) -> Offers:
+    return [RETREAT.among(havens)]
 
 
 def grants_honours(game: Game, attack: Attack, live: Collection[str]) -> bool:
@@ -76,14 +92,17 @@ async def honours_of_war(game: Game, attack: Attack) -> None:
     game.emit(HONOURED, "20.3c", hex=hex)
     set_walls(game, hex, 0)
     game.emit(FELL, "base.siege", hex=hex, left=0)
-    for units in by_element(survivors(game, attack.defenders)):
+    for units in by_element(stock.survivors(game, attack.defenders)):
         rings = mobility(game, units, crossing=False).rings(hex, game.board.all)[1:]
         havens = next(filter(None, (room_for(game, units, ring) for ring in rings)), None)
         if havens is None:
-            surrender(game, units, "20.3c")
+            await stock.surrender(game, units, "20.3c")
         else:
-            haven = await choose_retreat(game, units, havens, "20.3c")
-            MOVEMENT.go(game, units, (hex, haven), "20.3c", FELL_BACK)
+            choice = await game.choose(
+                units[0].side, "retreat", partial(_offering, havens),
+                rule="20.3c", units=tuple(units), origin=hex, hexes=1,
+            )  # fmt: skip
+            stock.go(game, units, (hex, choice.hex), "20.3c", stock.RETREATED)
 
 
 @rule(
@@ -94,11 +113,11 @@ async def batter(game: Game, attack: Attack, live: Collection[str]) -> None:
     hex, fortified = attack.target, walls(game, attack.target) > 0
     steps = ("B1" in live) + 2 * ("B2" in live)
     if steps and fortified:
-        breach(game, attack, steps, overwhelming=True)
+        await breach(game, attack, steps, overwhelming=True)
     elif steps and hex in game.marked(WORKS):
         game.mark(hex, WORKS, False)
         game.emit(LEVELLED, "base.guns", hex=hex)
-    guns = list(filter(is_artillery, steady(game, survivors(game, attack.attackers))))
+    guns = list(filter(is_artillery, steady(game, stock.survivors(game, attack.attackers))))
     if "CB" in live and fortified and guns:
         shake(game, [await one_of(game, guns, "own demoralization", "base.guns")], "base.guns")
 
@@ -114,7 +133,7 @@ async def shell_the_shore(game: Game, attack: Attack, live: Collection[str]) -> 
     fleets = list(filter(is_fleet, steady(game, attack.attackers)))
     if not fleets or not {"B1", "B2", "H"} & set(live):
         return []
-    garrison = survivors(game, attack.defenders)
+    garrison = stock.survivors(game, attack.defenders)
     exposed = list(filter(is_riverine, garrison)) if walls(game, attack.target) else garrison
     await break_ranks(game, exposed, garrison, total(game, fleets), "36.3")
     return exposed
@@ -137,4 +156,4 @@ async def bombard(game: Game, attack: Attack) -> None:
     shelled = await shell_the_shore(game, attack, live)
     # One marker demoralizes a unit once, though the walls fall as well.
     others = tuple(unit for unit in attack.defenders if unit not in shelled)
-    await batter(game, Attack(attack.origin, attack.target, attack.attackers, others), live)
+    await batter(game, replace(attack, defenders=others), live)

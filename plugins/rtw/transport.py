@@ -2,13 +2,24 @@
 
 from itertools import takewhile
 
-from hexwar_core.api import EventType, Hex, HexSet, Reach, UnitSet, Var, held_by, rule
+from hexwar_core.api import (
+    EventType,
+    Hex,
+    HexSet,
+    Reach,
+    UnitSet,
+    Var,
+    cached,
+    held_by,
+    rule,
+    stock,
+)
 
 from .charts import NORMAL, SEA
 from .components import Force, Game
 from .counters import HOLDING, TURKEY, Counter, is_fleet, is_guerrilla, is_ship
 from .fog import conceal, confide, seen_enemies
-from .ground import MOVEMENT, about_the_enemy, in_good_order, in_sight, room_for, settle
+from .ground import in_good_order, in_sight, room_for, settle
 from .marches import HALTED, consult_table, fall_back, travel
 from .morale import cf, total
 from .operations import waiting
@@ -28,7 +39,7 @@ def rail_load(game: Game, force: Force) -> int:
     return sum([cf(game, unit) or 1 for unit in force])
 
 
-@about_the_enemy
+@cached
 def _seen_menace(game: Game, side: str) -> HexSet:
     return menaced(game, side, seen_enemies(game, side))
 
@@ -150,8 +161,7 @@ async def leave_holding_area(game: Game, force: Force, gate: Hex, bought: str) -
         for unit in force:
             game.put(unit, gate)
         game.emit(EMERGED, "base.holding", units=tuple(force), hex=gate)
-        assert MOVEMENT.passed is not None
-        MOVEMENT.passed(game, force, [gate])
+        stock.take_hexes(game, force, [gate])
 
 
 def may_withdraw(game: Game, force: Force) -> bool:

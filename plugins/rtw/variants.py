@@ -1,13 +1,14 @@
 """Named variants: one of options, one of data and one of code."""
 
-from hexwar_core.api import Edit, Variant, replace_rule
+from typing import Any
 
-from .battle import Party, attacker_fires_first
-from .components import Game
+from hexwar_core.api import AnyGame, Edit, Variant, replace_rule
+
+from .fire import attacker_fires_first
 
 
 @replace_rule(attacker_fires_first)
-def always_first(game: Game, attacker: Party, defender: Party) -> bool:
+def always_first(game: AnyGame, combat: Any) -> bool:
     return True
 
 

@@ -56,7 +56,7 @@ def briefing(game: Game, view: View) -> str:
 
 def _rules(game: Game) -> dict[str, str]:
     titles: dict[str, dict[str, None]] = {}
-    for info in game._ledger:
+    for info in game._rulebook.in_force:
         titles.setdefault(info.id, {})[info.title] = None
     return {id: ". ".join(titles[id]) for id in sorted(titles, key=printed_order)}
 

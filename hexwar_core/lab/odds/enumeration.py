@@ -136,8 +136,10 @@ class Walk:
     ) -> None:
         self.game = game._blank(scenario, scenario.first_turn)
         self.blank = self.game._position
-        rules = [info.function for info in game._ledger if iscoroutinefunction(info.function)]
-        table = self.game._rules
+        rules = [
+            each.function for each in game._rulebook.every if iscoroutinefunction(each.function)
+        ]
+        table = game._rulebook.table
         self.game._rules = {**table, **{f: self._as_node(table.get(f, f)) for f in rules}}
         self._answer, self._modifier = answer, modifier
         self._forks: list[_Fork] = []

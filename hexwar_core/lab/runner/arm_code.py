@@ -14,7 +14,7 @@ from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.code_digest import code_digest, files_digest, source_digest
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.variants import Variant
-from hexwar_core.records.code_and_data import game_digest, game_path
+from hexwar_core.records.code_and_data import donor_digests, game_digest, game_path
 
 
 class CodeDigests(NamedTuple):
@@ -34,6 +34,7 @@ def code_digests(
     game: Game, bots: Mapping[str, BotSpec], metrics: Mapping[str, MetricSpec]
 ) -> dict[str, CodeDigests]:
     found = {"game": _of_game(game)}
+    found |= {name: CodeDigests("", digest) for name, digest in donor_digests(game).items()}
     for variant, spec in zip(game.variants, Setup.of(game).variants, strict=True):
         if variant.patches:
             found[f"variant {variant.name}"] = _of(variant.patches, not isinstance(spec, Variant))
@@ -48,6 +49,7 @@ def installed_parts(game: Game, bots: Mapping[str, BotSpec]) -> list[str]:
     named = named_bots(game)
     return [
         "game",
+        *(f"donor {donor}" for donor in game.borrowed.values()),
         *(f"variant {name}" for name in Setup.of(game).variants if isinstance(name, str)),
         *(f"bot {side}" for side, bot in bots.items() if isinstance(bot, str) and bot in named),
     ]

@@ -10,7 +10,8 @@ from hexwar_core.engine import events
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.state import State
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.patches import InsertPhase, full_name, patch_rules
+from hexwar_core.plugin.patches import InsertPhase, full_name
+from hexwar_core.plugin.shared_rules import PROCEDURES
 
 
 @dataclass(frozen=True)
@@ -30,11 +31,16 @@ class RuleUsage:
         """`None` if nothing can be counted, as when only data differs."""
         shared = {each.name for each in baseline.variants}
         patches = [(v.name, p) for v in variant.variants if v.name not in shared for p in v.patches]
-        patched, _ = patch_rules(variant._ledger, patches)
+        added = {name for name, _ in patches}
+        rules = [each.rule for each in variant._rulebook.changes if each.source in added]
+        swapped = dict(baseline.borrowed.items() ^ variant.borrowed.items())
+        rules += [PROCEDURES[slot] for slot in sorted(swapped)]
         before = baseline.settings
         found = cls(
-            tuple(full_name(info) for info in variant._ledger if info.function in patched),
-            tuple(name for name, value in variant.settings.items() if before.get(name) != value),
+            tuple(dict.fromkeys(map(full_name, rules))),
+            tuple(
+                name for name, value in variant.settings.items() if before.get(name, value) != value
+            ),
             tuple(p.phase.name for _, p in patches if isinstance(p, InsertPhase)),
         )
         return found if found.rules or found.options or found.phases else None
@@ -60,8 +66,11 @@ class RuleUsage:
 
         ruleset = game._ruleset
         assert isinstance(ruleset, Game)
-        changed = [info.function for info in ruleset._ledger if full_name(info) in self.rules]
-        game._rules = {**game._rules, **{rule: counted(game._rules[rule]) for rule in changed}}
+        changed = [
+            each.function for each in ruleset._rulebook.every if full_name(each) in self.rules
+        ]
+        table = ruleset._rulebook.table
+        game._rules = {**table, **{f: counted(table.get(f, f)) for f in changed}}
         game.options = _counting(game.options, self.options, note)
         return total
 

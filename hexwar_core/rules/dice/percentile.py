@@ -9,7 +9,7 @@ from hexwar_core.engine.chance import dice
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.grid.board import Hex
-from hexwar_core.rules.dice.tables import Modifier
+from hexwar_core.rules.dice.tables import Modifier, total
 
 D10 = dice(1, 10)
 D100 = dice(1, 100)
@@ -32,7 +32,7 @@ class RollUnder:
     @property
     def needs(self) -> int:
         """The highest unmodified roll that succeeds; 0 if none does."""
-        net = self.number - sum([modifier.amount for modifier in self.modifiers])
+        net = self.number - total(self.modifiers)
         return max(1, min(99, net)) if self.naturals else max(0, min(100, net))
 
     @property

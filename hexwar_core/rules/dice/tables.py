@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
@@ -37,6 +37,11 @@ class Modifier(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.amount:+} {self.reason}" + (f" ({self.rule})" if self.rule else "")
+
+
+def total(modifiers: Iterable[Modifier]) -> int:
+    """What some modifiers come to."""
+    return sum(modifier.amount for modifier in modifiers)
 
 
 @dataclass(frozen=True)
@@ -90,9 +95,9 @@ class ResultsTable(Generic[Cell]):
         self._thresholds, self._rows, self._span = tuple(thresholds), dict(rows), span
         self._columns: dict[tuple[Points, Points, Rounding], int] = {}
 
-    def column_for(self, total: Points) -> int:
+    def column_for(self, strength: Points) -> int:
         """The column that covers a strength or a differential; -1 if it is below the first."""
-        return bisect_right(self._thresholds, total) - 1
+        return bisect_right(self._thresholds, strength) - 1
 
     def column_for_odds(self, attack: Points, defence: Points, rounding: Rounding) -> int:
         """The column for these strengths, counting whole odds on past either end of the table.
@@ -149,13 +154,18 @@ class ResultsTable(Generic[Cell]):
         modifiers: Sequence[Modifier] = (),
     ) -> Resolution[Cell]:
         """Shift the column, roll, and read the cell. `purpose` and `ids` name the roll."""
-        final = self.clamp(column + sum(shift.amount for shift in shifts))
-        roll = await game.roll(self.dice, purpose, *ids)
+        return self.read(column, await game.roll(self.dice, purpose, *ids), shifts, modifiers)
+
+    def read(
+        self, column: int, roll: int, shifts: Sequence[Modifier], modifiers: Sequence[Modifier]
+    ) -> Resolution[Cell]:
+        """Shift the column, and read the cell for a roll that has been made."""
+        final = self.clamp(column + total(shifts))
         return Resolution(
             base=self.headings[self.clamp(column)],
             shifts=tuple(shift for shift in shifts if shift.amount),
             column=self.headings[final],
             modifiers=tuple(modifier for modifier in modifiers if modifier.amount),
             roll=roll,
-            result=self.cell(final, roll + sum(modifier.amount for modifier in modifiers)),
+            result=self.cell(final, roll + total(modifiers)),
         )

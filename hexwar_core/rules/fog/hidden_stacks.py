@@ -56,7 +56,7 @@ class HiddenStacks(Secrets):
             stack = stacks[hex]
             stacks[hex] = () if count == len(stack) else tuple(u for u in stack if u not in hidden)
         position.face_down = counts
-        position.clear_caches()
+        position.caches = {each: {} for each in position.caches}
         shown = ~hidden.bits
         position.boxes = {box: bits & shown for box, bits in position.boxes.items()}
         position.boxes[HIDDEN] = position.boxes.get(HIDDEN, 0) | hidden.bits

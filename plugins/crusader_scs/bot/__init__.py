@@ -20,12 +20,13 @@ from hexwar_core.api import (
     HeuristicBot,
     Hex,
     best_action,
+    stock,
 )
 
 from ..air import AIR
 from ..components import Charts, Game, opening
 from ..counters import Counter, is_artillery, is_hq
-from ..ground import ARRIVALS, ZONES, troops
+from ..ground import troops
 from ..movement import FLIP
 from ..odds import cover
 from ..options import CrusaderOptions
@@ -83,7 +84,7 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
     def on_emergency(self, game: Game, actions: Actions) -> Action | None:
         """A group is worth its point only to a side that is losing the battle, with time left."""
         judge = self._judge(game)
-        coming = ARRIVALS.track(game)
+        coming = stock.turn_track(game)
         ours, theirs = (
             judge.power([*game.units(side), *(unit for unit in coming if unit.side == side)])
             for side in (self.side, judge.enemy)
@@ -102,7 +103,7 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
         return actions.find(DONE)
 
     def on_arrival(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
-        judge, zones = self._judge(game), ZONES.against(game, self.side)
+        judge, zones = self._judge(game), stock.zones_against(game, self.side)
         wanted = [hex for hex in opening(game).objectives if not judge.holds(hex)] or judge.prizes()
         maps = [judge.knowledge.distance_to(hex) for hex in wanted]
 
@@ -114,7 +115,7 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
 
         return best_action(actions, PLACE, merit)
 
-    def on_activation(self, game: Game, actions: Actions) -> Action | None:
+    def on_mover(self, game: Game, actions: Actions) -> Action | None:
         """Overruns come first, since they change the map; then the rest move to one plan."""
         if self._phase != (game.turn, game.phase):
             self._phase, self._orders, self._no_overrun = (game.turn, game.phase), None, set()
@@ -132,12 +133,10 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
                 return action
         return actions.find(END)
 
-    on_exploitation = on_activation
-
     def _join_next(self, actions: Actions) -> Action | None:
         return next(filter(None, (actions.find(JOIN, unit) for unit in self._units)), None)
 
-    def on_move(self, game: Game, actions: Actions, **context: Any) -> Action | None:
+    def on_destination(self, game: Game, actions: Actions, **context: Any) -> Action | None:
         verb = OVERRUN if self._overrunning else MOVE
         onward = self._hex and actions.find(verb, self._hex)
         return self._join_next(actions) or onward or actions.find(DONE)
@@ -171,7 +170,7 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
             actions, fire.best_barrage(self._judge(game), actions.arguments(TARGET))
         )
 
-    def on_attack(self, game: Game, actions: Actions) -> Action | None:
+    def on_target(self, game: Game, actions: Actions) -> Action | None:
         return self._open_fire(
             actions, fire.best_attack(self._judge(game), actions.arguments(TARGET))
         )
@@ -209,7 +208,7 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
         return best_action(actions, TRADE, lambda traded: -traded)
 
     def on_retreat(self, game: Game, actions: Actions, **context: Any) -> Action | None:
-        zones, enemy = ZONES.against(game, self.side), game.enemy_hexes(self.side)
+        zones, enemy = stock.zones_against(game, self.side), game.enemy_hexes(self.side)
 
         def safety(hex: Hex) -> tuple[bool, int, bool]:
             return hex not in zones, -len(game.board.within(hex, 2) & enemy), bool(game.stack(hex))

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-from hexwar_core.api import Hex, HexSet, ThreatMap, UnitSet
+from hexwar_core.api import Hex, HexSet, ThreatMap, UnitSet, stock
 
 from ..air import AIR_POINTS
 from ..counters import ALLIED, Counter, is_artillery, is_hq, is_rommel
-from ..ground import MOVEMENT, ZONES
 from ..movement import stack_allowance
 from ..odds import hexside_factor
 from ..overrun import overrun_targets
@@ -131,7 +130,7 @@ def _exposure(judge: Judgement, target: Hex, attackers: list[Counter]) -> float:
 def best_overrun(judge: Judgement, movers: UnitSet[Counter], passed: set[Hex]) -> Overrun | None:
     """The best overrun by a stack that has not been `passed` over for having none."""
     game, found = judge.game, []
-    zones, enemy = ZONES.against(game, judge.side), game.enemy_hexes(judge.side)
+    zones, enemy = stock.zones_against(game, judge.side), game.enemy_hexes(judge.side)
     for hex in game.hexes_of(movers):
         if hex in passed:
             continue
@@ -146,7 +145,7 @@ def best_overrun(judge: Judgement, movers: UnitSet[Counter], passed: set[Hex]) -
         units, points = (*troops, *leader), stack_allowance(game, troops)
         targets = enemy & game.charts.circle(hex, int(points))
         if targets:
-            reach = MOVEMENT.reach(game, troops[0], points)
+            reach = stock.reach(game, troops[0], points)
             targets &= overrun_targets(game, units, reach, points)
         options = _overruns(judge, units, troops, targets)
         found += options

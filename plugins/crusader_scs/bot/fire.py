@@ -2,13 +2,14 @@
 
 from typing import NamedTuple
 
-from hexwar_core.api import Hex, HexSet
+from hexwar_core.api import Hex, HexSet, stock
 
 from ..air import AIR_POINTS
 from ..barrage import barrage_points, barrage_range, barrage_shifts, ready_guns
 from ..combat import may_join
-from ..counters import ACTED, DG, Counter, is_hq, is_rommel
+from ..counters import DG, Counter, is_hq, is_rommel
 from ..odds import hexside_factor
+from ..table import COMBAT
 from .judgement import Judgement
 
 _ENOUGH_POINTS = 18
@@ -30,7 +31,7 @@ def _neighbours(judge: Judgement, target: Hex) -> list[Counter]:
         for unit in game.stack(hex)
         if unit.side == judge.side
         and judge.attack(unit)
-        and not game.has(unit, ACTED)
+        and not game.has(unit, stock.SELECTED)
         and hexside_factor(game, hex, target)
     ]
     return sorted(units, key=lambda unit: -judge.punch(unit, game.hex(unit), target))
@@ -41,7 +42,7 @@ def best_barrage(judge: Judgement, targets: HexSet) -> Strike | None:
     game, table, found = judge.game, judge.game.charts.barrage, []
     guns = ready_guns(game)
     for target in targets & barrage_range(game, game.hexes_of(guns)):
-        shift = sum(modifier.amount for modifier in barrage_shifts(game, target, judge.side))
+        shift = sum(each.amount for each in barrage_shifts(game, target, judge.side))
         firing: list[Counter] = []
         for gun in sorted(
             guns & game.units_in(barrage_range(game, target)), key=lambda g: -g.barrage
@@ -66,7 +67,7 @@ def best_attack(judge: Judgement, targets: HexSet) -> Strike | None:
     game, found = judge.game, []
     air = min(game[AIR_POINTS.of(judge.side)], 1)
     for target in targets:
-        defence, top = judge.defence_of(target), len(game.charts.combat.headings) - 1
+        defence, top = judge.defence_of(target), len(COMBAT.data(game).headings) - 1
         units: list[Counter] = []
         strength, column = 0.0, 0
         for unit in _neighbours(judge, target):
@@ -77,7 +78,9 @@ def best_attack(judge: Judgement, targets: HexSet) -> Strike | None:
             column = judge.column(strength, defence, leaders(judge, units))
         if not units:
             continue
-        units += [unit for unit in may_join(game, target, units) if is_hq(unit)][:1]
+        units += [
+            unit for unit in may_join(game, stock.combat_for(game, [target], units)) if is_hq(unit)
+        ][:1]
         column = judge.column(strength, defence, leaders(judge, units) + air)
         last_chance = not judge.turns_left and judge.hex_worth(target)
         if last_chance or (2 * strength > defence.strength and column >= judge.knowledge.even_odds):

@@ -2,12 +2,11 @@
 
 from math import atan2
 
-from hexwar_core.api import Hex, held_by
+from hexwar_core.api import Hex, held_by, stock
 
 from ..components import Game, opening
 from ..counters import ALLIED, Counter
 from ..odds import cover
-from ..units import printed_attack
 from .judgement import is_striker
 from .orders import Orders
 
@@ -79,7 +78,7 @@ def _candidates(orders: Orders, hex: Hex) -> list[Counter]:
         unit
         for unit in orders.fighters()
         if game.hex(unit).distance(hex) <= 2 * unit.move
-        and (printed_attack(game, unit) or not must_capture)
+        and (stock.printed_attack(game, unit) or not must_capture)
         and (spare_tanks or not is_striker(unit))
         and (inside or judge.turns_left < 2 or not _guards_tobruk(orders, unit))
         and hex in orders.with_room(unit, orders.reach(unit))

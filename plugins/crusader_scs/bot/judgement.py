@@ -6,13 +6,13 @@ from functools import cache, cached_property
 from math import pow
 from typing import NamedTuple
 
-from hexwar_core.api import Hex, HexSet, held_by
+from hexwar_core.api import Hex, HexSet, held_by, stock
 
 from ..components import Game, opening
 from ..counters import Counter, is_artillery, is_hq, is_rommel
-from ..odds import cover, hexside_factor, odds_column
-from ..supply import supplied_hexes
-from ..units import condition, printed_attack, printed_defence
+from ..odds import cover, hexside_factor
+from ..table import COMBAT, odds_column
+from ..units import condition
 
 _HQ_WORTH = 12.0
 _FACE_DOWN_DEFENCE = 3.0
@@ -34,7 +34,7 @@ class Knowledge:
         self.points = {game.charts.tobruk: 3} if opening(game).tobruk_scores else {}
         for hex, objective in opening(game).objectives.items():
             self.points[hex] = self.points.get(hex, 0) + objective.points
-        table = game.charts.combat
+        table = COMBAT.data(game)
 
         @cache
         def prospect(column: int, steps: int) -> Prospect:
@@ -88,7 +88,10 @@ class _Strengths(dict[Counter, tuple[float, float, float]]):
 
     def __missing__(self, unit: Counter) -> tuple[float, float, float]:
         game, factor = self._game, float(condition(self._game, unit))
-        attack, defence = printed_attack(game, unit) * factor, printed_defence(game, unit) * factor
+        attack, defence = (
+            stock.printed_attack(game, unit) * factor,
+            stock.printed_defence(game, unit) * factor,
+        )
         self[unit] = attack, defence, 0 if is_artillery(unit) else (attack + defence) / 2
         return self[unit]
 
@@ -113,7 +116,8 @@ class Judgement:
 
     @cached_property
     def supplied(self) -> HexSet:
-        return supplied_hexes(self.game, self.side)
+        troops = self.game.friends(self.side) - self.game.such_that(is_rommel)
+        return stock.supplied_hexes(self.game, troops[0])
 
     def hex_worth(self, hex: Hex) -> float:
         """A victory point matters more as the chances to win it back run out."""
@@ -145,7 +149,7 @@ class Judgement:
     def column(self, attack: float, defence: Defence, shift: int = 0) -> int:
         base = self.knowledge.column(attack, defence.strength)
         shift += self.game.options.combat.shift - defence.shift
-        return self.game.charts.combat.clamp(base + shift)
+        return COMBAT.data(self.game).clamp(base + shift)
 
     def gain(
         self, target: Hex, column: int, defence: Defence, attackers: Sequence[Counter]

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from hexwar_core.api import Hex, HexSet, narrow
+from hexwar_core.api import Hex, HexSet, narrow, stock
 
 from ..components import opening
 from ..counters import ALLIED, AXIS, Counter, is_artillery, is_hq, is_mobile
-from ..units import allowance
 from ..victory import tobruk_relieved
 from .garrisons import SLOW, lines
 from .orders import Orders
@@ -118,7 +117,7 @@ def _advance(orders: Orders, goal: Goal, supplied: HexSet) -> None:
     distance = judge.knowledge.distance_to(goal.hex)
 
     def closest(unit: Counter) -> float:
-        speed = float(allowance(game, unit)) if unit in orders.free else 0
+        speed = float(stock.allowance(game, unit)) if unit in orders.free else 0
         return distance[orders.place[unit]] - speed
 
     # Nobody runs ahead of the point that enough of the group can reach together.

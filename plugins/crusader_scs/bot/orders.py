@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from hexwar_core.api import Hex, HexSet, Points, ThreatMap, UnitSet
+from hexwar_core.api import Hex, HexSet, Points, ThreatMap, UnitSet, stock
 
 from ..counters import MOVING_MODE, Counter, is_artillery, is_hq, is_rommel
-from ..ground import MOVEMENT, ZONES, stacking_limit
 from ..movement import minimum_move
-from ..units import allowance, condition
+from ..units import condition
 from .judgement import Judgement
 
 
@@ -35,9 +34,9 @@ class Orders:
         self.stacks: dict[Hex, list[Counter]] = {}
         for unit, hex in self.place.items():
             self.stacks.setdefault(hex, []).append(unit)
-        self.limit = stacking_limit(game)
+        self.limit = stock.stacking_limit(game)
         self.full = board.set(hex for hex, units in self.stacks.items() if len(units) >= self.limit)
-        self.zones = ZONES.against(game, judge.side)
+        self.zones = stock.zones_against(game, judge.side)
         self.threat = ThreatMap(board, self._threats())
         self.targets: list[Hex] = []
         self.reserved: set[Counter] = set()
@@ -63,9 +62,9 @@ class Orders:
         if points is None and unit in self._options:
             return self._options[unit]
         game = self.game
-        key = game.hex(unit), allowance(game, unit) if points is None else points
+        key = game.hex(unit), stock.allowance(game, unit) if points is None else points
         if key not in self._reaches:
-            hexes = MOVEMENT.reach(game, unit, key[1]).hexes | minimum_move(game, unit)
+            hexes = stock.reach(game, unit, key[1]).hexes | minimum_move(game, unit)
             self._reaches[key] = hexes - game.enemy_hexes(unit.side)
         if points is None:
             self._options[unit] = self._reaches[key]

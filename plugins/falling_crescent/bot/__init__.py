@@ -1,6 +1,6 @@
 """The heuristic bot, for any of the three sides. It sees only its view."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from hexwar_core.api import (
@@ -48,6 +48,7 @@ from ..options import CrescentOptions
 from ..panics import EXIT
 from ..places import CLAIM, REGULARS_IN_DAMASCUS
 from ..railways import CUT
+from ..tables import TABLE
 from ..units import face_value, ground_hexes, troops
 from . import hands, judgement, moves, pursuit, raids, sorties, withdrawal
 from .moves import offered
@@ -311,7 +312,7 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
         return _first(actions, JOIN) or _first(actions, PLAY)
 
     def on_table(self, game: Game, actions: Actions) -> Action | None:
-        return actions.find(battle.TABLE, judgement.best_table(game, battle.current(game))[1])
+        return actions.find(TABLE, judgement.best_table(game, battle.current(game))[1])
 
     def on_loss(self, game: Game, actions: Actions) -> Action | None:
         def cheapness(unit: Counter) -> tuple[bool, bool, int, int]:
@@ -333,8 +334,9 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
             actions, SELECT, lambda u: (game.has(u, GUARD), not is_swift(u), -face_value(game, u))
         )
 
-    def on_retreat(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
-        if actions.find(DONE):
+    def on_retreat(self, game: Game, actions: Actions, units: Sequence[Counter]) -> Action | None:
+        unit = units[0]
+        if actions.find(DONE) or not actions.arguments(RETREAT):
             return None
         hexes, city = actions.arguments(RETREAT), game.board.regions["damascus"]
         if unit.army == TURKISH:
@@ -345,10 +347,10 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
     def on_escape(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
         return best_action(actions, MOVE, lambda hex: -northing(hex))
 
-    def on_advance(self, game: Game, actions: Actions, vacated: Iterable[Hex]) -> Action | None:
-        city, taken = game.board.regions["damascus"], game.board.set(vacated)
+    def on_advance(self, game: Game, actions: Actions, target: Hex) -> Action | None:
+        city, taken = game.board.regions["damascus"], game.board.set([target])
         if self.side == TURKISH and not taken & game.charts.key_hexes:
-            return None
+            return actions.find(DONE)
         empty = taken - game.occupied()
 
         def advances(unit: Counter) -> bool:
@@ -364,15 +366,17 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
             return not is_leader(unit), game.hex(unit) not in city, face_value(game, unit)
 
         able = list(filter(advances, actions.arguments(SELECT)))
-        return actions.find(SELECT, max(able, key=eagerness)) if able else None
+        return actions.find(SELECT, max(able, key=eagerness)) if able else actions.find(DONE)
 
-    def on_advance_hex(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
-        hexes, taken = offered(game, actions, MOVE), game.board.set(battle.current(game).targets)
+    def on_advance_further(
+        self, game: Game, actions: Actions, unit: Counter, hex: Hex
+    ) -> Action | None:
+        hexes, taken = offered(game, actions, MOVE), game.board.set([hex])
         if actions.find(DONE) and (taken & game.charts.key_hexes or not is_regular(unit)):
-            return None
+            return actions.find(DONE)
         if is_arab(unit):
             hexes = narrow(hexes, hexes - game.board.regions["damascus"])
         aim = game.charts.key_hexes if unit.army == TURKISH else pursuit.goal(game, unit)
         if actions.find(DONE):
             hexes |= taken
-        return actions.find(MOVE, towards(game, unit, aim, hexes)[0])
+        return actions.find(MOVE, towards(game, unit, aim, hexes)[0]) or actions.find(DONE)

@@ -1,13 +1,13 @@
 """When a card is worth playing. A hand refills every turn, so few are worth keeping."""
 
-from hexwar_core.api import D6, Action, Actions
+from hexwar_core.api import D6, Action, Actions, is_borrowed
 
 from .. import battle
 from ..cards import LEFT, LOWER, RAISE, RIGHT, hand
-from ..components import CAVALRY, INFANTRY, Game
+from ..components import Game
 from ..counters import BRITISH, TURKISH, is_regular
 from ..panics import REAR_GUARD
-from ..results import EFFECTS
+from ..tables import CAVALRY, COMBAT, INFANTRY, RESULTS
 from ..units import ground_hexes, is_preliminary
 from . import judgement
 
@@ -63,22 +63,22 @@ def best_on_roll(game: Game, actions: Actions, table: str, column: int, roll: in
         saves = (action for action in actions if action.verb is LOWER and roll == max(D6.faces))
         return next(saves, None)
     price = _WORTH_A_CARD
-    if table in (INFANTRY, CAVALRY):
+    if table in (INFANTRY, CAVALRY) and not is_borrowed(game, "combat"):
         fight = battle.current(game)
         at = judgement.stakes(game, fight)
-        gains = {result: judgement.worth(fight, result, at) for result in EFFECTS}
+        gains = {result: judgement.worth(fight, result, at) for result in RESULTS}
     elif table in _OUTCOMES:
         gains = dict(_OUTCOMES[table])
         price *= 2 if game.side != TURKISH and is_besieged(game) else 1
     else:
         return None
-    chart = game.charts.tables[table]
+    chart = COMBAT.data(game).get(table) or game.charts.tables[table]
 
     def value(action: Action) -> float:
         if (card := game.charts.cards.get(action.argument)) is None:
-            return gains[chart.cell(column, roll)]
+            return gains[str(chart.cell(column, roll))]
         die = card.modifier * ((action.verb is RAISE) - (action.verb is LOWER))
         shift = card.shift * ((action.verb is RIGHT) - (action.verb is LEFT))
-        return gains[chart.cell(column + shift, roll + die)] - price
+        return gains[str(chart.cell(column + shift, roll + die))] - price
 
     return max(actions, key=value)

@@ -1,18 +1,20 @@
 """What the bot thinks an attack is worth."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
-from hexwar_core.api import Hex
+from hexwar_core.api import Hex, stock
 
 from .. import odds
 from ..artillery import guns_in_range
 from ..attackers import joiners, open_to_attack
 from ..casualties import prisoners_in
-from ..components import CAVALRY, INFANTRY, Game
+from ..components import Game
 from ..counters import BRITISH, Counter, is_leader, is_swift, is_token
 from ..odds import Battle
-from ..results import EFFECTS, encircled
+from ..results import encircled
+from ..tables import CAVALRY, COMBAT, INFANTRY, RESULTS, may_use_cavalry_table, odds_column
 from ..units import enemy, face_value, troops
 from .routes import UNSEEN_STRENGTH, touching, turns_left
 
@@ -59,11 +61,12 @@ def stakes(game: Game, battle: Battle) -> Stakes:
 
 
 def worth(battle: Battle, result: str, at: Stakes) -> float:
-    repulse, hexes = (effect.hexes for effect in EFFECTS[result])
+    repulse, hexes = RESULTS[result].attacker.retreat, RESULTS[result].defender.retreat
     if result == "BR":
         return _WORTH[result] + (1 in at.trapped) * (_WORTH["DE"] + at.prize / 2) - at.risk / 2
     # A step of cavalry scores 10 points for the Turks, and one of infantry none.
-    scores = EFFECTS[result][1].losses and all(map(is_swift, battle.defenders))
+    fate = RESULTS[result].defender
+    scores = (fate.steps or fate.steps_each) and all(map(is_swift, battle.defenders))
     bounty = _CAVALRY_STEP if scores else 0
     if hexes:
         return (_CAPTURE if hexes in at.trapped else _WORTH[result]) + at.prize + bounty
@@ -74,28 +77,28 @@ def worth(battle: Battle, result: str, at: Stakes) -> float:
 
 def _defence(game: Game, battle: Battle) -> int:
     unseen = sum(map(is_token, battle.defenders)) + sum(map(game.face_down, battle.targets))
-    return odds.defence_total(game, battle) + UNSEEN_STRENGTH * unseen
+    return int(stock.defence_total(game, battle)) + UNSEEN_STRENGTH * unseen
 
 
 def _expected(game: Game, battle: Battle, attack: int, defence: int, at: Stakes) -> float:
-    column = odds.odds_column(game, battle.table, attack, defence)
+    column = odds_column(game, battle.table, attack, defence)
     if column < 0:
         return _WORTH["AR"]
-    table = game.charts.tables[battle.table]
-    column += sum(shift.amount for shift in odds.column_shifts(game, battle))
-    modifier = sum(each.amount for each in odds.die_modifiers(game, battle))
+    table = COMBAT.data(game)[battle.table]
+    column += sum(shift.amount for shift in stock.all_shifts(game, battle))
+    modifier = sum(each.amount for each in stock.modifiers(game, battle))
     total = sum(
-        weight * worth(battle, table.cell(column, roll + modifier), at)
+        weight * worth(battle, table.cell(column, roll + modifier).code, at)
         for roll, weight in zip(table.dice.faces, table.dice.weights, strict=True)
     )
     return total / sum(table.dice.weights)
 
 
 def best_table(game: Game, battle: Battle) -> tuple[float, str]:
-    attack, defence = odds.attack_total(game, battle), _defence(game, battle)
-    tables = [INFANTRY, CAVALRY] if odds.may_use_cavalry_table(game, battle) else [INFANTRY]
+    attack, defence = int(stock.attack_total(game, battle)), _defence(game, battle)
+    tables = [INFANTRY, CAVALRY] if may_use_cavalry_table(game, battle) else [INFANTRY]
     at = stakes(game, battle)
-    return max((_expected(game, battle._replace(table=t), attack, defence, at), t) for t in tables)
+    return max((_expected(game, replace(battle, table=t), attack, defence, at), t) for t in tables)
 
 
 def _needed(game: Game, able: Sequence[Counter], hex: Hex, strength: int) -> list[Counter]:
@@ -121,10 +124,8 @@ def plan_attack(
     if all(map(odds.leads, battle.defenders)):
         return _CAPTURE, able[:1]
     army = able[0].army
-    battle = battle._replace(
-        barrage=tuple(guns_in_range(game, battle, side, ())),
-        support=tuple(guns_in_range(game, battle, enemy(army), ())),
-    )
+    guns = (gun for own in (side, enemy(army)) for gun in guns_in_range(game, battle, own, ()))
+    battle = replace(battle, supporters=tuple(guns))
     if hex not in city:
         fire = sum(face_value(game, gun) for gun in battle.barrage)
         able = _needed(game, able, hex, max(1, _TOP_ODDS * _defence(game, battle) - fire))
@@ -133,5 +134,5 @@ def plan_attack(
         if fighters:
             leaders = filter(is_leader, joiners(game, side, [hex], [*joined, *fighters]))
             force = (*fighters, *leaders)
-            plans.append((best_table(game, battle._replace(attackers=(*joined, *force)))[0], force))
+            plans.append((best_table(game, replace(battle, attackers=(*joined, *force)))[0], force))
     return max(plans, key=lambda plan: plan[0])

@@ -1,6 +1,6 @@
 """Making a move: who goes first, to which hex, and what is done on the way."""
 
-from hexwar_core.api import Action, Actions, HexSet, Points, Verb, narrow
+from hexwar_core.api import Action, Actions, HexSet, Points, Verb, narrow, stock
 
 from ..components import Game, Units
 from ..counters import (
@@ -16,7 +16,6 @@ from ..counters import (
     is_swift,
     stacks_free,
 )
-from ..ground import STACKING, with_room
 from ..march import DETRAIN, ENTRAIN, RECON, TAKE, VIA
 from ..network import obstacles, own_rails
 from ..units import face_value, ground_hexes, special_rules
@@ -51,7 +50,7 @@ def precedence(game: Game, unit: Counter) -> tuple[int, ...]:
 
 def crowded_out(game: Game, units: Units) -> Counter | None:
     """The weakest unit that can leave an overstacked hex."""
-    crowded = game.board.set(STACKING[game.side].overstacked(game))
+    crowded = game.board.set(stock.overstacked(game)) & ground_hexes(game, game.side)
     able = [unit for unit in game.units_in(crowded) & units if not stacks_free(unit)]
     return min(able, key=lambda unit: withdrawal.standing(game, unit), default=None)
 
@@ -67,7 +66,7 @@ def destinations(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
     """The best of the hexes in which a move may end."""
     if unit.army == TURKISH and (relief := hexes & withdrawal.relief(game, unit)):
         return only(game, min(relief, key=lambda hex: defence(game, hex)))
-    hexes = with_room(game, unit, hexes) or hexes
+    hexes = stock.with_room(game, [unit], hexes) or hexes
     hexes = narrow(hexes, hexes - game.charts.land.split)
     if unit.army == TURKISH:
         return withdrawal.destinations(game, unit, hexes)
@@ -88,7 +87,11 @@ def on_the_way(game: Game, actions: Actions, unit: Counter, hexes: HexSet) -> Ac
     if actions.find(RECON) and pursuit.should_reconnoitre(game, unit, hexes):
         return actions.find(RECON)
     passing = waypoints & pursuit.towns_to_take(game) & game.board.within(here, 3)
-    if passing and not game.has(unit, GUARD) and (passing := with_room(game, unit, passing)):
+    if (
+        passing
+        and not game.has(unit, GUARD)
+        and (passing := stock.with_room(game, [unit], passing))
+    ):
         return actions.find(VIA, passing[0])
     return None
 
@@ -108,5 +111,5 @@ def by_rail(
         walk = way.nearest(hexes)
         faster = ride and walk and way[ride[0]] < way[walk[0]]
         return actions.find(ENTRAIN) if faster else None
-    stop = way.nearest(with_room(game, unit, hexes))
+    stop = way.nearest(stock.with_room(game, [unit], hexes))
     return actions.find(VIA, stop[0]) if stop and here not in stop else actions.find(DETRAIN)

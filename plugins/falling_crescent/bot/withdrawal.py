@@ -1,6 +1,6 @@
 """Where the Turks go: rear guards to the towns and bridges, and everybody else to Damascus."""
 
-from hexwar_core.api import DistanceMap, Hex, HexSet, narrow
+from hexwar_core.api import DistanceMap, Hex, HexSet, narrow, stock
 
 from ..components import Game
 from ..counters import (
@@ -16,7 +16,6 @@ from ..counters import (
     is_von_sanders,
     stacks_free,
 )
-from ..ground import STACKING, with_room
 from ..units import face_value, ground_hexes, has_guns, special_rules, troops
 from ..zones import british_zones
 from .routes import FAR, defence, distances, only, places, solidity, touching, towards, turns_left
@@ -103,11 +102,11 @@ def relief(game: Game, unit: Counter) -> HexSet:
             if any(not game.has(other, MOVED) for other in _garrison(game, hex))
         )
     free = game.board.within(city, 1) - city - ground_hexes(game, BRITISH)
-    free = with_room(game, unit, free)
+    free = stock.with_room(game, [unit], free)
     return game.board.set(
         hex
         for hex in city & touching(game, free) & ground_hexes(game, TURKISH)
-        if STACKING[TURKISH].room(game, hex) == 0
+        if stock.room(game, unit, hex) == 0
         and any(
             not game.has(other, MOVED) and standing(game, other) < standing(game, unit)
             for other in _garrison(game, hex)
@@ -209,7 +208,7 @@ def stays(game: Game, unit: Counter) -> bool:
             return _at_headquarters(game, unit, board.all - british_zones(game) | open_) == only(
                 game, here
             )
-        room = board.set(h for h in open_ if h == here or STACKING[TURKISH].room(game, h) > 0)
+        room = board.set(h for h in open_ if h == here or stock.room(game, unit, h) > 0)
         return _in_the_walls(game, unit, room) == only(game, here)
     return here in post_of(game, unit)
 

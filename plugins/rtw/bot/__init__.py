@@ -44,7 +44,6 @@ from ..operations import SPENT, beside, headquarters, sponsors, waiting
 from ..options import WarOptions
 from ..sieges import walls
 from ..verbs import (
-    ALL,
     BATTLE,
     BOMBARD,
     HOLD,
@@ -321,10 +320,11 @@ class WarBot(HeuristicBot[Counter, WarOptions, Charts]):
 
         return best_action(actions, RETREAT, safety)
 
-    def on_advance(self, game: Game, actions: Actions, target: Hex, going: Force) -> Action | None:
-        able = list(actions.arguments(JOIN))
+    def on_advance(self, game: Game, actions: Actions, target: Hex) -> Action | None:
+        able, going = list(actions.arguments(SELECT)), game.stack(target)
         guarding = able and game.hex(able[0]) in game.charts.map.towns
         worth_it = target in prizes(game, self.side) or not guarding
+        worth_it = worth_it or any(unit.side == self.side for unit in going)
         if not worth_it or not any(map(is_line, [*able, *going])):
             return actions.find(DONE)
-        return actions.find(ALL)
+        return None

@@ -2,9 +2,9 @@
 
 from hexwar_core.api import DistanceMap, Hex, HexSet, held_by
 
+from ..battle import cover
 from ..components import Force, Game, opening
 from ..counters import DEMORALIZED, ENEMY, RUSSIA, TURKEY, is_ship
-from ..fire import cover
 from ..ground import FORTRESS, WORKS, enemy_fortresses
 
 _CF_A_COUNTER = {RUSSIA: 2.0, TURKEY: 1.4}

@@ -1,18 +1,24 @@
-"""From the units in a combat to a column of the table."""
+"""What a game file's counters, terrain, weather and supply come to in a combat."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from hexwar_core.engine.events import EventType
 from hexwar_core.engine.pieces import Marker
-from hexwar_core.engine.rules import rule
+from hexwar_core.gamefile.combat_part import turned
 from hexwar_core.gamefile.components import Combat, Counter, Game, in_proportion
 from hexwar_core.gamefile.conditions import WEATHER, supply_factor, weather_effect
 from hexwar_core.gamefile.settings import Terrain
 from hexwar_core.grid.board import Hex
 from hexwar_core.grid.mobility import Points
-from hexwar_core.rules.dice.tables import Modifier
+from hexwar_core.rules import battle
+from hexwar_core.rules.dice.tables import Modifier, total
+from hexwar_core.rules.parts import is_borrowed, override
+from hexwar_core.rules.units import printed_attack, printed_defence
 
 DEFENDED = Marker("defended", until="phase")
+
+_COUNTS = EventType("counted", "{unit} counts as {strength}, not {printed}", 2)
+_SUPPORTS = EventType("supported", "{strength} of the {force} is support from {units}", 2)
 
 
 def ground_between(game: Game, origin: Hex, target: Hex) -> Iterator[Terrain]:
@@ -33,9 +39,8 @@ def cover(game: Game, combat: Combat, target: Hex) -> list[str]:
     return [target.terrain, weakest]
 
 
-@rule("combat.attack", "A unit attacks with its strength, less for terrain, weather and supply")
+@override(battle.attack_strength)
 def attack_strength(game: Game, unit: Counter, combat: Combat) -> Points:
-    """What one attacker adds."""
     factors = []
     for target in combat.targets:
         factor: Points = 1
@@ -43,28 +48,23 @@ def attack_strength(game: Game, unit: Counter, combat: Combat) -> Points:
             factor *= terrain.attack
         factors.append(factor)
     weather = weather_effect(game)
-    strength = unit.attack[game.steps(unit) - 1] * supply_factor(game, unit, "attack")
+    strength = printed_attack(game, unit) * supply_factor(game, unit, "attack")
     return strength * min(factors) * (weather.attack if weather else 1)
 
 
-@rule(
-    "combat.defence",
-    "A unit defends with its strength, multiplied by its terrain",
-    ruling="One that has already been attacked in this phase adds nothing, but shares the result.",
-)
+@override(battle.defence_strength)
 def defence_strength(game: Game, unit: Counter, combat: Combat) -> Points:
-    """What one defender adds."""
+    """One that has already been attacked in this phase adds nothing, but shares the result."""
     if game.has(unit, DEFENDED):
         return 0
-    strength = unit.defence[game.steps(unit) - 1] * supply_factor(game, unit, "defence")
+    strength = printed_defence(game, unit) * supply_factor(game, unit, "defence")
     for name in cover(game, combat, game.hex(unit)):
         strength *= game.charts.terrain[name].defence
     return strength
 
 
-@rule("combat.support", "A ranged unit out of contact lends its strength, and suffers no result")
+@override(battle.support_strength)
 def support_strength(game: Game, unit: Counter, combat: Combat) -> Points:
-    """What one supporter adds, to either side."""
     strength = in_proportion(unit.support, game.steps(unit), unit.steps)
     return strength * supply_factor(game, unit, "attack")
 
@@ -82,63 +82,40 @@ def _best_cover(game: Game, combat: Combat, effect: str, cited: str) -> list[Mod
     ]
     if effect == "modifier":
         # Tables differ on whether a high roll is good, so the largest is taken for the best.
-        return max(choices, key=lambda choice: abs(_total(choice)))
-    return min(choices, key=_total)
+        return max(choices, key=lambda choice: abs(total(choice)))
+    return min(choices, key=total)
 
 
-def _total(modifiers: list[Modifier]) -> int:
-    return sum(modifier.amount for modifier in modifiers)
-
-
-@rule("combat.shifts", "Terrain and weather shift the column")
+@override(battle.shifts)
 def shifts(game: Game, combat: Combat) -> list[Modifier]:
-    """The column shifts. A positive one favours the attacker."""
     found = _best_cover(game, combat, "shift", "combat.shifts")
     if (weather := weather_effect(game)) and weather.shift:
         found.append(Modifier(weather.shift, game[WEATHER].replace("_", " "), "weather"))
     return found
 
 
-@rule("combat.modifiers", "Terrain modifies the roll")
+@override(battle.modifiers)
 def modifiers(game: Game, combat: Combat) -> list[Modifier]:
-    """What is added to the dice."""
-    return _best_cover(game, combat, "modifier", "combat.modifiers")
+    """For another game's table, they are turned so that a positive one favours the attacker."""
+    found = _best_cover(game, combat, "modifier", "combat.modifiers")
+    return turned(found, game.charts.table.direction) if is_borrowed(game, "combat") else found
 
 
-@rule(
-    "combat.odds",
-    "The two totals choose a column",
-    ruling="Totals beyond the table use its end column, before any shift.",
-    idle=-1,
-)
-def column(game: Game, attack: Points, defence: Points) -> int:
-    """The column before shifts, counted from 0."""
-    table = game.charts.table
-    if game.charts.settings.combat.by == "difference":
-        return table.clamp(table.column_for(attack - defence))
-    return table.clamp(table.column_for_odds(attack, defence, game.options.odds.rounding))
-
-
-def standard_shift(game: Game) -> Modifier:
-    return Modifier(game.options.combat.shift, "by the option combat.shift", None)
-
-
-class Odds(NamedTuple):
-    attack: Points
-    defence: Points
-    column: int
-    shifts: list[Modifier]
-    modifiers: list[Modifier]
-
-
-def assess(game: Game, combat: Combat) -> Odds:
-    """All that is known of a combat before the roll."""
-    attack = sum(attack_strength(game, unit, combat) for unit in combat.attackers)
-    defence = sum(defence_strength(game, unit, combat) for unit in combat.defenders)
-    for unit in combat.supporters:
-        if unit.side == combat.attackers[0].side:
-            attack += support_strength(game, unit, combat)
-        else:
-            defence += support_strength(game, unit, combat)
-    moved = [*shifts(game, combat), standard_shift(game)]
-    return Odds(attack, defence, column(game, attack, defence), moved, modifiers(game, combat))
+@override(battle.announce)
+def announce(game: Game, combat: Combat, attack: Points, defence: Points, odds: str) -> None:
+    """The log also accounts for totals that are not the sum of the counters in contact."""
+    if not game.listening(battle.ATTACKS):
+        return
+    battle.log_attack(game, combat, attack, defence, odds, "combat")
+    for force, units, printed, counted in (
+        ("attack", combat.attackers, printed_attack, battle.attack_strength),
+        ("defence", combat.defenders, printed_defence, battle.defence_strength),
+    ):
+        for unit in units:
+            if (strength := counted(game, unit, combat)) != (shown := printed(game, unit)):
+                game.emit(_COUNTS, f"combat.{force}", unit=unit, strength=strength, printed=shown)
+        if guns := tuple(unit for unit in combat.supporters if unit.side == units[0].side):
+            lent = battle.support_for(game, combat, side := units[0].side)
+            game.emit(
+                _SUPPORTS, "combat.support", units=guns, side=side, strength=lent, force=force
+            )

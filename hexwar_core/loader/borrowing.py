@@ -1,0 +1,109 @@
+"""The settings `rules.SLOT=DONOR`: finding each donor, and assembling the host with its parts."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from hexwar_core.errors import HexwarError, NotApplicable, unknown
+from hexwar_core.gamefile.definition import STOCK_FILE
+from hexwar_core.loader import game_paths
+from hexwar_core.loader.registry import INSTALLED, Found, Registry
+from hexwar_core.plugin.assembly import Assembly, Loan, System
+from hexwar_core.rules.parts import SLOTS
+
+Sources: TypeAlias = Sequence[tuple[str, Mapping[str, Any]]]
+"""Settings by dotted name, each lot with words for where it comes from."""
+
+STOCK = "stock"
+_PREFIX = "rules."
+
+
+def is_loan(option: str) -> bool:
+    return option.startswith(_PREFIX)
+
+
+def is_path(donor: object, registry: Registry) -> bool:
+    """Whether a donor is named by its path, and so is code that the user must choose to run."""
+    return donor != STOCK and str(donor).removeprefix(INSTALLED) not in registry.games
+
+
+def portable(settings: Mapping[str, Any], registry: Registry) -> dict[str, Any]:
+    """Settings that another process can load, with each donor's path made absolute."""
+    return {
+        option: Path(value).resolve()
+        if is_loan(option) and is_path(value, registry) and Path(value).exists()
+        else value
+        for option, value in settings.items()
+    }
+
+
+def find_system(donor: str) -> System:
+    """The rules of `stock`, of an installed game, or of the game at a path."""
+    registry = Registry()
+    if donor == STOCK:
+        return System(*registry.find(Path(STOCK_FILE)))
+    names = [STOCK, *registry.games, *registry.broken]
+    if donor.removeprefix(INSTALLED) not in names and not game_paths.looks_like_path(donor):
+        raise HexwarError(f"{unknown('donor', donor, names)} A game's path starts with ./")
+    return System(*registry.find(donor))
+
+
+def lender(donor: str, slot: str, chain: tuple[str, ...] = ()) -> System:
+    """The game whose part fills a slot of `donor`: itself, unless it borrows that part in turn."""
+    system = find_system(donor)
+    if donor in chain:
+        raise HexwarError(f"The {slot} part is borrowed in a circle: {', '.join(chain)}.")
+    onward = system.definition.borrows.get(slot)
+    return lender(onward, slot, (*chain, donor)) if onward else system
+
+
+def _asked(sources: Sources) -> dict[str, str]:
+    """The donor that the settings name for each slot, if they agree."""
+    donors: dict[str, tuple[str, str]] = {}
+    for source, settings in sources:
+        for option, value in ((k, str(v).strip()) for k, v in settings.items() if is_loan(k)):
+            first, earlier = donors.setdefault(option.removeprefix(_PREFIX), (value, source))
+            if first != value:
+                raise HexwarError(
+                    f'The option "{option}" clashes: {earlier} sets it to {first}, and {source} '
+                    f"to {value}."
+                )
+    return {slot: donor for slot, (donor, _) in donors.items()}
+
+
+def _is_same(one: System, other: System) -> bool:
+    return (one.name, one.definition.data) == (other.name, other.definition.data)
+
+
+def assemble(registry: Registry, game: Found, sources: Sources) -> Assembly:
+    """A game with the parts that it borrows by default, and those that the settings ask for."""
+    host, usual, loans = System(*game), game.definition.borrows, []
+    given = _asked(sources)
+    asked = {**usual, **given}
+    for slot, donor in asked.items():
+        if slot not in SLOTS:
+            raise HexwarError(f"{_PREFIX}{slot}: {unknown('slot', slot, SLOTS)}")
+        try:
+            is_own = donor == host.name and donor not in registry.games
+            system = host if is_own else lender(donor, slot)
+        except HexwarError as error:
+            raise type(error)(f"{_PREFIX}{slot}: {error}") from None
+        if not _is_same(system, host):
+            # A record or a report does not give away the folders of the machine that made it.
+            asked[slot] = (
+                f"./{Path(donor).resolve().name}"
+                if is_path(donor, registry)
+                else donor.removeprefix(INSTALLED)
+            )
+            loans.append(Loan(asked[slot], system, slot))
+        elif slot in host.parts:
+            asked[slot] = host.name
+        else:
+            raise NotApplicable(f"{host.name} has no {slot} rules.")
+    borrowed = {loan.slot for loan in loans} | usual.keys()
+    changed = {
+        slot: asked[slot] for slot in borrowed if given.get(slot) not in (None, usual.get(slot))
+    }
+    assembly = Assembly(host, loans, {_PREFIX + slot: changed[slot] for slot in sorted(changed)})
+    assembly.other_games = list(registry.games)
+    return assembly

@@ -1,0 +1,112 @@
+"""The list of shared rules, and finding which rules some code can come to call."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+from hexwar_core.engine.rules import RuleInfo, rule_info
+from hexwar_core.engine.sequence import Node
+from hexwar_core.rules import (
+    advance,
+    attacks,
+    battle,
+    combat,
+    deployment,
+    ground,
+    losses,
+    movement,
+    retreat,
+    stacking,
+    supply,
+    units,
+    victory,
+    zones,
+)
+from hexwar_core.rules.parts import info_of
+
+_MODULES = (
+    units, ground, deployment, zones, stacking, movement, supply, attacks, battle, combat, losses,
+    retreat, advance, victory,
+)  # fmt: skip
+
+SHARED_RULES = list(
+    dict.fromkeys(value for each in _MODULES for value in vars(each).values() if rule_info(value))
+)
+"""Every shared rule."""
+
+SHARED = dict.fromkeys(map(info_of, SHARED_RULES))
+
+PROCEDURES = {
+    "zones": info_of(zones.past_zones),
+    "stacking": info_of(stacking.limit_for),
+    "movement": info_of(movement.move_unit),
+    "supply": info_of(supply.trace_supply),
+    "combat": info_of(combat.roll_result),
+    "losses": info_of(losses.take_loss),
+    "retreat": info_of(retreat.retreat_force),
+    "advance": info_of(advance.advance_length),
+    "victory": info_of(victory.judge),
+}
+"""For each slot, a rule that is called whenever the slot comes into play."""
+
+
+def reached_from(
+    roots: Iterable[object], table: Mapping[Callable[..., Any], Callable[..., Any]]
+) -> list[RuleInfo]:
+    """The rules that some code names, and those that their implementations in `table` name."""
+    waiting, found = list(roots), list[RuleInfo]()
+    # The values keep each object alive, so that its id is not given to another.
+    seen: dict[int, object] = {}
+    while waiting:
+        if id(value := waiting.pop()) not in seen:
+            seen[id(value)] = value
+            if info := rule_info(value):
+                found.append(info)
+                waiting.append(table.get(info.function, info.function))
+            else:
+                waiting.extend(_named_by(value))
+    return found
+
+
+def _named_by(value: object) -> Iterator[object]:
+    if isinstance(value, tuple | list):
+        yield from value
+    elif isinstance(value, dict):
+        yield from value.values()
+    elif isinstance(value, partial):
+        yield from (value.func, value.args, value.keywords)
+    elif isinstance(value, property | MethodType):
+        yield value.fget if isinstance(value, property) else value.__func__
+    elif isinstance(value, FunctionType):
+        yield getattr(value, "__wrapped__", None)
+        if _may_call_rules(value.__globals__.get("__name__", "")):
+            yield from _globals_of(value)
+    elif isinstance(value, type):
+        yield [vars(each).copy() for each in value.__mro__ if _may_call_rules(each.__module__)]
+    elif isinstance(value, Node) or _may_call_rules(type(value).__module__):
+        yield from (type(value), getattr(value, "__dict__", None))
+
+
+def _globals_of(function: FunctionType) -> Iterator[object]:
+    names = set(_names(function.__code__))
+    for value in (function.__globals__.get(name) for name in names):
+        is_module = isinstance(value, ModuleType)
+        yield [vars(value).get(name) for name in names] if is_module else value
+    yield function.__defaults__
+    yield [cell.cell_contents for cell in function.__closure__ or ()]
+
+
+def _names(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names(constant)
+
+
+def _may_call_rules(module: str) -> bool:
+    package, _, rest = module.partition(".")
+    if package == "hexwar_core":
+        return rest.startswith(("rules", "gamefile", "plugin.house_rules"))
+    return package not in sys.stdlib_module_names and package not in ("pydantic", "numpy")
