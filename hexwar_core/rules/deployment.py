@@ -119,19 +119,30 @@ async def choose_place(game: Game, unit: Any, kind: str, offers: Any, cited: str
     return (await game.choose(unit.side, kind, places, rule=cited, secret=secret, unit=unit)).hex
 
 
+@rule("setup.next", "A side places its units in the order of its list")
+def next_deployment(game: Game) -> Deployment[Any] | None:
+    """The phasing side's next deployment, or `None` if it has made them all."""
+    own = deployments(game, game.side)
+    return own[game[_PLACED]] if game[_PLACED] < len(own) else None
+
+
+@rule("setup.unit", "A unit is placed in the hex that its owner chooses")
+async def deploy(game: Game, deployment: Deployment[Any]) -> None:
+    """Make one deployment, so that `next_deployment` goes on to another."""
+    unit, cited = deployment.unit, cite(game, set_up)
+    hex = await choose_place(game, unit, "set-up", lambda: set_up_hexes(game, deployment), cited)
+    game[_PLACED] += 1
+    game.put(unit, ARRIVING, deployment.steps)
+    await place(game, unit, hex, cited, "sets up")
+
+
 @step_id("set_up")
 @rule("setup", "Each unit starts in its hex, or where its owner likes in its zone")
 async def set_up(game: Game) -> bool:
     """A step to `Repeat`, in a player turn. It places the phasing side's next unit."""
-    own, cited = deployments(game, game.side), cite(game, set_up)
-    if game[_PLACED] >= len(own):
-        return False
-    now = own[game[_PLACED]]
-    hex = await choose_place(game, now.unit, "set-up", lambda: set_up_hexes(game, now), cited)
-    game[_PLACED] += 1
-    game.put(now.unit, ARRIVING, now.steps)
-    await place(game, now.unit, hex, cited, "sets up")
-    return True
+    if deployment := next_deployment(game):
+        await deploy(game, deployment)
+    return deployment is not None
 
 
 def schedule(game: Game, unit: Any, turn: int, area: str, steps: int | None = None) -> None:
@@ -164,21 +175,27 @@ def arrival_hexes(game: Game, unit: Any, area: HexSet) -> HexSet:
     return stacking.with_room(game, [unit], hexes)
 
 
+@rule("reinforcement.next", "The units on the turn track come on as they fall due")
+def next_arrival(game: Game) -> tuple[Any, str] | None:
+    """The phasing side's next unit that is due, with the name of its entry area."""
+    for unit in game.in_box(ARRIVING) & game.friends(game.side):
+        if (due := game[_DUE.of(unit)]) and due[0] <= game.turn:
+            return unit, due[1]
+    return None
+
+
 @step_id("arrive")
 @rule("reinforcement", "A reinforcement enters in its area on its turn, or waits until it can")
 async def arrive(game: Game) -> bool:
     """A step to `Repeat`. It places the phasing side's next unit that is due."""
-    cited = cite(game, arrive)
-    for unit in game.in_box(ARRIVING) & game.friends(game.side):
-        if (due := game[_DUE.of(unit)]) and due[0] <= game.turn:
-            break
-    else:
+    if (due := next_arrival(game)) is None:
         return False
-    if hexes := arrival_hexes(game, unit, entry_area(game, unit, due[1])):
+    (unit, area), cited = due, cite(game, arrive)
+    if hexes := arrival_hexes(game, unit, entry_area(game, unit, area)):
         hex = await choose_place(game, unit, "arrival", lambda: hexes, cited)
         game[_DUE.of(unit)] = None
         await place(game, unit, hex, cited, "arrives")
     else:
-        game[_DUE.of(unit)] = (game.turn + 1, due[1])
+        game[_DUE.of(unit)] = (game.turn + 1, area)
         game.emit(DELAYED, cited, unit=unit)
     return True

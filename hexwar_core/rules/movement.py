@@ -96,7 +96,10 @@ async def travel(game: Game, unit: Any, choice: Action) -> None:
 async def move_unit(game: Game, unit: Any) -> bool:
     """One unit's move. It returns whether the unit moved."""
     offers = partial(destination_offers, game, unit)
-    choice = await game.choose(unit.side, "destination", offers, rule=cite(game, move), unit=unit)
+    choice = await game.choose(
+        unit.side, "destination", offers,
+        rule=cite(game, move), secret=moves_in_secret(game), unit=unit,
+    )  # fmt: skip
     if choice.verb is not DONE:
         await travel(game, unit, choice)
     return choice.verb is not DONE
@@ -114,9 +117,9 @@ def moving_side(game: Game) -> str | None:
     return game.side
 
 
-@rule("move.secret", "Everybody sees which unit is chosen to move")
+@rule("move.secret", "Everybody hears the orders to move")
 def moves_in_secret(game: Game) -> bool:
-    """Whether the decision `mover` is kept from the other sides."""
+    """Whether the decisions `mover` and `destination` are kept from the other sides."""
     return False
 
 
