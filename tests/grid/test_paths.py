@@ -212,3 +212,19 @@ def test_a_short_search_after_a_long_one_is_that_of_a_fresh_map(seed):
         return {hex: (reach.cost(hex), reach.path(hex)) for hex in reach.hexes}
 
     assert search(6, 3) == search(3)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_row_is_followed_as_far_as_its_steps_can_be_paid_for(seed):
+    country, toll = Country(seed), Fraction(3, 5)
+    (start,), through, tolled = country.pick(1), country.some(0.9), country.some(0.3)
+    straight = api.Sight(country.board).straight
+    rows = [(straight(start, hex), country.rng.randint(-1, 7)) for hex in start.neighbours]
+    expected = set()
+    for row, points in rows:
+        prices = [country.price(a, b) if b in through else None for a, b in pairwise((start, *row))]
+        for length in range(1, len(row) + 1):
+            tolls = toll * sum(hex in tolled for hex in row[:length])
+            if None not in prices[:length] and sum(prices[:length]) + tolls <= points:
+                expected.add(row[length - 1])
+    assert set(country.mobility.along(start, rows, through, tolled=tolled, toll=toll)) == expected
