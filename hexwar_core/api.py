@@ -45,7 +45,7 @@ from hexwar_core.engine.verbs import (
     TARGET,
     TRADE,
 )
-from hexwar_core.errors import HexwarError
+from hexwar_core.errors import HexwarError, NotApplicable
 from hexwar_core.gamefile.definition import classic_game
 from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Board, Hex, HexSet
@@ -148,6 +148,7 @@ __all__ = [
     "Mobility",
     "Modifier",
     "Movement",
+    "NotApplicable",
     "OddsOptions",
     "Offers",
     "OptionGroup",
