@@ -78,8 +78,28 @@ def overstacked(game: Game) -> list[Hex]:
     return sorted(hex for hex, units in stacks if len(units) > 1 and room(game, units[0], hex) < 0)
 
 
-def _victims(game: Game, hex: Hex) -> Offers:
-    return [LOSE.among([unit for unit in game.stack(hex) if load(game, [unit])])]
+@rule("stacking.checked", "A check of stacking covers the whole map")
+def overstacks_to_settle(game: Game) -> Sequence[Hex]:
+    """The hexes from which `enforce_stacking` removes units."""
+    return overstacked(game)
+
+
+@rule("stacking.victims", "An overstacked hex may lose any unit that takes room")
+def excess_units(game: Game, hex: Hex) -> Sequence[Any]:
+    """The units of which one must go; none if the hex is legal."""
+    units = game.stack(hex)
+    is_over = len(units) > 1 and room(game, units[0], hex) < 0
+    return [unit for unit in units if load(game, [unit])] if is_over else []
+
+
+@rule("stacking.removal", "A unit that is over the limit is destroyed")
+async def remove_excess(game: Game, unit: Any) -> None:
+    """Take one unit out of an overstacked hex."""
+    game.destroy(unit, cite(game, enforce_stacking))
+
+
+def _victims(units: Sequence[Any]) -> Offers:
+    return [LOSE.among(units)]
 
 
 @step_id("enforce_stacking")
@@ -87,9 +107,9 @@ def _victims(game: Game, hex: Hex) -> Offers:
 async def enforce_stacking(game: Game) -> None:
     """A step, for a game in which a move may end over the limit."""
     cited = cite(game, stacking_limit)
-    for hex in overstacked(game):
+    for hex in overstacks_to_settle(game):
         game.emit(OVERSTACKED, cited, hex=hex)
-        while len(units := game.stack(hex)) > 1 and room(game, units[0], hex) < 0:
-            offers = partial(_victims, game, hex)
+        while units := excess_units(game, hex):
+            offers = partial(_victims, units)
             choice = await game.choose(owner(game, units), "overstack", offers, rule=cited, hex=hex)
-            game.destroy(choice.argument, cite(game, enforce_stacking))
+            await remove_excess(game, choice.argument)
