@@ -18,7 +18,7 @@ from hexwar_core.rules.units import owner
 
 
 @rule("advance", "Attackers that stood their ground may enter an emptied hex", slot="advance")
-def advance_length(game: Game, unit: Any, combat: Combat[Any]) -> int:
+def advance_length(game: Game, unit: Any, combat: Any) -> int:
     """How many hexes a unit may advance."""
     return 1
 
@@ -119,7 +119,7 @@ def emptied(game: Game, side: str, hexes: HexSet) -> HexSet:
 
 
 @rule("advance.winners", "The attackers advance into each emptied hex in turn", slot="advance")
-async def advance_after(game: Game, combat: Combat[Any], firm: Sequence[Any]) -> None:
+async def advance_after(game: Game, combat: Any, firm: Sequence[Any]) -> None:
     """The advances that follow a combat. `firm` is the units of both sides that did not move."""
     stood = {unit: game.hex(unit) for unit in firm if unit in combat.attackers}
     for target in combat.targets:

@@ -41,6 +41,12 @@ def attack_range(game: Game) -> int:
     return _FARTHEST if info_of(may_attack).function in game._ruleset._patched else 1
 
 
+def attackable(game: Game, unit: Any, hexes: HexSet, farthest: int = 1) -> HexSet:
+    """Those of some hexes that a unit may attack. `farthest` is its range, unless patched."""
+    near = hexes & game.board.within(game.hex(unit), max(farthest, attack_range(game)))
+    return game.board.set([hex for hex in near if may_attack(game, unit, hex)])
+
+
 def able_to_attack(game: Game, units: UnitSet[Any], target: Hex) -> Iterable[Any]:
     """Those of some units that may attack a hex."""
     near = units & game.units_in(game.board.within(target, attack_range(game)))

@@ -93,7 +93,7 @@ async def read_roll(
 
 
 @rule("combat.roll", "The dice and the column give the result", slot="combat")
-async def roll_result(game: Game, combat: Combat[Any]) -> Outcome:
+async def roll_result(game: Game, combat: Any) -> Outcome:
     """Work out the odds, roll, and return the result that is still to be applied."""
     attack, defence = attack_total(game, combat), defence_total(game, combat)
     base, table = column(game, attack, defence), results_table(game)
@@ -191,5 +191,10 @@ async def fight(game: Game, combat: Combat[Any]) -> None:
     if not outcome.stalemate:
         firm = [unit for unit, hex in stood.items() if game.where(unit) == hex]
         await advance_after(game, combat, firm)
+    forget_retreats(game)
+
+
+def forget_retreats(game: Game) -> None:
+    """Clear `ground_given`. A game that applies a result outside `fight` calls this afterwards."""
     for side in game.sides:
         game[GROUND_GIVEN.of(side)] = 0

@@ -89,14 +89,26 @@ def may_stop(game: Game, order: Retreat, way: Path) -> bool:
     return len(way) > order.hexes and has_room(game, order.units, way[-1])
 
 
+@rule("retreat.leap", "The way is chosen a hex at a time", slot="retreat")
+def goes_at_once(game: Game, order: Retreat) -> bool:
+    """Whether only the last hex is chosen, because all ways to a hex come to the same."""
+    return False
+
+
 def every_way(game: Game, order: Retreat, way: Path = ()) -> Iterator[Path]:
-    """Each way by which a retreat could be finished."""
-    way = way or order.path
+    """Each way by which a retreat could be finished; if it goes at once, one to each hex."""
+    return _ways(game, order, way or order.path, set() if goes_at_once(game, order) else None)
+
+
+def _ways(game: Game, order: Retreat, way: Path, met: set[Hex] | None) -> Iterator[Path]:
+    if met is not None:
+        met.add(way[-1])
     if len(way) > 1 and may_stop(game, order, way):
         yield way
     elif len(way) <= order.hexes + _OVERSHOOT:
         for hex in retreat_hexes(game, order, way):
-            yield from every_way(game, order, (*way, hex))
+            if met is None or hex not in met:
+                yield from _ways(game, order, (*way, hex), met)
 
 
 def has_way(game: Game, order: Retreat) -> bool:
@@ -135,7 +147,7 @@ def retreat_chooser(game: Game, units: Sequence[Any]) -> str:
 
 @rule("retreat.enter", "Entering a hex in a retreat costs nothing", slot="retreat")
 async def on_entering(game: Game, order: Retreat) -> None:
-    """Is awaited each time that the units have entered a hex."""
+    """Is awaited each time that the units have entered a hex that was chosen."""
 
 
 @rule("retreat.penalty", "A force with no retreat is eliminated", slot="retreat")
@@ -178,6 +190,21 @@ def _offers(game: Game, order: Retreat) -> Offers:
     return [RETREAT.among(hexes), LEAVE.among(order.units) if splits else None]
 
 
+async def _leap(game: Game, order: Retreat) -> None:
+    cited, ways = cite(game, retreat), {way[-1]: way for way in retreat_ways(game, order)}
+    if not ways:
+        return await cornered(game, order)
+    ends = game.board.all.only(game.board.set(ways), cited, "is not where this retreat can end")
+    choice = await game.choose(
+        retreat_chooser(game, order.units), "retreat", lambda: [RETREAT.among(ends)],
+        rule=cited, units=order.units, origin=order.origin, hexes=order.left,
+    )  # fmt: skip
+    go(game, order.units, order.ahead(ways[choice.hex]), cited, RETREATED)
+    if (order := _regrouped(game, replace(order, path=ways[choice.hex]))).units:
+        await on_entering(game, order)
+    return None
+
+
 def _can_go_on(game: Game, order: Retreat) -> bool:
     if may_split(game, order):
         return any(has_way(game, replace(order, units=(unit,))) for unit in order.units)
@@ -187,6 +214,9 @@ def _can_go_on(game: Game, order: Retreat) -> bool:
 @rule("retreat.stack", "Units fall back hex by hex, until they may stop or cannot go on")
 async def fall_back(game: Game, order: Retreat) -> None:
     """Retreat units that share a hex."""
+    if order.units and goes_at_once(game, order):
+        await _leap(game, order)
+        return
     cited, left_behind = cite(game, retreat), dict[Path, tuple[Any, ...]]()
     while order.units and not (len(order.path) > 1 and may_stop(game, order, order.path)):
         if not _can_go_on(game, order):
