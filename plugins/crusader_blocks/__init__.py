@@ -2,15 +2,26 @@
 
 from pathlib import Path
 
-from hexwar_core.api import GameDefinition, hookimpl
+from hexwar_core.api import GameDefinition, StagingRules, hookimpl, stock
 
-from . import blows, command, hands, inspection, reference, victory
+from . import (
+    baseline,
+    blows,
+    command,
+    ground,
+    hands,
+    inspection,
+    losses,
+    momentum,
+    movement,
+    reference,
+    victory,
+)
 from .bot import BlockBot
 from .components import load
 from .options import NOT_APPLICABLE, BlockOptions
-from .pieces import SIDES
+from .pieces import SIDES, is_leader, is_mounted
 from .sequence import SEQUENCE
-from .staging import STAGING
 from .variants import VARIANTS
 
 
@@ -29,20 +40,34 @@ def hexwar_game() -> GameDefinition:
         scenarios=("shaizar", "small"),
         sequence=SEQUENCE,
         load=load,
+        parts=[
+            ground.STACKING,
+            movement.MOVEMENT,
+            blows.COMBAT,
+            losses.LOSSES,
+            baseline.RETREAT,
+            momentum.ADVANCE,
+            victory.VICTORY,
+        ],
+        traits={
+            "cavalry": lambda game: game.such_that(is_mounted),
+            "fast": lambda game: game.such_that(is_mounted),
+            "leaders": lambda game: game.such_that(is_leader),
+        },
         data=Path(__file__).parent / "data",
         options=BlockOptions,
         provenance="reconstructed",
         no_rule={"shaizar.no_swarming": "it bars two optional rules, so neither is in this game"},
         not_applicable=NOT_APPLICABLE,
         prepare=command.prepare,
-        staging=STAGING,
+        staging=StagingRules(may_stand=lambda game, _, hex: hex in game.charts.mobility.passable),
         secrets=hands.secrets,
         status=inspection.status,
-        score=victory.scores,
         invariants=inspection.invariants,
-        odds=blows.bare_odds,
         reference=reference.engagement,
         jitter={"troops.csv": ("melee", "move", "move_and_fight", "retreat")},
         variants=VARIANTS,
+        former_steps={"Set-up/war_council": "War council/war_council"},
+        former_keys={"phase:halted": [stock.SELECTED]},
         bots={"heuristic": BlockBot},
     )

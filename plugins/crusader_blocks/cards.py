@@ -1,6 +1,6 @@
 """The command cards: whom each may order, and how.
 
-What the ordered units may then do is in `data/manoeuvres.csv`.
+How many it orders is in `data/cards.csv`, and what they may then do in `data/manoeuvres.csv`.
 """
 
 from collections.abc import Awaitable, Callable
@@ -12,17 +12,7 @@ from .charts import Card
 from .components import Game
 from .ground import leaders, near_leaders, touching_enemy, units
 from .offmap import boxed, may_reenter
-from .pieces import (
-    HEAVY,
-    LIGHT,
-    MEDIUM,
-    TROOPS,
-    Piece,
-    Test,
-    is_foot,
-    is_missile,
-    is_mounted,
-)
+from .pieces import HEAVY, LIGHT, MEDIUM, TROOPS, Piece, Test, is_foot, is_missile, is_mounted
 
 Pieces = UnitSet[Piece]
 
@@ -36,35 +26,43 @@ def _of_class(game: Game, card: Card, symbol: str) -> Pieces:
     return own & game.such_that(TROOPS[symbol])
 
 
-@rule("card.section", "A section card orders so many pieces in each section that it names")
+@rule(
+    "card.section",
+    "A section card may order any piece, even one in the box",
+    ruling="It gives so many orders in each section that it names.",
+)
 def section(game: Game, card: Card) -> Pieces:
     return game.units(game.side) | boxed(game, game.side)
 
 
-@rule("card.scout", "Scout orders one piece in its section")
+@rule(
+    "card.scout",
+    "Scout may order any piece, even one in the box",
+    ruling="It gives one order, in its section.",
+)
 def scout(game: Game, card: Card) -> Pieces:
     return game.units(game.side) | boxed(game, game.side)
 
 
-@rule("card.light_troops", "It orders as many light units as Command", provenance="public")
+@rule("card.light_troops", "Order Light Troops orders light units", provenance="public")
 def light_troops(game: Game, card: Card) -> Pieces:
     return _of_class(game, card, LIGHT)
 
 
-@rule("card.medium_troops", "Order Medium Troops orders as many medium units as Command")
+@rule("card.medium_troops", "Order Medium Troops orders medium units")
 def medium_troops(game: Game, card: Card) -> Pieces:
     return _of_class(game, card, MEDIUM)
 
 
-@rule("card.heavy_troops", "Order Heavy Troops orders as many heavy units as Command")
+@rule("card.heavy_troops", "Order Heavy Troops orders heavy units")
 def heavy_troops(game: Game, card: Card) -> Pieces:
     return _of_class(game, card, HEAVY)
 
 
 @rule(
     "card.leadership",
-    "Leadership orders a leader in its section, his unit and three pieces chained to him",
-    ruling="The chain may cross sections, and no leader can leave his unit.",
+    "Leadership orders a leader in its section",
+    ruling="His unit and three pieces chained to him, in any section, follow. He cannot detach.",
 )
 def leadership(game: Game, card: Card) -> Pieces:
     area = game.board.none
@@ -73,93 +71,72 @@ def leadership(game: Game, card: Card) -> Pieces:
     return game.group([leader for leader in leaders(game, game.side) if game.hex(leader) in area])
 
 
-@rule(
-    "card.clash_of_shields",
-    "Clash of Shields orders every unit beside an enemy unit: no move or fire, and two more dice "
-    "in its first melee",
-)
+@rule("card.clash_of_shields", "Clash of Shields orders every unit beside an enemy unit")
 def clash_of_shields(game: Game, card: Card) -> Pieces:
     return units(game, game.side) & game.units_in(touching_enemy(game, game.side))
 
 
 @rule(
     "card.cry_havoc",
-    "Cry Havoc rolls as many dice as Command: a class symbol orders such a unit and a helmet any "
-    "piece, with one more die; then the deck is reshuffled",
-    ruling="The die counts in fire and in both melees.",
+    "Cry Havoc may order any piece",
+    ruling="A class symbol orders such a unit, and a helmet any piece. The deck is reshuffled.",
 )
 def cry_havoc(game: Game, card: Card) -> Pieces:
     return game.units(game.side)
 
 
-@rule(
-    "card.darken_the_sky",
-    "Darken the Sky orders every missile unit to fire without moving",
-    ruling="They cannot melee instead.",
-)
+@rule("card.darken_the_sky", "Darken the Sky orders every missile unit")
 def darken_the_sky(game: Game, card: Card) -> Pieces:
     return _own(game, is_missile)
 
 
-@rule("card.double_time", "Double Time lets four chained foot units move 2 and melee, but not fire")
+@rule("card.double_time", "Double Time orders a chain of foot units")
 def double_time(game: Game, card: Card) -> Pieces:
     return _own(game, is_foot)
 
 
 @rule(
     "card.fire_and_close",
-    "Fire and Close orders four missile units that touch no enemy unit to fire with one more die",
+    "Fire and Close orders missile units that touch no enemy unit",
     provenance="public",
 )
 def fire_and_close(game: Game, card: Card) -> Pieces:
     return _own(game, is_missile) - game.units_in(touching_enemy(game, game.side))
 
 
-@rule(
-    "card.foot_onslaught",
-    "Foot Onslaught lets as many foot units as Command move 2 and melee with one more die, but not "
-    "fire",
-)
+@rule("card.foot_onslaught", "Foot Onslaught orders foot units")
 def foot_onslaught(game: Game, card: Card) -> Pieces:
     return _own(game, is_foot)
 
 
 @rule(
     "card.leaders",
-    "Leaders orders every leader and his unit, which rolls one more die",
+    "Leaders orders every leader, with his unit",
     ruling="A leader may also leave his unit, which keeps its order and its die.",
 )
 def all_leaders(game: Game, card: Card) -> Pieces:
     return leaders(game, game.side)
 
 
-@rule("card.line_command", "Line Command lets one chain of foot, of any length, move 1 and fight")
+@rule("card.line_command", "Line Command orders one chain of foot, of any length")
 def line_command(game: Game, card: Card) -> Pieces:
     return _own(game, is_foot)
 
 
-@rule(
-    "card.mounted_charge",
-    "Mounted Charge gives as many mounted units as Command one more die in both melees, but not "
-    "light bow cavalry; heavy ones move 3, and none fires",
-)
+@rule("card.mounted_charge", "Mounted Charge orders mounted units")
 def mounted_charge(game: Game, card: Card) -> Pieces:
     return _own(game, is_mounted)
 
 
-@rule(
-    "card.move_fire_move",
-    "Move-Fire-Move lets as many light units as Command move and fire, but not melee",
-)
+@rule("card.move_fire_move", "Move-Fire-Move orders light units")
 def move_fire_move(game: Game, card: Card) -> Pieces:
     return _own(game, TROOPS[LIGHT])
 
 
 @rule(
     "card.rally",
-    "Rally rolls as many dice as Command: each class symbol or helmet gives a block and an order "
-    "to a matching unit with or beside a leader",
-    ruling="A unit may take several blocks, up to its full strength.",
+    "Rally goes to weakened units with or beside a leader",
+    ruling="Each helmet or matching class symbol gives an order and a block, up to full strength.",
 )
 def rally(game: Game, card: Card) -> Pieces:
     return units(game, game.side) & game.reduced() & game.units_in(near_leaders(game, game.side))

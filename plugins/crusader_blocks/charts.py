@@ -1,10 +1,12 @@
 """The terrain chart, the cards, the armies and the single numbers, read from `data/`."""
 
 import re
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from hexwar_core.api import DataFolder, HexwarError, Row
+from pydantic import BaseModel, NonNegativeInt
+
+from hexwar_core.api import DataFolder, HexwarError, Row, TerrainChart
 
 from .pieces import FACES, SIDES, Test, troops_in
 
@@ -25,38 +27,27 @@ _ARMY_EFFECTS = (
 _KINDS = ("section", "troop", "leadership", "tactic")
 
 
-@dataclass(frozen=True)
-class Numbers:
-    banners_to_win: int
-    winning_lead: int
-    banners_to_draw: int
-    skirmish_attackers: int
-    darken_card_shots: int
-    crossbow_range: int
-    watering_units: int
-    blockade_units: int
-    breaching_units: int
-    token_supply: int
-    fire_dice: int
-    fire_dice_after_moving: int
-    parthian_dice: int
-    evade_hexes: int
-    supporting_friends: int
-    casualty_dice: int
-    casualty_dice_unit_lost: int
-    ambush_dice: int
-    closing_hexes: int
-    scout_draws: int
-
-
-def read_numbers(data: DataFolder) -> Numbers:
-    names = [field.name for field in fields(Numbers)]
-    sheet = data.sheet("numbers.csv", "name", "value")
-    rows = {row.word("name", names): row for row in sheet.keyed("name").values()}
-    for name in names:
-        if name not in rows:
-            raise HexwarError(f'{sheet.name} has no row "{name}".')
-    return Numbers(**{name: row.integer("value", least=0) for name, row in rows.items()})
+class Numbers(BaseModel, frozen=True):
+    banners_to_win: NonNegativeInt
+    winning_lead: NonNegativeInt
+    banners_to_draw: NonNegativeInt
+    skirmish_attackers: NonNegativeInt
+    darken_card_shots: NonNegativeInt
+    crossbow_range: NonNegativeInt
+    watering_units: NonNegativeInt
+    blockade_units: NonNegativeInt
+    breaching_units: NonNegativeInt
+    token_supply: NonNegativeInt
+    fire_dice: NonNegativeInt
+    fire_dice_after_moving: NonNegativeInt
+    parthian_dice: NonNegativeInt
+    evade_hexes: NonNegativeInt
+    supporting_friends: NonNegativeInt
+    casualty_dice: NonNegativeInt
+    casualty_dice_unit_lost: NonNegativeInt
+    ambush_dice: NonNegativeInt
+    closing_hexes: NonNegativeInt
+    scout_draws: NonNegativeInt
 
 
 @dataclass(frozen=True)
@@ -79,10 +70,9 @@ class Terrain:
     shelters: Test
 
 
-def read_terrain(data: DataFolder, river_is_ford: bool) -> dict[str, Terrain]:
-    sheet, chart = data.sheet("terrain.csv", "terrain", "kind", "passable"), {}
-    for written, row in sheet.keyed("terrain").items():
-        name = written.casefold().replace(" ", "_")
+def read_terrain(sheet: TerrainChart, river_is_ford: bool) -> dict[str, Terrain]:
+    chart = {}
+    for name, row in sheet.rows.items():
         chart[name] = Terrain(
             name=name,
             kind=row.word("kind", ("hex", "hexside")),
@@ -103,7 +93,7 @@ def read_terrain(data: DataFolder, river_is_ford: bool) -> dict[str, Terrain]:
             raise row.error("passable", "A hexside can give shelter, but cannot bar the way.")
     if river_is_ford:
         if "ford" not in chart:
-            raise HexwarError(f'{sheet.name} has no row "ford", which river=ford needs.')
+            raise HexwarError('terrain.csv has no row "ford", which river=ford needs.')
         chart["river"] = chart["ford"]
     return chart
 

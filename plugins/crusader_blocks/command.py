@@ -1,13 +1,24 @@
 """Setting up, playing a card, army actions, and drawing at the end of the turn."""
 
-from hexwar_core.api import EventType, Offers, UnitSet, Var, rule, step_id
+from hexwar_core.api import (
+    Deployment,
+    EventType,
+    Offers,
+    UnitSet,
+    Var,
+    numbered,
+    override,
+    rule,
+    step_id,
+    stock,
+)
 
 from .cards import EFFECTS, suited
 from .charts import COMMAND, Card
 from .components import Game, small_battle
 from .hands import DECK, LAST_CARD, holding, last_card
 from .orders import by_rallying, order_any_one
-from .pieces import Piece, starts
+from .pieces import Piece
 from .tokens import TOKENS, earn_token, has_token, spend_token
 from .turn import ARMY_ACTION, EFFECT, MANOEUVRING, ordered
 from .verbs import DISCARD, INSPIRE, PASS, PLAY
@@ -44,11 +55,14 @@ async def war_council(game: Game) -> None:
         await _fill_hand(game, side)
 
 
+set_up = numbered(stock.set_up, "base.set_up", "Each side sets up its pieces")
+
+
+@override(stock.deployments)
 @rule("base.set_up", "Every piece begins in a given hex")
-def set_up(game: Game) -> None:
+def deployments(game: Game, side: str) -> list[Deployment[Piece]]:
     small = small_battle(game)
-    for piece, hex in (small.starts if small else starts(game.counters)).items():
-        game.enter(piece, hex, "base.set_up", "sets up")
+    return (small.set_up if small else game.charts.set_up)[side]
 
 
 @step_id("deal_if_staged")

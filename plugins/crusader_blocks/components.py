@@ -8,20 +8,23 @@ from hexwar_core.api import (
     Components,
     Costs,
     DataFolder,
+    Deployment,
     Hex,
     HexSet,
     HexwarError,
     Mobility,
     Play,
     Sight,
+    TerrainChart,
     read_board,
+    read_numbers,
     read_scenarios,
 )
 
 from . import charts
 from .charts import Army, Card, Manoeuvre, Numbers, Terrain
 from .options import BlockOptions
-from .pieces import CRUSADER, SELJUK, TROOPS, Piece, Test, read_pieces
+from .pieces import CRUSADER, SELJUK, TROOPS, Piece, Test, deploy, read_pieces, starts
 from .small import SMALL, Small, read_small
 
 _SECTIONS = ("crusader_left", "centre", "crusader_right")
@@ -53,6 +56,7 @@ class Charts:
     stops: tuple[tuple[Test, HexSet], ...]
     """The hexes that end a move, with the pieces that they stop."""
     most_flags_ignored: int
+    set_up: dict[str, list[Deployment[Piece]]]
     small: Small | None
 
 
@@ -77,12 +81,9 @@ def _seat(board: Board, backward: int) -> Seat:
 
 
 def load(data: DataFolder, options: BlockOptions) -> Components:
-    terrain = charts.read_terrain(data, options.river == "ford")
-    kinds = {
-        kind: [name for name, row in terrain.items() if row.kind == kind]
-        for kind in ("hex", "hexside", "route")
-    }
-    board = read_board(data, kinds)
+    chart = TerrainChart(data, "kind", "passable")
+    terrain = charts.read_terrain(chart, options.river == "ford")
+    board = read_board(data, chart.kinds)
     if board.layout.orientation != "pointy":
         raise HexwarError('map.toml must say orientation = "pointy", since retreats go by rows.')
     for region in _REGIONS:
@@ -94,17 +95,13 @@ def load(data: DataFolder, options: BlockOptions) -> Components:
     if all(scenario.name != SMALL for scenario in scenarios):
         small = read_small(data, board, pieces, passable)
         scenarios += [small.scenario] if small else []
-    cards, armies, numbers = (
-        charts.read_cards(data),
-        charts.read_armies(data),
-        charts.read_numbers(data),
-    )
+    cards, armies = charts.read_cards(data), charts.read_armies(data)
     copies = {name: card.copies for name, card in cards.items()}
     if sum(copies.values()) < (held := sum(army.cards for army in armies.values())):
         raise HexwarError(f"cards.csv has too few cards for the two hands, which need {held}.")
     costs = Costs({name: 1 if row.passable else None for name, row in terrain.items()})
     tables = Charts(
-        numbers=numbers,
+        numbers=read_numbers(data, Numbers),
         terrain=terrain,
         cards=cards,
         copies=copies,
@@ -122,6 +119,7 @@ def load(data: DataFolder, options: BlockOptions) -> Components:
         ),
         # One each for a leader, support, shelter and Bravery, and the unit's own rating.
         most_flags_ignored=4 + max((piece.troop.ignore_flags for piece in pieces), default=0),
+        set_up=deploy(board, starts(pieces)),
         small=small,
     )
     return Components(board=board, units=pieces, scenarios=scenarios, charts=tables)

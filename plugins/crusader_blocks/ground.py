@@ -1,43 +1,87 @@
 """Who stands where, where a piece may be, and what terrain does."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from hexwar_core.api import (
+    EventType,
     Hex,
     HexSet,
     Mobility,
     Modifier,
-    Movement,
-    Stacking,
+    Part,
     UnitSet,
-    ZonesOfControl,
+    local_rule,
+    override,
     rule,
+    stock,
 )
 
 from .charts import Terrain
 from .components import Game
 from .pieces import Piece, is_leader, is_unit
+from .turn import ORDERED
 
 
-def _mobility(game: Game, piece: Piece | None = None) -> Mobility:
+@override(stock.mobility)
+@rule("base.move", "Each passable hex counts as one")
+def mobility(game: Game, unit: Piece) -> Mobility:
     return game.charts.mobility
 
 
-_NO_ZONES = ZonesOfControl(
-    lambda game: game.group(()), lambda game: "none", lambda game: 0, _mobility, "base.move"
-)
-UNITS, LEADERS = (
-    Movement(_mobility, _NO_ZONES, Stacking(lambda game: 1, "base.move", size), "base.move")
-    for size in (lambda game, piece: is_unit(piece), lambda game, piece: is_leader(piece))
-)
-"""A hex holds one unit and one leader."""
+@override(stock.rear)
+def baseline(game: Game, side: str) -> HexSet:
+    return game.charts.seats[side].baseline
 
 
-def room_for(game: Game, party: Sequence[Piece], hexes: HexSet) -> HexSet:
-    """Those of `hexes` in which a unit, a leader or the two together may stand."""
-    for piece in party:
-        hexes = (LEADERS if is_leader(piece) else UNITS).entry_to_stay(game, [piece], hexes)
-    return hexes
+@override(stock.take_hexes)
+def take_hexes(game: Game, units: Sequence[Piece], hexes: Sequence[Hex]) -> None:
+    """Nobody holds a hex: an objective counts the units that stand in it."""
+
+
+@override(stock.is_in_zone)
+def is_in_zone(game: Game, unit: Piece, path: stock.Path) -> bool:
+    """Another game's retreat may ask, and there are no zones."""
+    return False
+
+
+@override(stock.stacking_limit)
+@rule("base.move", "A hex holds one unit, and one leader besides")
+def stacking_limit(game: Game) -> int:
+    return 1
+
+
+STACKING = Part(
+    "stacking",
+    stacking_limit,
+    not_lent="other games are set up with several units in a hex",
+    not_borrowed="every combat rule takes a hex to hold one unit",
+)
+
+
+@override(stock.takes_room)
+def takes_room(game: Game, unit: Piece) -> bool:
+    return is_unit(unit)
+
+
+@local_rule(stock.has_room)
+def one_leader_a_hex(
+    inner: Callable[..., bool], game: Game, pieces: Sequence[Piece], hex: Hex
+) -> bool:
+    party, leader = party_of(game, pieces[0]), leader_in(game, hex)
+    is_second = leader is not None and leader not in party and is_leader(party[-1])
+    return not is_second and inner(game, pieces, hex)
+
+
+@local_rule(stock.go)
+def with_its_leader(
+    inner: Callable[..., None],
+    game: Game,
+    pieces: Sequence[Piece],
+    path: stock.Path,
+    cited: str,
+    event: EventType = stock.MOVED,
+) -> None:
+    inner(game, party_of(game, pieces[0]), path, cited, event)
 
 
 def units(game: Game, side: str) -> UnitSet[Piece]:
@@ -75,9 +119,16 @@ def defender_in(game: Game, hex: Hex) -> Piece:
     return min(game.stack(hex), key=is_leader)
 
 
-def with_leader(game: Game, unit: Piece) -> list[Piece]:
-    leader = leader_in(game, game.hex(unit))
-    return [unit] if leader in (None, unit) else [unit, leader]
+def party_of(game: Game, piece: Piece) -> list[Piece]:
+    """A piece, with its leader unless he has an order of his own, which lapses after Movement."""
+    leader = leader_in(game, game.hex(piece)) if game.on_map(piece) else None
+    if (
+        leader is None
+        or leader is piece
+        or (game.phase == "Movement" and game.has(leader, ORDERED))
+    ):
+        return [piece]
+    return [piece, leader]
 
 
 def terrain_in(game: Game, hex: Hex) -> Terrain:

@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from hexwar_core.api import DESTROYED
+from hexwar_core.api import DESTROYED, stock
 
 from .components import Game
-from .ground import LEADERS, UNITS
 from .hands import DECK, last_card
 from .offmap import boxed
 from .tokens import TOKENS
@@ -56,8 +55,9 @@ def invariants(game: Game) -> Iterator[str]:
         yield f"both sides are in {hex}"
     for hex in game.occupied() - charts.mobility.passable:
         yield f"{hex} is impassable, and holds a piece"
-    for hex in (*UNITS.stacking.overstacked(game), *LEADERS.stacking.overstacked(game)):
-        yield f"{hex} holds two units or two leaders"
+    for hex in game.occupied():
+        if not all(stock.has_room(game, [piece], hex) for piece in game.stack(hex)):
+            yield f"{hex} holds two units or two leaders"
     for piece in game.units():
         if not 1 <= game.steps(piece) <= piece.steps:
             yield f"{piece.name} is on the map with {game.steps(piece)} blocks"

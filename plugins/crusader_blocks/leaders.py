@@ -1,19 +1,12 @@
 """Leaders in danger: casualty checks, evading and escaping."""
 
-from hexwar_core.api import RETREAT, EventType, Hex, rule
+from hexwar_core.api import RETREAT, EventType, Hex, rule, stock
 
 from .components import Game
-from .ground import (
-    LEADERS,
-    defender_in,
-    lone_leader_hexes,
-    room_for,
-    unit_hexes,
-)
+from .ground import defender_in, lone_leader_hexes, unit_hexes
 from .offmap import leave_for_the_box
 from .pieces import DICE, HELMET, Piece
 from .verbs import EXIT
-from .victory import eliminate
 
 WITHDRAWN = "withdrawn"
 """The box of leaders who have left by a baseline with no off-map box behind it."""
@@ -22,8 +15,6 @@ CHECKED = EventType("casualty_check", "{leader} is checked with {faces}, and {fa
 CROSSED = EventType("crossed", "{unit} rolls {faces} as {leader} rides through", 2)
 EVADED = EventType("evaded", "{units} {units:evades|evade} to {hex}", 2)
 WITHDREW = EventType("withdrew", "{unit} quits the field", 2)
-
-Path = tuple[Hex, ...]
 
 
 @rule(
@@ -43,26 +34,38 @@ async def falls(game: Game, leader: Piece, unit_is_lost: bool) -> bool:
     return fell
 
 
-def enemies_on(game: Game, leader: Piece, path: Path) -> list[Piece]:
+@rule(
+    "base.lone_leader",
+    "A helmet kills a leader who is attacked alone; otherwise he evades",
+    ruling="He may be fired on too, with the same result. He gives no momentum.",
+)
+async def assail_leader(game: Game, leader: Piece, hits: int) -> None:
+    if hits:
+        await stock.eliminate(game, leader, "base.lone_leader")
+    else:
+        await leader_evades(game, leader)
+
+
+def enemies_on(game: Game, leader: Piece, path: stock.Path) -> list[Piece]:
     hostile = unit_hexes(game, game.opponent(leader.side))
     return [defender_in(game, hex) for hex in path if hex in hostile]
 
 
-def ways_out(game: Game, leader: Piece) -> dict[Hex | None, Path]:
+def ways_out(game: Game, leader: Piece) -> dict[Hex | None, stock.Path]:
     """The safest path to each hex in which a leader may end an evasion. `None` is off the map."""
     side, start = leader.side, game.hex(leader)
     seat, near = game.charts.seats[side], game.board.within(start, leader.troop.retreat)
-    open_ = LEADERS.entry(game, leader, near) | unit_hexes(game, game.opponent(side))
+    open_ = stock.entry(game, leader) | unit_hexes(game, game.opponent(side))
     open_ -= lone_leader_hexes(game, game.opponent(side))
-    safest: dict[Hex | None, Path] = {}
+    safest: dict[Hex | None, stock.Path] = {}
 
-    def risk(path: Path) -> int:
+    def risk(path: stock.Path) -> int:
         return sum(unit.troop.melee for unit in enemies_on(game, leader, path))
 
-    def consider(end: Hex | None, path: Path) -> None:
+    def consider(end: Hex | None, path: stock.Path) -> None:
         safest[end] = min(safest.get(end, path), path, key=risk)
 
-    front: dict[Hex, Path] = {start: (start,)}
+    front: dict[Hex, stock.Path] = {start: (start,)}
     for _ in range(leader.troop.retreat):
         for hex, path in front.items():
             if hex in seat.baseline:
@@ -71,7 +74,7 @@ def ways_out(game: Game, leader: Piece) -> dict[Hex | None, Path]:
                 if step in open_:
                     consider(step, (*path, step))
         front = {step: safest[step] for hex in front for step in seat.behind[hex] if step in open_}
-    ends = room_for(game, [leader], near)
+    ends = stock.with_room(game, [leader], stock.entry(game, leader) & near)
     return {end: path for end, path in safest.items() if end is None or end in ends}
 
 
@@ -83,16 +86,16 @@ def ways_out(game: Game, leader: Piece) -> dict[Hex | None, Path]:
 async def leader_evades(game: Game, leader: Piece) -> None:
     cited, ways = "base.leader_evade", ways_out(game, leader)
     if not ways:
-        return eliminate(game, leader, cited)
+        return await stock.eliminate(game, leader, cited)
     offers = [RETREAT.among(game.board.set(filter(None, ways))), EXIT if None in ways else None]
     choice = await game.choose(
         leader.side, "leader evasion", lambda: offers, rule=cited, leader=leader
     )
     path = ways[choice.argument]
     if await is_cut_down(game, leader, path):
-        eliminate(game, leader, "base.leader_escape")
+        await stock.eliminate(game, leader, "base.leader_escape")
     elif choice.verb is RETREAT:
-        game.move([leader], choice.hex, cited, path=path, event=EVADED)
+        stock.go(game, [leader], path, cited, EVADED)
     elif game.charts.armies[leader.side].has_box:
         await leave_for_the_box(game, [leader], evading=True)
     else:
@@ -106,7 +109,7 @@ async def leader_evades(game: Game, leader: Piece) -> None:
     "An evading leader may cross enemy units; each rolls its melee dice, and a helmet kills him",
     ruling="He takes the path with the fewest dice against him, and cannot cross a lone leader.",
 )
-async def is_cut_down(game: Game, leader: Piece, path: Path) -> bool:
+async def is_cut_down(game: Game, leader: Piece, path: stock.Path) -> bool:
     for unit in enemies_on(game, leader, path):
         faces = await DICE.roll(game, unit.troop.melee, "escape", unit, leader)
         game.emit(CROSSED, "base.leader_escape", unit=unit, leader=leader, faces=faces)

@@ -1,74 +1,72 @@
 """Moving ordered pieces, and the moves that come after combat."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from hexwar_core.api import (
+    DONE,
     END,
     MOVE,
     SELECT,
+    Action,
     EventType,
     Hex,
     HexSet,
     Offers,
+    Part,
+    Points,
     Reach,
     UnitSet,
+    numbered,
+    override,
     rule,
     step_id,
+    stock,
 )
 
 from .charts import Manoeuvre
 from .components import Game
 from .ground import (
-    LEADERS,
-    UNITS,
     bars_fighting,
     defender_in,
     leaders,
-    lone_leader_hexes,
-    room_for,
+    party_of,
     stopping_terrain,
+    unit_hexes,
     units,
-    with_leader,
 )
-from .melee import close_combat
-from .pieces import (
-    CRUSADER,
-    HEAVY,
-    TROOPS,
-    Piece,
-    is_foot,
-    is_leader,
-    is_mounted,
-)
+from .pieces import CRUSADER, HEAVY, TROOPS, Piece, is_foot, is_leader, is_mounted
 from .skirmish import melee_is_barred
 from .tokens import has_token, spend_token
-from .turn import (
-    EFFECT,
-    HALTED,
-    MANOEUVRING,
-    MOVED,
-    ORDERED,
-    QUARRIES,
-    SPENT,
-    manoeuvre,
-    ordered,
-)
+from .turn import EFFECT, MANOEUVRING, MOVED, ORDERED, QUARRIES, SPENT, manoeuvre, ordered
 from .verbs import PASS, THROUGH
 
 PASSED = EventType("passed", "{unit} passes through {friend}{cost}", 2)
 
+_LATER_MOVES = {"Follow-up": "card.move_fire_move", "End of turn": "base.move_leader"}
+"""The rule that gives a move in each phase but Movement."""
 
-def allowance(orders: Manoeuvre, piece: Piece) -> tuple[int, int]:
+move = numbered(
+    stock.move, "base.move", "Ordered pieces may move, one at a time", provenance="public"
+)
+
+MOVEMENT = Part(
+    "movement",
+    move,
+    not_lent="its pieces move only on the orders of its cards",
+    not_borrowed="its cards say who moves, and how far",
+)
+
+
+def allowances(orders: Manoeuvre, piece: Piece) -> tuple[int, int]:
     """How far a piece may move under some orders, and how far if it is to fight."""
     troop = piece.troop
     given = orders.heavy_move if troop.symbol == HEAVY and orders.heavy_move else orders.move
     return (troop.move, troop.move_and_fight) if given is None else (given, given)
 
 
-def party_of(game: Game, piece: Piece) -> list[Piece]:
-    """A piece, with its leader unless he has an order of his own, which lapses after Movement."""
-    party = with_leader(game, piece)
-    return [piece] if game.phase == "Movement" and game.has(party[-1], ORDERED) else party
+@override(stock.allowance)
+def allowance(game: Game, unit: Piece) -> int:
+    return allowances(manoeuvre(game, unit), unit)[0]
 
 
 @rule(
@@ -77,22 +75,33 @@ def party_of(game: Game, piece: Piece) -> list[Piece]:
     "passes friends, but cannot end with another leader",
     ruling="When a unit and a leader meet, neither moves again in that phase.",
 )
-def reach(game: Game, party: Sequence[Piece], start: Hex, hexes: int) -> Reach:
-    piece, near = party[0], game.board.within(start, hexes)
-    stops = stopping_terrain(game, piece)
-    if is_leader(piece):
-        return game.charts.mobility.reach(start, hexes, LEADERS.entry(game, piece), stops=stops)
-    stops |= lone_leader_hexes(game, piece.side)
-    return game.charts.mobility.reach(start, hexes, room_for(game, party, near), stops=stops)
+def reach_from(game: Game, piece: Piece, start: Hex, hexes: Points) -> Reach:
+    through, stops = stock.entry(game, piece), stopping_terrain(game, piece)
+    if not is_leader(piece):
+        friends = game.occupied(piece.side) - game.board.set([game.hex(piece)])
+        through -= friends & unit_hexes(game, piece.side)
+        stops |= friends
+    return stock.mobility(game, piece).reach(start, hexes, through, stops=stops)
 
 
-def destinations(game: Game, party: Sequence[Piece], start: Hex, hexes: int) -> HexSet:
-    board = game.board
-    near = board.all.only(board.within(start, hexes), "base.move", "is too far").unless(
-        board.set([start, game.hex(party[0])]), "base.move", "is where the move began"
+def _ends(game: Game, piece: Piece, start: Hex, hexes: Points) -> HexSet:
+    ends = (
+        stock.entry(game, piece)
+        .unless(game.board.set([start, game.hex(piece)]), "base.move", "is where the move began")
+        .only(reach_from(game, piece, start, hexes).hexes, "base.move", "is out of reach")
     )
-    reached = reach(game, party, start, hexes).hexes
-    return room_for(game, party, near).only(reached, "base.move", "cannot be reached")
+    return stock.with_room(game, [piece], ends)
+
+
+@override(stock.destinations)
+def destinations(game: Game, unit: Piece) -> HexSet:
+    """Where a piece may go without first passing through a friend."""
+    return _ends(game, unit, game.hex(unit), stock.allowance(game, unit))
+
+
+@override(stock.paths)
+def paths(game: Game, unit: Piece) -> Callable[[Hex], Sequence[Hex]]:
+    return reach_from(game, unit, game.hex(unit), stock.allowance(game, unit)).path
 
 
 @rule(
@@ -121,48 +130,75 @@ def passes_friends(game: Game, unit: Piece) -> bool:
 def ways_through(game: Game, piece: Piece) -> HexSet:
     """The friendly units' hexes through which a move may begin."""
     friends = units(game, piece.side) if passes_friends(game, piece) else foot_to_pass(game, piece)
-    onward, party = allowance(manoeuvre(game, piece), piece)[0] - 1, party_of(game, piece)
-    if not friends or onward < 1:
+    if not friends or (onward := stock.allowance(game, piece) - 1) < 1:
         return game.board.none
     beside = game.hexes_of(friends) & game.board.ring(game.hex(piece), 1)
     beside -= stopping_terrain(game, piece)
-    return game.board.set([hex for hex in beside if destinations(game, party, hex, onward)])
+    return game.board.set([hex for hex in beside if _ends(game, piece, hex, onward)])
 
 
 def _can_move(game: Game, piece: Piece) -> bool:
-    if not (hexes := allowance(manoeuvre(game, piece), piece)[0]):
+    if not stock.allowance(game, piece):
         return False
-    party, start = party_of(game, piece), game.hex(piece)
-    if UNITS.entry(game, piece, game.board.ring(start, 1) - game.occupied()):
-        return True
-    return bool(destinations(game, party, start, hexes) or ways_through(game, piece))
+    beside = stock.steps(game, piece, (game.hex(piece),)) - game.occupied()
+    return bool(beside or stock.destinations(game, piece) or ways_through(game, piece))
 
 
-def _go(game: Game, party: Sequence[Piece], path: Sequence[Hex], cited: str) -> None:
-    UNITS.go(game, party, path, cited)
-    game.mark(party, MOVED)
-    game.mark(game.stack(path[-1]), HALTED)
+def _under_orders(game: Game) -> UnitSet[Piece]:
+    if game.phase == "Follow-up":
+        twice = ordered(game) & game.marked(MANOEUVRING)
+        return game.counters.only(twice, "card.move_fire_move", "moves only once")
+    return game.counters.only(ordered(game), "base.orders", "has no order")
 
 
-async def _move(game: Game, piece: Piece, cited: str) -> None:
-    party, origin, side = party_of(game, piece), game.hex(piece), piece.side
-    start, (hexes, and_fight) = origin, allowance(manoeuvre(game, piece), piece)
+@override(stock.moving_side)
+def moving_side(game: Game) -> str | None:
+    return game.side if _under_orders(game) else None
 
-    def offers() -> Offers:
-        through = THROUGH.among(ways_through(game, piece)) if start == origin else None
-        return [MOVE.among(destinations(game, party, start, hexes)), through]
 
-    choice = await game.choose(side, "destination", offers, rule=cited, unit=piece)
-    if choice.verb is THROUGH:
-        start, hexes = choice.hex, hexes - 1
-        choice = await game.choose(side, "destination", offers, rule=cited, unit=piece, via=start)
-    path = reach(game, party, start, hexes).path(choice.hex)
-    path = path if start == origin else (origin, *path)
-    _go(game, party, path, cited)
-    if start != origin:
-        _pass_through(game, piece, defender_in(game, start))
-    if len(path) - 1 > and_fight or bars_fighting(game, piece, choice.hex):
-        game.mark(piece, SPENT)
+@override(stock.movers)
+def movers(game: Game) -> UnitSet[Piece]:
+    free = _under_orders(game).unless(
+        game.marked(stock.SELECTED), "base.move", "has ended its move"
+    )
+    able = game.group([piece for piece in free if _can_move(game, piece)])
+    return free.only(able, "base.move", "has no move that it may make")
+
+
+@override(stock.destination_offers)
+def destination_offers(game: Game, unit: Piece) -> Offers:
+    hexes, through = stock.destinations(game, unit), ways_through(game, unit)
+    return [MOVE.among(hexes), THROUGH.among(through), None if hexes or through else DONE]
+
+
+def _go(game: Game, piece: Piece, path: Sequence[Hex], cited: str) -> None:
+    game.mark(party_of(game, piece), MOVED)
+    stock.go(game, [piece], tuple(path), cited)
+    game.mark(game.stack(path[-1]), stock.SELECTED)
+
+
+@override(stock.travel)
+async def travel(game: Game, unit: Piece, choice: Action) -> None:
+    cited, passes = _LATER_MOVES.get(game.phase, "base.move"), choice.verb is THROUGH
+    if passes:
+        path = await _path_through(game, unit, choice.hex, cited)
+    else:
+        path = stock.paths(game, unit)(choice.hex)
+    _go(game, unit, path, cited)
+    if passes:
+        _pass_through(game, unit, defender_in(game, choice.hex))
+    and_fight = allowances(manoeuvre(game, unit), unit)[1]
+    if len(path) - 1 > and_fight or bars_fighting(game, unit, path[-1]):
+        game.mark(unit, SPENT)
+
+
+async def _path_through(game: Game, unit: Piece, via: Hex, cited: str) -> Sequence[Hex]:
+    onward = stock.allowance(game, unit) - 1
+    choice = await game.choose(
+        unit.side, "destination", lambda: [MOVE.among(_ends(game, unit, via, onward))],
+        rule=cited, unit=unit, via=via,
+    )  # fmt: skip
+    return (game.hex(unit), *reach_from(game, unit, via, onward).path(choice.hex))
 
 
 def _pass_through(game: Game, unit: Piece, friend: Piece) -> None:
@@ -174,38 +210,14 @@ def _pass_through(game: Game, unit: Piece, friend: Piece) -> None:
         game.emit(PASSED, "base.interpenetration", unit=unit, friend=friend, cost=cost)
 
 
-async def _move_one_of(game: Game, pieces: UnitSet[Piece], cited: str) -> bool:
-    def offers() -> Offers:
-        free = pieces.unless(game.marked(HALTED), "base.move", "has ended its move")
-        able = game.group([piece for piece in free if _can_move(game, piece)])
-        return [SELECT.among(free.only(able, cited, "has no move that it may make")), END]
-
-    choice = await game.choose(game.side, "movement", offers, rule=cited, always_ask=True)
-    if choice.verb is SELECT:
-        await _move(game, choice.argument, cited)
-    return choice.verb is SELECT
-
-
-@step_id("move")
-@rule("base.move", "Ordered pieces may move, one at a time", provenance="public")
-async def move(game: Game) -> bool:
-    pieces = game.counters.only(ordered(game), "base.orders", "has no order")
-    return bool(pieces) and await _move_one_of(game, pieces, "base.move")
-
-
 @step_id("move_again")
 @rule("card.move_fire_move", "After all have fired, they may all move again")
 async def move_again(game: Game) -> bool:
-    if game[EFFECT] != "move_fire_move":
-        return False
-    cited = "card.move_fire_move"
-    pieces = game.counters.only(ordered(game) & game.marked(MANOEUVRING), cited, "moves only once")
-    return bool(pieces) and await _move_one_of(game, pieces, cited)
+    return game[EFFECT] == "move_fire_move" and await stock.move(game)
 
 
 def _closing_hexes(game: Game, unit: Piece, target: Hex) -> HexSet:
-    most = game.charts.numbers.closing_hexes
-    hexes = destinations(game, party_of(game, unit), game.hex(unit), most)
+    hexes = _ends(game, unit, game.hex(unit), game.charts.numbers.closing_hexes)
     hexes = hexes.only(game.board.ring(target, 1), "card.fire_and_close", "is not by its target")
     barred = game.board.set([hex for hex in hexes if bars_fighting(game, unit, hex)])
     return hexes.unless(barred, "base.terrain", "would not let it fight")
@@ -223,7 +235,7 @@ async def close_in(game: Game) -> bool:
     quarries = {
         unit: hex
         for unit, target, hex in game[QUARRIES]
-        if game.where(target) == hex and game.on_map(unit) and not game.has(unit, HALTED)
+        if game.where(target) == hex and game.on_map(unit) and not game.has(unit, stock.SELECTED)
     }
     if not quarries or melee_is_barred(game):
         return False
@@ -236,14 +248,15 @@ async def close_in(game: Game) -> bool:
     if choice.verb is END:
         return False
     unit: Piece = choice.argument
-    party, target = party_of(game, unit), quarries[unit]
+    target = quarries[unit]
     place = await game.choose(
         side, "closing hex", lambda: [MOVE.among(_closing_hexes(game, unit, target))],
         rule=cited, unit=unit, target=target,
     )  # fmt: skip
-    within = reach(game, party, game.hex(unit), game.charts.numbers.closing_hexes)
-    _go(game, party, within.path(place.hex), cited)
-    await close_combat(game, unit, target)
+    within = reach_from(game, unit, game.hex(unit), game.charts.numbers.closing_hexes)
+    _go(game, unit, within.path(place.hex), cited)
+    if stock.may_attack(game, unit, target):
+        await stock.launch(game, stock.combat_for(game, [target], [unit]))
     return True
 
 
@@ -264,5 +277,5 @@ async def move_a_leader(game: Game) -> None:
 
     choice = await game.choose(side, "leader move", offers, rule=cited)
     if choice.verb is SELECT:
-        await _move(game, choice.argument, cited)
+        await stock.move_unit(game, choice.argument)
         spend_token(game, side, "moving a leader", cited)

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-from hexwar_core.api import JOIN, PLACE, EventType, Hex, HexSet, UnitSet, Var, rule
+from hexwar_core.api import JOIN, PLACE, EventType, Hex, HexSet, UnitSet, Var, rule, stock
 
 from .charts import Card
 from .components import Game
-from .ground import bars_fighting, room_for
+from .ground import bars_fighting
 from .pieces import DICE, SWORD, Piece, is_leader, is_unit
 from .tokens import has_token, spend_token
 from .turn import MOVED, ORDERED, SPENT
 from .verbs import PASS
-from .victory import eliminate
 
 BOX = "off-map"
 _PAID = Var("reentry_paid", False, "phase")
@@ -41,7 +40,7 @@ async def leave_for_the_box(game: Game, party: Sequence[Piece], *, evading: bool
             (face,) = await DICE.roll(game, 1, "leaving the map", unit)
             game.emit(EXIT_ROLL, "shaizar.box", face=face)
             if face == SWORD:
-                return eliminate(game, unit, "shaizar.box")
+                return await stock.eliminate(game, unit, "shaizar.box")
             game.change_steps(unit, unit.steps)
         game.emit(BOXED, "shaizar.box", unit=unit, blocks=game.steps(unit))
     return None
@@ -53,8 +52,8 @@ def boxed(game: Game, side: str) -> UnitSet[Piece]:
 
 def entry_hexes(game: Game, piece: Piece, area: HexSet) -> HexSet:
     return (
-        room_for(game, [piece], game.board.all)
-        .only(game.charts.seats[piece.side].baseline, "shaizar.reentry", "is not on the baseline")
+        stock.entry(game, piece)
+        .only(stock.rear(game, piece.side), "shaizar.reentry", "is not on the baseline")
         .only(area, "shaizar.reentry", "is not in a section with an order left")
         .unless(game.occupied(), "shaizar.reentry", "is not vacant")
     )

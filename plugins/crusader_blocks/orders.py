@@ -4,17 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from hexwar_core.api import (
-    DONE,
-    Action,
-    BitSet,
-    EventType,
-    Hex,
-    HexSet,
-    Offers,
-    UnitSet,
-    rule,
-)
+from hexwar_core.api import DONE, Action, BitSet, EventType, Hex, HexSet, Offers, UnitSet, rule
 
 from .charts import Card
 from .components import Game

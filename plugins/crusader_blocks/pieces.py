@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from hexwar_core.api import Board, DataFolder, DicePool, Hex, Row, Unit, hex_in
+from hexwar_core.api import Board, DataFolder, Deployment, DicePool, Hex, Row, Unit, hex_in
 
 CRUSADER, SELJUK = SIDES = ("crusader", "seljuk")
 LIGHT, MEDIUM, HEAVY = CLASSES = ("light", "medium", "heavy")
@@ -124,6 +124,11 @@ def _troop(row: Row) -> Troop:
 
 def starts(pieces: Iterable[Piece]) -> dict[Piece, Hex]:
     return {piece: piece.start for piece in pieces if piece.start is not None}
+
+
+def deploy(board: Board, hexes: Mapping[Piece, Hex]) -> dict[str, list[Deployment[Piece]]]:
+    placed = [Deployment(piece, board.set([hex]), piece.steps) for piece, hex in hexes.items()]
+    return {side: [each for each in placed if each.unit.side == side] for side in SIDES}
 
 
 def check_start(

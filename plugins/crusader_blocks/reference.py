@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import partial
 from math import ceil
 
-from hexwar_core.api import OUT, Engagement, Hex
+from hexwar_core.api import DONE, OUT, Engagement, Hex, stock
 
 from .components import Game
 from .melee import melee
@@ -19,7 +19,7 @@ _ATTACKERS = (("MI-1", "A13"), ("MI-2", "B12"), ("MI-3", "C13"), ("MC-1", "D12")
 async def _attack(unit: Piece, hex: Hex, game: Game) -> None:
     if hex in game.enemy_hexes(unit.side):
         game.put(unit, game.board[_FROM])
-        await melee(game, unit, hex)
+        await melee(game, stock.combat_for(game, [hex], [unit]))
     if game.on_map(unit):
         game.put(unit, OUT)
 
@@ -41,4 +41,5 @@ def engagement(game: Game, ratio: Fraction) -> Engagement:
         attacker=CRUSADER,
         hex=hex,
         steps=steps,
+        answer=lambda game, kind, actions: actions.find(DONE),
     )

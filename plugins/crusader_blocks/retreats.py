@@ -1,83 +1,73 @@
-"""Falling back: ignoring flags, retreating and evading."""
+"""The game's own rules that hold in any retreat: ignoring flags, evading and leaving the map."""
 
-from typing import NamedTuple
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+from math import ceil
 
-from hexwar_core.api import RETREAT, EventType, Hex, Modifier, Offers, rule
+from hexwar_core.api import EventType, Hex, HexSet, Modifier, is_borrowed, local_rule, rule, stock
 
+from .baseline import to_the_rear
 from .components import Game
-from .ground import leader_in, lone_leader_hexes, room_for, shelter, with_leader
-from .leaders import EVADED, Path
+from .ground import leader_in, lone_leader_hexes, party_of, shelter
 from .offmap import leave_for_the_box
 from .pieces import Piece
 from .tokens import has_token, spend_token
-from .verbs import EXIT, IGNORE
+from .verbs import EXIT, IGNORE, PASS
 
-RETREATED = EventType("retreated", "{units} {units:retreats|retreat} to {hex}", 2)
+_LONGEST_BORROWED = 12
+"""Another game's retreat need not head for the baseline, so it is cut to the board's width."""
+
 BOLSTERED = EventType("bolstered", "{unit} ignores {flags} {flags:flag|flags}: {reasons}", 2)
 
 
-class Ways(NamedTuple):
-    """The best that a unit falling back can do.
-
-    Attributes:
-        paths: The path to each hex in which it may stop.
-        may_exit: It may go on into the off-map box.
-        short: The hexes that it cannot complete, whichever way it goes.
-    """
-
-    paths: dict[Hex, Path]
-    may_exit: bool
-    short: int
+class Evasion(stock.Retreat):
+    """The retreat of a unit that chose to evade."""
 
 
-@rule(
-    "base.flags",
-    "Each hex of a retreat is a row nearer the baseline; pieces, rivers and edges block it, and a "
-    "lone friendly leader ends it",
-    ruling="A unit that has a leader is blocked by another. The path that loses least is required.",
-)
-def ways_back(game: Game, unit: Piece, distance: int) -> Ways:
-    side, start = unit.side, game.hex(unit)
-    seat, rallying = game.charts.seats[side], lone_leader_hexes(game, side)
-    open_ = room_for(game, with_leader(game, unit), game.board.within(start, distance))
-    ends: dict[Hex, Path] = {}
-    front: dict[Hex, Path] = {start: (start,)}
-    may_exit = False
-    for done in range(distance):
-        may_exit |= game.charts.armies[side].has_box and any(h in seat.baseline for h in front)
-        onward = {
-            step: (*path, step)
-            for hex, path in front.items()
-            for step in seat.behind[hex]
-            if step in open_
-        }
-        if not onward:
-            if ends or may_exit:
-                return Ways(ends, may_exit, 0)
-            return Ways(front if done else {}, False, distance - done)
-        ends |= {hex: path for hex, path in onward.items() if hex in rallying}
-        front = {hex: path for hex, path in onward.items() if hex not in rallying}
-    return Ways(ends | front, may_exit, 0)
+@local_rule(stock.retreat_hexes)
+def never_back_or_through(
+    inner: Callable[..., HexSet], game: Game, order: stock.Retreat, way: stock.Path
+) -> HexSet:
+    """Two units never share a hex, even in passing, and a long retreat does not ride in circles."""
+    behind = game.board.within(order.origin, len(way) - 1)
+    hexes = inner(game, order, way).unless(behind, "base.move", "is no farther away")
+    return stock.with_room(game, order.units, hexes)
 
 
-async def fall_back(game: Game, unit: Piece, ways: Ways, *, evading: bool) -> None:
-    if not ways.paths and not ways.may_exit:
-        return
-    kind, cited = ("evasion", "base.evade") if evading else ("retreat", "base.flags")
-    party = with_leader(game, unit)
+def may_exit(game: Game, order: stock.Retreat) -> bool:
+    """Whether a retreat can reach the baseline with a hex to spare, and a box lies behind that."""
+    side = order.units[0].side
+    if not game.charts.armies[side].has_box:
+        return False
+    if (rows := to_the_rear(game, order, order.origin)) >= order.hexes:
+        return False
+    edge = stock.rear(game, side) - lone_leader_hexes(game, side)
+    return not rows or any(w[-1] in edge for w in stock.every_way(game, replace(order, hexes=rows)))
 
-    def offers() -> Offers:
-        hexes = room_for(game, party, game.board.all).only(
-            game.board.set(ways.paths), cited, f"is not where this {kind} can end"
-        )
-        return [RETREAT.among(hexes), EXIT if ways.may_exit else None]
 
-    choice = await game.choose(unit.side, kind, offers, rule=cited, unit=unit)
-    if choice.verb is EXIT:
-        await leave_for_the_box(game, party, evading=evading)
-    else:
-        event = EVADED if evading else RETREATED
-        game.move(party, choice.hex, cited, path=ways.paths[choice.hex], event=event)
+@local_rule(stock.fall_back)
+async def or_off_the_map(
+    inner: Callable[..., Awaitable[None]], game: Game, order: stock.Retreat
+) -> None:
+    if order.units and may_exit(game, order):
+        unit = order.units[0]
+        choice = await game.choose(
+            unit.side, "exit", lambda: [PASS if stock.has_way(game, order) else None, EXIT],
+            rule="shaizar.box", unit=unit,
+        )  # fmt: skip
+        if choice.verb is EXIT:
+            evading = isinstance(order, Evasion)
+            return await leave_for_the_box(game, party_of(game, unit), evading=evading)
+    return await inner(game, order)
+
+
+def evasion(game: Game, unit: Piece) -> Evasion | None:
+    """The longest evasion that a unit can finish, if there is one."""
+    for hexes in range(game.charts.numbers.evade_hexes, 0, -1):
+        order = Evasion((unit,), hexes, (game.hex(unit),))
+        if stock.has_way(game, order) or may_exit(game, order):
+            return order
+    return None
 
 
 @rule(
@@ -116,3 +106,16 @@ async def flags_heeded(game: Game, unit: Piece, flags: int, attacked_from: Hex) 
         reasons_given = tuple(dict.fromkeys(why))
         game.emit(BOLSTERED, "base.bolster", unit=unit, flags=ignored, reasons=reasons_given)
     return flags - ignored
+
+
+@local_rule(stock.retreat_length)
+async def less_flags_ignored(
+    inner: Callable[..., Awaitable[int]], game: Game, units: Sequence[Piece], hexes: int
+) -> int:
+    unit = units[0]
+    if enemy := stock.retreat_of(game, units, hexes).enemy:
+        flags = ceil(hexes / unit.troop.retreat)
+        hexes -= unit.troop.retreat * (flags - await flags_heeded(game, unit, flags, enemy[0]))
+    if is_borrowed(game, "retreat"):
+        hexes = min(hexes, _LONGEST_BORROWED)
+    return await inner(game, units, hexes) if hexes > 0 else 0

@@ -1,6 +1,6 @@
 """The sequence of play."""
 
-from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns
+from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns, stock
 
 from .combat import fight
 from .command import (
@@ -15,10 +15,11 @@ from .command import (
 from .movement import close_in, move, move_a_leader, move_again
 from .skirmish import skirmish_roll
 from .turn import clear_orders
-from .victory import call_off, score_objectives
+from .victory import score_objectives
 
 SEQUENCE = InOrder(
-    Phase("Set-up", set_up, war_council),
+    PlayerTurns(Phase("Set-up", Repeat(set_up))),
+    Phase("War council", war_council),
     Turns(
         PlayerTurns(
             Phase("Opening", score_objectives, skirmish_roll),
@@ -29,5 +30,5 @@ SEQUENCE = InOrder(
             Phase("End of turn", move_a_leader, draw_cards, clear_orders),
         )
     ),
-    Phase("Turn limit", call_off),
+    Phase("Turn limit", stock.judge),
 )

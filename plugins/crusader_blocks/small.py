@@ -6,9 +6,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from hexwar_core.api import Board, DataFolder, Hex, Scenario, hex_in
+from hexwar_core.api import Board, DataFolder, Deployment, Hex, Scenario, hex_in
 
-from .pieces import Piece, check_start
+from .pieces import Piece, check_start, deploy
 
 SMALL = "small"
 _SETTINGS, _SET_UP = "small.toml", "setup_small.csv"
@@ -26,7 +26,7 @@ class _Settings(BaseModel):
 @dataclass(frozen=True)
 class Small:
     scenario: Scenario
-    starts: dict[Piece, Hex]
+    set_up: dict[str, list[Deployment[Piece]]]
     banners_to_win: int
     wins_a_tie: str
 
@@ -44,5 +44,5 @@ def read_small(
             check_start(row, piece, hex, starts, passable)
             starts[piece] = hex
         scenario = Scenario(name=SMALL, title=settings.title, last_turn=settings.last_turn)
-        return Small(scenario, starts, settings.banners_to_win, settings.wins_a_tie)
+        return Small(scenario, deploy(board, starts), settings.banners_to_win, settings.wins_a_tie)
     return None

@@ -12,8 +12,6 @@ MANOEUVRING = Marker("manoeuvring", "turn")
 MOVED = Marker("moved", "turn")
 SPENT = Marker("spent", "turn")
 """It has fought, or has moved too far to."""
-HALTED = Marker("halted", "phase")
-"""It may move no more in this phase."""
 
 EFFECT = Var("effect", "", "turn")
 ARMY_ACTION = Var("army_action", False, "turn")

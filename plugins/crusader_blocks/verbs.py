@@ -1,4 +1,4 @@
-"""The game's own verbs. The core supplies select, move, target, retreat, place, join and end."""
+"""The game's own verbs. The core supplies select, move, target, retreat, place, join and so on."""
 
 from hexwar_core.api import Verb
 
@@ -18,5 +18,4 @@ STRIKE = Verb("strike")
 SPEND = Verb("spend")
 IGNORE = Verb("ignore", lambda charts: range(charts.most_flags_ignored + 1))
 EXIT = Verb("exit")
-ADVANCE = Verb("advance", "hex")
 PASS = Verb("pass")

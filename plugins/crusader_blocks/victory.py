@@ -1,6 +1,6 @@
 """Banners, the three objectives and the end of the game."""
 
-from hexwar_core.api import FOUGHT, EventType, Hex, Result, Var, rule
+from hexwar_core.api import FOUGHT, EventType, Hex, Part, Result, Var, override, rule, stock
 
 from .components import Game, small_battle
 from .ground import touching_enemy, units
@@ -9,29 +9,16 @@ from .small import Small
 
 BANNERS = Var("banners", 0)
 OBJECTIVES: Var[tuple[str, ...]] = Var("objectives", ())
-_ATTACK: Var[tuple[str, Hex] | None] = Var("attack", None, "phase")
+UNCOUNTED: Var[tuple[str, Hex, bool] | None] = Var("attack", None, "phase")
+"""The side, hex and success of the attack under way, for the metrics if a banner cuts it short."""
 
 BANNER = EventType("banner", "{side:title} takes a banner, and has {banners}", 2)
 OBJECTIVE = EventType("objective", "{side:title} scores {objective}")
 
 
-def open_attack(game: Game, side: str, hex: Hex) -> None:
-    game[_ATTACK] = (side, hex)
-
-
-def settle_attack(game: Game, *, success: bool) -> None:
-    """Count the attack under way, once. It is kept in the state since a banner may cut it short."""
-    if attack := game[_ATTACK]:
-        game[_ATTACK] = None
-        game.emit(FOUGHT, None, side=attack[0], hex=attack[1], success=success)
-
-
-def scores(game: Game) -> dict[str, int]:
-    return {side: game[BANNERS.of(side)] for side in game.sides}
-
-
-def _result(game: Game, winner: str | None, level: str) -> Result:
-    return Result(winner, level, scores(game))
+@override(stock.score)
+def banners(game: Game, side: str) -> int:
+    return game[BANNERS.of(side)]
 
 
 @rule(
@@ -42,11 +29,11 @@ def _result(game: Game, winner: str | None, level: str) -> Result:
 )
 def verdict(game: Game) -> Result | None:
     numbers = game.charts.numbers
-    (low, _), (high, leader) = sorted((game[BANNERS.of(side)], side) for side in game.sides)
+    (low, _), (high, leader) = sorted((stock.score(game, side), side) for side in game.sides)
     if low >= numbers.banners_to_draw:
-        return _result(game, None, "Draw")
+        return stock.result_for(game, None, "Draw")
     if high >= numbers.banners_to_win and high - low >= max(1, numbers.winning_lead):
-        return _result(game, leader, f"{leader.title()} victory")
+        return stock.result_for(game, leader, f"{leader.title()} victory")
     return None
 
 
@@ -57,29 +44,44 @@ def verdict(game: Game) -> Result | None:
     ruling="`small.toml` has the number of banners, and the side that wins a tie.",
 )
 def small_verdict(game: Game, small: Small, *, time_is_up: bool) -> Result | None:
-    leader = max(game.sides, key=lambda side: (game[BANNERS.of(side)], side == small.wins_a_tie))
-    if time_is_up or game[BANNERS.of(leader)] >= small.banners_to_win:
-        return _result(game, leader, f"{leader.title()} victory")
+    leader = max(game.sides, key=lambda side: (stock.score(game, side), side == small.wins_a_tie))
+    if time_is_up or stock.score(game, leader) >= small.banners_to_win:
+        return stock.result_for(game, leader, f"{leader.title()} victory")
     return None
 
 
-def _take_banner(game: Game, side: str, cited: str) -> None:
-    game[BANNERS.of(side)] += 1
-    game.emit(BANNER, cited, side=side, banners=game[BANNERS.of(side)])
+VICTORY = Part(
+    "victory",
+    verdict,
+    not_lent="its objectives are hexes of its own map",
+    not_borrowed="another game's objectives are not on its map",
+)
+
+
+@override(stock.outright_result)
+def outright_result(game: Game, when: str) -> Result | None:
     small = small_battle(game)
-    if result := small_verdict(game, small, time_is_up=False) if small else verdict(game):
-        settle_attack(game, success=False)
-        game.finish(result, "small.victory" if small else "shaizar.victory")
+    return small_verdict(game, small, time_is_up=False) if small else verdict(game)
 
 
 @rule(
     "base.banners",
-    "Each enemy unit or leader destroyed is a banner, and the deciding one ends the game at once",
+    "Each enemy piece destroyed or objective met is a banner, and the deciding one ends the game",
     provenance="public",
 )
-def eliminate(game: Game, piece: Piece, cited: str) -> None:
-    game.destroy(piece, cited)
-    _take_banner(game, game.opponent(piece.side), "base.banners")
+def take_banner(game: Game, side: str, *, cited: str) -> None:
+    game[BANNERS.of(side)] += 1
+    game.emit(BANNER, cited, side=side, banners=game[BANNERS.of(side)])
+    if result := stock.outright_result(game, "phase"):
+        if attack := game[UNCOUNTED]:
+            game.emit(FOUGHT, None, side=attack[0], hex=attack[1], success=attack[2])
+        game.finish(result, "small.victory" if small_battle(game) else "shaizar.victory")
+
+
+@override(stock.eliminate)
+async def eliminate(game: Game, unit: Piece, cited: str) -> None:
+    game.destroy(unit, cited)
+    take_banner(game, game.opponent(unit.side), cited="base.banners")
 
 
 @rule(
@@ -125,15 +127,22 @@ def score_objectives(game: Game) -> None:
         if side == game.side and name not in game[OBJECTIVES.of(side)] and is_met(game):
             game[OBJECTIVES.of(side)] += (name,)
             game.emit(OBJECTIVE, cited, side=side, objective=name)
-            _take_banner(game, side, cited)
+            take_banner(game, side, cited=cited)
 
 
+@override(stock.final_result)
 @rule(
     "base.turn_limit",
     "A battle still undecided after the last turn is a draw",
     ruling="The scenario has no last turn. This safeguard comes after 100, plus `turns.delta`.",
 )
+def final_result(game: Game) -> Result:
+    small = small_battle(game)
+    result = small and small_verdict(game, small, time_is_up=True)
+    return result or stock.result_for(game, None, "Draw by the turn limit")
+
+
+@override(stock.judge)
+@rule("base.turn_limit", "The battle is called off after the last turn")
 def call_off(game: Game) -> None:
-    if (small := small_battle(game)) and (result := small_verdict(game, small, time_is_up=True)):
-        game.finish(result, "small.victory")
-    game.finish(_result(game, None, "Draw by the turn limit"), "base.turn_limit")
+    game.finish(stock.verdict(game), "small.victory" if small_battle(game) else "base.turn_limit")

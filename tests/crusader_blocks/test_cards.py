@@ -170,7 +170,7 @@ def test_leadership_orders_a_chain_of_three_across_sections_and_earns_a_token():
 @pytest.mark.rule("card.leadership", "base.army_action")
 def test_leadership_for_a_single_unit_allows_no_action_but_earns_a_token():
     state = play(card("Leadership Left", CHAIN, tokens=(1, 0)), "single MC-1")
-    assert (state.decision, ordered(state)) == ("movement", {"MC-1"})
+    assert (state.decision, ordered(state)) == ("mover", {"MC-1"})
     assert tokens(end_turn(state)) == (2, 0)
 
 
@@ -250,7 +250,7 @@ def test_clash_of_shields_adds_two_dice_to_the_first_melee_of_all_who_touch_the_
     pieces = "MC-1 E6, MI-1 E7, MI-2 A1, MBC-1 F6 1, MBC-2 G6"
     state = card("Clash of Shields", pieces, f"{KILL} {nothing(2)}", chance="manual")
     assert (ordered(state), legal(state)) == ({"MC-1", "MI-1"}, {"end"})
-    play(state, "end; select MC-1; stand; advance F6; pass; pass; target G6; stand")
+    play(state, "end; select MC-1; stand; select MC-1; done; pass; target G6; stand")
     assert (dice_rolled(state), dice_due(state)) == ([5], 3)
 
 
@@ -366,7 +366,7 @@ def test_a_charge_takes_heavy_cavalry_three_hexes_and_adds_a_die_to_both_melees(
     pieces = "HKC-1 B6, TBC-1 D5, MI-1 A1, MBC-1 F6 1, MBC-2 G6"
     state = order_all(card("Mounted Charge", pieces, f"{KILL} {nothing(2)}", chance="manual"))
     assert offered(play(state, "select HKC-1; move E6; end"), "select") == {"HKC-1"}
-    play(state, "select HKC-1; stand; advance F6; pass; pass; target G6; stand")
+    play(state, "select HKC-1; stand; select HKC-1; done; pass; target G6; stand")
     assert (dice_rolled(state), dice_due(state)) == ([5], 5)
 
 

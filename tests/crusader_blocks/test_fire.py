@@ -148,8 +148,8 @@ def test_a_token_ignores_one_flag_more():
 
 @pytest.mark.parametrize(
     ("roll", "answer", "success"),
-    [("light light", "", False), ("medium light", "", True), ("flag light", "; ignore 0", True),
-     ("flag light", "; ignore 1", False)],
+    [("light light", "", False), ("medium light", "", True),
+     ("flag light", "; ignore 0; retreat J6", True), ("flag light", "; ignore 1", False)],
 )  # fmt: skip
 def test_an_attack_succeeds_if_it_costs_blocks_or_ground(roll, answer, success):
     state = play(stage("MXB-1 E6, MBC-1 G6", roll, tokens=(0, 1)), f"select MXB-1{answer}")

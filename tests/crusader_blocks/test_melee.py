@@ -141,7 +141,7 @@ def test_an_evader_goes_one_hex_only_if_it_must_and_cannot_evade_with_none():
 @pytest.mark.rule("base.parthian")
 def test_the_parthian_shot_scores_class_symbols_only_and_needs_a_survivor():
     state = play(attack("MC-1 E6, LBC-1 F6", KILL_3, "medium flag"), "evade")
-    assert (blocks(state, "MC-1"), where(state, "MC-1"), state.decision) == (3, "E6", "evasion")
+    assert (blocks(state, "MC-1"), where(state, "MC-1"), state.decision) == (3, "E6", "retreat")
     assert dice_rolled(play(attack("MC-1 E6, LBC-1 F6 1", MISS_3), "evade")) == [3]
 
 
@@ -159,9 +159,9 @@ def test_who_has_a_parthian_shot(unit, parthian, shoots):
 @pytest.mark.rule("base.momentum")
 def test_cavalry_advances_goes_a_hex_further_and_fights_once_more():
     state = attack("MC-1 E6, MBC-1 F6 1, MBC-2 H6 1, MBC-3 I6", KILL_3, KILL_3)
-    play(state, "stand; advance F6")
-    assert offered(state, "advance") == {"E6", "E7", "F5", "F7", "G6", "G7"}
-    play(state, "advance G6; pass; target H6; stand; advance H6; pass")
+    play(state, "stand; select MC-1")
+    assert offered(state, "move") == {"E6", "E7", "F5", "F7", "G6", "G7"}
+    play(state, "move G6; pass; target H6; stand; select MC-1; pass")
     assert (where(state, "MC-1"), banners(state), legal(state)) == ("H6", (2, 0), {"end"})
     assert facts(state, "fought", "success") == [True, True]
 
@@ -170,29 +170,29 @@ def test_cavalry_advances_goes_a_hex_further_and_fights_once_more():
 @pytest.mark.parametrize(("leader", "next_up"), [("E6", "bonus melee"), ("D6", "combat")])
 def test_foot_has_no_extra_hex_and_a_bonus_melee_only_with_a_leader(leader, next_up):
     state = attack(f"MI-1 E6, Baldwin {leader}, MBC-1 F6 1, MBC-2 G6", KILL_3)
-    assert play(state, "stand; advance F6; pass").decision == next_up
+    assert play(state, "stand; select MI-1; pass").decision == next_up
 
 
 @pytest.mark.rule("base.momentum")
 def test_a_unit_that_does_not_advance_has_no_bonus_melee():
-    state = play(attack("MC-1 E6, MBC-1 F6 1, MBC-2 F5", KILL_3), "stand; pass")
+    state = play(attack("MC-1 E6, MBC-1 F6 1, MBC-2 F5", KILL_3), "stand; done")
     assert legal(state) == {"end"}
 
 
 @pytest.mark.rule("base.momentum", "base.terrain")
 def test_momentum_goes_only_where_a_move_could():
     pieces = "MC-1 E6, Baldwin E6, MBC-1 F6 1, MI-1 E7, Tancred F5, Mawdud F7, MBC-2 G6"
-    state = play(attack(pieces, KILL_3, terrain="G7 river"), "stand; advance F6")
-    assert offered(state, "advance") == {"E6"}
+    state = play(attack(pieces, KILL_3, terrain="G7 river"), "stand; select MC-1")
+    assert offered(state, "move") == {"E6"}
     state = attack("MC-1 E6, MBC-1 F6 1, MBC-2 G6", "sword sword", terrain="F6 forest")
-    assert legal(play(state, "stand; advance F6; pass")) == {"end"}
+    assert legal(play(state, "stand; select MC-1; pass")) == {"end"}
 
 
 @pytest.mark.rule("base.knights")
 def test_a_knights_extra_hex_carries_it_on():
-    state = play(attack("HKC-1 E6, MBC-1 F6", KILL_4), "stand; advance F6")
-    assert offered(state, "advance") == {"F7", "G6", "G7"}
-    assert refusal(state, "advance F5") == "base.knights"
+    state = play(attack("HKC-1 E6, MBC-1 F6", KILL_4), "stand; select HKC-1")
+    assert offered(state, "move") == {"F7", "G6", "G7"}
+    assert refusal(state, "move F5") == "base.knights"
 
 
 @pytest.mark.rule("base.leader_casualty", "base.banners")
@@ -216,7 +216,7 @@ def test_a_leader_whose_unit_dies_evades_through_friends_and_the_victor_may_adva
     pieces = "MI-1 E6, MBC-1 F6 1, Mawdud F6, LC-1 G6, Bursuq H5, Baldwin G7"
     state = play(attack(pieces, KILL_3, "flag", terrain="I7 river"), "stand")
     assert offered(state, "retreat") == {"G6", "H6", "I5", "I6"}
-    assert offered(play(state, "retreat G6"), "advance") == {"F6"}
+    assert where(play(state, "retreat G6; select MI-1"), "MI-1") == "F6"
 
 
 @pytest.mark.rule("base.lone_leader", "base.leader_evade")
@@ -268,7 +268,7 @@ def test_an_attack_is_counted_even_if_the_answer_to_it_ends_the_game():
 
 def ambushed(roll):
     state = attack("MC-1 E6, MBC-1 F6 1, MBC-2 G6, LC-1 G7", KILL_3, roll, theirs=["Ambush"])
-    return play(state, "stand; advance F6; pass; play Ambush; select MBC-2")
+    return play(state, "stand; select MC-1; done; play Ambush; select MBC-2")
 
 
 @pytest.mark.rule("card.ambush")

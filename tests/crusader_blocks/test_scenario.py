@@ -66,7 +66,7 @@ def test_an_evaded_attack_takes_the_turns_melee_and_fire_is_never_limited():
 def test_the_one_attacker_keeps_its_bonus_melee(restricted, option, allowed):
     pieces = "MC-1 E6, MBC-1 F6 1, MBC-2 G6"
     state = stage(pieces, KILL, restricted=restricted, skirmish_bonus_melee=option)
-    play(state, "select MC-1; stand; advance F6; pass; pass")
+    play(state, "select MC-1; stand; select MC-1; done; pass")
     assert ("target G6" in legal(state)) == allowed
 
 
@@ -88,7 +88,7 @@ def test_a_retreat_off_the_map_rolls_a_die_spares_the_leader_and_allows_momentum
     play(state, "select MI-1; stand; ignore 0")
     assert (where(state, "MBC-1"), blocks(state, "MBC-1")) == (fate, left)
     assert (where(state, "Mawdud"), banners(state)) == ("off-map", (face == "sword", 0))
-    assert offered(state, "advance") == {"J6"}
+    assert where(play(state, "select MI-1"), "MI-1") == "J6"
 
 
 @pytest.mark.rule("shaizar.box")

@@ -15,7 +15,7 @@ DULL = ["Order Two Left"] * 3 + ["Line Command"] * 2
 SHARP = ["First Strike", "Ambush", "Ambush", "Order Two Centre", "Mounted Charge"]
 KILL, MISS = "sword sword sword", "light light light"
 TURN = (
-    "play Order Two Centre; order MC-1; end; select MC-1; stand; advance F6; pass; pass; "
+    "play Order Two Centre; order MC-1; end; select MC-1; stand; select MC-1; done; pass; "
     "target G6; stand; strike; end"
 )
 
@@ -75,7 +75,9 @@ def test_a_view_names_no_card_but_its_own(game):
 def test_a_sample_works_in_the_middle_of_a_combat_and_of_each_reaction(side):
     state = fight(SHARP, MISS, KILL, f"{MISS} light light light", tokens=(1, 1))
     play(state, "play Order Two Centre; order MC-1; end")
-    actions = "select MC-1; play First Strike; strike; strike; advance F6; pass; play Ambush; spend"
+    actions = (
+        "select MC-1; play First Strike; strike; strike; select MC-1; done; play Ambush; spend"
+    )
     for action in actions.split("; "):
         view = play(state, action).view(side)
         twins = [view.sample(Random(n)) for n in range(4)]
@@ -111,4 +113,4 @@ def test_without_fog_the_hands_are_open_and_nobody_is_asked_in_vain():
     assert view.to_dict()["status"]["Crusader hand"] == ", ".join(hand(state, "crusader"))
     assert [event.kind for event in view.events].count("drew") == 10
     state = fight(DULL, KILL, fog__enabled=False)
-    assert play(state, "play Order Two Centre; order MC-1; end; select MC-1").decision == "momentum"
+    assert play(state, "play Order Two Centre; order MC-1; end; select MC-1").decision == "advance"

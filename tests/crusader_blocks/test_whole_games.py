@@ -91,7 +91,12 @@ def test_a_shift_raises_the_chance_that_an_attack_succeeds():
     for shift in (-1, 0, 1):
         state = stage("MXB-1 E6, MBC-1 G6", chance="manual", combat__shift=shift)
         play(state, "select MXB-1")
-        chances.append(odds(state, lambda leaf: tuple(facts(leaf, "fought", "success")))[True,])
+        found = odds(
+            state,
+            lambda leaf: tuple(facts(leaf, "fought", "success")),
+            lambda leaf: leaf.legal_actions()[0] if leaf.decision == "retreat" else None,
+        )
+        chances.append(found[True,])
     assert [1 - chance for chance in chances] == pytest.approx([2 / 3, 4 / 9, 8 / 27])
 
 

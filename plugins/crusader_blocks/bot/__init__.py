@@ -13,36 +13,29 @@ from hexwar_core.api import (
     Actions,
     HeuristicBot,
     Hex,
+    HexSet,
     Verb,
     best_action,
+    stock,
 )
 
+from ..baseline import hexes_open
+from ..blows import order_dice
 from ..charts import Manoeuvre
-from ..combat import targets
+from ..combat import within_reach
 from ..command import action_card, inspired_by
 from ..components import Charts, Game
-from ..ground import defender_in, unit_hexes
+from ..ground import bars_fighting, defender_in, leader_in, leaders, unit_hexes
 from ..hands import amount, last_card
 from ..leaders import enemies_on, ways_out
-from ..melee import has_bonus_melee, order_bonus
+from ..momentum import has_bonus_melee
 from ..offmap import boxed
 from ..options import BlockOptions
 from ..pieces import Piece, is_leader, is_unit
-from ..retreats import ways_back
+from ..retreats import may_exit
 from ..tokens import TOKENS
-from ..turn import (
-    EFFECT,
-    HALTED,
-    MOVED,
-    PLAIN,
-    QUARRIES,
-    RESTRICTED,
-    SPENT,
-    manoeuvre,
-    ordered,
-)
+from ..turn import EFFECT, MOVED, PLAIN, QUARRIES, RESTRICTED, SPENT, manoeuvre, ordered
 from ..verbs import (
-    ADVANCE,
     DISCARD,
     EVADE,
     EXIT,
@@ -160,11 +153,14 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
     def on_escort(self, game: Game, actions: Actions, unit: Piece) -> Choice:
         return best_action(actions, JOIN, lambda leader: 0)
 
-    def _goals(self, game: Game) -> dict[Piece, tuple[float, Hex]]:
+    def _goals(self, game: Game, moving: Piece | None = None) -> dict[Piece, tuple[float, Hex]]:
         """Where each ordered piece should go, and what that gains."""
         planner, plans = self._planner(game), dict[Piece, Plan]()
         for piece in ordered(game):
-            orders, free = manoeuvre(game, piece), not game.has(piece, HALTED)
+            orders, free = (
+                manoeuvre(game, piece),
+                piece is moving or not game.has(piece, stock.SELECTED),
+            )
             if game.phase == "Follow-up":
                 orders = _RIDE_AWAY
             if free or (game[RESTRICTED] and not game.has(piece, SPENT)):
@@ -175,7 +171,7 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
             for piece, plan in plans.items()
         }
 
-    def on_movement(self, game: Game, actions: Actions) -> Choice:
+    def on_mover(self, game: Game, actions: Actions) -> Choice:
         if not actions.arguments(SELECT):
             return actions.find(END)
         goals = self._goals(game)
@@ -187,7 +183,7 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
         return actions.find(SELECT, max(movers, key=lambda piece: goals[piece][0]))
 
     def on_destination(self, game: Game, actions: Actions, unit: Piece, **_: Hex) -> Choice:
-        goal = self._goals(game).get(unit) if game.phase != "End of turn" else None
+        goal = self._goals(game, unit).get(unit) if game.phase != "End of turn" else None
         if goal is None:
             return self._best_hex(game, actions, MOVE, unit)
         busy = game.hexes_of(ordered(game))
@@ -210,7 +206,7 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
         target, origin = defender_in(game, hex), game.hex(unit)
         if hex not in origin.neighbours:
             return odds.fire(target, 2 - game.has(unit, MOVED) + manoeuvre(game, unit).fire_dice)
-        bonus = sum(each.amount for each in order_bonus(game, unit, first=first))
+        bonus = order_dice(game, unit, first=first)
         return odds.melee(unit, origin, target, bonus)
 
     def on_combat(self, game: Game, actions: Actions) -> Choice:
@@ -218,7 +214,9 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
         attacks = [
             (hex not in game.hex(unit).neighbours, worth, -unit.index, unit)
             for unit in actions.arguments(SELECT)
-            for worth, hex in [max((self._attack(odds, unit, h), h) for h in targets(game, unit))]
+            for worth, hex in [
+                max((self._attack(odds, unit, h), h) for h in within_reach(game, unit))
+            ]
             if worth > _WORTH_THE_RISK
         ]
         # Fire comes first, to weaken the targets of melee.
@@ -244,26 +242,41 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
     def on_closing_hex(self, game: Game, actions: Actions, unit: Piece, target: Hex) -> Choice:
         return self._best_hex(game, actions, MOVE, unit)
 
-    def on_extra_hex(self, game: Game, actions: Actions, unit: Piece) -> Choice:
-        return self.on_momentum(game, actions, unit, advanced=True)
-
-    def on_momentum(
-        self, game: Game, actions: Actions, unit: Piece, *, advanced: bool = False
-    ) -> Choice:
-        planner, start = self._planner(game), game.hex(unit)
-        scores = planner.scores(unit, actions.arguments(ADVANCE) | game.board.set([start]))
-        for hex in scores if has_bonus_melee(game, unit) else ():
+    def _best_advance(self, game: Game, unit: Piece, start: Hex, hexes: HexSet) -> Hex:
+        """Where to go on to from `start`, or that itself."""
+        planner, advanced = self._planner(game), start != game.hex(unit)
+        if advanced and (leader := leader_in(game, game.hex(unit))):
+            # The leader inspires from the hex that the unit is about to take him to.
+            planner = Planner(game, self.side, planner.front)
+            posts = [
+                start if each is leader else game.hex(each) for each in leaders(game, self.side)
+            ]
+            planner.odds.inspired[self.side] = game.board.within(game.board.set(posts), 1).bits
+        scores = planner.scores(unit, hexes | game.board.set([start]))
+        fights = has_bonus_melee(game, unit) and not bars_fighting(game, unit, start)
+        for hex in scores if fights else ():
             enemies = game.board.ring(hex, 1) & game.enemy_hexes(self.side)
             if hex != start or advanced:
                 worths = (planner.odds.melee(unit, hex, defender_in(game, h)) for h in enemies)
                 scores[hex] += max([0, *worths])
-        return actions.find(ADVANCE, max(scores, key=scores.__getitem__)) or actions.find(PASS)
+        return max(scores, key=scores.__getitem__)
+
+    def on_advance(self, game: Game, actions: Actions, target: Hex) -> Choice:
+        unit = actions.arguments(SELECT)[0]
+        best = self._best_advance(game, unit, game.hex(unit), game.board.set([target]))
+        return actions.find(SELECT, unit) if best == target else actions.find(DONE)
+
+    def on_advance_further(
+        self, game: Game, actions: Actions, unit: Piece, hex: Hex, **_: object
+    ) -> Choice:
+        best = self._best_advance(game, unit, hex, actions.arguments(MOVE))
+        return actions.find(MOVE, best) or actions.find(DONE)
 
     def on_defence(self, game: Game, actions: Actions, unit: Piece, attacker: Piece) -> Choice:
         odds, origin = Odds(game), game.hex(attacker)
         if actions.arguments(PLAY) and odds.blow(unit, attacker) > _WORTH_A_CARD:
             return best_action(actions, PLAY, len)
-        bonus = sum(each.amount for each in order_bonus(game, attacker, first=True))
+        bonus = order_dice(game, attacker, first=True)
         standing, evading = odds.choices(attacker, origin, unit, bonus)
         return (actions.find(EVADE) if evading < standing else None) or actions.find(STAND)
 
@@ -289,19 +302,21 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
             cost = self._token(game) * (ignored > free)
             if ignored == flags:
                 return (0.1 if blocks > 1 else -0.05) - cost
-            ways = ways_back(game, unit, (flags - ignored) * unit.troop.retreat)
-            if ways.short:
-                return -cost - (1 if ways.short >= blocks else 0.2 * ways.short)
-            leaving = 0.1 * (unit.steps - blocks) - 0.3 if not ways.paths else 0
+            order = stock.retreat_of(game, [unit], (flags - ignored) * unit.troop.retreat)
+            stays = stock.has_way(game, order)
+            if not stays and not may_exit(game, order):
+                short = order.hexes - hexes_open(game, order)
+                return -cost - (1 if short >= blocks else 0.2 * short)
+            leaving = 0 if stays else 0.1 * (unit.steps - blocks) - 0.3
             return leaving + 0.01 * ignored - cost
 
         return best_action(actions, IGNORE, worth)
 
-    def on_retreat(self, game: Game, actions: Actions, unit: Piece) -> Choice:
-        leaving = actions.find(EXIT) if game.steps(unit) == 1 else None
-        return leaving or self._best_hex(game, actions, RETREAT, unit)
+    def on_exit(self, game: Game, actions: Actions, unit: Piece) -> Choice:
+        return actions.find(EXIT if game.steps(unit) == 1 else PASS)
 
-    on_evasion = on_retreat
+    def on_retreat(self, game: Game, actions: Actions, units: tuple[Piece], **_: object) -> Choice:
+        return self._best_hex(game, actions, RETREAT, units[0])
 
     def on_leader_evasion(self, game: Game, actions: Actions, leader: Piece) -> Choice:
         ways = ways_out(game, leader)

@@ -10,15 +10,8 @@ from hexwar_core.api import Hex
 from ..charts import Manoeuvre
 from ..combat import fire_range
 from ..components import Game
-from ..ground import (
-    defender_in,
-    leaders,
-    stopping_terrain,
-    touching_enemy,
-    unit_hexes,
-    units,
-)
-from ..movement import allowance
+from ..ground import defender_in, leaders, stopping_terrain, touching_enemy, unit_hexes, units
+from ..movement import allowances
 from ..pieces import CRUSADER, LIGHT, Piece, is_foot, is_leader, is_mounted
 from ..turn import MOVED
 from ..victory import BLOCKADE, BREACHING, OBJECTIVES, WATERING
@@ -162,7 +155,7 @@ class Planner:
     def plan(self, piece: Piece, orders: Manoeuvre, *, may_move: bool = True) -> Plan:
         key = (piece, may_move, orders[1:])
         if key not in self._plans:
-            move, and_fight = allowance(orders, piece) if may_move else (0, 0)
+            move, and_fight = allowances(orders, piece) if may_move else (0, 0)
             self._plans[key] = (
                 self._leaders_plan(piece, move)
                 if is_leader(piece)
