@@ -52,6 +52,7 @@ from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.facing import Compass
 from hexwar_core.grid.layout import Layout
 from hexwar_core.grid.mobility import Costs, Mobility, Points, Reach
+from hexwar_core.grid.rows import Rows
 from hexwar_core.grid.sight import Sight
 from hexwar_core.mechanics.memory import remembered
 from hexwar_core.mechanics.movement import Movement
@@ -166,6 +167,7 @@ __all__ = [
     "ResultsTable",
     "RollUnder",
     "Row",
+    "Rows",
     "Scenario",
     "Secrets",
     "Sheet",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -220,33 +220,6 @@ class Mobility:
         bits = 1 << start if isinstance(start, Hex) else start.bits
         limit = -1 if steps is None else steps
         return kernel.flood(self._exits, self.board.stride, bits, through.bits, limit)
-
-    def along(
-        self,
-        start: Hex,
-        rows: Iterable[tuple[Sequence[Hex], Points]],
-        through: HexSet,
-        *,
-        tolled: HexSet | None = None,
-        toll: Points = 0,
-    ) -> HexSet:
-        """The hexes in reach of a unit that must keep to one of some rows, each with its points.
-
-        A row is a chain of hexes that leads on from `start`. The rest is as for `reach`.
-        """
-        edges, open_, bits = self._edges, through.bits, 0
-        dear, extra = tolled.bits if tolled else 0, self._ticks(toll)
-        for row, points in rows:
-            origin, ticks = start, self._ticks(points)
-            for hex in row:
-                bit = 1 << hex
-                if not open_ & bit or (origin, hex) not in edges:
-                    break
-                ticks -= edges[origin, hex] + (extra if dear & bit else 0)
-                if ticks < 0:
-                    break
-                origin, bits = hex, bits | bit
-        return self.board.from_bits(bits)
 
     def reach(
         self,

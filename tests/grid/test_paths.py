@@ -218,13 +218,22 @@ def test_a_short_search_after_a_long_one_is_that_of_a_fresh_map(seed):
 def test_a_row_is_followed_as_far_as_its_steps_can_be_paid_for(seed):
     country, toll = Country(seed), Fraction(3, 5)
     (start,), through, tolled = country.pick(1), country.some(0.9), country.some(0.3)
-    straight = api.Sight(country.board).straight
-    rows = [(straight(start, hex), country.rng.randint(-1, 7)) for hex in start.neighbours]
+    rows, budgets = api.Rows(country.board), [country.rng.randint(-1, 7) for _ in range(6)]
     expected = set()
-    for row, points in rows:
+    for row, points in zip(rows.of(start), budgets, strict=True):
         prices = [country.price(a, b) if b in through else None for a, b in pairwise((start, *row))]
         for length in range(1, len(row) + 1):
             tolls = toll * sum(hex in tolled for hex in row[:length])
             if None not in prices[:length] and sum(prices[:length]) + tolls <= points:
                 expected.add(row[length - 1])
-    assert set(country.mobility.along(start, rows, through, tolled=tolled, toll=toll)) == expected
+    found = rows.reach(country.mobility, start, budgets, through, tolled=tolled, toll=toll)
+    assert set(found) == expected
+
+
+def test_a_row_over_even_ground_is_as_long_as_its_points():
+    cells = {(column, row): "clear" for column in range(9) for row in range(9)}
+    board = api.Board(api.Layout("flat", "odd"), cells)
+    start = next(hex for hex in board.all if (hex.column, hex.row) == (4, 4))
+    mobility, rows = api.Mobility(board, api.Costs({"clear": 2})), api.Rows(board)
+    found = rows.reach(mobility, start, [5, 0, 0, 99, 0, 0], board.all)
+    assert {(hex.column, hex.row) for hex in found} == {(4, row) for row in (2, 3, 5, 6, 7, 8)}
