@@ -4,10 +4,10 @@ from pathlib import Path
 
 from hexwar_core.api import GameDefinition, hookimpl
 
-from . import referee, setup
+from . import casualties, combat, ground, movement, referee, setup, victory
 from .bot import KhamsinBot
 from .components import load
-from .counters import SIDES
+from .counters import GUN, PINNED, SIDES
 from .invariants import invariants
 from .options import KhamsinOptions
 from .reference import reference
@@ -31,6 +31,17 @@ def hexwar_game() -> GameDefinition:
         scenarios=("relief", "small"),
         sequence=SEQUENCE,
         load=load,
+        parts=[
+            ground.STACKING,
+            movement.MOVEMENT,
+            combat.COMBAT,
+            casualties.LOSSES,
+            victory.VICTORY,
+        ],
+        traits={
+            "guns": lambda game: game.group(unit for unit in game.counters if unit.kind == GUN),
+            "disordered": lambda game: game.marked(PINNED),
+        },
         data=Path(__file__).parent / "data",
         options=KhamsinOptions,
         provenance="reconstructed",
@@ -41,9 +52,8 @@ def hexwar_game() -> GameDefinition:
         },
         prepare=setup.prepare,
         staging=STAGING,
-        secrets=referee.secrets,
+        secrets=lambda options: referee.Referee(),
         status=referee.status,
-        score=referee.scores,
         objectives=lambda game: game.charts.town,
         search_nodes=950,
         invariants=invariants,

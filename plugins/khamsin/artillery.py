@@ -1,17 +1,15 @@
 """Artillery: registering, and firing at a hex."""
 
-from typing import NamedTuple
+from hexwar_core.api import D6, EventType, Hex, HexSet, RollUnder, rule, stock
 
-from hexwar_core.api import D6, EventType, Hex, HexSet, RollUnder, rule
-
-from .casualties import Attack
+from .casualties import Effect, effect_of, resolve
 from .components import Game
 from .counters import ABOARD, EMPLACED, REFEREE, Piece, has_radio
-from .gunnery import shifted
+from .gunnery import notches
 from .hits import NO_EFFECT, PIN, Rolled, hit_soft
 from .plots import BOMBARD, MISSIONS, REGISTER, REGISTERED
-from .sight import in_sight, past_the_cab, sighting
-from .sightings import witnesses
+from .sight import cab_hides, in_sight
+from .sightings import targets_in, witnesses
 
 NOW_REGISTERED = EventType("registered", "{unit} has registered on {hex}")
 BARRAGE = EventType("barrage", "{unit} bombards {hex}, needing {test}, and rolls {roll}: {fall}")
@@ -19,18 +17,12 @@ INCOMING = EventType("incoming", "Shells fall on {hex}")
 SHELLED = EventType("shelled", "{unit}: {account}", 2)
 
 
-class Barrage(NamedTuple):
-    gun: Piece
-    aim: Hex
-    test: RollUnder
-    roll: int
-    fall: Hex | None
-    victims: tuple[tuple[Piece, Rolled], ...]
+class Barrage(stock.Combat[Piece]):
+    """Indirect fire. Its defenders are those that the gun's side knows to be in the hex."""
 
-    @property
-    def attack(self) -> Attack:
-        harms = tuple((unit, rolled.outcome) for unit, rolled in self.victims)
-        return Attack(self.gun, self.aim, harms)
+
+def barrage_on(game: Game, gun: Piece, aim: Hex) -> Barrage:
+    return Barrage((aim,), (gun,), targets_in(game, gun.side, [aim]), origins=(game.hex(gun),))
 
 
 def is_in_action(game: Game, unit: Piece) -> bool:
@@ -39,10 +31,12 @@ def is_in_action(game: Game, unit: Piece) -> bool:
 
 @rule("B9", "An emplaced 25-pounder spends a turn registering on a hex that a radio's owner sees")
 def observed(game: Game, side: str) -> HexSet:
-    seen, look = game.board.none, sighting(game)
-    for unit in (game.units(side) & game.such_that(has_radio)) - game.marked(ABOARD):
-        hexes = look(game.hex(unit), game.board.all - seen)
-        seen |= past_the_cab(game, unit, hexes) if unit.cab else hexes
+    seen, observers = game.board.none, game.units(side) & game.such_that(has_radio)
+    # Portees look last, so that few hexes are left to test against their cabs.
+    for unit in sorted(observers - game.marked(ABOARD), key=lambda unit: unit.cab):
+        hexes = in_sight(game, game.hex(unit), game.board.all - seen)
+        hidden = [hex for hex in hexes if cab_hides(game, unit, hex)] if unit.cab else ()
+        seen |= hexes - game.board.set(hidden)
     return game.board.all.only(seen, "B9", "is not seen by a friend with a radio")
 
 
@@ -63,48 +57,47 @@ def beaten_zone(game: Game, gun: Piece) -> HexSet:
     "A barrage lands true on 50 or less, else one hex off; it hits soft units and may pin armour",
     ruling="It harms friends too.",
 )
-async def roll_barrage(game: Game, gun: Piece, aim: Hex) -> Barrage:
+async def roll_barrage(game: Game, gun: Piece, aim: Hex) -> Effect:
     assert gun.weapon is not None
-    numbers, victims = game.charts.numbers, []
-    test = RollUnder(numbers.barrage_lands_true, shifted(game))
+    numbers, combat, victims = game.charts.numbers, barrage_on(game, gun, aim), []
+    test = RollUnder(numbers.barrage_lands_true, notches(game, combat))
     true, roll = await test.roll(game, "barrage", gun, seen_by=REFEREE)
     fall: Hex | None = aim
     if not true:
-        fall = game.charts.compass.ahead(
-            aim, await game.roll(D6, "scatter", gun, seen_by=REFEREE) - 1
-        )
+        face = await game.roll(D6, "scatter", gun, seen_by=REFEREE)
+        fall = game.charts.compass.ahead(aim, face - 1)
     for unit in game.stack(fall) if fall else ():
         if unit.armour is not None:
             pins = RollUnder(numbers.barrage_pins_armour)
             pinned, face = await pins.roll(game, "effect", gun, unit, seen_by=REFEREE)
             outcome = PIN if pinned else NO_EFFECT
-            victims.append(
-                (unit, Rolled(outcome, f"effect {face} against {pins.needs}: {outcome}"))
-            )
+            account = f"effect {face} against {pins.needs}: {outcome}"
+            victims.append((unit, Rolled(outcome, account)))
         elif not game.has(unit, ABOARD):
             victims.append((unit, await hit_soft(game, gun, gun.weapon, unit)))
-    return Barrage(gun, aim, test, roll, fall, tuple(victims))
+    return effect_of(game, combat, victims, test=test, roll=roll, fall=fall)
 
 
-async def roll_barrages(game: Game, firing_direct: list[Piece]) -> list[Barrage]:
+async def roll_barrages(game: Game, firing_direct: list[Piece]) -> list[Effect]:
     return [
-        await roll_barrage(game, gun, hex)
+        await resolve(game, barrage_on(game, gun, hex))
         for side in game.sides
         for gun, verb, hex in game[MISSIONS.of(side)]
         if verb == BOMBARD.name and gun not in firing_direct
     ]
 
 
-def tell_barrage(game: Game, barrage: Barrage) -> None:
-    gun, aim, test, roll, fall, victims = barrage
+def tell_barrage(game: Game, barrage: Effect) -> None:
+    gun, aim, fall = barrage.by, barrage.hex, barrage.fall
     words = "on target" if fall == aim else f"it falls on {fall}" if fall else "off the table"
     game.emit(
-        BARRAGE, "B9", seen_by=[gun.side], unit=gun, hex=aim, test=str(test), roll=roll, fall=words
-    )
+        BARRAGE, "B9", seen_by=[gun.side], unit=gun, hex=aim, test=str(barrage.test),
+        roll=barrage.roll, fall=words,
+    )  # fmt: skip
     enemy = game.opponent(gun.side)
     if fall and in_sight(game, fall, game.occupied(enemy)):
         game.emit(INCOMING, "B9", seen_by=[enemy], hex=fall)
-    for unit, rolled in victims:
+    for unit, rolled in barrage.harms:
         audience = witnesses(game, unit)
         game.emit(SHELLED, None, seen_by=audience, unit=unit, account=rolled.account)
 

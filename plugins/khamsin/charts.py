@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-from hexwar_core.api import DataFolder, HexwarError, Row
+from pydantic import BaseModel, NonNegativeInt
+
+from hexwar_core.api import DataFolder, HexwarError, Row, TerrainChart
 
 from .counters import DRIVES, Band, Weapon
-
-T = TypeVar("T", "Numbers", "Modifiers")
 
 OPEN, HAMMADA, WADI, TOWN = "hard_pan", "hammada", "wadi", "town"
 NO_LIMIT = 999
@@ -17,42 +16,40 @@ NO_LIMIT = 999
 _BAND = re.compile(r"(\d{1,3}) ?/ ?(\d{1,3})")
 
 
-@dataclass(frozen=True)
-class Numbers:
-    stacking_limit: int
-    armour_breaks_from: int
-    wheels_break_from: int
-    armour_repair: int
-    wheels_repair: int
-    hammada_shift: int
-    concealed_beyond: int
-    radio_range: int
-    convoy_gap: int
-    bail_out: int
-    turret_up_to: int
-    hull_down_1_from: int
-    hull_down_2_from: int
-    rear_armour_percent: int
-    destroyed_up_to: int
-    damaged_up_to: int
-    soft_vehicle_bonus: int
-    barrage_spread: int
-    barrage_least_range: int
-    barrage_lands_true: int
-    barrage_pins_armour: int
-    assault_soft: int
-    assault_armour: int
-    assault_pinned_bonus: int
-    assault_fails_from: int
-    rally: int
-    rally_italian: int
-    rally_emplaced_bonus: int
-    withdraw_percent: int
-    clock_starts_by: int
+class Numbers(BaseModel, frozen=True):
+    stacking_limit: NonNegativeInt
+    armour_breaks_from: NonNegativeInt
+    wheels_break_from: NonNegativeInt
+    armour_repair: NonNegativeInt
+    wheels_repair: NonNegativeInt
+    hammada_shift: NonNegativeInt
+    concealed_beyond: NonNegativeInt
+    radio_range: NonNegativeInt
+    convoy_gap: NonNegativeInt
+    bail_out: NonNegativeInt
+    turret_up_to: NonNegativeInt
+    hull_down_1_from: NonNegativeInt
+    hull_down_2_from: NonNegativeInt
+    rear_armour_percent: NonNegativeInt
+    destroyed_up_to: NonNegativeInt
+    damaged_up_to: NonNegativeInt
+    soft_vehicle_bonus: NonNegativeInt
+    barrage_spread: NonNegativeInt
+    barrage_least_range: NonNegativeInt
+    barrage_lands_true: NonNegativeInt
+    barrage_pins_armour: NonNegativeInt
+    assault_soft: NonNegativeInt
+    assault_armour: NonNegativeInt
+    assault_pinned_bonus: NonNegativeInt
+    assault_fails_from: NonNegativeInt
+    rally: NonNegativeInt
+    rally_italian: NonNegativeInt
+    rally_emplaced_bonus: NonNegativeInt
+    withdraw_percent: NonNegativeInt
+    clock_starts_by: NonNegativeInt
 
 
-@dataclass(frozen=True)
-class Modifiers:
+class Modifiers(BaseModel, frozen=True):
     react_b: int
     react_c: int
     firer_moved: int
@@ -74,26 +71,12 @@ class Storm(NamedTuple):
     hearing: int
 
 
-@dataclass(frozen=True)
-class Terrain:
-    """A row of the terrain chart. A cost of `None` is prohibited."""
+class Terrain(NamedTuple):
+    """What a row of the terrain chart does to sight and fire."""
 
-    costs: dict[str, int | None]
     blocks_sight: bool
     hull_down: int
     cover: str
-
-
-def read_figures(
-    data: DataFolder, file: str, kind: type[T], key: str, value: str, least: int | None = None
-) -> T:
-    """A sheet with one row for each field of `kind`."""
-    sheet, names = data.sheet(file, key, value), [field.name for field in fields(kind)]
-    rows = sheet.keyed(key).values()
-    found = {row.word(key, names): row.integer(value, least=least) for row in rows}
-    if missing := [name for name in names if name not in found]:
-        raise HexwarError(f'{sheet.name} has no row "{missing[0]}".')
-    return kind(**found)
 
 
 def read_storm(data: DataFolder) -> tuple[Storm, ...]:
@@ -113,21 +96,19 @@ def read_storm(data: DataFolder) -> tuple[Storm, ...]:
     return tuple(rows[max(n for n in rows if n <= turn)] for turn in range(max(rows) + 1))
 
 
-def read_terrain(data: DataFolder) -> dict[str, Terrain]:
-    sheet = data.sheet("terrain.csv", "terrain", *DRIVES)
+def read_terrain(chart: TerrainChart) -> dict[str, Terrain]:
     terrain = {}
-    for name, row in sheet.keyed("terrain").items():
+    for name, row in chart.rows.items():
+        for drive in DRIVES:
+            if row[drive].casefold() != "x":
+                row.integer(drive, least=1)  # movement points are whole
         if (hull_down := row.integer("hull_down", 0, least=0)) > 2:
             raise row.error("hull_down", "The levels of hull down are 1 and 2.")
-        terrain[name.casefold().replace(" ", "_")] = Terrain(
-            {d: None if row[d].casefold() == "x" else row.integer(d, least=1) for d in DRIVES},
-            row.flag("blocks_sight"),
-            hull_down,
-            row.word("cover", ("", "soft", "all")),
-        )
+        cover = row.word("cover", ("", "soft", "all"))
+        terrain[name] = Terrain(row.flag("blocks_sight"), hull_down, cover)
     for name in (OPEN, HAMMADA):
-        if name not in terrain or None in terrain[name].costs.values():
-            raise HexwarError(f'{sheet.name} needs a row "{name}" that every unit can enter.')
+        if name not in chart.kinds["hex"] or not all(chart.cost(name, drive) for drive in DRIVES):
+            raise HexwarError(f'terrain.csv needs a row "{name}" that every unit can enter.')
     return terrain
 
 

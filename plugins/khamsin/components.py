@@ -6,15 +6,17 @@ from typing import TypeAlias
 from hexwar_core.api import (
     Compass,
     Components,
-    Costs,
     DataFolder,
     Hex,
     HexSet,
     HexwarError,
     Mobility,
     Play,
+    Rows,
+    TerrainChart,
     hex_in,
     read_board,
+    read_numbers,
     read_scenarios,
 )
 
@@ -36,12 +38,14 @@ class Charts:
     mobility: dict[str, Mobility]
     survey: Survey
     compass: Compass
+    rows: Rows
     patches: tuple[tuple[Hex, int], ...]
     """The centre and radius of each patch of hammada, before the referee shifts it."""
     rocky_country: HexSet
     """Where a shifted patch may lie."""
     hard_pan: HexSet
     town: HexSet
+    obstacles: HexSet
     hull_down: HexSet
     slow: HexSet
     zones: dict[str, dict[Piece, HexSet]]
@@ -57,15 +61,16 @@ def taking_part(game: Game) -> dict[Piece, HexSet]:
 
 
 def load(data: DataFolder, options: KhamsinOptions) -> Components:
-    numbers = charts.read_figures(data, "numbers.csv", Numbers, "name", "value", least=0)
+    numbers = read_numbers(data, Numbers)
     if numbers.stacking_limit + options.stacking.delta < 1:
         raise HexwarError("stacking.delta leaves room for no unit in a hex.")
-    terrain = charts.read_terrain(data)
+    chart = TerrainChart(data, *DRIVES)
+    terrain = charts.read_terrain(chart)
     # Hammada is the referee's secret, so it cannot be printed on the map.
-    printed = [name for name in terrain if name != HAMMADA]
+    printed = [name for name in chart.kinds["hex"] if name != HAMMADA]
     board = read_board(data, {"hex": printed, "hexside": [], "route": []})
-    survey = Survey(board, terrain)
-    if survey.compass.names != DIRECTIONS or not board.terrain(TOWN):
+    compass = Compass(board)
+    if compass.names != DIRECTIONS or not board.terrain(TOWN):
         raise HexwarError("The map needs flat-topped hexes (map.toml) and a town (map.csv).")
     board.regions[TOWN] = board.terrain(TOWN)
     patches = tuple(
@@ -77,17 +82,16 @@ def load(data: DataFolder, options: KhamsinOptions) -> Components:
     if SMALL not in zones and (small := read_small(data, board, units, numbers.clock_starts_by)):
         scenarios.append(small[0])
         zones[SMALL] = small[1]
+    costs = {name: [chart.cost(name, drive) for drive in DRIVES] for name in terrain}
     tables = Charts(
         numbers=numbers,
-        modifiers=charts.read_figures(data, "modifiers.csv", Modifiers, "condition", "modifier"),
+        modifiers=read_numbers(data, Modifiers, "modifiers.csv", columns=("condition", "modifier")),
         storm=charts.read_storm(data),
         terrain=terrain,
-        mobility={
-            drive: Mobility(board, Costs({name: row.costs[drive] for name, row in terrain.items()}))
-            for drive in DRIVES
-        },
-        survey=survey,
-        compass=survey.compass,
+        mobility={drive: Mobility(board, chart.costs(drive)) for drive in DRIVES},
+        survey=Survey(board, compass),
+        compass=compass,
+        rows=Rows(board),
         patches=patches,
         rocky_country=board.set(
             hex
@@ -96,10 +100,9 @@ def load(data: DataFolder, options: KhamsinOptions) -> Components:
         ),
         hard_pan=board.terrain(OPEN),
         town=board.terrain(TOWN),
+        obstacles=board.set(hex for hex in board.all if terrain[hex.terrain].blocks_sight),
         hull_down=board.set(hex for hex in board.all if terrain[hex.terrain].hull_down),
-        slow=board.set(
-            hex for hex in board.all if terrain[hex.terrain].costs != terrain[OPEN].costs
-        ),
+        slow=board.set(hex for hex in board.all if costs[hex.terrain] != costs[OPEN]),
         zones=zones,
     )
     return Components(board=board, units=units, scenarios=scenarios, charts=tables)

@@ -8,7 +8,7 @@ from .components import Game
 from .counters import ABOARD, Piece
 from .hearing import make_noise
 from .plotting import opportunity_shots
-from .sight import in_sight, noticed_by, noticing
+from .sight import in_sight, notices
 from .sightings import (
     GLIMPSED,
     deliver_reports,
@@ -69,15 +69,13 @@ def is_under_way(game: Game) -> bool:
 def encounter(game: Game, unit: Piece) -> Encounter:
     """Empty if all in sight of each other are on the table already."""
     enemy = game.opponent(unit.side)
-    others = game.units(enemy)
-    relevant = others if is_hidden(game, unit) else others & unseen(game, unit.side)
-    if not relevant.bits:
+    if not (hexes := in_sight(game, game.hex(unit), game.occupied(enemy))):
         return NOTHING
-    hexes = in_sight(game, game.hex(unit), game.occupied(enemy))
-    if not hexes.bits or not hexes.bits & game.hexes_of(relevant).bits:
+    if not is_hidden(game, unit) and not hexes & game.hexes_of(unseen(game, unit.side)):
         return NOTHING
-    near = [other for hex in hexes for other in game.stack(hex) if other in others]
-    return Encounter(noticed_by(game, unit, near), noticing(game, near, unit))
+    near = [other for hex in hexes for other in game.stack(hex)]
+    seen = [other for other in near if notices(game, unit, other)]
+    return Encounter(seen, [other for other in near if notices(game, other, unit)])
 
 
 @rule(
@@ -151,6 +149,7 @@ def after_step(game: Game, mover: Piece, before: Encounter, now: Encounter) -> b
         return bool(game[REACTIONS.of(mover.side)])
     news = (now is not NOTHING or not mover.radio) and _exchange_sightings(game, mover, now)
     occupy(game, mover)
-    if opportunity_shots(game, mover):
+    is_unseen = now is NOTHING and is_hidden(game, mover)
+    if not is_unseen and opportunity_shots(game, mover):
         game[AMBUSHED] = mover
     return news

@@ -1,10 +1,10 @@
 """Until first contact, the Germans drive in convoy."""
 
-from hexwar_core.api import HexSet, Marker, UnitSet, rule
+from hexwar_core.api import HexSet, Marker, rule, stock
 
 from .components import Game
 from .counters import Piece
-from .ground import able_to_move
+from .legs import can_move
 from .plots import plotters
 from .storm import clock
 
@@ -27,22 +27,21 @@ def stations(game: Game, unit: Piece) -> HexSet | None:
     return game.board.set(map(game.hex, ahead)) or None
 
 
-def is_in_station(game: Game, unit: Piece, ahead: HexSet) -> bool:
-    return game.hex(unit) in game.board.within(ahead, game.charts.numbers.convoy_gap)
+def is_straggling(game: Game, unit: Piece) -> bool:
+    ahead, gap = stations(game, unit), game.charts.numbers.convoy_gap
+    return ahead is not None and game.hex(unit) not in game.board.within(ahead, gap)
 
 
-def following(game: Game, unit: Piece, ahead: HexSet, hexes: HexSet) -> HexSet:
+def following(game: Game, unit: Piece, hexes: HexSet) -> HexSet:
     """Those of `hexes` that are in station, or nearer to it than the unit is."""
+    if not (ahead := stations(game, unit)):
+        return hexes
     gap = min(map(game.hex(unit).distance, ahead))
     allowed = game.board.within(ahead, max(game.charts.numbers.convoy_gap, gap - 1))
     return hexes.only(allowed, "B13", "does not keep up with the convoy")
 
 
-def has_stragglers(game: Game, side: str) -> bool:
-    if clock(game):
-        return False
-    waiting: UnitSet[Piece] = game.units(side) - game.marked(FINISHED.of(side))
-    return any(
-        (ahead := stations(game, unit)) and not is_in_station(game, unit, ahead)
-        for unit in able_to_move(game, waiting, side) - plotters(game, side)
-    )
+def has_stragglers(game: Game) -> bool:
+    """Whether a unit that may still drive must close up."""
+    units = () if clock(game) else stock.movers(game) - plotters(game, game.side)
+    return any(is_straggling(game, unit) and can_move(game, unit) for unit in units)

@@ -1,27 +1,30 @@
 """Carrying out a leg of a move, hex by hex, until it ends or something interrupts it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from hexwar_core.api import EventType, Hex, Var, rule
+from hexwar_core.api import EventType, Hex, Var, override, rule, stock
 
 from .components import Game
 from .contact import after_step, encounter, is_under_way
 from .counters import EMPLACED, FACING, MOVED, Piece, is_vehicle
-from .ground import can_move, entry, heading, left, row_to, spend, terrain_cost, turning_cost
+from .ground import open_hexes
 from .hammada import FOUND, JOLTED, ROCKS, discovers, found, must_roll
+from .legs import (
+    Path,
+    can_move,
+    heading,
+    hexes_left,
+    points_left,
+    row_to,
+    spend,
+    terrain_cost,
+    turning_cost,
+)
 from .plots import cancel_plot
 from .sight import is_seen
-from .sightings import (
-    is_hidden,
-    put_on_table,
-    reporters,
-    return_to_map,
-    slip_away,
-    witnesses,
-)
+from .sightings import is_hidden, put_on_table, reporters, return_to_map, slip_away, witnesses
 from .transport import party
-
-Path = tuple[Hex, ...]
 
 UNDER_WAY: Var[tuple[Piece, Path, bool, bool] | None] = Var("under_way", None, secret=True)
 """A side's leg in progress, as the fields of a `Leg`."""
@@ -108,12 +111,16 @@ def blunder(game: Game, unit: Piece, hex: Hex) -> None:
     put_on_table(game, unit.side, game.stack(hex), "B2")
 
 
-def _step(game: Game, unit: Piece, origin: Hex, hex: Hex) -> None:
-    for each in party(game, unit):
-        game.put(each, hex)
-    for side in witnesses(game, unit):
+@override(stock.go)
+def go(
+    game: Game, units: Sequence[Piece], path: Path, cited: str, event: EventType = stock.MOVED
+) -> None:
+    """The log waits for `tell_leg`, and a town hex is taken once it is known who saw the step."""
+    for unit in units:
+        game.put(unit, path[-1])
+    for side in witnesses(game, units[0]):
         trail = TRAIL.of(side)
-        game[trail] = (*(game[trail] or (origin,)), hex)
+        game[trail] = (game[trail] or path[:1]) + path[1:]
 
 
 def feel_the_ground(game: Game, unit: Piece) -> bool:
@@ -127,21 +134,30 @@ def tell_of_hammada(game: Game, unit: Piece) -> None:
     game.emit(FOUND, "K8", seen_by=[unit.side], unit=unit, hex=game.hex(unit))
 
 
-def drive_on(game: Game, leg: Leg) -> None:
-    """Go on with a leg. It stays under way if a roll, a REACT or a shot must come first."""
-    unit, side = leg.unit, leg.unit.side
-    if not can_move(game, unit):
+def settle(game: Game, unit: Piece) -> None:
+    """A unit that is set down in hammada learns of it, but owes no roll."""
+    if discovers(game, unit, game.hex(unit)):
+        game.reveal()
+        tell_of_hammada(game, unit)
+
+
+async def drive_on(game: Game, side: str) -> None:
+    """Go on with a side's leg. It stays under way if a roll, a REACT or a shot must come first."""
+    leg = leg_of(game, side)
+    assert leg is not None
+    if not can_move(game, unit := leg.unit):
         return end_leg(game, leg)
-    open_ = entry(game, unit, game.board.set(leg.route))
+    open_ = open_hexes(game, unit, game.board.set(leg.route))
     now, origin, facing = encounter(game, unit), game.hex(unit), FACING.of(game, unit)
     rocks, jolted, gear = game.marked(ROCKS), JOLTED.of(side), 1 + leg.backwards
+    points, hexes = points_left(game, unit), hexes_left(game, unit)
     for number, hex in enumerate(leg.route, 1):
-        direction, (points, hexes) = heading(game, origin, hex, leg.backwards), left(game, unit)
+        direction = heading(game.charts.survey.bearing(origin, hex), leg.backwards)
         turn = turning_cost(game, unit, facing, direction)
         cost = expected = turn + gear * terrain_cost(game, unit, hex, rocks)
-        if rocks.bits >> hex & 1:
+        if hex in rocks:
             expected = turn + gear * terrain_cost(game, unit, hex, found(game, side))
-        if hex not in open_ or hexes <= 0 or expected > points:
+        if hex not in open_ or number > hexes or expected > points:
             break
         if runs_into_enemy(game, unit, hex):
             end_leg(game, leg)
@@ -149,9 +165,10 @@ def drive_on(game: Game, leg: Leg) -> None:
         if number == 1:
             stir(game, unit)
         spend(game, unit, cost, 1)
+        points = max(0, points - cost)
         if (number == 1 or direction != facing) and is_vehicle(unit):
             FACING.turn(game, unit, facing := direction)
-        _step(game, unit, origin, hex)
+        stock.go(game, party(game, unit), (origin, hex), "B2")
         origin, surprised = hex, feel_the_ground(game, unit)
         before, now = now, encounter(game, unit)
         sights = now.seen and any(is_hidden(game, other) for other in now.seen)

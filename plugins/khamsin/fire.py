@@ -12,10 +12,11 @@ from hexwar_core.api import (
     Verb,
     rule,
     step_id,
+    stock,
 )
 
 from .artillery import complete_registrations, roll_barrages, tell_barrage
-from .casualties import Attack, count_the_cost, take_toll
+from .casualties import Effect, count_the_cost, effect_of, resolve, take_toll
 from .components import Game
 from .counters import PINNED, REFEREE, SQUAD, Piece, Weapon
 from .gunnery import (
@@ -27,13 +28,13 @@ from .gunnery import (
     give_away,
     lacks_rounds,
     may_fire_rapidly,
-    shifted,
+    notches,
 )
-from .hits import DESTROY
+from .hits import DESTROY, Rolled
 from .plotting import own_units
 from .sight import cab_hides, enemies, in_line, notices, seen_by
 from .sightings import look_around, on_table, witnesses
-from .volleys import attacks_of, roll_volleys, tell_volleys
+from .volleys import keep_odds_secret, roll_volleys, tell_volleys
 
 FIRE, FIRE_RAPID = Verb("fire", "unit"), Verb("rapid", "unit")
 MG, MG_RAPID = Verb("mg", "unit"), Verb("burst", "unit")
@@ -45,6 +46,14 @@ HAS_TARGET = Marker("has_target", until="phase", secret=True)
 
 DECLARED = EventType("declared", "{unit} will {verb} {target}", None)
 ASSAULTED = EventType("assault", "{unit} assaults {target}, needing {test}, and rolls {roll}")
+
+
+class Assault(stock.Combat[Piece]):
+    """One squad's attack on an adjacent enemy."""
+
+
+def assault_on(game: Game, unit: Piece, target: Piece) -> Assault:
+    return Assault((game.hex(target),), (unit,), (target,), origins=(game.hex(unit),))
 
 
 def shot_of(firer: Piece, verb: str, target: Piece) -> Shot:
@@ -63,11 +72,12 @@ def note_targets(game: Game) -> None:
     side = game.side
     shown = enemies(game, side) & on_table(game, side)
     for unit in able_to_fire(game, game.units(side)) if shown else ():
-        weapons = [weapon for weapon in (unit.weapon, unit.machine_gun) if weapon]
+        arms = [weapon for weapon in (unit.weapon, unit.machine_gun) if weapon]
         if any(
-            _may_assault(game, unit, target) or any(can_hit(game, unit, w, target) for w in weapons)
+            stock.may_attack(game, unit, game.hex(target))
             for target in in_line(game, unit, shown)
             if notices(game, unit, target)
+            if _may_assault(game, unit, target) or any(can_hit(game, unit, w, target) for w in arms)
         ):
             game.mark(unit, HAS_TARGET.of(side))
 
@@ -81,6 +91,8 @@ def declarations(game: Game, unit: Piece) -> Offers:
         blind = [target for target in targets if cab_hides(game, unit, game.hex(target))]
         targets = targets.unless(game.group(blind), "K14", "is hidden by the cab")
     targets = targets.only(game.group(seen_by(game, unit, targets)), "B4", "is out of sight")
+    allowed = [target for target in targets if stock.may_attack(game, unit, game.hex(target))]
+    targets = targets.only(game.group(allowed), "B7", "is out of range, or may not be attacked")
 
     def offers(weapon: Weapon | None, single: Verb, rapid: Verb) -> Offers:
         if weapon is None:
@@ -148,24 +160,33 @@ async def resolve_fire(game: Game) -> None:
     shots = [shot_of(*order) for order in _orders(game) if order[1] != ASSAULT.name]
     volleys = await roll_volleys(game, shots)
     barrages = await roll_barrages(game, [shot.firer for shot in shots])
-    toll = await count_the_cost(game, [*attacks_of(game, volleys), *(b.attack for b in barrages)])
+    toll = await count_the_cost(game, [*volleys, *barrages])
     for attack in toll.attacks:
         give_away(game, attack.by)
     if toll.attacks:
         look_around(game)
-    tell_volleys(game, volleys)
+    tell_volleys(game, shots, volleys)
     for barrage in barrages:
         tell_barrage(game, barrage)
     complete_registrations(game)
-    take_toll(game, toll, "B8")
+    await take_toll(game, toll, "B8")
 
 
-def assault_test(game: Game, target: Piece) -> RollUnder:
-    numbers = game.charts.numbers
+def assault_test(game: Game, assault: Assault) -> RollUnder:
+    numbers, target = game.charts.numbers, assault.defenders[0]
     number = numbers.assault_armour if target.armour else numbers.assault_soft
-    return RollUnder(
-        number + numbers.assault_pinned_bonus * game.has(target, PINNED), shifted(game)
-    )
+    bonus = numbers.assault_pinned_bonus * game.has(target, PINNED)
+    return RollUnder(number + bonus, notches(game, assault))
+
+
+async def roll_assault(game: Game, assault: Assault) -> Effect:
+    test = assault_test(game, assault)
+    won, roll = await test.roll(game, "assault", *assault.attackers, seen_by=REFEREE)
+    total = roll + sum(modifier.amount for modifier in test.modifiers)
+    lost = total >= game.charts.numbers.assault_fails_from
+    losers = assault.defenders if won else assault.attackers if lost else ()
+    harms = [(unit, Rolled(DESTROY, "")) for unit in losers]
+    return effect_of(game, assault, harms, test=test, roll=roll)
 
 
 @step_id("close_assault")
@@ -176,22 +197,18 @@ def assault_test(game: Game, target: Piece) -> RollUnder:
     "A squad that this turn's fire pins or destroys does not go in.",
 )
 async def close_assault(game: Game) -> None:
-    attacks, accounts = [], []
-    for unit, verb, target in _orders(game):
-        alive = verb == ASSAULT.name and game.on_map(unit) and game.on_map(target)
-        if alive and _may_assault(game, unit, target):
-            test = assault_test(game, target)
-            won, roll = await test.roll(game, "assault", unit, seen_by=REFEREE)
-            total = roll + sum(modifier.amount for modifier in test.modifiers)
-            lost = total >= game.charts.numbers.assault_fails_from
-            harms = ((target, DESTROY),) if won else ((unit, DESTROY),) if lost else ()
-            attacks.append(Attack(unit, game.hex(target), harms))
-            accounts.append((unit, target, str(test), roll))
-    toll = await count_the_cost(game, attacks)
-    for unit, target, needs, roll in accounts:
-        give_away(game, unit)
-        audience = witnesses(game, unit)
+    assaults = [
+        assault_on(game, unit, target)
+        for unit, verb, target in _orders(game)
+        if verb == ASSAULT.name and game.on_map(unit) and game.on_map(target)
+        if _may_assault(game, unit, target)
+    ]
+    toll = await count_the_cost(game, [await resolve(game, assault) for assault in assaults])
+    for assault, effect in zip(assaults, toll.attacks, strict=True):
+        give_away(game, effect.by)
+        audience = keep_odds_secret(game, assault, witnesses(game, effect.by), "B10")
         game.emit(
-            ASSAULTED, "B10", seen_by=audience, unit=unit, target=target, test=needs, roll=roll
-        )
-    take_toll(game, toll, "B10")
+            ASSAULTED, "B10", seen_by=audience, unit=effect.by, target=assault.defenders[0],
+            test=str(effect.test), roll=effect.roll,
+        )  # fmt: skip
+    await take_toll(game, toll, "B10")

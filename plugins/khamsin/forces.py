@@ -5,18 +5,7 @@ from collections.abc import Mapping
 from hexwar_core.api import Board, DataFolder, Row, zone_in
 
 from .charts import read_weapons
-from .counters import (
-    CAR,
-    DRIVES,
-    GUN,
-    KINDS,
-    SIDES,
-    TANK,
-    Armour,
-    Piece,
-    Weapon,
-    is_crew,
-)
+from .counters import CAR, DRIVES, GUN, KINDS, SIDES, TANK, Armour, Piece, Weapon, is_crew
 from .options import KhamsinOptions
 
 _TRAITS = ("cab", "fixed", "carrier", "artillery", "no_radio")

@@ -5,7 +5,7 @@ Everything here works on a table from which the other side's secrets have been w
 
 from random import Random
 
-from hexwar_core.api import DESTROYED, HIDDEN, OUT, Hex, HexSet, Verb, narrow
+from hexwar_core.api import DESTROYED, HIDDEN, OUT, Hex, HexSet, Verb, narrow, stock
 
 from .artillery import beaten_zone, is_in_action
 from .components import Game, taking_part
@@ -27,14 +27,13 @@ from .counters import (
     is_vehicle,
 )
 from .fire import ORDERS, declarations, note_targets
-from .ground import entry
+from .ground import open_hexes
 from .gunnery import able_to_fire
 from .hammada import CROSSED, JOLTED, ROCKS, found, is_public, lay, patch, possible_centres
 from .hearing import NOISES, OLD_NOISES
 from .movement import DICE
 from .plots import BOMBARD, MISSIONS, REGISTERED, ROUNDS, WATCHES
 from .react import choices
-from .setup import SET_UP_ORDER
 from .sight import SEXTANT, enemies, in_sight, is_seen, seen_by
 from .sightings import GLIMPSED, LAST_SEEN, UNSEEN, on_table, reporters, unseen
 from .storm import FIRST_MOVER, clock, move_cap, storm
@@ -76,7 +75,7 @@ def _is_past(game: Game, phase: str, side: str, first: str) -> bool:
 
 def _has_come(game: Game, unit: Piece) -> bool:
     if not unit.arrives:
-        return _is_past(game, "Set-up", unit.side, SET_UP_ORDER[0])
+        return _is_past(game, "Set-up", unit.side, stock.set_up_order(game)[0])
     moved = _is_past(game, "Movement", unit.side, game[FIRST_MOVER])
     moving = game.phase == "Movement" and game.side == unit.side
     return unit.arrives < game.turn + (moved or moving)
@@ -107,7 +106,7 @@ def _set_down(game: Game, unit: Piece, hex: Hex, rng: Random) -> None:
 
 
 def _room(game: Game, unit: Piece, hexes: HexSet) -> HexSet:
-    return entry(game, unit, hexes) - game.enemy_hexes(unit.side)
+    return open_hexes(game, unit, hexes) - game.enemy_hexes(unit.side)
 
 
 def _pair_loads(game: Game, enemy: str, pool: list[Piece]) -> None:

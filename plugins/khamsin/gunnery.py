@@ -1,8 +1,9 @@
 """Aiming: which weapon can fire at what, and the number that it needs."""
 
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hexwar_core.api import EventType, Hex, Modifier, RollUnder, UnitSet, Var, rule
+from hexwar_core.api import EventType, Hex, Modifier, RollUnder, UnitSet, Var, override, rule, stock
 
 from .components import Game
 from .counters import (
@@ -21,12 +22,13 @@ from .counters import (
 )
 from .hearing import is_alert
 from .plots import REGISTERED, ROUNDS, cancel_plot
+from .sight import cab_hides, in_sight
 from .sightings import is_hidden
 
 AIMED, RAPID, OPPORTUNITY, REACT_B, REACT_C = "aimed", "rapid", "opportunity", "B", "C"
 FRONT, SIDE, REAR = "front", "side", "rear"
 NOTCH = 10
-"""What one step of `combat.shift` is worth."""
+"""What a notch takes off the roll."""
 
 LAST_SHOT: Var[tuple[Piece, int, Hex, Hex] | None] = Var("last_shot", None, secret=True)
 """A unit's last target, the turn, and where the two stood."""
@@ -42,6 +44,18 @@ class Shot(NamedTuple):
     weapon: Weapon
     manner: str
     fleeing: bool = False
+
+
+@dataclass(frozen=True)
+class Volley(stock.Combat[Piece]):
+    """Direct fire, as the shared rules see it."""
+
+    shot: Shot = field(kw_only=True)
+
+
+def volley_of(game: Game, shot: Shot) -> Volley:
+    origins, targets = (game.hex(shot.firer),), (game.hex(shot.target),)
+    return Volley(targets, (shot.firer,), (shot.target,), origins=origins, shot=shot)
 
 
 def able_to_fire(game: Game, units: UnitSet[Piece]) -> UnitSet[Piece]:
@@ -69,9 +83,9 @@ def must_pivot(game: Game, unit: Piece, target: Hex) -> bool:
 
 @rule(
     "K15",
-    "A 25-pounder traverses freely and may fire anti-tank, with 2d6 rounds in each box",
+    "A 25-pounder spends an anti-tank round on each shot at armour",
     provenance="rulebook",
-    ruling="Each shot at armour spends a round. A gun has one box: see `boxes_per_gun`.",
+    ruling="It traverses freely. It has one box of 2d6 rounds: see `boxes_per_gun`.",
 )
 def spends_rounds(game: Game, firer: Piece, target: Piece) -> bool:
     return firer.artillery and target.armour is not None
@@ -79,6 +93,16 @@ def spends_rounds(game: Game, firer: Piece, target: Piece) -> bool:
 
 def lacks_rounds(game: Game, firer: Piece, target: Piece) -> bool:
     return spends_rounds(game, firer, target) and not game[ROUNDS.of(firer)]
+
+
+@override(stock.may_attack)
+def may_attack(game: Game, unit: Piece, target: Hex) -> bool:
+    """Whether a hex is in a unit's sight and range. Every attack but a barrage asks this."""
+    start, weapons = game.hex(unit), (unit.weapon, unit.machine_gun)
+    if not any(weapon and start.distance(target) <= weapon.reach for weapon in weapons):
+        return False
+    is_blind = unit.cab and cab_hides(game, unit, target)
+    return not is_blind and bool(in_sight(game, start, game.board.set([target])))
 
 
 def can_hit(game: Game, firer: Piece, weapon: Weapon, target: Piece) -> bool:
@@ -91,6 +115,8 @@ def can_hit(game: Game, firer: Piece, weapon: Weapon, target: Piece) -> bool:
 
 def best_weapon(game: Game, firer: Piece, target: Piece) -> Weapon | None:
     """What a crew uses when there is no time for orders: the likeliest to destroy the target."""
+    if not stock.may_attack(game, firer, game.hex(target)):
+        return None
     distance = game.hex(firer).distance(game.hex(target))
 
     def worth(weapon: Weapon) -> int:
@@ -129,9 +155,10 @@ def react_penalty(game: Game, shot: Shot) -> Modifier | None:
     return Modifier(amount, f"REACT {shot.manner}", "K22")
 
 
-def shifted(game: Game) -> tuple[Modifier, ...]:
-    shift = game.options.combat.shift
-    return (Modifier(-NOTCH * shift, "combat.shift", None),) if shift else ()
+def notches(game: Game, combat: stock.Combat[Piece]) -> tuple[Modifier, ...]:
+    """An attack's notches, as modifiers to its d100."""
+    shifts = stock.all_shifts(game, combat)
+    return tuple([Modifier(-NOTCH * count, why, cited) for count, why, cited in shifts if count])
 
 
 @rule(
@@ -161,7 +188,7 @@ def to_hit(game: Game, shot: Shot) -> RollUnder:
     if penalty := react_penalty(game, shot):
         modifiers.insert(0, penalty)
     number = shot.weapon.bands[start.distance(end)].hit
-    return RollUnder(number, (*modifiers, *shifted(game)), naturals=True)
+    return RollUnder(number, (*modifiers, *notches(game, volley_of(game, shot))), naturals=True)
 
 
 def give_away(game: Game, unit: Piece) -> None:

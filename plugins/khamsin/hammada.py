@@ -14,6 +14,7 @@ from hexwar_core.api import (
     Var,
     rule,
     step_id,
+    stock,
 )
 
 from .charts import HAMMADA
@@ -107,7 +108,7 @@ def discovers(game: Game, unit: Piece, hex: Hex) -> bool:
 
 @rule("K7", "Movement through hammada is halved", provenance="rulebook")
 def hammada_cost(game: Game, unit: Piece) -> int:
-    return game.charts.terrain[HAMMADA].costs[unit.drive] or 0
+    return int(stock.mobility(game, unit).costs.terrain[HAMMADA] or 0)
 
 
 @rule(

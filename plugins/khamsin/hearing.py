@@ -1,6 +1,6 @@
 """Listening for engines (K25, K26)."""
 
-from hexwar_core.api import EventType, HexSet, Marker, UnitSet, Var, remembered, rule
+from hexwar_core.api import EventType, Marker, UnitSet, Var, rule
 
 from .components import Game
 from .counters import DIRECTIONS, EMPLACED, Piece, is_vehicle
@@ -16,13 +16,6 @@ OLD_NOISES: Var[tuple[tuple[Piece, str], ...]] = Var("old_noises", (), secret=Tr
 HEARD = EventType("heard", "{units} {units:hears|hear} engines to the {direction}")
 
 
-@remembered(lambda side: side, EMPLACED)
-def _crews(game: Game, side: str) -> tuple[UnitSet[Piece], HexSet]:
-    """A side's emplaced units, and their hexes."""
-    crews = game.marked(EMPLACED) & game.units(side)
-    return crews, game.hexes_of(crews)
-
-
 @rule(
     "K25",
     "Emplaced squads and gun crews hear engines at the visibility plus 5, up to 15",
@@ -33,9 +26,9 @@ def _crews(game: Game, side: str) -> tuple[UnitSet[Piece], HexSet]:
     ),
 )
 def listeners(game: Game, vehicle: Piece) -> UnitSet[Piece]:
-    crews, posts = _crews(game, game.opponent(vehicle.side))
+    crews = game.marked(EMPLACED) & game.units(game.opponent(vehicle.side))
     earshot = game.charts.survey.circle(game.hex(vehicle), storm(game).hearing)
-    return game.units_in(posts & earshot) & crews if posts.bits & earshot.bits else game.group(())
+    return game.units_in(earshot & game.hexes_of(crews)) & crews
 
 
 def make_noise(game: Game, unit: Piece) -> None:

@@ -87,10 +87,8 @@ async def penetrate(game: Game, shot: Shot, part: str) -> Rolled:
 
 @rule("B8", "A penetration destroys on 1-60, immobilises or disarms on 61-80, and otherwise pins")
 async def damage(game: Game, shot: Shot, part: str) -> Rolled:
-    roll, numbers = (
-        await game.roll(D100, "effect", shot.firer, seen_by=REFEREE),
-        game.charts.numbers,
-    )
+    numbers = game.charts.numbers
+    roll = await game.roll(D100, "effect", shot.firer, seen_by=REFEREE)
     outcome = DESTROY if roll <= numbers.destroyed_up_to else PIN
     if numbers.destroyed_up_to < roll <= numbers.damaged_up_to:
         outcome = DISARM if part == TURRET else IMMOBILISE

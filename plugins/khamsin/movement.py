@@ -11,42 +11,39 @@ from hexwar_core.api import (
     END,
     MOVE,
     SELECT,
+    Action,
     EventType,
     Hex,
+    HexSet,
     Offers,
+    Part,
     UnitSet,
     Var,
-    rule,
-    step_id,
+    numbered,
+    override,
+    stock,
 )
 
 from .components import Game
 from .contact import after_step, encounter, is_under_way
-from .convoy import FINISHED, following, has_stragglers, is_in_station, stations
+from .convoy import FINISHED, following, has_stragglers, is_straggling
 from .counters import DIRECTIONS, FACE, FACING, MOVED, Piece, is_carrier, is_vehicle
-from .driving import (
-    UNDER_WAY,
-    blunder,
-    drive_on,
-    leg_of,
-    order_leg,
-    runs_into_enemy,
-    tell_of_hammada,
+from .driving import UNDER_WAY, blunder, drive_on, order_leg, runs_into_enemy, settle
+from .hammada import JOLTED, roll_for_breakdown
+from .legs import (
+    REVERSE,
+    able_to_move,
+    after_turning,
+    can_move,
+    leg_ends,
+    leg_offers,
+    spend,
+    turning_cost,
 )
-from .ground import able_to_move, can_move, left, legs, spend, turning_cost, turning_costs
-from .hammada import JOLTED, discovers, roll_for_breakdown
 from .plots import plotters
 from .plotting import own_units
-from .react import (
-    OWED,
-    REVERSE,
-    choose_reaction,
-    exchange_fire,
-    leg_offers,
-    make_owed_move,
-    undecided,
-)
-from .setup import arrive, choose_facing, next_arrival
+from .react import OWED, choose_reaction, exchange_fire, make_owed_move, undecided
+from .setup import choose_facing
 from .sightings import look_around, witnesses
 from .transport import LOAD, UNLOAD, boarders, cargo, drop_zones, load, unload
 from .victory import occupy
@@ -59,8 +56,23 @@ TURNED = EventType("turned", "{unit} turns to face {direction}")
 
 Business = Callable[[Game, str], Awaitable[None]]
 
+move = numbered(
+    stock.move,
+    "B2",
+    "A side moves its units one at a time, hex by hex",
+    ruling="An order names the end of a straight leg. The unit stops early if it meets anything.",
+)
 
-def interruption(game: Game) -> tuple[Business, str, str] | None:
+MOVEMENT = Part(
+    "movement",
+    move,
+    about="Secret orders move a unit in straight legs, until a sighting or a shot stops it (B2)",
+    not_lent="it needs facing, and a referee who interrupts each move",
+    not_borrowed="its referee must follow each hex of a move, for sightings, REACT and hammada",
+)
+
+
+def pending(game: Game) -> tuple[Business, str, str] | None:
     """What must come before the next order: its procedure, whose it is, and who is asked."""
     order = (phasing := game.side, game.opponent(phasing))
     for side in order:
@@ -73,95 +85,85 @@ def interruption(game: Game) -> tuple[Business, str, str] | None:
         return exchange_fire, phasing, DICE
     for side in order:
         if game[UNDER_WAY.of(side)]:
-            return _drive, side, DICE
+            return drive_on, side, DICE
     for side in order:
         if game[OWED.of(side)]:
             return make_owed_move, side, side
     return None
 
 
-async def _drive(game: Game, side: str) -> None:
-    if leg := leg_of(game, side):
-        drive_on(game, leg)
-
-
-@step_id("move")
-@rule(
-    "B2",
-    "A side moves its units one at a time, hex by hex",
-    ruling="An order names the end of a straight leg. The unit stops early if it meets anything.",
-)
-async def move(game: Game) -> bool:
-    side = game.side
-    if pending := interruption(game):
-        await pending[0](game, pending[1])
-    elif unit := game[ACTIVE.of(side)]:
-        await _give_orders(game, unit)
-    elif unit := next_arrival(game, side):
-        await arrive(game, unit)
+@override(stock.interruption)
+async def interruption(game: Game) -> bool:
+    """A unit's move goes on, an order at a time, with whatever each order has led to between."""
+    if business := pending(game):
+        await business[0](game, business[1])
+    elif unit := game[ACTIVE.of(game.side)]:
+        able = game.on_map(unit) and (can_move(game, unit) or cargo(game, unit))
+        if not (able and await stock.move_unit(game, unit)):
+            _finish(game, unit)
     else:
-        choice = await game.choose(
-            side, "movement", lambda: _menu(game, side), rule="B2", secret=True
-        )
-        game[ACTIVE.of(side)] = choice.argument
-        return choice.verb is not END
+        return await stock.arrive(game)
     return True
 
 
-def _menu(game: Game, side: str) -> Offers:
+@override(stock.moves_in_secret)
+def moves_in_secret(game: Game) -> bool:
+    return True
+
+
+@override(stock.movers)
+def movers(game: Game) -> UnitSet[Piece]:
+    side = game.side
     waiting = own_units(game, side).unless(game.marked(FINISHED.of(side)), "B2", "has moved")
-    # A truck that cannot drive can still be unloaded.
-    laden = game.group([unit for unit in waiting & game.such_that(is_carrier) if cargo(game, unit)])
     able = able_to_move(game, waiting, side).unless(plotters(game, side), "K11", "has plotted")
-    units: UnitSet[Piece] = able
-    if not laden <= able:
-        units = waiting.only(able | laden, "B2", "cannot move")
-    return [None if has_stragglers(game, side) else END, SELECT.among(units)]
+    # A truck that cannot drive can still be unloaded.
+    laden = game.group([u for u in waiting & game.such_that(is_carrier) if cargo(game, u)])
+    return able if laden <= able else waiting.only(able | laden, "B2", "cannot move")
 
 
-def _turns(game: Game, unit: Piece) -> list[str]:
-    if not is_vehicle(unit) or not can_move(game, unit):
-        return []
-    facing, points = FACING.of(game, unit), left(game, unit)[0]
-    costs = turning_costs(game, unit, facing)
-    return [name for way, name in enumerate(DIRECTIONS) if way != facing and costs[way] <= points]
+@override(stock.mover_offers)
+def mover_offers(game: Game) -> Offers:
+    return [None if has_stragglers(game) else END, SELECT.among(stock.movers(game))]
 
 
-def _orders(game: Game, unit: Piece) -> Offers:
-    forwards, backwards = legs(game, unit)
-    if ahead := stations(game, unit):
-        forwards, backwards = (following(game, unit, ahead, each) for each in (forwards, backwards))
-        if (forwards or backwards) and not is_in_station(game, unit, ahead):
-            return leg_offers(game, unit, forwards, backwards)
-    offers: Offers = [
-        DONE,
-        *leg_offers(game, unit, forwards, backwards),
-        FACE.among(_turns(game, unit)),
-    ]
+@override(stock.give_order)
+async def give_order(game: Game, choice: Action) -> bool:
+    game[ACTIVE.of(game.side)] = choice.argument
+    return choice.verb is not END
+
+
+@override(stock.destinations)
+def destinations(game: Game, unit: Piece) -> HexSet:
+    """Where a unit's next leg may end, forwards or in reverse, as far as its side knows."""
+    return following(game, unit, leg_ends(game, unit))
+
+
+@override(stock.destination_offers)
+def destination_offers(game: Game, unit: Piece) -> Offers:
+    ends, points = stock.destinations(game, unit), after_turning(game, unit)
+    legs, facing = leg_offers(game, unit, ends, points), FACING.of(game, unit)
+    if ends and is_straggling(game, unit):
+        return legs
+    turns = [name for way, name in enumerate(DIRECTIONS) if way != facing and points[way] >= 0]
+    may_turn = is_vehicle(unit) and (ends or can_move(game, unit))
+    offers: Offers = [DONE, *legs, FACE.among(turns if may_turn else [])]
     if passenger := cargo(game, unit):
         return [*offers, UNLOAD.among(drop_zones(game, unit, passenger))]
     return [*offers, LOAD.among(boarders(game, unit)) if unit.carrier else None]
 
 
-async def _give_orders(game: Game, unit: Piece) -> None:
-    side = unit.side
-    if not game.on_map(unit) or not (can_move(game, unit) or cargo(game, unit)):
-        return _finish(game, unit)
-    choice = await game.choose(
-        side, "orders", lambda: _orders(game, unit), rule="B2", secret=True, unit=unit
-    )
-    if choice.verb is LOAD:
+@override(stock.travel)
+async def travel(game: Game, unit: Piece, choice: Action) -> None:
+    if choice.verb in (MOVE, REVERSE):
+        order_leg(game, unit, choice.hex, choice.verb is REVERSE)
+    elif choice.verb is LOAD:
         load(game, unit, choice.argument)
         look_around(game)
     elif choice.verb is UNLOAD:
         await _unload(game, unit, choice.hex)
-    elif choice.verb in (MOVE, REVERSE):
-        order_leg(game, unit, choice.hex, choice.verb is REVERSE)
     else:
         _finish(game, unit)
-        if choice.verb is FACE:
-            _turn(game, unit, choice.argument)
-    return None
+        _turn(game, unit, choice.argument)
 
 
 def _finish(game: Game, unit: Piece) -> None:
@@ -185,7 +187,6 @@ async def _unload(game: Game, truck: Piece, hex: Hex) -> None:
         return blunder(game, truck, hex)
     unload(game, truck, unit, hex, await choose_facing(game, unit, hex))
     game.reveal()
-    if discovers(game, unit, hex):
-        tell_of_hammada(game, unit)
+    settle(game, unit)
     look_around(game)
     return occupy(game, unit)

@@ -24,6 +24,7 @@ def plotters(game: Game, side: str) -> UnitSet[Piece]:
 
 def cancel_plot(game: Game, unit: Piece) -> None:
     watches, missions = WATCHES.of(unit.side), MISSIONS.of(unit.side)
-    game[watches] = tuple([plot for plot in game[watches] if plot[0] is not unit])
+    if unit in dict(game[watches]):
+        game[watches] = tuple([plot for plot in game[watches] if plot[0] is not unit])
     if plots := game[missions]:
         game[missions] = tuple([plot for plot in plots if plot[0] is not unit])

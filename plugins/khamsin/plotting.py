@@ -1,6 +1,6 @@
 """The plotting phase, and the opportunity fire that it leads to."""
 
-from hexwar_core.api import END, SELECT, EventType, Offers, UnitSet, remembered, rule, step_id
+from hexwar_core.api import END, SELECT, EventType, Offers, UnitSet, rule, step_id
 
 from .artillery import beaten_zone, is_in_action, observed
 from .components import Game
@@ -8,7 +8,7 @@ from .counters import DIRECTIONS, Piece
 from .gunnery import OPPORTUNITY, Shot, able_to_fire, best_weapon
 from .hits import can_penetrate
 from .plots import BOMBARD, MISSIONS, REGISTER, WATCH, WATCHES, plotters
-from .sight import in_line, notices
+from .sight import SEXTANT, in_line, notices
 
 WATCHING = EventType("plotted", "{unit} plots opportunity fire to the {direction}")
 MISSION = EventType("mission", "{unit} will {verb} {hex}")
@@ -60,30 +60,17 @@ async def plot(game: Game) -> bool:
     return True
 
 
-@remembered(lambda side, watches: side)
-def _sextants(
-    game: Game, side: str, watches: tuple[tuple[Piece, str], ...]
-) -> list[tuple[Piece, int]]:
-    """Each watching unit on the table, with the bits of its sextant."""
-    return [
-        (unit, game.charts.survey.sextant(game.hex(unit), DIRECTIONS.index(direction)))
-        for unit, direction in dict(watches).items()
-        if game.on_map(unit)
-    ]
-
-
 @rule(
     "B6",
     "A plotted unit fires once, at the first enemy that it can harm and sees move in its sextant",
     ruling="That is its fire for the turn. If the step causes a REACT, the REACT applies instead.",
 )
 def opportunity_shots(game: Game, mover: Piece) -> list[Shot]:
-    enemy, shots = game.opponent(mover.side), list[Shot]()
-    if not (watches := game[WATCHES.of(enemy)]):
-        return shots
-    hex = game.hex(mover)
-    covering = [unit for unit, bits in _sextants(game, enemy, watches) if bits >> hex & 1]
-    for unit in in_line(game, mover, game.group(covering)) if covering else ():
+    watches, shots = dict(game[WATCHES.of(game.opponent(mover.side))]), []
+    for unit in in_line(game, mover, game.group(watches)) if watches else ():
+        direction = DIRECTIONS.index(watches[unit])
+        if not game.charts.compass.in_arc(game.hex(unit), direction, game.hex(mover), SEXTANT):
+            continue
         ready = able_to_fire(game, game.group([unit])) and notices(game, unit, mover)
         if ready and (weapon := best_weapon(game, unit, mover)):
             shot = Shot(unit, mover, weapon, OPPORTUNITY)

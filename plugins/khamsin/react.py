@@ -1,22 +1,22 @@
 """REACT: flee or fight (K17 to K20), and the opportunity fire that shares its exchange."""
 
-from hexwar_core.api import MOVE, EventType, Hex, HexSet, Offers, Var, Verb, rule
+from functools import partial
 
-from . import tolls
+from hexwar_core.api import MOVE, EventType, Hex, Var, Verb, rule
+
 from .casualties import count_the_cost, take_toll
 from .components import Game
 from .contact import AMBUSHED, FOES, Reaction, reactions, set_reactions
 from .counters import Piece
 from .driving import Leg, end_leg, leg_of, order_leg, start_leg, tell_leg
-from .ground import HALTED, escapes, legs
 from .gunnery import REACT_B, REACT_C, Shot, able_to_fire, best_weapon, give_away
+from .legs import HALTED, REVERSE, Bill, after_turning, bill, escapes, leg_ends, leg_offers
 from .plotting import opportunity_shots
 from .sightings import is_hidden, look_out, reporters
 from .storm import make_contact
-from .volleys import attacks_of, roll_volleys, tell_volleys
+from .volleys import roll_volleys, tell_volleys
 
 FLEE, DASH, FIGHT, STAND = Verb("flee"), Verb("dash"), Verb("fight"), Verb("stand")
-REVERSE = Verb("reverse", "hex")
 
 OWED: Var[tuple[tuple[Piece, str, Hex | tuple[Hex, ...], bool], ...]] = Var("owed", (), secret=True)
 """A side's A and B moves still to make: each unit, its choice, and where it is fleeing from.
@@ -34,13 +34,6 @@ _WORDS = {
     STAND.name: "stands",
 }
 _MANNERS = {DASH.name: REACT_B, FIGHT.name: REACT_C}
-
-
-def leg_offers(game: Game, unit: Piece, forwards: HexSet, backwards: HexSet) -> Offers:
-    return [
-        MOVE.among(forwards, tolls.of_legs(game, unit, False)),
-        REVERSE.among(backwards, tolls.of_legs(game, unit, True)),
-    ]
 
 
 def undecided(game: Game, side: str) -> Reaction | None:
@@ -64,8 +57,8 @@ def _glimpse(enemy: Piece | str) -> Piece | str:
 def choices(game: Game, unit: Piece, foe: Piece) -> tuple[Verb, ...]:
     armed = unit in able_to_fire(game, game.units(unit.side)) and best_weapon(game, unit, foe)
     open_ = (
-        (FLEE, bool(escapes(game, unit, game.hex(foe), first_only=True))),
-        (DASH, armed and any(legs(game, unit))),
+        (FLEE, any(escapes(game, unit, game.hex(foe)))),
+        (DASH, armed and leg_ends(game, unit)),
         (FIGHT, armed),
         (STAND, not armed),
     )
@@ -119,11 +112,9 @@ async def exchange_fire(game: Game, phasing: str) -> None:
     everyone = [reaction for side in order for reaction in reactions(game, side)]
     shots = opportunity_shots(game, ambushed) if ambushed else _react_shots(game, everyone)
     volleys = await roll_volleys(game, shots)
-    toll = await count_the_cost(game, attacks_of(game, volleys))
-    silent, under_way = (
-        silenced(game, toll.doomed),
-        list(filter(None, (leg_of(game, s) for s in order))),
-    )
+    toll = await count_the_cost(game, volleys)
+    silent = silenced(game, toll.doomed)
+    under_way = [leg for side in order if (leg := leg_of(game, side))]
     for leg in under_way if shots else ():
         tell_leg(game, leg)
     if shots or len(game[FOES]) > 1:
@@ -136,14 +127,11 @@ async def exchange_fire(game: Game, phasing: str) -> None:
             choice=_WORDS[choice],
         )  # fmt: skip
     alarmed = [side for side in order if report(game, side, silent)]
-    tell_volleys(game, volleys)
-    threats = {side: game.hex(foe) for side, foe in game[FOES]}
-    mute = [
-        r.unit
-        for r in everyone
-        if r.unit in silent and is_hidden(game, dict(game[FOES])[r.unit.side])
-    ]
-    take_toll(game, toll, "B8")
+    tell_volleys(game, shots, volleys)
+    foes = dict(game[FOES])
+    threats = {side: game.hex(foe) for side, foe in foes.items()}
+    mute = [unit for unit, *_ in everyone if unit in silent and is_hidden(game, foes[unit.side])]
+    await take_toll(game, toll, "B8")
     for unit in mute:
         game.emit(NO_REPORT, "K18", seen_by=[unit.side], unit=unit)
     for leg in under_way:
@@ -165,8 +153,23 @@ def _follow_through(game: Game, reaction: Reaction, threat: Hex) -> None:
         game[OWED.of(side)] += ((unit, DASH.name, (), False),)
     elif unit in reporters(game, side):
         game[OWED.of(side)] += ((unit, FLEE.name, threat, False),)
-    elif ways := escapes(game, unit, threat):
-        game[OWED.of(side)] += ((unit, FLEE.name, *next(iter(ways.values()))),)
+    elif way := min(escapes(game, unit, threat), default=None):
+        game[OWED.of(side)] += ((unit, FLEE.name, way.route, way.backwards),)
+
+
+async def _flee(game: Game, unit: Piece, threat: Hex) -> None:
+    ways = {way.hex: (way.route, way.backwards) for way in escapes(game, unit, threat)}
+
+    def bills(hex: Hex) -> Bill | None:
+        return bill(game, unit, *ways[hex]) if hex in ways else None
+
+    reason = "is not a first hex out of sight that the unit can reach"
+    if cover := game.board.all.only(game.board.set(ways), "K17", reason):
+        action = await game.choose(
+            unit.side, "flight", lambda: [MOVE.among(cover, bills)],
+            rule="K17", secret=True, unit=unit, threat=threat,
+        )  # fmt: skip
+        start_leg(game, Leg(unit, *ways[action.hex], fleeing=True))
 
 
 @rule(
@@ -183,22 +186,11 @@ async def make_owed_move(game: Game, side: str) -> None:
     if not game.on_map(unit):
         pass
     elif isinstance(threat, Hex):
-        if ways := escapes(game, unit, threat):
-            cover = game.board.all.only(
-                game.board.set(ways),
-                "K17",
-                "is not a first hex out of sight that the unit can reach",
-            )
-            action = await game.choose(
-                side, "flight", lambda: [MOVE.among(cover, tolls.of_escapes(game, unit, ways))],
-                rule="K17", secret=True, unit=unit, threat=threat,
-            )  # fmt: skip
-            start_leg(game, Leg(unit, *ways[action.hex], fleeing=True))
+        await _flee(game, unit, threat)
     elif choice == FLEE.name:
         start_leg(game, Leg(unit, threat, backwards, fleeing=True))
-    elif any(hexes := legs(game, unit)):
-        action = await game.choose(
-            side, "dash", lambda: leg_offers(game, unit, *hexes), rule="K17", secret=True, unit=unit
-        )
+    elif ends := leg_ends(game, unit):
+        offers = partial(leg_offers, game, unit, ends, after_turning(game, unit))
+        action = await game.choose(side, "dash", offers, rule="K17", secret=True, unit=unit)
         order_leg(game, unit, action.hex, action.verb is REVERSE)
     game[OWED.of(side)] = tuple(rest)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from random import Random
 
-from hexwar_core.api import UnitSet, UnseenUnits, Var
+from hexwar_core.api import UnitSet, UnseenUnits, stock
 
 from .components import Game
 from .counters import AXIS, BRITISH, Piece
@@ -11,25 +11,23 @@ from .fire import ORDERS
 from .guesses import guess_all, keep_waiting
 from .hammada import found
 from .hearing import NOISES, OLD_NOISES
-from .movement import interruption
-from .options import KhamsinOptions
+from .movement import pending
 from .plots import MISSIONS, REGISTERED, ROUNDS, WATCHES
 from .sightings import LAST_SEEN, unseen
 from .storm import forecast
-from .victory import TAKEN, last_contact_turn
-
-VIEWER: Var[str | None] = Var("viewer", None, secret=True)
+from .victory import VIEWER, last_contact_turn, viewer
 
 
 def _asked(game: Game) -> str | None:
     """Who or what the movement phase waits for. Every view shows this much, as `to_act`."""
     if game.phase != "Movement":
         return None
-    pending = interruption(game)
-    return game.side if pending is None else pending[2]
+    return business[2] if (business := pending(game)) else game.side
 
 
 class Referee(UnseenUnits):
+    """Even with `fog.enabled` off, plots, orders and ammunition are secret."""
+
     def hidden(self, game: Game, side: str) -> UnitSet[Piece]:
         return unseen(game, side)
 
@@ -48,24 +46,8 @@ class Referee(UnseenUnits):
         guess_all(game, side, rng)
 
 
-def secrets(options: KhamsinOptions) -> Referee:
-    """Even with `fog.enabled` off, plots, orders and ammunition are secret."""
-    return Referee()
-
-
-def _viewer(game: Game) -> str | None:
-    return next((side for side in game.sides if game[VIEWER.of(side)]), None)
-
-
-def scores(game: Game) -> dict[str, int]:
-    """The town hexes that each side holds, as far as the viewer knows."""
-    side = _viewer(game)
-    british = len(game.marked(TAKEN if side is None else TAKEN.of(side)))
-    return {BRITISH: british, AXIS: len(game.charts.town) - british}
-
-
 def status(game: Game) -> dict[str, str]:
-    words, side, town = forecast(game), _viewer(game), scores(game)
+    words, side, town = forecast(game), viewer(game), stock.scores(game)
     lines = {
         "Storm": f"{words['clock']}; visibility {words['visibility']}; "
         f"play ends after contact turn {last_contact_turn(game)}",

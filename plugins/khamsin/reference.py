@@ -3,13 +3,13 @@
 from collections.abc import Awaitable, Callable
 from fractions import Fraction
 
-from hexwar_core.api import Engagement, HexwarError, Var
+from hexwar_core.api import Engagement, HexwarError, Var, stock
 
-from .casualties import Attack, count_the_cost, is_finished, take_toll
+from .casualties import is_finished, resolve
 from .components import Game
 from .counters import AXIS, BRITISH, FACING, MOVED, TANK, Piece
-from .gunnery import AIMED, RAPID, Shot, shots_fired
-from .hits import DESTROY, IMMOBILISE, LASTING, one_shot
+from .gunnery import AIMED, RAPID, Shot, volley_of
+from .hits import DESTROY, IMMOBILISE, LASTING
 
 _RANGE, _NORTH, _SOUTH = 5, 0, 3
 _DEFENDER = "PzIIIG"
@@ -22,21 +22,20 @@ def _firing(shot: Shot) -> Callable[[Game], Awaitable[None]]:
         # Only what decides a tank's survival is kept, so that few positions differ.
         harms = _HARMS.of(shot.target)
         if DESTROY not in game[harms]:
-            outcome = (await one_shot(game, shot)).outcome
-            if is_finished(game, shot.target, (*game[harms], outcome)):
+            volley = await resolve(game, volley_of(game, shot))
+            effects = [*game[harms], *(rolled.outcome for _, rolled in volley.harms)]
+            if is_finished(game, shot.target, effects):
                 game[harms] = (DESTROY,)
-            elif outcome in LASTING:
+            elif volley.code in LASTING:
                 game[harms] = (IMMOBILISE,)
 
     return fire
 
 
 async def _take_effect(game: Game) -> None:
-    attacks = [
-        Attack(unit, game.hex(unit), tuple((unit, harm) for harm in game[_HARMS.of(unit)]))
-        for unit in game.units()
-    ]
-    take_toll(game, await count_the_cost(game, attacks), "B8")
+    for unit in game.units():
+        if game[_HARMS.of(unit)] == (DESTROY,):
+            await stock.eliminate(game, unit, "B8")
 
 
 def reference(game: Game, ratio: Fraction) -> Engagement:
@@ -46,7 +45,7 @@ def reference(game: Game, ratio: Fraction) -> Engagement:
     defenders = axis[: ratio.denominator]
     if len(attackers) + len(defenders) < ratio.numerator + ratio.denominator:
         raise HexwarError(f"forces.csv has too few tanks for a fight at {ratio} to 1.")
-    open_, rows = game.charts.hard_pan, game.charts.survey.rows
+    open_, rows = game.charts.hard_pan, game.charts.rows.of
     hex = max(open_, key=lambda h: len(open_ & game.board.within(h, _RANGE)))
     for unit in defenders:
         game.put(unit, hex)
@@ -70,5 +69,5 @@ def reference(game: Game, ratio: Fraction) -> Engagement:
         ),
         attacker=BRITISH,
         hex=hex,
-        steps=[*(_firing(s) for s in shots for _ in range(shots_fired(game, s))), _take_effect],
+        steps=[*map(_firing, shots), _take_effect],
     )

@@ -1,17 +1,23 @@
 """Setting up in secret, and the Germans' entry."""
 
+from collections.abc import Sequence
+
 from hexwar_core.api import (
     OUT,
     PLACE,
     TWO_D6,
+    Deployment,
     EventType,
     Hex,
     HexSet,
     HexwarError,
     Offers,
     Var,
-    rule,
+    cached,
+    numbered,
+    override,
     step_id,
+    stock,
 )
 
 from .components import Game, taking_part
@@ -26,16 +32,15 @@ from .counters import (
     MOVED,
     SQUAD,
     Piece,
+    is_carrier,
     is_crew,
 )
-from .driving import blunder, feel_the_ground, runs_into_enemy, tell_of_hammada
-from .ground import entry, spend, terrain_cost
-from .hammada import ROCKS, discovers, lay
+from .driving import blunder, feel_the_ground, runs_into_enemy, settle, tell_of_hammada
+from .hammada import ROCKS, lay
+from .legs import spend, terrain_cost
 from .plots import ROUNDS
 from .sightings import UNSEEN, witnesses
 from .transport import LOAD, cargo, stow
-
-SET_UP_ORDER = (AXIS, BRITISH)
 
 STARTED = Var("started", False)
 """False in a staged position, which has no reinforcements."""
@@ -62,11 +67,6 @@ async def issue_rounds(game: Game) -> None:
         game.emit(SUPPLIED, "K15", seen_by=[gun.side], unit=gun, rounds=rounds[gun])
 
 
-def _places(game: Game, unit: Piece) -> HexSet:
-    zone = taking_part(game)[unit]
-    return entry(game, unit, game.board.all.only(zone, "B14", "is outside this unit's zone"))
-
-
 async def choose_facing(game: Game, unit: Piece, hex: Hex) -> int | None:
     if unit.kind == SQUAD:
         return None
@@ -77,41 +77,66 @@ async def choose_facing(game: Game, unit: Piece, hex: Hex) -> int | None:
     return DIRECTIONS.index(choice.argument)
 
 
-@step_id("set_up")
-@rule(
+set_up = numbered(
+    stock.set_up,
     "B14",
     "The Italians and then the British set up in secret, squads and guns emplaced or aboard",
     ruling="Vehicles are placed first.",
 )
-async def set_up(game: Game) -> bool:
-    side = game.side
+
+arrive = numbered(
+    stock.arrive,
+    "B14",
+    "The Germans enter from the west edge on the first two turns of play",
+    ruling="Entering is the first hex of a unit's move. One that finds no room waits.",
+)
+
+
+@override(stock.set_up_order)
+def set_up_order(game: Game) -> Sequence[str]:
+    return AXIS, BRITISH
+
+
+@override(stock.deployments)
+@cached
+def deployments(game: Game, side: str) -> Sequence[Deployment[Piece]]:
     zones = taking_part(game)
-    waiting = [u for u in game.in_box(OUT) if u.side == side and not u.arrives and u in zones]
-    if not waiting:
-        return False
-    unit = min(waiting, key=is_crew)
+    units = [unit for unit in zones if unit.side == side and not unit.arrives]
+    units.sort(key=lambda unit: (is_crew(unit), unit.index))
+    return [Deployment(unit, zones[unit], unit.steps) for unit in units]
+
+
+@override(stock.next_deployment)
+def next_deployment(game: Game) -> Deployment[Piece] | None:
+    """A unit that was ordered into a hidden enemy's hex is asked about again."""
+    waiting = game.in_box(OUT)
+    return next((each for each in stock.deployments(game, game.side) if each.unit in waiting), None)
+
+
+@override(stock.set_up_hexes)
+def set_up_hexes(game: Game, deployment: Deployment[Piece]) -> HexSet:
+    hexes = stock.entry(game, deployment.unit)
+    hexes = hexes.only(deployment.zone, "B14", "is outside this unit's zone")
+    return stock.with_room(game, [deployment.unit], hexes)
+
+
+@override(stock.deploy)
+async def deploy(game: Game, deployment: Deployment[Piece]) -> None:
+    unit, zone = deployment.unit, deployment.zone
 
     def places() -> Offers:
-        empty = [u for u in game.units(side) if u.carrier and not cargo(game, u) and is_crew(unit)]
-        hexes = _places(game, unit)
-        if not hexes and not empty:
-            file = "forces.csv" if zones[unit] is unit.zone else "setup_small.csv"
+        trucks = game.units(unit.side) & game.such_that(is_carrier) if is_crew(unit) else ()
+        empty = [truck for truck in trucks if not cargo(game, truck) and game.hex(truck) in zone]
+        if not (hexes := stock.set_up_hexes(game, deployment)) and not empty:
+            file = "forces.csv" if zone is unit.zone else "setup_small.csv"
             raise HexwarError(f"{file} gives {unit.id} a zone that has no room for it.")
-        return [PLACE.among(hexes), LOAD.among([u for u in empty if game.hex(u) in zones[unit]])]
+        return [PLACE.among(hexes), LOAD.among(empty)]
 
-    choice = await game.choose(side, "set-up", places, rule="B14", secret=True, unit=unit)
+    choice = await game.choose(unit.side, "set-up", places, rule="B14", secret=True, unit=unit)
     if choice.verb is LOAD:
         _embark(game, choice.argument, unit)
-    elif runs_into_enemy(game, unit, choice.hex):
-        blunder(game, unit, choice.hex)
     else:
-        FACING.turn(game, unit, await choose_facing(game, unit, choice.hex))
-        game.mark(unit, EMPLACED, is_crew(unit))
-        game.enter(unit, choice.hex, "B14", "sets up", seen_by=witnesses(game, unit))
-        if discovers(game, unit, choice.hex):
-            game.reveal()
-            tell_of_hammada(game, unit)
-    return True
+        await stock.place(game, unit, choice.hex, "B14", "sets up")
 
 
 def _embark(game: Game, truck: Piece, unit: Piece) -> None:
@@ -120,43 +145,47 @@ def _embark(game: Game, truck: Piece, unit: Piece) -> None:
     stow(game, truck, unit)
 
 
-def next_arrival(game: Game, side: str) -> Piece | None:
-    for unit in game.such_that(_drives_on) - game.units():
-        due = unit.side == side and unit.arrives <= game.turn and game.where(unit) == OUT
-        if due and game[STARTED] and unit in taking_part(game) and _places(game, unit):
-            return unit
-    return None
+@override(stock.places_in_secret)
+def places_in_secret(game: Game, unit: Piece) -> bool:
+    return True
 
 
-def _drives_on(unit: Piece) -> bool:
-    return unit.arrives > 0 and not unit.rides_in
+@override(stock.place)
+async def place(game: Game, unit: Piece, hex: Hex, cited: str, verb: str) -> None:
+    if runs_into_enemy(game, unit, hex):
+        return blunder(game, unit, hex)
+    FACING.turn(game, unit, await choose_facing(game, unit, hex))
+    game.mark(unit, EMPLACED, is_crew(unit) and not unit.arrives)
+    game.enter(unit, hex, cited, verb, seen_by=witnesses(game, unit))
+    return _drive_in(game, unit) if unit.arrives else settle(game, unit)
 
 
 def open_play(game: Game) -> None:
     game[STARTED] = True
 
 
-@rule(
-    "B14",
-    "The Germans enter from the west edge on the first two turns of play",
-    ruling="Entering is the first hex of a unit's move. One that finds no room waits.",
-)
-async def arrive(game: Game, unit: Piece) -> None:
-    choice = await game.choose(
-        unit.side, "arrival", lambda: [PLACE.among(_places(game, unit))], rule="B14", secret=True,
-        unit=unit,
-    )  # fmt: skip
-    hex = choice.hex
-    if runs_into_enemy(game, unit, hex):
-        return blunder(game, unit, hex)
-    FACING.turn(game, unit, await choose_facing(game, unit, hex))
-    game.enter(unit, hex, "B14", seen_by=witnesses(game, unit))
+@override(stock.next_arrival)
+def next_arrival(game: Game) -> tuple[Piece, str] | None:
+    """Nobody is put off to a later turn, since an entry hex may be cleared in this one."""
+    waiting = game.in_box(OUT) & game.friends(game.side) if game[STARTED] else ()
+    for unit in waiting:
+        due = 0 < unit.arrives <= game.turn and not unit.rides_in and unit in taking_part(game)
+        if due and stock.arrival_hexes(game, unit, stock.entry_area(game, unit, unit.convoy)):
+            return unit, unit.convoy
+    return None
+
+
+@override(stock.entry_area)
+def entry_area(game: Game, unit: Piece, name: str) -> HexSet:
+    return taking_part(game)[unit]
+
+
+def _drive_in(game: Game, unit: Piece) -> None:
     for passenger in game.in_box(OUT):
         if passenger.rides_in == unit.id:
             _embark(game, unit, passenger)
     game.mark(unit, MOVED)
-    spend(game, unit, terrain_cost(game, unit, hex, game.marked(ROCKS)), 1)
+    spend(game, unit, terrain_cost(game, unit, game.hex(unit), game.marked(ROCKS)), 1)
     if feel_the_ground(game, unit):
         tell_of_hammada(game, unit)
     after_step(game, unit, NOTHING, encounter(game, unit))
-    return None

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from hexwar_core.api import EventType, Hex, Marker, UnitSet, Var, rule
+from hexwar_core.api import EventType, Hex, Marker, UnitSet, Var, rule, stock
 
 from .components import Game
 from .counters import ABOARD, EMPLACED, ENEMY, GUN, Piece, has_radio
-from .sight import is_seen, seen_by, sighted
+from .sight import enemies, is_seen, seen_by, sighted
 from .storm import make_contact
 
 UNSEEN = Marker("unseen", secret=True)
@@ -24,12 +24,6 @@ STAYS = EventType("located", "{unit} is out of sight, but stays on the table at 
 REPORTED = EventType("reported", "{scout} reports {unit} at {hex}, as seen on turn {turn}")
 
 
-@rule(
-    "K3",
-    "Visibility starts at 5, and units move on the referee's map until they are sighted",
-    provenance="rulebook",
-    ruling="Each unit is hidden or on the table by itself. Its owner is not told which.",
-)
 def unseen(game: Game, side: str) -> UnitSet[Piece]:
     return game.marked(UNSEEN.of(side))
 
@@ -39,8 +33,14 @@ def on_table(game: Game, side: str) -> UnitSet[Piece]:
     return game.units(game.opponent(side)) - unseen(game, side)
 
 
+def targets_in(game: Game, side: str, hexes: Iterable[Hex]) -> tuple[Piece, ...]:
+    """The enemy units that a side knows to be in some hexes, passengers aside."""
+    known = enemies(game, side) & on_table(game, side)
+    return tuple(unit for hex in hexes for unit in game.stack(hex) if unit in known)
+
+
 def is_hidden(game: Game, unit: Piece) -> bool:
-    return unseen(game, ENEMY[unit.side]).bits >> unit.index & 1 == 1
+    return game.has(unit, UNSEEN.of(ENEMY[unit.side]))
 
 
 def witnesses(game: Game, unit: Piece) -> tuple[str, ...]:
@@ -59,11 +59,9 @@ def reporters(game: Game, side: str, silent: Iterable[Piece] = ()) -> UnitSet[Pi
     return linked | game.group(near)
 
 
-def _by_hex(game: Game, units: Iterable[Piece]) -> Iterable[tuple[Hex, tuple[Piece, ...]]]:
-    stacks: dict[Hex, tuple[Piece, ...]] = {}
-    for unit in units:
-        stacks[game.hex(unit)] = (*stacks.get(game.hex(unit), ()), unit)
-    return stacks.items()
+def _log(game: Game, event: EventType, side: str, units: Iterable[Piece], cited: str) -> None:
+    for stack in map(tuple, stock.stacks(game, units)):
+        game.emit(event, cited, seen_by=[side], side=side, units=stack, hex=game.hex(stack[0]))
 
 
 def _remember(game: Game, side: str, unit: Piece, *where_and_when: tuple[Hex, int]) -> None:
@@ -71,6 +69,12 @@ def _remember(game: Game, side: str, unit: Piece, *where_and_when: tuple[Hex, in
     game[LAST_SEEN.of(side)] = (*others, *[(unit, *entry) for entry in where_and_when])
 
 
+@rule(
+    "K3",
+    "A unit that is sighted leaves the referee's map for the table",
+    provenance="rulebook",
+    ruling="Each unit is hidden or on the table by itself. Its owner is not told which.",
+)
 def put_on_table(game: Game, side: str, units: Iterable[Piece], cited: str) -> bool:
     """Show enemy units to a side, and say whether any was news."""
     news = game.group(units) & unseen(game, side)
@@ -79,8 +83,7 @@ def put_on_table(game: Game, side: str, units: Iterable[Piece], cited: str) -> b
     game.mark(news, UNSEEN.of(side), False)
     game[GLIMPSED] = True
     game.reveal()
-    for hex, stack in _by_hex(game, news):
-        game.emit(SIGHTED, cited, seen_by=[side], side=side, units=stack, hex=hex)
+    _log(game, SIGHTED, side, news, cited)
     for unit in news:
         _remember(game, side, unit)
     return True
@@ -91,8 +94,7 @@ def return_to_map(game: Game, side: str, units: Iterable[Piece], cited: str) -> 
     if not game.options.fog.enabled:
         return
     gone = game.group(units) - unseen(game, side)
-    for hex, stack in _by_hex(game, gone):
-        game.emit(LOST_SIGHT, cited, seen_by=[side], side=side, units=stack, hex=hex)
+    _log(game, LOST_SIGHT, side, gone, cited)
     for unit in gone:
         _remember(game, side, unit, (game.hex(unit), game.turn))
     game.mark(gone, UNSEEN.of(side))

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from hexwar_core.api import Hex, StagingRules
+from hexwar_core.api import Hex, StagingRules, stock
 
 from .components import Game
-from .counters import ABOARD, BRITISH, FOOT, Piece
+from .counters import ABOARD, BRITISH, Piece
 from .victory import TAKEN, occupy
 
 
-def _may_stand(game: Game, unit: Piece, hex: Hex) -> bool:
-    return game.has(unit, ABOARD) or hex in game.charts.mobility[unit.drive or FOOT].passable
+def may_stand(game: Game, unit: Piece, hex: Hex) -> bool:
+    return game.has(unit, ABOARD) or hex in stock.mobility(game, unit).passable
 
 
 def _give(game: Game, side: str, hexes: Iterable[Hex]) -> None:
@@ -20,4 +20,4 @@ def _give(game: Game, side: str, hexes: Iterable[Hex]) -> None:
         game.mark(given, marker, side == BRITISH)
 
 
-STAGING = StagingRules(may_stand=_may_stand, occupy=occupy, give=_give)
+STAGING = StagingRules(may_stand=may_stand, occupy=occupy, give=_give)

@@ -1,6 +1,6 @@
 """Passengers, towing and emplacement."""
 
-from hexwar_core.api import EventType, Hex, HexSet, UnitSet, Var, Verb, rule
+from hexwar_core.api import EventType, Hex, HexSet, UnitSet, Var, Verb, rule, stock
 
 from .components import Game
 from .counters import (
@@ -15,7 +15,7 @@ from .counters import (
     Piece,
     is_crew,
 )
-from .ground import allowance, entry, left, spend, stacking_limit
+from .legs import points_left, spend
 from .plots import REGISTERED, plotters
 from .sightings import keep_located, witnesses
 
@@ -52,15 +52,15 @@ def stow(game: Game, truck: Piece, unit: Piece) -> None:
     ruling="It is done in the truck's hex or, where a hex holds only one unit, next to it.",
 )
 def handling_cost(game: Game, truck: Piece) -> int:
-    return -(-allowance(game, truck) // 2)
+    return -(-stock.allowance(game, truck) // 2)
 
 
 def _tailgate(game: Game, truck: Piece) -> HexSet:
-    return game.charts.survey.circle(game.hex(truck), 0 if stacking_limit(game) > 1 else 1)
+    return game.charts.survey.circle(game.hex(truck), 0 if stock.limit_for(game, truck) > 1 else 1)
 
 
 def _has_time(game: Game, truck: Piece) -> bool:
-    return left(game, truck)[0] >= handling_cost(game, truck)
+    return points_left(game, truck) >= handling_cost(game, truck)
 
 
 def boarders(game: Game, truck: Piece) -> UnitSet[Piece]:
@@ -83,9 +83,8 @@ def boarders(game: Game, truck: Piece) -> UnitSet[Piece]:
 def drop_zones(game: Game, truck: Piece, unit: Piece) -> HexSet:
     board = game.board
     ready = _has_time(game, truck) and not game.has(unit, TURN_USED)
-    hexes = board.all.only(_tailgate(game, truck), "B3", "is not where the truck is")
-    hexes = entry(game, unit, hexes)
-    return hexes.only(
+    hexes = stock.entry(game, unit).only(_tailgate(game, truck), "B3", "is not where the truck is")
+    return stock.with_room(game, [unit], hexes).only(
         board.all if ready else board.none, "B3", "is no use: there is no time to unload"
     )
 

@@ -1,12 +1,28 @@
 """Morale, the town, and the end of the game."""
 
-from hexwar_core.api import DESTROYED, EventType, HexMarker, Result, RollUnder, rule, step_id
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+from hexwar_core.api import (
+    DESTROYED,
+    EventType,
+    Hex,
+    HexMarker,
+    Part,
+    Result,
+    RollUnder,
+    Var,
+    override,
+    rule,
+    step_id,
+    stock,
+)
 
 from .casualties import JUST_PINNED
 from .components import Game, taking_part
 from .counters import (
     ABOARD,
-    AXIS,
     BRITISH,
     EMPLACED,
     ITALIAN,
@@ -22,6 +38,8 @@ from .storm import clock
 
 TAKEN = HexMarker("british_town", secret=True)
 """The town hexes that the British hold; `TAKEN.of(side)` is what a side believes of that."""
+VIEWER: Var[str | None] = Var("viewer", None, secret=True)
+"""`VIEWER.of(side)` is set in that side's view."""
 
 RALLY = EventType("rally", "{unit} needs {test} to rally, and rolls {roll}: {outcome}")
 CAPTURED = EventType("captured", "{unit} holds the town hex {hex} for the {side:title} side")
@@ -52,22 +70,39 @@ def can_hold(unit: Piece) -> bool:
     return unit.kind in (SQUAD, TANK)
 
 
+@override(stock.take_hexes)
 @rule(
     "B12",
     "A town hex belongs to the last side with a squad or tank in it; all start Axis",
     ruling="A passenger holds nothing. A side learns of a loss only if it sees the unit there.",
 )
+def take_hexes(game: Game, units: Sequence[Piece], hexes: Sequence[Hex]) -> None:
+    for unit, hex in product(units, hexes):
+        if hex not in game.charts.town or not can_hold(unit) or game.has(unit, ABOARD):
+            continue
+        british = unit.side == BRITISH
+        game.mark(hex, TAKEN, british)
+        told = [s for s in witnesses(game, unit) if (hex in game.marked(TAKEN.of(s))) != british]
+        for side in told:
+            game.mark(hex, TAKEN.of(side), british)
+        if told:
+            game.emit(CAPTURED, "B12", seen_by=told, unit=unit, hex=hex, side=unit.side)
+
+
 def occupy(game: Game, unit: Piece) -> None:
-    hex = game.hex(unit)
-    if hex not in game.charts.town or not can_hold(unit) or game.has(unit, ABOARD):
-        return
-    british = unit.side == BRITISH
-    game.mark(hex, TAKEN, british)
-    told = [s for s in witnesses(game, unit) if (hex in game.marked(TAKEN.of(s))) != british]
-    for side in told:
-        game.mark(hex, TAKEN.of(side), british)
-    if told:
-        game.emit(CAPTURED, "B12", seen_by=told, unit=unit, hex=hex, side=unit.side)
+    stock.take_hexes(game, [unit], [game.hex(unit)])
+
+
+def viewer(game: Game) -> str | None:
+    """Whose view this is; `None` on the referee's table."""
+    return next((side for side in game.sides if game[VIEWER.of(side)]), None)
+
+
+@override(stock.score)
+def score(game: Game, side: str) -> int:
+    """The town hexes that a side holds, as far as the viewer knows."""
+    british = len(game.marked(TAKEN.of(own) if (own := viewer(game)) else TAKEN))
+    return british if side == BRITISH else len(game.charts.town) - british
 
 
 @rule("B11", "A side that has lost 70% of its armed units withdraws and loses")
@@ -75,6 +110,27 @@ def withdraws(game: Game, side: str) -> bool:
     armed = [unit for unit in taking_part(game) if unit.side == side and is_armed(unit)]
     lost = sum(game.where(unit) == DESTROYED for unit in armed)
     return lost > 0 and 100 * lost >= game.charts.numbers.withdraw_percent * len(armed)
+
+
+@override(stock.outright_winner)
+def outright_winner(game: Game, when: str) -> str | None:
+    staying = [side for side in game.sides if when != "turn" or not withdraws(game, side)]
+    return staying[0] if len(staying) == 1 else None
+
+
+@override(stock.outright_result)
+def outright_result(game: Game, when: str) -> Result | None:
+    if winner := stock.outright_winner(game, when):
+        return stock.result_for(game, winner, f"{winner.title()} victory: the enemy withdraws")
+    if when == "turn" and all(withdraws(game, side) for side in game.sides):
+        return stock.result_for(game, None, "Draw: both sides withdraw")
+    return None
+
+
+@override(stock.final_result)
+def final_result(game: Game) -> Result:
+    result = stock.by_lead(game, {"victory: the town is held": 0})
+    return result if result.winner else replace(result, level="Draw: the town is divided")
 
 
 def last_contact_turn(game: Game) -> int:
@@ -89,17 +145,19 @@ def last_contact_turn(game: Game) -> int:
 def check_victory(game: Game) -> None:
     for unit in game.units_in(game.charts.town):
         occupy(game, unit)
-    british = len(game.marked(TAKEN))
-    scores = {BRITISH: british, AXIS: len(game.charts.town) - british}
-    if broken := [side for side in game.sides if withdraws(game, side)]:
-        for side in broken:
-            game.emit(WITHDREW, "B11", side=side)
-        if len(broken) > 1:
-            game.finish(Result(None, "Draw: both sides withdraw", scores), "B11")
-        winner = game.opponent(broken[0])
-        game.finish(Result(winner, f"{winner.title()} victory: the enemy withdraws", scores), "B11")
+    if result := stock.outright_result(game, "turn"):
+        for side in game.sides:
+            if side != result.winner:
+                game.emit(WITHDREW, "B11", side=side)
+        game.finish(result, "B11")
     if clock(game) >= max(1, last_contact_turn(game)) or game.turn >= game.scenario.last_turn:
-        if scores[BRITISH] == scores[AXIS]:
-            game.finish(Result(None, "Draw: the town is divided", scores), "B12")
-        winner = max(scores, key=scores.__getitem__)
-        game.finish(Result(winner, f"{winner.title()} victory: the town is held", scores), "B12")
+        stock.judge(game)
+
+
+VICTORY = Part(
+    "victory",
+    check_victory,
+    about="Most of the town wins (B12), unless a side has lost 70% of its armed units (B11)",
+    not_lent="its objective is the town on its own table",
+    not_borrowed="another game's objectives are not on its table",
+)

@@ -6,9 +6,12 @@ contact, turn 6 of play is contact turn 1, so visibility is 10 on turn 11 and un
 """
 
 from functools import cache
+from random import Random
+
+import pytest
 
 import hexwar_core
-from hexwar_core import Variant
+from hexwar_core import IllegalAction, Variant
 from hexwar_core.api import Edit
 from khamsin.plots import ROUNDS
 from khamsin.sightings import look_around
@@ -90,3 +93,23 @@ def status(state, side):
 
 def log(state, side):
     return [event.text for event in state.view(side).events if event.type.depth is not None]
+
+
+def everything(state, side):
+    """All that a side can learn: its view, its log, its samples and every refusal."""
+    view, errors = state.view(side), []
+    units = [f"{verb} {unit}" for verb in ("select", "fire", "load") for unit in ("PzII", "Breda")]
+    hexes = [f"move {hex}" for hex in ("0622", "0623", "0620", "0610", "0627")]
+    for action in [*units, *hexes] if state.to_act == side else ():
+        if action not in view.legal_actions():
+            with pytest.raises(IllegalAction) as caught:
+                state.apply(action)
+            errors.append((str(caught.value), caught.value.rule))
+    events = [(event.to_dict(), event.seen_by) for event in view.events]
+    shown = view.to_dict(), view.to_text(), list(map(str, view.legal_actions())), view.decisions
+    return *shown, events, errors, view.sample(Random(1)).digest()
+
+
+def alike(side, *states):
+    first, *others = [everything(state, side) for state in states]
+    assert all(other == first for other in others)

@@ -39,7 +39,9 @@ def test_long_lines_agree_with_tracing_them(game):
     hexes, sight = list(board.all - board.terrain("wadi")), Sight(board)
     blocks = board.terrain("town") | board.terrain("ridge")
     for a, b in [rng.sample(hexes, 2) for _ in range(300)]:
-        assert bool(game.charts.survey.in_line(a, board.set([b]))) == sight.clear(a, b, blocks)
+        assert (b in game.charts.survey.panorama(a, game.charts.obstacles)) == sight.clear(
+            a, b, blocks
+        )
 
 
 @pytest.mark.rule("K10")

@@ -3,8 +3,8 @@
 import pytest
 
 from khamsin.counters import FACING
-from khamsin.ground import left
 from khamsin.hammada import ROCKS
+from khamsin.legs import points_left
 from khamsin.setup import open_play
 from staging import offered, play, refusal, where
 
@@ -12,7 +12,7 @@ from .helpers import facts, loaded, markers, pass_until, shoot, shown, stage, st
 
 
 def points(state, id):
-    return left(state.game, state.game.unit(id))[0]
+    return points_left(state.game, state.game.unit(id))
 
 
 def into_hammada(unit, dice, **rest):
@@ -33,7 +33,7 @@ def into_hammada(unit, dice, **rest):
 def test_breakdown_numbers(unit, options, limit):
     assert markers(into_hammada(unit, [limit - 1], options=options), unit) == set()
     broken = into_hammada(unit, [limit], options=options)
-    assert (markers(broken, unit), broken.decision) == ({"broken_down"}, "movement")
+    assert (markers(broken, unit), broken.decision) == ({"broken_down"}, "mover")
 
 
 @pytest.mark.rule("K4", "K7")

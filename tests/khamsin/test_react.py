@@ -90,7 +90,7 @@ def test_a_unit_that_gets_away_returns_to_the_map():
     state = play(meet(), "flee; fight")
     assert refusal(state, "move 0629") == "K17"
     play(state, "move 0631")
-    assert (shown(state, "axis"), state.decision) == ({}, "orders")
+    assert (shown(state, "axis"), state.decision) == ({}, "destination")
     assert status(state, "axis")["Last seen"] == "Crusader-1 at 0631 on turn 1"
     assert shown(state, "british") == {"PzIIIG-1": "0625"}
 
@@ -201,4 +201,4 @@ def test_a_concealed_gun_reacts_alone_and_is_seen_once_it_fires():
     assert (state.to_act, shown(state, "british")) == ("axis", {})
     play(state, "fight")
     assert (where(state, "Crusader-1"), shown(state, "british")) == ("0630", {"47mm-1": "0620"})
-    assert (state.decision, markers(state, "47mm-1")) == ("orders", {"emplaced", "fired"})
+    assert (state.decision, markers(state, "47mm-1")) == ("destination", {"emplaced", "fired"})

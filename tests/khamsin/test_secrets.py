@@ -9,27 +9,7 @@ from khamsin.hammada import ROCKS
 from khamsin.invariants import invariants
 from staging import play, where
 
-from .helpers import KILL, MISS, log, pass_until, shown, stage
-
-
-def everything(state, side):
-    """All that a side can learn: its view, its log, its samples and every refusal."""
-    view, errors = state.view(side), []
-    units = [f"{verb} {unit}" for verb in ("select", "fire", "load") for unit in ("PzII", "Breda")]
-    hexes = [f"move {hex}" for hex in ("0622", "0623", "0620", "0610", "0627")]
-    for action in [*units, *hexes] if state.to_act == side else ():
-        if action not in view.legal_actions():
-            with pytest.raises(IllegalAction) as caught:
-                state.apply(action)
-            errors.append((str(caught.value), caught.value.rule))
-    events = [(event.to_dict(), event.seen_by) for event in view.events]
-    shown = view.to_dict(), view.to_text(), list(map(str, view.legal_actions())), view.decisions
-    return *shown, events, errors, view.sample(Random(1)).digest()
-
-
-def alike(side, *states):
-    first, *others = [everything(state, side) for state in states]
-    assert all(other == first for other in others)
+from .helpers import KILL, MISS, alike, log, pass_until, shown, stage
 
 
 @pytest.mark.rule("K3")

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from khamsin.ground import left
 from khamsin.hammada import ROCKS
+from khamsin.legs import points_left
 from staging import play
 
 from .helpers import stage
@@ -48,7 +48,7 @@ def test_in_whole_games_every_legal_move_has_a_path_that_the_unit_can_pay_for(ga
                     state.explain(str(action)).path,
                 )
                 assert path[-1].hex == action.hex
-                assert sum(step.cost for step in path) <= left(state.game, unit)[0]
+                assert sum(step.cost for step in path) <= points_left(state.game, unit)
                 kinds.add(state.decision)
             state.apply(action)
-    assert kinds == {"orders", "flight", "dash"}
+    assert kinds == {"destination", "flight", "dash"}

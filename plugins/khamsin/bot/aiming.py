@@ -8,7 +8,7 @@ from hexwar_core.api import UnitSet, Verb
 
 from ..components import Game
 from ..counters import ABOARD, GUN, PINNED, SQUAD, TANK, Piece, Weapon
-from ..fire import ASSAULT, FIRE, FIRE_RAPID, MG, MG_RAPID, assault_test
+from ..fire import ASSAULT, FIRE, FIRE_RAPID, MG, MG_RAPID, assault_on, assault_test
 from ..gunnery import AIMED, RAPID, Shot, can_hit, may_fire_rapidly, shots_fired, to_hit
 from ..hits import HULL, TURRET, hull_down, soft_number, thickness
 from ..sight import seen_by
@@ -76,7 +76,7 @@ def _ways(game: Game, unit: Piece, target: Piece) -> Iterator[tuple[float, Verb]
     adjacent = game.hex(unit).distance(game.hex(target)) == 1
     if unit.kind == SQUAD and adjacent and not game.has(unit, PINNED):
         risk = (101 - game.charts.numbers.assault_fails_from) / 100
-        yield assault_test(game, target).needs / 100 - risk / 2, ASSAULT
+        yield assault_test(game, assault_on(game, unit, target)).needs / 100 - risk / 2, ASSAULT
 
 
 def best_order(

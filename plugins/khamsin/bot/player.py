@@ -1,5 +1,6 @@
 """The bot's answer to each kind of decision."""
 
+from itertools import count
 from typing import Any
 
 from hexwar_core.api import (
@@ -34,13 +35,13 @@ from ..counters import (
     Piece,
     is_vehicle,
 )
-from ..ground import can_move
 from ..gunnery import FRONT, aspect
 from ..hammada import CROSSED, found, is_public, patch
 from ..hearing import OLD_NOISES
+from ..legs import REVERSE, can_move
 from ..options import KhamsinOptions
 from ..plots import BOMBARD, REGISTER, REGISTERED, WATCH
-from ..react import DASH, FIGHT, FLEE, REVERSE, STAND
+from ..react import DASH, FIGHT, FLEE, STAND
 from ..sight import cab_hides, enemies, is_seen, seen_by
 from ..transport import LOAD, UNLOAD
 from .aiming import Order, best_order, can_hurt, value
@@ -99,10 +100,10 @@ class KhamsinBot(HeuristicBot[Piece, KhamsinOptions, Charts]):
     def _near_the_axis(
         self, game: Game, actions: Actions, unit: Piece, hexes: HexSet
     ) -> Action | None:
-        middle = self._centre(game)
-        front = min(hex.distance(middle) for hex in hexes)
+        middle, circle = self._centre(game), game.charts.survey.circle
+        front = next(radius for radius in count() if hexes & circle(middle, radius))
         row = middle.row + 4 * self.whim("row") - 2
-        near = hexes & game.board.within(middle, front + 2)
+        near = hexes & circle(middle, front + 2)
         best = min(
             near, key=lambda h: 2 * h.distance(middle) + abs(h.row - row) + self.whim(unit, h)
         )
@@ -149,7 +150,7 @@ class KhamsinBot(HeuristicBot[Piece, KhamsinOptions, Charts]):
     def on_fire_plan(self, game: Game, actions: Actions, unit: Piece) -> Action | None:
         return actions.find(*self._plots[unit]) if unit in self._plots else None
 
-    def on_movement(self, game: Game, actions: Actions) -> Action | None:
+    def on_mover(self, game: Game, actions: Actions) -> Action | None:
         middle, units = self._centre(game), self._candidates(game, actions)
         claimed = game.board.set(plan.goal for plan in self._plans.values())
         situation = Situation(game, self.side, middle, claimed)
@@ -163,7 +164,7 @@ class KhamsinBot(HeuristicBot[Piece, KhamsinOptions, Charts]):
                 return actions.find(SELECT, unit)
         return actions.find(END)
 
-    def on_orders(self, game: Game, actions: Actions, unit: Piece) -> Action | None:
+    def on_destination(self, game: Game, actions: Actions, unit: Piece) -> Action | None:
         plan, hex = self._plans.get(unit), game.hex(unit)
         if plan is None:
             return actions.find(DONE) or self._keep_up(game, actions)
@@ -203,13 +204,14 @@ class KhamsinBot(HeuristicBot[Piece, KhamsinOptions, Charts]):
         if start == goal or not ends:
             return None
         rough = self._rocks(game) | game.charts.slow if is_vehicle(unit) else game.board.none
-        best, score = None, (True, start.distance(goal), 0)
-        for row in game.charts.survey.rows(start):
-            gap, bumpy = start.distance(goal), False
+        best, far = None, start.distance(goal)
+        score = (True, far, 0)
+        for row in game.charts.rows.of(start):
+            gap, bumpy = far, False
             for hex in row:
-                if hex.distance(goal) >= gap:
+                if (distance := hex.distance(goal)) >= gap:
                     break
-                gap, bumpy = hex.distance(goal), bumpy or (hex in rough and hex != goal)
+                gap, bumpy = distance, bumpy or (hex in rough and hex != goal)
                 if hex in ends and (rank := (bumpy, gap, abs(hex.row - goal.row))) < score:
                     best, score = hex, rank
         return None if best is None else actions.find(MOVE, best)
