@@ -82,14 +82,25 @@ def is_in_zone(game: Game, unit: Any, path: Path) -> bool:
     return path[-1] in zones_for(game, unit)
 
 
+def locks_units(game: Game) -> bool:
+    """Whether a unit that starts in a zone may not move."""
+    return zone_kind(game) == "locking"
+
+
 def is_locked(game: Game, unit: Any) -> bool:
     """Whether a locking zone holds a unit where it is."""
-    return zone_kind(game) == "locking" and is_in_zone(game, unit, (game.hex(unit),))
+    return locks_units(game) and is_in_zone(game, unit, (game.hex(unit),))
 
 
 def stops_moves(game: Game) -> bool:
     """Whether a unit that enters a zone goes no farther."""
     return zone_kind(game) != "fluid"
+
+
+@rule("move.halts", "Nothing but a zone of control ends a move early")
+def halting_hexes(game: Game, start: Hex) -> HexSet:
+    """The hexes that end a move from `start` under any kind of zone, such as those overrun."""
+    return game.board.none
 
 
 @rule("zoc.move", "A fluid zone costs more to enter, and any other ends the move")
@@ -99,6 +110,7 @@ def past_zones(
     """Where some points lead from a hex, through some hexes, past these enemy zones."""
     if (trace := TRACE.get()) is not None:
         trace.zones[zones] = cite(game, exerting_zones)
+    halts = halting_hexes(game, start) & through
     if stops_moves(game):
-        return costs.reach(start, points, through, stops=zones)
-    return costs.reach(start, points, through, tolled=zones, toll=zone_cost(game))
+        return costs.reach(start, points, through, stops=zones | halts)
+    return costs.reach(start, points, through, tolled=zones, toll=zone_cost(game), stops=halts)
