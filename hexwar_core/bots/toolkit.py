@@ -86,6 +86,7 @@ class DistanceMap:
         """Measure up to `limit` points, by paths that keep to `through`."""
         self._reach, self._limit = mobility.reach(goals, limit, through), limit
         self._known: dict[Hex, float] = {}
+        self._within: dict[Points, HexSet] = {}
 
     def __getitem__(self, hex: Hex) -> float:
         """The distance from a hex; the limit if it is farther or cut off."""
@@ -100,7 +101,9 @@ class DistanceMap:
 
     def within(self, points: Points) -> HexSet:
         """The hexes up to `points` from a goal."""
-        return self._reach.within(points)
+        if points not in self._within:
+            self._within[points] = self._reach.within(points)
+        return self._within[points]
 
 
 class ThreatMap:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from math import lcm
 from operator import or_
 from typing import NamedTuple, TypeAlias, cast
@@ -122,6 +122,7 @@ class Mobility:
         )
         self._levels = lru_cache(_CACHED_REACHES)(self._search)
         self._beside = lru_cache(_CACHED_REACHES)(self._step)
+        self._floods = lru_cache(_CACHED_REACHES)(partial(kernel.flood, self._exits, board.stride))
         self._latest: tuple[tuple[int, ...], Reach] | None = None
 
     def _price_edges(self, dearest: Points | None) -> dict[tuple[Hex, Hex], int]:
@@ -219,7 +220,7 @@ class Mobility:
     def _flood(self, start: Hex | HexSet, through: HexSet, steps: int | None) -> list[int]:
         bits = 1 << start if isinstance(start, Hex) else start.bits
         limit = -1 if steps is None else steps
-        return kernel.flood(self._exits, self.board.stride, bits, through.bits, limit)
+        return self._floods(bits, through.bits, limit)
 
     def reach(
         self,
