@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from hexwar_core.api import GameDefinition, hookimpl
+from hexwar_core.api import GameDefinition, hookimpl, stock
 
-from . import aftermath, control, fire, inspection, setup, will
+from . import aftermath, control, fire, inspection, markers, movement, setup, supply, will
 from .bot import WarBot
 from .components import load
 from .counters import SIDES
@@ -34,10 +34,13 @@ def hexwar_game() -> GameDefinition:
         parts=[
             control.ZONES,
             control.STACKING,
-            fire.COMBAT,
+            movement.MOVEMENT,
+            supply.SUPPLY,
+            markers.COMBAT,
             fire.LOSSES,
             aftermath.RETREAT,
             aftermath.ADVANCE,
+            will.VICTORY,
         ],
         traits=TRAITS,
         data=Path(__file__).parent / "data",
@@ -51,10 +54,11 @@ def hexwar_game() -> GameDefinition:
         staging=STAGING,
         secrets=setup.secrets,
         status=inspection.status,
-        score=will.scores,
         invariants=inspection.invariants,
         reference=reference,
         jitter={"counters.csv": ("cf",)},
         variants=VARIANTS,
+        former_steps={"Movement/move_force": "Movement/move"},
+        former_keys={"phase:moved": [stock.SELECTED], "phase:attacked": [stock.COMMITTED]},
         bots={"heuristic": WarBot},
     )

@@ -1,7 +1,6 @@
 """The parts for retreat and advance, and the game's own rules that hold in any."""
 
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
 from typing import Any
 
 from hexwar_core.api import (
@@ -19,7 +18,7 @@ from hexwar_core.api import (
 
 from .components import Game
 from .counters import Counter, is_fleet, is_riverine
-from .ground import clear_harbour, in_good_order, mobility, patrolled
+from .ground import barred_crossings, clear_harbour, over_the_danube
 from .sieges import by_element, walls
 
 KEPT_BACK = EventType("kept_back", "an enemy riverine keeps {unit} from crossing", 2)
@@ -54,8 +53,8 @@ RETREAT = Part("retreat", away_from_the_enemy)
 def short_of_the_danube(
     inner: Callable[..., HexSet], game: Game, order: stock.Retreat, way: stock.Path
 ) -> HexSet:
-    own_bank = mobility(game, order.units, crossing=False).beside(way[-1])
-    return inner(game, order, way).only(own_bank, "base.danube", "lies over the Danube")
+    across = over_the_danube(game, way[-1])
+    return inner(game, order, way).unless(across, "base.danube", "lies over the Danube")
 
 
 @local_rule(stock.retreat_groups)
@@ -90,10 +89,12 @@ def emptied(game: Game, side: str, hexes: HexSet) -> HexSet:
 def into_harbours(
     inner: Callable[..., HexSet], game: Game, unit: Counter, path: stock.Path
 ) -> HexSet:
+    """An advance may begin in a port that holds only a fleet."""
     hexes = inner(game, unit, path)
-    ports = stock.steps(game, unit, path) & game.enemy_hexes(unit.side)
-    if len(path) > 1 or not (ports := stock.emptied(game, unit.side, ports)):
+    fleets = game.units(game.opponent(unit.side)) & game.such_that(is_fleet)
+    if len(path) > 1 or not (ports := game.hexes_of(fleets) & game.board.within(path[0], 1)):
         return hexes
+    ports = stock.emptied(game, unit.side, ports & stock.steps(game, unit, path))
     return hexes | (ports & game.charts.map.banks if is_riverine(unit) else ports)
 
 
@@ -101,8 +102,7 @@ def into_harbours(
 async def past_patrols(
     inner: Callable[..., Awaitable[None]], game: Game, unit: Counter, path: stock.Path
 ) -> None:
-    patrols = patrolled(game, unit.side, in_good_order(game))
-    if any(game.board.hexside(a, b) and b in patrols for a, b in pairwise(path)):
+    if barred_crossings(game, unit.side, path):
         game.emit(KEPT_BACK, "base.danube", unit=unit)
         return
     if path[1] in game.enemy_hexes(unit.side):

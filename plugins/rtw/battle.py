@@ -20,27 +20,16 @@ from hexwar_core.api import (
 from .charts import BOLD_ACTION, FANATICISM, STAFF, STOLIDITY
 from .components import Force, Game
 from .counters import Counter, is_fleet, is_riverine
-from .fire import (
-    DECISIVE,
-    POINTS_A_NOTCH,
-    SIZES,
-    TACTICAL,
-    Volley,
-    attacker_fires_first,
-    exposed_to,
-    fire_modifiers,
-    of_exposed_classes,
-    take_effect,
-    toll,
-    victory_size,
-)
+from .fire import HONOURS, POINTS_A_NOTCH, Volley, attacker_fires_first, fire_modifiers, take_effect
 from .ground import FORTRESS, WORKS, settle
-from .morale import steady, total
+from .morale import total
 from .operations import spend, sponsors
 from .sieges import Attack, batter, breach, grants_honours, honours_of_war, walls
-from .totals import one_of
+from .supply import is_invested
+from .totals import one_of, steady
 from .verbs import PLAY
 from .will import change_will
+from .winning import DECISIVE, SIZES, TACTICAL, toll, victory_size
 
 ENGAGED = EventType(
     "battle", "{attackers} {attackers:attacks|attack} {defenders} in {hex}: {ours} CF to {theirs}"
@@ -54,8 +43,12 @@ def attack_on(
     game: Game, targets: Sequence[Hex], attackers: Force, supporters: Force = ()
 ) -> Attack:
     """A fleet in the hex cannot be attacked."""
-    defenders = tuple(unit for unit in game.stack(targets[0]) if not is_fleet(unit))
-    return Attack((targets[0],), tuple(attackers), defenders, origins=(game.hex(attackers[0]),))
+    target, lead = targets[0], attackers[0]
+    defenders = tuple(unit for unit in game.stack(target) if not is_fleet(unit))
+    invested = is_invested(game, target, game.opponent(lead.side))
+    return Attack(
+        (target,), tuple(attackers), defenders, origins=(game.hex(lead),), invested=invested
+    )
 
 
 @rule(
@@ -65,11 +58,7 @@ def attack_on(
     ruling="So their CF adds nothing to fire, and alone they can only bombard.",
 )
 def silent_cf(game: Game, units: Force) -> int:
-    return total(game, list(filter(is_riverine, units)))
-
-
-def firepower(game: Game, units: Force) -> int:
-    return total(game, units) - silent_cf(game, units)
+    return sum([game.steps(unit) for unit in units if is_riverine(unit)])
 
 
 @override(stock.attack_strength)
@@ -171,14 +160,14 @@ def with_markers(
     return [*bought, *shelter, *inner(game, volley)]
 
 
-@local_rule(exposed_to)
-def unless_stolid(inner: Callable[..., list[Counter]], game: Game, volley: Volley) -> list[Counter]:
+def _as_it_strikes(game: Game, volley: Volley) -> Volley:
+    """Stolid troops ignore the class letter, and works or a fortress shelter the defender."""
     attack = volley.combat
     if attack.markers[volley.attacking] == STOLIDITY:
-        return []
-    if volley.attacking and (walls(game, attack.target) or attack.target in game.marked(WORKS)):
-        return of_exposed_classes(game, volley, sheltered=True)
-    return inner(game, volley)
+        return replace(volley, chit=replace(volley.chit, letter=""))
+    if volley.attacking and attack.target in game.marked(FORTRESS) | game.marked(WORKS):
+        return replace(volley, sheltered=True)
+    return volley
 
 
 @rule("base.battle", "Units of 0 CF are eliminated when their side has no CF left")
@@ -194,12 +183,11 @@ async def with_siege_codes(
 ) -> bool:
     attack = volley.combat
     if grants_honours(game, attack, volley.live):
-        await honours_of_war(game, attack)
         return True
     targets = stock.survivors(game, volley.enemies)
     fit = steady(game, targets)
-    ends = await inner(game, volley)
-    if volley.attacking:
+    ends = await inner(game, _as_it_strikes(game, volley))
+    if volley.attacking and volley.live:
         # One marker demoralizes a unit once, though the walls fall as well.
         spared = (unit for unit in targets if unit not in fit or steady(game, [unit]))
         await batter(game, replace(attack, defenders=tuple(spared)), volley.live)
@@ -212,6 +200,8 @@ async def standing_behind_walls(
     inner: Callable[..., Awaitable[None]], game: Game, attack: Attack, outcome: stock.Outcome
 ) -> None:
     """Losers in a fortress, or across the Danube from the hex that they attacked, stay."""
+    if outcome == HONOURS:
+        await honours_of_war(game, attack)
     if walls(game, attack.target):
         outcome = replace(outcome, defender=replace(outcome.defender, retreat=0))
     if walls(game, attack.origin) or game.board.hexside(attack.origin, attack.target):

@@ -1,4 +1,4 @@
-"""The charts: figures, classes, the March Table, the cup and the stocks of markers."""
+"""The charts: figures, classes, the March Table and the stocks of markers."""
 
 from collections.abc import Collection
 
@@ -18,13 +18,11 @@ _ON_LAND, _AT_SEA = ("N", "X", "F", "FD", "B", "I"), ("S", "X")
 
 
 class Numbers(BaseModel, frozen=True):
-    """The figures that the rules quote."""
+    """The figures that the rules quote, but for those that the parts read for themselves."""
 
     political_high: NonNegativeInt
     political_average: NonNegativeInt
     political_low: NonNegativeInt
-    demoralized_fire: NonNegativeInt
-    victory_loss_percent: NonNegativeInt
     exit_limit: NonNegativeInt
     high_will: NonNegativeInt
     average_will: NonNegativeInt
@@ -35,7 +33,6 @@ class Numbers(BaseModel, frozen=True):
     rebuilt_cf: NonNegativeInt
     crossing_turn: NonNegativeInt
     danube_cost: NonNegativeInt
-    zone_cost: NonNegativeInt
     rail_cf: NonNegativeInt
     rail_hexes: NonNegativeInt
     naval_cf: NonNegativeInt
@@ -48,9 +45,6 @@ class Numbers(BaseModel, frozen=True):
     fortress_cf: NonNegativeInt
     bold_fire: NonNegativeInt
     fanatic_fire: NonNegativeInt
-    mitrailleuse_fire: NonNegativeInt
-    tactical_size: NonNegativeInt
-    decisive_size: NonNegativeInt
     tactical_will: NonNegativeInt
     decisive_will: NonNegativeInt
     supply_hexes: NonNegativeInt

@@ -14,24 +14,24 @@ from hexwar_core.api import (
     Hex,
     HexMarker,
     HexSet,
-    Marker,
     Offers,
     Var,
+    cite,
+    override,
     rule,
     step_id,
     stock,
 )
 
-from .battle import firepower
+from .battle import silent_cf
 from .charts import STAFF
 from .components import Force, Game
 from .counters import Counter, is_artillery, is_fleet
 from .fog import ask, reveal
-from .ground import FORTRESS, WORKS, danube_is_open, enemy_fortresses, settle
-from .morale import steady
+from .ground import FORTRESS, WORKS, danube_is_open, enemy_fortresses, over_the_danube, settle
+from .morale import total
 from .operations import (
     gather_intelligence,
-    in_play,
     intelligence_offers,
     pick_sponsor,
     spend,
@@ -40,9 +40,9 @@ from .operations import (
 from .reorganization import part
 from .sieges import Attack, bombard, walls
 from .supply import is_invested
+from .totals import steady
 from .verbs import BATTLE, BOMBARD, PLAY, PROBE, SPY, STACK
 
-ATTACKED = Marker("attacked", "phase")
 FIRED_FROM = HexMarker("fired_from", "phase", secret=True)
 DECLARED: Var[tuple[Hex, tuple[Counter, ...], int, bool] | None] = Var("declared", None)
 """The target, the attackers, the draws of a bombardment or 0, and whether it is invested."""
@@ -50,17 +50,23 @@ DECLARED: Var[tuple[Hex, tuple[Counter, ...], int, bool] | None] = Var("declared
 OPENED_FIRE = EventType("bombardment", "{attackers} {attackers:bombards|bombard} {hex}")
 
 
-def _enemies(game: Game) -> HexSet:
-    side = game.side
-    return (game.enemy_hexes(side) | enemy_fortresses(game, side)) & game.charts.map.land
+@override(stock.open_targets)
+def open_targets(game: Game) -> HexSet:
+    """A hex may be attacked any number of times, and so may an empty fortress."""
+    held = (game.enemy_hexes(game.side) | enemy_fortresses(game, game.side)) & game.charts.map.land
+    return game.board.all.only(held, "base.battle", "holds no enemy that can be attacked")
 
 
 def _next_to(game: Game, force: Force) -> HexSet:
     near = game.board.ring(game.hex(force[0]), 1)
-    hexes = game.board.all.only(
-        _enemies(game), "base.battle", "holds no enemy that can be attacked"
-    )
-    return hexes.only(near, "base.battle", "is not adjacent")
+    return stock.open_targets(game).only(near, "base.battle", "is not adjacent")
+
+
+@override(stock.may_attack)
+def may_attack(game: Game, unit: Counter, target: Hex) -> bool:
+    """Any unit but a fleet may join a battle, even one of 0 CF."""
+    is_cut_off = game.board.hexside(game.hex(unit), target) and not danube_is_open(game)
+    return stock.touches(game, unit, target) and not is_fleet(unit) and not is_cut_off
 
 
 @rule(
@@ -68,15 +74,16 @@ def _next_to(game: Game, force: Force) -> HexSet:
     "One hex attacks an adjacent one with some good-order CF, and each unit attacks once a turn",
 )
 def battle_targets(game: Game, force: Force) -> HexSet:
-    origin, nowhere, hexes = game.hex(force[0]), game.board.none, _next_to(game, force)
+    hexes, fit = _next_to(game, force), steady(game, force)
+    barred = game.board.set(h for h in hexes for u in force if not stock.may_attack(game, u, h))
     if any(map(is_fleet, force)):
-        return hexes.only(nowhere, "36.3", "can only be bombarded by a fleet")
-    if not firepower(game, steady(game, force)):
-        return hexes.only(nowhere, "base.battle", "cannot be attacked without good-order CF")
-    if danube_is_open(game):
-        return hexes
-    across = game.board.set(hex for hex in hexes if game.board.hexside(origin, hex))
-    return hexes.unless(across, "base.danube", "lies over the Danube, which is not yet open")
+        hexes = hexes.unless(barred, "36.3", "can only be bombarded by a fleet")
+    if total(game, fit) <= silent_cf(game, fit):
+        hexes = hexes.unless(hexes, "base.battle", "cannot be attacked without good-order CF")
+    if barred and not danube_is_open(game):
+        across = barred & over_the_danube(game, game.hex(force[0]))
+        hexes = hexes.unless(across, "base.danube", "lies over the Danube, which is not yet open")
+    return hexes.unless(barred, cite(game, stock.may_attack), "cannot be attacked by all the force")
 
 
 def _guns(game: Game, force: Force) -> list[Counter]:
@@ -111,12 +118,13 @@ def draws(game: Game, staffed: bool) -> int:
 async def _muster(game: Game, force: list[Counter]) -> tuple[Action, Counter | None]:
     """Let units join and leave, each once, until a target is named. An HQ may staff the guns."""
     stack, settled, sponsor = game.stack(game.hex(force[0])), set[Counter](), None
+    ready = stock.ready_units(game)
 
     def offers() -> Offers:
         shelling = bombardment_targets(game, force)
         if sponsor:
             return [BOMBARD.among(shelling)]
-        free = [unit for unit in stack if unit not in settled and not game.has(unit, ATTACKED)]
+        free = [unit for unit in stack if unit in ready and unit not in settled]
         return [
             DONE,
             JOIN.among([unit for unit in free if unit not in force]),
@@ -137,21 +145,16 @@ async def _muster(game: Game, force: list[Counter]) -> tuple[Action, Counter | N
             return choice, sponsor
 
 
-def _defenders(game: Game, hex: Hex) -> tuple[Counter, ...]:
-    return tuple(unit for unit in game.stack(hex) if not is_fleet(unit))
-
-
 async def _declare(game: Game) -> bool:
     side = game.side
-    front = game.board.within(_enemies(game), 1) & game.occupied(side)
+    front = game.board.within(stock.open_targets(game), 1) & game.occupied(side)
     if not front:
         return False
 
     def offers() -> Offers:
-        units = game.units_in(front) - game.marked(ATTACKED)
+        units = game.units_in(front) & stock.ready_units(game)
         troops = game.hexes_of(units - game.such_that(is_fleet))
-        spying = intelligence_offers(game, in_play(game, side))
-        return [END, SELECT.among(units), STACK.among(troops), *spying]
+        return [END, SELECT.among(units), STACK.among(troops), *intelligence_offers(game)]
 
     choice = await ask(game, side, "combat", offers, "14.2")
     if choice.verb in (SPY, PROBE):
@@ -160,12 +163,13 @@ async def _declare(game: Game) -> bool:
         return choice.verb is not END
     force = [choice.argument]
     if choice.verb is STACK:
-        force = [unit for unit in _defenders(game, choice.hex) if not game.has(unit, ATTACKED)]
+        ready = stock.ready_units(game)
+        force = [unit for unit in game.stack(choice.hex) if unit in ready and not is_fleet(unit)]
     order, sponsor = await _muster(game, force)
     if order.verb is BOMBARD:
         force = _guns(game, force)
         game.mark(game.hex(force[0]), FIRED_FROM.of(side))
-    game.mark(force, ATTACKED)
+    game.mark(force, stock.COMMITTED)
     if sponsor:
         spend(game, sponsor, STAFF, "36.3-staff")
     if order.verb is not DONE:

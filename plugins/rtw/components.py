@@ -14,6 +14,7 @@ from hexwar_core.api import (
     Play,
     ResultsTable,
     Row,
+    TerrainChart,
     hex_in,
     read_numbers,
     read_scenarios,
@@ -24,6 +25,7 @@ from . import charts
 from .charts import EVENTS, OPERATIONS, Numbers
 from .counters import HOLDING, POOL, SIDES, Counter, read_counters
 from .geography import Geography, read_geography, read_map
+from .markers import Figures
 from .options import WarOptions
 
 _CORRECTIONS = ("", "s1.setup", "s4.6", "s5.todleben", "s5.guerrillas")
@@ -106,7 +108,9 @@ def _if_it_fits(data: DataFolder) -> AbstractContextManager[None]:
 
 
 def load(data: DataFolder, options: WarOptions) -> Components:
-    numbers, board, counters = read_numbers(data, Numbers), read_map(data), read_counters(data)
+    numbers = read_numbers(data, Numbers, known=("zone_cost", *Figures._fields[1:]))
+    terrain = TerrainChart(data, "cost", "guerrilla_cost", "cover", "forage")
+    board, counters = read_map(data, terrain), read_counters(data)
     scenarios, details = read_scenarios(data), data.sheet("scenarios.csv", "name", "maps")
     openings = {}
     for scenario, row in zip(scenarios, details, strict=True):
@@ -115,7 +119,7 @@ def load(data: DataFolder, options: WarOptions) -> Components:
     scenarios = [scenario for scenario in scenarios if scenario.name in openings]
     tables = Charts(
         numbers=numbers,
-        map=read_geography(data, board, numbers),
+        map=read_geography(data, board, terrain, numbers),
         march=charts.read_march_table(data),
         march_modifiers=charts.read_by_class(data, "march"),
         recovery=charts.read_by_class(data, "recovery"),

@@ -11,6 +11,7 @@ from hexwar_core.api import (
     Part,
     UnitSet,
     ZocOptions,
+    cached,
     override,
     read_number,
     rule,
@@ -19,6 +20,7 @@ from hexwar_core.api import (
 
 
 @override(stock.exerting_zones)
+@cached
 @rule("base.zones", "A force stops next to good-order infantry or cavalry, but not over the Danube")
 def exert_zones(game: AnyGame) -> UnitSet[Any]:
     line = stock.may_exert(game) & stock.with_trait(game, "line")

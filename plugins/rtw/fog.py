@@ -7,7 +7,7 @@ asks its secret questions first and changes the table last, so that `View.sample
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
-from hexwar_core.api import Action, EventType, Hex, HexSet, Marker, Offers, UnitSet, Verb, rule
+from hexwar_core.api import Action, EventType, Marker, Offers, UnitSet, Verb, rule
 
 from .components import Game
 from .counters import ENEMY, RUSSIA, SIDES, TURKEY, Counter
@@ -80,9 +80,3 @@ async def pick(
     choice = await ask(game, game.side, kind, lambda: [verb.among(choices)], cited, **context)
     chosen: T = choice.argument
     return chosen
-
-
-async def pick_hex(
-    game: Game, kind: str, verb: Verb, hexes: HexSet, cited: str, **context: Any
-) -> Hex:
-    return await pick(game, kind, verb, list(hexes), cited, **context)

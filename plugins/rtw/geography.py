@@ -1,6 +1,6 @@
 """The two maps as the rules see them: terrain, towns, frontiers, the Danube and the railways."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -14,22 +14,23 @@ from hexwar_core.api import (
     HexSet,
     HexwarError,
     Mobility,
+    Points,
+    TerrainChart,
     hex_in,
     read_board,
 )
 
-from .charts import Numbers, named_rows
+from .charts import Numbers
 from .counters import RUSSIA, SIDES, TURKEY
 
 DANUBE = "danube"
 FAR = 70
 """More movement points than any march across a map takes."""
 
-_TERRAINS = ("clear", "rough", "pass", "mountain", "sea", "neutral")
 _RAILS = {RUSSIA: "russian_rail", TURKEY: "turkish_rail"}
 _COUNTRIES = ("russia", "rumania", "turkey")
 _NAMED_BY_RULES = ("Constantinople", "Adrianople", "Craiova")
-_REMEMBERED_APPROACHES, _REMEMBERED_LINKS = 512, 256
+_CACHED_APPROACHES = 512
 
 
 @dataclass(frozen=True)
@@ -52,14 +53,12 @@ class Geography:
     land: HexSet
     banks: HexSet
     borders: HexSet
-    linked: Callable[[str, HexSet, HexSet], HexSet]
-    """Some hexes, with all that a side's railways join to them along a given track."""
     approaches: Callable[[Hex, HexSet], DistanceMap]
-    """How far troops are from a goal, by ways that avoid some hexes."""
+    """For the bot: how far troops are from a goal, by ways that avoid some hexes."""
 
 
-def read_map(data: DataFolder) -> Board:
-    kinds = {"hex": list(_TERRAINS), "hexside": [DANUBE], "route": list(_RAILS.values())}
+def read_map(data: DataFolder, terrain: TerrainChart) -> Board:
+    kinds = {"hex": terrain.kinds["hex"], "hexside": [DANUBE], "route": list(_RAILS.values())}
     board = read_board(data, kinds)
     for name in _NAMED_BY_RULES:
         if board.find(name) is None:
@@ -84,15 +83,12 @@ def _borders(board: Board) -> HexSet:
     return borders
 
 
-def read_geography(data: DataFolder, board: Board, numbers: Numbers) -> Geography:
-    columns = ("terrain", "cost", "guerrilla_cost", "cover", "forage")
-    terrain = named_rows(data, "terrain.csv", _TERRAINS, *columns)
-    troops, guerrillas = (
-        {name: row.integer(column, None, least=1) for name, row in terrain.items()}
-        for column in ("cost", "guerrilla_cost")
-    )
+def read_geography(
+    data: DataFolder, board: Board, terrain: TerrainChart, numbers: Numbers
+) -> Geography:
+    troops, guerrillas = terrain.costs("cost").terrain, terrain.costs("guerrilla_cost").terrain
 
-    def pair(costs: dict[str, int | None], crossing: int) -> tuple[Mobility, Mobility]:
+    def pair(costs: Mapping[str, Points | None], crossing: int) -> tuple[Mobility, Mobility]:
         barred, free = (Mobility(board, Costs(costs, {DANUBE: n})) for n in (None, crossing))
         return barred, free
 
@@ -108,26 +104,22 @@ def read_geography(data: DataFolder, board: Board, numbers: Numbers) -> Geograph
 
     marching, walking = pair(troops, numbers.danube_cost), pair(guerrillas, numbers.danube_cost)
 
-    @lru_cache(_REMEMBERED_APPROACHES)
+    @lru_cache(_CACHED_APPROACHES)
     def approaches(goal: Hex, avoided: HexSet) -> DistanceMap:
         return DistanceMap(marching[True], goal, FAR, board.all - avoided)
 
     railways = {
-        side: Mobility(board, Costs(dict.fromkeys(_TERRAINS), routes={kind: 1}))
+        side: Mobility(board, Costs(dict.fromkeys(troops), routes={kind: 1}))
         for side, kind in _RAILS.items()
     }
 
-    @lru_cache(_REMEMBERED_LINKS)
-    def linked(side: str, hexes: HexSet, track: HexSet) -> HexSet:
-        return railways[side].flood(hexes, track)
-
     return Geography(
-        cover={name: row.integer("cover", least=0) for name, row in terrain.items()},
-        forage={name: row.integer("forage", least=0) for name, row in terrain.items()},
+        cover={name: row.integer("cover", least=0) for name, row in terrain.rows.items()},
+        forage={name: row.integer("forage", least=0) for name, row in terrain.rows.items()},
         troops=marching,
         guerrillas=walking,
         riverines=pair({name: cost and 1 for name, cost in troops.items()}, 0),
-        fleets=Mobility(board, Costs(troops | {"sea": 1})),
+        fleets=Mobility(board, Costs({**troops, "sea": 1})),
         railways=railways,
         values={hex: row.integer("value", least=0) for hex, row in towns.items()},
         fortresses={
@@ -140,6 +132,5 @@ def read_geography(data: DataFolder, board: Board, numbers: Numbers) -> Geograph
         land=walking[1].passable,
         banks=board.set(hex for pair in board.hexsides for hex in pair),
         borders=_borders(board),
-        linked=linked,
         approaches=approaches,
     )

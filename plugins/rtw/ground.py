@@ -1,8 +1,7 @@
 """Where units may be, who stops them, and what happens in each hex that they enter."""
 
 from collections.abc import Sequence
-from functools import reduce
-from operator import or_
+from itertools import pairwise
 
 from hexwar_core.api import (
     EventType,
@@ -12,6 +11,7 @@ from hexwar_core.api import (
     Mobility,
     UnitSet,
     Var,
+    cached,
     held_by,
     override,
     rule,
@@ -22,6 +22,7 @@ from .components import Force, Game, opening
 from .counters import (
     DEMORALIZED,
     ENEMY,
+    SIDES,
     Counter,
     is_fleet,
     is_guerrilla,
@@ -35,6 +36,10 @@ from .will import take_town
 FORTRESS, WORKS = HexMarker("fortress"), HexMarker("works")
 WALLS = Var("walls", 0)
 """`WALLS.of(label)` is the steps that the fortress in a hex has left."""
+
+_MARCHING: Var[tuple[Counter, ...]] = Var("marching", (), "phase", secret=True)
+MARCHING = {side: _MARCHING.of(side) for side in SIDES}
+"""For each side, the force that is being given its order."""
 
 PUT_TO_SEA = EventType("put_to_sea", "{units} {units:puts|put} to sea at {hex}", 2)
 
@@ -71,6 +76,23 @@ def patrolled(game: Game, side: str, among: UnitSet[Counter]) -> HexSet:
     return game.board.ring(game.hexes_of(riverines), 1) if riverines else game.board.none
 
 
+def barred_crossings(game: Game, side: str, path: Sequence[Hex]) -> HexSet:
+    """The hexes of a path into which an enemy riverine, seen or not, bars a crossing."""
+    if landings := [hex for origin, hex in pairwise(path) if game.board.hexside(origin, hex)]:
+        return game.board.set(landings) & patrolled(game, side, in_good_order(game))
+    return game.board.none
+
+
+def over_the_danube(game: Game, start: Hex) -> HexSet:
+    return game.board.set([hex for hex in start.neighbours if game.board.hexside(start, hex)])
+
+
+def force_of(game: Game, unit: Counter) -> tuple[Counter, ...]:
+    """The force that a unit moves with. Until it joins one, it is alone."""
+    force = game[MARCHING[unit.side]]
+    return force if unit in force else (unit,)
+
+
 @rule(
     "30.2b",
     "A force of guerrillas alone may enter mountains without road or railway",
@@ -80,19 +102,17 @@ def may_enter_mountains(game: Game, force: Force) -> bool:
     return all(map(is_guerrilla, force))
 
 
-def mobility(game: Game, force: Force, *, crossing: bool = True) -> Mobility:
-    chart, crossing = game.charts.map, crossing and danube_is_open(game)
-    for unit in force:
-        if unit.type == "fleet":
-            return chart.fleets
-    if force[0].type == "riverine":
-        return chart.riverines[crossing]
+def mobility(game: Game, force: Force, crossing: bool) -> Mobility:
+    """How a force moves, with or without leave to cross the Danube."""
+    chart = game.charts.map
+    if is_ship(force[0]):
+        return chart.fleets if is_fleet(force[0]) else chart.riverines[crossing]
     return (chart.guerrillas if may_enter_mountains(game, force) else chart.troops)[crossing]
 
 
 @override(stock.mobility)
 def unit_mobility(game: Game, unit: Counter) -> Mobility:
-    return mobility(game, [unit])
+    return mobility(game, force_of(game, unit), danube_is_open(game))
 
 
 @override(stock.rear)
@@ -111,23 +131,10 @@ def zone_of(game: Game, units: UnitSet[Counter]) -> HexSet:
     return game.charts.map.guerrillas[False].beside(game.hexes_of(units))
 
 
-def seen_zones(game: Game, force: Force) -> HexSet:
-    """The zones that hinder a force, of the enemies that it can see."""
-    return stock.zone_of(game, _hindering(game, force) - concealed(game))
-
-
-def all_zones(game: Game, force: Force) -> HexSet:
-    return stock.zone_of(game, _hindering(game, force))
-
-
-def _hindering(game: Game, force: Force) -> UnitSet[Counter]:
-    return reduce(or_, [stock.hindering(game, unit) for unit in force])
-
-
 @override(stock.is_in_zone)
 def is_in_zone(game: Game, unit: Counter, path: stock.Path) -> bool:
     """Only a march runs into the zones of hidden units."""
-    return path[-1] in seen_zones(game, [unit])
+    return path[-1] in stock.zone_of(game, stock.hindering(game, unit) - concealed(game))
 
 
 @rule(
@@ -161,37 +168,31 @@ def take_hexes(game: Game, units: Force, hexes: Sequence[Hex]) -> None:
             take_town(game, units, hex)
 
 
-def open_ground(game: Game, side: str, riverine: bool, costs: Mobility, hexes: HexSet) -> HexSet:
-    """Those of `hexes` that a unit may be in when it moves at these costs, stacking aside."""
-    hexes = (
-        hexes.only(costs.passable, "base.move", "is prohibited terrain")
+@cached
+def _open_ground(game: Game, side: str, costs: Mobility) -> HexSet:
+    return (
+        game.board.all.only(costs.passable, "base.move", "is prohibited terrain")
         .unless(game.occupied(ENEMY[side]), "base.move", "holds an enemy unit")
         .only(opening(game).hexes, "base.move", "is not on this scenario's maps")
+        .unless(enemy_fortresses(game, side), "base.siege", "is an enemy fortress")
     )
-    if riverine:
-        hexes = hexes.only(game.charts.map.banks, "36.2b", "is not on the Danube")
-    return hexes.unless(enemy_fortresses(game, side), "base.siege", "is an enemy fortress")
 
 
 @override(stock.entry)
 def entry(game: Game, unit: Counter) -> HexSet:
-    return open_ground(game, unit.side, is_riverine(unit), mobility(game, [unit]), game.board.all)
-
-
-def with_room(game: Game, force: Force, hexes: HexSet) -> HexSet:
-    return (
-        stock.with_room(game, force, hexes)
-        if stock.stacking_limit(game) < len(game.counters)
-        else hexes
-    )
+    hexes = _open_ground(game, unit.side, stock.mobility(game, unit))
+    if is_riverine(unit):
+        return hexes.only(game.charts.map.banks, "36.2b", "is not on the Danube")
+    return hexes
 
 
 def room_for(game: Game, force: Force, hexes: HexSet) -> HexSet:
     """Those of `hexes` where a force may end a move."""
     if not hexes:
         return hexes
-    lead, costs = force[0], mobility(game, force)
-    return with_room(game, force, open_ground(game, lead.side, is_riverine(lead), costs, hexes))
+    for unit in force:
+        hexes = hexes.only(stock.entry(game, unit), "base.move", "is closed to this force")
+    return stock.with_room(game, force, hexes)
 
 
 @rule("base.fleet", "A fleet cannot be attacked, and puts to sea when the enemy enters its port")

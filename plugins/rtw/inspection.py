@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 
-from hexwar_core.api import held_by
+from hexwar_core.api import held_by, stock
 
 from .charts import OPERATIONS
 from .components import Game, opening
 from .counters import HOLDING, POOL, RUSSIA, TURKEY, is_hq
 from .ground import FORTRESS, WORKS, enemy_fortresses, is_winter
-from .operations import SPENT, stock
+from .operations import SPENT, markers_left
 from .politics import CUPS, will_level
 from .setup import could_be_in
 from .sieges import walls
 from .transport import EXITS, RAILED, SHIPPED
-from .will import WILL, scores
+from .will import WILL
 
 
 def status(game: Game) -> dict[str, str]:
-    points, needs = scores(game), opening(game)
+    points, needs = stock.scores(game), opening(game)
     lines = {
         "Season": "winter" if is_winter(game) else "campaigning",
         "National Will": ", ".join(
@@ -62,7 +62,7 @@ def invariants(game: Game) -> Iterator[str]:
             yield f"{side} is inside the enemy fortress in {hex}"
         if not 0 <= game[WILL.of(side)] <= numbers.most_will:
             yield f"{side}'s National Will is off its track"
-        if any(stock(game, side, marker) < 0 for marker in OPERATIONS):
+        if any(markers_left(game, side, marker) < 0 for marker in OPERATIONS):
             yield f"{side} has played more operations markers than it has"
         limits = {EXITS: numbers.exit_limit, RAILED: numbers.rail_cf, SHIPPED: numbers.naval_cf}
         for used, limit in limits.items():

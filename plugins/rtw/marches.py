@@ -2,16 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from hexwar_core.api import (
     EventType,
     Hex,
-    HexSet,
-    Mobility,
     Modifier,
-    Reach,
-    cached,
     rule,
     stock,
 )
@@ -22,30 +17,21 @@ from .counters import (
     CLASSES,
     ENEMY,
     Counter,
-    has_cf,
-    is_fleet,
     is_guerrilla,
     is_riverine,
 )
-from .fog import FACE_DOWN, conceal, confide, only, seen_enemies
+from .fog import conceal, confide, only
 from .ground import (
     WORKS,
-    all_zones,
     clear_harbour,
-    enemy_fortresses,
-    in_good_order,
-    in_sight,
     is_winter,
     may_enter_mountains,
-    mobility,
-    open_ground,
-    patrolled,
+    over_the_danube,
     room_for,
-    seen_zones,
-    with_room,
 )
-from .morale import cf, shake, steady, total
-from .supply import sources
+from .morale import cf, shake, total
+from .routes import Outlook
+from .totals import steady
 
 ORDERED = EventType("ordered", "{units}, {mode} march to {hex}: {roll}, {result}")
 HALTED = EventType("halted", "the march halts in {hex}", 2)
@@ -94,145 +80,6 @@ async def consult_table(
     return result
 
 
-@rule(
-    "base.move",
-    "A force moves at its slowest rate, 1 less in winter, half as far again if forced",
-    ruling="It may always move one hex. Hidden units that the order ran into halt it there.",
-)
-def allowance(game: Game, force: Force, mode: str) -> int:
-    points = min([unit.move for unit in force]) - is_winter(game)
-    return points * 3 // 2 if mode == FORCED else points
-
-
-@rule("36.2b", "Riverines may use normal or forced march", provenance="rulebook")
-def on_the_river(game: Game, force: Force) -> bool:
-    """Whether a force marches along the banks of the Danube, at 1 point a hex."""
-    return all(map(is_riverine, force))
-
-
-def _holds_ground(unit: Counter) -> bool:
-    return has_cf(unit) and not is_fleet(unit)
-
-
-class _Sighting(NamedTuple):
-    """What a side makes of the enemy."""
-
-    patrols: HexSet
-    exposed: HexSet  # stacks that might hold no CF, for all that it can see
-    risky: HexSet  # next to hidden stacks
-
-
-@cached
-def _sighting(game: Game, side: str) -> _Sighting:
-    guarded = game.hexes_of(seen_enemies(game, side) & game.such_that(_holds_ground))
-    unknown = game.hexes_of(game.marked(FACE_DOWN[ENEMY[side]]))
-    return _Sighting(
-        patrols=patrolled(game, side, in_sight(game, side)) & game.charts.map.banks,
-        exposed=game.occupied(ENEMY[side]) - guarded,
-        risky=game.charts.map.guerrillas[False].beside(unknown),
-    )
-
-
-@cached
-def _country(
-    game: Game, side: str, riverine: bool, costs: Mobility
-) -> tuple[HexSet, HexSet, _Sighting]:
-    """Where such a force may be, the stacks that it might overrun, and what it sees of others."""
-    sighting = _sighting(game, side)
-    prey = (sighting.exposed - enemy_fortresses(game, side)) & costs.passable
-    return open_ground(game, side, riverine, costs, game.board.all), prey, sighting
-
-
-class Outlook:
-    """The ground around a force, as its owner sees it. It holds until something moves."""
-
-    def __init__(self, game: Game, force: Force) -> None:
-        side, board = force[0].side, game.board
-        self._game, self.force, self._start = game, force, game.hex(force[0])
-        self._costs = mobility(game, force)
-        self._open, prey, sighting = _country(game, side, is_riverine(force[0]), self._costs)
-        patrols, _, self._risky = sighting
-        self._zones = seen_zones(game, force)
-        self._patrols = self._prey = board.none
-        if patrols.bits:
-            turkey = board.regions["turkey"]
-            self._patrols = patrols - turkey if self._start in turkey else patrols & turkey
-        if any(map(has_cf, force)) and not on_the_river(game, force):
-            self._prey = prey
-        self._through = board.from_bits((self._open.bits | self._prey.bits) & ~self._patrols.bits)
-        self._next = self._costs.beside(self._start)
-        self._kind = game.options.zoc.kind
-        self._allowed = self._at_any_distance(board.none)
-        self._reaches: dict[str, Reach] = {}
-
-    def _reach(self, mode: str, zones: HexSet) -> Reach:
-        game, start, through = self._game, self._start, self._through
-        points = allowance(game, self.force, mode)
-        if self._kind == "fluid":
-            toll = stock.zone_cost(game)
-            return self._costs.reach(
-                start, points, through, tolled=zones, toll=toll, stops=self._prey
-            )
-        return self._costs.reach(start, points, through, stops=zones | self._prey)
-
-    def _in_reach(self, mode: str) -> Reach:
-        if mode not in self._reaches:
-            self._reaches[mode] = self._reach(mode, self._zones)
-        return self._reaches[mode]
-
-    def destinations(self, mode: str) -> HexSet:
-        """Where the force may be sent."""
-        near, hexes = self._in_reach(mode).hexes | self._next, self._allowed
-        if self._prey.bits & near.bits:
-            hexes = self._at_any_distance(self._prey & near)
-        return hexes.only(near, "base.move", "is out of reach")
-
-    def _at_any_distance(self, prey: HexSet) -> HexSet:
-        board, hexes = self._game.board, with_room(self._game, self.force, self._open)
-        if prey.bits:
-            hexes |= prey
-        hexes = hexes.unless(board.set([self._start]), "base.move", "is where the force is")
-        if self._kind == "locking" and self._start in self._zones:
-            reason = "is barred to a force that a zone locks in place"
-            hexes = hexes.unless(board.all, "base.zones", reason)
-        return hexes.unless(self._patrols, "base.danube", "is patrolled by a riverine")
-
-    def route(self, goal: Hex, mode: str) -> tuple[Hex, ...]:
-        """A cheapest way there, which gives hidden stacks a wide berth if it can."""
-        reach = self._in_reach(mode)
-        if goal not in reach.hexes:
-            return self._start, goal
-        path, risky = reach.path(goal), (self._risky & reach.hexes) - self._zones
-        if risky.bits and risky & self._game.board.set(path):
-            wary = self._reach(mode, self._zones | risky)
-            return wary.path(goal) if goal in wary.hexes else path
-        return path
-
-
-def _as_far_as_it_gets(game: Game, force: Force, path: Sequence[Hex], points: int) -> list[Hex]:
-    side, kind, costs = force[0].side, game.options.zoc.kind, mobility(game, force)
-    zones, enemies = all_zones(game, force), game.occupied(ENEMY[side])
-    way, spent, banks = [path[0]], 0.0, game.charts.map.banks
-    if kind == "locking" and path[0] in zones:
-        return way
-    for origin, hex in pairwise(path):
-        in_zone = zones.bits >> hex & 1
-        spent += costs.cost(origin, hex) or 0
-        if kind == "fluid" and in_zone:
-            spent += stock.zone_cost(game)
-        if spent > points and len(way) > 1:
-            break
-        if enemies.bits >> hex & 1 and any(map(_holds_ground, game.stack(hex))):
-            break
-        crosses = banks.bits >> hex & 1 and game.board.hexside(origin, hex)
-        if crosses and hex in patrolled(game, side, in_good_order(game)):
-            break
-        way.append(hex)
-        if kind != "fluid" and in_zone:
-            break
-    return way
-
-
 @rule("base.overrun", "A stack with no CF outside a fortress is eliminated when it is entered")
 def overrun(game: Game, side: str, hex: Hex) -> None:
     if hex in game.occupied(ENEMY[side]):
@@ -261,21 +108,13 @@ def travel(game: Game, force: Force, path: Sequence[Hex], cited: str) -> None:
             stock.go(game, force, tuple(leg), cited)
 
 
-def _is_clear(game: Game, force: Force, path: Sequence[Hex]) -> bool:
-    """Whether a path keeps away from all that can halt a march, seen or not."""
-    side = force[0].side
-    hazards = all_zones(game, force).bits | game.occupied(ENEMY[side]).bits
-    return not game.board.set(path).bits & (hazards | game.charts.map.banks.bits)
-
-
 def _walk(
-    game: Game, outlook: Outlook, goal: Hex, ordered: str, mode: str, drops: Mapping[Counter, Hex]
+    game: Game, outlook: Outlook, goal: Hex, ordered: str, pace: str, drops: Mapping[Counter, Hex]
 ) -> None:
-    """Follow the route of a march in the mode `ordered`, at the pace of `mode`."""
-    force, path = outlook.force, outlook.route(goal, ordered)
-    way: Sequence[Hex] = path
-    if mode != ordered or not _is_clear(game, force, path):
-        way = _as_far_as_it_gets(game, force, path, allowance(game, force, mode))
+    """Follow the route of a march in one mode, at the pace of another."""
+    force: Force = outlook.force
+    path = outlook.route(goal, ordered)
+    way = outlook.covered(path, ordered, pace)
     stops = [n for n, hex in enumerate(way[:-1]) if n and hex in drops.values()] if drops else []
     for first, last in pairwise([0, *stops, len(way) - 1]):
         if first:
@@ -298,8 +137,10 @@ def fall_back(game: Game, force: Force) -> None:
     start = game.where(force[0])
     if not isinstance(start, Hex):
         return
-    homes = sources(game, game.side) & game.board.map_of(start)
-    steps = room_for(game, force, mobility(game, force, crossing=False).beside(start))
+    homes = game.board.map_of(start) & (stock.supply_sources(game, game.side) or game.board.none)
+    steps = room_for(
+        game, force, stock.steps(game, force[0], (start,)) - over_the_danube(game, start)
+    )
     if homes and steps:
         home = min(homes, key=start.distance)
         hex = min(steps, key=home.distance)
@@ -312,7 +153,7 @@ def fall_back(game: Game, force: Force) -> None:
     "An impetuous force marches at the nearest enemy stack until it is next to it or spent",
 )
 def rush(game: Game, force: Force) -> bool:
-    start, outlook = game.hex(force[0]), Outlook(game, force)
+    start, outlook = game.hex(force[0]), Outlook(game, force[0])
     enemies = game.enemy_hexes(game.side) & game.board.map_of(start) & game.charts.map.land
     hexes = outlook.destinations(NORMAL) - enemies
     if not enemies or not hexes:
@@ -331,7 +172,7 @@ async def march(
     game: Game, outlook: Outlook, goal: Hex, mode: str, bought: str, drops: Mapping[Counter, Hex]
 ) -> None:
     force, cited = outlook.force, "base.march"
-    if on_the_river(game, force):
+    if is_riverine(force[0]):
         cited = "36.2b"
     elif may_enter_mountains(game, force) and game.listening(ORDERED):
         climbs = any(hex.terrain == "mountain" for hex in outlook.route(goal, mode)[1:])

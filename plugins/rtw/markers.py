@@ -1,15 +1,35 @@
-"""The cup of combat markers, and the figures and options that go with it wherever it is lent."""
+"""The combat part's cup of markers, how one is read, and the figures and options lent with it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from pydantic import Field
 
-from hexwar_core.api import ChitCup, DataFolder, HexwarError, OptionGroup, read_number
+from hexwar_core.api import (
+    AnyGame,
+    ChitCup,
+    DataFolder,
+    EventType,
+    Hex,
+    HexwarError,
+    Modifier,
+    OptionGroup,
+    Part,
+    cite,
+    read_number,
+    rule,
+)
 
 from .counters import CLASSES
+from .totals import Force, having, steady
 
-_CODES = ("B1", "B2", "CB", "CD", "H", "M")
+SIEGE_CODES = ("H", "B1", "B2", "CB")
+_NEEDS = {**dict.fromkeys(SIEGE_CODES, "guns"), "CD": "cavalry", "M": "machine guns"}
+
+RETURNED = EventType("returned", "{marker} goes back into the cup", None)
+READ_AS = EventType("read_as", "{code} is read as {meaning}", 2)
+VOID = EventType("void", "{code} has no effect: every unit that it needs is demoralized", 2)
 
 
 @dataclass(frozen=True)
@@ -27,10 +47,10 @@ class Chit:
 def _chit(text: str) -> Chit:
     percent, *codes = (part.strip() for part in text.split("-"))
     letter = codes.pop(0).upper() if codes and codes[0].upper() in CLASSES else ""
-    if not percent.isdecimal() or any(code.upper() not in _CODES for code in codes):
+    if not percent.isdecimal() or any(code.upper() not in _NEEDS for code in codes):
         raise HexwarError(
             f'"{text}" is not like "40-P-CD": a percentage, perhaps a class letter, '
-            f"then any of {', '.join(_CODES)}."
+            f"then any of {', '.join(sorted(_NEEDS))}."
         )
     return Chit(int(percent), letter, tuple(codes))
 
@@ -71,3 +91,59 @@ class Figures(NamedTuple):
 
 def read_figures(data: DataFolder) -> Figures:
     return Figures(read_cup(data), *(read_number(data, name) for name in Figures._fields[1:]))
+
+
+@rule("14.4", "A combat marker returns to the cup once it is applied", provenance="rulebook")
+async def draw_marker(game: AnyGame, side: str, *where: Hex) -> Chit:
+    chit = await COMBAT.data(game).cup.draw(game, "combat marker", side, *where)
+    game.emit(RETURNED, cite(game, draw_marker), marker=str(chit))
+    return chit
+
+
+@rule("markers.cd", "Cd on a combat marker means CD", provenance="rulebook")
+def codes(game: AnyGame, chit: Chit) -> list[str]:
+    for code in chit.printed:
+        if not code.isupper():
+            game.emit(READ_AS, cite(game, codes), code=code, meaning=code.upper())
+    return [code.upper() for code in chit.printed]
+
+
+@rule(
+    "21.3c",
+    "A result that needs a type of unit is void if all firers of that type are demoralized",
+    provenance="rulebook",
+    ruling="B1, B2, CB and H need artillery, CD cavalry, and M a mitrailleuse.",
+)
+def live_codes(game: AnyGame, printed: Iterable[str], firers: Force) -> list[str]:
+    live = []
+    for code in printed:
+        needed = having(game, _NEEDS[code], firers)
+        if steady(game, needed):
+            live.append(code)
+        elif needed:
+            game.emit(VOID, cite(game, live_codes), code=code)
+    return live
+
+
+@rule(
+    "15.3",
+    "A marker takes a percentage of the firer's current CF",
+    provenance="rulebook",
+    ruling="It rounds up. Rough ground takes 10 points off, and M adds only with a mitrailleuse.",
+)
+def percentage(game: AnyGame, chit: Chit, modifiers: Iterable[Modifier]) -> int:
+    return max(0, chit.percent + sum([modifier.amount for modifier in modifiers]))
+
+
+COMBAT: Part[Figures, FireOptions] = Part(
+    "combat",
+    percentage,
+    load=read_figures,
+    options=FireOptions,
+    traits={
+        "class professional": "a marker's class letter demoralizes nobody (14.6a)",
+        "disordered": "no unit is demoralized (21.3, 21.5)",
+        "cavalry": "CD has no effect (15.3)",
+        "machine guns": "M has no effect (15.3)",
+    },
+)

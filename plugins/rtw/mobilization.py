@@ -13,15 +13,17 @@ from hexwar_core.api import (
     Offers,
     Var,
     held_by,
+    override,
     rule,
     step_id,
+    stock,
 )
 
 from .charts import SECRET_POLICE, SEDITION
 from .components import Game, opening
 from .counters import HOLDING, POOL, RUSSIA, Counter, is_guerrilla, is_ship
-from .fog import ask, conceal, confide, pick, pick_hex
-from .ground import room_for, settle
+from .fog import ask, conceal, confide, pick
+from .ground import settle
 from .operations import headquarters, pick_sponsor, spend, sponsors
 from .verbs import HOLD, MOBILIZE, PLAY, REBUILD
 
@@ -32,13 +34,20 @@ ASSEMBLED = EventType("assembled", "{unit} assembles in the holding area")
 SEARCHED = EventType("searched", "the secret police search {hex} and {outcome}", 2)
 
 
-def bring_on(game: Game, unit: Counter, place: Hex | str, steps: int, cited: str) -> None:
+@override(stock.place)
+async def place(game: Game, unit: Counter, hex: Hex, cited: str, verb: str) -> None:
+    """Only a move takes a town, or counts as entering a border hex."""
+    game.enter(unit, hex, cited, verb)
+
+
+async def bring_on(game: Game, unit: Counter, where: Hex | str, steps: int, cited: str) -> None:
+    """Put a unit face down in a hex, or in the holding area."""
     conceal(game, [unit])
-    if isinstance(place, Hex):
+    if isinstance(where, Hex):
         game.put(unit, POOL, steps)
-        game.enter(unit, place, cited)
+        await stock.place(game, unit, where, cited, "arrives")
     else:
-        game.put(unit, place, 0)
+        game.put(unit, where, 0)
         game.change_steps(unit, steps)
         confide(game, unit.side, ASSEMBLED, cited, unit=unit)
 
@@ -70,13 +79,13 @@ def available(game: Game) -> tuple[list[Counter], list[Counter]]:
 @rule("10.6", "Replacements arrive where reinforcements do", provenance="rulebook")
 async def arrive(game: Game, unit: Counter, steps: int, cited: str) -> None:
     capital = game.board.set([game.board["Constantinople"]]) & held_by(game, unit.side)
-    hexes, place = room_for(game, [unit], capital), None
-    if hexes:
+    where = None
+    if hexes := capital & stock.arrival_hexes(game, unit, capital):
         choice = await ask(
             game, unit.side, "arrival", lambda: [HOLD, PLACE.among(hexes)], cited, unit=unit
         )
-        place = choice.argument
-    bring_on(game, unit, place or HOLDING, steps, cited)
+        where = choice.argument
+    await bring_on(game, unit, where or HOLDING, steps, cited)
 
 
 def pool_guerrillas(game: Game) -> list[Counter]:
@@ -92,15 +101,15 @@ def restless_hexes(game: Game, guerrilla: Counter) -> HexSet:
     hexes = board.regions["turkey"] - game.charts.map.borders - game.occupied()
     if guerrilla.side == RUSSIA:
         hexes &= board.map_of(board["Constantinople"])
-    return room_for(game, [guerrilla], hexes)
+    return stock.arrival_hexes(game, guerrilla, hexes)
 
 
 async def _sow_sedition(game: Game) -> None:
     hq = await pick_sponsor(game, headquarters(game, game.side), SEDITION)
     unit = pool_guerrillas(game)[0]
-    hex = await pick_hex(game, "rising", PLACE, restless_hexes(game, unit), "base.sedition")
+    hex = await pick(game, "rising", PLACE, list(restless_hexes(game, unit)), "base.sedition")
     spend(game, hq, SEDITION)
-    bring_on(game, unit, hex, unit.steps, "base.sedition")
+    await bring_on(game, unit, hex, unit.steps, "base.sedition")
 
 
 def _beats(game: Game) -> dict[Counter, HexSet]:
@@ -121,7 +130,7 @@ def _beats(game: Game) -> dict[Counter, HexSet]:
 async def send_police(game: Game) -> None:
     beats = _beats(game)
     hq = await pick(game, "sponsor", SELECT, list(beats), "3.2", marker=SECRET_POLICE)
-    hex = await pick_hex(game, "police", TARGET, beats[hq], "base.police")
+    hex = await pick(game, "police", TARGET, list(beats[hq]), "base.police")
     roll = await game.roll(D10, "police", hex)
     spend(game, hq, SECRET_POLICE)
     suspect = next(filter(is_guerrilla, game.stack(hex)), None)

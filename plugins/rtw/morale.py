@@ -18,6 +18,7 @@ from .counters import (
     is_ship,
 )
 from .fog import reveal, witnesses
+from .totals import steady
 
 SHAKEN = EventType("demoralized", "{units} {units:is|are} demoralized", 2)
 GAVE_UP = EventType("surrendered", "{units} {units:surrenders|surrender}", 2)
@@ -35,22 +36,16 @@ def total(game: Game, units: Force) -> int:
     return strength
 
 
-def steady(game: Game, units: Force) -> list[Counter]:
-    """Those in good order."""
-    shaken = game.marked(DEMORALIZED)
-    return [unit for unit in units if unit not in shaken]
-
-
 def shake(game: Game, units: Force, cited: str) -> None:
-    """Demoralize outside combat, which never causes a surrender."""
-    if fresh := steady(game, units):
-        game.mark(fresh, DEMORALIZED)
-        game.emit(SHAKEN, cited, seen_by=witnesses(game, fresh), units=tuple(fresh))
+    """Demoralize those in good order. The others do not surrender for it."""
+    stock.disorder(game, units, "disrupted", cited)
 
 
 @override(stock.disorder)
 def disorder(game: Game, units: Force, kind: str, cited: str) -> None:
-    shake(game, units, cited)
+    if fresh := steady(game, units):
+        game.mark(fresh, DEMORALIZED)
+        game.emit(SHAKEN, cited, seen_by=witnesses(game, fresh), units=tuple(fresh))
 
 
 @override(stock.takes_losses)

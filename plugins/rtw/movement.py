@@ -1,6 +1,7 @@
-"""The Movement segment: declaring a force and giving it one order."""
+"""The part for movement: declaring a force, and giving it one order."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from hexwar_core.api import (
     D10,
@@ -13,20 +14,23 @@ from hexwar_core.api import (
     Action,
     EventType,
     Hex,
-    Marker,
+    HexSet,
     Offers,
+    Part,
     UnitSet,
+    Var,
+    override,
     rule,
-    step_id,
+    stock,
 )
 
 from . import transport
 from .charts import BOLD_ACTION, FORCED, NORMAL, STAFF
 from .components import Force, Game
-from .counters import DEMORALIZED, HOLDING, Counter, is_fleet, is_hq, is_riverine, is_ship
+from .counters import DEMORALIZED, SIDES, Counter, is_fleet, is_hq, is_riverine, is_ship
 from .fog import ask, confide, only, pick
-from .ground import WORKS, room_for
-from .marches import Outlook, march
+from .ground import MARCHING, WORKS, force_of, room_for
+from .marches import march
 from .morale import total
 from .operations import (
     beside,
@@ -38,9 +42,17 @@ from .operations import (
     sponsors,
 )
 from .reorganization import army_of, has_army, part
+from .routes import Outlook, allowance
 from .verbs import ARMY, DROP, ENTRENCH, FORCE, HOLD, MARCH, PLAY, PROBE, RAIL, SAIL, SPY, STACK
 
-MOVED = Marker("moved", "phase")
+MOVEMENT = Part(
+    "movement",
+    allowance,
+    not_lent="its forces roll on the March Table, by their class of troops",
+    not_borrowed="its railways, sea routes and holding areas are part of its moves",
+)
+
+_AS_ARMY = {side: Var("as_army", False, "phase", secret=True).of(side) for side in SIDES}
 
 DUG = EventType("dug", "{units} {units:digs|dig} at {hex}: {roll}, and {needs} is needed")
 ENTRENCHED = EventType("entrenched", "Works are thrown up in {hex}")
@@ -50,29 +62,29 @@ _BUYS = {"": "", STAFF: "N", BOLD_ACTION: "F"}
 
 @dataclass
 class _Order:
-    """A force while it is being declared. A unit joins or leaves once, so declaring ends."""
+    """What has been declared so far. A unit joins or leaves once, so declaring ends."""
 
-    force: list[Counter]
-    is_army: bool
     settled: set[Counter] = field(default_factory=set)
     marker: str = ""
     sponsor: Counter | None = None
-    surveyed: Outlook | None = None
+    outlook: Outlook | None = None
 
-    def outlook(self, game: Game) -> Outlook:
-        self.surveyed = self.surveyed or Outlook(game, self.force)
-        return self.surveyed
+
+@override(stock.moves_in_secret)
+def moves_in_secret(game: Game) -> bool:
+    return game.options.fog.enabled
 
 
 def _at_sea(game: Game, unit: Counter) -> bool:
     return game.on_map(unit) and game.hex(unit).terrain == "sea"
 
 
-def ready(game: Game, own: UnitSet[Counter]) -> UnitSet[Counter]:
-    """Those of a side's units in play that may start a force."""
+@override(stock.movers)
+def movers(game: Game) -> UnitSet[Counter]:
+    """The units that may start a force, on the map or in the holding area."""
     units = (
-        game.counters.only(own, "base.move", "is not yours to move")
-        .unless(game.marked(MOVED) & own, "base.move", "has moved")
+        game.counters.only(in_play(game, game.side), "base.move", "is not yours to move")
+        .unless(game.marked(stock.SELECTED), "base.move", "has moved")
         .unless(transport.too_strong_to_leave(game, ()), "27.2a", "would exceed the exit limit")
     )
     if afloat := game.occupied(game.side) & game.board.terrain("sea"):
@@ -87,17 +99,33 @@ def _mixes(lead: Counter, unit: Counter) -> bool:
     return is_riverine(unit) if is_riverine(lead) else not is_ship(unit)
 
 
-def _joiners(game: Game, order: _Order, there: Force) -> UnitSet[Counter]:
-    force, lead, settled = order.force, order.force[0], order.settled
-    free = [u for u in there if u not in force and u not in settled and _mixes(lead, u)]
-    unmoved = game.group(free) - game.marked(MOVED)
-    units = game.counters.only(unmoved, "base.move", "cannot join this force")
-    if order.is_army:
-        return units.only(game.group(()), "base.army", "is not in the army, which collects nobody")
-    if game.on_map(lead):
-        return units
-    barred = transport.too_strong_to_leave(game, force)
-    return units.unless(barred, "27.2a", "would exceed the exit limit")
+def _joiners(game: Game, force: Force, others: Force) -> UnitSet[Counter]:
+    lead, units = force[0], game.counters
+    if game[_AS_ARMY[lead.side]]:
+        return units.unless(units, "base.army", "is not in the army, which collects nobody")
+    able = game.group([unit for unit in others if _mixes(lead, unit)])
+    if able := able - game.marked(stock.SELECTED):
+        if not game.on_map(lead):
+            barred = transport.too_strong_to_leave(game, force) & able
+            units = units.unless(barred, "27.2a", "would exceed the exit limit")
+        able &= stock.movers(game)
+    return units.only(able, "base.move", "cannot join this force")
+
+
+@override(stock.destinations)
+def destinations(game: Game, unit: Counter) -> HexSet:
+    """Where a unit and its force may march at the normal pace or, for a fleet, sail."""
+    force = force_of(game, unit)
+    if not game.on_map(unit):
+        return transport.exits(game, force)
+    if is_fleet(force[0]):
+        return transport.anchorages(game, force)
+    return Outlook(game, force[0]).destinations(NORMAL)
+
+
+@rule("36.2b", "Riverines may use normal or forced march", provenance="rulebook")
+def riverines_may_force_march(game: Game) -> bool:
+    return True
 
 
 def _may_entrench(game: Game, force: Force) -> bool:
@@ -106,27 +134,34 @@ def _may_entrench(game: Game, force: Force) -> bool:
     return enough and game.hex(force[0]) not in game.marked(WORKS)
 
 
-def _offers(game: Game, order: _Order) -> Offers:
-    force, lead, marker = order.force, order.force[0], order.marker
-    changes: Offers = []
-    if not marker:
-        useful = () if is_fleet(lead) else (STAFF, BOLD_ACTION) if game.on_map(lead) else (STAFF,)
-        fixed = len(force) == 1 or _at_sea(game, lead)
-        spare = [] if fixed else [u for u in force[1:] if u not in order.settled]
-        there = beside(game, lead)
-        staff = [unit for unit in there if unit.rating]
-        changes = [
-            JOIN.among(_joiners(game, order, there)),
-            LEAVE.among(spare),
-            PLAY.among([m for m in useful if staff and sponsors(game, staff, m)]),
-        ]
-    if game.where(lead) == HOLDING:
-        return [DONE, *changes, MARCH.among(transport.exits(game, force))]
+def _changes(game: Game, force: Force, order: _Order) -> Offers:
+    """Who may join or leave a force, and which markers may be played on it."""
+    lead, there = force[0], beside(game, force[0])
+    if len(there) == 1 and not lead.rating:
+        return []
+    free = [unit for unit in there if unit is not lead and unit not in order.settled]
+    staff, markers = [unit for unit in there if unit.rating], []
+    if staff and not is_fleet(lead):
+        useful = (STAFF, BOLD_ACTION) if game.on_map(lead) else (STAFF,)
+        markers = [marker for marker in useful if sponsors(game, staff, marker)]
+    return [
+        JOIN.among(_joiners(game, force, [unit for unit in free if unit not in force])),
+        LEAVE.among([unit for unit in force if unit in free and not _at_sea(game, unit)]),
+        PLAY.among(markers),
+    ]
+
+
+def _offers(game: Game, force: Force, order: _Order) -> Offers:
+    lead, marker = force[0], order.marker
+    changes = [] if marker else _changes(game, force, order)
     if is_fleet(lead):
         return [DONE, *changes, SAIL.among(transport.anchorages(game, force))]
-    outlook = order.outlook(game)
+    if not game.on_map(lead):
+        return [DONE, *changes, MARCH.among(transport.exits(game, force))]
+    outlook = order.outlook = order.outlook or Outlook(game, lead)
+    may_force = marker != STAFF and (not is_riverine(lead) or riverines_may_force_march(game))
     # The longer search comes first, since the shorter can be read off it.
-    forced = FORCE.among(outlook.destinations(FORCED)) if marker != STAFF else None
+    forced = FORCE.among(outlook.destinations(FORCED)) if may_force else None
     return [
         DONE,
         *changes,
@@ -139,19 +174,22 @@ def _offers(game: Game, order: _Order) -> Offers:
     ]
 
 
-async def _declare(game: Game, order: _Order) -> Action:
+async def _declare(game: Game, lead: Counter, order: _Order) -> Action:
     while True:
-        context = {"force": tuple(order.force), "marker": order.marker}
+        force = force_of(game, lead)
         choice = await ask(
-            game, game.side, "order", lambda: _offers(game, order), "base.move", **context
-        )
+            game, lead.side, "destination", partial(_offers, game, force, order), "base.move",
+            unit=lead, units=force, marker=order.marker,
+        )  # fmt: skip
         if choice.verb is PLAY:
             order.marker = choice.argument
-            order.sponsor = await pick_sponsor(game, beside(game, order.force[0]), order.marker)
+            order.sponsor = await pick_sponsor(game, beside(game, lead), order.marker)
         elif choice.verb in (JOIN, LEAVE):
-            (order.force.append if choice.verb is JOIN else order.force.remove)(choice.argument)
-            order.settled.add(choice.argument)
-            order.surveyed = None
+            unit = choice.argument
+            others = tuple(other for other in force if other is not unit)
+            game[MARCHING[lead.side]] = (*others, unit) if choice.verb is JOIN else others
+            order.settled.add(unit)
+            order.outlook = None
         else:
             return choice
 
@@ -159,8 +197,9 @@ async def _declare(game: Game, order: _Order) -> Action:
 @rule("base.army", "An army may drop units along its way, unless it falls back or is impetuous")
 async def plan_drops(game: Game, army: Force, goal: Hex, mode: str) -> dict[Counter, Hex]:
     drops: dict[Counter, Hex] = {}
-    way = Outlook(game, army).route(goal, mode)[1:-1]
-    stops = [hex for hex in way if room_for(game, army[:1], game.board.set([hex]))]
+    way = Outlook(game, army[0]).route(goal, mode)[1:-1]
+    roomy = room_for(game, army[:1], game.board.set(way))
+    stops = [hex for hex in way if hex in roomy]
 
     def offers() -> Offers:
         return [DONE, DROP.among([unit for unit in army[1:] if unit not in drops])]
@@ -187,17 +226,17 @@ async def entrench(game: Game, force: Force, bought: bool) -> None:
     game.emit(ENTRENCHED, "base.entrench", hex=hex)
 
 
-async def _carry_out(game: Game, order: _Order, choice: Action) -> None:
-    force, verb, bought = order.force, choice.verb, _BUYS[order.marker]
+async def _carry_out(game: Game, force: Force, order: _Order, choice: Action) -> None:
+    verb, bought = choice.verb, _BUYS[order.marker]
     mode, drops = FORCED if verb is FORCE else NORMAL, {}
-    if order.is_army and verb in (MARCH, FORCE):
+    if verb in (MARCH, FORCE) and game[_AS_ARMY[game.side]]:
         drops = await plan_drops(game, force, choice.hex, mode)
     if order.sponsor and verb is not DONE:
         spend(game, order.sponsor, order.marker)
     if verb is MARCH and not game.on_map(force[0]):
         await transport.leave_holding_area(game, force, choice.hex, bought)
     elif verb in (MARCH, FORCE):
-        await march(game, order.outlook(game), choice.hex, mode, bought, drops)
+        await march(game, order.outlook or Outlook(game, force[0]), choice.hex, mode, bought, drops)
     elif verb is RAIL:
         transport.go_by_rail(game, force, choice.hex)
     elif verb is SAIL:
@@ -208,36 +247,44 @@ async def _carry_out(game: Game, order: _Order, choice: Action) -> None:
         await entrench(game, force, bool(bought))
 
 
-def _first_force(game: Game, choice: Action) -> list[Counter]:
+@override(stock.move_unit)
+async def move_force(game: Game, unit: Counter) -> bool:
+    order, start, neighbours = _Order(), game.where(unit), beside(game, unit)
+    choice = await _declare(game, unit, order)
+    force = force_of(game, unit)
+    await _carry_out(game, force, order, choice)
+    game.mark(filter(game.steps, force), stock.SELECTED)
+    part(game, neighbours)
+    return game.where(unit) != start
+
+
+@override(stock.mover_offers)
+def mover_offers(game: Game) -> Offers:
+    units = stock.movers(game)
+    troops = (units & game.units()) - game.such_that(is_ship)
+    armies = [hq for hq in troops & game.such_that(is_hq) if has_army(game, hq)]
+    starts = [SELECT.among(units), STACK.among(game.hexes_of(troops)), ARMY.among(armies)]
+    return [END, *starts, *intelligence_offers(game)]
+
+
+def _first_force(game: Game, choice: Action) -> tuple[Counter, ...]:
     if choice.verb is SELECT:
         unit = choice.argument
         # An admiral at sea has nowhere else to be.
         aboard = beside(game, unit) if _at_sea(game, unit) else ()
-        return [unit, *(other for other in aboard if other is not unit)]
-    if choice.verb is ARMY:
-        units = army_of(game, choice.argument)
-    else:
-        units = [unit for unit in game.stack(choice.hex) if not is_ship(unit)]
-    return [unit for unit in units if not game.has(unit, MOVED)]
+        return (unit, *(other for other in aboard if other is not unit))
+    units = army_of(game, choice.argument) if choice.verb is ARMY else game.stack(choice.hex)
+    free = stock.movers(game) if len(units) > 1 else units
+    return tuple(unit for unit in units if unit in free and not is_ship(unit))
 
 
-@step_id("move_force")
-async def move_force(game: Game) -> bool:
-    def offers() -> Offers:
-        own = in_play(game, game.side)
-        units = ready(game, own)
-        troops = (units & game.units()) - game.such_that(is_ship)
-        armies = [hq for hq in troops & game.such_that(is_hq) if has_army(game, hq)]
-        starts = [SELECT.among(units), STACK.among(game.hexes_of(troops)), ARMY.among(armies)]
-        return [END, *starts, *intelligence_offers(game, own)]
-
-    choice = await ask(game, game.side, "movement", offers, "base.move")
+@override(stock.give_order)
+async def give_order(game: Game, choice: Action) -> bool:
     if choice.verb in (SPY, PROBE):
         await gather_intelligence(game, choice)
     elif choice.verb is not END:
-        order = _Order(_first_force(game, choice), choice.verb is ARMY)
-        neighbours = beside(game, order.force[0])
-        await _carry_out(game, order, await _declare(game, order))
-        game.mark([unit for unit in order.force if game.steps(unit)], MOVED)
-        part(game, neighbours)
+        force, as_army = MARCHING[game.side], _AS_ARMY[game.side]
+        game[force], game[as_army] = _first_force(game, choice), choice.verb is ARMY
+        await stock.move_unit(game, game[force][0])
+        game[force], game[as_army] = (), False
     return choice.verb is not END

@@ -38,7 +38,7 @@ def beside(game: Game, unit: Counter) -> Force:
     return list(game.in_box(place) & game.friends(unit.side))
 
 
-def stock(game: Game, side: str, marker: str) -> int:
+def markers_left(game: Game, side: str, marker: str) -> int:
     return game.charts.operations[side].get(marker, 0) - game[USED.of(side)].count(marker)
 
 
@@ -51,12 +51,7 @@ def stock(game: Game, side: str, marker: str) -> int:
 def sponsors(game: Game, units: Force, marker: str) -> list[Counter]:
     """The HQs among these units that could play a marker now."""
     able = [unit for unit in units if unit.rating and unit.rating > game[SPENT.of(unit)]]
-    return able if able and stock(game, able[0].side, marker) > 0 else []
-
-
-def _anyone_sponsors(game: Game, units: UnitSet[Counter], marker: str) -> bool:
-    hqs = units & game.such_that(is_hq) if stock(game, game.side, marker) > 0 else ()
-    return any(sponsors(game, (hq,), marker) for hq in hqs)
+    return able if able and markers_left(game, able[0].side, marker) > 0 else []
 
 
 async def pick_sponsor(game: Game, units: Force, marker: str) -> Counter:
@@ -79,14 +74,18 @@ def refresh(game: Game) -> bool:
     return True
 
 
-def intelligence_offers(game: Game, own: UnitSet[Counter]) -> Offers:
-    """What the phasing side may find out, given its units in play."""
+def intelligence_offers(game: Game) -> Offers:
+    """What the phasing side may find out."""
     side = game.side
-    if not game.options.fog.enabled or not _anyone_sponsors(game, own, STAFF):
+    if not game.options.fog.enabled or markers_left(game, side, STAFF) < 1:
+        return []
+    held = waiting(game, side)
+    hqs = (game.units(side) | held) & game.such_that(is_hq)
+    if not any(sponsors(game, [hq], STAFF) for hq in hqs):
         return []
     unknown = game.hexes_of(game.marked(FACE_DOWN[ENEMY[side]]))
     # That the enemy's area is empty is a secret, so it can always be probed.
-    areas = SIDES if (own - game.units()) & game.marked(FACE_DOWN[side]) else (ENEMY[side],)
+    areas = SIDES if held & game.marked(FACE_DOWN[side]) else (ENEMY[side],)
     return [
         SPY.among(game.board.all.only(unknown, "33.2", "holds no hidden enemy")),
         PROBE.among(areas),

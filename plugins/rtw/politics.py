@@ -26,7 +26,7 @@ from hexwar_core.api import (
 
 from .components import Game, opening
 from .counters import DEMORALIZED, RUSSIA, SIDES, SURRENDERED, Counter, is_hq
-from .fog import ask, confide, pick, pick_hex
+from .fog import ask, confide, pick
 from .ground import settle
 from .mobilization import LEVIES, bring_on, pool_guerrillas, restless_hexes
 from .operations import DISGRACED
@@ -129,7 +129,7 @@ def _muster(game: Game) -> HexSet:
 
 
 async def _morale(game: Game) -> None:
-    hex = await pick_hex(game, "morale", TARGET, _in_contact(game), _RULE)
+    hex = await pick(game, "morale", TARGET, list(_in_contact(game)), _RULE)
     _proclaim(game, "morale")
     await stock.surrender(
         game, [unit for unit in game.stack(hex) if game.has(unit, DEMORALIZED)], _RULE
@@ -148,7 +148,7 @@ async def _levy(game: Game) -> None:
 
 
 async def _typhus(game: Game) -> None:
-    hex = await pick_hex(game, "typhus", TARGET, _enemy_stacks(game), _RULE)
+    hex = await pick(game, "typhus", TARGET, list(_enemy_stacks(game)), _RULE)
     _proclaim(game, "typhus")
     game[WASTING] = ((hex, _RULE),)
 
@@ -167,7 +167,7 @@ async def _rising(game: Game) -> None:
         places.append(choice.hex)
     _proclaim(game, "rising")
     for unit, hex in zip(rebels, places, strict=False):
-        bring_on(game, unit, hex, unit.steps, _RULE)
+        await bring_on(game, unit, hex, unit.steps, _RULE)
 
 
 async def _intrigue(game: Game) -> None:
@@ -181,7 +181,7 @@ async def _rumania(game: Game) -> None:
     _proclaim(game, "rumania")
     hex = min(_muster(game), key=game.board["Craiova"].distance)
     for unit in _rumanians(game):
-        bring_on(game, unit, hex, unit.steps, _RULE)
+        await bring_on(game, unit, hex, unit.steps, _RULE)
 
 
 async def _british_fleet(game: Game) -> None:

@@ -6,12 +6,12 @@ from hexwar_core.api import (
     END,
     JOIN,
     EventType,
-    HexSet,
     Marker,
     Offers,
     Var,
     rule,
     step_id,
+    stock,
 )
 
 from .charts import STAFF
@@ -19,7 +19,6 @@ from .components import Force, Game
 from .counters import DEMORALIZED, Counter, is_guerrilla, is_hq, is_ship
 from .fog import ask, confide, only, witnesses
 from .operations import beside, headquarters, spend, sponsors
-from .supply import must_eat, supplied_hexes
 from .verbs import ALL, ARMY, RALLY
 
 COMMANDER: Var[Counter | None] = Var("army", None, secret=True)
@@ -116,9 +115,9 @@ async def reorganize(game: Game) -> bool:
     return choice.verb is not END
 
 
-def _recovery_number(game: Game, unit: Counter, supplied: HexSet) -> int:
+def _recovery_number(game: Game, unit: Counter) -> int:
     numbers = game.charts.numbers
-    hungry = game.on_map(unit) and game.hex(unit) not in supplied and bool(must_eat([unit]))
+    hungry = game.on_map(unit) and not stock.in_supply(game, unit)
     bonus = numbers.hq_recovery * any(map(is_hq, beside(game, unit)))
     return game.charts.recovery[unit.rank] + bonus - numbers.unsupplied_recovery * hungry
 
@@ -132,9 +131,7 @@ def _recovery_number(game: Game, unit: Counter, supplied: HexSet) -> int:
 async def roll_recovery(game: Game) -> None:
     side = game.side
     units = may_recover(game, [unit for unit in game.marked(DEMORALIZED) if unit.side == side])
-    supplied = supplied_hexes(game, side) if units else game.board.none
-    for unit in units:
-        needs = _recovery_number(game, unit, supplied)
+    for unit, needs in [(unit, _recovery_number(game, unit)) for unit in units]:
         roll = await game.roll(D10, "recovery", unit, seen_by=only(game, side))
         game.mark(unit, DEMORALIZED, roll > needs)
         outcome = "stays demoralized" if roll > needs else "recovers"

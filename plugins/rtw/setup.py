@@ -2,7 +2,7 @@
 
 from random import Random
 
-from hexwar_core.api import EventType, Hex, HiddenStacks, give, rule
+from hexwar_core.api import EventType, Hex, HiddenStacks, give, override, rule, stock
 
 from .components import Game, opening
 from .counters import (
@@ -17,7 +17,7 @@ from .counters import (
     is_ship,
 )
 from .fog import CONCEALED, conceal, confide
-from .ground import WORKS, mobility
+from .ground import WORKS
 from .mobilization import bring_on
 from .options import WarOptions
 from .politics import CUPS
@@ -39,14 +39,14 @@ def prepare(game: Game) -> None:
         game[WILL.of(side)] = start.will[side]
 
 
-def _deploy(game: Game, correction: str) -> None:
+async def _deploy(game: Game, correction: str) -> None:
     """Place the units whose rows of the set-up cite this correction."""
     start, cited = opening(game), correction or "base.setup"
     for unit, place in start.places.items():
         if start.corrections[unit] != correction:
             continue
         if place != POOL:
-            bring_on(game, unit, place, unit.steps, cited)
+            await bring_on(game, unit, place, unit.steps, cited)
             continue
         game.put(unit, POOL)
         conceal(game, [unit])
@@ -55,8 +55,8 @@ def _deploy(game: Game, correction: str) -> None:
 
 
 @rule("base.setup", "Each scenario fixes where every unit starts")
-def deploy(game: Game) -> None:
-    _deploy(game, "")
+async def deploy(game: Game) -> None:
+    await _deploy(game, "")
     game.mark(opening(game).works, WORKS)
 
 
@@ -65,18 +65,18 @@ def deploy(game: Game) -> None:
     "Scenario 1: Hobart starts in Constantinople, 7th Corps in Odessa, 40th Division in the pool",
     provenance="rulebook",
 )
-def correct_scenario_1(game: Game) -> None:
-    _deploy(game, "s1.setup")
+async def correct_scenario_1(game: Game) -> None:
+    await _deploy(game, "s1.setup")
 
 
 @rule("s4.6", "Scenario 4: the Russian pool is divisions 20, 21 and 40", provenance="rulebook")
-def fill_caucasus_pool(game: Game) -> None:
-    _deploy(game, "s4.6")
+async def fill_caucasus_pool(game: Game) -> None:
+    await _deploy(game, "s4.6")
 
 
 @rule("s5.todleben", "Scenario 5: Todleben starts in the pool", provenance="rulebook")
-def pool_todleben(game: Game) -> None:
-    _deploy(game, "s5.todleben")
+async def pool_todleben(game: Game) -> None:
+    await _deploy(game, "s5.todleben")
 
 
 @rule(
@@ -84,8 +84,19 @@ def pool_todleben(game: Game) -> None:
     "Scenario 5: of Turkey's three guerrilla cavalry, one starts in the pool",
     provenance="rulebook",
 )
-def pool_third_guerrilla(game: Game) -> None:
-    _deploy(game, "s5.guerrillas")
+async def pool_third_guerrilla(game: Game) -> None:
+    await _deploy(game, "s5.guerrillas")
+
+
+@override(stock.set_up)
+async def set_up(game: Game) -> bool:
+    """No player has a choice, so one step places both sides."""
+    await deploy(game)
+    await correct_scenario_1(game)
+    await fill_caucasus_pool(game)
+    await pool_todleben(game)
+    await pool_third_guerrilla(game)
+    return False
 
 
 def could_be_in(game: Game, unit: Counter, hex: Hex) -> bool:
@@ -94,7 +105,7 @@ def could_be_in(game: Game, unit: Counter, hex: Hex) -> bool:
         return is_fleet(unit) or "admiral" in unit.special
     if is_ship(unit):
         return hex in (chart.banks if is_riverine(unit) else chart.ports)
-    return hex in mobility(game, [unit]).passable
+    return hex in stock.mobility(game, unit).passable
 
 
 def _reserve(game: Game, unit: Counter, rng: Random) -> tuple[float, str]:

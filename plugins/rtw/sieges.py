@@ -8,10 +8,11 @@ from hexwar_core.api import RETREAT, EventType, Hex, HexSet, Offers, rule, stock
 
 from .components import Force, Game
 from .counters import Counter, is_artillery, is_fleet, is_riverine
-from .fire import SIEGE_CODES, break_ranks, codes, demoralize, draw_marker, live_codes
+from .demoralization import break_ranks, demoralize
 from .ground import FORTRESS, WALLS, WORKS, mobility, room_for
-from .morale import shake, steady, total
-from .totals import one_of
+from .markers import SIEGE_CODES, codes, draw_marker, live_codes
+from .morale import shake, total
+from .totals import one_of, steady
 
 BATTERED = EventType("battered", "the fortress of {hex} has {left} {left:step|steps} left", 2)
 FELL = EventType("fortress_fell", "the fortress of {hex} falls", 2)

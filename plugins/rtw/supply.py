@@ -1,4 +1,6 @@
-"""Supply lines, foraging and attrition."""
+"""The part for supply, and then foraging and attrition, which hold under any part."""
+
+from collections.abc import Callable
 
 from hexwar_core.api import (
     D10,
@@ -7,15 +9,21 @@ from hexwar_core.api import (
     EventType,
     Hex,
     HexSet,
+    Part,
     UnitSet,
     Var,
+    cached,
     held_by,
+    is_borrowed,
+    local_rule,
+    override,
     rule,
     step_id,
+    stock,
 )
 
-from .components import Force, Game
-from .counters import RUSSIA, Counter, has_cf, is_guerrilla, is_park, is_ship
+from .components import Game
+from .counters import RUSSIA, Counter, has_cf, is_guerrilla, is_line, is_park
 from .fog import ask, confide, only
 from .ground import FORTRESS, enemy_fortresses, in_good_order, is_winter, settle
 from .morale import shake, total
@@ -27,8 +35,14 @@ FORAGED = EventType("foraged", "{hex} {plight}: rolls {roll}, and suffers on {ne
 WASTED = EventType("wasted", "The stack in {hex} loses 1 CF")
 
 
+@override(stock.supply_sources)
 def sources(game: Game, side: str) -> HexSet:
     return game.charts.map.sources[side] & held_by(game, side)
+
+
+@override(stock.needs_supply)
+def needs_supply(game: Game, unit: Counter) -> bool:
+    return unit.type not in ("guerrilla", "riverine", "fleet")
 
 
 def menaced(game: Game, side: str, among: UnitSet[Counter]) -> HexSet:
@@ -54,6 +68,13 @@ def own_track(game: Game, side: str) -> HexSet:
     return track - game.enemy_hexes(side) - held_by(game, game.opponent(side))
 
 
+@override(stock.open_to_supply)
+def open_to_supply(game: Game, side: str) -> HexSet:
+    cut = menaced(game, side, in_good_order(game) & game.such_that(has_cf)) - game.occupied(side)
+    return game.board.all - cut - game.enemy_hexes(side)
+
+
+@cached
 @rule(
     "base.supply",
     "A supply line runs 4 hexes to a source, a railway linked to one, or a supplied park",
@@ -63,18 +84,33 @@ def own_track(game: Game, side: str) -> HexSet:
     ),
 )
 def supplied_hexes(game: Game, side: str) -> HexSet:
-    if not game.options.supply.enabled:
+    if (bases := stock.supply_sources(game, side)) is None:
         return game.board.all
-    cut = menaced(game, side, in_good_order(game) & game.such_that(has_cf)) - game.occupied(side)
-    through = game.board.all - cut - game.enemy_hexes(side) - enemy_fortresses(game, side)
-    start = sources(game, side) & through
-    depots = game.charts.map.linked(side, start, own_track(game, side) & through)
+    through = stock.open_to_supply(game, side)
+    depots = game.charts.map.railways[side].flood(bases & through, own_track(game, side) & through)
     parks = game.hexes_of(game.units(side) & game.such_that(is_park))
     while True:
         supplied = reached_from(game, depots, through)
         if parks & supplied <= depots:
             return supplied
         depots |= parks & supplied
+
+
+SUPPLY = Part("supply", supplied_hexes, not_lent="it runs along its own railways and supply parks")
+
+
+@override(stock.trace_supply)
+def trace_supply(game: Game, unit: Counter) -> HexSet:
+    return supplied_hexes(game, unit.side)
+
+
+@local_rule(stock.open_to_supply)
+def on_the_near_bank(inner: Callable[..., HexSet], game: Game, side: str) -> HexSet:
+    """An enemy fortress blocks the lines of any part, and so does the Danube."""
+    hexes = inner(game, side) - enemy_fortresses(game, side)
+    if is_borrowed(game, "supply") and (bases := stock.supply_sources(game, side)):
+        return game.charts.map.troops[False].flood(bases & hexes, hexes)
+    return hexes
 
 
 @rule(
@@ -85,11 +121,11 @@ def is_invested(game: Game, hex: Hex, side: str) -> bool:
     if hex not in game.marked(FORTRESS):
         return False
     besiegers = game.hexes_of(in_good_order(game) - game.units(side))
-    return hex in game.board.within(besiegers, 1) and hex not in supplied_hexes(game, side)
-
-
-def must_eat(units: Force) -> list[Counter]:
-    return [unit for unit in units if not is_guerrilla(unit) and not is_ship(unit)]
+    if hex not in game.board.within(besiegers, 1):
+        return False
+    # An empty fortress traces as the side's troops would.
+    troops = game.friends(side) & game.such_that(is_line)
+    return bool(troops) and hex not in stock.supplied_hexes(game, troops[0])
 
 
 def _is_over_the_danube(game: Game, side: str, hex: Hex) -> bool:
@@ -112,9 +148,11 @@ def forage_limit(game: Game, hex: Hex) -> int:
 )
 async def roll_attrition(game: Game) -> None:
     side, numbers, wasting = game.side, game.charts.numbers, []
-    for hex in game.occupied(side) - supplied_hexes(game, side):
-        units = must_eat(game.stack(hex))
-        if not (strength := total(game, units)):
+    for hex in game.hexes_of(game.units(side) & game.such_that(has_cf)):
+        eaters = (unit for unit in game.stack(hex) if stock.needs_supply(game, unit))
+        if (first := next(eaters, None)) is None or stock.in_supply(game, first):
+            continue
+        if not (strength := total(game, units := [first, *eaters])):
             continue
         invested, limit = is_invested(game, hex, side), forage_limit(game, hex)
         needs = min(numbers.worst_attrition, 1 + max(0, strength - limit))
@@ -139,7 +177,7 @@ async def waste_away(game: Game) -> bool:
         return False
     (hex, cited), *rest = game[WASTING]
     stack = game.stack(hex)
-    able = list(filter(has_cf, must_eat(stack) if cited == "base.attrition" else stack))
+    able = [u for u in stack if u.cf and (cited != "base.attrition" or stock.needs_supply(game, u))]
     choice = await ask(
         game, stack[0].side, "wastage", lambda: [LOSE.among(able) if able else DONE], cited, hex=hex
     )

@@ -1,10 +1,28 @@
-"""The group of units with the largest total strength that fits under a cap."""
+"""What the combat part asks of a force in any game: its strength, its order and its groups."""
 
 from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
-from hexwar_core.api import SELECT, AnyGame, stock
+from hexwar_core.api import SELECT, AnyGame, Points, stock
+
+Force = Sequence[Any]
+
+
+def strength_of(game: AnyGame, units: Force) -> Points:
+    return sum([stock.printed_strength(game, unit) for unit in units])
+
+
+def steady(game: AnyGame, units: Force) -> list[Any]:
+    """Those in good order."""
+    shaken = stock.with_trait(game, "disordered")
+    return [unit for unit in units if unit not in shaken]
+
+
+def having(game: AnyGame, trait: str, units: Force) -> list[Any]:
+    """The survivors that have a trait."""
+    marked = stock.with_trait(game, trait)
+    return stock.survivors(game, [unit for unit in units if unit in marked])
 
 
 def _totals(sizes: Sequence[int], cap: int) -> int:
@@ -31,7 +49,7 @@ def _usable(sizes: list[int], total: int) -> set[int]:
     return found
 
 
-async def largest_group(game: AnyGame, units: Sequence[Any], cap: int, cited: str) -> list[Any]:
+async def largest_group(game: AnyGame, units: Force, cap: int, cited: str) -> list[Any]:
     """Where several groups tie, the owner picks one, a unit at a time. Units of 0 are left out."""
     left = {unit: size for unit in units if (size := ceil(stock.printed_strength(game, unit)))}
     owed, group = largest_total(list(left.values()), cap), []
@@ -46,8 +64,7 @@ async def largest_group(game: AnyGame, units: Sequence[Any], cap: int, cited: st
     return group
 
 
-async def one_of(game: AnyGame, units: Sequence[Any], kind: str, cited: str, **context: Any) -> Any:
+async def one_of(game: AnyGame, units: Force, kind: str, cited: str, **context: Any) -> Any:
     side = stock.owner(game, units)
-    return (
-        await game.choose(side, kind, lambda: [SELECT.among(units)], rule=cited, **context)
-    ).argument
+    choice = await game.choose(side, kind, lambda: [SELECT.among(units)], rule=cited, **context)
+    return choice.argument

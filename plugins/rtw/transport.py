@@ -40,13 +40,13 @@ def rail_load(game: Game, force: Force) -> int:
 
 
 @cached
-def _seen_menace(game: Game, side: str) -> HexSet:
-    return menaced(game, side, seen_enemies(game, side))
+def _seen_track(game: Game, side: str) -> HexSet:
+    return own_track(game, side) - menaced(game, side, seen_enemies(game, side))
 
 
 def _line(game: Game, force: Force) -> Reach:
     side, start = force[0].side, game.hex(force[0])
-    track = own_track(game, side) - _seen_menace(game, side)
+    track = _seen_track(game, side)
     through = track if start in track else game.board.none
     return game.charts.map.railways[side].reach(start, game.charts.numbers.rail_hexes, through)
 
@@ -146,8 +146,9 @@ def too_strong_to_leave(game: Game, force: Force) -> UnitSet[Counter]:
     """The units that would break the limit if they tried along with `force`."""
     side = game.side
     spare = game.charts.numbers.exit_limit - game[EXITS.of(side)] - total(game, force)
-    doubtful = waiting(game, side) if spare < game.charts.most_cf else ()
-    return game.group([unit for unit in doubtful if cf(game, unit) > spare])
+    if spare >= game.charts.most_cf:
+        return game.group(())
+    return game.group([unit for unit in waiting(game, side) if cf(game, unit) > spare])
 
 
 @rule("base.holding", "A force leaves its holding area for a gate on N or I, and stops there")

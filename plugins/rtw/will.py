@@ -1,26 +1,34 @@
-"""National Will, towns and victory."""
+"""National Will, towns, and the part for victory."""
 
-from typing import NoReturn
-
-from hexwar_core.api import EventType, Hex, Result, Var, capture, held_by, rule
+from hexwar_core.api import (
+    EventType,
+    Hex,
+    Part,
+    Result,
+    Var,
+    capture,
+    held_by,
+    override,
+    rule,
+    stock,
+)
 
 from .components import Force, Game, opening
 from .counters import RUSSIA, TURKEY, is_line
 
 WILL = Var("will", 0)
+_LEVELS = {RUSSIA: "Russian victory", TURKEY: "Turkish victory", None: "Draw"}
 
 WILL_CHANGED = EventType("will", "{side:title}'s National Will {change:+} for {cause}: {will}", 2)
 
 
-@rule("base.will", "National Will runs from 0 to 60, and a side whose Will reaches 0 loses")
+@rule("base.will", "National Will runs from 0 to 60")
 def change_will(game: Game, changes: dict[str, int], cause: str, cited: str) -> bool:
     for side, change in changes.items():
         will = min(max(game[WILL.of(side)] + change, 0), game.charts.numbers.most_will)
         game[WILL.of(side)] = will
         game.emit(WILL_CHANGED, cited, side=side, change=change, cause=cause, will=will)
-    for side in changes:
-        if not game[WILL.of(side)]:
-            _end(game, game.opponent(side), f"{side.title()}'s will collapses", "base.will")
+    stock.stop_if_won(game)
     return True
 
 
@@ -35,8 +43,7 @@ def take_town(game: Game, units: Force, hex: Hex) -> None:
     side = units[0].side
     if hex in game.charts.map.towns - held_by(game, side) and any(map(is_line, units)):
         capture(game, side, game.board.set([hex]), "base.towns")
-        if hex == game.board["Constantinople"]:
-            _end(game, RUSSIA, "Constantinople falls", "base.victory")
+        stock.stop_if_won(game)
         objective_changes_hands(game, side, hex)
 
 
@@ -51,22 +58,51 @@ def objective_changes_hands(game: Game, captor: str, hex: Hex) -> None:
     change_will(game, {captor: value, game.opponent(captor): -value}, hex.name, "18.4")
 
 
-def scores(game: Game) -> dict[str, int]:
-    """The value of the towns that each side holds in the other's lands."""
-    turkey, values = game.board.regions["turkey"], game.charts.map.values
-    gains = {RUSSIA: held_by(game, RUSSIA) & turkey, TURKEY: held_by(game, TURKEY) - turkey}
-    return {side: sum(values[hex] for hex in towns) for side, towns in gains.items()}
+@override(stock.score)
+def score(game: Game, side: str) -> int:
+    """The value of the towns that a side holds in the other's lands."""
+    turkey, held = game.board.regions["turkey"], held_by(game, side)
+    return sum(
+        game.charts.map.values[h] for h in (held & turkey if side == RUSSIA else held - turkey)
+    )
 
 
-def _end(game: Game, winner: str | None, cause: str, cited: str) -> NoReturn:
-    level = {RUSSIA: "Russian victory", TURKEY: "Turkish victory", None: "Draw"}[winner]
-    game.finish(Result(winner, f"{level}: {cause}" if cause else level, scores(game)), cited)
+def _holds_constantinople(game: Game) -> bool:
+    return game.board["Constantinople"] in held_by(game, RUSSIA)
 
 
-@rule("base.victory", "Russia wins by taking Constantinople, or else the towns held decide")
-def determine_winner(game: Game) -> None:
-    points, needs = scores(game), opening(game)
-    lead = points[RUSSIA] - points[TURKEY]
-    if lead >= needs.russia_wins_at:
-        _end(game, RUSSIA, "", "base.victory")
-    _end(game, TURKEY if lead <= needs.turkey_wins_at else None, "", "base.victory")
+@override(stock.outright_winner)
+@rule("base.victory", "Russia wins by taking Constantinople, and a side whose Will reaches 0 loses")
+def outright_winner(game: Game, when: str) -> str | None:
+    if _holds_constantinople(game):
+        return RUSSIA
+    return next((game.opponent(side) for side in game.sides if not game[WILL.of(side)]), None)
+
+
+@override(stock.outright_result)
+def outright_result(game: Game, when: str) -> Result | None:
+    if (winner := stock.outright_winner(game, when)) is None:
+        return None
+    level, loser = _LEVELS[winner], game.opponent(winner)
+    if winner == RUSSIA and _holds_constantinople(game):
+        level += ": Constantinople falls"
+    elif not game[WILL.of(loser)]:
+        level += f": {loser.title()}'s will collapses"
+    return stock.result_for(game, winner, level)
+
+
+@override(stock.final_result)
+@rule("base.victory", "After the last turn, the value of the towns that changed hands decides")
+def final_result(game: Game) -> Result:
+    lead, needs = stock.score(game, RUSSIA) - stock.score(game, TURKEY), opening(game)
+    winner = TURKEY if lead <= needs.turkey_wins_at else None
+    winner = RUSSIA if lead >= needs.russia_wins_at else winner
+    return stock.result_for(game, winner, _LEVELS[winner])
+
+
+VICTORY = Part(
+    "victory",
+    final_result,
+    not_lent="its objectives are towns of its own maps",
+    not_borrowed="another game's objectives are not on its maps",
+)

@@ -15,8 +15,7 @@ from staging import play
 PLAIN, FIELD = "2619", "2620"
 
 
-@cache
-def _loaded(options, counters, variants):
+def _load(options, counters, variants):
     edits = [
         Edit(file="counters.csv", row=id, set={"cf": values[:-1], "class": values[-1]})
         for id, values in counters
@@ -25,9 +24,13 @@ def _loaded(options, counters, variants):
     return hexwar_core.load("rtw", [*variants, *staged], dict(options))
 
 
+_load_once = cache(_load)
+
+
 def war(options=None, counters=None, variants=()):
     """`counters` reprints units, as in `{"8-Corps": "5P"}`."""
-    return _loaded(tuple((options or {}).items()), tuple((counters or {}).items()), tuple(variants))
+    load = _load_once if all(isinstance(each, str) for each in variants) else _load
+    return load(tuple((options or {}).items()), tuple((counters or {}).items()), tuple(variants))
 
 
 def stage(

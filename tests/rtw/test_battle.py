@@ -129,7 +129,7 @@ def test_a_decisive_victory_moves_will_and_drives_the_loser_two_hexes():
     units = {PLAIN: "8-Corps 9-Corps 11-Corps", FIELD: "Nizam-1"}
     state = fight(units, ["0", "10-P-H"], counters={"Nizam-1": "10P"})
     assert refusal(state, "retreat 2519") == "17.3"
-    play(state, "retreat 2621; retreat 2622; join 8-Corps; done")
+    play(state, "retreat 2621; retreat 2622; select 8-Corps; done")
     assert look(state, "Nizam-1 8-Corps 9-Corps") == "2622 8!, 2620 4, 2619 4"
     assert [state.game[WILL.of(side)] for side in state.game.sides] == [39, 36]
     assert "select 9-Corps" not in state.legal_actions()
@@ -167,3 +167,9 @@ def test_the_odds_of_one_cf_against_one(game):
     _, outcomes = game.odds(1, 1)
     assert outcomes["defender wins, A1 D0"] == Fraction(28, 30)
     assert sum(outcomes.values()) == 1
+
+
+@pytest.mark.rule("15.3")
+def test_fire_is_never_less_than_nothing():
+    state = fight({"2512": "8-Corps", "2613": "Nizam-1"}, ["0", "10"])
+    assert facts(state, "fired", "percent", "loss") == [(0, 0), (0, 0)]

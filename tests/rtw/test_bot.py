@@ -48,7 +48,7 @@ def test_it_copes_when_others_choose_in_its_place(scenario, options):
 @pytest.mark.parametrize("duplicate", [copy, deepcopy, lambda bot: pickle.loads(pickle.dumps(bot))])
 def test_a_copy_plays_alike_and_leaves_the_original_alone(game, duplicate):
     state, bots = game.start("small", 1), {side: seat(side) for side in game.sides}
-    while state.turn < 9 or state.view("russia").decision != "order":
+    while state.turn < 9 or state.view("russia").decision != "destination":
         state.apply(choice(bots[state.to_act], state))
     digests = []
     for players in ({side: duplicate(bot) for side, bot in bots.items()}, bots):

@@ -197,7 +197,7 @@ def test_a_guerrilla_falls_in_the_border_hex_that_ends_it_and_the_rest_march_on(
 @pytest.mark.rule("30.2b-border")
 def test_a_guerrilla_that_advances_to_a_border_is_demoralized():
     units = {"2415": "Bashi-1", "2414": "Park-1"}
-    assert look(fight(units, ["0"], "all", side="turkey"), "Bashi-1") == "2414 1!"
+    assert look(fight(units, ["0"], "select Bashi-1", side="turkey"), "Bashi-1") == "2414 1!"
 
 
 @pytest.mark.rule("base.entrench")
@@ -246,7 +246,7 @@ def test_an_army_drops_a_unit_on_its_way_and_collects_none():
 @pytest.mark.rule("base.army")
 def test_the_czar_commands_other_hqs():
     state = play(stage({"3002": "Czar Gurko"}, "Reorganization"), "army Czar; all; end; army Czar")
-    assert [unit.id for unit in state.view("russia").context["force"]] == ["Czar", "Gurko"]
+    assert [unit.id for unit in state.view("russia").context["units"]] == ["Czar", "Gurko"]
 
 
 @pytest.mark.rule("base.stacking")

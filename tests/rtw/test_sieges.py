@@ -49,7 +49,7 @@ def test_honours_of_war_demoralize_nobody():
 @pytest.mark.rule("20.3c")
 def test_honours_of_war_end_a_battle():
     units = {OUTSIDE: "8-Corps Siege-1", VARNA: "Egyptians"}
-    state = fight(units, ["0", "20-E-H"], "retreat 3216; all", prepare=left(1))
+    state = fight(units, ["0", "20-E-H"], "retreat 3216; select 8-Corps", prepare=left(1))
     assert look(state, "Egyptians 8-Corps") == "3216 2, 3215 4"
 
 

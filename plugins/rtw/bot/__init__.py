@@ -20,6 +20,7 @@ from hexwar_core.api import (
     best_action,
     held_by,
     narrow,
+    stock,
 )
 
 from ..charts import BOLD_ACTION, FANATICISM, SECRET_POLICE, SEDITION, STAFF, STOLIDITY
@@ -38,11 +39,11 @@ from ..counters import (
     is_line,
 )
 from ..ground import WORKS
-from ..morale import cf, steady, total
-from ..movement import MOVED
+from ..morale import cf, total
 from ..operations import SPENT, beside, headquarters, sponsors, waiting
 from ..options import WarOptions
 from ..sieges import walls
+from ..totals import steady
 from ..verbs import (
     BATTLE,
     BOMBARD,
@@ -94,7 +95,9 @@ class WarBot(HeuristicBot[Counter, WarOptions, Charts]):
                 town.label: 0.85 + 0.3 * self.whim(town) for town in game.charts.map.towns
             }
             stacks: dict[Hex, list[Counter]] = {}
-            for unit in game.units(self.side) & game.such_that(_takes_orders) - game.marked(MOVED):
+            for unit in game.units(self.side) & game.such_that(_takes_orders) - game.marked(
+                stock.SELECTED
+            ):
                 stacks.setdefault(game.hex(unit), []).append(unit)
             aims = {id: order.goal or order.leader for order in self._orders for id in order.units}
             planner = Planner(game, self.side, self._tastes)
@@ -192,7 +195,7 @@ class WarBot(HeuristicBot[Counter, WarOptions, Charts]):
             return True
         return edge(game, game.stack(hex), goal) < 1 and camp(game, goal, self.side) != hex
 
-    def on_movement(self, game: Game, actions: Actions) -> Action | None:
+    def on_mover(self, game: Game, actions: Actions) -> Action | None:
         ready = actions.arguments(SELECT)
         afield = ready & game.units()
         orders, held = self._plan(game), _reinforcements(ready - afield)
@@ -218,8 +221,10 @@ class WarBot(HeuristicBot[Counter, WarOptions, Charts]):
         chosen = actions.find(MARCH, game.board[self._gate]) if self._gate else None
         return actions.find(PLAY, STAFF) or chosen or best_action(actions, MARCH, self.whim)
 
-    def on_order(self, game: Game, actions: Actions, force: Force, marker: str) -> Action | None:
-        orders, lead = self._plan(game), force[0]
+    def on_destination(
+        self, game: Game, actions: Actions, units: Force, marker: str
+    ) -> Action | None:
+        orders, lead = self._plan(game), units[0]
         if not game.on_map(lead):
             return self._emerge(game, actions)
         if is_fleet(lead):
@@ -229,14 +234,14 @@ class WarBot(HeuristicBot[Counter, WarOptions, Charts]):
             )
         order = next((order for order in orders if lead.id in order.units), None)
         if order is None or (goal := self._goal(game, order)) is None:
-            return dig_in(game, actions, force)
+            return dig_in(game, actions, units)
         for verb, wanted in ((JOIN, True), (LEAVE, False)):
             for unit in actions.arguments(verb):
                 if (unit.id in order.units) == wanted:
                     return actions.find(verb, unit)
         if goal == game.hex(lead):
-            return dig_in(game, actions, force)
-        return head_for(game, actions, force, marker, goal)
+            return dig_in(game, actions, units)
+        return head_for(game, actions, units, marker, goal)
 
     def on_sponsor(self, game: Game, actions: Actions, marker: str = "") -> Action | None:
         if marker == SECRET_POLICE and (suspects := self._suspects(game)):

@@ -6,7 +6,7 @@ from ..charts import BOLD_ACTION, STAFF
 from ..components import Force, Game
 from ..counters import ENEMY
 from ..morale import total
-from ..operations import stock
+from ..operations import markers_left
 from ..verbs import ENTRENCH, FORCE, MARCH, PLAY, RAIL, SAIL
 from .judgement import distances, obstacles, prizes, strength
 
@@ -15,7 +15,9 @@ _STAFF_FOR_BATTLE = 1
 
 
 def _staff(game: Game, actions: Actions, side: str) -> Action | None:
-    return actions.find(PLAY, STAFF) if stock(game, side, STAFF) > _STAFF_FOR_BATTLE else None
+    return (
+        actions.find(PLAY, STAFF) if markers_left(game, side, STAFF) > _STAFF_FOR_BATTLE else None
+    )
 
 
 def dig_in(game: Game, actions: Actions, force: Force) -> Action | None:

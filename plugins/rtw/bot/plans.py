@@ -114,9 +114,12 @@ class Planner:
         self._claims = [claim for claim in claims if claim.worth]
         for claim in self._claims:
             claim.worth *= tastes[claim.town.label]
+        maps = game.board.maps.values()
+        self._by_map = {hexes: [c for c in self._claims if c.town in hexes] for hexes in maps}
 
     def _menace(self, ways: DistanceMap, horizon: int) -> float:
-        near = ways.within(horizon) & self._enemies
+        if not (near := ways.within(horizon) & self._enemies):
+            return 0
         return sum([self._rovers[hex] * min(1, 1.5 - 1.5 * ways[hex] / horizon) for hex in near])
 
     def _conquest(self, town: Hex) -> _Claim:
@@ -133,7 +136,7 @@ class Planner:
         menace = self._menace(ways, temper.horizon)
         danger = temper.caution + temper.guard * min(1, menace / 2)
         need = min(max(1, menace * temper.garrison * sqrt(value)), _MOST_GARRISON, 1 + value)
-        irregulars = len([unit for unit in game.stack(town) if is_guerrilla(unit)])
+        irregulars = sum(map(is_guerrilla, game.stack(town)))
         return _Claim(town, ways, False, min(value, _TOP_VALUE) * danger, need, bound=irregulars)
 
     def _rates(self, hex: Hex, aims: set[str]) -> list[tuple[float, _Claim]]:
@@ -141,7 +144,7 @@ class Planner:
         game, side, rates = self._game, self._side, []
         landings = list(self._ports) if hex in self._ports else []
         pace = _POINTS_A_TURN - is_winter(game) + (hex in game.charts.map.railways[side].passable)
-        for claim in self._claims:
+        for claim in self._claims if landings else self._by_map[game.board.map_of(hex)]:
             points = claim.ways[hex]
             for port in () if claim.attack else landings:
                 points = min(points, _VOYAGE + claim.ways[port])
