@@ -11,7 +11,7 @@ from hexwar_core.data.maps import hex_in, parse_zone, read_board, zone_in
 from hexwar_core.data.sheets import Row, Sheet
 from hexwar_core.data.terrain_chart import TerrainChart
 from hexwar_core.engine.actions import Action, Actions, Offers, Verb
-from hexwar_core.engine.caching import cached
+from hexwar_core.engine.caching import cached, cached_briefly
 from hexwar_core.engine.chance import D6, TWO_D6, Dice, dice
 from hexwar_core.engine.events import ADVANCED, FOUGHT, Event, EventType
 from hexwar_core.engine.pieces import (
@@ -193,6 +193,7 @@ __all__ = [
     "ZonesOfControl",
     "best_action",
     "cached",
+    "cached_briefly",
     "capture",
     "cite",
     "classic_game",

@@ -9,12 +9,18 @@ Question = TypeVar("Question", bound=Callable[..., Any])
 _TABLES = ("marks", "hex_marks", "vars", "occupied", "boxes", "caches")
 """The parts of a position that are read one entry at a time."""
 
+_MOST_ANSWERS = 2000
+"""Arguments may be sets, of which a long search meets any number, so the answers are capped."""
+
 _WHOLE, _KEYS, _ABSENT = object(), object(), object()
-_Reads = dict[tuple[str, object], object]
+_Reads = dict[tuple[Any, Any], object]
+"""What was found, by a part of the position and a key, or by a cached function and arguments."""
 
 
 class _Table(Mapping[Any, Any]):
     """Stands in for one table of a position, and notes each entry that is read."""
+
+    __slots__ = ("_name", "_reads", "_table")
 
     def __init__(self, name: str, table: Mapping[Any, Any], reads: _Reads) -> None:
         self._name, self._table, self._reads = name, table, reads
@@ -39,8 +45,11 @@ class _Reader:
     """Stands in for a position, and notes what is read from it."""
 
     def __init__(self, position: Any) -> None:
-        self._position, self.answers = position, position.answers
+        self._position = position
         self.reads: _Reads = {}
+        # Nearly every question reads these two, and `__getattr__` is slow to reach.
+        self.marks = _Table("marks", position.marks, self.reads)
+        self.caches = _Table("caches", position.caches, self.reads)
 
     def __getattr__(self, name: str) -> Any:
         value = getattr(self._position, name)
@@ -56,11 +65,16 @@ class _Reader:
         return value
 
 
-def _still_hold(reads: _Reads, position: Any) -> bool:
+def _still_hold(reads: _Reads, game: Any) -> bool:
+    position = game._position
     for (name, key), then in reads.items():
-        now = getattr(position, name)
-        if key is not _WHOLE:
-            now = tuple(now) if key is _KEYS else now.get(key, _ABSENT)
+        if type(name) is not str:
+            now = name(game, *key)
+        elif key is _WHOLE:
+            now = getattr(position, name)
+        else:
+            table = getattr(position, name)
+            now = tuple(table) if key is _KEYS else table.get(key, _ABSENT)
         # A side's entry in `caches` is replaced by a new dict whenever one of its units moves.
         if now is not then and (name == "caches" or now != then):
             return False
@@ -73,20 +87,54 @@ def cached(function: Question) -> Question:
     The function takes the game, and then hashable arguments by position. It must change nothing,
     and its callers must not change what it returns. Put `@cached` above `@rule`, so that it also
     covers a variant's version of the rule.
+
+    Where one cached function calls another, it depends only on that one's answer. So a costly
+    trace survives a move, if the cheap questions that it asks about units come out the same.
     """
 
     @wraps(function)
     def answer(game: Any, *arguments: Any) -> Any:
         position, key = game._position, (function, arguments)
+        if type(position) is _Reader:
+            game._position = position._position
+            try:
+                value = position.reads[answer, arguments] = answer(game, *arguments)
+            finally:
+                game._position = position
+            return value
         known = position.answers.get(key)
-        if known is not None and _still_hold(known[0], position):
+        if known is not None and _still_hold(known[0], game):
             return known[1]
         reader = game._position = _Reader(position)
         try:
             value = function(game, *arguments)
         finally:
             game._position = position
+        if len(position.answers) > _MOST_ANSWERS:
+            position.answers.clear()
         position.answers[key] = reader.reads, value
         return value
+
+    return cast("Question", answer)
+
+
+def cached_briefly(function: Question) -> Question:
+    """Keep only the last answer, and only until anything in the position changes.
+
+    It costs less than `cached` for a question that is asked twice in a row and then not again, as
+    a unit's routes are: once to offer its move, and once to make it.
+    """
+
+    @wraps(function)
+    def answer(game: Any, *arguments: Any) -> Any:
+        if type(at := game._position) is _Reader:
+            return function(game, *arguments)
+        moment = arguments, at.turn, at.phase, at.side, at.face_down
+        tables = [at.marks, at.vars, at.hex_marks, at.steps, at.where]
+        known = at.answers.get(function)
+        if known is None or known[0] != moment or known[1] != tables:
+            value = function(game, *arguments)
+            known = at.answers[function] = moment, [table.copy() for table in tables], value
+        return known[2]
 
     return cast("Question", answer)

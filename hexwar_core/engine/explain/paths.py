@@ -70,7 +70,9 @@ def report_move(runner: Runner, text: str) -> PathReport:
 def _trace_offers(runner: Runner) -> Trace:
     """The searches behind the pending decision. A copy is used, so that no search is cached."""
     with tracing() as trace:
-        copy_runner(runner).actions()
+        copy = copy_runner(runner)
+        copy.game._position.detach()
+        copy.actions()
     return trace
 
 
