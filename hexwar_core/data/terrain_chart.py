@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.sheets import heading_key
+from hexwar_core.errors import DataError
 from hexwar_core.grid.mobility import Costs, Points
 
 KINDS = ("hex", "hexside", "route")
@@ -23,10 +24,16 @@ class TerrainChart:
     ) -> None:
         """Read a chart that must have these columns, and may have more `kinds` than the usual."""
         sheet = data.sheet(file, "terrain", *columns)
+        self._file = sheet.name
         self.rows = {heading_key(name): row for name, row in sheet.keyed("terrain").items()}
         self.kinds: dict[str, list[str]] = {kind: [] for kind in (*KINDS, *kinds)}
         for name, row in self.rows.items():
             self.kinds[row.word("kind", self.kinds) if row["kind"] else "hex"].append(name)
+
+    def require(self, *names: str) -> None:
+        """Refuse a chart that lacks a row which the rules name."""
+        if missing := [name for name in names if name not in self.rows]:
+            raise DataError(f'{self._file} has no row for "{missing[0]}".')
 
     def cost(self, name: str, column: str) -> Points | None:
         """One cell as a cost, or `None` if it is blank or says that the terrain is prohibited."""
