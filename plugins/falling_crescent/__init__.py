@@ -4,7 +4,19 @@ from pathlib import Path
 
 from hexwar_core.api import GameDefinition, hookimpl
 
-from . import advances, casualties, control, fog, inspection, retreats, setup, tables, victory
+from . import (
+    advances,
+    casualties,
+    control,
+    fog,
+    inspection,
+    movement,
+    retreats,
+    setup,
+    supply,
+    tables,
+    victory,
+)
 from .bot import CrescentBot
 from .components import load
 from .counters import ARAB, BRITISH, TURKISH
@@ -47,10 +59,13 @@ def hexwar_game() -> GameDefinition:
         parts=[
             control.ZONES,
             control.STACKING,
+            movement.MOVEMENT,
+            supply.SUPPLY,
             tables.COMBAT,
             casualties.LOSSES,
             retreats.RETREAT_PART,
             advances.ADVANCE,
+            victory.VICTORY,
         ],
         traits=TRAITS,
         data=Path(__file__).parent / "data",
@@ -72,11 +87,17 @@ def hexwar_game() -> GameDefinition:
         staging=STAGING,
         secrets=fog.secrets,
         status=victory.status,
-        score=victory.points,
         objectives=lambda game: game.board.regions["damascus"],
         invariants=inspection.invariants,
         reference=inspection.reference,
         jitter={"counters.csv": ("strength", "reduced")},
         variants=VARIANTS,
+        former_steps={
+            "Set-up/place_next": "Set-up/set_up",
+            "Infantry movement/move_unit": "Infantry movement/move",
+            "Cavalry movement/move_unit": "Cavalry movement/move",
+            "Cavalry movement/enforce_cavalry_stacking": "Cavalry movement/enforce_stacking",
+            "Movement/move_unit": "Movement/move",
+        },
         bots={"heuristic": CrescentBot},
     )

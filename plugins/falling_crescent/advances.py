@@ -5,15 +5,15 @@ from typing import Any
 
 from hexwar_core.api import AnyGame, Hex, HexSet, Part, cite, local_rule, override, rule, stock
 
-from .casualties import can_escort, crowded_camps
+from .casualties import can_move_prisoners, crowded_camps
 from .components import Game
-from .counters import BRITISH, GUARD, TURKISH, Counter, is_arab
+from .counters import GUARD, TURKISH, Counter, is_arab
 from .ground import bank_after, banks_for, feuding_hexes, kept_apart, voluntary_entry
 from .odds import Battle
 from .restraints import holds_the_line
 from .results import TOOK_PRISONERS
 from .retreats import slip_away
-from .units import enemy, ground_hexes, in_good_order
+from .units import enemy, ground_hexes
 
 
 @override(stock.advance_length)
@@ -49,13 +49,13 @@ ADVANCE = Part("advance", two_hexes)
 @override(stock.emptied)
 def emptied(game: Game, side: str, hexes: HexSet) -> HexSet:
     """Ships do not hold a hex."""
-    return hexes - ground_hexes(game, enemy(TURKISH if side == TURKISH else BRITISH))
+    return hexes - ground_hexes(game, enemy(side))
 
 
 @local_rule(stock.advance_length)
 def unless_tied(inner: Callable[..., int], game: Game, unit: Counter, battle: Battle) -> int:
     """Guards that cannot move their prisoners stay, as do the front's garrisons in scenario 3."""
-    tied = game.has(unit, GUARD) and not (can_escort(unit) and in_good_order(game, unit))
+    tied = game.has(unit, GUARD) and not can_move_prisoners(game, unit)
     if tied or holds_the_line(game, unit):
         return 0
     if battle.after_breakout:

@@ -18,21 +18,15 @@ from hexwar_core.api import (
     held_by,
     rule,
     step_id,
+    stock,
 )
 
 from .cards import in_effect, offer_title, roll_on, told
-from .casualties import choose_loss, eliminate
+from .casualties import choose_loss
 from .charts import Airfield
 from .components import Game, Units
-from .counters import (
-    BRITISH,
-    PANICKED,
-    TURKISH,
-    Counter,
-    is_arab,
-    is_german,
-    is_von_sanders,
-)
+from .counters import BRITISH, PANICKED, TURKISH, Counter, is_arab, is_german, is_von_sanders
+from .ground import west_is_quiet
 from .network import INTERDICTED, LINE, own_rails
 from .units import (
     disrupt,
@@ -42,7 +36,7 @@ from .units import (
     is_preliminary,
     panic,
     pick,
-    special_rules,
+    set_up_kind,
     troops,
 )
 
@@ -102,10 +96,7 @@ def _fields_with_room(game: Game, plane: Counter) -> list[Airfield]:
 
 @rule("3.7", "Before turn 3 the British fly only interceptions, and only from Azrak")
 def is_grounded(game: Game) -> bool:
-    return is_preliminary(game) and special_rules(game) not in (
-        "without_lawrence",
-        "lawrence_alone",
-    )
+    return west_is_quiet(game)
 
 
 @rule(
@@ -114,7 +105,7 @@ def is_grounded(game: Game) -> bool:
     ruling="In the free set-up they strike any unit on any turn. They may always transfer.",
 )
 def _turkish_targets(game: Game) -> HexSet:
-    if game.charts.setups[game.scenario.name] == "free":
+    if set_up_kind(game) == "free":
         return ground_hexes(game, BRITISH)
     arabs = game.hexes_of(game.such_that(is_arab)) - game.charts.land.west
     return arabs if is_preliminary(game) else game.board.none
@@ -236,10 +227,6 @@ async def _turned_back(game: Game, hex: Hex, raid: Sequence[Counter]) -> bool:
     return outcome.result in "AK"
 
 
-def is_sheltered(game: Game, hex: Hex) -> bool:
-    return hex.terrain in ("town", "mountain") or hex in game.charts.land.trenches
-
-
 @rule(
     "3.5",
     "A strike rolls under its total strength, at -1 with the Handley Page",
@@ -255,7 +242,7 @@ async def _strike(game: Game, hex: Hex, raid: Sequence[Counter]) -> None:
     modifiers = [
         Modifier(bomber, "Handley Page", "3.5"),
         Modifier(-any(game.has(unit, PANICKED) for unit in units), "panic below", "3.5"),
-        Modifier(int(is_sheltered(game, hex)), "cover", "3.5"),
+        Modifier(int(hex in game.charts.land.shelter), "cover", "3.5"),
     ]
     outcome = await roll_on(game, "strike", hex, raid, strength=strength, modifiers=modifiers)
     result = "D" if army == TURKISH and outcome.result != "-" else outcome.result
@@ -269,7 +256,7 @@ async def _strike(game: Game, hex: Hex, raid: Sequence[Counter]) -> None:
     # 12.1.3: only the regulars' combat can take Von Sanders.
     if result == "E" and (exposed := [unit for unit in units if not is_von_sanders(unit)]):
         units.remove(lost := await choose_loss(game, exposed, cited))
-        eliminate(game, lost, cited)
+        await stock.eliminate(game, lost, cited)
     steady = [u for u in units if is_von_sanders(u) or (is_german(u) and is_dash(game))]
     nervous = [unit for unit in units if unit not in steady and not game.has(unit, PANICKED)]
     if result in "EP" and nervous:

@@ -4,46 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from hexwar_core.api import (
-    DONE,
-    JOIN,
-    EventType,
-    HexMarker,
-    Marker,
-    Offers,
-    rule,
-)
+from hexwar_core.api import DONE, JOIN, EventType, HexMarker, Marker, Offers, rule
 
-from .cards import (
-    PLAY,
-    has_cards,
-    held,
-    play_title,
-    serves,
-)
+from .cards import PLAY, has_cards, held, play_title, serves
 from .components import Game, Units
-from .counters import (
-    ATTACKED,
-    BRITISH,
-    ENTRAINED,
-    Counter,
-    is_arab,
-    is_ship,
-    is_von_sanders,
-)
+from .counters import ATTACKED, BRITISH, ENTRAINED, Counter, is_arab, is_ship, is_von_sanders
 from .fog import show, unseen
 from .ground import frozen
-from .odds import (
-    DEFENDED,
-    Battle,
-    is_on_table,
-)
+from .odds import DEFENDED, Battle, is_on_table
 from .reinforcements import ARABS_REFUSE
-from .units import (
-    disordered,
-    guns,
-    is_preliminary,
-)
+from .units import disordered, guns, is_preliminary
 
 SUPPORT = EventType("support", "{units} {units:supports|support} the {what}", 2)
 

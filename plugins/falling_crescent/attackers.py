@@ -3,12 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from hexwar_core.api import (
-    Hex,
-    HexSet,
-    Marker,
-    rule,
-)
+from hexwar_core.api import Hex, HexSet, Marker, override, rule, stock
 
 from .artillery import THREATENED, guns_in_range
 from .components import Game, Units
@@ -27,12 +22,12 @@ from .counters import (
 )
 from .fog import unseen
 from .ground import feuds_with, frozen, lawrence_is_dead, west_is_quiet
-from .land import EAST
-from .odds import DEFENDED, Battle, cannot_attack_in_panic, is_on_table
+from .leaders import unless_solitary
+from .odds import DEFENDED, Battle, is_on_table
 from .reinforcements import ARABS_REFUSE
 from .supply import in_command
-from .units import bank, enemy, forces, guns, is_preliminary, troops
-from .zones import beside, either_bank, is_in, touches
+from .units import cannot_attack_in_panic, enemy, forces, guns, is_preliminary, on_west_bank, troops
+from .zones import touches
 
 PLEDGED = Marker("pledged", "phase")
 """Its copy `of` a hex's label is on each unit that is pledged to attack that hex."""
@@ -54,10 +49,11 @@ def _in_this_phase(game: Game, units: Units) -> Units:
     return units.only(game.such_that(moves_in_either_phase), "8.1", "is not a cavalry-type unit")
 
 
-def ready(game: Game, side: str) -> Units:
-    """A side's units that may yet take part in an attack, leaders included."""
+@override(stock.ready_units)
+def ready_units(game: Game) -> Units:
+    """Leaders are among them."""
     units = (
-        game.counters.only(forces(game, game.side) & game.units(side), "7.1", "is not yours to use")
+        game.counters.only(forces(game, game.side), "7.1", "is not yours to use")
         .unless(game.marked(ATTACKED), "7.1", "has attacked this turn")
         .unless(guns(game), "7.4.7", "can only support")
         .unless(_only_defend(game), "7.4.6", "cannot attack")
@@ -71,16 +67,9 @@ def ready(game: Game, side: str) -> Units:
     return _in_this_phase(game, units)
 
 
-def _fighters(game: Game, side: str) -> Units:
-    units = ready(game, side) - game.such_that(is_leader)
-    if side != TURKISH:
-        return units
-    near = game.units_in(either_bank(beside(game, forces(game, enemy(game.side)))))
-    return game.group(unit for unit in units & near if not cannot_attack_in_panic(game, unit))
-
-
-def can_reach(game: Game, unit: Counter, hex: Hex) -> bool:
-    defenders = troops(game, hex)
+@override(stock.may_attack)
+def may_attack(game: Game, unit: Counter, target: Hex) -> bool:
+    defenders = troops(game, target)
     if is_arab(unit) and any(map(is_von_sanders, defenders)):
         return False
     return touches(game, unit, defenders)
@@ -89,20 +78,19 @@ def can_reach(game: Game, unit: Counter, hex: Hex) -> bool:
 def _pledged_elsewhere(game: Game, targets: Sequence[Hex]) -> Units:
     units = game.group(())
     for hex in game.marked(THREATENED):
-        if hex not in targets and hex in open_to_attack(game):
+        if hex not in targets and hex in stock.open_targets(game):
             units |= game.marked(PLEDGED.of(hex.label))
     return units
 
 
 def joiners(game: Game, side: str, targets: Sequence[Hex], joined: Sequence[Counter]) -> Units:
-    near = game.units_in(game.board.set(targets[0].neighbours))
-    units = ready(game, side).unless(game.group(joined), "7.1", "has joined already")
-    touching = game.group(u for u in units & near if all(can_reach(game, u, h) for h in targets))
+    units = stock.ready_units(game).only(game.units(side), "7.1", "is not yours to use")
+    touching = units = units.unless(game.group(joined), "7.1", "has joined already")
+    for hex in targets:
+        touching = game.group(stock.able_to_attack(game, touching, hex))
     units = units.only(touching, "7.1", "cannot reach every hex that is attacked")
     units = units.unless(_pledged_elsewhere(game, targets), "7.4.7", "is pledged to another attack")
-    hexes = set(map(game.hex, joined))
-    idle = game.group(unit for unit in units if is_leader(unit) and game.hex(unit) not in hexes)
-    units = units.unless(idle, "7.4.2", "has no attacking unit with him")
+    units = unless_solitary(game, units, joined)
     if side != TURKISH:
         feuding = game.group(unit for unit in units if feuds_with(game, unit, joined))
         return units.unless(feuding, "14.0", "will not fight beside another tribe")
@@ -112,9 +100,10 @@ def joiners(game: Game, side: str, targets: Sequence[Hex], joined: Sequence[Coun
     return units.only(led, "7.2", "is out of command")
 
 
+@override(stock.open_targets)
 @rule(
     "7.1",
-    "Attacks are optional; a unit attacks once a turn and is attacked once a phase, by whole hexes",
+    "An enemy hex may be attacked, as a whole, if any unit in it has not been in this phase",
     ruling=(
         "A unit that has been attacked and has joined fresh ones adds nothing to their defence, "
         "but shares the result."
@@ -124,8 +113,7 @@ def open_to_attack(game: Game) -> HexSet:
     foes = forces(game, enemy(game.side))
     hexes = game.board.all.only(game.hexes_of(foes), "7.1", "holds no enemy unit")
     if game.side == TURKISH and west_is_quiet(game):
-        east = game.hexes_of(game.group(unit for unit in foes if bank(game, unit) == EAST))
-        hexes = hexes.only(east, "11.3", "is on the west bank")
+        hexes = hexes.only(game.hexes_of(foes - on_west_bank(game)), "11.3", "is on the west bank")
     return hexes.only(game.hexes_of(foes - game.marked(DEFENDED)), "7.1", "has been attacked")
 
 
@@ -178,11 +166,7 @@ def can_complete(
 
 
 def targets(game: Game, side: str) -> HexSet:
-    fighters = _fighters(game, side)
-    reach, open_ = beside(game, fighters), open_to_attack(game)
-    near = [
-        h for h in open_ & either_bank(reach) if any(is_in(game, u, reach) for u in troops(game, h))
-    ]
+    open_, near = stock.open_targets(game), stock.targets_in_contact(game)
     able = game.board.set(hex for hex in near if can_complete(game, side, [hex], ()))
     weak = game.board.set(h for h in near if h not in able and joiners(game, side, [h], ()))
     hexes = open_.unless(weak, "7.4.1", "is too strong to attack: the odds are below the table")

@@ -6,6 +6,7 @@ depends on was in plain sight when it began.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import IntEnum
 from typing import Any
 
 from hexwar_core.api import (
@@ -26,28 +27,31 @@ from hexwar_core.api import (
 from .advances import break_off
 from .artillery import commit_guns
 from .cards import offer_title, roll_with_cards
-from .casualties import eliminate, remove_dummy
+from .casualties import remove_dummy
 from .components import Game
-from .counters import (
-    BRITISH,
-    ENTRAINED,
-    PANICKED,
-    Counter,
-    is_dummy,
-)
+from .counters import BRITISH, ENTRAINED, PANICKED, Counter, is_dummy
 from .fog import turn_down
-from .odds import DEFENDED, Battle, leads
+from .leaders import eliminate_if_alone
+from .odds import DEFENDED, Battle
 from .openings import MELT_AWAY, open_with_cards
-from .tables import CAVALRY, INFANTRY, may_use_cavalry_table
-from .units import (
-    troops,
-)
+from .tables import CAVALRY, INFANTRY
 
 ODDS = EventType("odds", "{attack} to {defence}{column}{table}", 2)
 CALLED_OFF = EventType("called_off", "{why}, and there is no battle", 2)
 
 _BATTLE: Var[tuple[Any, ...]] = Var("battle", (), "phase")
 STAGE = Var("stage", 0, "phase")
+"""The `Stage` that comes next, or 0 between battles."""
+
+
+class Stage(IntEnum):
+    """Stored records hold these numbers."""
+
+    UNMASK = 1
+    CARDS = 2
+    ATTACKING_GUNS = 3
+    DEFENDING_GUNS = 4
+    ROLL = 5
 
 
 def current(game: Game) -> Battle:
@@ -62,7 +66,7 @@ def _keep(game: Game, battle: Battle) -> None:
 
 def begin(game: Game, battle: Battle) -> None:
     _keep(game, battle)
-    game[STAGE] = 1
+    game[STAGE] = Stage.UNMASK.value
 
 
 def _finish(game: Game) -> None:
@@ -75,8 +79,8 @@ def _finish(game: Game) -> None:
 async def _walk_over(game: Game, why: str, cited: str) -> None:
     battle = current(game)
     game.emit(CALLED_OFF, cited, why=why)
-    game.emit(FOUGHT, cited, side=battle.attackers[0].side, hex=battle.targets[0], success=True)
-    empty = game.board.set(hex for hex in battle.targets if not troops(game, hex))
+    game.emit(FOUGHT, cited, side=battle.side, hex=battle.target, success=True)
+    empty = stock.emptied(game, battle.side, game.board.set(battle.targets))
     stood = {unit: game.hex(unit) for unit in battle.attackers}
     await stock.advance_into(game, battle, battle.attackers, empty)
     await break_off(game, battle, stood)
@@ -90,12 +94,10 @@ async def _unmask(game: Game) -> None:
     for unit in filter(is_dummy, game.units_in(hexes)):
         remove_dummy(game, unit)
     for hex in battle.targets:
-        if all(map(leads, lone := troops(game, hex))):
-            for unit in lone:
-                eliminate(game, unit, "7.4.2")
+        await eliminate_if_alone(game, hex)
     _keep(game, replace(battle, defenders=tuple(stock.survivors(game, battle.defenders))))
     if not current(game).defenders:
-        await _walk_over(game, "nobody is left to defend", "7.4.2")
+        await _walk_over(game, "nobody is left to defend", "7.4")
 
 
 async def _open(game: Game) -> None:
@@ -104,7 +106,7 @@ async def _open(game: Game) -> None:
         await _walk_over(game, "the Arabs melt away", "10.3.1")
 
 
-@rule("7.4.5", "Entrained units detrain to defend, and any adverse result also disrupts them")
+@rule("7.4.5", "Entrained units detrain to defend, and so are disrupted by any adverse result")
 def _detrain(game: Game, battle: Battle) -> list[Counter]:
     units = [unit for unit in battle.defenders if game.has(unit, ENTRAINED)]
     game.mark(units, ENTRAINED, False)
@@ -123,14 +125,14 @@ async def play_table_cards(game: Game, combat: Battle) -> Battle:
     for title in [title for title, can in able.items() if can]:
         if await offer_title(game, BRITISH, [title], "battle card"):
             _keep(game, combat := replace(combat, titles=(*combat.titles, title)))
-    return replace(combat, detrained=tuple(_detrain(game, combat)))
+    return replace(combat, detrained=tuple(_detrain(game, combat)), is_fought=True)
 
 
 @override(stock.announce)
 def announce(game: Game, combat: Battle, attack: Points, defence: Points, odds: str) -> None:
     """The two forces were named when the attack was declared."""
     table = "" if is_borrowed(game, "combat") else f" on the {combat.table} table"
-    cited = cite(game, may_use_cavalry_table if combat.table == CAVALRY else stock.column)
+    cited = "8.3" if combat.table == CAVALRY else cite(game, stock.column)
     game.emit(ODDS, cited, attack=attack, defence=defence, column=odds and f": {odds}", table=table)
 
 
@@ -143,8 +145,9 @@ async def roll_dice(
     modifiers: Sequence[Modifier],
     combat: Battle | None,
 ) -> Resolution[stock.Outcome]:
-    if combat is None:
-        return await table.resolve(game, column, INFANTRY, shifts=shifts)
+    """Cards may be played on the roll, which a forecast leaves out."""
+    if combat is None or not combat.is_fought:
+        return await table.resolve(game, column, INFANTRY, shifts=shifts, modifiers=modifiers)
     served = [u for u in (*combat.attackers, *combat.barrage) if not game.has(u, PANICKED)]
     name, hex = combat.table, combat.target
     return await roll_with_cards(game, name, table, hex, served, column, shifts, modifiers)
@@ -156,13 +159,16 @@ async def fight(game: Game) -> None:
 
 
 async def next_stage(game: Game) -> None:
-    stage = game[STAGE]
+    stage = Stage(game[STAGE])
     game[STAGE] += 1
-    if stage == 1:
-        await _unmask(game)
-    elif stage == 2:
-        await _open(game)
-    elif stage in (3, 4):
-        _keep(game, await commit_guns(game, current(game), attacking=stage == 3))
-    else:
-        await fight(game)
+    match stage:
+        case Stage.UNMASK:
+            await _unmask(game)
+        case Stage.CARDS:
+            await _open(game)
+        case Stage.ATTACKING_GUNS:
+            _keep(game, await commit_guns(game, current(game), attacking=True))
+        case Stage.DEFENDING_GUNS:
+            _keep(game, await commit_guns(game, current(game), attacking=False))
+        case Stage.ROLL:
+            await fight(game)

@@ -20,8 +20,7 @@ from hexwar_core.api import (
 )
 
 from .cards import offer_title, roll_on, serves, told
-from .casualties import eliminate
-from .components import Game, Units
+from .components import Game
 from .counters import (
     BRITISH,
     BROKE_OUT,
@@ -36,10 +35,8 @@ from .counters import (
     is_wagon,
 )
 from .fog import show, turn_down
-from .ground import bank_after
 from .odds import Battle
 from .panics import morale, steady_roll
-from .places import go
 from .results import surrender
 from .units import (
     bank,
@@ -52,7 +49,7 @@ from .units import (
     strip_guns,
     troops,
 )
-from .zones import beside, is_in, touches
+from .zones import beside, is_in, touches, zones_of
 
 BREAK = Verb("break", "hex")
 TRIED = EventType("breakout", "{unit} tries to break out, {roll}: {result}")
@@ -66,11 +63,6 @@ def _is_british_horse(unit: Counter) -> bool:
     return unit.type == "cavalry" and is_regular(unit)
 
 
-def _blockers(game: Game) -> Units:
-    test = is_swift if game.options.ac_blocks_breakout else _is_british_horse
-    return game.such_that(test) & game.units()
-
-
 @rule(
     "7.4.8",
     "A Turkish stack ringed by zones, with a vacant hex and no friend beside it, may break out",
@@ -80,11 +72,9 @@ def _blockers(game: Game) -> Units:
     ),
 )
 def ringed(game: Game) -> HexSet:
-    blockers, british = _blockers(game), ground_hexes(game, BRITISH)
-    zones, turks = (
-        beside(game, stock.exerting_against(game, TURKISH) - blockers),
-        ground_hexes(game, TURKISH),
-    )
+    blockers = game.such_that(is_swift if game.options.ac_blocks_breakout else _is_british_horse)
+    british = ground_hexes(game, BRITISH)
+    zones = zones_of(game, stock.exerting_against(game, TURKISH) - blockers)
     hexes = game.hexes_of(forces(game, TURKISH) - disordered(game) - game.marked(BROKE_OUT))
     found = []
     for hex in (hexes & game.board.within(british, 2)) - game.marked(_TRIED):
@@ -92,7 +82,7 @@ def ringed(game: Game) -> HexSet:
         side = bank(game, unit)
         around = beside(game, game.group([unit]))[side]
         vacant = around - british
-        closed = vacant and vacant <= zones[side] and not around & turks
+        closed = vacant and vacant <= zones[side] and not around & ground_hexes(game, TURKISH)
         if closed and not is_in(game, unit, beside(game, blockers)):
             found.append(hex)
     return game.board.all.only(game.board.set(found), "7.4.8", "holds no stack that may break out")
@@ -127,7 +117,7 @@ def _escape_offers(game: Game, unit: Counter, path: stock.Path) -> Offers:
 
 async def _get_away(game: Game, unit: Counter) -> None:
     if is_railway_gun(unit):
-        eliminate(game, unit, "4.8.3")
+        await stock.eliminate(game, unit, "4.8.3")
         return
     strip_guns(game, unit)
     game.mark(unit, BROKE_OUT)
@@ -140,7 +130,7 @@ async def _get_away(game: Game, unit: Counter) -> None:
             break
         path += (choice.hex,)
     if len(path) > 1:
-        go(game, unit, path, bank_after(game, unit, path), "7.4.8", ESCAPED)
+        stock.go(game, [unit], path, "7.4.8", ESCAPED)
 
 
 async def _try(game: Game, hex: Hex) -> None:
@@ -160,7 +150,6 @@ async def _try(game: Game, hex: Hex) -> None:
         await surrender(game, failed, captors, step_in=True)
         capture = Battle((hex,), tuple(captors), (), after_breakout=True)
         await stock.advance_into(game, capture, captors, game.board.set([hex]))
-        game.mark([unit for unit in captors if game.where(unit) == hex], ENTRAINED, False)
 
 
 @step_id("break_out")

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 from hexwar_core.api import (
     DONE,
-    Action,
     Deck,
     EventType,
     Hex,
@@ -106,7 +105,7 @@ def serves(game: Game, title: str, units: Sequence[Counter]) -> bool:
 _BEDOUIN = ("bedouin", TURKISH)
 
 
-@rule("10.4.4", "An empty deck is made anew from the discards")
+@rule("10.4.4", "A card is drawn from the deck, which is made anew from the discards when empty")
 async def _draw(game: Game, side: str) -> bool:
     return await DECKS[side].draw(game, side) is not None
 
@@ -138,20 +137,21 @@ async def refill_in_recovery(game: Game) -> None:
         await refill(game)
 
 
-@rule("10.4.3", "A player may keep the cards that he did not play")
-def _stands_pat(game: Game, choice: Action) -> bool:
-    return choice.verb is DONE
+@rule("10.4.3", "A player may keep the cards that he did not play", idle=True)
+def may_stand_pat(game: Game) -> bool:
+    return True
 
 
 @step_id("exchange")
 @rule("10.4.2", "A player who played no card last turn may discard his hand and draw anew")
 async def exchange(game: Game) -> None:
+    verbs = [DONE if may_stand_pat(game) else None, EXCHANGE]
     for side in game.team(game.side):
         played, game[_HAS_PLAYED.of(side)] = game[_HAS_PLAYED.of(side)], False
         if played or not has_cards(game, side):
             continue
-        choice = await game.choose(side, "exchange", lambda: [DONE, EXCHANGE], rule="10.4.2")
-        if not _stands_pat(game, choice):
+        choice = await game.choose(side, "exchange", lambda: verbs, rule="10.4.2")
+        if choice.verb is EXCHANGE:
             game.emit(EXCHANGED, "10.4.2", side=side, cards=tuple(hand(game, side)))
             for title in hand(game, side):
                 DECKS[side].discard(game, side, title)
@@ -291,14 +291,13 @@ async def roll_on(
     units: Sequence[Counter] = (),
     *,
     strength: int = 1,
-    shifts: Sequence[Modifier] = (),
     modifiers: Sequence[Modifier] = (),
     secret: bool = False,
 ) -> Resolution[str]:
     """Roll on one of the small tables, in the column for a strength."""
     table = game.charts.tables[name]
     column = table.clamp(table.column_for(strength))
-    return await roll_with_cards(game, name, table, about, units, column, shifts, modifiers, secret)
+    return await roll_with_cards(game, name, table, about, units, column, (), modifiers, secret)
 
 
 def told(outcome: Resolution[str]) -> str:

@@ -6,15 +6,14 @@ from hexwar_core.api import (
     DESTROYED,
     LOSE,
     OUT,
-    PLACE,
     EventType,
     Hex,
     HexSet,
     Marker,
     Part,
     Var,
-    is_borrowed,
     numbered,
+    override,
     rule,
     step_id,
     stock,
@@ -33,12 +32,10 @@ from .counters import (
     is_gun,
     is_leader,
     is_regular,
-    is_turkish_leader,
 )
 from .fog import ARABS
-from .land import EAST
-from .places import arrive
-from .units import bank, owner_of, pick, special_rules, troops
+from .places import bring_on
+from .units import bank, in_good_order, pick, set_bank, special_rules, troops
 from .zones import british_zones
 
 CAPTIVE, SURRENDERED, OVERSTACKED, EXITED = "prisoners", "surrendered", "overstacked", "exited"
@@ -82,14 +79,18 @@ def camp_room(game: Game, hex: Hex) -> int:
 
 def crowded_camps(game: Game, unit: Counter) -> HexSet:
     """The other hexes that have no room for a unit's prisoners."""
-    if not (count := len(prisoners_of(game, unit))):
+    if not game.has(unit, GUARD):
         return game.board.none
-    camps = game.hexes_of(game.marked(GUARD))
+    camps, count = game.hexes_of(game.marked(GUARD)), len(prisoners_of(game, unit))
     return game.board.set(h for h in camps if h != game.hex(unit) and camp_room(game, h) < count)
 
 
 def can_escort(unit: Counter) -> bool:
     return is_regular(unit) and not is_gun(unit)
+
+
+def can_move_prisoners(game: Game, guard: Counter) -> bool:
+    return can_escort(guard) and in_good_order(game, guard)
 
 
 def hand_over(game: Game, old: Counter, new: Counter) -> None:
@@ -99,7 +100,7 @@ def hand_over(game: Game, old: Counter, new: Counter) -> None:
 
 
 def _note_loss(game: Game, unit: Counter) -> None:
-    if is_turkish_leader(unit) and in_effect(game, "Yilderim Officers"):
+    if is_leader(unit) and unit.army == TURKISH and in_effect(game, "Yilderim Officers"):
         game[_SUBSTITUTES_DUE] += 1
 
 
@@ -129,14 +130,14 @@ def nearest(game: Game, origin: Hex | HexSet, hexes: HexSet) -> HexSet:
     return near & hexes
 
 
-def liberate(game: Game, prisoners: Sequence[Counter], hex: Hex, side: str) -> None:
+async def liberate(game: Game, prisoners: Sequence[Counter], hex: Hex, side: str) -> None:
     """Set prisoners free in a hex or, if the British are still there, as near to it as may be."""
     assign(game, prisoners, None)
     for unit in prisoners:
         game[LIBERATED] += 1
-        arrive(
-            game, unit, nearest(game, hex, stock.entry(game, unit))[0], side, "7.5.4", "is set free"
-        )
+        free = nearest(game, hex, stock.entry(game, unit))
+        await stock.place(game, unit, free[0], "7.5.4", "is set free")
+        set_bank(game, unit, side)
 
 
 @rule("7.5.6", "A dummy that is shown is removed, and may rejoin any Arabs next turn")
@@ -158,12 +159,12 @@ def leave_prisoners(game: Game, unit: Counter) -> tuple[list[Counter], Hex, str]
     return prisoners_of(game, unit), hex, bank(game, unit)
 
 
-def eliminate(game: Game, unit: Counter, cited: str) -> None:
+@override(stock.eliminate)
+async def eliminate(game: Game, unit: Counter, cited: str) -> None:
     unguarded = leave_prisoners(game, unit)
     _note_loss(game, unit)
     game.destroy(unit, cited)
-    if unguarded[0]:
-        liberate(game, *unguarded)
+    await liberate(game, *unguarded)
     replace_arab(game, unit)
 
 
@@ -178,22 +179,14 @@ def replace_arab(game: Game, unit: Counter) -> None:
     ARABS.issue(game)
 
 
-@rule("7.5.7", "A unit with a reduced side takes a loss by turning over")
-def take_loss(game: Game, unit: Counter, cited: str) -> None:
-    if game.steps(unit) > 1:
-        game.lose_step(unit, cited if is_borrowed(game, "losses") else "7.5.7")
-    else:
-        eliminate(game, unit, cited)
-
-
 async def choose_loss(game: Game, units: Sequence[Counter], cited: str) -> Counter:
-    return await pick(game, owner_of(game, units), "loss", units, cited, LOSE)
+    return await pick(game, stock.owner(game, units), "loss", units, cited, LOSE)
 
 
 @step_id("bring_substitute")
 @rule(
     "7.5.8",
-    "Leaders, HQs and wagons may be lost; Yilderim Officers replaces a leader at Damascus",
+    "While Yilderim Officers is in effect, a lost leader is replaced at Damascus",
     ruling=(
         "If the British hold or command Damascus, in the nearest hex that they do not. A generic "
         "leader's counter is used again if he was eliminated, but not if he was captured."
@@ -207,14 +200,11 @@ async def bring_substitute(game: Game) -> bool:
     if unit := next((u for u in spare if u.arrives == "substitute"), None):
         game.put(unit, OUT, unit.steps)
         free = stock.entry(game, unit) - british_zones(game)
-        hexes = nearest(game, game.board.regions["damascus"], free)
-        choice = await game.choose(
-            TURKISH, "arrival", lambda: [PLACE.among(hexes)], rule="7.5.8", unit=unit
-        )
-        arrive(game, unit, choice.hex, EAST, "7.5.8")
+        await bring_on(game, unit, nearest(game, game.board.regions["damascus"], free), "7.5.8")
     return True
 
 
+lose_step = numbered(stock.lose_step, "7.5.7", "A unit with a reduced side takes a loss by turning")
 lose_steps = numbered(stock.lose_steps, "7.5.7", "The owner chooses the unit that takes a loss")
 
 LOSSES = Part("losses", lose_steps)

@@ -2,16 +2,7 @@
 
 from functools import partial
 
-from hexwar_core.api import (
-    JOIN,
-    RESOLVE,
-    EventType,
-    HexSet,
-    Marker,
-    Modifier,
-    Offers,
-    rule,
-)
+from hexwar_core.api import JOIN, RESOLVE, EventType, HexSet, Marker, Modifier, Offers, rule, stock
 
 from .cards import in_effect, roll_on, told
 from .casualties import nearest
@@ -27,7 +18,7 @@ from .counters import (
     Counter,
     is_british_mounted,
 )
-from .units import bank, clear, face_value, ground_hexes, troops
+from .units import bank, clear, ground_hexes, troops
 from .zones import beside, zones_for
 
 FORAGED = EventType("foraged", "{units} {units:looks|look} for water, {roll}: {result}")
@@ -52,9 +43,8 @@ def is_watered(game: Game, unit: Counter) -> bool:
     water, side = game.charts.land.water, bank(game, unit)
     if game.hex(unit) in water:
         return True
-    zones = zones_for(game, unit)[side] - ground_hexes(game, BRITISH)
-    hostile = ground_hexes(game, TURKISH) | zones
-    return bool((beside(game, game.group([unit]))[side] & water) - hostile)
+    near = (beside(game, game.group([unit]))[side] & water) - ground_hexes(game, TURKISH)
+    return bool(near and near - (zones_for(game, unit)[side] - ground_hexes(game, BRITISH)))
 
 
 @rule("5.1.3", "No cavalry checks for water on the first turn")
@@ -116,7 +106,7 @@ async def check_water(game: Game, unit: Counter, movable: list[Counter]) -> None
         Modifier(int(hex.terrain == "desert"), "desert", "5.1.2"),
         Modifier(int(in_effect(game, "Fouled Wells")), "Fouled Wells", "10.3.1"),
     ]
-    strength = sum(face_value(game, each) for each in units)
+    strength = int(sum(stock.printed_attack(game, each) for each in units))
     outcome = await roll_on(game, "water", unit, units, strength=strength, modifiers=modifiers)
     result = outcome.result
     game.emit(FORAGED, "5.1.2", units=tuple(units), roll=told(outcome), result=_WORDS[result])
@@ -137,7 +127,7 @@ def towards_water(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
     return hexes.only(nearer, "5.1.2", "is no nearer to water") or hexes
 
 
-@rule("5.4.3", "Disrupted cavalry cannot reconnoitre, and thirst does not halve it a second time")
+@rule("5.4.3", "Disrupted cavalry moves at half its allowance, and thirst does not halve it again")
 def is_halved(game: Game, unit: Counter) -> bool:
     return game.has(unit, DISRUPTED) or game.has(unit, PARCHED)
 

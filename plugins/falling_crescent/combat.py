@@ -12,33 +12,22 @@ from hexwar_core.api import (
     Hex,
     Offers,
     Verb,
+    override,
     rule,
-    step_id,
+    stock,
 )
 
 from . import battle, titles
 from .artillery import THREATENED
-from .attackers import (
-    PLEDGED,
-    can_complete,
-    can_reach,
-    is_strong_enough,
-    joiners,
-    may_resolve,
-    open_to_attack,
-    targets,
-)
+from .attackers import PLEDGED, can_complete, is_strong_enough, joiners, may_resolve, targets
 from .cards import PLAY
 from .components import Game
-from .counters import (
-    ATTACKED,
-    Counter,
-)
+from .counters import ATTACKED, Counter
 from .fog import show, unseen
 from .ground import lawrence_is_dead
-from .movement import ENDED, acting_side, interrupt
+from .movement import ENDED, acting_side, in_turn, interrupt
 from .odds import Battle
-from .units import guns, troops
+from .units import guns
 
 THREATEN = Verb("threaten", "hex")
 ATTACKS = EventType("attacked", "{units} {units:attacks|attack} {defenders} in {hexes}")
@@ -49,7 +38,9 @@ _keeps_a_pledge = partial(is_strong_enough, with_guns=False)
 """Guns do not count towards a pledge, since they may fire elsewhere first."""
 
 
-def _offers(game: Game, side: str) -> Offers:
+@override(stock.target_offers)
+def target_offers(game: Game) -> Offers:
+    side = in_turn(game)
     hexes = targets(game, side)
     suspects = guns(game) | unseen(game, side)
     batteries = (hexes & game.hexes_of(suspects - game.friends(side))) - game.marked(THREATENED)
@@ -64,46 +55,60 @@ def _offers(game: Game, side: str) -> Offers:
     ]
 
 
-def _declaration_offers(
-    game: Game, side: str, hexes: Sequence[Hex], joined: Sequence[Counter], leads: bool
-) -> Offers:
+@override(stock.attacker_offers)
+def attacker_offers(game: Game, combat: Battle) -> Offers:
+    """The side that declares an attack adds units and hexes, and must reach the table."""
+    side, hexes, joined = in_turn(game), combat.targets, combat.attackers
     able, more = joiners(game, side, hexes, joined), game.board.none
-    if not leads:
-        return [RESOLVE, JOIN.among(able)]
     complete = bool(joined) and may_resolve(game, hexes, joined)
     if not complete and lawrence_is_dead(game):
         useful = game.group(u for u in able if can_complete(game, side, hexes, [*joined, u]))
         able = able.only(useful, "7.4.1", _TOO_WEAK)
     if joined:
-        near = (open_to_attack(game) & game.board.set(game.hex(joined[0]).neighbours)) - (
-            game.board.set(hexes)
-        )
-        more = game.board.set(h for h in near if all(can_reach(game, unit, h) for unit in joined))
+        near = (
+            stock.open_targets(game) & game.board.within(game.hex(joined[0]), 1)
+        ) - game.board.set(hexes)
+        more = game.board.set(h for h in near if all(stock.may_attack(game, u, h) for u in joined))
         weak = game.board.set(h for h in more if not can_complete(game, side, [*hexes, h], joined))
         more = more.unless(weak, "7.4.1", _TOO_WEAK)
     return [RESOLVE if complete else None, JOIN.among(able), TARGET.among(more)]
 
 
+def _offers(game: Game, side: str, combat: Battle) -> Offers:
+    """An ally may only add units of its own."""
+    if side == in_turn(game):
+        return stock.attacker_offers(game, combat)
+    return [RESOLVE, JOIN.among(joiners(game, side, combat.targets, combat.attackers))]
+
+
 async def _declare(game: Game, leader: str, hex: Hex) -> None:
-    hexes, joined = [hex], list[Counter]()
+    combat = stock.combat_for(game, [hex], ())
     # What may be declared rests on hidden attackers and guns, so a lack of choice must not show.
     near = game.units_in(game.board.within(hex, game.charts.numbers.artillery_range + 2))
     hides = bool(unseen(game, game.opponent(leader)) & near)
     for side in sorted(game.team(leader), key=lambda side: side != leader):
         while side == leader or game.occupied(side) & game.board.within(hex, 1):
-            offers = partial(_declaration_offers, game, side, hexes, joined, side == leader)
             choice = await game.choose(
-                side, "attackers", offers, rule="7.1", always_ask=hides,
-                targets=tuple(hexes), attackers=tuple(joined),
+                side, "attackers", partial(_offers, game, side, combat), rule="7.1",
+                always_ask=hides, targets=combat.targets, attackers=combat.attackers, supporters=(),
             )  # fmt: skip
             if choice.verb is RESOLVE:
                 break
-            (joined if choice.verb is JOIN else hexes).append(choice.argument)
-    defenders = tuple(unit for hex in hexes for unit in troops(game, hex))
-    show(game, game.units_in(game.board.set([*hexes, *map(game.hex, joined)])))
-    game.mark(joined, ATTACKED)
-    game.emit(ATTACKS, "7.1", units=tuple(joined), defenders=defenders, hexes=tuple(hexes))
-    battle.begin(game, Battle(tuple(hexes), tuple(joined), defenders))
+            if choice.verb is JOIN:
+                combat = stock.joined_by(game, combat, choice.argument)
+            else:
+                combat = stock.combat_for(game, [*combat.targets, choice.hex], combat.attackers)
+    await stock.launch(game, combat)
+
+
+@override(stock.launch)
+async def launch(game: Game, combat: Battle) -> None:
+    """Both forces are shown, and the battle's stages follow as steps of their own."""
+    units, hexes = combat.attackers, combat.targets
+    show(game, game.units_in(game.board.set([*hexes, *map(game.hex, units)])))
+    game.mark(units, ATTACKED)
+    game.emit(ATTACKS, "7.1", units=units, defenders=combat.defenders, hexes=hexes)
+    battle.begin(game, combat)
 
 
 def _pledge_offers(game: Game, side: str, hex: Hex, joined: Sequence[Counter]) -> Offers:
@@ -132,8 +137,8 @@ async def _threaten(game: Game, side: str, hex: Hex) -> None:
         game.emit(DECLARED, "7.4.7", unit=unit, hex=hex)
 
 
-@step_id("attack")
-async def attack(game: Game) -> bool:
+@override(stock.attack)
+async def next_attack(game: Game) -> bool:
     if game[battle.STAGE]:
         await battle.next_stage(game)
         return True
@@ -141,8 +146,8 @@ async def attack(game: Game) -> bool:
         return True
     if (side := acting_side(game)) is None:
         return False
-    offers = partial(_offers, game, side)
-    choice = await game.choose(side, "attack", offers, rule="7.1", always_ask=True)
+    offers = partial(stock.target_offers, game)
+    choice = await game.choose(side, "target", offers, rule="7.1", always_ask=True)
     if choice.verb is END:
         game[ENDED.of(side)] = True
     elif choice.verb is PLAY:
@@ -152,3 +157,7 @@ async def attack(game: Game) -> bool:
     else:
         await _declare(game, side, choice.hex)
     return True
+
+
+attack = stock.attack
+"""The step. Its override asks each ally in turn, and fights a battle over several steps."""

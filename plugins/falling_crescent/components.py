@@ -11,6 +11,7 @@ from hexwar_core.api import (
     HexwarError,
     Play,
     ResultsTable,
+    TerrainChart,
     UnitSet,
     read_board,
     read_numbers,
@@ -20,7 +21,7 @@ from hexwar_core.api import (
 from . import charts
 from .charts import Airfield, Card, Numbers, Start
 from .counters import Counter, read_counters
-from .land import ROUTES, Land, read_terrain
+from .land import CLASSES, ROUTES, Land
 from .options import CrescentOptions
 
 _RULES = ("campaign", "samakh", "without_lawrence", "lawrence_alone", "damascus", "small")
@@ -51,11 +52,11 @@ Units: TypeAlias = UnitSet[Counter]
 
 
 def load(data: DataFolder, options: CrescentOptions) -> Components:
-    numbers, terrain = read_numbers(data, Numbers), read_terrain(data)
+    numbers = read_numbers(data, Numbers)
+    terrain = TerrainChart(data, "kind", *CLASSES, "modifier", "shift", kinds=["extra"])
     if min(numbers.british_stacking, numbers.turkish_stacking) + options.stacking.delta < 1:
         raise HexwarError("stacking.delta leaves room for no unit in a hex.")
-    hexes = [name for name, row in terrain.items() if row.is_hex]
-    board = read_board(data, {"hex": hexes, "hexside": [], "route": ROUTES})
+    board = read_board(data, {"hex": terrain.kinds["hex"], "hexside": [], "route": ROUTES})
     land = Land(board, terrain, options.bridges_only)
     stripped = f"{numbers.stripped_strength}-{numbers.stripped_allowance}"
     units = read_counters(data, options.players, stripped)

@@ -10,7 +10,6 @@ from hexwar_core.api import (
     Part,
     UnitSet,
     ZocOptions,
-    cached,
     numbered,
     override,
     read_number,
@@ -31,23 +30,26 @@ def exerting_zones(game: AnyGame) -> UnitSet[Any]:
     return stock.may_exert(game) - stock.with_trait(game, "disordered")
 
 
-@cached
-def _holding_cavalry(game: AnyGame, side: str) -> UnitSet[Any]:
-    able, staff = stock.exerting_against(game, side), stock.with_trait(game, "leaders")
-    led = game.hexes_of(able - staff) & game.hexes_of(staff - game.friends(side))
-    strong = stock.with_trait(game, "machine guns") | stock.with_trait(game, "cavalry")
-    return able & (strong | game.units_in(led))
+@rule("6.1.1", "Every zone holds infantry, which is all but British cavalry and armoured cars")
+def _holding_infantry(game: AnyGame, unit: Any, enemies: UnitSet[Any]) -> UnitSet[Any]:
+    return enemies
 
 
-@override(stock.hindering)
 @rule(
     "6.1.2",
     "Only machine guns, cavalry, and infantry with a leader or HQ hold cavalry and armoured cars",
 )
+def _holding_cavalry(game: AnyGame, unit: Any, enemies: UnitSet[Any]) -> UnitSet[Any]:
+    staff = stock.with_trait(game, "leaders")
+    led = game.hexes_of(enemies - staff) & game.hexes_of(staff - game.friends(unit.side))
+    strong = stock.with_trait(game, "machine guns") | stock.with_trait(game, "cavalry")
+    return enemies & (strong | game.units_in(led))
+
+
+@override(stock.hindering)
 def hindering(game: AnyGame, unit: Any) -> UnitSet[Any]:
-    if unit in stock.with_trait(game, "fast"):
-        return _holding_cavalry(game, unit.side)
-    return stock.exerting_against(game, unit.side)
+    holding = _holding_cavalry if unit in stock.with_trait(game, "fast") else _holding_infantry
+    return holding(game, unit, stock.exerting_against(game, unit.side))
 
 
 class ZoneOptions(OptionGroup):

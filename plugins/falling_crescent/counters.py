@@ -1,6 +1,6 @@
 """The counters, their classes, and the markers that go on them."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -66,12 +66,24 @@ class Counter(Unit):
         return "-".join([value, *(str(n) for n in (self.move, self.recon) if n)])
 
 
-def is_air(unit: Counter) -> bool:
-    return unit.type in ("aircraft", "bomber")
+def of_type(*types: str) -> Callable[[Counter], bool]:
+    return lambda unit: unit.type in types
 
 
-def is_ship(unit: Counter) -> bool:
-    return unit.type == "ship"
+is_air = of_type("aircraft", "bomber")
+is_ship = of_type("ship")
+is_token = of_type("unknown")
+is_dummy = of_type("dummy")
+is_leader = of_type("leader")
+is_hq = of_type("hq")
+is_staff = of_type("leader", "hq")
+is_wagon = of_type("wagon")
+is_engineer = of_type("engineer")
+is_machine_gun = of_type("machine_gun")
+is_railway_gun = of_type("railway_gun")
+is_gun = of_type("artillery", "horse_artillery", "railway_gun", "ship")
+is_mounted = of_type("cavalry", "armoured_car", "horse_artillery")
+stacks_free = of_type("leader", "hq", "wagon", "ship")
 
 
 def is_ground(unit: Counter) -> bool:
@@ -99,60 +111,8 @@ def is_german(unit: Counter) -> bool:
     return unit.nation == GERMAN
 
 
-def is_token(unit: Counter) -> bool:
-    return unit.type == "unknown"
-
-
-def is_dummy(unit: Counter) -> bool:
-    return unit.type == "dummy"
-
-
-def is_leader(unit: Counter) -> bool:
-    return unit.type == "leader"
-
-
-def is_turkish_leader(unit: Counter) -> bool:
-    return unit.type == "leader" and unit.side == TURKISH
-
-
-def is_hq(unit: Counter) -> bool:
-    return unit.type == "hq"
-
-
-def is_staff(unit: Counter) -> bool:
-    return unit.type in ("leader", "hq")
-
-
-def is_wagon(unit: Counter) -> bool:
-    return unit.type == "wagon"
-
-
-def stacks_free(unit: Counter) -> bool:
-    return unit.type in ("leader", "hq", "wagon", "ship")
-
-
-def is_gun(unit: Counter) -> bool:
-    return unit.type in ("artillery", "horse_artillery", "railway_gun", "ship")
-
-
-def is_railway_gun(unit: Counter) -> bool:
-    return unit.type == "railway_gun"
-
-
-def is_machine_gun(unit: Counter) -> bool:
-    return unit.type == "machine_gun"
-
-
-def is_engineer(unit: Counter) -> bool:
-    return unit.type == "engineer"
-
-
 def is_bracketed(unit: Counter) -> bool:
     return is_staff(unit) or is_wagon(unit) or (is_machine_gun(unit) and unit.side == TURKISH)
-
-
-def is_mounted(unit: Counter) -> bool:
-    return unit.type in ("cavalry", "armoured_car", "horse_artillery")
 
 
 def is_british_mounted(unit: Counter) -> bool:

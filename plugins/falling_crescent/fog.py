@@ -1,6 +1,7 @@
 """What each side may not see: face-down Arabs, closed stacks and the other hands."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -23,17 +24,13 @@ from .counters import (
     stacks_free,
 )
 from .options import CrescentOptions
-from .units import clear, disordered, enemy, is_preliminary
+from .units import clear, disordered, enemy, is_preliminary, set_up_kind
 
 _LAYER = 1 << 16
 
 
 def _inverts(unit: Counter) -> bool:
     return is_arab(unit) and not is_token(unit)
-
-
-def waiting(game: Game) -> Units:
-    return game.in_box(WAITING)
 
 
 @cached
@@ -47,7 +44,7 @@ def waiting(game: Game) -> Units:
     ),
 )
 def face_down(game: Game) -> Units:
-    return (game.such_that(_inverts) & (game.units() | waiting(game))) - game.marked(FACE_UP)
+    return (game.such_that(_inverts) & (game.units() | game.in_box(WAITING))) - game.marked(FACE_UP)
 
 
 ARABS = FaceDown(face_down, lambda game: game.such_that(is_token), stacks_free)
@@ -63,8 +60,9 @@ def turn_down(game: Game) -> None:
         ARABS.issue(game)
 
 
+@rule("11.3", "For two turns stacks are closed, except in the free set-up")
 def stacks_are_closed(game: Game) -> bool:
-    return is_preliminary(game) and game.charts.setups[game.scenario.name] != "free"
+    return is_preliminary(game) and set_up_kind(game) != "free"
 
 
 def _lies_apart(unit: Counter) -> bool:
@@ -72,6 +70,7 @@ def _lies_apart(unit: Counter) -> bool:
     return is_bracketed(unit) or is_ship(unit) or is_arab(unit)
 
 
+@lru_cache(1024)
 def _depth(unit: Counter) -> int:
     turkish_horse = unit.side == TURKISH and unit.type == "cavalry"
     return (2 if _lies_apart(unit) else 0 if turkish_horse else 1) * _LAYER + unit.index
@@ -127,9 +126,8 @@ def unseen(game: Game, side: str) -> Units:
 
 def is_unseen(game: Game, unit: Counter) -> bool:
     """Whether the enemy cannot identify a unit."""
-    may_hide = is_arab(unit) or stacks_are_closed(game)
-    return may_hide and unit in unseen(game, enemy(unit.army))
+    return (is_arab(unit) or stacks_are_closed(game)) and unit in unseen(game, enemy(unit.army))
 
 
 def secrets(options: CrescentOptions) -> Fog | None:
-    return Fog() if options.fog.enabled else None
+    return _FOG if options.fog.enabled else None

@@ -1,6 +1,6 @@
 """Where a unit may be, and how it gets there: the one entry check, and routes over two banks."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hexwar_core.api import (
@@ -39,12 +39,12 @@ from .units import (
     ground_hexes,
     has_guns,
     is_preliminary,
+    on_west_bank,
     special_rules,
 )
 from .zones import Places, zones_for
 
 WITHDRAWING = Marker("withdrawing")
-_LATE_DIVISIONS = ("10 Div", "53 Div")
 
 
 @rule(
@@ -92,19 +92,26 @@ def _at_sea(game: Game, unit: Counter) -> Mobility | None:
     return game.charts.land.sailing if is_ship(unit) else None
 
 
-def mobility(game: Game, unit: Counter, side: str) -> Mobility:
+@override(stock.mobility)
+def mobility_here(game: Game, unit: Counter) -> Mobility:
     land = game.charts.land
     if is_railway_gun(unit):
         return land.railway
-    if is_arab(unit) or unit.nation == BEDOUIN:
-        return land.mobility("arab", side)
-    return _at_sea(game, unit) or land.mobility(_mounted_class(game, unit) or "foot", side)
+    if is_arab(unit):
+        return land.mobility("arab", EAST)
+    kind = "arab" if unit.nation == BEDOUIN else _mounted_class(game, unit) or "foot"
+    side = bank(game, unit) if game.on_map(unit) else EAST
+    return _at_sea(game, unit) or land.mobility(kind, side)
+
+
+def mobility(game: Game, unit: Counter, side: str) -> Mobility:
+    return game.charts.land.on_bank(stock.mobility(game, unit), side)
 
 
 @override(stock.entry)
 def entry(game: Game, unit: Counter) -> HexSet:
     """The hexes that a unit may ever move, retreat, advance or be placed into, as things stand."""
-    hexes = game.board.all.only(mobility(game, unit, EAST).passable, "4.2", "is barred to it")
+    hexes = game.board.all.only(stock.mobility(game, unit).passable, "4.2", "is barred to it")
     if is_ship(unit):
         return hexes
     if is_railway_gun(unit):
@@ -121,6 +128,7 @@ def keeps_east(game: Game, unit: Counter) -> str | None:
     return "12.2.3" if game.has(unit, WITHDRAWING) and bank(game, unit) == EAST else None
 
 
+@rule("11.3", "For two turns only the east bank of the Jordan moves and fights")
 def west_is_quiet(game: Game) -> bool:
     starts_free = special_rules(game) in ("without_lawrence", "lawrence_alone")
     return is_preliminary(game) and not starts_free
@@ -150,11 +158,7 @@ def banks_for(game: Game, unit: Counter) -> Sequence[str]:
 
 
 def _is_late(unit: Counter) -> bool:
-    return unit.formation in _LATE_DIVISIONS
-
-
-def _waits_for_the_offensive(unit: Counter) -> bool:
-    return is_regular(unit) or is_ship(unit)
+    return unit.formation in ("10 Div", "53 Div")
 
 
 def frozen(game: Game, army: str) -> tuple[Units, str]:
@@ -164,19 +168,8 @@ def frozen(game: Game, army: str) -> tuple[Units, str]:
     if not west_is_quiet(game):
         return game.group(()), "11.3"
     if army == BRITISH:
-        return game.such_that(_waits_for_the_offensive), "11.3"
-    return game.group(u for u in forces(game, TURKISH) if bank(game, u) == WEST), "11.3"
-
-
-def one_step(game: Game, unit: Counter) -> HexSet:
-    """The hexes that the terrain lets a unit step to."""
-    return mobility(game, unit, EAST if is_arab(unit) else bank(game, unit)).beside(game.hex(unit))
-
-
-def steps_from(game: Game, unit: Counter, hex: Hex, side: str) -> Sequence[tuple[Hex, str]]:
-    """Each neighbouring place that the terrain lets a unit step to from one that it might be in."""
-    land, side = game.charts.land, EAST if is_arab(unit) else side
-    return land.steps(mobility(game, unit, side), hex, side)
+        return game.such_that(is_regular) | game.such_that(is_ship), "11.3"
+    return forces(game, TURKISH) & on_west_bank(game), "11.3"
 
 
 class _Leg(NamedTuple):
@@ -186,82 +179,82 @@ class _Leg(NamedTuple):
     before: tuple[Hex, ...]
 
 
-class Routes:
-    """Where a unit's points lead. A way along one bank may go on along the other at a crossing."""
+class Routes(NamedTuple):
+    """Where a unit's points lead, through some hexes and past some zones."""
 
-    def __init__(
-        self, game: Game, unit: Counter, points: Points, through: HexSet, banks: Sequence[str] = ()
-    ) -> None:
-        self._game, self._unit, self._through = game, unit, through
-        self._zones, self._points = zones_for(game, unit), points
-        land, start, side = game.charts.land, game.hex(unit), bank(game, unit)
-        allowed = banks or banks_for(game, unit)
-        side = side if side in allowed else allowed[0]
-        first = self._leg(side, start, 0, ())
-        self._legs = [first]
-        self.hexes = first.reach.hexes
-        if len(allowed) > 1 and self.hexes.bits & land.riverside.bits:
-            if start not in land.split:
-                self._legs.append(self._leg(_other(side), start, 0, ()))
-            self._legs += [after for leg in self._legs for after in self._crossings(leg, start)]
-            for leg in self._legs:
-                self.hexes |= leg.reach.hexes
-
-    def _leg(self, side: str, start: Hex, spent: Points, before: tuple[Hex, ...]) -> _Leg:
-        walk, left = mobility(self._game, self._unit, side), self._points - spent
-        reach = stock.past_zones(self._game, walk, start, left, self._through, self._zones[side])
-        return _Leg(side, reach, spent, before)
-
-    def _crossings(self, leg: _Leg, start: Hex) -> Iterator[_Leg]:
-        """The ways on from each crossing that the other bank's leg does not reach as cheaply."""
-        game, rivals = self._game, [other.reach for other in self._legs if other is not leg]
-        for hex in leg.reach.hexes & game.charts.land.crossings:
-            cost = leg.reach.cost(hex)
-            matched = any(hex in rival.hexes and rival.cost(hex) <= cost for rival in rivals)
-            if hex != start and not matched and not halts(game, self._zones, hex, leg.bank):
-                yield self._leg(_other(leg.bank), hex, cost, leg.reach.path(hex)[:-1])
+    hexes: HexSet
+    through: HexSet
+    zones: Places
+    legs: Sequence[_Leg]
 
     def banks(self, hex: Hex) -> list[str]:
-        return sorted({leg.bank for leg in self._legs if hex in leg.reach.hexes}, reverse=True)
+        return sorted({leg.bank for leg in self.legs if hex in leg.reach.hexes}, reverse=True)
 
-    def to(self, hex: Hex, side: str | None = None) -> tuple[Points, tuple[Hex, ...]]:
-        """The cost and the hexes of a cheapest way."""
-        legs = self._legs
-        if len(legs) > 1:
-            legs = [leg for leg in legs if hex in leg.reach.hexes and side in (None, leg.bank)]
-        leg = (
-            legs[0]
-            if len(legs) == 1
-            else min(legs, key=lambda leg: leg.spent + leg.reach.cost(hex))
-        )
-        return leg.spent + leg.reach.cost(hex), leg.before + leg.reach.path(hex)
+    def to(self, hex: Hex, side: str | None = None) -> tuple[Points, stock.Path] | None:
+        """The cost and the hexes of a cheapest way, if there is a way."""
+        legs = [leg for leg in self.legs if hex in leg.reach.hexes and side in (None, leg.bank)]
+        if not legs:
+            return None
+        costs = [leg.spent + leg.reach.cost(hex) for leg in legs]
+        leg = legs[costs.index(min(costs))]
+        return min(costs), leg.before + leg.reach.path(hex)
+
+
+def find_routes(
+    game: Game, unit: Counter, points: Points, through: HexSet, banks: Sequence[str]
+) -> Routes:
+    """A way along one of these banks may go on along the other at a crossing."""
+    land, start, side = game.charts.land, game.hex(unit), bank(game, unit)
+    walk, zones = stock.mobility(game, unit), zones_for(game, unit)
+
+    def search(side: str, start: Hex, spent: Points = 0, before: stock.Path = ()) -> _Leg:
+        costs = land.on_bank(walk, side)
+        reach = stock.past_zones(game, costs, start, points - spent, through, zones[side])
+        return _Leg(side, reach, spent, before)
+
+    legs = [search(side if side in banks else banks[0], start)]
+    hexes = legs[0].reach.hexes
+    if len(banks) > 1 and hexes & land.approaches[_other(side)]:
+        if start not in land.split:
+            legs.append(search(_other(side), start))
+        legs += [
+            search(_other(leg.bank), hex, leg.reach.cost(hex), leg.reach.path(hex)[:-1])
+            for leg in legs
+            for hex in (leg.reach.hexes & land.crossings) - halting(game, zones, leg.bank)
+            if hex != start and _is_cheapest(leg, legs, hex)
+        ]
+        for leg in legs:
+            hexes |= leg.reach.hexes
+    return Routes(hexes, through, zones, legs)
+
+
+def _is_cheapest(leg: _Leg, legs: Sequence[_Leg], hex: Hex) -> bool:
+    rivals = (other.reach for other in legs if other is not leg and hex in other.reach.hexes)
+    return all(leg.reach.cost(hex) < rival.cost(hex) for rival in rivals)
 
 
 def _other(side: str) -> str:
     return WEST if side == EAST else EAST
 
 
-def halts(game: Game, zones: Places, hex: Hex, side: str) -> bool:
-    return stock.stops_moves(game) and hex in zones[side]
+def halting(game: Game, zones: Places, side: str) -> HexSet:
+    """The hexes in which these zones end a move on one bank."""
+    return zones[side] if stock.stops_moves(game) else game.board.none
 
 
 def bank_after(game: Game, unit: Counter, path: Sequence[Hex]) -> str:
     """The bank that a unit is on at the end of a path of single steps from its hex."""
-    side = EAST if is_arab(unit) and len(path) > 1 else bank(game, unit)
+    side = bank(game, unit)
     for hex in path[1:]:
         side = game.charts.land.banks.get(hex, EAST if is_arab(unit) else side)
     return side
 
 
-@override(stock.mobility)
-def mobility_here(game: Game, unit: Counter) -> Mobility:
-    return mobility(game, unit, bank(game, unit) if game.on_map(unit) else EAST)
-
-
 @override(stock.steps)
 def steps(game: Game, unit: Counter, path: stock.Path) -> HexSet:
-    side = EAST if is_arab(unit) else bank_after(game, unit, path)
-    return mobility(game, unit, side).beside(path[-1])
+    return mobility(game, unit, EAST if is_arab(unit) else bank_after(game, unit, path)).beside(
+        path[-1]
+    )
 
 
 @override(stock.is_in_zone)

@@ -4,10 +4,9 @@ A hex of the Jordan is two places, one on each bank. So each class of unit has t
 in which those hexes belong to the west bank and one in which they belong to the east.
 """
 
-from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
-from hexwar_core.api import Board, Costs, DataFolder, Hex, HexSet, HexwarError, Mobility, Points
+from hexwar_core.api import Board, Costs, Hex, HexSet, HexwarError, Mobility, Points, TerrainChart
 
 WEST, EAST = "west", "east"
 BANKS = (WEST, EAST)
@@ -23,30 +22,6 @@ _REGIONS = (
 _PLACES = ("Deraa", "Amman", "Haifa", "Samakh", "Azrak")
 
 
-@dataclass(frozen=True)
-class Terrain:
-    is_hex: bool
-    costs: dict[str, Points | None]
-    modifier: int
-    shift: int
-
-
-def read_terrain(data: DataFolder) -> dict[str, Terrain]:
-    sheet = data.sheet("terrain.csv", "terrain", "kind", *CLASSES, "modifier", "shift")
-    terrain = {
-        name.casefold(): Terrain(
-            row.word("kind", ("hex", "extra", "route")) == "hex",
-            {c: None if row[c].upper() == "X" else row.number(c) for c in CLASSES},
-            row.integer("modifier"),
-            row.integer("shift"),
-        )
-        for name, row in sheet.keyed("terrain").items()
-    }
-    if missing := [name for name in _FEATURES if name not in terrain]:
-        raise HexwarError(f'{sheet.name} has no row for "{missing[0]}".')
-    return terrain
-
-
 def northing(hex: Hex) -> int:
     """Half hexes from the north edge."""
     return 2 * hex.row + (hex.column % 2 == 0)
@@ -55,22 +30,26 @@ def northing(hex: Hex) -> int:
 class Land:
     """All that is fixed about the map. Costly parts are worked out when first needed."""
 
-    def __init__(self, board: Board, terrain: dict[str, Terrain], bridges_only: bool) -> None:
+    def __init__(self, board: Board, chart: TerrainChart, bridges_only: bool) -> None:
+        chart.require(*_FEATURES)
         if missing := [name for name in _REGIONS if not board.regions.get(name)]:
             raise HexwarError(f'regions.csv must have a region "{missing[0]}".')
         if missing := [name for name in _PLACES if board.find(name) is None]:
             raise HexwarError(f"places.csv must name {missing[0]}.")
-        self.board, self.terrain, regions = board, terrain, board.regions
+        self.board, regions = board, board.regions
+        self.modifiers = {name: row.integer("modifier") for name, row in chart.rows.items()}
+        self.shifts = {name: row.integer("shift") for name, row in chart.rows.items()}
+        self._costs = {kind: {n: chart.cost(n, kind) for n in chart.rows} for kind in CLASSES}
         self.dry = board.all - board.terrain("sea") - board.terrain("lake")
         self.jordan = board.along("jordan")
         self.crossings = regions["bridges"] | (board.none if bridges_only else regions["fords"])
         self.split = self.jordan - self.crossings
-        self.riverside = board.within(self.jordan, 1)
         self.west, self.east = regions["west"] - self.jordan, regions["east"] - self.jordan
         self.banks = dict.fromkeys(board.all - self.jordan, EAST) | dict.fromkeys(self.west, WEST)
         self.trenches, self.rivers, self.wadis = map(board.along, ("trench", "river", "wadi"))
         self.towns, self.rails = board.terrain("town"), board.along("rail")
         self.roads = board.along("road", "track")
+        self.shelter = self.towns | self.trenches | board.terrain("mountain")
         self.water = self.towns | self.rivers | self.wadis | self.jordan
         rows = [hex.row for hex in board.all]
         top, bottom, left = min(rows), max(rows), min(hex.column for hex in board.all)
@@ -81,18 +60,26 @@ class Land:
         self.british_bases = self.rear_edges & (self.roads | self.british_rails)
         self.turkish_towns = self.towns & regions["turkish_ground"]
         self._mobilities: dict[tuple[str, str], Mobility] = {}
+        self._kinds: dict[Mobility, str] = {}
         self.spread = lru_cache(256)(self._spread)
-        self.steps = cache(self._steps)
         self.zones = lru_cache(256)(self._zones)
 
     def mobility(self, kind: str, bank: str) -> Mobility:
         if (kind, bank) not in self._mobilities:
-            costs = {name: row.costs[kind] for name, row in self.terrain.items()}
-            far_bank = self.east if bank == WEST else self.west
-            self._mobilities[kind, bank] = Mobility(
-                self.board, Costs(costs), price=partial(self._price, costs, far_bank)
-            )
+            costs, far_bank = self._costs[kind], self.east if bank == WEST else self.west
+            walk = Mobility(self.board, Costs(costs), price=partial(self._price, costs, far_bank))
+            self._mobilities[kind, bank], self._kinds[walk] = walk, kind
         return self._mobilities[kind, bank]
+
+    def on_bank(self, walk: Mobility, bank: str) -> Mobility:
+        """The same costs for one bank. Those that know no banks, such as a ship's, are kept."""
+        return self.mobility(self._kinds[walk], bank) if walk in self._kinds else walk
+
+    @cached_property
+    def approaches(self) -> dict[str, HexSet]:
+        """For each bank, the crossings and the other hexes that lead on to it."""
+        beside = {bank: self.mobility("foot", bank).beside(self.split) for bank in BANKS}
+        return {bank: (beside[bank] - self.split) | self.crossings for bank in BANKS}
 
     @cached_property
     def _extras(self) -> dict[Hex, list[str]]:
@@ -142,14 +129,6 @@ class Land:
         """One point a hex along the rails."""
         return Mobility(self.board, Costs(dict.fromkeys(self.board.terrains), routes={"rail": 1}))
 
-    def _steps(self, walk: Mobility, hex: Hex, bank: str) -> tuple[tuple[Hex, str], ...]:
-        """The places one step from a hex, each with its bank."""
-        return tuple(
-            (other, self.banks.get(other, bank))
-            for other in hex.neighbours
-            if walk.connects(hex, other)
-        )
-
     def _zones(self, hexes: HexSet, west: HexSet, east: HexSet) -> dict[str, HexSet]:
         """What touches `hexes` and those on each bank of the split hexes, as met from each bank."""
         found = {
@@ -176,21 +155,6 @@ class Land:
             if (west, east) == before:
                 break
         return {WEST: west, EAST: east}
-
-    @cached_property
-    def _latitudes(self) -> list[tuple[int, int]]:
-        """Each `northing`, from the least, with the bits of its hexes."""
-        found: dict[int, int] = {}
-        for hex in self.board.all:
-            found[northing(hex)] = found.get(northing(hex), 0) | 1 << hex
-        return sorted(found.items())
-
-    def northernmost(self, hexes: HexSet) -> tuple[int, HexSet] | None:
-        """The least `northing` of any of these hexes, and those that have it."""
-        for north, bits in self._latitudes:
-            if bits & hexes.bits:
-                return north, self.board.from_bits(bits & hexes.bits)
-        return None
 
     def rear_arc(self, hex: Hex, depth: int) -> HexSet:
         """The hexes within `depth` that lie farther north."""

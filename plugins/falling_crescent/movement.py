@@ -2,10 +2,23 @@
 
 from functools import partial
 
-from hexwar_core.api import DONE, END, SELECT, Hex, HexMarker, Offers, Var, rule, step_id
+from hexwar_core.api import (
+    DONE,
+    END,
+    SELECT,
+    Action,
+    Hex,
+    HexMarker,
+    Offers,
+    Part,
+    Var,
+    numbered,
+    override,
+    rule,
+    stock,
+)
 
 from . import march, restraints, titles
-from .allowances import allowance
 from .cards import PLAY
 from .casualties import bring_substitute, nearest
 from .cavalry import NO_RECON, check_water, left_out, must_check
@@ -20,7 +33,7 @@ from .counters import (
     is_railway_gun,
     moves_in_either_phase,
 )
-from .destinations import March, in_reach
+from .destinations import in_reach, march_of, store
 from .ground import frozen
 from .panics import ABANDON, abandon, flee, may_abandon
 from .places import claim
@@ -31,9 +44,18 @@ ENDED = Var("ended", False, "phase")
 _RELIEVED = HexMarker("relieved", "phase")
 
 
+@override(stock.moving_side)
 def acting_side(game: Game) -> str | None:
     """Allies take their part of a phase one after the other."""
-    return next((side for side in game.team(game.side) if not game[ENDED.of(side)]), None)
+    for side in game.team(game.side):
+        if not game[ENDED.of(side)]:
+            return side
+    return None
+
+
+def in_turn(game: Game) -> str:
+    """The side whose part of the phase it is."""
+    return stock.moving_side(game) or game.side
 
 
 async def interrupt(game: Game) -> bool:
@@ -49,7 +71,7 @@ async def interrupt(game: Game) -> bool:
         clear(game, RISEN)
     else:
         game.mark(choice.argument, RISEN, False)
-        await _move(game, choice.argument)
+        await stock.move_unit(game, choice.argument)
     return True
 
 
@@ -63,8 +85,9 @@ def _exploiters(game: Game) -> Units:
     return game.such_that(moves_in_either_phase)
 
 
-def movable(game: Game, side: str) -> Units:
-    waiting, cited = frozen(game, game.side)
+@override(stock.movers)
+def movers(game: Game) -> Units:
+    side, (waiting, cited) = in_turn(game), frozen(game, game.side)
     units = (
         game.counters.only(game.units(side), "4.2", "is not one of your units on the map")
         .unless(_spent(game), "5.4.1" if game.side == BRITISH else "4.2", "has moved this turn")
@@ -79,33 +102,48 @@ def movable(game: Game, side: str) -> Units:
     return units
 
 
-def obliged(game: Game, side: str) -> Units:
+def obliged(game: Game) -> Units:
     """Units in panic, short of water or ordered east must move before the phase ends."""
     return game.marked(PANICKED) | game.marked(NO_RECON) | restraints.still_to_cross(game)
 
 
-def _offers(game: Game, side: str) -> Offers:
-    units = movable(game, side)
+@override(stock.mover_offers)
+def mover_offers(game: Game) -> Offers:
+    side, units = in_turn(game), stock.movers(game)
     return [
-        None if units & obliged(game, side) else END,
+        None if units & obliged(game) else END,
         SELECT.among(units),
         ABANDON.among(may_abandon(game) & units) if side == TURKISH else None,
         PLAY.among(titles.playable(game, side)),
     ]
 
 
-async def _move(game: Game, unit: Counter) -> None:
-    if must_check(game, unit):
-        await check_water(game, unit, list(movable(game, unit.side)))
-    game.mark(unit, MOVED)
-    if game.has(unit, PANICKED):
-        await flee(game, unit, allowance(game, unit))
+@override(stock.give_order)
+async def give_order(game: Game, choice: Action) -> bool:
+    """`end` ends only one ally's part of the phase."""
+    if choice.verb is END:
+        game[ENDED.of(in_turn(game))] = True
+    elif choice.verb is PLAY:
+        await titles.play(game, in_turn(game), choice.argument)
+    elif choice.verb is ABANDON:
+        abandon(game, choice.argument)
     else:
-        await march.carry_out(game, unit)
+        await stock.move_unit(game, choice.argument)
+    return True
+
+
+@override(stock.move_unit)
+async def move_unit(game: Game, unit: Counter) -> bool:
+    start = game.hex(unit)
+    if must_check(game, unit):
+        await check_water(game, unit, list(stock.movers(game)))
+    game.mark(unit, MOVED)
+    await (flee if game.has(unit, PANICKED) else march.carry_out)(game, unit)
+    return game.where(unit) != start
 
 
 def _relief_offers(game: Game, units: Units, trench: Hex) -> Offers:
-    able = game.group(unit for unit in units if trench in in_reach(game, March(game, unit)))
+    able = game.group(unit for unit in units if trench in in_reach(game, march_of(game, unit)))
     able = able or units & game.units_in(nearest(game, trench, game.hexes_of(units)))
     return [SELECT.among(units.only(able, "12.3.3", "is too far from the empty trench"))]
 
@@ -114,32 +152,30 @@ async def _relieve(game: Game, trench: Hex) -> None:
     """12.3.3: send a unit to a front trench that has been emptied."""
     game.mark(trench, _RELIEVED)
     unfit = game.marked(PANICKED) | game.marked(ENTRAINED) | game.such_that(is_railway_gun)
-    if units := movable(game, TURKISH) - unfit:
+    if units := stock.movers(game) - unfit:
         offers = partial(_relief_offers, game, units, trench)
         choice = await game.choose(
             TURKISH, "relief", offers, rule="12.3.3", always_ask=True, hex=trench
         )
-        game.mark(choice.argument, MOVED)
-        await march.carry_out(game, choice.argument, trench)
+        store(game, march_of(game, choice.argument)._replace(trench=trench))
+        await stock.move_unit(game, choice.argument)
 
 
-@step_id("move_unit")
-async def move_unit(game: Game) -> bool:
+@override(stock.interruption)
+async def interruption(game: Game) -> bool:
     if await interrupt(game):
         return True
-    if (empty := restraints.empty_trenches(game)) and (due := empty - game.marked(_RELIEVED)):
+    if due := restraints.empty_trenches(game) - game.marked(_RELIEVED):
         await _relieve(game, due[0])
-        return True
-    if (side := acting_side(game)) is None:
-        return False
-    offers = partial(_offers, game, side)
-    choice = await game.choose(side, "activation", offers, rule="4.2", always_ask=True)
-    if choice.verb is END:
-        game[ENDED.of(side)] = True
-    elif choice.verb is PLAY:
-        await titles.play(game, side, choice.argument)
-    elif choice.verb is ABANDON:
-        abandon(game, choice.argument)
-    else:
-        await _move(game, choice.argument)
-    return True
+    return bool(due)
+
+
+move = numbered(stock.move, "4.2", "Units move one at a time, and pay for each hex that they enter")
+
+MOVEMENT = Part(
+    "movement",
+    move,
+    about="Units walk, ride trains or flee; lack of supply, water or order halves a move",
+    not_lent="its moves run by the Jordan's banks, and by its own rails and wells",
+    not_borrowed="trains, water, prisoners and flight are part of its moves",
+)

@@ -5,11 +5,10 @@ from hexwar_core.api import EventType, Hex, HexMarker, HexSet, cached, rule
 from .components import Game
 from .counters import BRITISH
 from .units import enemy, ground_hexes
-from .zones import hostile_zones
+from .zones import either_bank, zones_against
 
 LIGHT_CUT, HEAVY_CUT = HexMarker("light_cut"), HexMarker("heavy_cut")
 INTERDICTED, CONVERTED = HexMarker("interdicted"), HexMarker("converted")
-LINE_MARKERS = (LIGHT_CUT, HEAVY_CUT, INTERDICTED, CONVERTED)
 LINE = EventType("line", "the railway at {hex} {state}", 2)
 _STATES = ("is whole again", "has a light cut", "has a heavy cut")
 
@@ -49,5 +48,5 @@ def broken(game: Game) -> HexSet:
     ),
 )
 def obstacles(game: Game, army: str) -> HexSet:
-    zones = hostile_zones(game, army)
+    zones = either_bank(zones_against(game, army))
     return (broken(game) | ground_hexes(game, enemy(army)) | zones) & game.charts.land.rails

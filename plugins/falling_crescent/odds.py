@@ -3,18 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from hexwar_core.api import (
-    Hex,
-    HexMarker,
-    Marker,
-    Modifier,
-    Points,
-    local_rule,
-    override,
-    rule,
-    stock,
-)
+from hexwar_core.api import Hex, Marker, Modifier, Points, local_rule, override, rule, stock
 
+from . import leaders
 from .cards import in_effect
 from .components import Game
 from .counters import (
@@ -26,23 +17,19 @@ from .counters import (
     PANICKED,
     TURKISH,
     Counter,
-    is_arab,
     is_british_mounted,
-    is_german,
     is_leader,
     is_machine_gun,
     is_mounted,
     is_staff,
-    is_von_sanders,
     is_wagon,
 )
-from .supply import fights_unsupplied, in_command, inspired_by
+from .supply import fights_unsupplied, in_command
 from .tables import CAVALRY, INFANTRY, may_use_cavalry_table
 from .units import bank, halved, in_good_order, troops
 
 DEFENDED = Marker("defended", "phase")
 FIRED_MG = Marker("suppressed_with", "phase")
-INSPIRED = HexMarker("inspired", "phase")
 _DOUBLED = {FRENCH: "Armenian Legion", GERMAN: "Counterstroke"}
 
 Force = tuple[Counter, ...]
@@ -56,12 +43,14 @@ class Battle(stock.Combat[Counter]):
         titles: The cards that have been played on it.
         table: The table that it is fought on.
         detrained: The defenders that left a train to fight.
+        is_fought: Whether the dice are about to decide it, as they are not in a forecast.
         after_breakout: Whether it is only the capture of units that failed to break out.
     """
 
     titles: tuple[str, ...] = ()
     table: str = INFANTRY
     detrained: Force = ()
+    is_fought: bool = False
     after_breakout: bool = False
 
     @property
@@ -92,7 +81,7 @@ def battle_for(
 
 @rule("7.3", "A unit out of supply fights at half strength, rounded up")
 def _supplied_value(game: Game, unit: Counter) -> int:
-    value = int(stock.printed_attack(game, unit))
+    value = int(stock.printed_strength(game, unit))
     return halved(value) if fights_unsupplied(game, unit) else value
 
 
@@ -101,60 +90,11 @@ def _is_shaken(game: Game, unit: Counter) -> bool:
     return game.has(unit, DISRUPTED)
 
 
-@rule(
-    "7.4.3",
-    "Units in panic defend at half strength with no modifier; only Germans attack",
-    ruling=(
-        "They lose the help of the ground and of cards on the roll. A steady leader or supporting "
-        "guns still earn their own."
-    ),
-)
-def cannot_attack_in_panic(game: Game, unit: Counter) -> bool:
-    return game.has(unit, PANICKED) and not is_german(unit)
-
-
 @rule("7.3.2", "Disorder halves again what lack of supply has left")
 def strength(game: Game, unit: Counter) -> int:
     value = _supplied_value(game, unit)
-    return halved(value) if _is_shaken(game, unit) or game.has(unit, PANICKED) else value
-
-
-@rule("7.3.3", "A leader adds no more than the strength of the units with him")
-def _capped(game: Game, bonus: Points, led: Points) -> Points:
-    return min(bonus, led)
-
-
-@rule(
-    "7.4.2",
-    "One leader in each hex adds his bonus; an Arab leader only to Arabs",
-    ruling="A disrupted leader adds half. Von Sanders fights as a unit of strength 1.",
-)
-def _leader_bonus(
-    game: Game, values: dict[Counter, Points], leaders: dict[Counter, Points]
-) -> Points:
-    return max(
-        (
-            _capped(
-                game,
-                bonus,
-                sum(n for unit, n in values.items() if is_arab(unit) == is_arab(leader)),
-            )
-            for leader, bonus in leaders.items()
-        ),
-        default=0,
-    )
-
-
-def leads(unit: Counter) -> bool:
-    return is_leader(unit) and not is_von_sanders(unit)
-
-
-def _attack_leaders(game: Game, stack: Sequence[Counter]) -> list[Counter]:
-    leaders = [u for u in stack if leads(u) and not cannot_attack_in_panic(game, u)]
-    if (kemal := inspired_by(game, stack[0])) is None:
-        return leaders
-    others = [leader for leader in leaders if leader is not kemal]
-    return others if game.hex(stack[0]) in game.marked(INSPIRED) else [*others, kemal]
+    fleeing = leaders.is_halved(game, unit) if leaders.leads(unit) else game.has(unit, PANICKED)
+    return halved(value) if fleeing or _is_shaken(game, unit) else value
 
 
 @override(stock.support_strength)
@@ -171,17 +111,15 @@ def attack_strength(game: Game, unit: Counter, combat: Battle) -> int:
 
 @override(stock.attack_total)
 def attack_total(game: Game, combat: Battle) -> Points:
-    total = stock.support_for(game, combat, combat.side)
-    for stack in stock.stacks(game, combat.attackers):
-        values = {u: stock.attack_strength(game, u, combat) for u in stack if not leads(u)}
-        leaders = {u: stock.attack_strength(game, u, combat) for u in _attack_leaders(game, stack)}
-        total += sum(values.values()) + _leader_bonus(game, values, leaders)
-    return total
+    total = leaders.force_total(
+        game, combat.attackers, leaders.attacking, lambda u: stock.attack_strength(game, u, combat)
+    )
+    return total + stock.support_for(game, combat, combat.side)
 
 
 @override(stock.defence_strength)
 def defence_strength(game: Game, unit: Counter, combat: Battle) -> int:
-    stack = [other for other in combat.defenders if game.where(other) == game.where(unit)]
+    stack = (other for other in combat.defenders if game.where(other) == game.where(unit))
     if game.has(unit, DEFENDED):
         return 0
     if game.has(unit, BROKE_OUT):
@@ -196,12 +134,10 @@ def defence_strength(game: Game, unit: Counter, combat: Battle) -> int:
 
 @override(stock.defence_total)
 def defence_total(game: Game, combat: Battle) -> Points:
-    total = stock.support_for(game, combat, game.opponent(combat.side))
-    for stack in stock.stacks(game, combat.defenders):
-        values = {u: stock.defence_strength(game, u, combat) for u in stack if not leads(u)}
-        leaders = {u: stock.defence_strength(game, u, combat) for u in stack if leads(u)}
-        total += sum(values.values()) + _leader_bonus(game, values, leaders)
-    return total
+    total = leaders.force_total(
+        game, combat.defenders, leaders.defending, lambda u: stock.defence_strength(game, u, combat)
+    )
+    return total + stock.support_for(game, combat, game.opponent(combat.side))
 
 
 def is_on_table(game: Game, battle: Battle) -> bool:
@@ -209,20 +145,18 @@ def is_on_table(game: Game, battle: Battle) -> bool:
     return stock.is_allowed(game, *totals)
 
 
-def _ground(game: Game, battle: Battle) -> list[tuple[str, int, int]]:
-    """What the ground does for the defence: its name, modifier and shift."""
-    land = game.charts.land
-    options = []
+def _ground(game: Game, battle: Battle) -> list[str]:
+    """The rows of the terrain chart that help the defence."""
+    land, options = game.charts.land, []
     for hex in battle.targets:
         names = [hex.terrain, *(n for n in land.features(hex) if n in ("wadi", "river"))]
-        found = [min(names, key=lambda name: land.terrain[name].modifier)]
+        found = [min(names, key=lambda name: land.modifiers[name])]
         if hex in land.trenches and battle.defenders[0].army == TURKISH:
             found.append("trench")
         options.append(found)
-    best = min(options, key=lambda found: sum(land.terrain[name].modifier for name in found))
-    if all(_is_across(game, unit, battle.defenders[0]) for unit in battle.attackers):
-        best = [*best, "crossing"]
-    return [(name, land.terrain[name].modifier, land.terrain[name].shift) for name in best]
+    best = min(options, key=lambda found: sum(land.modifiers[name] for name in found))
+    across = all(_is_across(game, unit, battle.defenders[0]) for unit in battle.attackers)
+    return [*best, "crossing"] if across else best
 
 
 def _is_across(game: Game, unit: Counter, defender: Counter) -> bool:
@@ -231,16 +165,9 @@ def _is_across(game: Game, unit: Counter, defender: Counter) -> bool:
     return at_crossing and bank(game, unit) != bank(game, defender)
 
 
-def _has_followers(leader: Counter, stack: Sequence[Counter]) -> bool:
-    return any(not leads(unit) and is_arab(unit) == is_arab(leader) for unit in stack)
-
-
 def _defending_leader(game: Game, battle: Battle) -> bool:
-    return any(
-        leads(leader) and not game.has(leader, PANICKED) and _has_followers(leader, stack)
-        for stack in stock.stacks(game, battle.defenders)
-        for leader in stack
-    )
+    found = leaders.with_followers(game, battle.defenders, leaders.defending)
+    return any(leaders.modifies_defence(game, leader) for leader in found)
 
 
 def _routed(game: Game, battle: Battle) -> bool:
@@ -249,7 +176,8 @@ def _routed(game: Game, battle: Battle) -> bool:
 
 
 def _steady(game: Game, battle: Battle) -> list[Counter]:
-    return [unit for unit in battle.attackers if not leads(unit) and in_good_order(game, unit)]
+    units = (unit for unit in battle.attackers if not leaders.leads(unit))
+    return [unit for unit in units if not _is_shaken(game, unit) and not game.has(unit, PANICKED)]
 
 
 @override(stock.modifiers)
@@ -263,22 +191,19 @@ def die_modifiers(game: Game, combat: Battle) -> list[Modifier]:
         return []
     found, steady, routed = [], _steady(game, combat), _routed(game, combat)
     if not routed:
-        found += [Modifier(amount, name, "7.5.1") for name, amount, _ in _ground(game, combat)]
+        found += [
+            Modifier(game.charts.land.modifiers[n], n, "7.5.1") for n in _ground(game, combat)
+        ]
     found.append(Modifier(-_defending_leader(game, combat), "defending leader", "7.5.1"))
     found.append(Modifier(-2 * bool(combat.support), "defending artillery", "7.5.1"))
-    leaders = [
-        leader
-        for stack in stock.stacks(game, combat.attackers)
-        for leader in _attack_leaders(game, stack)
-        if _has_followers(leader, stack)
-    ]
-    led = any(in_good_order(game, leader) for leader in leaders)
+    present = leaders.with_followers(game, combat.attackers, leaders.attacking)
+    led = any(leaders.modifies_attack(game, leader) for leader in present)
     found.append(Modifier(int(led), "attacking leader", "7.5.1"))
     if steady:
         combined = len({is_mounted(unit) for unit in steady}) > 1
         turks = combat.defenders[0].army == TURKISH
         adrift = turks and not in_command(game, combat.defenders)
-        gold = in_effect(game, "Gold Sovereigns") and game.unit("Lawrence") in leaders
+        gold = in_effect(game, "Gold Sovereigns") and game.unit("Lawrence") in present
         found += [
             Modifier(int(combined), "combined arms", "7.2.2"),
             Modifier(int(adrift), "defender out of command", "7.2.2"),
@@ -295,9 +220,7 @@ def die_modifiers(game: Game, combat: Battle) -> list[Modifier]:
 )
 def _cavalry_shifts(game: Game, battle: Battle) -> list[Modifier]:
     land, steady, routed = game.charts.land, _steady(game, battle), _routed(game, battle)
-    open_ = all(
-        h.terrain not in ("mountain", "town") and h not in land.trenches for h in battle.targets
-    )
+    open_ = not any(hex in land.shelter for hex in battle.targets)
     swept = any(is_machine_gun(unit) and in_good_order(game, unit) for unit in battle.defenders)
     horse = any(unit.type == "cavalry" and not fights_unsupplied(game, unit) for unit in steady)
     rear = any(game.hex(u) in land.rear_arc(hex, 1) for u in steady for hex in battle.targets)
@@ -308,7 +231,7 @@ def _cavalry_shifts(game: Game, battle: Battle) -> list[Modifier]:
         Modifier(2 * ("Drawn Swords" in battle.titles), "Drawn Swords", "10.3.1"),
     ]
     if not routed:
-        found += [Modifier(shift, name, "8.4") for name, _, shift in _ground(game, battle)]
+        found += [Modifier(land.shifts[name], name, "8.4") for name in _ground(game, battle)]
     found.append(Modifier(-_defending_leader(game, battle), "defending leader", "8.4"))
     found.append(Modifier(-bool(battle.support), "defending artillery", "8.4"))
     return [shift for shift in found if shift.amount]

@@ -3,22 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hexwar_core.api import (
-    TARGET,
-    EventType,
-    Hex,
-    Modifier,
-    rule,
-    stock,
-)
+from hexwar_core.api import TARGET, EventType, Hex, Modifier, rule, stock
 
-from .cards import (
-    holder,
-    offer_title,
-    roll_on,
-    serves,
-)
-from .cards import told as told_roll
+from .cards import holder, offer_title, roll_on, serves, told
 from .components import Game
 from .counters import (
     BRITISH,
@@ -30,18 +17,9 @@ from .counters import (
     is_machine_gun,
     is_von_sanders,
 )
-from .odds import (
-    FIRED_MG,
-    Battle,
-)
+from .odds import FIRED_MG, Battle
 from .supply import STORES
-from .units import (
-    disrupt,
-    enemy,
-    owner_of,
-    pick,
-    troops,
-)
+from .units import disrupt, enemy, pick, troops
 from .zones import touches
 
 FIRE = EventType("suppression", "{units} {units:fires|fire} on {hex}, {roll}: {result}", 2)
@@ -63,17 +41,17 @@ async def _suppress(game: Game, crews: Sequence[Counter], hexes: Sequence[Hex]) 
     )
     hex = choice.hex
     crews = [crew for crew in crews if touches(game, crew, troops(game, hex))]
-    cover = hex.terrain in ("town", "mountain") or hex in game.charts.land.trenches
+    cover = hex in game.charts.land.shelter
     outcome = await roll_on(
         game, "suppression", hex, crews if crews[0].army == game.side else (),
         strength=len(crews), modifiers=[Modifier(-cover, "cover", "7.4")],
     )  # fmt: skip
     game.mark(crews, FIRED_MG)
     result = "a hit" if outcome.result == "D" else "no effect"
-    game.emit(FIRE, "7.4", units=tuple(crews), hex=hex, roll=told_roll(outcome), result=result)
+    game.emit(FIRE, "7.4", units=tuple(crews), hex=hex, roll=told(outcome), result=result)
     exposed = [u for u in troops(game, hex) if not game.has(u, DISRUPTED) and not is_von_sanders(u)]
     if outcome.result == "D" and exposed:
-        chooser = side if game.options.firer_picks else owner_of(game, exposed)
+        chooser = side if game.options.firer_picks else stock.owner(game, exposed)
         disrupt(game, [await pick(game, chooser, "victim", exposed, "7.4")], "7.4")
 
 

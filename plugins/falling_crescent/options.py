@@ -2,13 +2,7 @@
 
 from pydantic import Field
 
-from hexwar_core.api import (
-    CombatOptions,
-    FogOptions,
-    Options,
-    StackingOptions,
-    SupplyOptions,
-)
+from hexwar_core.api import CombatOptions, FogOptions, Options, StackingOptions, SupplyOptions
 
 
 class CrescentOptions(Options):

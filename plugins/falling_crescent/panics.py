@@ -13,6 +13,7 @@ from hexwar_core.api import (
     Offers,
     Verb,
     cached,
+    cached_briefly,
     rule,
     step_id,
     stock,
@@ -30,15 +31,23 @@ from .counters import (
     Counter,
     is_german,
     is_railway_gun,
-    is_regular,
     is_staff,
 )
-from .ground import Routes, halts, steps_from, voluntary_entry
-from .land import northing
+from .ground import Routes, bank_after, banks_for, find_routes, halting, voluntary_entry
+from .land import EAST, northing
 from .network import obstacles
-from .places import go
-from .supply import in_supply
-from .units import bank, forces, ground_hexes, guns, is_dash, panic, special_rules, troops
+from .units import (
+    bank,
+    forces,
+    ground_hexes,
+    guns,
+    is_dash,
+    panic,
+    regular_hexes,
+    set_bank,
+    special_rules,
+    troops,
+)
 from .zones import zones_for
 
 EXIT = Verb("exit", "hex")
@@ -46,6 +55,7 @@ ABANDON = Verb("abandon", "unit")
 TESTED = EventType("panic_test", "{unit} tests for panic, {roll}: {result}")
 FLED = EventType("fled", "{units} flees from {origin} to {hex}")
 HELD_FAST = EventType("held_fast", "{unit} has nowhere to flee")
+LEFT_MAP = EventType("exited", "{unit} leaves the map to the north")
 
 _TESTED = Marker("tested", "phase")
 ABANDONED = Marker("abandoned", "turn")
@@ -75,7 +85,7 @@ def _tests(game: Game, unit: Counter) -> bool:
     ruling="Only British and French regulars cause a test.",
 )
 async def test_bypassed(game: Game) -> bool:
-    regulars = game.hexes_of(game.such_that(is_regular))
+    regulars = regular_hexes(game)
     near = game.board.within(regulars, game.options.rear_arc_depth)
     for hex in near & game.hexes_of(forces(game, TURKISH) - game.marked(_TESTED)):
         units = [unit for unit in troops(game, hex) if _tests(game, unit)]
@@ -101,7 +111,7 @@ def morale(game: Game, unit: Counter, cited: str) -> list[Modifier]:
     return [
         Modifier(-2 * is_german(unit), "German", cited),
         Modifier(-led, "leader or HQ", cited),
-        Modifier(int(not in_supply(game, unit)), "out of supply", cited),
+        Modifier(int(not stock.in_supply(game, unit)), "out of supply", cited),
     ]
 
 
@@ -146,7 +156,7 @@ def may_abandon(game: Game) -> Units:
 
 @cached
 def _near_regulars(game: Game) -> HexSet:
-    return game.board.within(game.hexes_of(game.such_that(is_regular)), _ABANDON_RANGE)
+    return game.board.within(regular_hexes(game), _ABANDON_RANGE)
 
 
 def abandon(game: Game, unit: Counter) -> None:
@@ -154,73 +164,67 @@ def abandon(game: Game, unit: Counter) -> None:
     panic(game, unit, "4.7.5")
 
 
-def _open_to_flight(game: Game, unit: Counter) -> tuple[HexSet, HexSet]:
-    """The hexes that a fleeing unit may use, and those by which it must leave its own."""
-    here, zones, through = game.hex(unit), zones_for(game, unit), voluntary_entry(game, unit)
+@cached_briefly
+def _ways_of_flight(game: Game, unit: Counter) -> tuple[Routes, HexSet]:
+    """Where a fleeing unit's points lead, and the hexes by which it must leave its own."""
+    here, through = game.hex(unit), voluntary_entry(game, unit)
     if is_railway_gun(unit):
         through -= obstacles(game, TURKISH)
-    steps = list(steps_from(game, unit, here, bank(game, unit)))
-    north = [(hex, side) for hex, side in steps if northing(hex) < northing(here)]
-    if stock.is_locked(game, unit):
-        return through, game.board.none
-    open_ = [(hex, side) for hex, side in north if hex in through]
-    free = [(hex, side) for hex, side in open_ if hex not in zones[side]]
-    first = game.board.set(hex for hex, _ in free or open_ or steps) & through
-    return through - (game.board.set(here.neighbours) - first), first
+    steps = stock.minimum_move(game, unit) & through
+    north = steps & game.charts.land.rear_arc(here, 1)
+    first = north - zones_for(game, unit)[bank(game, unit)] or north or steps
+    through -= game.board.set(here.neighbours) - first
+    points, banks = stock.allowance(game, unit), banks_for(game, unit)
+    return find_routes(game, unit, points, first and through, banks), first
 
 
 @rule(
     "4.7.3",
-    "A panicked unit flees as far north as it can, and surrenders if it leaves the map",
+    "A panicked unit flees as far north as it can",
     ruling=(
         "It ends in any northernmost hex in reach that has room. Where only water or the map bars "
         "its way north, it stays."
     ),
 )
-async def flee(game: Game, unit: Counter, points: int) -> None:
-    here, land = game.hex(unit), game.charts.land
-    through, first = _open_to_flight(game, unit)
-    routes = Routes(game, unit, points, through if first else game.board.none)
-    zones = zones_for(game, unit)
-    exits = game.board.set(
-        hex
-        for hex in routes.hexes & land.north_edge
-        if routes.to(hex)[0] < points and (hex == here or not halts(game, zones, hex, "east"))
-    )
+def flight_ends(game: Game, unit: Counter) -> HexSet:
+    here, (routes, first) = game.hex(unit), _ways_of_flight(game, unit)
     ends = (routes.hexes | first) - game.board.set([here])
     ends = stock.with_room(game, [unit], ends) or ends
-    top, farthest = land.northernmost(ends) or (northing(here), ends)
-    if top >= northing(here) and not land.rear_arc(here, 1) & ground_hexes(game, BRITISH):
-        farthest = game.board.none
-    ends = game.board.all.only(
-        farthest or game.board.set([here]),
-        "4.7.3",
-        "is not as far north as the unit can flee",
+    top = min(map(northing, ends), default=0)
+    is_driven = game.charts.land.rear_arc(here, 1) & ground_hexes(game, BRITISH)
+    farthest = (hex for hex in ends if northing(hex) == top and (top < northing(here) or is_driven))
+    return game.board.all.only(
+        game.board.set(farthest), "4.7.3", "is not as far north as it can flee"
+    )
+
+
+@rule("4.7.3", "It leaves the north edge if it can, and then surrenders")
+async def flee(game: Game, unit: Counter) -> None:
+    here, routes = game.hex(unit), _ways_of_flight(game, unit)[0]
+    edge = (routes.hexes - halting(game, routes.zones, EAST)) | game.board.set([here])
+    ways = {hex: routes.to(hex) for hex in edge & game.charts.land.north_edge}
+    exits = game.board.set(
+        h for h, way in ways.items() if way and way[0] < stock.allowance(game, unit)
     )
     may_hold = special_rules(game) == "damascus"
 
     def offers() -> Offers:
+        ends = stock.destinations(game, unit) or game.board.set([here])
         return [MOVE.among(ends) if may_hold or not exits else None, EXIT.among(exits)]
 
     choice = await game.choose(TURKISH, "flight", offers, rule="4.7.3", unit=unit, hex=here)
-    hex = choice.hex
-    if hex != here and hex in routes.hexes:
-        side = routes.banks(hex)[0]
-        side = bank(game, unit) if bank(game, unit) in routes.banks(hex) else side
-        go(game, unit, routes.to(hex, side)[1], side, "4.7.3", FLED)
-    elif hex != here:
-        side = dict(steps_from(game, unit, here, bank(game, unit)))[hex]
-        go(game, unit, (here, hex), side, "4.7.3", FLED)
+    if (hex := choice.hex) != here:
+        banks = routes.banks(hex) or [bank_after(game, unit, (here, hex))]
+        side = bank(game, unit) if bank(game, unit) in banks else banks[0]
+        way = routes.to(hex, side)
+        stock.go(game, [unit], way[1] if way else (here, hex), "4.7.3", FLED)
+        set_bank(game, unit, side)
     elif choice.verb is MOVE:
         game.emit(HELD_FAST, "4.7.3", unit=unit)
-    if choice.verb is EXIT:
-        if may_hold and hex in game.board.regions["north_exits"]:
-            leave_north(game, unit, "12.4.3")
-        else:
-            to_pile(game, unit, "4.7.3")
-
-
-LEFT_MAP = EventType("exited", "{unit} leaves the map to the north")
+    if choice.verb is EXIT and may_hold and hex in game.board.regions["north_exits"]:
+        leave_north(game, unit, "12.4.3")
+    elif choice.verb is EXIT:
+        to_pile(game, unit, "4.7.3")
 
 
 def leave_north(game: Game, unit: Counter, cited: str) -> None:

@@ -1,6 +1,6 @@
 """Taking towns and airfields, and putting a unit in a hex with all that follows from it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from hexwar_core.api import (
     DONE,
@@ -13,14 +13,21 @@ from hexwar_core.api import (
     capture,
     give,
     held_by,
+    local_rule,
+    override,
     rule,
+    stock,
 )
 
 from .components import Game
 from .counters import (
     BRITISH,
-    EAST_BANK,
+    DEPLOYING,
+    ENTRAINED,
+    FOR_AZRAK,
     REPAIRING,
+    RETURNING,
+    RISING,
     TURKISH,
     Counter,
     is_arab,
@@ -30,12 +37,13 @@ from .counters import (
     is_ship,
     is_von_sanders,
 )
-from .fog import ARABS
+from .fog import ARABS, stacks_are_closed
+from .ground import bank_after
 from .land import EAST
-from .units import arab_side, enemy, ground_hexes, is_dash, special_rules
+from .units import arab_side, enemy, ground_hexes, is_dash, set_bank, special_rules
 
 CLAIM = Verb("claim")
-MOVED_TO = EventType("moved", "{units} {units:moves|move} from {origin} to {hex}")
+BY_RAIL = EventType("railed", "{units} goes by rail from {origin} to {hex}")
 ALARM = EventType("alarm", "Von Sanders is alarmed, and may move from now on", 2)
 TOWN_TAKEN = EventType("town_taken", "{side:title} takes the town of {hex}", 2)
 
@@ -127,7 +135,7 @@ def _passed(game: Game, unit: Counter, hexes: HexSet) -> None:
             game.mark(found, _ENTERED_BY["leader" if is_leader(unit) else "troops"].of(unit.side))
             if in_damascus and not game[REGULARS_IN_DAMASCUS]:
                 game[ARABS_FIRST.of(unit.side)] = True
-    elif found := hexes & prizes(game, unit):
+    elif hexes & game.charts.key_hexes and (found := hexes & prizes(game, unit)):
         found -= ground_hexes(game, enemy(unit.army))  # A breakout slips past their garrisons.
         take(game, unit.army, found, airfields=not is_leader(unit))
     if unit.army == BRITISH and hexes & _alarm_zone(game):
@@ -135,39 +143,62 @@ def _passed(game: Game, unit: Counter, hexes: HexSet) -> None:
         game.emit(ALARM, "12.1.3")
 
 
-def _settle(game: Game, unit: Counter, path: Sequence[Hex], bank: str) -> None:
-    game.mark(unit, EAST_BANK, path[-1] in game.charts.land.jordan and bank == EAST)
+@override(stock.take_hexes)
+def take_hexes(game: Game, units: Sequence[Counter], hexes: Sequence[Hex]) -> None:
+    for unit in units:
+        if not is_ship(unit):
+            _passed(game, unit, game.board.set(hexes))
+
+
+def _settle(game: Game, unit: Counter, side: str) -> None:
+    set_bank(game, unit, side)
     game.mark(unit, REPAIRING, False)
-    if not is_ship(unit):
-        _passed(game, unit, game.board.set(path))
     if is_arab(unit):
         ARABS.issue(game)
 
 
-def go(
+@local_rule(stock.go)
+def along_its_bank(
+    inner: Callable[..., None],
     game: Game,
-    unit: Counter,
-    path: Sequence[Hex],
-    bank: str,
+    units: Sequence[Counter],
+    path: stock.Path,
     cited: str,
-    event: EventType = MOVED_TO,
+    event: EventType = stock.MOVED,
 ) -> None:
-    """Move a unit along a path that starts in its hex, to a bank if it ends on the Jordan."""
-    game.move([unit], path[-1], cited, path=path, event=event)
-    _settle(game, unit, path[1:], bank)
+    """A unit keeps to its bank of the Jordan, and leaves its train unless it goes by rail."""
+    banks = [bank_after(game, unit, path) for unit in units]
+    if event is not BY_RAIL:
+        game.mark(units, ENTRAINED, False)
+    inner(game, units, path, cited, event)
+    for unit, side in zip(units, banks, strict=True):
+        _settle(game, unit, side)
 
 
-def arrive(
-    game: Game,
-    unit: Counter,
-    hex: Hex,
-    bank: str,
-    cited: str,
-    verb: str = "arrives",
-    seen_by: Sequence[str] | None = None,
+@override(stock.place)
+async def place(game: Game, unit: Counter, hex: Hex, cited: str, verb: str) -> None:
+    """In a hex of the Jordan it is on the east bank, unless the caller then sets another."""
+    for marker in (FOR_AZRAK, RETURNING, RISING, DEPLOYING):
+        game.mark(unit, marker, False)
+    unseen = game.phase == "Set-up" and stacks_are_closed(game) and game.options.fog.enabled
+    game.enter(unit, hex, cited, verb, seen_by=game.team(unit.side) if unseen else None)
+    stock.take_hexes(game, [unit], [hex])
+    _settle(game, unit, EAST)
+
+
+@override(stock.arrival_hexes)
+def arrival_hexes(game: Game, unit: Counter, area: HexSet) -> HexSet:
+    """A reinforcement may be overstacked as it enters."""
+    return area & stock.entry(game, unit)
+
+
+async def bring_on(
+    game: Game, unit: Counter, area: HexSet, cited: str, verb: str = "arrives"
 ) -> None:
-    game.enter(unit, hex, cited, verb, seen_by=seen_by)
-    _settle(game, unit, [hex], bank)
+    area = game.board.all.only(area, cited, "is not an entry hex")
+    hexes = stock.arrival_hexes(game, unit, area)
+    hex = await stock.choose_place(game, unit, "arrival", lambda: hexes, cited)
+    await stock.place(game, unit, hex, cited, verb)
 
 
 async def claim(game: Game) -> bool:

@@ -36,16 +36,7 @@ from .counters import (
 )
 from .fog import unseen
 from .ground import frozen
-from .network import (
-    CONVERTED,
-    HEAVY_CUT,
-    LIGHT_CUT,
-    LINE,
-    broken,
-    cut_level,
-    own_rails,
-    set_cut,
-)
+from .network import CONVERTED, HEAVY_CUT, LIGHT_CUT, LINE, broken, cut_level, own_rails, set_cut
 from .units import arab_side, disordered, forces, ground_hexes, is_preliminary, troops
 from .zones import beside, either_bank
 

@@ -5,16 +5,7 @@ from hexwar_core.api import EventType, rule
 from .cards import in_effect
 from .cavalry import note_who_rested
 from .components import Game, Units
-from .counters import (
-    BRITISH,
-    DISRUPTED,
-    PANICKED,
-    REPAIRING,
-    TURKISH,
-    is_hq,
-    is_leader,
-    is_staff,
-)
+from .counters import BRITISH, DISRUPTED, PANICKED, REPAIRING, TURKISH, is_hq, is_leader, is_staff
 from .network import cut_level, cuts, set_cut
 from .panics import ABANDONED
 from .supply import STORES

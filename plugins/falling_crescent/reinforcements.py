@@ -16,6 +16,7 @@ from hexwar_core.api import (
     Offers,
     Var,
     Verb,
+    override,
     rule,
     step_id,
     stock,
@@ -39,15 +40,15 @@ from .counters import (
     is_regular,
     moves_in_either_phase,
 )
-from .fog import ARABS, waiting
+from .fog import ARABS
 from .ground import feuding_hexes, kept_apart, lawrence_is_dead, voluntary_entry
-from .land import EAST, WEST
+from .land import EAST
 from .march import LEFT_FROM
 from .network import obstacles
-from .places import UPRISING, arrive, go
+from .places import UPRISING, bring_on
 from .railways import has_seats
 from .stacking import ENTERED
-from .units import arab_side, disrupt, ground_hexes, special_rules
+from .units import arab_side, disrupt, ground_hexes, set_bank, set_up_kind, special_rules
 from .zones import british_zones, either_bank, zones_against
 
 RIDE = Verb("ride", "unit")
@@ -55,11 +56,13 @@ ROSE = EventType("uprising", "The country around {hex} rises")
 SCATTERED = EventType("scattered", "rolls of {direction} and {distance}", 2)
 SICK = EventType("sickness", "{unit} checks for sickness, {roll}: {result}")
 DISCORD = EventType("discord", "Without Lawrence, {roll}: the Arabs {result}")
+CAME_BACK = EventType("came_back", "{units} comes back on at {hex}")
 
 RISEN = Marker("risen", "phase")
 _HAS_RISEN = Var("has_risen", False)
 _DECLINED = Var("declined", False, "phase")
 _CHECKED = Marker("health_checked", "phase")
+_ASKED = Marker("asked", "phase")
 ARABS_REFUSE = Var("arabs_refuse", False, "turn")
 _REPLACEMENT_RANGE = 5
 _COMPASS = ((0, -1), (1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0))
@@ -78,7 +81,7 @@ def _group(game: Game, name: str) -> list[Counter]:
 
 
 def _is_alternate(game: Game) -> bool:
-    return game.charts.setups[game.scenario.name] == "alternate"
+    return set_up_kind(game) == "alternate"
 
 
 @rule(
@@ -108,6 +111,12 @@ def entry_hexes(game: Game, unit: Counter) -> HexSet:
     return hexes & free
 
 
+@override(stock.places_in_secret)
+def places_in_secret(game: Game, unit: Counter) -> bool:
+    """Only the dice place the irregulars of the uprising."""
+    return game.phase == "Set-up" or (is_arab(unit) and not game.has(unit, RISING))
+
+
 def _placeable(game: Game, due: Units) -> Offers:
     units = game.group(unit for unit in due if entry_hexes(game, unit))
     return [SELECT.among(units), None if units - game.marked(RETURNING) else DONE]
@@ -116,7 +125,7 @@ def _placeable(game: Game, due: Units) -> Offers:
 @step_id("place_arab")
 async def place_arab(game: Game) -> bool:
     """The Arabs choose the order, so that it does not tell which counter went where."""
-    due = waiting(game) - game.marked(RISING) - game.marked(JUST_LOST)
+    due = game.in_box(WAITING) - game.marked(RISING) - game.marked(JUST_LOST)
     if game.phase != "Infantry movement" or game[_DECLINED]:
         due -= game.marked(RETURNING)
     if not due:
@@ -127,16 +136,10 @@ async def place_arab(game: Game) -> bool:
         game[_DECLINED] = True
         return False
     unit = choice.argument
-    choice = await game.choose(
-        side, "arrival", lambda: [PLACE.among(entry_hexes(game, unit))],
-        rule="11.1", secret=True, unit=unit,
-    )  # fmt: skip
     returns = "12.3.3" if special_rules(game) == "lawrence_alone" else "7.5.6"
     cited = returns if game.has(unit, RETURNING) else "11.1"
     cited = "12.4.1" if game.has(unit, DEPLOYING) else cited
-    for marker in (FOR_AZRAK, RETURNING, DEPLOYING):
-        game.mark(unit, marker, False)
-    arrive(game, unit, choice.hex, EAST, cited)
+    await bring_on(game, unit, entry_hexes(game, unit), cited)
     return True
 
 
@@ -184,10 +187,7 @@ async def rise(game: Game) -> bool:
         side, "arrivals", lambda: [SELECT.among(game.marked(RISING))], rule="11.1.1", secret=True
     )
     unit = choice.argument
-    hexes = await _scatter(game, unit, town)
-    choice = await game.choose(side, "arrival", lambda: [PLACE.among(hexes)], rule="11.1.1")
-    game.mark(unit, RISING, False)
-    arrive(game, unit, choice.hex, EAST, "11.1.1")
+    await bring_on(game, unit, await _scatter(game, unit, town), "11.1.1")
     return True
 
 
@@ -223,9 +223,6 @@ async def roll_for_discord(game: Game) -> None:
         game.emit(DISCORD, "14.0", roll=told(outcome), result=result)
 
 
-_ASKED = Marker("asked", "phase")
-
-
 @step_id("bring_back_guard")
 async def bring_back_guard(game: Game) -> bool:
     """7.5.4: a guard may come back where it left, at the start of its next movement phase."""
@@ -243,13 +240,10 @@ async def bring_back_guard(game: Game) -> bool:
     if choice.verb is PLACE:
         game[LEFT_FROM.of(unit)] = None
         game.put(unit, choice.hex)
-        side = WEST if choice.hex in game.charts.land.west else EAST
-        go(game, unit, [choice.hex] * 2, side, "7.5.4", CAME_BACK)
+        stock.go(game, [unit], (choice.hex, choice.hex), "7.5.4", CAME_BACK)
+        set_bank(game, unit, EAST)
         game.mark(choice.hex, ENTERED)
     return True
-
-
-CAME_BACK = EventType("came_back", "{units} comes back on at {hex}")
 
 
 @step_id("bring_maan")
@@ -276,9 +270,6 @@ async def bring_maan(game: Game) -> bool:
         return False
     unit, by_rail = choice.argument, choice.verb is RIDE
     hexes = nearest(game, station, edge & stock.entry(game, unit))
-    choice = await game.choose(
-        TURKISH, "arrival", lambda: [PLACE.among(hexes)], rule="11.2", unit=unit
-    )
-    arrive(game, unit, choice.hex, EAST, "11.2", "arrives by train" if by_rail else "arrives")
+    await bring_on(game, unit, hexes, "11.2", "arrives by train" if by_rail else "arrives")
     game.mark(unit, ENTRAINED, by_rail)
     return True

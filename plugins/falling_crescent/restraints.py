@@ -17,7 +17,7 @@ from .counters import (
 from .ground import WITHDRAWING, mobility
 from .land import EAST, WEST
 from .places import SANDERS_ALARMED
-from .units import bank, forces, ground_hexes, is_dash, pick, special_rules, troops
+from .units import bank, forces, ground_hexes, is_dash, on_west_bank, pick, special_rules, troops
 
 ORDERED_EAST = EventType("ordered_east", "{unit} is ordered to the east bank")
 
@@ -65,7 +65,7 @@ async def order_withdrawal(game: Game) -> bool:
         return False
     able = forces(game, TURKISH) - game.marked(WITHDRAWING) - game.marked(PANICKED)
     able -= pinned_sanders(game) | game.such_that(is_railway_gun)
-    units = [unit for unit in able if bank(game, unit) == WEST]
+    units = list(able & on_west_bank(game))
     if not units or game[_ORDERED] >= game.charts.numbers.withdrawals:
         return False
     unit = await pick(game, TURKISH, "withdrawal", units, "12.2.3")
@@ -77,7 +77,7 @@ async def order_withdrawal(game: Game) -> bool:
 
 def still_to_cross(game: Game) -> Units:
     marked = game.marked(WITHDRAWING)
-    return marked and game.group(unit for unit in marked & game.units() if bank(game, unit) == WEST)
+    return marked and marked & on_west_bank(game)
 
 
 def goal(game: Game, unit: Counter, trench: Hex | None) -> HexSet:

@@ -7,6 +7,7 @@ from hexwar_core.api import (
     ADVANCED,
     EventType,
     Hex,
+    HexSet,
     Marker,
     Var,
     local_rule,
@@ -20,11 +21,9 @@ from .casualties import (
     camp_room,
     can_escort,
     crowded_camps,
-    eliminate,
     liberate,
     prisoners_in,
     spare_hands,
-    take_loss,
     take_prisoner,
 )
 from .components import Game
@@ -38,12 +37,10 @@ from .counters import (
     is_regular,
     is_von_sanders,
 )
-from .ground import steps_from
-from .odds import INSPIRED, Battle, Force, cannot_attack_in_panic, leads
-from .places import go
+from .leaders import goes_with_another_attack, leads, spend_inspiration
+from .odds import Battle, Force
 from .retreats import bars_retreat
-from .supply import ATATURK
-from .units import bank, disrupt, ground_hexes, panic, pick, troops
+from .units import bank, cannot_attack_in_panic, disrupt, ground_hexes, panic, pick, troops
 from .zones import beside, zones_for
 
 TRAPPED = EventType("trapped", "{units} {units:has|have} no retreat", 2)
@@ -52,6 +49,8 @@ TOOK_PRISONERS = Marker("took_prisoners", "phase")
 
 _RINGED: Var[tuple[Force, Force]] = Var("ringed", ((), ()), "phase")
 """While a result is applied, the defenders who would surrender, and those who would take them."""
+
+Harm = Callable[..., Awaitable[None]]
 
 
 def _can_take(game: Game, captor: Counter) -> int:
@@ -81,32 +80,28 @@ async def surrender(
             take_prisoner(game, waiting.pop(0), guard)
         guards.append(guard)
     for unit in waiting:
-        eliminate(game, unit, "7.5.4")
+        await stock.eliminate(game, unit, "7.5.4")
     for guard in guards if step_in else ():
-        _step_into(game, guard, hex, "7.5.4")
+        _step_into(game, guard, hex)
     return guards
 
 
-def _step_into(game: Game, unit: Counter, hex: Hex, cited: str) -> bool:
-    steps = dict(steps_from(game, unit, game.hex(unit), bank(game, unit)))
-    if hex not in steps or hex not in stock.entry(game, unit) - crowded_camps(game, unit):
-        return False
-    if not stock.has_room(game, [unit], hex):
-        return False
-    go(game, unit, (game.hex(unit), hex), steps[hex], cited, ADVANCED)
-    return True
+def _step_into(game: Game, unit: Counter, hex: Hex) -> bool:
+    here = game.hex(unit)
+    open_ = stock.next_hexes(game, [unit], (here,), "7.5.4") - crowded_camps(game, unit)
+    if able := hex in open_ and stock.has_room(game, [unit], hex):
+        stock.go(game, [unit], (here, hex), "7.5.4", ADVANCED)
+    return able
 
 
-def _gaps(game: Game, unit: Counter) -> list[tuple[Hex, str]]:
+def _gaps(game: Game, unit: Counter) -> HexSet:
     """Where the ring around a Turk is open. A gap off the rails counts for the railway gun too."""
-    side = bank(game, unit)
+    here = game.hex(unit)
     if is_railway_gun(unit):
-        around = beside(game, game.group([unit]))[side] - ground_hexes(game, BRITISH)
-        steps = [(hex, side) for hex in around]
+        around = beside(game, game.group([unit]))[bank(game, unit)] - ground_hexes(game, BRITISH)
     else:
-        open_ = stock.entry(game, unit)
-        steps = [step for step in steps_from(game, unit, game.hex(unit), side) if step[0] in open_]
-    return [step for step in steps if not bars_retreat(game, unit, (game.hex(unit), step[0]))]
+        around = stock.next_hexes(game, [unit], (here,), "7.5.4")
+    return game.board.set(hex for hex in around if not bars_retreat(game, unit, (here, hex)))
 
 
 def encircled(game: Game, battle: Battle, hexes: int) -> list[Counter]:
@@ -114,12 +109,12 @@ def encircled(game: Game, battle: Battle, hexes: int) -> list[Counter]:
     if not any(map(is_regular, battle.attackers)):
         return []
     gaps = {unit: _gaps(game, unit) for unit in stock.survivors(game, battle.defenders)}
-    if all(hex in battle.targets for found in gaps.values() for hex, _ in found):
+    if all(found <= game.board.set(battle.targets) for found in gaps.values()):
         return list(gaps)
     return [
         unit
         for unit, found in gaps.items()
-        if all(hex in zones_for(game, unit)[side] for hex, side in found)
+        if found <= zones_for(game, unit)[bank(game, unit)]
         and not stock.has_way(
             game, stock.Retreat((unit,), hexes, (game.hex(unit),), battle.origins)
         )
@@ -142,17 +137,8 @@ async def _free_prisoners(
         ]
         if able and not troops(game, hex):
             unit = await pick(game, TURKISH, "rescuer", able, "7.5.4")
-            rescuers += [unit] * _step_into(game, unit, hex, "7.5.4")
-        liberate(game, prisoners, hex, side)
-
-
-def _goes_with_another(game: Game, leader: Counter) -> bool:
-    """A leader in panic goes with one attack: the one that he joins, or else the last possible."""
-    return game.has(leader, ATTACKED) or any(
-        unit.type in ("infantry", "cavalry")
-        and not (game.has(unit, ATTACKED) or cannot_attack_in_panic(game, unit))
-        for unit in troops(game, game.hex(leader))
-    )
+            rescuers += [unit] * _step_into(game, unit, hex)
+        await liberate(game, prisoners, hex, side)
 
 
 def _companions(game: Game, battle: Battle) -> list[Counter]:
@@ -162,7 +148,7 @@ def _companions(game: Game, battle: Battle) -> list[Counter]:
         for unit in game.units_in(game.board.set(battle.origins)) - game.group(battle.attackers)
         if unit.army == battle.attackers[0].army
         and (is_von_sanders(unit) or cannot_attack_in_panic(game, unit))
-        and not (leads(unit) and _goes_with_another(game, unit))
+        and not (leads(unit) and goes_with_another_attack(game, unit))
     ]
 
 
@@ -172,20 +158,16 @@ def _surrounded(game: Game, battle: Battle, outcome: stock.Outcome) -> list[Coun
     if not hexes:
         return encircled(game, battle, 1)
     ringed = [] if outcome.attacker.retreat else encircled(game, battle, hexes)
-    return [u for u in ringed if stock.is_doomed(game, stock.retreat_of(game, [u], hexes))]
+    orders = (stock.retreat_of(game, stack, hexes) for stack in stock.stacks(game, ringed))
+    return [unit for order in orders if stock.is_doomed(game, order) for unit in order.units]
 
 
 @local_rule(stock.apply_result)
-async def with_prisoners(
-    inner: Callable[..., Awaitable[None]], game: Game, battle: Battle, outcome: stock.Outcome
-) -> None:
+async def with_prisoners(inner: Harm, game: Game, battle: Battle, outcome: stock.Outcome) -> None:
     """Surrounded defenders surrender in place of a retreat or a loss, and camps are opened."""
-    attackers, is_hurt = (
-        stock.survivors(game, battle.attackers),
-        outcome.defender or outcome.exchange,
-    )
-    inspired = (unit for unit in attackers if game[ATATURK] or unit.id == "Kemal")
-    game.mark(game.board.set(map(game.hex, inspired)), INSPIRED)
+    attackers = stock.survivors(game, battle.attackers)
+    is_hurt = outcome.defender or outcome.exchange
+    spend_inspiration(game, attackers)
     game.mark(companions := _companions(game, battle), ATTACKED)
     camps = {
         hex: (prisoners, bank(game, troops(game, hex)[0]))
@@ -195,10 +177,8 @@ async def with_prisoners(
     for prisoners, _ in camps.values():
         assign(game, prisoners, None)
     ringed = tuple(_surrounded(game, battle, outcome) if is_hurt else ())
-    captors, captives = (
-        tuple(filter(is_regular, attackers)),
-        ringed if outcome.defender.retreat else (),
-    )
+    captors = tuple(filter(is_regular, attackers))
+    captives = ringed if outcome.defender.retreat else ()
     if captives:
         game.emit(TRAPPED, "6.5", units=captives)
     game[_RINGED] = ringed, captors
@@ -215,24 +195,24 @@ async def with_prisoners(
         disrupt(game, stock.survivors(game, battle.detrained), "7.4.5")
 
 
-async def _gives_up(game: Game, unit: Counter) -> bool:
+async def _unless_taken(inner: Harm, game: Game, unit: Counter, cited: str) -> None:
     """A surrounded defender that would take a loss is taken prisoner instead."""
     ringed, captors = game[_RINGED]
-    if gives_up := unit in ringed and bool(stock.survivors(game, captors)):
+    if unit in ringed and stock.survivors(game, captors):
+        game[_RINGED] = tuple(other for other in ringed if other is not unit), captors
         await surrender(game, [unit], captors, step_in=False)
-    return gives_up
+    else:
+        await inner(game, unit, cited)
 
 
-@override(stock.lose_step)
-async def lose_step(game: Game, unit: Counter, cited: str) -> None:
-    if not await _gives_up(game, unit):
-        take_loss(game, unit, cited)
+@local_rule(stock.lose_step)
+async def lose_step_or_surrender(inner: Harm, game: Game, unit: Counter, cited: str) -> None:
+    await _unless_taken(inner, game, unit, cited)
 
 
-@override(stock.eliminate)
-async def eliminate_or_capture(game: Game, unit: Counter, cited: str) -> None:
-    if not await _gives_up(game, unit):
-        eliminate(game, unit, cited)
+@local_rule(stock.eliminate)
+async def eliminate_or_capture(inner: Harm, game: Game, unit: Counter, cited: str) -> None:
+    await _unless_taken(inner, game, unit, cited)
 
 
 @override(stock.disorder)

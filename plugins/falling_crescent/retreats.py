@@ -1,4 +1,7 @@
-"""7.5.2: the retreat part, and the game's own rules that hold in any retreat."""
+"""7.5.2: the retreat part, and the game's own rules that hold in any retreat.
+
+A comment gives the number of each clause in the book.
+"""
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from typing import Any
@@ -7,22 +10,20 @@ from hexwar_core.api import (
     DONE,
     RETREAT,
     AnyGame,
-    EventType,
     HexSet,
     Part,
     cite,
+    is_borrowed,
     local_rule,
     override,
     rule,
     stock,
 )
 
-from .casualties import assign, can_escort, crowded_camps, leave_prisoners, liberate
+from .casualties import assign, can_move_prisoners, crowded_camps, leave_prisoners, liberate
 from .components import Game
-from .counters import ENTRAINED, GUARD, Counter, is_british_mounted
-from .ground import bank_after, feuding_hexes, kept_apart, voluntary_entry
-from .places import go
-from .units import in_good_order
+from .counters import GUARD, Counter, is_british_mounted
+from .ground import feuding_hexes, kept_apart, voluntary_entry
 
 Ways = Sequence[stock.Path]
 
@@ -31,49 +32,81 @@ class Breakthrough(stock.Retreat):
     """The retreat of cavalry that has paid to pass through enemy zones."""
 
 
-@rule("6.5", "A retreat enters an enemy zone only where a friend stands")
+@rule("7.5.2", "Guns keep to roads and tracks if they can")  # 1
+def keep_to_roads(game: AnyGame, order: stock.Retreat, ways: Ways) -> Ways:
+    if order.units[0] not in stock.with_trait(game, "guns"):
+        return ways
+    roads = stock.roads(game)
+    return stock.preferring(ways, (way for way in ways if game.board.set(way[1:]) <= roads))
+
+
+@rule(
+    "7.5.2",
+    "A retreat may end overstacked, until its side's next movement is over",
+    ruling="It does so only if it must, and ends its full distance from where it began if it can.",
+)
+def avoid_overstacking(game: AnyGame, order: stock.Retreat, ways: Ways) -> Ways:  # 2
+    ways = stock.preferring(ways, (w for w in ways if w[-1].distance(order.origin) == order.hexes))
+    return stock.preferring(ways, (w for w in ways if stock.has_room(game, order.units, w[-1])))
+
+
+@rule("7.5.2", "It enters no hex twice")  # 3
+def unless_passed(game: AnyGame, way: stock.Path, hexes: HexSet) -> HexSet:
+    return hexes.unless(game.board.set(way), cite(game, unless_passed), "has been passed")
+
+
+@override(stock.may_stop)
+@rule("7.5.2", "It goes its whole distance, or the unit is eliminated")  # 4
+def has_gone_the_distance(game: AnyGame, order: stock.Retreat, way: stock.Path) -> bool:
+    return len(way) > order.hexes
+
+
+@rule("7.5.2", "Arabs ignore enemy zones as they retreat")  # 5
+def ignores_zones(game: AnyGame, unit: Any) -> bool:
+    return unit in stock.with_trait(game, "irregulars")
+
+
+@rule("7.5.2", "After any combat, an Arab who has stood his ground may retreat a hex")  # 5
+async def slip_away(game: Game, unit: Counter) -> None:
+    here, willing = game.hex(unit), voluntary_entry(game, unit) - kept_apart(game, unit)
+    ways = stock.retreat_ways(game, stock.retreat_of(game, [unit], 1))
+    hexes = game.board.set(way[1] for way in ways) & willing
+    choice = await game.choose(
+        unit.side, "retreat", lambda: [DONE, RETREAT.among(hexes)],
+        rule="7.5.2", units=(unit,), origin=here, hexes=1,
+    )  # fmt: skip
+    if choice.verb is not DONE:
+        stock.go(game, [unit], (here, choice.hex), "7.5.2", stock.RETREATED)
+
+
+@rule("7.5.2", "A retreat costs no movement points")  # 6
+def free_steps(game: AnyGame, order: stock.Retreat, way: stock.Path) -> HexSet:
+    return stock.open_hexes(game, order, way)
+
+
+@rule("6.5", "A retreat enters an enemy zone only where a friend stands")  # 7
 def bars_retreat(game: AnyGame, unit: Any, path: stock.Path) -> bool:
-    has_friend = game.units_in(game.board.set(path[-1:])) & stock.may_exert(game)
+    has_friend = game.group(game.stack(path[-1])) & stock.may_exert(game)
     return not has_friend and stock.is_in_zone(game, unit, path)
 
 
 @override(stock.retreat_hexes)
-@rule("7.5.2", "A unit retreats by itself, never into an enemy zone unless it is an Arab")
+@rule("7.5.2", "Each unit retreats by itself, and keeps out of enemy zones")
 def retreat_hexes(game: AnyGame, order: stock.Retreat, way: stock.Path) -> HexSet:
-    cited, unit = cite(game, retreat_hexes), order.units[0]
-    hexes = stock.open_hexes(game, order, way).unless(game.board.set(way), cited, "has been passed")
-    if isinstance(order, Breakthrough) or unit in stock.with_trait(game, "irregulars"):
+    unit, hexes = order.units[0], unless_passed(game, way, free_steps(game, order, way))
+    if isinstance(order, Breakthrough) or ignores_zones(game, unit):
         return hexes
     zones = game.board.set(h for h in hexes if bars_retreat(game, unit, (*order.ahead(way), h)))
     return hexes.unless(zones, cite(game, bars_retreat), "is in an enemy zone of control")
 
 
-@override(stock.may_stop)
-@rule("7.5.2", "It retreats its whole distance, or is eliminated")
-def has_gone_the_distance(game: AnyGame, order: stock.Retreat, way: stock.Path) -> bool:
-    return len(way) > order.hexes
-
-
 @override(stock.best_ways)
-@rule(
-    "7.5.2",
-    "Guns keep to roads if they can",
-    ruling=(
-        "Where it has the choice, a unit keeps to its own side of the Jordan, ends its full "
-        "distance from where it stood, and avoids overstacking. A guard with no way to a hex that "
-        "has room for its prisoners leaves them."
-    ),
-)
 def best_ways(game: AnyGame, order: stock.Retreat, ways: Ways) -> Ways:
-    if order.units[0] in stock.with_trait(game, "guns"):
-        roads = stock.roads(game)
-        ways = stock.preferring(ways, (way for way in ways if game.board.set(way[1:]) <= roads))
-    straight = (way for way in ways if way[-1].distance(order.origin) == order.hexes)
-    ways = stock.preferring(ways, straight)
-    return stock.preferring(ways, (w for w in ways if stock.has_room(game, order.units, w[-1])))
+    return avoid_overstacking(game, order, keep_to_roads(game, order, ways))
 
 
 @override(stock.retreat_groups)
+@rule("7.5.2", "The owner retreats his units so that they survive if they can")
 def one_by_one(game: AnyGame, units: Sequence[Any], hexes: int) -> Iterator[Sequence[Any]]:
     """Those whose only way lies through a comrade's hex go while he still holds it open.
 
@@ -127,6 +160,7 @@ async def cornered(game: AnyGame, order: stock.Retreat) -> None:
 RETREAT_PART = Part(
     "retreat",
     retreat_hexes,
+    about="Each unit goes the whole way, clear of enemy zones, or is lost; cavalry pays to get out",
     traits={
         "cavalry": "no trapped unit cuts its way out (8.4)",
         "guns": "no unit keeps to roads (7.5.2)",
@@ -140,21 +174,27 @@ def only_the_british(inner: Callable[..., bool], game: Game, unit: Counter, hexe
     return is_british_mounted(unit) and inner(game, unit, hexes)
 
 
+def _ending_outside(ways: Ways, hexes: HexSet) -> Ways:
+    return stock.preferring(ways, (way for way in ways if way[-1] not in hexes))
+
+
 @local_rule(stock.best_ways)
 def with_local_wishes(
     inner: Callable[..., Ways], game: Game, order: stock.Retreat, ways: Ways
 ) -> Ways:
-    """Room for prisoners and a unit's own bank come before the part's wishes, and feuds after."""
+    """In this order: room for prisoners, roads, its own bank, no Arab with a prisoner, no feud."""
     for unit in order.units:
-        camps, own_bank = crowded_camps(game, unit), voluntary_entry(game, unit)
-        ways = stock.preferring(ways, (way for way in ways if way[-1] not in camps))
-        ways = stock.preferring(ways, (way for way in ways if game.board.set(way[1:]) <= own_bank))
-        ways = stock.preferring(
-            ways, (way for way in ways if way[-1] not in kept_apart(game, unit))
+        ways, own_bank = (
+            _ending_outside(ways, crowded_camps(game, unit)),
+            voluntary_entry(game, unit),
         )
+        if not is_borrowed(game, "retreat"):
+            ways = keep_to_roads(game, order, ways)
+        ways = stock.preferring(ways, (way for way in ways if game.board.set(way[1:]) <= own_bank))
+        ways = _ending_outside(ways, kept_apart(game, unit))
     ways = inner(game, order, ways)
     for unit in order.units:
-        ways = stock.preferring(ways, (w for w in ways if w[-1] not in feuding_hexes(game, unit)))
+        ways = _ending_outside(ways, feuding_hexes(game, unit))
     return ways
 
 
@@ -166,37 +206,9 @@ async def leaving_prisoners(
     guards, left = [unit for unit in order.units if game.has(unit, GUARD)], []
     ways = stock.retreat_ways(game, order) if guards else ()
     for guard in guards if ways else ():
-        is_fit = can_escort(guard) and in_good_order(game, guard)
-        if not is_fit or ways[0][-1] in crowded_camps(game, guard):
+        if not can_move_prisoners(game, guard) or ways[0][-1] in crowded_camps(game, guard):
             left.append(leave_prisoners(game, guard))
             assign(game, left[-1][0], None)
     await inner(game, order)
     for unguarded in left:
-        liberate(game, *unguarded)
-
-
-@override(stock.go)
-def leave_the_train(
-    game: Game,
-    units: Sequence[Counter],
-    path: stock.Path,
-    cited: str,
-    event: EventType = stock.MOVED,
-) -> None:
-    for unit in units:
-        game.mark(unit, ENTRAINED, False)
-        go(game, unit, path, bank_after(game, unit, path), cited, event)
-
-
-async def slip_away(game: Game, unit: Counter) -> None:
-    """An Arab who has fought, and then stood his ground, may fall back a hex."""
-    here, willing = game.hex(unit), voluntary_entry(game, unit) - kept_apart(game, unit)
-    ways = stock.retreat_ways(game, stock.retreat_of(game, [unit], 1))
-    if not (hexes := game.board.set(way[1] for way in ways) & willing):
-        return
-    choice = await game.choose(
-        unit.side, "retreat", lambda: [DONE, RETREAT.among(hexes)],
-        rule="7.5.2", units=(unit,), origin=here, hexes=1,
-    )  # fmt: skip
-    if choice.verb is not DONE:
-        stock.go(game, [unit], (here, choice.hex), "7.5.2", stock.RETREATED)
+        await liberate(game, *unguarded)

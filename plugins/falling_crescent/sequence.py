@@ -1,6 +1,6 @@
 """Chapter 2: the sequence of play."""
 
-from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns, When, rule
+from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns, When, rule, stock
 
 from . import air, cards, setup
 from .breakouts import break_out
@@ -8,7 +8,7 @@ from .casualties import bring_substitute
 from .combat import attack
 from .components import Game
 from .counters import BRITISH, TURKISH
-from .movement import move_unit
+from .fog import turn_down
 from .panics import test_bypassed
 from .railways import convert_rails, cut_rails
 from .recovery import british_recovery, start_repairs, turkish_recovery
@@ -21,9 +21,9 @@ from .reinforcements import (
     roll_for_discord,
 )
 from .restraints import order_withdrawal
-from .stacking import enforce_cavalry_stacking, enforce_stacking
+from .stacking import any_are_shown, show_overstacks
 from .titles import play_cards
-from .victory import determine_winner, end_turn
+from .victory import end_turn
 
 
 @rule("2.1", "In each game turn the British play first, and then the Turks")
@@ -31,20 +31,28 @@ def turn_order(game: Game) -> tuple[str, str]:
     return BRITISH, TURKISH
 
 
-@rule("2.2", "The British turn: cards, air, infantry's move and combat, cavalry's, recovery")
+@rule("2.2", "The British move and fight with infantry, and then with cavalry")
 def british(game: Game) -> bool:
     return game.side == BRITISH
 
 
-@rule("2.3", "The Turkish turn: cards, air, movement, combat, recovery")
+@rule("2.3", "The Turks move and fight once")
 def turkish(game: Game) -> bool:
     return game.side == TURKISH
 
 
+STACKING = InOrder(show_overstacks, When(any_are_shown, stock.enforce_stacking, turn_down))
+
 SEQUENCE = InOrder(
     PlayerTurns(
-        Phase("Set-up", setup.place_fixed, Repeat(setup.place_next), Repeat(setup.open_the_race)),
-        order=setup.order,
+        Phase(
+            "Set-up",
+            setup.call_up_arabs,
+            Repeat(stock.set_up),
+            Repeat(setup.deploy_arab),
+            Repeat(setup.open_the_race),
+        ),
+        order=stock.set_up_order,
     ),
     Turns(
         PlayerTurns(
@@ -67,8 +75,8 @@ SEQUENCE = InOrder(
                     Repeat(bring_back_guard),
                     call_azrak,
                     Repeat(place_arab),
-                    Repeat(move_unit),
-                    Repeat(enforce_stacking),
+                    Repeat(stock.move),
+                    STACKING,
                     convert_rails,
                     Repeat(cut_rails),
                     Repeat(break_out),
@@ -79,8 +87,8 @@ SEQUENCE = InOrder(
                     "Cavalry movement",
                     roll_for_discord,
                     Repeat(bring_back_guard),
-                    Repeat(move_unit),
-                    Repeat(enforce_cavalry_stacking),
+                    Repeat(stock.move),
+                    STACKING,
                     Repeat(cut_rails),
                     rule="2.2",
                 ),
@@ -93,8 +101,8 @@ SEQUENCE = InOrder(
                     Repeat(test_bypassed),
                     Repeat(bring_maan),
                     Repeat(order_withdrawal),
-                    Repeat(move_unit),
-                    Repeat(enforce_stacking),
+                    Repeat(stock.move),
+                    STACKING,
                     rule="2.3",
                 ),
                 Phase("Combat", Repeat(attack), rule="2.3"),
@@ -109,5 +117,5 @@ SEQUENCE = InOrder(
         ),
         Phase("End of turn", end_turn),
     ),
-    Phase("Victory", determine_winner),
+    Phase("Victory", stock.judge),
 )

@@ -1,8 +1,22 @@
 """11.3 and the scenarios' deployments. The Turks always set up first."""
 
+from collections.abc import Iterator
 from functools import partial
 
-from hexwar_core.api import OUT, PLACE, Hex, HexMarker, HexSet, Offers, Verb, rule, step_id, stock
+from hexwar_core.api import (
+    OUT,
+    Deployment,
+    Hex,
+    HexMarker,
+    HexSet,
+    Offers,
+    Verb,
+    cached,
+    override,
+    rule,
+    step_id,
+    stock,
+)
 
 from . import places
 from .charts import Start
@@ -23,14 +37,13 @@ from .counters import (
     is_von_sanders,
     stacks_free,
 )
-from .fog import stacks_are_closed
 from .land import BANKS, EAST, WEST, northing
 from .march import BANK
 from .network import CONVERTED, LIGHT_CUT, cuts, set_cut
 from .panics import test_stack
 from .railways import lay_rails_to
 from .reinforcements import call_up, place_arab
-from .units import arab_side, forces, is_dash, special_rules, troops
+from .units import arab_side, forces, is_dash, set_bank, set_up_kind, special_rules, troops
 
 LIGHT, HEAVY = Verb("light", "hex"), Verb("heavy", "hex")
 _TESTED = HexMarker("deployed", "phase")
@@ -39,10 +52,7 @@ _GAP = 2
 _CUTS_ON_EACH_LINE, _LIGHT_CUTS = 3, 2
 
 
-def _kind(game: Game) -> str:
-    return game.charts.setups[game.scenario.name]
-
-
+@override(stock.set_up_order)
 def order(game: Game) -> list[str]:
     return [side for side in (TURKISH, BRITISH, ARAB) if side in game.sides]
 
@@ -62,18 +72,21 @@ def _without_regulars(game: Game) -> bool:
     return special_rules(game) == "lawrence_alone"
 
 
+@cached
 def starts(game: Game) -> dict[Counter, Start]:
     """The units that this scenario sets up."""
 
     def plays(unit: Counter) -> bool:
         if is_arab(unit):
-            return not _without_arabs(game) and _kind(game) != "alternate"
+            return not _without_arabs(game) and set_up_kind(game) != "alternate"
         if is_von_sanders(unit):
             return _sanders_plays(game)
         return unit.army == TURKISH or is_air(unit) or not _without_regulars(game)
 
     charts = game.charts
-    listed = {"damascus": charts.race, "small": charts.small}.get(_kind(game), charts.historical)
+    listed = {"damascus": charts.race, "small": charts.small}.get(
+        set_up_kind(game), charts.historical
+    )
     return {unit: start for unit, start in listed.items() if plays(unit)}
 
 
@@ -83,15 +96,15 @@ def prepare(game: Game) -> None:
     for unit, start in starts(game).items():
         if is_air(unit):
             game.put(unit, home if _without_arabs(game) and unit.army == BRITISH else start.where)
-        elif is_engineer(unit) and _kind(game) == "damascus" and isinstance(start.where, Hex):
+        elif is_engineer(unit) and set_up_kind(game) == "damascus" and isinstance(start.where, Hex):
             lay_rails_to(game, start.where)
 
 
 def _mans_trench(game: Game, unit: Counter, start: Start) -> bool:
     """Whether a unit may be one of those that every front trench hex needs."""
-    if _kind(game) == "modified":
+    if set_up_kind(game) == "modified":
         return isinstance(start.where, Hex) and start.where in _front(game) and not is_gun(unit)
-    return unit.type == "infantry" if _kind(game) == "alternate" else _is_line_unit(unit)
+    return unit.type == "infantry" if set_up_kind(game) == "alternate" else _is_line_unit(unit)
 
 
 def _is_line_unit(unit: Counter) -> bool:
@@ -110,7 +123,7 @@ def _south_of_the_line_beyond_jordan(game: Game) -> HexSet:
 
 @rule(
     "11.3",
-    "There are four set-ups; for two turns only the east bank fights, and stacks are closed",
+    "Each of the four set-ups gives a unit a fixed hex or a zone",
     ruling=(
         "Only the front trench must be manned. In the modified set-up each of its hexes keeps a "
         "unit. A closed stack shows its top unit, its leaders, HQs, wagons and Turkish machine "
@@ -121,7 +134,7 @@ def _south_of_the_line_beyond_jordan(game: Game) -> HexSet:
 )
 def _zone(game: Game, unit: Counter, start: Start) -> HexSet | None:
     """Where a unit may set up, or `None` if its hex is fixed."""
-    kind, regions, front = _kind(game), game.board.regions, _front(game)
+    kind, regions, front = set_up_kind(game), game.board.regions, _front(game)
     if kind == "damascus":
         return _race_zone(game, unit, start)
     if kind in ("historical", "small") or is_arab(unit) or is_ship(unit):
@@ -135,9 +148,7 @@ def _zone(game: Game, unit: Counter, start: Start) -> HexSet | None:
     if kind == "alternate":
         return behind | front if unit.type == "infantry" else behind
     if kind == "free":
-        north = regions["north_of_deraa"]
-        full = len(game.units_in(north)) >= game.charts.numbers.free_rear_units
-        return (behind | front) - (north if full else game.board.none)
+        return behind | front
     if _mans_trench(game, unit, start):
         return front
     beside = game.board.within(front, 1) & (behind | front)
@@ -161,56 +172,84 @@ def _race_zone(game: Game, unit: Counter, start: Start) -> HexSet | None:
     return None if start.fixed else game.board.regions[name]
 
 
-def _due(game: Game) -> dict[Counter, Start]:
-    return {u: s for u, s in starts(game).items() if u.side == game.side and game.where(u) == OUT}
+@override(stock.deployments)
+@cached
+def deployments(game: Game, side: str) -> list[Deployment[Counter]]:
+    """Fixed hexes come first, and then the units that may be needed in the trenches."""
+    fixed, trench, rest = [], list[Deployment[Counter]](), list[Deployment[Counter]]()
+    for unit, start in starts(game).items():
+        if unit.side != side or not isinstance(start.where, Hex):
+            continue
+        steps = max(1, unit.steps - start.reduced)
+        if (zone := _zone(game, unit, start)) is None:
+            fixed.append(Deployment(unit, game.board.set([start.where]), steps, overstacked=True))
+        else:
+            (trench if _is_needed_in_trench(game, unit) else rest).append(
+                Deployment(unit, zone, steps)
+            )
+    return [*fixed, *trench, *rest]
 
 
-def _deploy(game: Game, unit: Counter, hex: Hex, start: Start, side: str) -> None:
-    closed = stacks_are_closed(game) and game.options.fog.enabled
-    game.put(unit, OUT, max(1, unit.steps - start.reduced))
-    cited = "12.4.1" if _kind(game) == "damascus" else "11.3"
-    audience = game.team(unit.side) if closed else None
-    places.arrive(game, unit, hex, side, cited, "sets up", audience)
+def _is_needed_in_trench(game: Game, unit: Counter) -> bool:
+    return unit.army == TURKISH and _mans_trench(game, unit, starts(game)[unit])
 
 
-def place_fixed(game: Game) -> None:
-    for unit, start in _due(game).items():
-        zone = _zone(game, unit, start)
-        if zone is None and isinstance(start.where, Hex):
-            _deploy(game, unit, start.where, start, EAST if is_arab(unit) else WEST)
-        elif is_arab(unit):
-            call_up(game, [unit], DEPLOYING)
+def _due(game: Game) -> Iterator[Deployment[Counter]]:
+    return (each for each in stock.deployments(game, game.side) if game.where(each.unit) == OUT)
+
+
+@override(stock.next_deployment)
+def next_deployment(game: Game) -> Deployment[Counter] | None:
+    return next(_due(game), None)
+
+
+def call_up_arabs(game: Game) -> None:
+    """Arabs who have a zone wait to be placed last, in an order that tells the Turks nothing."""
+    for each in _due(game):
+        if is_arab(each.unit) and not each.overstacked:
+            call_up(game, [each.unit], DEPLOYING)
+
+
+@step_id("deploy_arab")
+async def deploy_arab(game: Game) -> bool:
+    return game.side == arab_side(game) and await place_arab(game)
 
 
 def _arab_camps(game: Game) -> HexSet:
-    camps = [(unit, start) for unit, start in starts(game).items() if is_arab(unit)]
-    fixed = [start.where for unit, start in camps if _zone(game, unit, start) is None]
-    return game.board.set(where for where in fixed if isinstance(where, Hex))
+    fixed = (each for each in stock.deployments(game, arab_side(game)) if each.overstacked)
+    return game.board.set(each.zone[0] for each in fixed if is_arab(each.unit))
 
 
-def _places(game: Game, unit: Counter, due: dict[Counter, Start]) -> Offers:
-    zone, cited = _zone(game, unit, due[unit]), "12.4.1" if _kind(game) == "damascus" else "11.3"
+def _cited(game: Game) -> str:
+    return "12.4.1" if set_up_kind(game) == "damascus" else "11.3"
+
+
+@override(stock.set_up_hexes)
+def set_up_hexes(game: Game, deployment: Deployment[Counter]) -> HexSet:
+    unit, kind, north = deployment.unit, set_up_kind(game), game.board.regions["north_of_deraa"]
     hexes = stock.entry(game, unit).only(
-        zone or game.board.none, cited, "is outside its set-up zone"
+        deployment.zone, _cited(game), "is outside its set-up zone"
     )
     if unit.army == TURKISH:
-        hexes = hexes.unless(_arab_camps(game), cited, "is where Arabs set up")
-    if unit.army == TURKISH and _kind(game) != "damascus" and _mans_trench(game, unit, due[unit]):
-        each = min(2 if _kind(game) == "free" else 1, stock.limit_for(game, unit))
-        short = {h: each - stock.load(game, game.stack(h)) for h in _front(game)}
-        spare = sum(_mans_trench(game, *item) for item in due.items())
+        hexes = hexes.unless(_arab_camps(game), _cited(game), "is where Arabs set up")
+        if kind == "free" and len(game.units_in(north)) >= game.charts.numbers.free_rear_units:
+            hexes = hexes.unless(north, "11.3", "would put too many units north of Deraa")
+    if kind != "damascus" and _is_needed_in_trench(game, unit):
+        least = min(2 if kind == "free" else 1, stock.limit_for(game, unit))
+        short = {hex: least - stock.load(game, game.stack(hex)) for hex in _front(game)}
+        spare = sum(_is_needed_in_trench(game, each.unit) for each in _due(game))
         if spare <= sum(n for n in short.values() if n > 0):
             needy = game.board.set(hex for hex, n in short.items() if n > 0)
             hexes = hexes.only(needy, "11.3", "would leave a trench hex short")
-    return [PLACE.among(stock.with_room(game, [unit], hexes) or hexes)]
+    return stock.with_room(game, [unit], hexes) or hexes
 
 
-async def _bank(game: Game, unit: Counter, start: Start, hex: Hex) -> str:
+async def _bank(game: Game, unit: Counter, zone: HexSet, hex: Hex) -> str:
     """In a Jordan hex, either bank that the unit's zone reaches. The front holds the west one."""
     land = game.charts.land
     if hex not in land.jordan or hex in _front(game):
         return WEST
-    beside = game.board.within(hex, 1) & (_zone(game, unit, start) or game.board.none)
+    beside = game.board.within(hex, 1) & zone
     sides = [side for side, far in zip(BANKS, (land.west, land.east), strict=True) if beside & far]
     if len(sides) < len(BANKS):
         return sides[0] if sides else WEST
@@ -220,17 +259,16 @@ async def _bank(game: Game, unit: Counter, start: Start, hex: Hex) -> str:
     return str(choice.argument)
 
 
-@step_id("place_next")
-async def place_next(game: Game) -> bool:
-    if not (due := _due(game)):
-        return game.side == arab_side(game) and await place_arab(game)
-    unit = min(
-        due, key=lambda unit: unit.army == TURKISH and not _mans_trench(game, unit, due[unit])
-    )
-    offers = partial(_places, game, unit, due)
-    choice = await game.choose(game.side, "set-up", offers, rule="11.3", secret=True, unit=unit)
-    _deploy(game, unit, choice.hex, due[unit], await _bank(game, unit, due[unit], choice.hex))
-    return True
+@override(stock.deploy)
+async def deploy(game: Game, deployment: Deployment[Counter]) -> None:
+    unit, hex = deployment.unit, deployment.zone[0]
+    if not deployment.overstacked:
+        offers = partial(stock.set_up_hexes, game, deployment)
+        hex = await stock.choose_place(game, unit, "set-up", offers, _cited(game))
+    side = EAST if is_arab(unit) else await _bank(game, unit, deployment.zone, hex)
+    game.put(unit, OUT, deployment.steps)
+    await stock.place(game, unit, hex, _cited(game), "sets up")
+    set_bank(game, unit, side)
 
 
 def _cut_offers(game: Game) -> Offers:

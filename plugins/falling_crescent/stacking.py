@@ -1,84 +1,71 @@
 """What overstacking costs at the end of a movement phase (4.3, 5.3)."""
 
-from hexwar_core.api import LOSE, EventType, Hex, HexMarker, HexSet, rule, step_id, stock
+from hexwar_core.api import EventType, Hex, HexMarker, HexSet, numbered, override, rule, stock
 
-from .casualties import (
-    OVERSTACKED,
-    leave_prisoners,
-    liberate,
-    remove_dummy,
-    replace_arab,
-    to_pile,
-)
+from .casualties import OVERSTACKED, leave_prisoners, liberate, remove_dummy, replace_arab, to_pile
 from .components import Game
-from .counters import FACE_UP, TURKISH, Counter, is_dummy, stacks_free
-from .fog import show, turn_down
-from .ground import feuds_with, frozen, lawrence_is_dead
-from .units import ground_hexes, owner_of, pick, troops
+from .counters import FACE_UP, TURKISH, Counter, is_dummy
+from .fog import show
+from .ground import feuds_with, frozen
+from .units import ground_hexes
 
 ENTERED = HexMarker("entered", "phase")
-REMOVED = EventType("overstacked", "{unit} is removed from the overstacked {hex}")
+REMOVED = EventType("removed", "{unit} is removed", 2)
+
+enforce_stacking = numbered(
+    stock.enforce_stacking,
+    "4.3",
+    "After its movement, a side removes the units that are over the limit",
+    ruling="An overstacked hex is shown. Tribes that may no longer stack count as overstacked.",
+)
 
 
-def _excess(game: Game, hex: Hex) -> list[Counter]:
-    """The units from which one must go."""
-    units = [unit for unit in troops(game, hex) if not stacks_free(unit)]
-    if units and stock.room(game, units[0], hex) < 0:
+@rule(
+    "5.3",
+    "Stacking is also checked after the Cavalry Movement phase",
+    ruling="But only where a unit ended a move, or a guard came back.",
+)
+def _checked_for_cavalry(game: Game) -> HexSet:
+    return game.marked(ENTERED)
+
+
+@override(stock.overstacks_to_settle)
+def overstacks_to_settle(game: Game) -> list[Hex]:
+    is_cavalry = game.phase == "Cavalry movement"
+    hexes = _checked_for_cavalry(game) if is_cavalry else ground_hexes(game, game.side)
+    if stock.stacking_limit(game) < game.charts.numbers.british_stacking:
+        # Under a lower limit than the printed one, a set-up stands until its units may move.
+        hexes -= game.hexes_of(frozen(game, game.side)[0])
+    return [hex for hex in hexes if len(game.stack(hex)) > 1 and stock.excess_units(game, hex)]
+
+
+@override(stock.excess_units)
+def excess_units(game: Game, hex: Hex) -> list[Counter]:
+    units = [unit for unit in game.stack(hex) if stock.takes_room(game, unit)]
+    if len(units) > 1 and stock.room(game, units[0], hex) < 0:
         return units
     return [unit for unit in units if feuds_with(game, unit, units)]
 
 
-def _remove(game: Game, unit: Counter, cited: str) -> None:
+def show_overstacks(game: Game) -> None:
+    """A step of its own, so that the choice of what to remove rests on nothing hidden."""
+    for hex in stock.overstacks_to_settle(game):
+        show(game, stock.excess_units(game, hex))
+
+
+def any_are_shown(game: Game) -> bool:
+    return bool(game.marked(FACE_UP))
+
+
+@override(stock.remove_excess)
+async def remove_excess(game: Game, unit: Counter) -> None:
     unguarded = leave_prisoners(game, unit)
-    game.emit(REMOVED, cited, unit=unit, hex=game.hex(unit))
+    game.emit(REMOVED, "5.3" if game.phase == "Cavalry movement" else "4.3", unit=unit)
     if is_dummy(unit):
         remove_dummy(game, unit)
     elif unit.army == TURKISH:
-        to_pile(game, unit, cited)
+        to_pile(game, unit, "4.3")
     else:
         game.forfeit(unit, OVERSTACKED)
-        liberate(game, *unguarded)
+        await liberate(game, *unguarded)
         replace_arab(game, unit)
-
-
-async def _enforce(game: Game, hexes: HexSet, cited: str) -> bool:
-    if not lawrence_is_dead(game):
-        hexes &= game.board.set(stock.overstacked(game)) & ground_hexes(game, game.side)
-    for hex in hexes - game.hexes_of(frozen(game, game.side)[0]) if _waiting(game) else hexes:
-        if units := _excess(game, hex):
-            if game.group(units) <= game.marked(FACE_UP):
-                side = owner_of(game, units)
-                _remove(game, await pick(game, side, "overstack", units, cited, LOSE), cited)
-            else:
-                show(game, units)
-            return True
-    turn_down(game)
-    return False
-
-
-def _waiting(game: Game) -> bool:
-    """Under a lower limit than the printed one, a set-up stands until its units may move."""
-    return game.options.stacking.delta < 0
-
-
-@step_id("enforce_stacking")
-@rule(
-    "4.3",
-    "A hex ends movement with three British or two Turkish units, besides leaders, HQs and wagons",
-    ruling="An overstacked hex is shown. Tribes that may no longer stack count as overstacked.",
-)
-async def enforce_stacking(game: Game) -> bool:
-    return await _enforce(game, ground_hexes(game, game.side), "4.3")
-
-
-@step_id("enforce_cavalry_stacking")
-@rule(
-    "5.3",
-    "Cavalry obeys the same limit",
-    ruling=(
-        "After the Cavalry phase, a hex is checked only if a unit ended a move into it, or a guard "
-        "came back there."
-    ),
-)
-async def enforce_cavalry_stacking(game: Game) -> bool:
-    return await _enforce(game, game.marked(ENTERED), "5.3")

@@ -2,41 +2,49 @@
 
 from collections.abc import Sequence
 
-from hexwar_core.api import Marker, Var, cached, rule, trace_network
+from hexwar_core.api import (
+    HexSet,
+    Marker,
+    Part,
+    cached,
+    numbered,
+    override,
+    rule,
+    stock,
+    trace_network,
+)
 
 from .cards import in_effect
 from .components import Game
 from .counters import (
     BEDOUIN,
     BRITISH,
-    PANICKED,
     TURKISH,
     Counter,
     is_arab,
     is_british_mounted,
-    is_german,
     is_hq,
     is_leader,
     is_wagon,
     stacks_free,
 )
 from .land import BANKS
+from .leaders import inspired_by, is_ignored
 from .network import broken, own_rails
-from .units import disordered, forces, ground_hexes, troops
+from .units import bank, disordered, forces, ground_hexes, troops
 from .zones import (
     Places,
     british_zones,
     either_bank,
     in_reach_of,
     is_in,
+    on_each_bank,
     open_to_paths,
     places_of,
-    touches,
     trace,
 )
 
 STORES = Marker("hidden_stores", "turn")
-ATATURK = Var("ataturk", False, "phase")
 
 
 @rule("4.1.1", "Wagons, leaders, HQs, Bedouin, Arabs and ships need no supply")
@@ -49,51 +57,99 @@ def is_first_turn(game: Game) -> bool:
     return game.turn == game.scenario.first_turn
 
 
+@override(stock.needs_supply)
+def needs_supply(game: Game, unit: Counter) -> bool:
+    return not (is_first_turn(game) or is_exempt(game, unit) or game.has(unit, STORES))
+
+
+def friendly_towns(game: Game) -> HexSet:
+    """The towns behind the first trench line, unless a British unit or zone is in any of one."""
+    hostile = ground_hexes(game, BRITISH) | british_zones(game)
+    damascus = game.board.regions["damascus"]  # the only town of two hexes
+    return game.charts.land.turkish_towns - (hostile | damascus if damascus & hostile else hostile)
+
+
+@cached
+def supply_units(game: Game) -> Places:
+    """The wagons, even if they are in panic or disrupted."""
+    return places_of(game, game.such_that(is_wagon))
+
+
+def unobstructed_rails(game: Game) -> HexSet:
+    """Those with no cut, interdiction, British unit or zone. A friend negates only the zone."""
+    return (own_rails(game, TURKISH) & stock.open_to_supply(game, TURKISH)) - broken(game)
+
+
+def rail_lines(game: Game, depots: HexSet) -> HexSet:
+    """The rails that lead back to a town or a wagon, by any number of unobstructed rail hexes."""
+    rails = unobstructed_rails(game)
+    return trace_network(game.charts.land.railway, depots, rails, rails)
+
+
 @rule(
     "4.1.3",
-    "Turkish sources are wagons, towns free of British units and zones, and rails open to either",
+    "Turkish sources are friendly towns, wagons, and rail lines that lead back to either",
     ruling="A garrison does not keep a town a source while a British zone reaches into it.",
 )
 def turkish_sources(game: Game) -> Places:
-    land, damascus = game.charts.land, game.board.regions["damascus"]
-    hostile = ground_hexes(game, BRITISH) | british_zones(game)
-    towns = land.turkish_towns - hostile - (damascus if damascus & hostile else game.board.none)
-    wagons = places_of(game, game.such_that(is_wagon))
-    open_ = either_bank(open_to_paths(game, TURKISH)) - broken(game)
-    rails = own_rails(game, TURKISH)
-    lines = trace_network(land.railway, (towns | either_bank(wagons)) & rails, rails, open_)
-    return {bank: towns | lines | wagons[bank] for bank in BANKS}
+    towns, wagons = friendly_towns(game), supply_units(game)
+    lines = rail_lines(game, towns | either_bank(wagons))
+    return {side: towns | wagons[side] | lines for side in BANKS}
+
+
+@override(stock.supply_sources)
+def supply_sources(game: Game, side: str) -> HexSet:
+    return either_bank(turkish_sources(game)) if side == TURKISH else game.charts.land.british_bases
+
+
+@override(stock.open_to_supply)
+def open_to_supply(game: Game, side: str) -> HexSet:
+    return either_bank(open_to_paths(game, side))
+
+
+def _supply_lines(game: Game, army: str, length: int | None) -> Places:
+    if (hexes := stock.supply_sources(game, army)) is None:
+        return dict.fromkeys(BANKS, game.board.all)
+    wagons = supply_units(game) if army == TURKISH else dict.fromkeys(BANKS, game.board.none)
+    open_ = on_each_bank(stock.open_to_supply(game, army), open_to_paths(game, army))
+    return trace(game, on_each_bank(hexes, wagons), open_, length)
 
 
 @cached
 @rule("4.1.2", "A Turkish unit is in supply within six hexes of a source")
 def turkish_supply(game: Game) -> Places:
-    return trace(game, TURKISH, turkish_sources(game), game.charts.numbers.supply_range)
+    return _supply_lines(game, TURKISH, game.charts.numbers.supply_range)
 
 
 @cached
 @rule("4.1.4", "A British unit traces any distance to a route off the south or west edge")
 def british_supply(game: Game) -> Places:
-    return trace(game, BRITISH, dict.fromkeys(BANKS, game.charts.land.british_bases), None)
+    return _supply_lines(game, BRITISH, None)
 
 
-@rule("7.3.1", "Supply is judged at the moment that it matters", idle=True)
-def in_supply(game: Game, unit: Counter) -> bool:
-    if not game.options.supply.enabled or is_first_turn(game) or is_exempt(game, unit):
-        return True
-    if unit.army == TURKISH:
-        return game.has(unit, STORES) or is_in(game, unit, turkish_supply(game))
-    return is_in(game, unit, british_supply(game))
+@override(stock.trace_supply)
+def trace_supply(game: Game, unit: Counter) -> HexSet:
+    return (turkish_supply if unit.army == TURKISH else british_supply)(game)[bank(game, unit)]
+
+
+in_supply = numbered(stock.in_supply, "7.3.1", "Supply is judged at the moment that it matters")
+
+SUPPLY = Part(
+    "supply",
+    in_supply,
+    about="Turks trace six hexes to a town, a wagon or a railway, and the British any distance",
+    not_lent="it has one rule for the Turks and one for the British, traced by the Jordan's banks",
+)
 
 
 @rule("4.1", "Infantry out of supply moves at half its allowance, rounded down")
 def moves_unsupplied(game: Game, unit: Counter) -> bool:
-    return not is_british_mounted(unit) and not in_supply(game, unit)
+    return not is_british_mounted(unit) and not stock.in_supply(game, unit)
 
 
-@rule("8.2", "In combat, cavalry traces supply as infantry does")
+@rule("8.2", "In combat every unit traces supply, cavalry as infantry does")
 def fights_unsupplied(game: Game, unit: Counter) -> bool:
-    return not in_supply(game, unit)
+    return not stock.in_supply(game, unit)
 
 
 @cached
@@ -104,21 +160,10 @@ def commanded_by_hq(game: Game) -> Places:
     return in_reach_of(game, able, reach)
 
 
-def inspired_by(game: Game, unit: Counter) -> Counter | None:
-    """Kemal, if the Ataturk Combat card extends his leadership to this unit."""
-    if not game[ATATURK] or unit.army != TURKISH:
-        return None
-    kemal = game.unit("Kemal")
-    if not game.on_map(kemal) or game.has(kemal, PANICKED):
-        return None
-    return kemal if game.hex(kemal) == game.hex(unit) or touches(game, unit, [kemal]) else None
-
-
 @rule("7.2.2", "A leader commands the units in his own hex, unless he is a Turk in panic")
 def commanded_by_leader(game: Game, unit: Counter) -> bool:
     return inspired_by(game, unit) is not None or any(
-        is_leader(other) and (is_german(other) or not game.has(other, PANICKED))
-        for other in troops(game, game.hex(unit))
+        is_leader(other) and not is_ignored(game, other) for other in troops(game, game.hex(unit))
     )
 
 

@@ -17,7 +17,6 @@ from hexwar_core.api import (
 )
 
 from .air import in_range
-from .allowances import HURRIED, LORRIES
 from .cards import EFFECTS, PLAY, hand, has_cards, lay_on_table, play_title
 from .casualties import remove_dummy
 from .components import Game, Units
@@ -33,12 +32,13 @@ from .counters import (
     is_german,
     is_hq,
 )
-from .destinations import NIGHT_RIDE
+from .destinations import HURRIED, LORRIES, NIGHT_RIDE
 from .fog import show, turn_down
+from .leaders import ATATURK
 from .network import cut_level, cuts, set_cut
 from .panics import ABANDONED
 from .recovery import rally
-from .supply import ATATURK, STORES
+from .supply import STORES
 from .units import disordered, disrupt, forces, ground_hexes, pick, troops
 from .zones import british_zones
 

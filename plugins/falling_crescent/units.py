@@ -18,9 +18,11 @@ from .counters import (
     Counter,
     is_allied,
     is_arab,
+    is_german,
     is_gun,
     is_machine_gun,
     is_mounted,
+    is_regular,
     is_ship,
     is_staff,
     is_swift,
@@ -45,6 +47,10 @@ def arab_side(game: Game) -> str:
 
 def special_rules(game: Game) -> str:
     return game.charts.rules[game.scenario.name]
+
+
+def set_up_kind(game: Game) -> str:
+    return game.charts.setups[game.scenario.name]
 
 
 def is_dash(game: Game) -> bool:
@@ -74,6 +80,10 @@ def disordered(game: Game) -> Units:
     return game.marked(DISRUPTED) | game.marked(PANICKED)
 
 
+def regular_hexes(game: Game) -> HexSet:
+    return game.hexes_of(game.such_that(is_regular))
+
+
 def in_good_order(game: Game, unit: Counter) -> bool:
     return not game.has(unit, DISRUPTED) and not game.has(unit, PANICKED)
 
@@ -96,6 +106,15 @@ def bank(game: Game, unit: Counter) -> str:
     """Which side of the Jordan a unit is on, or of the line that continues it."""
     inland = game.charts.land.banks.get(game.hex(unit))
     return inland or (EAST if game.has(unit, EAST_BANK) else WEST)
+
+
+def on_west_bank(game: Game) -> Units:
+    land = game.charts.land
+    return game.units_in(land.west | land.jordan) - game.marked(EAST_BANK)
+
+
+def set_bank(game: Game, unit: Counter, side: str) -> None:
+    game.mark(unit, EAST_BANK, side == EAST and game.hex(unit) in game.charts.land.jordan)
 
 
 def halved(strength: int) -> int:
@@ -122,6 +141,18 @@ def panic(game: Game, unit: Counter, cited: str) -> None:
 
 
 @rule(
+    "7.4.3",
+    "Units in panic defend at half strength with no modifier; only Germans attack",
+    ruling=(
+        "They lose the help of the ground and of cards on the roll. A steady leader or supporting "
+        "guns still earn their own."
+    ),
+)
+def cannot_attack_in_panic(game: Game, unit: Counter) -> bool:
+    return game.has(unit, PANICKED) and not is_german(unit)
+
+
+@rule(
     "7.5.5",
     "Turkish artillery that panics, breaks out or surrenders is infantry from then on",
     ruling="The railway gun has no infantry side: it stays a gun, and flees along the rails.",
@@ -132,11 +163,6 @@ def strip_guns(game: Game, unit: Counter) -> None:
         game.emit(GUNS_LOST, "7.5.5", unit=unit)
 
 
-def owner_of(game: Game, units: Sequence[Counter]) -> str:
-    """Who decides for a force. Where allies share one, the British do."""
-    return min((unit.side for unit in units), key=game.sides.index)
-
-
 async def pick(
     game: Game, side: str, kind: str, units: Sequence[Counter], cited: str, verb: Verb = SELECT
 ) -> Counter:
@@ -145,9 +171,8 @@ async def pick(
     return unit
 
 
-def clear(game: Game, *markers: Marker) -> None:
-    for marker in markers:
-        game.mark(game.marked(marker), marker, False)
+def clear(game: Game, marker: Marker) -> None:
+    game.mark(game.marked(marker), marker, False)
 
 
 @override(stock.printed_attack)

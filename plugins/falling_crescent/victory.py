@@ -6,31 +6,24 @@ from hexwar_core.api import (
     EventType,
     Hex,
     HexSet,
+    Part,
     Result,
     Var,
     Verb,
+    override,
     rule,
     step_id,
+    stock,
 )
 
 from .cards import hand, tabled
 from .casualties import CAPTIVE, EXITED, LIBERATED, OVERSTACKED, SURRENDERED
 from .components import Game, Units
-from .counters import (
-    BRITISH,
-    TURKISH,
-    Counter,
-    is_allied,
-    is_arab,
-    is_dummy,
-    is_swift,
-    is_token,
-)
+from .counters import BRITISH, TURKISH, Counter, is_allied, is_arab, is_dummy, is_swift, is_token
 from .ground import lawrence_is_dead
 from .network import CONVERTED, cuts
 from .places import ARABS_FIRST, controlled_by
 from .railways import railhead
-from .supply import in_supply
 from .units import arab_side, disordered, forces, special_rules
 from .zones import british_zones, is_cut_off_from_north
 
@@ -53,7 +46,7 @@ def _real(game: Game, army: str) -> Units:
 
 def _occupied(game: Game, army: str, *, steady: bool = True, supplied: bool = True) -> HexSet:
     units = _real(game, army) - disordered(game) if steady else _real(game, army)
-    return game.hexes_of(game.group(u for u in units if not supplied or in_supply(game, u)))
+    return game.hexes_of(game.group(u for u in units if not supplied or stock.in_supply(game, u)))
 
 
 def _price(game: Game, unit: Counter) -> int:
@@ -73,6 +66,7 @@ def _price(game: Game, unit: Counter) -> int:
     return numbers.vp_arab if is_arab(unit) else numbers.vp_infantry
 
 
+@override(stock.score)
 @rule(
     "13.1.1",
     "The Turks score for Allied losses and escapes, and the British for prisoners and rails",
@@ -81,22 +75,21 @@ def _price(game: Game, unit: Counter) -> int:
         "October. Lawrence is worth 15, not 18, and Kemal 5 besides his 3 as a prisoner."
     ),
 )
-def points(game: Game) -> dict[str, int]:
+def score(game: Game, side: str) -> int:
     numbers, arabs = game.charts.numbers, arab_side(game)
-    kemal = game.where(game.unit("Kemal")) in (DESTROYED, CAPTIVE, SURRENDERED)
-    british = (
-        numbers.vp_kemal * kemal
+    if side == TURKISH:
+        return (
+            sum(_price(game, unit) for unit in game.such_that(is_allied))
+            + numbers.vp_liberated * game[LIBERATED]
+            + numbers.vp_arab_west * game[_ARAB_TURNS_WEST.of(arabs)]
+            + numbers.vp_exited * len(game.in_box(EXITED))
+        )
+    return (
+        numbers.vp_kemal * (game.where(game.unit("Kemal")) in (DESTROYED, CAPTIVE, SURRENDERED))
         + numbers.vp_surrendered * len(game.in_box(SURRENDERED))
         + numbers.vp_converted * len(game.marked(CONVERTED))
         + numbers.vp_arabs_first * game[ARABS_FIRST.of(arabs)]
     )
-    turkish = (
-        sum(_price(game, unit) for unit in game.such_that(is_allied))
-        + numbers.vp_liberated * game[LIBERATED]
-        + numbers.vp_arab_west * game[_ARAB_TURNS_WEST.of(arabs)]
-        + numbers.vp_exited * len(game.in_box(EXITED))
-    )
-    return {side: turkish if side == TURKISH else british for side in game.sides}
 
 
 def towns(game: Game, army: str) -> HexSet:
@@ -107,14 +100,9 @@ def towns(game: Game, army: str) -> HexSet:
 
 @rule("13.1", "A tactical victory needs three of the five towns and more points")
 def tactical_winner(game: Game) -> str | None:
-    score = points(game)
-    for army, other in ((BRITISH, TURKISH), (TURKISH, BRITISH)):
-        if (
-            score[army] > score[other]
-            and len(towns(game, army)) >= game.charts.numbers.towns_needed
-        ):
-            return army
-    return None
+    lead = stock.score(game, BRITISH) - stock.score(game, TURKISH)
+    army = BRITISH if lead > 0 else TURKISH
+    return army if lead and len(towns(game, army)) >= game.charts.numbers.towns_needed else None
 
 
 @rule("13.2", "A strategic victory needs a supplied unit in good order in both hexes of Damascus")
@@ -130,17 +118,11 @@ def strategic_winner(game: Game) -> str | None:
 )
 def _campaign(game: Game) -> tuple[str | None, str]:
     tactical, strategic = tactical_winner(game), strategic_winner(game)
-    for what, army, cited in (("Tactical", tactical, "13.1"), ("Strategic", strategic, "13.2")):
-        game.emit(VERDICT, cited, what=f"{what} victory", text=(army or "nobody").title())
     if strategic == TURKISH or strategic == tactical == BRITISH:
         return strategic, f"{str(strategic).title()} overall victory"
     won = [(strategic, "strategic"), (tactical, "tactical")]
     parts = " and ".join(f"a {army.title()} {kind} victory" for army, kind in won if army)
     return None, f"Draw, with {parts}" if parts else "Draw"
-
-
-def prisoners_taken(game: Game) -> int:
-    return len(game.in_box(CAPTIVE) | game.in_box(SURRENDERED))
 
 
 @rule(
@@ -157,8 +139,8 @@ def _dash(game: Game) -> tuple[bool, bool]:
     ringed = not captured and is_cut_off_from_north(game, sanders)
     held = len(_occupied(game, BRITISH) & game.board.regions["samakh_towns"])
     british = (ringed and held >= 3) or (captured and held >= 2)
-    saved = not captured and not ringed
-    return british, saved and prisoners_taken(game) <= game.charts.numbers.prisoner_limit
+    prisoners = len(game.in_box(CAPTIVE) | game.in_box(SURRENDERED))
+    return british, not (captured or ringed) and prisoners <= game.charts.numbers.prisoner_limit
 
 
 def _note_raids(game: Game) -> None:
@@ -199,22 +181,48 @@ def _gates(game: Game) -> tuple[bool, bool]:
     return british, not british
 
 
-def determine_winner(game: Game) -> None:
-    rules, cited = special_rules(game), "13.3"
-    if rules == "campaign":
-        winner, level = _campaign(game)
+_SCENARIOS = {
+    "samakh": (_dash, "12.1.3"),
+    "without_lawrence": (_dash, "12.1.3"),
+    "lawrence_alone": (_raid, "12.3.3"),
+    "damascus": (_race, "12.4.3"),
+    "small": (_gates, "13.2"),
+}
+"""For each scenario, whether the British and the Turks have met their conditions, and its rule."""
+
+
+@override(stock.final_result)
+def final_result(game: Game) -> Result:
+    if special_rules(game) not in _SCENARIOS:
+        return stock.result_for(game, *_campaign(game))
+    british, turkish = _SCENARIOS[special_rules(game)][0](game)
+    winner = TURKISH if turkish else BRITISH if british else None
+    return stock.result_for(game, winner, f"{winner.title()} victory" if winner else "Draw")
+
+
+@override(stock.log_score)
+def log_score(game: Game) -> None:
+    if special_rules(game) in _SCENARIOS:
+        cited = _SCENARIOS[special_rules(game)][1]
+        game.emit(
+            VERDICT, cited, what="By the scenario's rules", text=stock.final_result(game).level
+        )
     else:
-        judge, cited = {
-            "lawrence_alone": (_raid, "12.3.3"),
-            "damascus": (_race, "12.4.3"),
-            "small": (_gates, "13.2"),
-        }.get(rules, (_dash, "12.1.3"))
-        british, turkish = judge(game)
-        winner = TURKISH if turkish else BRITISH if british else None
-        level = f"{winner.title()} victory" if winner else "Draw"
-    held = game.board.regions["victory_towns"] & towns(game, BRITISH)
-    game.emit(VERDICT, "13.1", what="Victory towns in British hands", text=held)
-    game.finish(Result(winner, level, points(game)), cited)
+        tactical, strategic = (
+            a or "nobody" for a in (tactical_winner(game), strategic_winner(game))
+        )
+        game.emit(VERDICT, "13.1", what="Tactical victory", text=tactical.title())
+        game.emit(VERDICT, "13.2", what="Strategic victory", text=strategic.title())
+    game.emit(VERDICT, "13.1", what="Victory towns in British hands", text=towns(game, BRITISH))
+
+
+VICTORY = Part(
+    "victory",
+    _campaign,
+    about="Points for losses and prisoners, three of five towns, and both hexes of Damascus",
+    not_lent="its objectives are towns of its own map",
+    not_borrowed="another game's objectives are not on its map",
+)
 
 
 @step_id("end_turn")
@@ -224,19 +232,20 @@ async def end_turn(game: Game) -> None:
     else:
         west = _real(game, BRITISH) & game.such_that(is_arab) & game.units_in(game.charts.land.west)
         game[_ARAB_TURNS_WEST.of(arab_side(game))] += len(west)
+    stock.stop_if_won(game, "turn")
     if game.options.agreed_end and game.turn < game.scenario.last_turn:
         for side in game.sides:
             choice = await game.choose(side, "stop", lambda: [DONE, AGREE], rule="13.3")
             if choice.verb is DONE:
                 return
-        determine_winner(game)
+        stock.judge(game)
 
 
 def status(game: Game) -> dict[str, str]:
-    score = points(game)
+    points = stock.scores(game)
     lines = {
         "Date": game.charts.dates.get(game.turn, "after 5 October"),
-        "Points": f"British {score[BRITISH]}, Turkish {score[TURKISH]}",
+        "Points": f"British {points[BRITISH]}, Turkish {points[TURKISH]}",
         "Prisoners": f"{len(game.in_box(CAPTIVE))} held, {len(game.in_box(SURRENDERED))} scored",
         "Railhead": str(railhead(game)),
     }

@@ -3,17 +3,10 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from hexwar_core.api import HexSet, cached, override, rule, stock
+from hexwar_core.api import HexSet, cached, cached_briefly, override, rule, stock
 
 from .components import Game, Units
-from .counters import (
-    BRITISH,
-    EAST_BANK,
-    TURKISH,
-    Counter,
-    is_ground,
-    is_ship,
-)
+from .counters import BRITISH, EAST_BANK, TURKISH, Counter, is_ground, is_ship
 from .land import BANKS, EAST, WEST
 from .units import bank, enemy, ground_hexes
 
@@ -55,21 +48,14 @@ def touches(game: Game, unit: Counter, others: Sequence[Counter]) -> bool:
     return is_in(game, unit, beside(game, game.group(others)))
 
 
-@cached
-@rule("6.1.1", "Every zone holds infantry, which is all but British cavalry and armoured cars")
-def zones_against(game: Game, army: str) -> Places:
-    return beside(game, stock.exerting_against(game, army))
+def either_bank(places: Places) -> HexSet:
+    return places[WEST] | places[EAST]
 
 
-@rule("6.1.3", "Ships and aircraft pay no heed to ground units")
-def ignores_ground_units(game: Game, unit: Counter) -> bool:
-    return is_ship(unit)
-
-
-def zones_for(game: Game, unit: Counter) -> Places:
-    if ignores_ground_units(game, unit):
-        return dict.fromkeys(BANKS, game.board.none)
-    return beside(game, stock.hindering(game, unit))
+def on_each_bank(hexes: HexSet, places: Places) -> Places:
+    """A shared rule's hexes, each on both banks unless `places` has it on only one."""
+    west, east = places[WEST], places[EAST]
+    return {WEST: hexes - (east - west), EAST: hexes - (west - east)}
 
 
 @override(stock.may_exert)
@@ -82,46 +68,51 @@ def zone_of(game: Game, units: Units) -> HexSet:
     return either_bank(beside(game, units))
 
 
-def either_bank(places: Places) -> HexSet:
-    return places[WEST] | places[EAST]
+@cached
+def zones_of(game: Game, units: Units) -> Places:
+    return on_each_bank(stock.zone_of(game, units), beside(game, units))
 
 
 @cached
-def hostile_zones(game: Game, army: str) -> HexSet:
-    """The hexes that an enemy zone reaches, on either bank."""
-    return either_bank(zones_against(game, army))
+def zones_against(game: Game, army: str) -> Places:
+    return zones_of(game, stock.exerting_against(game, army))
 
 
 def british_zones(game: Game) -> HexSet:
-    return hostile_zones(game, TURKISH)
+    return either_bank(zones_against(game, TURKISH))
 
 
-def zones_negated(game: Game, army: str) -> HexSet:
-    return hostile_zones(game, army) & ground_hexes(game, army)
+@rule("6.1.3", "Ships and aircraft pay no heed to ground units")
+def ignores_ground_units(game: Game, unit: Counter) -> bool:
+    return is_ship(unit)
 
 
+@cached_briefly
+def zones_for(game: Game, unit: Counter) -> Places:
+    if ignores_ground_units(game, unit):
+        return dict.fromkeys(BANKS, game.board.none)
+    return zones_of(game, stock.hindering(game, unit))
+
+
+@cached
 @rule("6.3", "A traced path avoids enemy units, and enemy zones where no friend stands")
 def open_to_paths(game: Game, army: str) -> Places:
-    free, own = game.board.all - ground_hexes(game, enemy(army)), zones_negated(game, army)
-    zones = zones_against(game, army)
-    return {side: free - (zones[side] - own) for side in BANKS}
+    free, friends = game.board.all - ground_hexes(game, enemy(army)), ground_hexes(game, army)
+    return {side: free - (zones - friends) for side, zones in zones_against(game, army).items()}
 
 
-def trace(game: Game, army: str, sources: Places, steps: int | None) -> Places:
+def trace(game: Game, sources: Places, open_: Places, steps: int | None) -> Places:
     """The places that have a path of at most `steps` hexes, or of any length, to a source."""
-    open_ = open_to_paths(game, army)
     west, east = sources[WEST] & open_[WEST], sources[EAST] & open_[EAST]
     return game.charts.land.spread(west, east, open_[WEST], open_[EAST], steps)
 
 
-@rule("6.4", "Paths of command and recovery are traced as those of supply are")
+@rule("6.4", "Paths of command and recovery avoid what a supply line does")
 def in_reach_of(game: Game, headquarters: Units, steps: int) -> Places:
-    return trace(game, TURKISH, places_of(game, headquarters), steps)
+    return trace(game, places_of(game, headquarters), open_to_paths(game, TURKISH), steps)
 
 
 def is_cut_off_from_north(game: Game, unit: Counter) -> bool:
-    edge, free = game.charts.land.north_edge, game.board.all - ground_hexes(game, BRITISH)
-    zones = zones_against(game, TURKISH)
-    here = places_of(game, game.group([unit]))
-    west, east = (free - zones[side] for side in BANKS)
-    return not either_bank(game.charts.land.spread(here[WEST], here[EAST], west, east, None)) & edge
+    here, free = places_of(game, game.group([unit])), game.board.all - ground_hexes(game, BRITISH)
+    open_ = {side: (free - z) | here[side] for side, z in zones_against(game, TURKISH).items()}
+    return not either_bank(trace(game, here, open_, None)) & game.charts.land.north_edge

@@ -5,6 +5,7 @@ Most fights are staged on the open plain around 3229, far from any road. Its nei
 Nobody holds a card unless a test gives one.
 """
 
+import re
 from functools import cache
 
 import hexwar_core
@@ -81,7 +82,7 @@ def declare(state, hex, *ids):
 
 
 def fight(state, hex, *ids):
-    return until(declare(state, hex, *ids), "attack")
+    return until(declare(state, hex, *ids), "target")
 
 
 def steps(state, id):
@@ -94,7 +95,7 @@ def facts(state, kind):
 
 def odds(state):
     found = facts(state, "odds")[-1]
-    return found["attack"], found["defence"], found["column"]
+    return found["attack"], found["defence"], found["column"].removeprefix(": ")
 
 
 def result(state):
@@ -103,7 +104,8 @@ def result(state):
 
 
 def die(state):
-    return sum(each["total"] for each in facts(state, "modified") if each["what"] == "die")
+    """The sum of the modifiers of the last combat roll."""
+    return sum(map(int, re.findall(r", ([+-]\d+) ", facts(state, "result")[-1]["modifiers"])))
 
 
 def points(state, id):

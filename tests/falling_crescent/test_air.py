@@ -41,5 +41,5 @@ def test_a_leader_takes_a_town_but_not_its_airfield():
     play(state, "select Lawrence; via Deraa; move 3230; claim")
     assert where(state, "Deraa-Flight") == "Deraa"
     assert "2830" in british_towns(state.clone())
-    play(until(state, "activation", phase="Movement"), "select T7-1; via Deraa; move 2829")
+    play(until(state, "mover", phase="Movement"), "select T7-1; via Deraa; move 2829")
     assert "2830" not in british_towns(state)

@@ -96,7 +96,7 @@ def test_no_attack_is_declared_below_the_table():
     assert refusal(stage(f"Jewish 3230, {STRONG}", BRITISH_FIGHT), "target 3229") == "7.4.1"
     state = stage(f"Jewish 3230, MG-1 3330, {STRONG}", BRITISH_FIGHT)
     play(state, "target 3229; join Jewish")
-    assert odds(until(state, "attack")) == (3, 9, "1:3")
+    assert odds(until(state, "target")) == (3, 9, "1:3")
     state = stage(f"Jewish 3230, T46-2 3330, {STRONG}", BRITISH_FIGHT)
     assert not facts(fight(state, "3330"), "attacked")[0]["defenders"][1:]
     assert "3229" not in offered(state, "target")
@@ -125,7 +125,7 @@ def test_hidden_strength_puts_an_attack_on_the_first_column():
 @pytest.mark.rule("8.3")
 def test_the_cavalry_table_is_not_offered_below_its_first_column():
     state = fight(stage(f"13-Cav 3230, {STRONG}", "Cavalry combat", dice=[6]), "3229")
-    assert facts(state, "odds")[-1]["table"] == "infantry"
+    assert "infantry" in facts(state, "odds")[-1]["table"]
     assert play(stage(f"13-Cav 3230, {STRONG}", BRITISH_FIGHT), "target 3229").decision != "table"
 
 
@@ -135,7 +135,7 @@ def test_each_pledge_binds_its_unit_to_its_own_battery():
     state = play(stage(units, BRITISH_FIGHT, dice=[6, 6]), "threaten 3229; join 19-Bde")
     play(state, "threaten 3231; join 21-Bde; target 3231")
     assert refusal(state, "join 19-Bde") == "7.4.7"
-    until(state, "attack")
+    until(state, "target")
     assert facts(state, "attacked")[0]["units"] == ["21-Bde"]
     assert list(map(str, state.legal_actions())) == ["target 3229"]
 

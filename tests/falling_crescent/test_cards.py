@@ -35,7 +35,7 @@ def in_battle(title, units, phase, hex, *ids, **rest):
             if state.decision == "table"
             else state.legal_actions()[-1 if state.decision == "support" else 0]
         )
-    return until(play(state, f"play {title}"), "attack")
+    return until(play(state, f"play {title}"), "target")
 
 
 @pytest.mark.rule("10.4", "10.4.1", "10.4.2", "10.4.3", "10.4.4")
@@ -82,7 +82,7 @@ def test_three_players_have_three_decks_and_may_attack_together():
     declare(state, "3229", "19-Bde")
     while state.to_act != "arab":
         state.apply("resolve")
-    assert odds(until(play(state, "join Sherifian"), "attack"))[0] == 9
+    assert odds(until(play(state, "join Sherifian"), "target"))[0] == 9
 
 
 @pytest.mark.rule("5.1.4")
@@ -158,7 +158,7 @@ def test_cards_that_suppress():
 
 def test_arab_cards():
     state = in_battle("Melt Away", "Sherifian 3229, T1-1 3228, HQ-II 3227", "Combat", "3229")
-    assert not facts(state, "result") and len(facts(state, "retreated")[0]["path"]) == 3
+    assert not facts(state, "result") and len(facts(state, "retreated")) == 2
     state = play(
         stage("Sherifian 3122", BRITISH_MOVE, cards=["Gun Cotton"]),
         "end; cut 3122; play Gun Cotton",

@@ -28,7 +28,7 @@ def test_a_unit_attacks_once_and_may_attack_two_hexes_together():
         stage("19-Bde 3230, 21-Bde 3430, T46-2 3229, T7-2 3330", BRITISH_FIGHT, dice=[1]),
         "target 3229",
     )
-    until(play(state, "target 3330"), "attack")
+    until(play(state, "target 3330"), "target")
     assert odds(state) == (7, 3, "2:1")
     assert not offered(state, "target")
 
@@ -99,10 +99,10 @@ def test_surrounded_turks_surrender_are_escorted_and_can_be_freed():
 @pytest.mark.rule("7.4.8")
 def test_breakouts_succeed_fail_and_are_barred_by_cavalry():
     state = play(stage(f"{RING}, TArt-1 3229", BRITISH_MOVE, dice=[3, 6]), "end; break 3229")
-    until(state, "attack")
+    until(state, "target")
     assert (markers(state, "TArt-1"), where(state, "HQ-II")) == (["without_guns"], "prisoners")
     assert (
-        play(stage("19-Bde 3230, 14-Cav 3228, T7-1 3229", BRITISH_MOVE), "end").decision == "attack"
+        play(stage("19-Bde 3230, 14-Cav 3228, T7-1 3229", BRITISH_MOVE), "end").decision == "target"
     )
 
 

@@ -66,7 +66,7 @@ ATATURK = "Kemal 3228, T1-1 3228, T7-1 3129, T20-1 3329, HQ-II 3218, 232-Bde 322
 def test_kemal_commands_only_his_own_hex():
     state = play(stage(ATATURK, "Combat"), "target 3229")
     assert refusal(state, "join T7-1") == "7.2"
-    assert odds(until(play(state, "join Kemal"), "attack")) == (8, 4, "2:1")
+    assert odds(until(play(state, "join Kemal"), "target")) == (8, 4, "2:1")
 
 
 @pytest.mark.rule("7.3.3", "10.3.1")
@@ -89,7 +89,7 @@ LAWRENCE = (
 def test_lawrence_attacks_jemal_with_the_machine_guns_that_fired():
     state = stage(LAWRENCE, BRITISH_FIGHT, cards=["Roof Overhead"], dice=[1, 4])
     declare(state, "3229", "Sherifian", "Arab-MG-1", "Arab-MG-2", "Arab-Inf-2", "Lawrence")
-    until(play(state, "play Roof Overhead"), "attack")
+    until(play(state, "play Roof Overhead"), "target")
     assert facts(state, "suppression")[0]["units"] == ["Arab-MG-1", "Arab-MG-2"]
     assert odds(state) == (9, 6, "1.5:1")
 
@@ -103,7 +103,7 @@ def test_nuri_keeps_the_guns_from_supporting_jemal():
     state = play(stage(LAWRENCE, BRITISH_FIGHT, dice=[5, 5]), "threaten 3129; join Egyptian")
     assert "end" not in state.legal_actions()
     declare(state, "3229", "Sherifian", "Arab-Inf-2", "Lawrence")
-    while state.decision != "attack":
+    while state.decision != "target":
         assert "join TArt-1" not in state.legal_actions()
         state.apply(state.legal_actions()[0])
     assert odds(fight(state, "3129", "Egyptian", "Arab-Inf-1", "Nuri"))[0] == 4
@@ -135,7 +135,7 @@ def test_range_three_needs_the_card():
     assert odds(state) == (7, 7, "1:1")
     state = declare(stage(DUEL, "Combat", cards=["Some Fire Control"]), "0435", "701-Bn", "702-Bn")
     play(until(state, "support"), "play Some Fire Control; join TArt-1; join TArt-2; join TArt-3")
-    assert odds(until(state, "attack")) == (14, 7, "2:1")
+    assert odds(until(state, "target")) == (14, 7, "2:1")
 
 
 @pytest.mark.rule("7.4.7", "4.6", "6.1.3")
@@ -147,7 +147,7 @@ def test_the_defender_answers_with_guns_and_a_ship():
         "play Some Fire Control; join TArt-1; join TArt-2; join TArt-3; done",
     )
     play(state, "play Fire Control; play Naval Support; join XX-Art-1; join Forester")
-    assert odds(until(state, "attack")) == (14, 14, "1:1")
+    assert odds(until(state, "target")) == (14, 14, "1:1")
     state = play(stage("Forester 0139, T7-1 0240", BRITISH_MOVE), "select Forester; move 0240")
     assert where(state, "Forester") == where(state, "T7-1")
 
@@ -165,7 +165,7 @@ def test_a_unit_ringed_at_a_distance_may_break_out():
 def test_leaders_cancel_and_defending_guns_take_two():
     units = "Lawrence 3230, Sherifian 3230, Jemal 3229, T46-2 3229, TArt-1 3227"
     state = declare(stage(units, BRITISH_FIGHT, dice=[1]), "3229", "Sherifian", "Lawrence")
-    until(play(state, "join TArt-1"), "attack")
+    until(play(state, "join TArt-1"), "target")
     assert die(state) == -2
     assert result(state) == ("1:1", "1A")  # 1 less 2 is read as 0
 
@@ -173,7 +173,7 @@ def test_leaders_cancel_and_defending_guns_take_two():
 @pytest.mark.rule("8.3", "8.4")
 def test_cavalry_shifts_add_up():
     state = declare(stage("13-Cav 3223, T46-1 3224", "Cavalry combat"), "3224", "13-Cav")
-    until(play(state, "table cavalry"), "attack")
+    until(play(state, "table cavalry"), "target")
     assert (odds(state)[2], result(state)[0]) == ("2:1", "2.5:1")
     assert "+1 charge (8.4), +1 from the rear (8.4), -1 rough (8.4)" in log(state)
 

@@ -1,21 +1,15 @@
-"""The answers that the rules keep with `remembered` are those that they would work out afresh."""
+"""The answers that the rules cache are those that they would work out afresh."""
 
 import pickle
 from random import Random
 
 import pytest
 
-import hexwar_core
 from falling_crescent import fog, network, supply, zones
-from hexwar_core.api import Variant, replace_rule
+from hexwar_core.api import stock
 from staging import play
 
 from .helpers import BRITISH_MOVE, crescent, points, stage
-
-
-@replace_rule(zones.ignores_ground_units)
-def unchanged(game, unit):
-    return unit.type == "ship"
 
 
 def answers(game):
@@ -23,24 +17,21 @@ def answers(game):
         supply.turkish_supply(game),
         supply.british_supply(game),
         supply.commanded_by_hq(game),
-        zones.zones_against_cavalry(game),
-        *(zones.zones_against(game, army) for army in ("british", "turkish")),
+        *(zones.zones_for(game, game.unit(id)) for id in ("13-Cav", "19-Bde", "T7-1")),
         *(network.obstacles(game, army) for army in ("british", "turkish")),
         *(fog.unseen(game, side) for side in game.sides),
+        *(stock.destinations(game, unit) for unit in list(game.units())[:1]),
     ]
 
 
 @pytest.mark.parametrize(("scenario", "players"), [("without_lawrence", 2), ("damascus", 3)])
 def test_a_game_that_keeps_nothing_gives_the_same_answers(scenario, players):
-    options = {"players": players}
-    variant = Variant("afresh", "A changed rule turns the memory off", patches=[unchanged])
-    afresh = hexwar_core.load("falling_crescent", [variant], options)
-    twins = [game.start(scenario, seed=1, events=()) for game in (crescent(options), afresh)]
-    rng = Random(1)
+    state, rng = crescent({"players": players}).start(scenario, seed=1, events=()), Random(1)
     for _ in range(600):
-        action = str(rng.choice(twins[0].legal_actions()))
-        kept, fresh = (answers(play(twin, action).game) for twin in twins)
-        assert kept == fresh
+        state.apply(rng.choice(state.legal_actions()))
+        afresh = state.clone().game
+        afresh._position.detach()
+        assert answers(state.game) == answers(afresh)
 
 
 def test_a_state_with_kept_answers_can_be_pickled():

@@ -107,11 +107,11 @@ def test_the_jordan_is_crossed_only_at_a_crossing_and_never_by_arabs():
 def test_a_panicked_unit_must_flee_north_and_surrenders_off_the_map():
     state = stage("T7-1 2926 panicked", "Movement")
     assert "end" not in state.legal_actions()
-    assert where(until(play(state, "select T7-1"), "activation"), "T7-1")[2:] == "20"
-    state = until(play(stage("T7-1 2802 panicked", "Movement"), "select T7-1"), "activation")
+    assert where(until(play(state, "select T7-1"), "mover"), "T7-1")[2:] == "20"
+    state = until(play(stage("T7-1 2802 panicked", "Movement"), "select T7-1"), "mover")
     assert where(state, "T7-1") == "surrendered"
     state = play(stage("T7-1 3229 panicked, 19-Bde 3227, 21-Bde 3028", "Movement"), "select T7-1")
-    assert facts(until(state, "activation"), "fled")[0]["path"][1] == "3329"
+    assert facts(until(state, "mover"), "fled")[0]["path"][1] == "3329"
 
 
 @pytest.mark.rule("4.7.5", "7.5.5")

@@ -37,7 +37,7 @@ def cards_after_recovery(**rules):
 
 def bombing(**rules):
     state = stage("T7-1 0434", "Air missions", dice=[2], **rules)
-    until(play(state, "select Handley-Page; target 0434"), "activation")
+    until(play(state, "select Handley-Page; target 0434"), "mover")
     return facts(state, "strike")[-1]["result"]
 
 
@@ -134,7 +134,7 @@ OPTIONS = [
     ("rear_arc_depth", 2, panic_tests, 0, 1),
     ("firer_picks", True, picker, "turkish", "british"),
     ("mg_defends_unless_fired", True, defence_with_a_machine_gun, 3, 5),
-    ("ac_blocks_breakout", True, after_ringing_with_cars, "breakout", "attack"),
+    ("ac_blocks_breakout", True, after_ringing_with_cars, "breakout", "target"),
     ("auto_prisoners", True, captive, "prisoners", "surrendered"),
     ("combat.shift", -1, column, "2:1", "1.5:1"),
     ("odds.rounding", "nearest", column, "2:1", "3:1"),
@@ -142,7 +142,7 @@ OPTIONS = [
     ("odds.rounding", "up", low_column, "2:1", "3:1"),
     ("zoc.kind", "none", past_a_zone, {"3130"}, {"3130", "3129"}),
     ("zoc.kind", "locking", leaving_a_zone, True, False),
-    ("stacking.delta", 1, after_stacking_three, "overstack", "attack"),
+    ("stacking.delta", 1, after_stacking_three, "overstack", "target"),
     ("supply.enabled", False, far_from_supply, (3, 1), (6, 0)),
     (
         "fog.enabled",
@@ -181,4 +181,4 @@ def test_a_variant_does_what_it_says(name, probe, without, with_it):
 
 def test_no_option_is_left_out():
     tested = {name.partition(".")[0] for name, *_ in OPTIONS}
-    assert tested == set(type(crescent().options).model_fields)
+    assert tested == set(type(crescent().options).model_fields) - {"rules"}

@@ -27,7 +27,7 @@ def test_no_card_shifts_or_modifies_a_roll_for_germans_in_panic(marker, helps):
     assert ("play Rearguard" in declare(state, "3229").legal_actions()) == helps
     units = f"146-Regt 3228 {marker}, HQ-II 3227, 232-Bde 3229"
     state = declare(stage(units, "Combat", cards=["Lorries"]), "3229")
-    assert (until(state, "before roll", "attack").decision == "before roll") == helps
+    assert (until(state, "before roll", "target").decision == "before roll") == helps
 
 
 @pytest.mark.rule("9.2.1")
@@ -59,7 +59,7 @@ def test_a_turk_in_panic_shares_the_result_of_each_attack_from_his_hex():
 def test_a_steady_leader_and_guns_earn_their_modifiers_for_units_in_panic():
     state = stage("19-Bde 3230, T7-1 3229 panicked, Kemal 3229, TArt-1 3227", BRITISH_FIGHT)
     play(until(declare(state, "3229"), "support"), "join TArt-1")
-    assert die(until(state, "attack")) == -1 - 2 + 1
+    assert die(until(state, "target")) == -1 - 2 + 1
 
 
 @pytest.mark.rule("12.1.3")
@@ -70,7 +70,7 @@ def test_von_sanders_is_never_in_panic_and_only_regulars_take_him():
     assert not offered(until(declare(state, "3229", "19-Bde"), "support"), "join")
     planes = ("1-AFC", "144-Sqn", "14-Sqn")
     state = stage("Von-Sanders 0434", "Air missions", scenario="samakh", dice=[1])
-    until(play(state, "; ".join(f"select {plane}; target 0434" for plane in planes)), "activation")
+    until(play(state, "; ".join(f"select {plane}; target 0434" for plane in planes)), "mover")
     assert facts(state, "strike")[-1]["result"] == "a unit is destroyed"
     assert where(state, "Von-Sanders") == "0434"
 
@@ -101,7 +101,7 @@ def test_the_bot_spends_a_card_on_a_rear_guard_only_to_undo_a_six(roll, answer):
 def test_a_german_who_is_ordered_east_keeps_within_three_hexes_of_the_british():
     units = "701-Bn 0637, T7-1 0538, T7-2 0538, 19-Bde 0639"
     state = stage(units, "Movement", scenario="without_lawrence", options=FED)
-    ends = reach(until(play(state, "select 701-Bn; select T7-1"), "activation"), "701-Bn")
+    ends = reach(until(play(state, "select 701-Bn; select T7-1"), "mover"), "701-Bn")
     board = state.game.board
     assert {board[hex].distance(board["0639"]) for hex in ends} == {3}
 

@@ -29,7 +29,7 @@ POCKET = "T46-2 3229, T7-2 3228, 19-Bde 3329, 232-Bde 3129, 233-Bde 3230"
 def attack_both(units, roll):
     state = stage(units, BRITISH_FIGHT, dice=[roll], options=FED)
     play(state, "target 3229; join 19-Bde; target 3228; resolve")
-    return until(state, "attack")
+    return until(state, "target")
 
 
 STRONG = "146-Regt 3229, 701-Bn 3229"
@@ -74,7 +74,7 @@ def test_arabs_advance_through_new_prisoners_and_do_not_stop_with_them():
 def test_a_leader_who_has_broken_out_adds_nothing_to_those_he_joins():
     state = stage(f"{RING}, Jemal 3229, T1-1 3227", BRITISH_MOVE, dice=[1], options=FED)
     play(state, "end; break 3229; move 3228; move 3227")
-    assert odds(fight(until(state, "attack"), "3227", "21-Bde"))[1] == 4
+    assert odds(fight(until(state, "target"), "3227", "21-Bde"))[1] == 4
 
 
 @pytest.mark.rule("7.4.8")
@@ -172,7 +172,7 @@ def test_a_guard_comes_back_only_in_its_own_next_movement_phase():
 def test_arabs_can_ride_past_damascus_without_entering_it():
     state = stage("Sherifian 3014", BRITISH_MOVE)
     play(state, "select Sherifian; via 3114; via 3113; via 3112; move 3011")
-    assert (state.decision, where(state, "Sherifian")) == ("activation", "3011")
+    assert (state.decision, where(state, "Sherifian")) == ("mover", "3011")
     assert state.view("british").to_dict()["status"]["Points"].startswith("British 0")
 
 
@@ -181,7 +181,7 @@ def test_guns_that_bring_an_attack_on_to_the_table_must_fire():
     state = stage(f"Jewish 3230, XX-Art-1 3231, {STRONG}", BRITISH_FIGHT)
     play(state, "target 3229")
     assert list(map(str, state.legal_actions())) == ["join XX-Art-1"]
-    assert odds(until(state, "attack")) == (6, 9, "1:2")
+    assert odds(until(state, "target")) == (6, 9, "1:2")
 
 
 @pytest.mark.rule("7.5.4", "7.5.3")

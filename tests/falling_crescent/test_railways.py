@@ -61,7 +61,7 @@ def test_a_dummy_does_not_let_regulars_cut_before_they_are_freed():
 def test_a_unit_leaves_its_train_to_take_prisoners_off_the_line():
     units = "19-Bde 0446 train, 21-Bde 0647, T7-1 0547"
     state = play(stage(units, BRITISH_MOVE, dice=[6]), "end; break 0547; select 19-Bde")
-    until(state, "attack")
+    until(state, "target")
     assert (where(state, "19-Bde"), markers(state, "19-Bde")) == ("0547", ["guard"])
 
 

@@ -42,7 +42,7 @@ def test_trapped_cavalry_pays_a_step_or_a_unit_for_each_hex(other, roll, losses,
     units = f"13-Cav 3229, {other} 3229, TMG-1 3228, 146-Regt 3230, 701-Bn 3230, Kemal 3230"
     state = stage(units, "Combat", dice=[roll], options=FED)
     declare(state, "3229", "146-Regt", "701-Bn", "Kemal")
-    until(play(state, losses), "attack")
+    until(play(state, losses), "target")
     assert (result(state)[1], (steps(state, "13-Cav"), steps(state, other))) == (outcome, left)
     assert "3229" not in (where(state, "13-Cav"), where(state, other))
 
@@ -50,7 +50,7 @@ def test_trapped_cavalry_pays_a_step_or_a_unit_for_each_hex(other, roll, losses,
 @pytest.mark.rule("7.5.2")
 def test_the_inner_hex_retreats_while_the_outer_holds_the_way_open():
     state = stage(POCKET, BRITISH_FIGHT, dice=[2], options=FED)
-    until(play(state, "target 3228; join 19-Bde; target 3229; resolve"), "attack")
+    until(play(state, "target 3228; join 19-Bde; target 3229; resolve"), "target")
     assert (result(state)[1], where(state, "T46-2"), where(state, "T7-2")) == ("DR", "3228", "3227")
 
 
@@ -78,7 +78,7 @@ def test_arabs_advance_or_slip_away_but_not_both():
     state = stage("Sherifian 3230, T46-2 3229", BRITISH_FIGHT, dice=[2])
     until(declare(state, "3229", "Sherifian"), "advance")
     assert play(state.clone(), "done").decision == "retreat"
-    assert play(state, "select Sherifian; done").decision == "attack"
+    assert play(state, "select Sherifian; done").decision == "target"
 
 
 @pytest.mark.rule("7.5.2", "7.4.2")

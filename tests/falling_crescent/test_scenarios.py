@@ -56,7 +56,7 @@ def test_the_phases_of_a_turn():
 
 @pytest.mark.rule("11.1", "11.2")
 def test_reinforcements():
-    state = until(stage("", BRITISH_MOVE, turn=2), "activation")
+    state = until(stage("", BRITISH_MOVE, turn=2), "mover")
     assert len(state.game.units_in(state.game.board.within(state.game.board["Azrak"], 1))) == 7
     state = stage("", "Movement", turn=10)
     assert len(offered(state, "select")) == 8
@@ -150,7 +150,7 @@ def test_lawrence_goes_it_alone():
 
 @pytest.mark.rule("12.4.3")
 def test_the_race_for_damascus():
-    state = until(stage("T7-1 2802", "Movement", turn=11, scenario="damascus"), "activation")
+    state = until(stage("T7-1 2802", "Movement", turn=11, scenario="damascus"), "mover")
     assert where(play(state, "select T7-1; exit 2801"), "T7-1") == "exited"
     towns = "19-Bde Amman, 21-Bde Deraa, 28-Bde Beirut, 7-Bde 3012, 8-Bde Baalbek"
     assert ending(towns, "damascus").winner is None
@@ -160,7 +160,7 @@ def test_the_race_for_damascus():
 def test_the_small_scenario_has_no_draw_and_no_reinforcements():
     assert ending("19-Bde 3012, 21-Bde 3013", "small").winner == "british"
     assert ending("19-Bde 3012", "small").winner == "turkish"
-    assert stage("T7-1 3012", "Movement", turn=10, scenario="small").decision == "activation"
+    assert stage("T7-1 3012", "Movement", turn=10, scenario="small").decision == "mover"
 
 
 def test_a_data_folder_without_the_small_scenario_loads(tmp_path):

@@ -100,6 +100,6 @@ def test_what_the_turks_may_attack_does_not_depend_on_hidden_strength():
 def test_a_guess_knows_which_cavalry_was_seen_to_move_last_turn():
     state = stage("13-Cav 3326, 14-Cav 3326", BRITISH_MOVE, cards=["Rest is Good"])
     play(state, "play Rest is Good; select 13-Cav; move 3327; select 14-Cav; move 3327")
-    until(state, "activation", turn=5)
+    until(state, "mover", turn=5)
     assert play(state, "select 13-Cav").decision == "water"
     assert state.view("turkish").sample(Random(1)).decision == "water"

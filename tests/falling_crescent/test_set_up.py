@@ -44,7 +44,7 @@ def test_the_turks_must_refill_an_emptied_trench():
     state = gap("Depot-1 0436, Depot-2 0437, Depot-3 0527")
     assert list(map(str, state.legal_actions())) == ["select Depot-1", "select Depot-2"]
     assert list(map(str, play(state, "select Depot-1").legal_actions())) == ["move 0440"]
-    state = until(gap("Depot-2 0431, Depot-3 0527"), "activation")
+    state = until(gap("Depot-2 0431, Depot-3 0527"), "mover")
     assert state.game.board[where(state, "Depot-2")].distance(state.game.board["0440"]) < 5
     assert where(state, "Depot-3") == "0527"
 

@@ -29,7 +29,7 @@ def test_a_stack_cannot_roll_for_water_one_unit_at_a_time():
     state = stage("13-Cav 3422, 14-Cav 3422", BRITISH_MOVE, dice=[1])
     play(state, "select 13-Cav; resolve; move 3421")
     assert refusal(state, "select 14-Cav") == "5.1.2"
-    until(state, "activation", phase="Cavalry movement")
+    until(state, "mover", phase="Cavalry movement")
     assert offered(state, "select") == {"14-Cav"}
 
 
@@ -61,7 +61,7 @@ def test_cavalry_that_is_penalized_at_all_must_move():
 def test_a_generic_leader_who_is_lost_is_replaced_in_his_turn():
     units = "Pasha 3229, Oberst 2830, 19-Bde 3230"
     state = stage(units, "Draw cards", side="turkish", cards=["Yilderim Officers"], turn=3)
-    until(play(until(state, "cards"), "play Yilderim Officers"), "attack", turn=4)
+    until(play(until(state, "cards"), "play Yilderim Officers"), "target", turn=4)
     assert where(fight(state, "3229"), "Pasha") in ("3012", "3013")
 
 
@@ -91,7 +91,7 @@ def test_cavalry_can_be_steered_round_von_sanders():
 def test_arabs_can_be_steered_round_an_uprising_town():
     state = play(stage("Sherifian 3132", BRITISH_MOVE), "select Sherifian")
     assert play(state.clone(), "move 2931").decision == "claim"
-    assert play(state, "via 3032; via 2932; move 2931").decision == "activation"
+    assert play(state, "via 3032; via 2932; move 2931").decision == "mover"
 
 
 @pytest.mark.rule("12.3.3", "4.3")

@@ -210,12 +210,12 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
 
     # Movement
 
-    def on_activation(self, game: Game, actions: Actions) -> Action | None:
+    def on_mover(self, game: Game, actions: Actions) -> Action | None:
         if actions.arguments(PLAY) and (card := self.on_cards(game, actions)):
             return card
         if not (units := actions.arguments(SELECT)):
             return None
-        if must := units & obliged(game, self.side):
+        if must := units & obliged(game):
             return actions.find(SELECT, min(must, key=lambda unit: northing(game.hex(unit))))
         notes = self._recall(game)
         order, able = list(notes.order), {unit.index: unit for unit in units}
@@ -229,7 +229,7 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
         chosen = chosen or moves.crowded_out(game, units)
         return actions.find(SELECT, chosen) if chosen else None
 
-    def on_move(
+    def on_destination(
         self, game: Game, actions: Actions, unit: Counter, points: Points = 0, **_: Any
     ) -> Action | None:
         here, hexes = game.hex(unit), offered(game, actions, MOVE)
@@ -284,7 +284,7 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
         hexes = offered(game, actions, BREAK) - held
         return actions.find(BREAK, hexes[0]) if hexes else None
 
-    def on_attack(self, game: Game, actions: Actions) -> Action | None:
+    def on_target(self, game: Game, actions: Actions) -> Action | None:
         if actions.arguments(TARGET) and (card := actions.find(PLAY, "Ataturk Combat")):
             return card
         city, keys = game.board.regions["damascus"], game.charts.key_hexes

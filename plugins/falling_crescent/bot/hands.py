@@ -5,10 +5,10 @@ from hexwar_core.api import D6, Action, Actions, is_borrowed
 from .. import battle
 from ..cards import LEFT, LOWER, RAISE, RIGHT, hand
 from ..components import Game
-from ..counters import BRITISH, TURKISH, is_regular
+from ..counters import BRITISH, TURKISH
 from ..panics import REAR_GUARD
 from ..tables import CAVALRY, COMBAT, INFANTRY, RESULTS
-from ..units import ground_hexes, is_preliminary
+from ..units import ground_hexes, is_preliminary, regular_hexes
 from . import judgement
 
 _OUTCOMES = {
@@ -28,7 +28,7 @@ _LASTING = ("Fouled Wells", "Staff Work", "Yilderim Officers", "Air Supremacy", 
 
 def is_besieged(game: Game) -> bool:
     city = game.board.regions["damascus"]
-    regulars = game.hexes_of(game.such_that(is_regular))
+    regulars = regular_hexes(game)
     return bool(game.board.within(city, _SIEGE) & regulars and city & ground_hexes(game, TURKISH))
 
 

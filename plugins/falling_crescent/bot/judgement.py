@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from hexwar_core.api import Hex, stock
 
-from .. import odds
 from ..artillery import guns_in_range
-from ..attackers import joiners, open_to_attack
+from ..attackers import joiners
 from ..casualties import prisoners_in
 from ..components import Game
 from ..counters import BRITISH, Counter, is_leader, is_swift, is_token
+from ..leaders import leads
 from ..odds import Battle
 from ..results import encircled
 from ..tables import CAVALRY, COMBAT, INFANTRY, RESULTS, may_use_cavalry_table, odds_column
@@ -103,7 +103,7 @@ def best_table(game: Game, battle: Battle) -> tuple[float, str]:
 
 def _needed(game: Game, able: Sequence[Counter], hex: Hex, strength: int) -> list[Counter]:
     """Leave out those who have another stack to attack, once the rest have strength enough."""
-    others = open_to_attack(game) - game.board.set([hex])
+    others = stock.open_targets(game) - game.board.set([hex])
     busy = game.units_in(touching(game, others))
     force = [unit for unit in able if unit not in busy]
     for unit in sorted(able, key=lambda unit: -face_value(game, unit)):
@@ -121,7 +121,7 @@ def plan_attack(
     if not able:
         return 0, ()
     battle = Battle((hex,), (*joined, *able), tuple(troops(game, hex)))
-    if all(map(odds.leads, battle.defenders)):
+    if all(map(leads, battle.defenders)):
         return _CAPTURE, able[:1]
     army = able[0].army
     guns = (gun for own in (side, enemy(army)) for gun in guns_in_range(game, battle, own, ()))

@@ -21,7 +21,7 @@ from ..counters import (
 from ..network import own_rails
 from ..places import controlled_by
 from ..railways import railhead
-from ..units import face_value, ground_hexes, is_dash, special_rules, troops
+from ..units import face_value, ground_hexes, is_dash, regular_hexes, special_rules, troops
 from .encirclement import close_in
 from .routes import distances, only, places, touching, towards, turns_left
 
@@ -60,10 +60,6 @@ def escorts(game: Game, unit: Counter) -> bool:
     return way < game.charts.numbers.guard_allowance * turns_left(game)
 
 
-def _regulars(game: Game) -> HexSet:
-    return game.hexes_of(game.such_that(is_regular))
-
-
 def _nearest(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
     return only(game, min(hexes, key=game.hex(unit).distance))
 
@@ -72,11 +68,11 @@ def _dash_goal(game: Game, unit: Counter) -> HexSet:
     sanders, towns = game.unit("Von-Sanders"), game.board.regions["samakh_towns"]
     if game.on_map(sanders) and unit.formation in _SANDERS_HUNTERS:
         return only(game, game.hex(sanders))
-    return (towns - _regulars(game)) or towns
+    return (towns - regular_hexes(game)) or towns
 
 
 def _race_goal(game: Game, unit: Counter) -> HexSet:
-    regions, held = game.board.regions, _regulars(game)
+    regions, held = game.board.regions, regular_hexes(game)
     for name in _RACE_COLUMNS.get(unit.formation, ()):
         if town := places(game, name) - held:
             return town
@@ -93,12 +89,12 @@ def goal(game: Game, unit: Counter) -> HexSet:
     if rules == "damascus":
         return _race_goal(game, unit)
     taken, land = controlled_by(game, BRITISH), game.charts.land
-    passed = land.crossings & _regulars(game) if game.hex(unit) in land.west else land.crossings
+    passed = land.crossings & regular_hexes(game) if game.hex(unit) in land.west else land.crossings
     for name in _COLUMNS.get(unit.formation, ()) if rules == "campaign" else ():
         for town in places(game, name) - taken - passed:
             if town.row - game.hex(unit).row <= _TURNING_BACK:
                 return only(game, town)
-    if city := regions["damascus"] - _regulars(game):
+    if city := regions["damascus"] - regular_hexes(game):
         return city
     towns = regions["victory_towns"] - taken
     near = game.board.within(regions["damascus"], 4)
@@ -131,7 +127,7 @@ def stays(game: Game, unit: Counter) -> bool:
     if is_engineer(unit) or escorts(game, unit):
         return False
     aim, here, turks = goal(game, unit), game.hex(unit), ground_hexes(game, TURKISH)
-    if aim <= _regulars(game):
+    if aim <= regular_hexes(game):
         return not game.board.within(here, unit.move) & turks
     # A unit that can no longer get there has only the Turks on its way to deal with.
     way = distances(game, unit, aim)[here]
@@ -151,7 +147,7 @@ def destinations(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
     board, here = game.board, game.hex(unit)
     turks, stay = ground_hexes(game, TURKISH), only(game, here)
     if is_ship(unit):
-        return narrow(hexes, board.within(turks, 2) & board.within(_regulars(game), 3), stay)
+        return narrow(hexes, board.within(turks, 2) & board.within(regular_hexes(game), 3), stay)
     if is_engineer(unit) and not game.has(unit, GUARD):
         line = game.charts.land.railway.reach(railhead(game), 2, own_rails(game, TURKISH) - turks)
         return narrow(hexes, line.hexes - line.within(1), line.hexes - line.within(0), stay)
@@ -161,7 +157,7 @@ def destinations(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
     if is_garrison(game, unit):
         return narrow(hexes, stay)
     if is_gun(unit):
-        safe = narrow(hexes, (hexes - board.within(turks, 1)) | (_regulars(game) - stay))
+        safe = narrow(hexes, (hexes - board.within(turks, 1)) | (regular_hexes(game) - stay))
         # A gun leaves the hexes beside the enemy to those who can attack from them.
         firing = board.within(aim & turks, 2) - board.within(turks, 1)
         ahead = board.within(towards(game, unit, aim, safe), 3)

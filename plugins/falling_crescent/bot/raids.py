@@ -3,20 +3,10 @@
 from hexwar_core.api import HexSet, narrow
 
 from ..components import Game
-from ..counters import (
-    BRITISH,
-    MOVED,
-    TURKISH,
-    Counter,
-    is_arab,
-    is_dummy,
-    is_gun,
-    is_leader,
-    is_regular,
-)
+from ..counters import BRITISH, MOVED, TURKISH, Counter, is_arab, is_dummy, is_gun, is_leader
 from ..network import HEAVY_CUT, own_rails
 from ..places import REGULARS_IN_DAMASCUS, UPRISING, controlled_by
-from ..units import ground_hexes, special_rules
+from ..units import ground_hexes, regular_hexes, special_rules
 from .encirclement import close_in
 from .routes import defence, only, places, touching, towards
 
@@ -79,7 +69,7 @@ def _prey(game: Game) -> HexSet:
     turks = ground_hexes(game, TURKISH) & board.within(deraa, _RANGE)
     if _alone(game):
         return turks & deraa
-    engaged = board.within(game.hexes_of(game.such_that(is_regular)), 1)
+    engaged = board.within(regular_hexes(game), 1)
     return (turks & engaged) | board.set(hex for hex in turks if defence(game, hex) <= _STRAGGLER)
 
 

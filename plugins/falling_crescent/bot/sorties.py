@@ -2,10 +2,10 @@
 
 from hexwar_core.api import Hex, HexSet
 
-from ..air import MISSION, is_sheltered, squadrons
+from ..air import MISSION, squadrons
 from ..components import Game
-from ..counters import PANICKED, TURKISH, Counter, is_regular, is_wagon
-from ..units import enemy, face_value, ground_hexes, troops
+from ..counters import PANICKED, TURKISH, Counter, is_wagon
+from ..units import enemy, face_value, ground_hexes, regular_hexes, troops
 
 _HITS = {"-": 0, "D": 2, "P": 3, "E": 4}
 _ASSAULT = 6
@@ -26,7 +26,7 @@ def _worth(game: Game, hex: Hex, army: str, assaulted: HexSet) -> int:
 
 def targets(game: Game, army: str) -> tuple[tuple[int, int], ...]:
     """The index and the worth of the hexes that are best to strike."""
-    assaulted = game.board.within(game.hexes_of(game.such_that(is_regular)), _ASSAULT)
+    assaulted = game.board.within(regular_hexes(game), _ASSAULT)
     assaulted = game.board.all if army == TURKISH else assaulted
     found = [(_worth(game, h, army, assaulted), h) for h in ground_hexes(game, enemy(army))]
     return tuple((hex.index, worth) for worth, hex in sorted(found, reverse=True) if worth)
@@ -36,7 +36,7 @@ def _harm(game: Game, hex: Hex, strength: int) -> int:
     table = game.charts.tables["strike"]
     if not strength:
         return 0
-    column, cover = table.clamp(table.column_for(strength)), is_sheltered(game, hex)
+    column, cover = table.clamp(table.column_for(strength)), hex in game.charts.land.shelter
     return sum(_HITS[table.cell(column, roll + cover)] for roll in table.dice.faces)
 
 

@@ -1,0 +1,147 @@
+"""7.4.2: leaders in combat. A comment gives the number of each clause in the book."""
+
+from collections.abc import Callable, Sequence
+
+from hexwar_core.api import Hex, HexMarker, Points, Var, rule, stock
+
+from .components import Game, Units
+from .counters import (
+    ATTACKED,
+    PANICKED,
+    TURKISH,
+    Counter,
+    is_arab,
+    is_german,
+    is_leader,
+    is_von_sanders,
+)
+from .units import cannot_attack_in_panic, in_good_order, troops
+from .zones import touches
+
+ATATURK = Var("ataturk", False, "phase")
+_INSPIRED = HexMarker("inspired", "phase")
+"""Is on each hex that has had Kemal's bonus in this phase."""
+
+Stack = Sequence[Counter]
+Strength = Callable[[Counter], Points]
+Leaders = Callable[[Game, Stack], Stack]
+
+
+def leads(unit: Counter) -> bool:
+    return is_leader(unit) and not is_von_sanders(unit)
+
+
+@rule("7.3.3", "A leader adds no more than the strength of the units with him")
+def _capped(game: Game, bonus: Points, led: Points) -> Points:
+    return min(bonus, led)
+
+
+@rule(
+    "7.4.2",
+    "A leader adds his bracketed strength to that of the units with him",
+    ruling="A disrupted leader adds half. Von Sanders fights as a unit of strength 1.",
+)
+def bonus(game: Game, leader: Counter, stack: Stack, strength: Strength) -> Points:
+    return _capped(game, strength(leader), sum(map(strength, followers(game, leader, stack))))
+
+
+@rule("7.4.2", "Only one leader in a stack adds his bonus")  # 1
+def stack_total(game: Game, stack: Stack, leaders: Stack, strength: Strength) -> Points:
+    best = max((bonus(game, leader, stack, strength) for leader in leaders), default=0)
+    return best + sum(strength(unit) for unit in stack if not leads(unit))
+
+
+@rule("7.4.2", "Leaders in different hexes all count")  # 2
+def force_total(game: Game, force: Stack, leaders: Leaders, strength: Strength) -> Points:
+    stacks = stock.stacks(game, force)
+    return sum(stack_total(game, stack, leaders(game, stack), strength) for stack in stacks)
+
+
+@rule("7.4.2", "Leaders help a defence as they do an attack")  # 3
+def defending(game: Game, stack: Stack) -> Stack:
+    return list(filter(leads, stack))
+
+
+@rule("7.4.2", "A leader does not attack by himself")  # 4
+def unless_solitary(game: Game, units: Units, attackers: Stack) -> Units:
+    solitary = game.such_that(is_leader) - game.units_in(game.hexes_of(game.group(attackers)))
+    return units.unless(solitary, "7.4.2", "has no attacking unit with him")
+
+
+@rule("7.4.2", "Leaders who are attacked by themselves are eliminated")  # 4
+async def eliminate_if_alone(game: Game, hex: Hex) -> None:
+    if all(map(leads, stack := troops(game, hex))):
+        for leader in stack:
+            await stock.eliminate(game, leader, "7.4.2")
+
+
+@rule("7.4.2", "Turks and Germans lead each other, and Arabs lead only Arabs")  # 5 and 6
+def followers(game: Game, leader: Counter, stack: Stack) -> Stack:
+    return [unit for unit in stack if not leads(unit) and is_arab(unit) == is_arab(leader)]
+
+
+@rule("7.4.2", "A Turk in panic adds nothing to an attack and gives no command; a German does")
+def is_ignored(game: Game, leader: Counter) -> bool:  # 7 and 8
+    return game.has(leader, PANICKED) and not is_german(leader)
+
+
+@rule(
+    "7.4.2",
+    "He shares the result of one attack from his hex",
+    ruling="It is the one that he joins, or else the last that can be made.",
+)
+def goes_with_another_attack(game: Game, leader: Counter) -> bool:  # 7
+    return game.has(leader, ATTACKED) or any(
+        unit.type in ("infantry", "cavalry")
+        and not (game.has(unit, ATTACKED) or cannot_attack_in_panic(game, unit))
+        for unit in troops(game, game.hex(leader))
+    )
+
+
+@rule("7.4.2", "A leader in panic who counts at all adds half, rounded up")  # 8 and 9
+def is_halved(game: Game, leader: Counter) -> bool:
+    return game.has(leader, PANICKED)
+
+
+@rule("7.4.2", "He does not modify the roll of an attack, and nor does a disrupted one")  # 8
+def modifies_attack(game: Game, leader: Counter) -> bool:
+    return in_good_order(game, leader)
+
+
+@rule("7.4.2", "In defence he neither modifies the roll nor shifts the column")  # 9
+def modifies_defence(game: Game, leader: Counter) -> bool:
+    return not game.has(leader, PANICKED)
+
+
+def attacking(game: Game, stack: Stack) -> Stack:
+    """The leaders of an attacking stack. The card Ataturk Combat lends Kemal once to each hex."""
+    leaders = [unit for unit in stack if leads(unit) and not is_ignored(game, unit)]
+    if (kemal := inspired_by(game, stack[0])) is None:
+        return leaders
+    others = [leader for leader in leaders if leader is not kemal]
+    return others if game.hex(stack[0]) in game.marked(_INSPIRED) else [*others, kemal]
+
+
+def with_followers(game: Game, force: Stack, leaders: Leaders) -> Stack:
+    """The leaders of a force who have somebody to lead."""
+    return [
+        leader
+        for stack in stock.stacks(game, force)
+        for leader in leaders(game, stack)
+        if followers(game, leader, stack)
+    ]
+
+
+def inspired_by(game: Game, unit: Counter) -> Counter | None:
+    """Kemal, if the card Ataturk Combat extends his leadership to this unit."""
+    if not game[ATATURK] or unit.army != TURKISH:
+        return None
+    kemal = game.unit("Kemal")
+    if not game.on_map(kemal) or is_ignored(game, kemal):
+        return None
+    return kemal if game.hex(kemal) == game.hex(unit) or touches(game, unit, [kemal]) else None
+
+
+def spend_inspiration(game: Game, attackers: Stack) -> None:
+    inspired = (unit for unit in attackers if game[ATATURK] or unit.id == "Kemal")
+    game.mark(game.board.set(map(game.hex, inspired)), _INSPIRED)
