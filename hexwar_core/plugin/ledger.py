@@ -56,7 +56,7 @@ def ledger(game: Game) -> list[LedgerEntry]:
                 (info.provenance or definition.provenance for info in infos), key=PROVENANCES.index
             ),
             " ".join(info.ruling for info in infos if info.ruling),
-            [_place(info.function) for info in infos],
+            [_place(game._assembly.table.get(each.function, each.function)) for each in infos],
             tests.get(id, []),
         )
         for id, infos in parts.items()

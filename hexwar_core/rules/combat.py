@@ -84,7 +84,8 @@ async def read_roll(
     how = await roll_dice(game, results_table(game), column, shifts, modifiers, combat)
     if game.listening(RESULT):
         if how.shifts:
-            game.emit(SHIFTED, None, shifts=", ".join(map(str, how.shifts)), column=how.column)
+            words, rules = ", ".join(map(str, how.shifts)), tuple(each.rule for each in how.shifts)
+            game.emit(SHIFTED, None, shifts=words, column=how.column, rules=rules)
         game.emit(
             RESULT, cite(game, roll_result), roll=how.roll, column=how.column,
             modifiers="".join(f", {each}" for each in how.modifiers), result=how.result.code,

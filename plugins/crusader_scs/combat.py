@@ -11,6 +11,7 @@ from hexwar_core.api import (
     Offers,
     Points,
     UnitSet,
+    is_borrowed,
     local_rule,
     numbered,
     override,
@@ -23,6 +24,7 @@ from .air import commit_air
 from .components import Game
 from .counters import REVEALED, Counter, is_hq, is_mobile, is_rommel
 from .odds import Assault, factors, hexside_factor, stand_offs
+from .table import log_odds_off_the_table
 
 OVERRAN = EventType(
     "overran",
@@ -96,6 +98,8 @@ def announce(game: Game, combat: Assault, attack: Points, defence: Points, odds:
             game.emit(FACTOR, why, units=units, factor=factor, reason=reason)
         for reason, why in stand_offs(combat):
             game.emit(NO_SHIFT, why, reason=reason)
+        if not is_borrowed(game, "combat") and any(s.amount for s in stock.shifts(game, combat)):
+            log_odds_off_the_table(game, attack, defence, odds)
 
 
 @local_rule(stock.suffer)

@@ -8,6 +8,7 @@ from hexwar_core.api import (
     TWO_D6,
     AnyGame,
     DataFolder,
+    EventType,
     HexwarError,
     OddsOptions,
     OptionGroup,
@@ -22,6 +23,8 @@ from hexwar_core.api import (
 )
 
 _RESULT = re.compile(r"(?:A(\d)?(?:r(\d))?)?(?:D(\d)?(?:r(\d))?)?", re.IGNORECASE)
+
+OFF_TABLE = EventType("off_table", "the odds are off the table, and shifts count from {start}", 2)
 
 
 class TableOptions(OptionGroup):
@@ -77,3 +80,11 @@ def odds_column(game: AnyGame, attack: Points, defence: Points) -> int:
     table, settings = COMBAT.data(game), COMBAT.settings(game)
     column = table.column_for_odds(attack, defence, settings.odds.rounding)
     return column if settings.shift_from_true_odds else table.clamp(column)
+
+
+def log_odds_off_the_table(game: AnyGame, attack: Points, defence: Points, end: str) -> None:
+    table, settings = COMBAT.data(game), COMBAT.settings(game)
+    column = table.column_for_odds(attack, defence, settings.odds.rounding)
+    if column != table.clamp(column):
+        start = "the true odds" if settings.shift_from_true_odds else end
+        game.emit(OFF_TABLE, "scs.odds", start=start)

@@ -92,7 +92,7 @@ def facts(state, kind):
 
 
 def cited(state):
-    return {event.rule for event in state.events}
+    return {rule for e in state.events for rule in (e.rule, *e.facts.get("rules", ()))}
 
 
 def strengths(state):

@@ -70,7 +70,7 @@ def test_a_campaign_is_fought_at_fair_odds_from_the_start(campaign):
 
 
 def test_it_uses_every_arm_and_never_overstacks(campaign):
-    cited = Counter(event.rule for event in campaign.events)
+    cited = Counter(r for e in campaign.events for r in (e.rule, *e.facts.get("rules", ())))
     assert all(cited[rule] for rule in ("1.4c", "1.10b", "1.11a", "3.0b", "scs.overrun"))
     assert cited["scs.stacking"] == 0
 

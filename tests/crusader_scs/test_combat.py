@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from crusader_scs.ground import ZONES
+from hexwar_core.api import stock
 from staging import offered, play, refusal
 
 from .helpers import attack, cited, column, crusader, facts, points, stage, steps, strengths
@@ -156,7 +156,7 @@ def test_case_14_halvings_multiply(marks, values, zone):
     move = play(stage(units, "Movement", "axis"), "select 1-8-Pz")
     attacking, defending = fight(units, "axis", "10.07"), fight(units)
     assert (strengths(attacking)[0], strengths(defending)[1], points(move)) == values
-    assert bool(ZONES.against(move.game, "allied")) == zone
+    assert bool(stock.zones_against(move.game, "allied")) == zone
 
 
 @pytest.mark.rule("1.13")

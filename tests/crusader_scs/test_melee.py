@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from crusader_scs.counters import is_rommel
-from crusader_scs.ground import STACKING
 from crusader_scs.invariants import invariants
+from hexwar_core.api import stock
 
 from .helpers import crusader, stage
 
@@ -44,8 +44,8 @@ def melee(options, seed):
     state = stage(crowd(options, rng), phase, side, options=options, turn=11, air=(2, 2), seed=seed)
     while state.to_act:
         assert list(invariants(state.game)) == []
-        if state.decision == "attack":
-            assert STACKING.overstacked(state.game) == []
+        if state.decision == "target":
+            assert stock.overstacked(state.game) == []
         legal = list(state.legal_actions())
         eager = [a for a in legal if a.verb.name in ("target", "overrun") or a.text == "trade 0"]
         state.apply(rng.choice(eager or legal))

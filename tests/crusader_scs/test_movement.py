@@ -166,7 +166,7 @@ def test_an_overrun_costs_the_zone_and_two_points_more():
 def test_overrunners_must_enter_the_emptied_hex_then_stop_and_may_still_attack():
     state = moving("2-BW", {"2-BW": "10.05", "27-MG": "10.08", "19-Inf": "10.09"}, dice=[8])
     play(state, "overrun 10.08")
-    assert (where(state, "2-BW"), state.decision) == ("10.08", "activation")
+    assert (where(state, "2-BW"), state.decision) == ("10.08", "mover")
     assert not offered(state, "select")
     assert offered(pass_until(state, "Combat"), "target") == {"10.09"}
 

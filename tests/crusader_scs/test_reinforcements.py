@@ -2,7 +2,7 @@
 
 import pytest
 
-from crusader_scs.ground import ARRIVALS
+from hexwar_core.api import stock
 from staging import markers, offered, play, refusal, where
 
 from .helpers import attack, cited, crusader, facts, pass_until, points, stage, steps
@@ -19,7 +19,7 @@ def killed(id, roll, hex="10.08", south="10.07", turn=3, others=None, **rest):
 
 
 def due(state):
-    return {unit.id: turn for unit, (turn, _) in ARRIVALS.track(state.game).items()}
+    return {unit.id: turn for unit, (turn, _) in stock.turn_track(state.game).items()}
 
 
 def scheduled(units=None, **rest):
@@ -105,7 +105,7 @@ def test_the_turn_track_of_the_campaign():
 
 
 def one_due(game):
-    ARRIVALS.schedule(game, game.unit("Rand"), 1, "area_e")
+    stock.schedule(game, game.unit("Rand"), 1, "area_e")
 
 
 @pytest.mark.rule("scs.reinforcements")

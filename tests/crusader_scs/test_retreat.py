@@ -70,7 +70,7 @@ def test_a_blocked_retreat_must_be_paid_in_steps():
     state = attack(stage(CORNERED | {"13-HQ": "02.01"}, "Combat", dice=[D2R1]), "01.01", *TANKS)
     play(state, "lose 19-Inf", "lose 20-Inf")
     assert (steps(state, *PAIR), where(state, "19-Inf")) == ([1, 0], "01.01")
-    assert state.decision == "attack"
+    assert state.decision == "target"
 
 
 @pytest.mark.rule("scs.retreat", "1.2")
@@ -94,7 +94,7 @@ def test_units_for_which_a_pocket_has_no_room_pay_once_between_them():
     state = attack(stage(units, "Combat", dice=[D2R1]), "01.01", *TANKS)
     play(state, "lose 1-Lt", "lose 2-Lt", "trade 0", "leave 1-Lt", "leave 2-Lt", "lose 1-Lt")
     assert [where(state, id) for id in ("5-Lt", "2-Lt")] == ["02.01", "01.01"]
-    assert state.decision == "attack"
+    assert state.decision == "target"
 
 
 @pytest.mark.rule("1.4e")
@@ -127,7 +127,7 @@ def test_only_exploit_capable_units_follow_the_whole_retreat_and_zones_do_not_hi
     state = play(beaten(TANKS | PAIR, D2R2), "trade 0", "retreat 10.09", "retreat 10.10")
     play(state, "select 2-BW", "select 7-Hus", "move 10.09", "select 2-RTR", "done")
     assert [where(state, id) for id in TANKS] == ["10.09", "10.08", "10.08"]
-    assert (steps(state, *TANKS), state.decision) == ([2, 2, 2], "attack")
+    assert (steps(state, *TANKS), state.decision) == ([2, 2, 2], "target")
 
 
 @pytest.mark.rule("scs.advance")
@@ -147,10 +147,10 @@ def test_the_printed_retreat_counts_if_the_defender_dies_but_not_for_dg_units():
 def test_an_advance_keeps_to_the_stacking_limit():
     state = stage(TANKS | {"8-RTR": "11.08", "27-MG": "10.08"}, "Combat", dice=[4])  # D1
     play(attack(state, "10.08", *TANKS, "8-RTR"), *(f"select {id}" for id in TANKS))
-    assert (where(state, "8-RTR"), state.decision) == ("11.08", "attack")
+    assert (where(state, "8-RTR"), state.decision) == ("11.08", "target")
 
 
 @pytest.mark.rule("scs.advance")
 def test_a_defender_never_advances():
     state = attack(stage({"RNF": "10.07"} | PAIR, "Combat", dice=[7]), "10.08")
-    assert (steps(state, "RNF"), state.decision) == (0, "attack")
+    assert (steps(state, "RNF"), state.decision) == (0, "target")

@@ -6,8 +6,7 @@ import pytest
 
 from crusader_scs.counters import is_rommel
 from crusader_scs.ground import troops
-from crusader_scs.supply import unsupplied_units
-from hexwar_core.api import OUT, held_by
+from hexwar_core.api import OUT, held_by, stock
 from staging import markers, offered, play, refusal, where
 
 from .helpers import crusader, pass_until, steps
@@ -34,7 +33,7 @@ def placed(state):
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_a_set_up_is_legal_and_nearly_all_in_supply(scenario, delta):
     game = set_up(scenario, {"stacking.delta": delta}).game
-    deployments = game.charts.openings[scenario].set_up.deployments
+    deployments = [each for own in game.charts.openings[scenario].set_up.values() for each in own]
     assert all(game.on_map(entry.unit) for entry in deployments)
     assert game.occupied() <= game.charts.mobility.passable
     assert not game.occupied("allied") & game.occupied("axis")
@@ -45,7 +44,10 @@ def test_a_set_up_is_legal_and_nearly_all_in_supply(scenario, delta):
     assert troops(game, game.hex(game.unit("Rommel")))
     if not delta:
         assert all(game.hex(entry.unit) in entry.zone for entry in deployments)
-    cut_off = sum(len(unsupplied_units(game, side)) for side in game.sides)
+    cut_off = sum(
+        len(game.group(u for u in game.units(side) if not stock.in_supply(game, u)))
+        for side in game.sides
+    )
     assert cut_off <= 0.1 * len(deployments)
 
 

@@ -35,6 +35,8 @@ def follow(name, cli=None):
         elif cli:
             for line in text.splitlines():
                 _, command, *words = shlex.split(line)
+                if "-n" in words:
+                    del words[words.index("-n") : words.index("-n") + 2]
                 few = ("-n", SMALL[command], "--workers", 1) if command in SMALL else ()
                 run = cli(command, *words, *few)
                 assert run.status == 0, run.out + run.err
