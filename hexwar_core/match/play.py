@@ -86,9 +86,7 @@ def open_match(
             stored, game = None, game or setup.load()
         else:
             stored = Record(files.resume)
-            game = game or game_of(
-                stored, setup.name or None, setup.variants, setup.data, settings=setup.options
-            )
+            game = game or game_of(stored, setup.name or None, setup.variants, setup.data)
             setup, seed = _as_recorded(stored, game, setup, seed), stored.header.seed
         in_place = stored and path and stored.path.resolve() == path.resolve()
         if path is not None and not (in_place or files.overwrite):

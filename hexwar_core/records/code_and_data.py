@@ -99,7 +99,6 @@ def game_of(
     variants: Iterable[str | Path | Variant] = (),
     data: str | Path | None = None,
     until: int | None = None,
-    settings: Mapping[str, Any] | None = None,
 ) -> Game:
     """The game that a record was last played with. No path or module that it names is opened."""
     header, last, registry = record.header, record.played_with(until)[-1], Registry()
@@ -113,7 +112,7 @@ def game_of(
         raise HexwarError(f"{record.path} is a game of {header.game}, not of {definition.name}.")
     named = registry.variants(definition)
     given = {v.name: v for v in (resolve(v, named, definition.name) for v in variants)}
-    options = _with_donors(record, registry, [settings or {}, *(v.options for v in given.values())])
+    options = _with_donors(record, registry, [variant.options for variant in given.values()])
     chosen = [
         _variant(record, stored, given.pop(stored.name, None), named.get(stored.name))
         for stored in last.variants

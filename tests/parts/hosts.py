@@ -10,7 +10,7 @@ from hexwar_core.api import InsertPhase, Phase, Var, Variant, stock
 
 C, F, R, FILE = "crusader_scs", "falling_crescent", "rtw", "game file"
 _FOLDER = TemporaryDirectory()
-_SANDBOX = write(Path(_FOLDER.name, "sandbox"), '[traits]\ncavalry = ["armour"]\n')
+_SANDBOX = write(Path(_FOLDER.name, "sandbox"), 'stacking.limit = 3\ntraits.cavalry = ["armour"]')
 
 _GROUND = {
     C: ("10.08", "Combat", {}),

@@ -96,7 +96,7 @@ def test_a_record_remembers_its_loans_and_runs_no_path_by_itself(cli):
     assert cli("replay", "g.jsonl", "--verify", *again, "--json").json["verified"]
     lines = Path("g.jsonl").read_bytes().splitlines(keepends=True)
     Path("half.jsonl").write_bytes(b"".join(lines[: len(lines) // 2]))
-    assert cli("play", "--resume", "half.jsonl", *loans, "--json").json["level"]
+    assert cli("play", "--resume", "half.jsonl", *again, "--json").json["level"]
 
 
 def test_a_study_is_not_extended_after_its_donors_code_has_changed(cli):

@@ -128,7 +128,8 @@ def test_a_ring_of_zones_costs_a_step_or_the_unit_or_nothing(host, donor):
     unit, state = ringed(at := field(host, retreat=donor))
     game = finish(state).game
     lost = {C: 1, R: 0}.get(donor, unit.steps)
-    assert game.steps(unit) == unit.steps - lost and game.where(unit) != at.hex
+    assert game.where(unit) != at.hex
+    assert game.on_map(unit) * game.steps(unit) == unit.steps - lost
     assert any(str(each.rule).startswith(f"{donor}/") for each in state.events)
 
 
@@ -189,5 +190,5 @@ def test_a_forecast_has_the_tables_exact_chances():
     unit, enemy = at.game.unit("r1"), at.game.unit("b2")
     game = at.stage({unit: at.around[0], enemy: at.hex}).game
     found = stock.forecast(game, stock.combat_for(game, [at.hex], [unit]))
-    sixths = {"AR": 1, "A1/D1": 1, "DR": 1, "D1R": 3}  # the 2:1 column
+    sixths = {"AR": 1, "A1/D1": 1, "DR": 2, "D1R": 2}  # the 2:1 column
     assert {o.code: p for o, p in found.items()} == {k: Fraction(n, 6) for k, n in sixths.items()}

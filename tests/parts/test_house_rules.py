@@ -31,9 +31,10 @@ def test_concentric(host, is_opposite, notches):
 @pytest.mark.parametrize("donor", [None, C, F, R, "stock"])
 def test_stand_fast(host, donor):
     at = field(host, ["stand_fast"], **({"retreat": donor} if donor else {}))
-    unit = at.units(at.defender)[0]
-    ring = [each for each in at.game.units if each.side == at.attacker and each.move]
-    ring = at.units(at.attacker) if host != FILE else ring
+    # No Turkish unit in Falling Crescent has a second step.
+    ours, theirs = (at.attacker, at.defender) if host == F else (at.defender, at.attacker)
+    unit, ring = at.units(ours)[0], at.units(theirs)
+    ring = [each for each in at.game.units if each.side == theirs] if host == FILE else ring
     places = dict(zip(ring, at.around, strict=False)) | {unit: at.hex}
     game = finish(at.stage(places, lambda game: stock.retreat_force(game, [unit], 2))).game
     assert (game.where(unit), game.steps(unit)) == (at.hex, unit.steps - 1)
