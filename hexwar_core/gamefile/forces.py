@@ -1,6 +1,6 @@
 """Set-up, reinforcements and replacements."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from hexwar_core.engine.actions import Offers
 from hexwar_core.engine.events import EventType
@@ -9,11 +9,13 @@ from hexwar_core.engine.rules import rule
 from hexwar_core.engine.sequence import step_id
 from hexwar_core.engine.verbs import END, SELECT
 from hexwar_core.gamefile.components import Counter, Game, plan
+from hexwar_core.gamefile.parts import blocking_zones
 from hexwar_core.grid.board import HexSet
 from hexwar_core.rules import deployment, stacking
+from hexwar_core.rules.control import held_by
 from hexwar_core.rules.deployment import Deployment
 from hexwar_core.rules.ground import entry
-from hexwar_core.rules.parts import override
+from hexwar_core.rules.parts import local_rule, override
 from hexwar_core.rules.supply import UNSUPPLIED
 from hexwar_core.rules.zones import zones_against
 
@@ -40,6 +42,18 @@ def entry_area(game: Game, unit: Counter, name: str) -> HexSet:
     return game.charts.zones[name]
 
 
+def _clear_of_zones(game: Game, unit: Counter, hexes: HexSet, cited: str) -> HexSet:
+    zones = blocking_zones(game, unit.side, game.charts.settings)
+    return hexes.unless(zones, cited, "is in an enemy zone of control")
+
+
+@local_rule(deployment.arrival_hexes)
+def outside_enemy_zones(
+    inner: Callable[..., HexSet], game: Game, unit: Counter, area: HexSet
+) -> HexSet:
+    return _clear_of_zones(game, unit, inner(game, unit, area), "reinforcement")
+
+
 def fill_turn_track(game: Game) -> None:
     """A step that puts the scenario's reinforcements on the turn track."""
     for due in plan(game).arrivals:
@@ -62,6 +76,9 @@ def _depots(game: Game, unit: Counter) -> HexSet:
         if each.side == unit.side and each.where:
             hexes |= game.charts.zones[each.where]
     hexes = entry(game, unit).only(hexes, "replacement", "is not a replacement hex")
+    hexes = _clear_of_zones(game, unit, hexes, "replacement")
+    for enemy in (side for side in game.sides if side not in game.team(unit.side)):
+        hexes = hexes.unless(held_by(game, enemy), "replacement", "is held by the enemy")
     first_step = min(unit.stacking, stacking.limit_for(game, unit))
     roomy = game.board.set(hex for hex in hexes if stacking.room(game, unit, hex) >= first_step)
     return hexes.only(roomy, "stacking", "would be overstacked")

@@ -175,7 +175,7 @@ fixed,red,1,1,0101,
 free,red,1,1,0101-0103,
 late,red,1,1,0909,2
 spare,red,1,1,,
-foe,blue,1,1,0909,
+foe,blue,1,2,0909,
 """
 
 
@@ -185,7 +185,7 @@ def test_set_up_is_fixed_or_free_and_a_blocked_reinforcement_waits(sandbox):
     pass_until(play(state, "place 0103"), "Movement", "blue", 2)
     assert (where(state, "late"), where(state, "spare")) == ("arriving", "out")
     assert "cannot enter, and waits a turn (reinforcement)" in log(state)
-    pass_until(play(state, "select foe; move 0908"), "Movement", "red", 3)
+    pass_until(play(state, "select foe; move 0907"), "Movement", "red", 3)
     assert where(state, "late") == "0909"
 
 
@@ -207,3 +207,24 @@ def test_replacements_restore_and_rebuild_and_a_rebuilt_unit_still_scores(sandbo
     play(state, "select tank; select r1")
     assert (where(state, "tank"), steps(state, "tank"), steps(state, "r1")) == ("0101", 1, 2)
     assert state.view("red").to_dict()["status"]["Score"] == "Red 0, Blue 3"
+
+
+def test_a_reinforcement_does_not_arrive_in_an_enemy_zone(sandbox):
+    counters = (
+        "id,side,attack,defence,move,where,turn\nr1,red,1,1,1,0101-0104,2\nb1,blue,1,1,1,0201,"
+    )
+    state = sandbox(counters=counters).start()
+    while state.decision != "arrival":
+        state.apply("end")
+    assert offered(state, "place") == {"0103", "0104"}
+
+
+def test_a_unit_is_not_rebuilt_in_an_enemy_zone_or_objective(sandbox):
+    toml = '[[replacement]]\nside = "red"\nsteps = 1\nwhere = "0101-0105"\n'
+    toml += '[[victory.objective]]\nwhere = "0105"\nheld_by = "blue"'
+    state = sandbox(toml).position(
+        {"b1": "0201", "tank": "0707"},
+        phase="Replacement",
+        prepare=lambda game: game.destroy(game.unit("tank"), None),
+    )
+    assert offered(play(state, "select tank"), "place") == {"0103", "0104"}

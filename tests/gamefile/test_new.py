@@ -18,7 +18,9 @@ def test_the_new_game_plays_checks_compares_and_passes_its_own_test(cli):
     compared = cli("compare", path, "--variant", "charge=3", "-n", 4, "--workers", 1, "--json").json
     assert compared["rows"] and not compared["failed"]
     ledger = {entry["id"]: entry for entry in cli("rules", path, "--json").json}
-    assert len(ledger["1"]["tests"]) == 1 and ledger["combat.shifts"]["code"] == ["strengths.py:shifts"]
+    assert len(ledger["1"]["tests"]) == 1 and ledger["combat.shifts"]["code"] == [
+        "strengths.py:shifts"
+    ]
     run = subprocess.run(
         [sys.executable, "-m", "pytest", "-q"], cwd=path, capture_output=True, text=True
     )
