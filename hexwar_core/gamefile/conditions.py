@@ -22,13 +22,22 @@ WEATHER = Var("weather", "")
 _FORECAST = EventType("weather", "The weather is {weather}")
 
 
+def _faces(game: Game) -> Tally[str]:
+    """The kinds of weather that this turn may have, each with its faces of the die."""
+    turns = weather.by_turn if (weather := game.charts.settings.weather) else [[""]]
+    return Tally(turns[min(game.turn, len(turns)) - 1])
+
+
+def assume_weather(game: Game) -> None:
+    """Give a position that starts after the roll for weather its turn's likeliest."""
+    game[WEATHER] = _faces(game).most_common(1)[0][0]
+
+
 @step_id("set_weather")
 @rule("weather", "Each turn has its weather, fixed or rolled")
 async def set_weather(game: Game) -> None:
     """A step."""
-    assert game.charts.settings.weather is not None
-    turns = game.charts.settings.weather.by_turn
-    faces = Tally(turns[min(game.turn, len(turns)) - 1])
+    faces = _faces(game)
     kind = await game.roll(Dice(faces), "weather") if len(faces) > 1 else next(iter(faces))
     game[WEATHER] = kind
     game.emit(_FORECAST, "weather", weather=kind.replace("_", " "))

@@ -6,7 +6,7 @@ from hexwar_core.engine.events import EventType
 from hexwar_core.engine.formatting import say, title_case
 from hexwar_core.engine.pieces import DESTROYED, Result, Var
 from hexwar_core.gamefile.components import Game, plan
-from hexwar_core.gamefile.conditions import WEATHER
+from hexwar_core.gamefile.conditions import WEATHER, assume_weather
 from hexwar_core.gamefile.forces import REBUILT
 from hexwar_core.gamefile.movement import EXITED
 from hexwar_core.gamefile.settings import Condition, Objective
@@ -29,6 +29,7 @@ _SCORED = EventType("scored", "{side:title} scores {points} for its objectives")
 
 
 def prepare(game: Game) -> None:
+    assume_weather(game)
     for objective in plan(game).victory.objective:
         if objective.held_by:
             give(game, objective.held_by, game.charts.zones[objective.where])

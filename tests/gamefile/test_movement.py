@@ -136,6 +136,13 @@ def test_weather_is_fixed_or_rolled_and_slows_units(sandbox):
     assert len(destinations(game, {"r1": "0505"}, "r1", phase="Weather", turn=2, dice=["mud"])) == 6
 
 
+@pytest.mark.parametrize(("turn", "hexes"), [(1, 36), (2, 6), (3, 36), (4, 6)])
+def test_a_staged_position_has_its_turns_likeliest_weather(sandbox, turn, hexes):
+    turns = '["fair", "mud", ["mud", "fair", "fair"], ["fair", "mud", "mud"]]'
+    game = sandbox(f'[weather]\nby_turn = {turns}\neffects.mud = {{ move = "1/3" }}')
+    assert len(destinations(game, {"r1": "0505"}, "r1", phase="Movement", turn=turn)) == hexes
+
+
 SUPPLY = '[supply]\nsources = { red = "0501" }\n'
 
 
