@@ -36,6 +36,7 @@ class Costs:
         terrain: The cost to enter a hex of each terrain.
         hexsides: The extra cost to cross each feature. A feature left out costs nothing.
         routes: The cost of a step along each kind of route, in place of the other two.
+            Prohibited terrain that a route crosses is entered and left only by the route.
     """
 
     terrain: Mapping[str, Points | None]
@@ -128,9 +129,13 @@ class Mobility:
     def _price_edges(self, dearest: Points | None) -> dict[tuple[Hex, Hex], int]:
         board, costs, edges = self.board, self.costs, {}
         prices: dict[tuple[str, str | None, tuple[str, ...]], int | None] = {}
+        on_routes = board.along(*costs.routes)
         for origin in board.all:
+            route_only = costs.terrain[origin.terrain] is None and origin in on_routes
             for hex in origin.neighbours:
                 links = board.links(origin, hex)
+                if route_only and not any(link in costs.routes for link in links):
+                    continue
                 kind = (hex.terrain, board.hexside(origin, hex), links)
                 if kind not in prices:
                     rates = [costs.routes[link] for link in links if link in costs.routes]

@@ -1,6 +1,7 @@
 import pytest
 
 from gamefile.kit import log, pass_until, steps
+from hexwar_core.api import stock
 from staging import offered, play, where
 
 ROAD = "kind,hexes\nroad,0501 0502 0503 0504 0505 0506 0507 0508\nrail,0101 0102 0103 0104 0105"
@@ -235,3 +236,15 @@ def test_a_unit_is_not_rebuilt_in_an_enemy_zone_or_objective(sandbox):
         prepare=lambda game: game.destroy(game.unit("tank"), None),
     )
     assert offered(play(state, "select tank"), "place") == {"0103", "0104"}
+
+
+def test_terrain_that_is_entered_only_by_road_is_left_only_by_road(sandbox):
+    game = sandbox(ground={"lake": "0503"}, routes=ROAD)
+    staged = game.position({"r1": "0503"}).game
+    unit = staged.unit("r1")
+    for hexes in (
+        stock.minimum_move(staged, unit),
+        stock.advance_hexes(staged, unit, (staged.hex(unit),)),
+        stock.retreat_hexes(staged, order := stock.retreat_of(staged, [unit], 1), order.path),
+    ):
+        assert set(map(str, hexes)) == {"0502", "0504"}

@@ -44,6 +44,9 @@ class Country:
         side = min(a, b), max(a, b)
         if rates := [self.rates[k] for k in self.routes.get(side, ()) if k in self.rates]:
             return min(rates)
+        kinds = [kind for side, kinds in self.routes.items() if a in side for kind in kinds]
+        if self.terrain[a.terrain] is None and self.rates.keys() & kinds:
+            return None
         parts = self.terrain[b.terrain], self.crossings.get(self.features.get(side), 0)
         return None if None in parts else sum(parts)
 
