@@ -19,7 +19,7 @@ Text = Annotated[str, BeforeValidator(_as_text)]
 
 
 class Edit(BaseModel):
-    """One change to a CSV file: `set` cells in matching rows, `remove` them, or `add` a row.
+    """One change to a sheet: `set` cells in rows, `remove` rows, `add` a row, or add a `column`.
 
     Attributes:
         file: The file's name, such as `counters.csv`.
@@ -27,6 +27,9 @@ class Edit(BaseModel):
         set: New cells, by column.
         remove: Whether to remove the rows.
         add: A new row, by column.
+        column: The heading of a new column.
+        cells: Its cells, one for each row from the top.
+        after: The heading that it follows; by default the last.
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -36,18 +39,26 @@ class Edit(BaseModel):
     set: dict[str, Text] = {}
     remove: bool = False
     add: dict[str, Text] = {}
+    column: Text = ""
+    cells: list[Text] = []
+    after: Text = ""
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
-        if bool(self.set) + self.remove + bool(self.add) != 1:
-            raise ValueError('an edit needs exactly one of "set", "remove" and "add"')
-        if (self.row is None) != bool(self.add):
-            raise ValueError('"set" and "remove" need a "row", and "add" takes none')
+        if bool(self.set) + self.remove + bool(self.add) + bool(self.column) != 1:
+            raise ValueError('an edit needs exactly one of "set", "remove", "add" and "column"')
+        if (self.row is None) != bool(self.add or self.column):
+            raise ValueError('"set" and "remove" need a "row", and "add" and "column" take none')
+        if (self.cells or self.after) and not self.column:
+            raise ValueError('"cells" and "after" belong to an edit that adds a "column"')
         return self
 
 
 def apply_edits(sheet: Sheet, edits: list[tuple[str, Edit]]) -> None:
-    """Make each variant's edits. Rows are matched as they were before any edit."""
+    """Make each variant's edits. Columns come first, and rows are matched as they were then."""
+    for variant, edit in edits:
+        if edit.column:
+            _add_column(sheet, variant, edit)
     matches = [(variant, edit, _matching(sheet, variant, edit)) for variant, edit in edits]
     owners: dict[tuple[int, int], tuple[str, str | None]] = {}
     for variant, edit, rows in matches:
@@ -69,6 +80,23 @@ def apply_edits(sheet: Sheet, edits: list[tuple[str, Edit]]) -> None:
             row.place += f' (as changed by the variant "{variant}")'
         if edit.remove:
             sheet.rows = [row for row in sheet.rows if not any(row is gone for gone in rows)]
+
+
+def _add_column(sheet: Sheet, variant: str, edit: Edit) -> None:
+    start = f'Variant "{variant}": the column "{edit.column}"'
+    if heading_key(edit.column) in sheet.columns:
+        raise DataError(f'{start} is already in {sheet.name}. Change its cells with "set".')
+    if len(edit.cells) != len(sheet.rows):
+        raise DataError(
+            f"{start} needs {len(sheet.rows)} cells, one for each row of {sheet.name}, and has "
+            f"{len(edit.cells)}."
+        )
+    place = _column(sheet, variant, edit.after) + 1 if edit.after else len(sheet.headings)
+    sheet.headings.insert(place, edit.column)
+    sheet.columns = {key: number + (number >= place) for key, number in sheet.columns.items()}
+    sheet.columns[heading_key(edit.column)] = place
+    for row, cell in zip(sheet.rows, edit.cells, strict=True):
+        row.cells.insert(place, cell.strip())
 
 
 def _column(sheet: Sheet, variant: str, name: str) -> int:

@@ -1,6 +1,7 @@
 """Options, data edits and code patches, alone and together."""
 
 import pickle
+from fractions import Fraction
 
 import pytest
 
@@ -195,3 +196,17 @@ def test_two_variants_that_clash_are_refused_by_name(pair):
 def test_a_variant_that_cannot_apply_is_refused(variants, message):
     with pytest.raises(HexwarError, match=message):
         hexwar.load(SKIRMISH, variants)
+
+
+def test_an_edit_adds_a_column_to_a_table():
+    def column(**keys):
+        keys = {"column": "3:2", "after": "1:1", "cells": ["D1"] * 11} | keys
+        return edited("finer", "combat.csv", **keys)
+
+    corner = edited("corner", "combat.csv", row=12, set={"3:2": "D4"})
+    game = hexwar.load("crusader_scs", [corner, column()])
+    assert game.odds(3, 2) == ("3:2", {"D1": Fraction(35, 36), "D4": Fraction(1, 36)})
+    assert game.odds(2, 1) == hexwar.load("crusader_scs").odds(2, 1)
+    for keys, words in [({"cells": ["D1"]}, "11 cells"), ({"column": "2:1"}, "already")]:
+        with pytest.raises(HexwarError, match=words):
+            hexwar.load("crusader_scs", [column(**keys)])
