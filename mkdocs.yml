@@ -45,6 +45,7 @@ nav:
       - Bots: bots.md
       - Learning environments: learning.md
       - Variants and your own data: variants.md
+      - Borrowing rules between games: parts.md
       - Records: records.md
       - Watching a game: replay.md
   - The lab:
@@ -69,7 +70,7 @@ nav:
       - Write a bot: howto/bot.md
       - The game file: game-file.md
       - The stock rules: stock.md
-      - A game from scratch: writing.md
+      - A game in Python: writing.md
   - Authors' tools:
       - Importing and checking maps: maps.md
       - Debugging and testing: debugging.md
@@ -79,5 +80,6 @@ nav:
       - Limits: limits.md
       - Running games: api.md
       - Writing games: authoring-api.md
+      - Every shared rule: shared_rules.md
       - Architecture: architecture.md
       - Performance: performance.md

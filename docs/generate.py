@@ -11,6 +11,9 @@ import hexwar_core as hexwar
 from hexwar_core.cli.commands.map import set_up_picture
 from hexwar_core.loader.registry import Registry
 from hexwar_core.plugin.ledger import ledger
+from hexwar_core.plugin.patches import written
+from hexwar_core.plugin.shared_rules import SHARED
+from hexwar_core.rules.parts import SLOTS
 
 
 def ledger_page(game):
@@ -25,6 +28,18 @@ def ledger_page(game):
     return "\n".join(lines)
 
 
+def shared_rules_page():
+    lines = ["# Every shared rule", "", "Each is in `hexwar_core.api.stock`.", ""]
+    for slot in (*SLOTS, ""):
+        lines += [f"## The slot `{slot}`" if slot else "## The host's own", ""]
+        lines += ["| Id | Function | By default | Notes |", "|---|---|---|---|"]
+        for info in (each for each in SHARED if each.slot == slot):
+            notes = " ".join(info.function.__doc__.split())
+            lines.append(f"| `{info.id}` | `{written(info)}` | {info.title} | {notes} |")
+        lines.append("")
+    return "\n".join(lines)
+
+
 def combat_chart():
     """The chart of `hexwar combat --html`, for every installed game."""
     with TemporaryDirectory() as folder:
@@ -33,6 +48,7 @@ def combat_chart():
 
 
 def on_files(files, config):
+    files.append(File.generated(config, "shared_rules.md", content=shared_rules_page()))
     files.append(File.generated(config, "combat.svg", content=combat_chart()))
     for definition in Registry().installed():
         page = f"games/{definition.name}"

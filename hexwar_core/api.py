@@ -1,4 +1,16 @@
-"""All that a game, a variant or a bot imports from hexwar."""
+"""All that a game, a variant or a bot imports from hexwar.
+
+An author needs these names first:
+
+| To | Use |
+|---|---|
+| Define a game | `hookimpl`, and `classic_game` or `GameDefinition` with `Components` |
+| State its sequence of play | `InOrder`, `Turns`, `PlayerTurns`, `Phase`, `Repeat` |
+| Use the shared rules, and say where the game differs | `stock`, `Part`, `override`, `local_rule` |
+| Number a rule, and log what it does | `rule`, `EventType` |
+| Remember something | `Marker`, `Var` |
+| Write a variant | `wrap_rule`, `replace_rule`, `Modifier` |
+"""
 
 from hexwar_core import stock
 from hexwar_core.bots.base import Bot, Delegate
