@@ -42,4 +42,8 @@ class RandomBot:
         self.seed = seed
 
     def choose(self, view: View, actions: Sequence[Action]) -> Action:
-        return actions[keyed(self.seed, view.decisions) * len(actions) >> 64]
+        return self.pick(view.decisions, actions)
+
+    def pick(self, decisions: int, actions: Sequence[Action]) -> Action:
+        """The action after so many decisions of its own. It needs no view."""
+        return actions[keyed(self.seed, decisions) * len(actions) >> 64]

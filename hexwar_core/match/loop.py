@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from hexwar_core.bots.base import Bot
+from hexwar_core.bots.base import Bot, RandomBot
 from hexwar_core.bots.forfeits import Forfeit, fault_of
 from hexwar_core.bots.human import Human, Quit, Undo
 from hexwar_core.engine.actions import Action
@@ -17,6 +17,8 @@ DECISION_LIMIT = 200_000
 
 def ask(bot: Bot, state: State) -> Action | str:
     """Put the pending decision to a bot, which sees only its own view."""
+    if type(bot) is RandomBot:  # making a view would take a tenth of a random game's time
+        return bot.pick(state._answered.get(str(state.to_act), 0), state.legal_actions())
     view = state.view(str(state.to_act))
     try:
         choice: Any = bot.choose(view, view.legal_actions())

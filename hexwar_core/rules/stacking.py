@@ -10,7 +10,7 @@ from hexwar_core.engine.rules import rule
 from hexwar_core.engine.sequence import step_id
 from hexwar_core.engine.verbs import LOSE
 from hexwar_core.grid.board import Hex, HexSet
-from hexwar_core.rules.parts import Game, cite, info_of
+from hexwar_core.rules.parts import Game, cite
 from hexwar_core.rules.units import owner
 
 OVERSTACKED = EventType("overstacked", "{hex} is overstacked")
@@ -47,7 +47,11 @@ def stack_size(game: Game, unit: Any) -> int:
 
 def load(game: Game, units: Iterable[Any]) -> int:
     """What some units count for together."""
-    return sum([stack_size(game, unit) for unit in units if takes_room(game, unit)])
+    total = 0
+    for unit in units:
+        if takes_room(game, unit):
+            total += stack_size(game, unit)
+    return total
 
 
 @rule("stacking.room", "Units fit in a hex if the stack is then within the limit", idle=True)
@@ -58,15 +62,10 @@ def has_room(game: Game, units: Sequence[Any], hex: Hex) -> bool:
     return not own or own + load(game, others) <= limit_for(game, units[0])
 
 
-_MEASURES = frozenset(info_of(each).function for each in (stack_size, has_room))
-
-
 def with_room(game: Game, units: Sequence[Any], hexes: HexSet) -> HexSet:
     """Those of `hexes` in which some units have room."""
-    full, limit = game.board.all, limit_for(game, units[0])
-    if limit >= len(game.counters) and _MEASURES.isdisjoint(game._rules):
-        return hexes  # every counter of the game would fit in one hex
-    if load(game, units) <= limit:
+    full = game.board.all
+    if load(game, units) <= limit_for(game, units[0]):
         shared = hexes & game.friendly_hexes(units[0].side)
         full = shared and game.board.set([h for h in shared if not has_room(game, units, h)])
     return hexes.unless(full, cite(game, stacking_limit), "would be overstacked")

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, TypeAlias
 
+from hexwar_core.engine.caching import cached
 from hexwar_core.engine.pieces import UnitSet
 from hexwar_core.engine.rules import rule
 from hexwar_core.grid.board import Hex, HexSet
@@ -33,6 +34,7 @@ def exerting_zones(game: Game) -> UnitSet[Any]:
     return may_exert(game)
 
 
+@cached
 def exerting_against(game: Game, side: str) -> UnitSet[Any]:
     """The enemies of a side that have a zone, unless zones are switched off."""
     if zone_kind(game) == "none":

@@ -137,7 +137,7 @@ async def commit_markers(game: Game, combat: Attack) -> Attack:
 def announce(game: Game, combat: Attack, attack: Points, defence: Points, odds: str) -> None:
     """The two forces were named before the markers were played."""
     if odds:
-        game.emit(ODDS, cite(game, stock.column), attack=attack, defence=defence, odds=odds)
+        game.emit(ODDS, cite(game, stock.roll_result), attack=attack, defence=defence, odds=odds)
 
 
 @local_rule(attacker_fires_first)

@@ -114,18 +114,22 @@ def _joiners(game: Game, force: Force, others: Force) -> UnitSet[Counter]:
 
 @override(stock.destinations)
 def destinations(game: Game, unit: Counter) -> HexSet:
-    """Where a unit and its force may march at the normal pace or, for a fleet, sail."""
+    """Where a unit and its force may be sent: by a forced march or, for a fleet, sail."""
     force = force_of(game, unit)
-    if not game.on_map(unit):
-        return transport.exits(game, force)
     if is_fleet(force[0]):
         return transport.anchorages(game, force)
-    return Outlook(game, force[0]).destinations(NORMAL)
+    if not game.on_map(unit):
+        return transport.exits(game, force)
+    return Outlook(game, force[0]).destinations(FORCED if _may_force(game, force[0]) else NORMAL)
 
 
 @rule("36.2b", "Riverines may use normal or forced march", provenance="rulebook")
 def riverines_may_force_march(game: Game) -> bool:
     return True
+
+
+def _may_force(game: Game, lead: Counter) -> bool:
+    return not is_riverine(lead) or riverines_may_force_march(game)
 
 
 def _may_entrench(game: Game, force: Force) -> bool:
@@ -154,19 +158,15 @@ def _changes(game: Game, force: Force, order: _Order) -> Offers:
 def _offers(game: Game, force: Force, order: _Order) -> Offers:
     lead, marker = force[0], order.marker
     changes = [] if marker else _changes(game, force, order)
-    if is_fleet(lead):
-        return [DONE, *changes, SAIL.among(transport.anchorages(game, force))]
-    if not game.on_map(lead):
-        return [DONE, *changes, MARCH.among(transport.exits(game, force))]
+    hexes = stock.destinations(game, lead)
+    if is_fleet(lead) or not game.on_map(lead):
+        return [DONE, *changes, (SAIL if is_fleet(lead) else MARCH).among(hexes)]
     outlook = order.outlook = order.outlook or Outlook(game, lead)
-    may_force = marker != STAFF and (not is_riverine(lead) or riverines_may_force_march(game))
-    # The longer search comes first, since the shorter can be read off it.
-    forced = FORCE.among(outlook.destinations(FORCED)) if may_force else None
     return [
         DONE,
         *changes,
-        MARCH.among(outlook.destinations(NORMAL)) if marker != BOLD_ACTION else None,
-        forced,
+        MARCH.among(outlook.near(hexes, NORMAL)) if marker != BOLD_ACTION else None,
+        FORCE.among(hexes) if marker != STAFF and _may_force(game, lead) else None,
         ENTRENCH if marker != BOLD_ACTION and _may_entrench(game, force) else None,
         None if marker else RAIL.among(transport.railheads(game, force)),
         None if marker else SAIL.among(transport.landings(game, force)),

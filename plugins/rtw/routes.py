@@ -65,9 +65,8 @@ class Outlook:
         self._prey = prey & self._costs.passable if can_overrun else game.board.none
         turkey = game.board.regions["turkey"]
         self._patrols = patrols - turkey if self._start in turkey else patrols & turkey
-        ground = reduce(and_, [stock.entry(game, unit) for unit in force])
-        self._through = (ground | self._prey) - self._patrols
-        self._allowed = self._unless_barred(stock.with_room(game, force, ground))
+        self._ground = reduce(and_, [stock.entry(game, unit) for unit in force])
+        self._through = (self._ground | self._prey) - self._patrols
         self._next = self._costs.beside(self._start) & self._through
         self._reaches: dict[str, Reach] = {}
 
@@ -99,10 +98,13 @@ class Outlook:
 
     def destinations(self, mode: str) -> HexSet:
         """Where the force may be sent."""
-        hexes, near = self._allowed, self._with_minimum(self._reach(mode).hexes)
-        if prey := self._prey & near:
-            hexes = self._unless_barred(hexes | prey)
-        return hexes.only(near, "base.move", "is out of reach")
+        hexes = self._ground | self._prey if self._prey else self._ground
+        return stock.with_room(self._game, self.force, self.near(self._unless_barred(hexes), mode))
+
+    def near(self, hexes: HexSet, mode: str) -> HexSet:
+        """Those of some hexes that a march in this mode reaches."""
+        reached = self._with_minimum(self._reach(mode).hexes)
+        return hexes.only(reached, "base.move", "is out of reach")
 
     def route(self, goal: Hex, mode: str) -> stock.Path:
         """A cheapest way there, which gives hidden stacks a wide berth if it can."""
