@@ -81,6 +81,18 @@ def _still_hold(reads: _Reads, game: Any) -> bool:
     return True
 
 
+def _moment(at: Any) -> list[object]:
+    """All that a rule can read from a position."""
+    return [
+        at.turn, at.phase, at.side, at.face_down, at.marks, at.vars, at.hex_marks, at.steps,
+        at.where,
+    ]  # fmt: skip
+
+
+def _saved(moment: list[Any]) -> list[object]:
+    return moment[:4] + [table.copy() for table in moment[4:]]
+
+
 def cached(function: Question) -> Question:
     """Keep a costly answer, such as a supply trace, until something that it read has changed.
 
@@ -103,8 +115,14 @@ def cached(function: Question) -> Question:
                 game._position = position
             return value
         known = position.answers.get(key)
-        if known is not None and _still_hold(known[0], game):
-            return known[1]
+        if known is not None:
+            reads, value, checked_at = known
+            if checked_at and checked_at == _moment(position):
+                return value
+            if _still_hold(reads, game):
+                if checked_at is not None:
+                    checked_at[:] = _saved(_moment(position))
+                return value
         reader = game._position = _Reader(position)
         try:
             value = function(game, *arguments)
@@ -112,7 +130,9 @@ def cached(function: Question) -> Question:
             game._position = position
         if len(position.answers) > _MOST_ANSWERS:
             position.answers.clear()
-        position.answers[key] = reader.reads, value
+        # Asking other cached functions again is slow, so it is done once for each position.
+        is_nested = any(callable(name) for name, _ in reader.reads)
+        position.answers[key] = reader.reads, value, [] if is_nested else None
         return value
 
     return cast("Question", answer)
@@ -129,12 +149,9 @@ def cached_briefly(function: Question) -> Question:
     def answer(game: Any, *arguments: Any) -> Any:
         if type(at := game._position) is _Reader:
             return function(game, *arguments)
-        moment = arguments, at.turn, at.phase, at.side, at.face_down
-        tables = [at.marks, at.vars, at.hex_marks, at.steps, at.where]
-        known = at.answers.get(function)
-        if known is None or known[0] != moment or known[1] != tables:
-            value = function(game, *arguments)
-            known = at.answers[function] = moment, [table.copy() for table in tables], value
+        known, now = at.answers.get(function), _moment(at)
+        if known is None or known[0] != arguments or known[1] != now:
+            known = at.answers[function] = arguments, _saved(now), function(game, *arguments)
         return known[2]
 
     return cast("Question", answer)

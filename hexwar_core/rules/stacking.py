@@ -57,9 +57,8 @@ def load(game: Game, units: Iterable[Any]) -> int:
 @rule("stacking.room", "Units fit in a hex if the stack is then within the limit", idle=True)
 def has_room(game: Game, units: Sequence[Any], hex: Hex) -> bool:
     """Whether some units may be in a hex together with those that are there."""
-    own = load(game, units)
     others = [unit for unit in game.stack(hex) if unit not in units]
-    return not own or own + load(game, others) <= limit_for(game, units[0])
+    return load(game, [*units, *others]) <= limit_for(game, units[0]) or not load(game, units)
 
 
 def with_room(game: Game, units: Sequence[Any], hexes: HexSet) -> HexSet:

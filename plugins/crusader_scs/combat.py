@@ -54,16 +54,19 @@ def _faces(game: Game, unit: Counter, target: Hex) -> bool:
 
 def may_join(game: Game, combat: Assault) -> UnitSet[Counter]:
     target, hqs, joined = combat.target, game.such_that(is_hq), game.group(combat.attackers)
-    beside = game.units_in(game.board.within(target, 1))
-    leading = game.group(stock.able_to_attack(game, game.units(game.side), target))
-    facing = game.group([unit for unit in beside if _faces(game, unit, target)])
     units = (
         stock.ready_units(game)
         .unless(game.such_that(is_rommel), "3.0b", "helps his stack without joining it")
         .unless(joined, "scs.combat", "has already joined")
-        .only(beside | leading, "scs.combat", "is not next to the target")
-        .only(facing | leading, "scs.terrain", "cannot attack across that hexside")
-        .only(leading | (facing - stock.combat_units(game)), "scs.combat", "may not attack it")
+    )
+    leading = game.group(stock.able_to_attack(game, units, target))
+    beside = (units - leading) & game.units_in(game.board.within(target, 1))
+    facing = [unit for unit in beside if _faces(game, unit, target)]
+    unarmed = [unit for unit in facing if not stock.printed_attack(game, unit)]
+    units = (
+        units.only(leading | beside, "scs.combat", "is not next to the target")
+        .only(leading | game.group(facing), "scs.terrain", "cannot attack across that hexside")
+        .only(leading | game.group(unarmed), "scs.combat", "may not attack it")
     )
     if not joined:
         return units.only(leading, "scs.combat", "cannot lead an attack")

@@ -30,7 +30,7 @@ from .ground import (
     room_for,
 )
 from .morale import cf, shake, total
-from .routes import Outlook
+from .routes import Outlook, outlook_of
 from .totals import steady
 
 ORDERED = EventType("ordered", "{units}, {mode} march to {hex}: {roll}, {result}")
@@ -113,8 +113,8 @@ def _walk(
 ) -> None:
     """Follow the route of a march in one mode, at the pace of another."""
     force: Force = outlook.force
-    path = outlook.route(goal, ordered)
-    way = outlook.covered(path, ordered, pace)
+    path = outlook.route(game, goal, ordered)
+    way = outlook.covered(game, path, ordered, pace)
     stops = [n for n, hex in enumerate(way[:-1]) if n and hex in drops.values()] if drops else []
     for first, last in pairwise([0, *stops, len(way) - 1]):
         if first:
@@ -153,9 +153,9 @@ def fall_back(game: Game, force: Force) -> None:
     "An impetuous force marches at the nearest enemy stack until it is next to it or spent",
 )
 def rush(game: Game, force: Force) -> bool:
-    start, outlook = game.hex(force[0]), Outlook(game, force[0])
+    start, outlook = game.hex(force[0]), outlook_of(game, force[0])
     enemies = game.enemy_hexes(game.side) & game.board.map_of(start) & game.charts.map.land
-    hexes = outlook.destinations(NORMAL) - enemies
+    hexes = outlook.destinations(game, NORMAL) - enemies
     if not enemies or not hexes:
         return False
     foe = min(enemies, key=start.distance)
@@ -175,7 +175,7 @@ async def march(
     if is_riverine(force[0]):
         cited = "36.2b"
     elif may_enter_mountains(game, force) and game.listening(ORDERED):
-        climbs = any(hex.terrain == "mountain" for hex in outlook.route(goal, mode)[1:])
+        climbs = any(hex.terrain == "mountain" for hex in outlook.route(game, goal, mode)[1:])
         cited = "30.2b" if climbs else cited
     result = await consult_table(game, force, mode, goal, bought, cited)
     if result == "B":

@@ -42,7 +42,7 @@ from .operations import (
     sponsors,
 )
 from .reorganization import army_of, has_army, part
-from .routes import Outlook, allowance
+from .routes import allowance, outlook_of
 from .verbs import ARMY, DROP, ENTRENCH, FORCE, HOLD, MARCH, PLAY, PROBE, RAIL, SAIL, SPY, STACK
 
 MOVEMENT = Part(
@@ -67,7 +67,6 @@ class _Order:
     settled: set[Counter] = field(default_factory=set)
     marker: str = ""
     sponsor: Counter | None = None
-    outlook: Outlook | None = None
 
 
 @override(stock.moves_in_secret)
@@ -120,7 +119,9 @@ def destinations(game: Game, unit: Counter) -> HexSet:
         return transport.anchorages(game, force)
     if not game.on_map(unit):
         return transport.exits(game, force)
-    return Outlook(game, force[0]).destinations(FORCED if _may_force(game, force[0]) else NORMAL)
+    return outlook_of(game, force[0]).destinations(
+        game, FORCED if _may_force(game, force[0]) else NORMAL
+    )
 
 
 @rule("36.2b", "Riverines may use normal or forced march", provenance="rulebook")
@@ -161,11 +162,12 @@ def _offers(game: Game, force: Force, order: _Order) -> Offers:
     hexes = stock.destinations(game, lead)
     if is_fleet(lead) or not game.on_map(lead):
         return [DONE, *changes, (SAIL if is_fleet(lead) else MARCH).among(hexes)]
-    outlook = order.outlook = order.outlook or Outlook(game, lead)
     return [
         DONE,
         *changes,
-        MARCH.among(outlook.near(hexes, NORMAL)) if marker != BOLD_ACTION else None,
+        MARCH.among(outlook_of(game, lead).near(game, hexes, NORMAL))
+        if marker != BOLD_ACTION
+        else None,
         FORCE.among(hexes) if marker != STAFF and _may_force(game, lead) else None,
         ENTRENCH if marker != BOLD_ACTION and _may_entrench(game, force) else None,
         None if marker else RAIL.among(transport.railheads(game, force)),
@@ -189,7 +191,6 @@ async def _declare(game: Game, lead: Counter, order: _Order) -> Action:
             others = tuple(other for other in force if other is not unit)
             game[MARCHING[lead.side]] = (*others, unit) if choice.verb is JOIN else others
             order.settled.add(unit)
-            order.outlook = None
         else:
             return choice
 
@@ -197,7 +198,7 @@ async def _declare(game: Game, lead: Counter, order: _Order) -> Action:
 @rule("base.army", "An army may drop units along its way, unless it falls back or is impetuous")
 async def plan_drops(game: Game, army: Force, goal: Hex, mode: str) -> dict[Counter, Hex]:
     drops: dict[Counter, Hex] = {}
-    way = Outlook(game, army[0]).route(goal, mode)[1:-1]
+    way = outlook_of(game, army[0]).route(game, goal, mode)[1:-1]
     roomy = room_for(game, army[:1], game.board.set(way))
     stops = [hex for hex in way if hex in roomy]
 
@@ -236,7 +237,7 @@ async def _carry_out(game: Game, force: Force, order: _Order, choice: Action) ->
     if verb is MARCH and not game.on_map(force[0]):
         await transport.leave_holding_area(game, force, choice.hex, bought)
     elif verb in (MARCH, FORCE):
-        await march(game, order.outlook or Outlook(game, force[0]), choice.hex, mode, bought, drops)
+        await march(game, outlook_of(game, force[0]), choice.hex, mode, bought, drops)
     elif verb is RAIL:
         transport.go_by_rail(game, force, choice.hex)
     elif verb is SAIL:

@@ -4,7 +4,18 @@ from functools import reduce
 from itertools import takewhile
 from operator import and_, or_
 
-from hexwar_core.api import Hex, HexSet, Points, Reach, cached, cite, override, rule, stock
+from hexwar_core.api import (
+    Hex,
+    HexSet,
+    Points,
+    Reach,
+    cached,
+    cached_briefly,
+    cite,
+    override,
+    rule,
+    stock,
+)
 
 from .charts import FORCED
 from .components import Force, Game
@@ -51,10 +62,10 @@ def _sighted(game: Game, side: str) -> tuple[HexSet, HexSet]:
 
 
 class Outlook:
-    """The ground around a unit's force, as its owner sees it. It holds until something moves."""
+    """The ground around a unit's force, as its owner sees it."""
 
     def __init__(self, game: Game, lead: Counter) -> None:
-        self._game, self._side, self._start = game, lead.side, game.hex(lead)
+        self._side, self._start = lead.side, game.hex(lead)
         self.force = force = force_of(game, lead)
         self._costs = stock.mobility(game, lead)
         self._hidden = game.marked(FACE_DOWN[ENEMY[lead.side]])
@@ -70,57 +81,59 @@ class Outlook:
         self._next = self._costs.beside(self._start) & self._through
         self._reaches: dict[str, Reach] = {}
 
-    def _search(self, mode: str, through: HexSet, zones: HexSet) -> Reach:
-        points = allowance(self._game, self.force, mode)
-        return stock.past_zones(self._game, self._costs, self._start, points, through, zones)
+    def _search(self, game: Game, mode: str, through: HexSet, zones: HexSet) -> Reach:
+        points = allowance(game, self.force, mode)
+        return stock.past_zones(game, self._costs, self._start, points, through, zones)
 
-    def _reach(self, mode: str) -> Reach:
+    def _reach(self, game: Game, mode: str) -> Reach:
         if mode not in self._reaches:
-            self._reaches[mode] = self._search(mode, self._through, self._zones)
+            self._reaches[mode] = self._search(game, mode, self._through, self._zones)
         return self._reaches[mode]
 
-    def _with_minimum(self, reached: HexSet) -> HexSet:
+    def _with_minimum(self, game: Game, reached: HexSet) -> HexSet:
         """Hexes in reach, with any next hex that is too dear but may be entered all the same."""
         if self._next <= reached:
             return reached
-        return reached | stock.minimum_move(self._game, self.force[0])
+        return reached | stock.minimum_move(game, self.force[0])
 
-    def _is_locked(self, zones: HexSet) -> bool:
-        return self._start in zones and stock.locks_units(self._game)
+    def _is_locked(self, game: Game, zones: HexSet) -> bool:
+        return self._start in zones and stock.locks_units(game)
 
-    def _unless_barred(self, hexes: HexSet) -> HexSet:
-        board = self._game.board
+    def _unless_barred(self, game: Game, hexes: HexSet) -> HexSet:
+        board = game.board
         hexes = hexes.unless(board.set([self._start]), "base.move", "is where the force is")
-        if self._is_locked(self._zones):
-            cited = cite(self._game, stock.exerting_zones)
+        if self._is_locked(game, self._zones):
+            cited = cite(game, stock.exerting_zones)
             hexes = hexes.unless(board.all, cited, "is barred to a force that a zone holds")
         return hexes.unless(self._patrols, "base.danube", "is patrolled by a riverine")
 
-    def destinations(self, mode: str) -> HexSet:
+    def destinations(self, game: Game, mode: str) -> HexSet:
         """Where the force may be sent."""
         hexes = self._ground | self._prey if self._prey else self._ground
-        return stock.with_room(self._game, self.force, self.near(self._unless_barred(hexes), mode))
+        return stock.with_room(
+            game, self.force, self.near(game, self._unless_barred(game, hexes), mode)
+        )
 
-    def near(self, hexes: HexSet, mode: str) -> HexSet:
+    def near(self, game: Game, hexes: HexSet, mode: str) -> HexSet:
         """Those of some hexes that a march in this mode reaches."""
-        reached = self._with_minimum(self._reach(mode).hexes)
+        reached = self._with_minimum(game, self._reach(game, mode).hexes)
         return hexes.only(reached, "base.move", "is out of reach")
 
-    def route(self, goal: Hex, mode: str) -> stock.Path:
+    def route(self, game: Game, goal: Hex, mode: str) -> stock.Path:
         """A cheapest way there, which gives hidden stacks a wide berth if it can."""
-        reach = self._reach(mode)
+        reach = self._reach(game, mode)
         if goal not in reach.hexes:
             return self._start, goal
-        path, risky = reach.path(goal), stock.zone_of(self._game, self._hidden) - self._zones
-        if risky & self._game.board.set(path):
-            wary = self._search(mode, self._through, self._zones | risky)
+        path, risky = reach.path(goal), stock.zone_of(game, self._hidden) - self._zones
+        if risky & game.board.set(path):
+            wary = self._search(game, mode, self._through, self._zones | risky)
             return wary.path(goal) if goal in wary.hexes else path
         return path
 
-    def covered(self, path: stock.Path, ordered: str, pace: str) -> stock.Path:
+    def covered(self, game: Game, path: stock.Path, ordered: str, pace: str) -> stock.Path:
         """The part of a route that the force covers, now that the hidden enemies count too."""
-        game, zones = self._game, stock.zone_of(self._game, self._hindering)
-        if self._is_locked(zones):
+        zones = stock.zone_of(game, self._hindering)
+        if self._is_locked(game, zones):
             return path[:1]
         if path[-1] in self._prey and any(map(_holds_ground, game.stack(path[-1]))):
             path = path[:-1]
@@ -128,5 +141,10 @@ class Outlook:
         if clear & game.charts.map.banks:
             clear -= barred_crossings(game, self._side, path)
         if pace != ordered or (zones - self._zones) & clear:
-            clear &= self._with_minimum(self._search(pace, clear, zones).hexes)
+            clear &= self._with_minimum(game, self._search(game, pace, clear, zones).hexes)
         return path if len(clear) == len(path) else tuple(takewhile(clear.__contains__, path))
+
+
+@cached_briefly
+def outlook_of(game: Game, lead: Counter) -> Outlook:
+    return Outlook(game, lead)

@@ -51,18 +51,18 @@ class FaceDown(Secrets):
 
     def issue(self, game: Play[Any]) -> None:
         """Bring the tokens up to date. Call it after each move, so that they follow the units."""
-        wanted = list(members(self.units(game).bits, game._position.where))
+        wanted = Counter(members(self.units(game).bits, game._position.where))
         places, freed, spare = list(game[_TOKENS]), [], []
         for number, place in enumerate(places):
             if place is None:
                 spare.append(number)
-            elif place in wanted:
-                wanted.remove(place)
+            elif wanted.get(place):
+                wanted[place] -= 1
             else:
                 places[number] = None
                 freed.append(number)
         numbers = iter([*freed, *spare])
-        for place in sorted(wanted, key=str):
+        for place in sorted(wanted.elements(), key=str):
             if (number := next(numbers, len(places))) == len(places):
                 places.append(None)
             places[number] = place
