@@ -19,7 +19,7 @@ from hexwar_core.data.charts import read_scenarios, read_table
 from hexwar_core.data.edits import Edit
 from hexwar_core.data.figures import read_number, read_numbers
 from hexwar_core.data.folder import DataFolder
-from hexwar_core.data.maps import hex_in, parse_zone, read_board, zone_in
+from hexwar_core.data.maps import hex_in, read_board, zone_in
 from hexwar_core.data.sheets import Row, Sheet
 from hexwar_core.data.terrain_chart import TerrainChart
 from hexwar_core.engine.actions import Action, Actions, Offers, Verb
@@ -39,7 +39,7 @@ from hexwar_core.engine.pieces import (
     Var,
 )
 from hexwar_core.engine.play import Play
-from hexwar_core.engine.rules import is_changed, rule
+from hexwar_core.engine.rules import rule
 from hexwar_core.engine.secrets import Secrets
 from hexwar_core.engine.sequence import InOrder, Phase, PlayerTurns, Repeat, Turns, When, step_id
 from hexwar_core.engine.state import View
@@ -59,17 +59,12 @@ from hexwar_core.engine.verbs import (
 )
 from hexwar_core.errors import HexwarError, NotApplicable
 from hexwar_core.gamefile.definition import classic_game
-from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.facing import Compass
 from hexwar_core.grid.layout import Layout
 from hexwar_core.grid.mobility import Costs, Mobility, Points, Reach
 from hexwar_core.grid.rows import Rows
 from hexwar_core.grid.sight import Sight
-from hexwar_core.mechanics.memory import remembered
-from hexwar_core.mechanics.movement import Movement
-from hexwar_core.mechanics.stacking import Stacking
-from hexwar_core.mechanics.zones import ZoneKind, ZonesOfControl
 from hexwar_core.plugin.definition import Components, Engagement, GameDefinition
 from hexwar_core.plugin.hooks import hookimpl
 from hexwar_core.plugin.options import (
@@ -91,7 +86,7 @@ from hexwar_core.rules.deployment import Deployment
 from hexwar_core.rules.dice.cups import ChitCup
 from hexwar_core.rules.dice.percentile import D10, D100, RollUnder
 from hexwar_core.rules.dice.pools import DicePool
-from hexwar_core.rules.dice.tables import Modifier, Resolution, ResultsTable, round_half_up
+from hexwar_core.rules.dice.tables import Modifier, Resolution, ResultsTable
 from hexwar_core.rules.facing import Facing
 from hexwar_core.rules.fog.concealment import TopUnitOnly, UnseenUnits
 from hexwar_core.rules.fog.facedown import FaceDown
@@ -124,7 +119,6 @@ __all__ = [
     "Action",
     "Actions",
     "AnyGame",
-    "BitSet",
     "Board",
     "Bot",
     "ChitCup",
@@ -160,7 +154,6 @@ __all__ = [
     "Marker",
     "Mobility",
     "Modifier",
-    "Movement",
     "NotApplicable",
     "OddsOptions",
     "Offers",
@@ -184,7 +177,6 @@ __all__ = [
     "Secrets",
     "Sheet",
     "Sight",
-    "Stacking",
     "StackingOptions",
     "StagingRules",
     "SupplyOptions",
@@ -201,8 +193,6 @@ __all__ = [
     "View",
     "When",
     "ZocOptions",
-    "ZoneKind",
-    "ZonesOfControl",
     "best_action",
     "cached",
     "cached_briefly",
@@ -215,20 +205,16 @@ __all__ = [
     "hex_in",
     "hookimpl",
     "is_borrowed",
-    "is_changed",
     "local_rule",
     "narrow",
     "numbered",
     "override",
-    "parse_zone",
     "read_board",
     "read_number",
     "read_numbers",
     "read_scenarios",
     "read_table",
-    "remembered",
     "replace_rule",
-    "round_half_up",
     "rule",
     "step_id",
     "stock",

@@ -188,11 +188,9 @@ class _Trial:
                 _PROBES[name][0](state, action)
 
     def _test_invariants(self, state: State) -> None:
-        invariants = self.game._definition.invariants
-        if invariants is not None:
-            with self.trying("invariants"):
-                for problem in invariants(state.game):
-                    raise Fault(problem)
+        with self.trying("invariants"):
+            for problem in self.game._impossibilities(state.game):
+                raise Fault(problem)
 
     def _read_log(self, state: State) -> None:
         known = {info.id for info in self.game._rulebook.every}

@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from itertools import combinations
-from typing import Any
 
 from hexwar_core.bots.lookup import assign, seat
 from hexwar_core.engine.formatting import say
 from hexwar_core.engine.pieces import Unit
-from hexwar_core.engine.play import Play
 from hexwar_core.errors import HexwarError
 from hexwar_core.gamefile.components import Charts
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.mobility import Mobility
 from hexwar_core.match.loop import ask
-from hexwar_core.mechanics.movement import Movement
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.importing import top_level
 from hexwar_core.render.painter import OBJECTIVES
 
 _DECISIONS = 20_000
@@ -59,18 +54,16 @@ def survey_board(board: Board) -> Survey:
 def survey(game: Game, scenario: str | None = None, seed: int = 1) -> Survey:
     """The board, and each scenario's units and objectives on it."""
     found = survey_board(game.board)
-    movers = _Movers(game)
     names = game.scenarios if scenario is None else [game.scenario(scenario).name]
-    by_scenario = {name: list(_play_through(game, name, seed, movers)) for name in names}
+    by_scenario = {name: list(_play_through(game, name, seed)) for name in names}
     # The region of objectives serves every scenario, and one may use only part of the map.
     everywhere = set.intersection(*({hex for hex, _ in faults} for faults in by_scenario.values()))
     for name, faults in by_scenario.items():
         for hex, text in faults:
             if hex is None or hex in everywhere or isinstance(game.charts, Charts):
                 found.problems.append(f"{name}: {text}")
-    if not movers.all and not movers.movements:
+    if not (known := _mobilities_of(game)):
         found.warnings.append("The game has no Mobility, so units and objectives are not checked.")
-    known = movers.all
     for route in game.board.routes if known else ():
         for hex in route.hexes:
             if all(each.costs.terrain[hex.terrain] is None for each in known):
@@ -80,22 +73,11 @@ def survey(game: Game, scenario: str | None = None, seed: int = 1) -> Survey:
     return found
 
 
-class _Movers:
-    """How the game's units move: by its `Movement`s, or else by any `Mobility` in its charts."""
-
-    def __init__(self, game: Game) -> None:
-        module = sys.modules[game._definition.load.__module__]
-        declared = top_level(sys.modules.get(module.__package__ or "", module))
-        self.movements = [value for value in declared if isinstance(value, Movement)]
-        self._charts = game.charts
-
-    @property
-    def all(self) -> list[Mobility]:
-        """Not cached, since a game may make each one on first use."""
-        return list(_mobilities(self._charts, 3))
-
-    def of(self, game: Play[Any], unit: Unit) -> list[Mobility]:
-        return list({m.mobility(game, unit): None for m in self.movements})
+def _mobilities_of(game: Game, unit: Unit | None = None) -> list[Mobility]:
+    """How a unit moves in a game file. In any other game it is every `Mobility` in the charts."""
+    if unit is not None and isinstance(game.charts, Charts):
+        return [game.charts.mobility[unit.type, ()]]
+    return list(_mobilities(game.charts, 3))
 
 
 def _mobilities(value: object, depth: int) -> Iterator[Mobility]:
@@ -113,11 +95,9 @@ def _mobilities(value: object, depth: int) -> Iterator[Mobility]:
             yield from _mobilities(part, depth - 1)
 
 
-def _play_through(
-    game: Game, scenario: str, seed: int, movers: _Movers
-) -> Iterator[tuple[Hex | None, str]]:
+def _play_through(game: Game, scenario: str, seed: int) -> Iterator[tuple[Hex | None, str]]:
     """Each fault, with its hex if it is an objective out of reach."""
-    first: dict[Unit, tuple[Hex, list[Mobility]]] = {}
+    first: dict[Unit, Hex] = {}
     try:
         state = game.start(scenario, seed, events=())
         players, seen = seat(game, assign(game, "random"), seed), 0
@@ -126,17 +106,17 @@ def _play_through(
             if fresh := table._position.on_map & ~seen:
                 seen |= fresh
                 for unit in (unit for unit in table.units() if unit not in first):
-                    first[unit] = table.hex(unit), movers.of(table, unit)
+                    first[unit] = table.hex(unit)
             if not state.to_act or state.decisions > _DECISIONS or len(first) == len(game.units):
                 break
             state.apply(ask(players[state.to_act], state))
     except HexwarError as error:
         yield None, f"play stopped before every unit was placed: {error}"
     reached = dict.fromkeys((unit.side for unit in first), game.board.none)
-    if not (known := movers.all) and not movers.movements:
+    if not _mobilities_of(game):
         return
-    for unit, (hex, own) in first.items():
-        mobilities = own or known
+    for unit, hex in first.items():
+        mobilities = _mobilities_of(game, unit)
         if not any(hex in mobility.passable for mobility in mobilities):
             where = f"{say(hex)}, which is {hex.terrain}"
             yield None, f"{unit.name} starts in {where}: it may not be there."

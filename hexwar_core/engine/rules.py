@@ -71,7 +71,7 @@ def _dispatcher(function: Callable[..., Any]) -> Callable[..., Any]:
     parameters = list(signature(function).parameters.values())
     if not parameters:
         raise RuleError(f"The rule {function.__name__} must take the game as its first argument.")
-    forms = {
+    forms: dict[object, str] = {
         Parameter.VAR_POSITIONAL: "*{0}",
         Parameter.KEYWORD_ONLY: "{0}={0}",
         Parameter.VAR_KEYWORD: "**{0}",
@@ -89,14 +89,6 @@ def _dispatcher(function: Callable[..., Any]) -> Callable[..., Any]:
     dispatch.__defaults__ = tuple(p.default for p in defaults if p.kind is not p.KEYWORD_ONLY)
     dispatch.__kwdefaults__ = {p.name: p.default for p in defaults if p.kind is p.KEYWORD_ONLY}
     return wraps(function)(dispatch)
-
-
-def is_changed(game: Any, rule: Any) -> bool:
-    """Whether a rule is wrapped or replaced in this game, so that no fast path may skip it.
-
-    It holds for every rule while `hexwar check` counts the rules that fire.
-    """
-    return rule.rule.function in game._rules
 
 
 def rule_info(value: object) -> RuleInfo | None:

@@ -115,5 +115,4 @@ def of_allowed_types(game: Game, units: UnitSet[Counter], cited: str) -> UnitSet
 
 STAGING = StagingRules(
     may_stand=lambda game, unit, hex: hex in game.charts.mobility[unit.type, ()].passable,
-    occupy=lambda game, unit: ground.take_hexes(game, [unit], [game.hex(unit)]),
 )

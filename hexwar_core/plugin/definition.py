@@ -102,7 +102,8 @@ class GameDefinition:
         status: A few lines for a player, by label, such as the score. It is given a side's view.
         score: Each side's points as they stand, for the replay page's chart. It is given the
             referee's position, and each side's view. By default, the `victory` part's.
-        invariants: Yields a sentence for each thing that is wrong with a position.
+        invariants: Yields a sentence for each thing that is wrong with a position. Steps, terrain
+            and enemies in one hex are checked anyway, if the game has parts.
         odds: Resolves an attack of one strength on another with a shift, by the game's own combat
             code, and returns the column's heading and the result. By default, the `combat` part's.
         reference: Given a game with no units and a force ratio (1/2, 1, 2, 3, 4 or 5), puts typical

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
@@ -32,7 +32,7 @@ from hexwar_core.plugin.options import Options, flatten
 from hexwar_core.plugin.rulebook import Rulebook
 from hexwar_core.plugin.staging import (
     check_hexes,
-    occupy_hexes,
+    impossibilities,
     stage_holders,
     stage_phase,
     stage_units,
@@ -135,6 +135,13 @@ class Game(Ruleset):
             self._definition.prepare(game)
         return game
 
+    def _impossibilities(self, game: Play[Any]) -> Iterator[str]:
+        """A sentence for each thing that is wrong with a position."""
+        if self._definition.parts:
+            yield from impossibilities(game, self._definition.staging)
+        if self._definition.invariants is not None:
+            yield from self._definition.invariants(game)
+
     def _fresh_seed(self) -> int:
         """A random seed: short enough to type, or too long to guess if the game has secrets.
 
@@ -200,7 +207,8 @@ class Game(Ruleset):
         stage_units(game, units or {}, self._markers)
         stage_phase(game, phase, side)
         rules, objectives = self._definition.staging, self._definition.objectives
-        occupy_hexes(game, rules)
+        for unit in game.units():
+            rules.occupy(game, unit)
         if holders:
             stage_holders(game, rules, holders, objectives(game) if objectives else self.board.none)
         if prepare is not None:

@@ -60,10 +60,16 @@ class Rulebook:
         roots = [self.sequence, game.prepare, game.status, game.score, *game.traits.values()]
         return {info.function for info in reached_from(roots, self.table)}
 
+    @cached_property
+    def displaced(self) -> dict[RuleInfo, str]:
+        """The rules that only a part which has been put aside used, each with its slot."""
+        aside = self._assembly.displaced.items()
+        return {info: slot for info, slot in aside if info.function not in self.in_use}
+
     @property
     def in_force(self) -> list[RuleInfo]:
         """The ledger, without the rules that a borrowed part has displaced."""
-        loans, displaced = self._assembly.loans, self._assembly.displaced
+        loans, displaced = self._assembly.loans, self.displaced
         return [
             info
             for info in self.ledger
@@ -101,7 +107,7 @@ class Rulebook:
         if not changes and variant.patches and all(map(callable, variant.patches)):
             raise NotApplicable(f"{start}: it patches only the rules of other games.")
         for info in (change.rule for change in changes):
-            if slot := assembly.displaced.get(info):
+            if slot := self.displaced.get(info):
                 donor = assembly.loans[slot].donor.name
                 raise NotApplicable(f"{start}: its rule {info.id} has given way to {donor}'s.")
             if info in SHARED and info.function not in self.in_use:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +11,19 @@ from hexwar_core.engine.pieces import Marker, Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.grid.board import Hex, HexSet
-from hexwar_core.rules.control import give, held_by
+from hexwar_core.rules.control import give
+from hexwar_core.rules.ground import contested, mobility, take_hexes
+from hexwar_core.rules.zones import may_exert
 
 _REDUCED = "reduced"
+
+
+def _is_passable(game: Play[Any], unit: Unit, hex: Hex) -> bool:
+    return hex in mobility(game, unit).passable
+
+
+def _take_own_hex(game: Play[Any], unit: Unit) -> None:
+    take_hexes(game, [unit], [game.hex(unit)])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,14 +31,14 @@ class StagingRules:
     """How `Game.position` keeps to a game's rules. Each function is given the game in play first.
 
     Attributes:
-        may_stand: Whether a unit could ever be in a hex. By default, any unit may be anywhere.
-        occupy: Lets a staged unit take its hex, as it would by entering it. By default, any unit
-            takes a hex that has a holder or lies in the map's region `objectives`.
+        may_stand: Whether a unit could ever be in a hex. By default, its terrain decides.
+        occupy: Lets a staged unit take its hex, as it would by entering it. By default,
+            `stock.take_hexes`.
         give: Makes a side the holder of hexes, for a game that does not use `held_by`.
     """
 
-    may_stand: Callable[[Any, Any, Hex], bool] = lambda game, unit, hex: True
-    occupy: Callable[[Any, Any], None] | None = None
+    may_stand: Callable[[Any, Any, Hex], bool] = _is_passable
+    occupy: Callable[[Any, Any], None] = _take_own_hex
     give: Callable[[Any, str, Iterable[Hex]], None] = give
 
 
@@ -52,31 +62,14 @@ def stage_units(game: Play[Any], units: Mapping[str, str], markers: Mapping[str,
                 raise HexwarError(unknown("marker", word, [_REDUCED, *markers]))
 
 
-def occupy_hexes(game: Play[Any], rules: StagingRules) -> None:
-    """Let each unit take its hex."""
-    contested = _contested(game)
-    for unit in game.units():
-        if rules.occupy is not None:
-            rules.occupy(game, unit)
-        elif game.hex(unit) in contested:
-            rules.give(game, unit.side, [game.hex(unit)])
-
-
 def stage_holders(
     game: Play[Any], rules: StagingRules, holders: Mapping[str, str], objectives: HexSet
 ) -> None:
     """Give each hex to the side named. It must be one that sides hold, or an objective."""
     for label, side in holders.items():
-        if (hex := game.board[label]) not in _contested(game) | objectives:
+        if (hex := game.board[label]) not in contested(game) | objectives:
             raise HexwarError(f"{hex} cannot be given a holder: no side ever holds that hex.")
         rules.give(game, game._ruleset.side(side), [hex])
-
-
-def _contested(game: Play[Any]) -> HexSet:
-    hexes = game.board.regions.get("objectives", game.board.none)
-    for side in game.sides:
-        hexes |= held_by(game, side)
-    return hexes
 
 
 def check_hexes(game: Play[Any], rules: StagingRules, ids: Iterable[str]) -> None:
@@ -105,3 +98,17 @@ def stage_phase(game: Play[Any], phase: str | None, side: str | None) -> None:
         position.side = order[0] if side is None else ruleset.side(side)
         after = order.index(position.side) + 1 if position.side in order else 0
         position.waiting = order[after:]
+
+
+def impossibilities(game: Play[Any], rules: StagingRules) -> Iterator[str]:
+    """What could not be so in any game that is built from parts."""
+    for unit in game.units():
+        if not 1 <= game.steps(unit) <= unit.steps:
+            yield f"{unit.name} is on the map with {game.steps(unit)} steps"
+        if not rules.may_stand(game, unit, game.hex(unit)):
+            yield f"{unit.name} cannot be in {game.hex(unit)}"
+    troops = may_exert(game)
+    for side in game.sides:
+        own = troops & game.friends(side)
+        for hex in game.hexes_of(own) & game.hexes_of(troops - own):
+            yield f"both sides are in {hex}"

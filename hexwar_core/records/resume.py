@@ -100,12 +100,12 @@ def _impossibility(record: Record, game: Game) -> str | None:
         if steps > unit.steps:
             return f"{unit.id} has {steps} steps, and its counter has {unit.steps}"
     same_data = all(each.fingerprint == game.fingerprint for each in record.played_with())
-    if game._definition.invariants is None or not same_data:
+    if not same_data:
         return None
     scenario = game.scenario(record.header.scenario)
     table: Play[Any] = Play(game, scenario, record.position(codec=codec_of(game)))
     with suppress(Exception):  # they may fail as the rule did
-        for fault in game._definition.invariants(table):
+        for fault in game._impossibilities(table):
             return f"no play leads to its position ({fault.rstrip('.')})"
     return None
 

@@ -8,7 +8,7 @@ from hexwar_core.engine.events import MOVED, EventType
 from hexwar_core.engine.rules import rule
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.mobility import Costs, Mobility
-from hexwar_core.rules.control import capture
+from hexwar_core.rules.control import capture, held_by
 from hexwar_core.rules.parts import Game, cite
 
 Path = tuple[Hex, ...]
@@ -58,9 +58,16 @@ def go(game: Game, units: Sequence[Any], path: Path, cited: str, event: EventTyp
 
 @rule("victory.hexes", "A hex is held by the last side to enter it")
 def take_hexes(game: Game, units: Sequence[Any], hexes: Sequence[Hex]) -> None:
-    """Is told of every path that units take. By default the map's `objectives` change hands."""
-    objectives = game.board.regions.get("objectives", game.board.none)
-    capture(game, units[0].side, game.board.set(hexes) & objectives, cite(game, take_hexes))
+    """Is told of every path that units take. By default, contested hexes change hands."""
+    capture(game, units[0].side, game.board.set(hexes) & contested(game), cite(game, take_hexes))
+
+
+def contested(game: Game) -> HexSet:
+    """The map's region `objectives`, and any other hex that has a holder."""
+    hexes = game.board.regions.get("objectives", game.board.none)
+    for side in game.sides:
+        hexes |= held_by(game, side)
+    return hexes
 
 
 @rule("terrain.rear", "Each side has a rear")

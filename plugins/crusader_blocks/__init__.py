@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from hexwar_core.api import GameDefinition, StagingRules, hookimpl, stock
+from hexwar_core.api import GameDefinition, hookimpl, stock
 
 from . import (
     baseline,
@@ -60,7 +60,6 @@ def hexwar_game() -> GameDefinition:
         no_rule={"shaizar.no_swarming": "it bars two optional rules, so neither is in this game"},
         not_applicable=NOT_APPLICABLE,
         prepare=command.prepare,
-        staging=StagingRules(may_stand=lambda game, _, hex: hex in game.charts.mobility.passable),
         secrets=hands.secrets,
         status=inspection.status,
         invariants=inspection.invariants,

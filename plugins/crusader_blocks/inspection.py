@@ -34,7 +34,7 @@ def status(game: Game) -> dict[str, str]:
 
 
 def invariants(game: Game) -> Iterator[str]:
-    charts, (first, second) = game.charts, game.sides
+    charts = game.charts
     held = Counter(title for side in game.sides for title in DECK.hand(game, side))
     if held + Counter(DECK.discards(game)) + DECK.pile(game) != +Counter(charts.copies):
         yield "the hands, the discards and the pile do not make up the deck"
@@ -51,13 +51,6 @@ def invariants(game: Game) -> Iterator[str]:
             yield f"{side} has no off-map box, and a piece in it"
     if game[RESTRICTED] and len(game[ATTACKERS]) > charts.numbers.skirmish_attackers:
         yield "too many units have attacked on a restricted turn"
-    for hex in game.occupied(first) & game.occupied(second):
-        yield f"both sides are in {hex}"
-    for hex in game.occupied() - charts.mobility.passable:
-        yield f"{hex} is impassable, and holds a piece"
     for hex in game.occupied():
         if not all(stock.has_room(game, [piece], hex) for piece in game.stack(hex)):
             yield f"{hex} holds two units or two leaders"
-    for piece in game.units():
-        if not 1 <= game.steps(piece) <= piece.steps:
-            yield f"{piece.name} is on the map with {game.steps(piece)} blocks"

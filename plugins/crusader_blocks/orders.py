@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from hexwar_core.api import DONE, Action, BitSet, EventType, Hex, HexSet, Offers, UnitSet, rule
+from hexwar_core.api import DONE, Action, EventType, Hex, HexSet, Offers, UnitSet, rule
 
 from .charts import Card
 from .components import Game
@@ -57,7 +57,7 @@ async def order_any_one(game: Game, card: Card) -> None:
     await _pick(game, card, game.group(()), single=True)
 
 
-def _fits(slots: Mapping[BitSet[Any], int], taken: Sequence[Any]) -> bool:
+def _fits(slots: Mapping[Any, int], taken: Sequence[Any]) -> bool:
     return not taken or any(
         _fits({**slots, slot: count - 1}, taken[1:])
         for slot, count in slots.items()
@@ -65,7 +65,7 @@ def _fits(slots: Mapping[BitSet[Any], int], taken: Sequence[Any]) -> bool:
     )
 
 
-def _spare(slots: Mapping[BitSet[Any], int], taken: Sequence[Any], none: BitSet[Any]) -> Any:
+def _spare(slots: Mapping[Any, int], taken: Sequence[Any], none: Any) -> Any:
     """What one more order could go to, however those given so far are shared among the slots."""
     for slot, count in slots.items():
         if count and _fits({**slots, slot: count - 1}, taken):
@@ -168,7 +168,7 @@ async def with_their_leaders(game: Game, card: Card, suited: UnitSet[Piece]) -> 
 
 async def _roll_for_orders(
     game: Game, card: Card, suited: UnitSet[Piece]
-) -> Counter[BitSet[Piece]]:
+) -> Counter[UnitSet[Piece]]:
     """For each die that counts, the pieces that it could go to."""
     faces = await DICE.roll(game, amount(game, card.orders), card.effect, game.side)
     game.emit(CARD_DICE, card.rule, side=game.side, faces=faces)

@@ -12,7 +12,6 @@ from .invariants import invariants
 from .options import CrusaderOptions
 from .reference import reference
 from .sequence import SEQUENCE
-from .staging import STAGING
 from .units import TRAITS
 from .variants import VARIANTS
 
@@ -53,7 +52,6 @@ def hexwar_game() -> GameDefinition:
             "1.4f": "a unit's type has no special effect",
         },
         prepare=setup.prepare,
-        staging=STAGING,
         secrets=fog.secrets,
         status=victory.status,
         objectives=lambda game: game.board.set(opening(game).objectives),

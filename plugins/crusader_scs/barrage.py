@@ -1,6 +1,7 @@
 """Barrages (1.10, 1.11b) and the disorganization that they cause (1.9)."""
 
 from collections.abc import Sequence
+from math import floor
 
 from hexwar_core.api import (
     END,
@@ -14,7 +15,6 @@ from hexwar_core.api import (
     Modifier,
     Offers,
     UnitSet,
-    round_half_up,
     rule,
     step_id,
     stock,
@@ -28,7 +28,7 @@ from .components import Game
 from .counters import DG, REVEALED, UNSUPPLIED, Counter, is_artillery
 from .ground import troops
 from .odds import cover
-from .units import barrage_strength, disorganization_factor
+from .units import HALF, barrage_strength, disorganization_factor
 
 SHIFT = EventType("shift", "{amount:+} {reason}", 2)
 BARRAGED = EventType("barraged", "Barrage on {hex} by {firers}: {points} {points:point|points}")
@@ -74,9 +74,8 @@ def barrage_targets(game: Game) -> HexSet:
 
 
 def barrage_points(game: Game, guns: Sequence[Counter], air: int) -> int:
-    return round_half_up(
-        sum(barrage_strength(game, g) for g in guns) + air_barrage_points(game, air)
-    )
+    total = sum(barrage_strength(game, g) for g in guns) + air_barrage_points(game, air)
+    return floor(total + HALF)
 
 
 @rule(

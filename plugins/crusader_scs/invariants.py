@@ -14,16 +14,9 @@ _SETTLED_PHASES = ("Barrage", "Victory")
 
 def invariants(game: Game) -> Iterator[str]:
     allied, axis = game.sides
-    for hex in game.occupied(allied) & game.occupied(axis):
-        yield f"both sides are in {hex}"
-    for hex in game.occupied() - game.charts.mobility.passable:
-        yield f"{hex} is prohibited terrain, and holds a unit"
     for hex in key_hexes(game):
         if (hex in held_by(game, allied)) == (hex in held_by(game, axis)):
             yield f"{hex} does not have exactly one holder"
-    for unit in game.units():
-        if not 1 <= game.steps(unit) <= unit.steps:
-            yield f"{unit.name} is on the map with {game.steps(unit)} steps"
     for unit in game.marked(MOVING_MODE) - game.such_that(has_two_modes):
         yield f"{unit.name} is in a mode that it does not have"
     for unit in (game.marked(DG) | game.marked(UNSUPPLIED)) - game.units():

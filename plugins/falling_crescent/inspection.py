@@ -13,17 +13,11 @@ from .components import Game
 from .counters import BRITISH, GUARD, PANICKED, TURKISH, is_regular, is_token
 from .network import HEAVY_CUT, LIGHT_CUT
 from .odds import Battle
-from .units import ground_hexes
 
 _ROOM = 2
 
 
 def invariants(game: Game) -> Iterator[str]:
-    british, turkish = ground_hexes(game, BRITISH), ground_hexes(game, TURKISH)
-    for hex in british & turkish:
-        yield f"both armies are in {hex}"
-    for hex in (british | turkish) - game.charts.land.dry:
-        yield f"a ground unit is in the water at {hex}"
     for unit in game.such_that(is_token) & game.units():
         yield f"the token {unit} is in play"
     for unit in game.marked(PANICKED) - game.friends(TURKISH):

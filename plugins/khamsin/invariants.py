@@ -6,26 +6,21 @@ from hexwar_core.api import stock
 
 from .components import Game
 from .contact import is_under_way
-from .counters import ABOARD, AXIS, BRITISH, EMPLACED, is_crew
+from .counters import ABOARD, EMPLACED, is_crew
 from .fire import ORDERS
 from .hammada import ROCKS, found
 from .legs import SPENT, hexes_left, points_left
 from .plots import ROUNDS
 from .sight import seen_by
 from .sightings import is_hidden
-from .staging import may_stand
 from .transport import cargo
 
 
 def invariants(game: Game) -> Iterator[str]:
-    for hex in game.occupied(BRITISH) & game.occupied(AXIS):
-        yield f"both sides are in {hex}"
     for hex in stock.overstacked(game):
         yield f"{hex} is overstacked"
     loads = []
     for unit in game.units():
-        if not may_stand(game, unit, game.hex(unit)):
-            yield f"{unit.name} is in prohibited terrain"
         if any(game[SPENT.of(unit)]) and min(points_left(game, unit), hexes_left(game, unit)) < 0:
             yield f"{unit.name} has moved farther than its points or the storm allow"
         if unit.artillery and game[ROUNDS.of(unit)] < 0:

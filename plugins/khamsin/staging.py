@@ -9,7 +9,7 @@ from .counters import ABOARD, BRITISH, Piece
 from .victory import TAKEN, occupy
 
 
-def may_stand(game: Game, unit: Piece, hex: Hex) -> bool:
+def _may_stand(game: Game, unit: Piece, hex: Hex) -> bool:
     return game.has(unit, ABOARD) or hex in stock.mobility(game, unit).passable
 
 
@@ -20,4 +20,4 @@ def _give(game: Game, side: str, hexes: Iterable[Hex]) -> None:
         game.mark(given, marker, side == BRITISH)
 
 
-STAGING = StagingRules(may_stand=may_stand, occupy=occupy, give=_give)
+STAGING = StagingRules(may_stand=_may_stand, occupy=occupy, give=_give)

@@ -10,7 +10,6 @@ from .counters import HOLDING, POOL, RUSSIA, TURKEY, is_hq
 from .ground import FORTRESS, WORKS, enemy_fortresses, is_winter
 from .operations import SPENT, markers_left
 from .politics import CUPS, will_level
-from .setup import could_be_in
 from .sieges import walls
 from .transport import EXITS, RAILED, SHIPPED
 from .will import WILL
@@ -42,18 +41,8 @@ def status(game: Game) -> dict[str, str]:
 
 def invariants(game: Game) -> Iterator[str]:
     numbers = game.charts.numbers
-    for hex in game.occupied(RUSSIA) & game.occupied(TURKEY):
-        yield f"both sides are in {hex}"
-    for hex in game.occupied() - opening(game).hexes:
-        yield f"{hex} is not on the scenario's maps, and holds a unit"
     for hex in held_by(game, RUSSIA) & held_by(game, TURKEY):
         yield f"{hex} has two holders"
-    for unit in game.units():
-        if not 1 <= game.steps(unit) <= unit.steps:
-            yield f"{unit.name} is on the map with {game.steps(unit)} steps"
-        hex = game.hex(unit)
-        if not could_be_in(game, unit, hex):
-            yield f"{unit.name} cannot be in {hex}"
     for hq in game.such_that(is_hq):
         if game[SPENT.of(hq)] > hq.rating:
             yield f"{hq.name} has played more markers than his rating"

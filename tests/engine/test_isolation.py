@@ -7,19 +7,19 @@ from random import Random
 
 import pytest
 
-from hexwar_core.api import Costs, Mobility, Phase, Secrets, Var, Verb, remembered
+from hexwar_core.api import Costs, Mobility, Phase, Secrets, Var, Verb, cached
 from toys import race_with, texts
 
 PLAN = Var("plan", "", secret=True)
 PICK = Verb("pick", ["a", "b", "c"])
 
 
-@remembered("red")
+@cached
 def red_units(game):
     return list(game.units("red"))
 
 
-@remembered("hare")
+@cached
 def hares_plan(game):
     return game[PLAN.of("hare")]
 

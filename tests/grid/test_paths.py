@@ -8,12 +8,18 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pydantic import create_model
 
 from hexwar_core import HexwarError, api
 from toys import race_with
 
 PRICES = [1, 1, 2, 3, Fraction(1, 2), Fraction(4, 3)]
+ANYWHERE = api.StagingRules(may_stand=lambda *_: True)
 seeds = st.integers(0, 2**32)
+
+
+def zones_of_kind(kind):
+    return create_model("Zones", zoc=(api.ZocOptions, api.ZocOptions(kind=kind)))
 
 
 class Country:
@@ -141,11 +147,14 @@ def test_zones_of_control_hinder_as_their_kind_says(kind, seed):
         board=land.board, units=units, scenarios=[api.Scenario(name="sprint", last_turn=1)]
     )
     places = {unit.id: hex.label for unit, hex in zip(units, [start, *enemies], strict=True)}
-    game = race_with(load=lambda data, options: box).position(places).game
-    zones = api.ZonesOfControl(
-        lambda game: game.group(units[:4]), lambda _: kind, lambda _: 2, lambda _: land.mobility, ""
+    own_rules = (
+        api.override(api.stock.mobility)(lambda game, unit: land.mobility),
+        api.override(api.stock.exerting_zones)(lambda game: game.group(units[:4])),
+        api.override(api.stock.zone_cost)(lambda game: 2),
     )
-    movement = api.Movement(lambda *_: land.mobility, zones, api.Stacking(lambda _: 1, ""), "")
+    zones = api.Part("zones", api.stock.exerting_zones, options=zones_of_kind(kind))
+    rules = race_with(*own_rules, load=lambda data, options: box, parts=[zones], staging=ANYWHERE)
+    game = rules.position(places).game
 
     zone = {b for a in enemies[:3] for b in a.neighbours if land.price(a, b) is not None}
     best = land.dijkstra(
@@ -155,8 +164,8 @@ def test_zones_of_control_hinder_as_their_kind_says(kind, seed):
         lambda price, hex: price + 2 * (kind == "fluid" and hex in zone),
         zone if kind in ("rigid", "locking") else (),
     )
-    reach = movement.reach(game, units[0], 5)
-    assert set(zones.against(game, "hare")) == (set() if kind == "none" else zone)
+    reach = api.stock.reach(game, units[0], 5)
+    assert set(api.stock.zones_against(game, "hare")) == (set() if kind == "none" else zone)
     assert {hex: reach.cost(hex) for hex in reach.hexes} == best
 
 

@@ -85,3 +85,19 @@ def test_check_sees_that_a_variants_own_rules_have_fired(tmp_path):
     variant = Variant("mine", patches=[asking], declares=[waits, forbids, rests])
     report = hexwar.check(hexwar.load(write(tmp_path / "game"), [variant]), 1, workers=1)
     assert {"A", "B", "Z"} & set(report.never_fired) == {"Z"}
+
+
+@pytest.mark.parametrize("name", [C, F, R, "crusader_blocks", "khamsin"])
+def test_a_patch_of_the_destinations_holds_in_every_game(name):
+    nowhere = wrap_rule("move.hexes")(lambda inner, game, unit: game.board.none)
+
+    def moves(variants):
+        played = hexwar.play(hexwar.load(name, variants), "small", seed=1, bots="random")
+        return [event for event in played.state.events if event.kind == "moved"]
+
+    assert len(moves([Variant("rooted", patches=[nowhere])])) < len(moves([])) / 4
+
+
+def test_a_rule_that_the_host_still_uses_can_be_patched_under_a_borrowed_part():
+    same = wrap_rule("6.3")(lambda inner, *given: inner(*given))
+    assert hexwar.load(F, [Variant("same", patches=[same])], {"rules.supply": "stock"})

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hexwar_core import api
-from hexwar_core.api import D6, END, JOIN, LOSE, MOVE, RESOLVE, SELECT, TARGET, rule
+from hexwar_core.api import D6, END, JOIN, LOSE, MOVE, RESOLVE, SELECT, TARGET, rule, stock
 
 SIDES = ("red", "blue")
 ACTED = api.Marker("acted", until="phase")
@@ -34,16 +34,9 @@ class Charts:
     combat: api.ResultsTable
 
 
-ZONES = api.ZonesOfControl(
-    exerted_by=lambda game: game.units(),
-    kind=lambda game: game.options.zoc.kind,
-    cost=lambda game: 1,
-    across=lambda game: game.charts.mobility,
-    rule="3.1",
-)
-MOVEMENT = api.Movement(
-    lambda game, unit: game.charts.mobility, ZONES, api.Stacking(lambda game: 2, "3.1"), "3.1"
-)
+@api.override(stock.mobility)
+def mobility(game, unit):
+    return game.charts.mobility
 
 
 @rule("1", "Units start in their printed hexes")
@@ -77,8 +70,12 @@ async def move(game):
     game.mark(unit, ACTED)
 
     def places():
-        reach = MOVEMENT.reach(game, unit, allowance(game, unit)).hexes
-        return [MOVE.among(MOVEMENT.entry(game, unit).only(reach, "3.2", "is too far"))]
+        reach = stock.reach(game, unit, allowance(game, unit)).hexes
+        hexes = game.board.all.only(mobility(game, unit).passable, "3.1", "is prohibited terrain")
+        hexes = hexes.unless(game.enemy_hexes(unit.side), "3.1", "holds an enemy unit")
+        full = game.board.set(hex for hex in game.occupied() if len(game.stack(hex)) > 1)
+        hexes = hexes.unless(full - game.board.set([game.hex(unit)]), "3.1", "would be overstacked")
+        return [MOVE.among(hexes.only(reach, "3.2", "is too far"))]
 
     choice = await game.choose(game.side, "destination", places, rule="3.1", unit=unit)
     game.move([unit], choice.hex, "3.1")

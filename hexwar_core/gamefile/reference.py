@@ -1,6 +1,6 @@
-"""What the lab and the conformance suite ask of a classic game."""
+"""A game file's reference engagement, for `hexwar combat`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 from hexwar_core.errors import NotApplicable
@@ -73,16 +73,3 @@ def reference(game: Game, ratio: Fraction) -> Engagement:
         "Each choice takes its first action."
     )
     return Engagement(about=about, attacker=attacker, hex=target, steps=[attack])
-
-
-def invariants(game: Game) -> Iterator[str]:
-    """Stacking is left out: a set-up may break it, and a retreat passes through full hexes."""
-    for hex in game.occupied():
-        if len({unit.side for unit in game.stack(hex)}) > 1:
-            yield f"{hex} holds units of two sides"
-        for unit in game.stack(hex):
-            if hex not in game.charts.mobility[unit.type, ()].passable:
-                yield f"{unit.name} is in prohibited terrain at {hex}"
-    for unit in game.units():
-        if not 1 <= game.steps(unit) <= unit.steps:
-            yield f"{unit.name} has {game.steps(unit)} steps"
