@@ -60,6 +60,8 @@ def on_files(files, config):
 
 
 def on_page_markdown(markdown, page, config, files):
+    if page.file.src_uri == "api.md":
+        return f"{markdown}\n::: hexwar_core\n    options:\n      members: {hexwar.__all__}\n"
     rules = page.file.src_uri.removesuffix(".md") + "_rules.md"
     if files.get_file_from_path(rules) is None:
         return markdown

@@ -1,4 +1,4 @@
-"""A language model as a player: `--bot "axis=cmd:examples/bots/ask_model.py attack MODEL..."`.
+"""A language model as a player: `--bot "axis=cmd:examples/bots/ask_model.py target MODEL..."`.
 
 The first argument lists, with commas between them, the kinds of decision that the model makes; the
 game's own bot makes the rest. MODEL is any command that reads a prompt on its standard input and

@@ -2,7 +2,8 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import partial
+from dis import get_instructions
+from functools import cache, partial
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -90,19 +91,29 @@ def _named_by(value: object) -> Iterator[object]:
 
 
 def _globals_of(function: FunctionType) -> Iterator[object]:
-    names = set(_names(function.__code__))
-    for value in (function.__globals__.get(name) for name in names):
-        is_module = isinstance(value, ModuleType)
-        yield [vars(value).get(name) for name in names] if is_module else value
+    for name, *attributes in _names(function.__code__):
+        value = function.__globals__.get(name)
+        for attribute in attributes:
+            value = vars(value).get(attribute) if isinstance(value, ModuleType) else value
+        yield value
     yield function.__defaults__
     yield [cell.cell_contents for cell in function.__closure__ or ()]
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _names(constant)
+@cache
+def _names(code: CodeType) -> list[list[str]]:
+    """Each global name that some code reads, with the attributes that it then takes."""
+    names: list[list[str]] = []
+    last: list[str] = []
+    for instruction in get_instructions(code):
+        if instruction.opname == "LOAD_GLOBAL":
+            names.append(last := [instruction.argval])
+        elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            last.append(instruction.argval)
+        elif instruction.opname != "EXTENDED_ARG":
+            last = []
+    inner = (each for each in code.co_consts if isinstance(each, CodeType))
+    return names + [name for each in inner for name in _names(each)]
 
 
 def _may_call_rules(module: str) -> bool:

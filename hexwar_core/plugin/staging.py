@@ -107,8 +107,8 @@ def impossibilities(game: Play[Any], rules: StagingRules) -> Iterator[str]:
             yield f"{unit.name} is on the map with {game.steps(unit)} steps"
         if not rules.may_stand(game, unit, game.hex(unit)):
             yield f"{unit.name} cannot be in {game.hex(unit)}"
-    troops = may_exert(game)
+    others = may_exert(game)
     for side in game.sides:
-        own = troops & game.friends(side)
-        for hex in game.hexes_of(own) & game.hexes_of(troops - own):
+        own, others = others & game.friends(side), others - game.friends(side)
+        for hex in game.hexes_of(own) & game.hexes_of(others):
             yield f"both sides are in {hex}"

@@ -81,11 +81,13 @@ async def read_roll(
     combat: Combat[Any] | None,
 ) -> Resolution[Outcome]:
     """Have the host roll on the table, and log how it came out."""
-    how = await roll_dice(game, results_table(game), column, shifts, modifiers, combat)
+    table, counted = results_table(game), [each for each in shifts if each.amount]
+    if counted and game.listening(SHIFTED):
+        heading = table.headings[table.clamp(column + sum(each.amount for each in counted))]
+        words, rules = ", ".join(map(str, counted)), tuple(each.rule for each in counted)
+        game.emit(SHIFTED, None, shifts=words, column=heading, rules=rules)
+    how = await roll_dice(game, table, column, shifts, modifiers, combat)
     if game.listening(RESULT):
-        if how.shifts:
-            words, rules = ", ".join(map(str, how.shifts)), tuple(each.rule for each in how.shifts)
-            game.emit(SHIFTED, None, shifts=words, column=how.column, rules=rules)
         game.emit(
             RESULT, cite(game, roll_result), roll=how.roll, column=how.column,
             modifiers="".join(f", {each}" for each in how.modifiers), result=how.result.code,

@@ -347,12 +347,12 @@ def test_the_examples_play_their_own_game(bot):
 def test_the_example_model_is_asked_again_after_a_slip(tmp_path):
     model = tmp_path / "model.py"
     model.write_text("import sys; print('Hm.\\nEnd' if 'not a legal' in sys.stdin.read() else '?')")
-    words = [str(EXAMPLES / "ask_model.py"), "attack", sys.executable, "-S", str(model)]
+    words = [str(EXAMPLES / "ask_model.py"), "target", sys.executable, "-S", str(model)]
     bot = "cmd:" + shlex.join(words)
 
     class Peaceful:
         def choose(self, view, actions):
-            return "end" if view.decision == "attack" else hexwar.Delegate()
+            return "end" if view.decision == "target" else hexwar.Delegate()
 
     both = [hexwar.play("crusader_scs", "small", 1, bots={"axis": b}) for b in (bot, Peaceful)]
     assert both[0] == both[1] != hexwar.play("crusader_scs", "small", 1)

@@ -40,10 +40,10 @@ def test_a_move_that_is_too_far_shows_what_it_would_cost():
 def test_a_zone_of_control_is_named_as_the_blocking_rule():
     units, move = {"Scouts": "0101", "Guns": "0302"}, "select Scouts; move 0301"
     stopped = explain(units, move)
-    assert (stopped.legal, stopped.rule) == (False, "3.1")
+    assert (stopped.legal, stopped.rule) == (False, "zoc")
     assert "must stop at 0201, in an enemy zone of control" in stopped.reason
     tolled = explain(units, move, **{"zoc.kind": "fluid"})
-    assert steps(tolled) == [(hex, 2, "clear, +1 enemy zone (3.1)") for hex in ("0201", "0301")]
+    assert steps(tolled) == [(hex, 2, "clear, +1 enemy zone (zoc)") for hex in ("0201", "0301")]
     assert (tolled.legal, tolled.rule) == (False, "3.2")
 
 
@@ -57,7 +57,7 @@ def test_an_enemy_in_the_only_way_is_named():
     assert verdict.path == ()
     walled = units | {"Scouts": "0104", "Guns": "0203", "Militia": "0103"}
     verdict = game.position(walled, phase="Movement").explain("select Scouts; move 0101")
-    assert re.search("No path is open.* 0103 holds an enemy unit, by rule 3.1", verdict.reason)
+    assert re.search("No path is open.* 0103 holds an enemy unit, by rule terrain", verdict.reason)
 
 
 def test_roads_and_rivers_are_named_with_their_costs():

@@ -68,7 +68,7 @@ def test_the_invariants_notice_a_broken_position():
     state = stage(
         "MI-1 G1, MI-2 G1, LC-1 G1, MC-1 off-map", banners=(1, 0), restricted=True, prepare=spoil
     )
-    assert len(list(invariants(state.game))) == 7
+    assert len(list(state.game._ruleset._impossibilities(state.game))) == 9
 
 
 @pytest.mark.parametrize("side", ["crusader", "seljuk"])

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hexwar_core import HexwarError
-from hexwar_core.api import Board, Layout, parse_zone
+from hexwar_core.api import Board, Layout
+from hexwar_core.data.maps import parse_zone
 
 LAYOUTS = [
     Layout(orientation, shifted)

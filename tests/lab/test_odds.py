@@ -143,7 +143,7 @@ def test_a_staged_positions_odds_agree_with_the_frequencies_in_real_play():
         )  # fmt: skip
         for action in SIDI_REZEGH["actions"]:
             state.apply(action)
-        while state.decision != "attack":
+        while state.decision != "target":
             state.apply(state.legal_actions()[0])
         seen[walk.describe(state.game._position)] += 1
     assert sum(found.outcomes.values()) == 1

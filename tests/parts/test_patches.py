@@ -39,8 +39,8 @@ def two_hexes(inner, game, unit, target):
 def test_a_patch_of_contact_reaches_two_hexes(host, phase):
     at = field(host, [Variant("long arms", patches=[two_hexes])])
     start = next(hex for hex in at.around[0].neighbours if hex.distance(at.hex) == 2)
-    units = {at.units(at.attacker)[0].id: str(start), at.units(at.defender)[0].id: str(at.hex)}
-    state = at.game.position(units, phase=phase, side=at.attacker)
+    units = {at.units(at.attacker)[0].id: str(start), at.units(at.defender)[-1].id: str(at.hex)}
+    state = at.game.position(units, phase=phase, side=at.attacker, turn=4)
     assert offered(state, "target") == {str(at.hex)}
     state.apply(f"target {at.hex}")
     while not any(event.kind == "fought" for event in state.events):

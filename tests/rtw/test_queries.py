@@ -17,7 +17,7 @@ def labels(hexes):
 
 
 @pytest.mark.parametrize(
-    ("unit", "verb"), [("Nizam-1", "march"), ("Redif-1", "march"), ("Fleet", "sail")]
+    ("unit", "verb"), [("Nizam-1", "force"), ("Redif-1", "march"), ("Fleet", "sail")]
 )
 def test_a_units_reach_is_what_it_is_offered_in_the_game_and_in_a_view(unit, verb):
     units = {PLAIN: "Nizam-1", "3523": "Fleet", "2621": "8-Corps", "2519": "9-Corps"}
@@ -30,9 +30,9 @@ def test_a_units_reach_is_what_it_is_offered_in_the_game_and_in_a_view(unit, ver
 def test_a_unit_that_has_joined_a_force_has_the_reach_of_the_force():
     state = play(stage({"3002": "8-Corps Cossacks-1"}, "Movement"), "select Cossacks-1")
     cossacks = state.game.unit("Cossacks-1")
-    assert "3008" in labels(stock.destinations(state.game, cossacks))
+    assert "3011" in labels(stock.destinations(state.game, cossacks))
     reach = labels(stock.destinations(play(state, "join 8-Corps").view("russia").game, cossacks))
-    assert "3006" in reach and "3007" not in reach
+    assert "3008" in reach and "3009" not in reach
 
 
 def forecast(units, **rest):
