@@ -34,6 +34,7 @@ from hexwar_core.files.saving import write_folder
 Model = TypeVar("Model")
 
 STYLE = "style.toml"
+OWN_DATA = "your data"
 PROVENANCES: tuple[Provenance, ...] = get_args(Provenance)
 
 
@@ -159,7 +160,7 @@ class DataFolder:
                 if same_columns and name not in self._renamed:
                     _require_columns(sheet, original)
             if original is None or _content(original) != _content(sheet):
-                changed_by = ["your data"]
+                changed_by = [OWN_DATA]
         edits = [(variant, edit) for variant, edit in self._edits if edit.file == name]
         apply_edits(sheet, edits)
         changed_by += dict.fromkeys(variant for variant, _ in edits)
@@ -173,7 +174,7 @@ class DataFolder:
         data = self._read_toml(path)
         own = self._own_file(name) or path
         differs = own != path and self._read_toml(own) != data
-        self._note(name, data, Counter(), ["your data"] if differs else [])
+        self._note(name, data, Counter(), [OWN_DATA] if differs else [])
         return validate(kind, data, str(path))
 
     def _read_toml(self, path: Path) -> dict[str, Any]:
@@ -220,6 +221,12 @@ class DataFolder:
     @property
     def is_reconstructed(self) -> bool:
         return any(file.provenance == "reconstructed" for file in self.files.values())
+
+    def to_correct(self) -> dict[str, str]:
+        """How an owner of the game would correct each file that matters most, and is unchanged."""
+        sources = self._sources.items()
+        unchanged = {name for name, file in self.files.items() if OWN_DATA not in file.changed_by}
+        return {name: each.correct for name, each in sources if each.correct and name in unchanged}
 
     def _exported(self, path: Path) -> bytes:
         return as_utf8(path, self.encoding(path))

@@ -23,6 +23,7 @@ class FileSource(BaseModel):
 
     provenance: Provenance = "original"
     source: str = ""
+    correct: str = ""
 
 
 def read_sources(path: Path, encoding: str) -> dict[str, FileSource]:

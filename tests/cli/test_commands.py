@@ -211,3 +211,13 @@ def test_a_pickled_state_goes_on_in_another_process(tmp_path):
     assert (
         python("-c", code, path).stdout.strip() == play(state, state.legal_actions()[-1]).digest()
     )
+
+
+def test_info_names_the_files_to_correct_until_the_owner_has(cli):
+    assert "counters.csv" in cli("info", "crusader_scs").out.split("fingerprint")[-1]
+    cli("info", "crusader_scs", "--export", "mine")
+    words = ("info", "crusader_scs", "--data", "mine", "--json")
+    assert "counters.csv" in cli(*words).json["correct_first"]
+    sheet = Path("mine/counters.csv")
+    sheet.write_bytes(sheet.read_bytes().replace(b"Rommel,Rommel", b"Rommel,Erwin Rommel"))
+    assert "counters.csv" not in cli(*words).json["correct_first"]

@@ -56,6 +56,7 @@ def _facts(game: Game) -> dict[str, Any]:
         "bots": list(named_bots(game)),
         "data": [asdict(file) for _, file in sorted(game._data.files.items())],
         "fingerprint": game.fingerprint,
+        "correct_first": game._data.to_correct(),
     }
 
 
@@ -82,6 +83,10 @@ def _show(facts: dict[str, Any]) -> None:
         print()
         print_table(["Data file", "Provenance", "Source"], map(_data_row, facts["data"]))
     print(f"\nData fingerprint: {facts['fingerprint']}")
+    if facts["correct_first"]:
+        print("\nIf you own the game, correct these reconstructed files first.\n")
+        print_table(["Data file", "How"], facts["correct_first"].items())
+        print("\nCopy them out with --export DIR, edit them, and play with --data DIR.")
 
 
 def _data_row(file: dict[str, Any]) -> list[str]:
