@@ -1,4 +1,4 @@
-"""The retreat part: straight back towards the baseline."""
+"""The retreat part: straight back towards the baseline. It is lent, so it imports no verbs."""
 
 from dataclasses import replace
 from functools import lru_cache
@@ -11,8 +11,8 @@ def _distance(board: Board, hex: Hex, hexes: HexSet) -> int:
     return min(map(hex.distance, hexes), default=0)
 
 
-def to_the_rear(game: AnyGame, order: stock.Retreat, hex: Hex) -> int:
-    return _distance(game.board, hex, stock.rear(game, order.units[0].side))
+def to_the_rear(game: AnyGame, side: str, hex: Hex) -> int:
+    return _distance(game.board, hex, stock.rear(game, side))
 
 
 @override(stock.retreat_hexes)
@@ -22,7 +22,8 @@ def to_the_rear(game: AnyGame, order: stock.Retreat, hex: Hex) -> int:
     ruling="A unit that has a leader is blocked by another.",
 )
 def towards_the_baseline(game: AnyGame, order: stock.Retreat, way: stock.Path) -> HexSet:
-    rear, left = stock.rear(game, order.units[0].side), to_the_rear(game, order, way[-1])
+    side = order.units[0].side
+    rear, left = stock.rear(game, side), to_the_rear(game, side, way[-1])
     nearer = game.board.within(rear, left - 1) if left else game.board.none
     cited = cite(game, towards_the_baseline)
     hexes = stock.open_hexes(game, order, way).only(nearer, cited, "is no nearer the baseline")
@@ -43,7 +44,7 @@ def goes_at_once(game: AnyGame, order: stock.Retreat) -> bool:
 
 def hexes_open(game: AnyGame, order: stock.Retreat) -> int:
     """How far units can go, if they cannot finish their retreat."""
-    most = min(order.left - 1, to_the_rear(game, order, order.origin))
+    most = min(order.left - 1, to_the_rear(game, order.units[0].side, order.origin))
     return next((n for n in range(most, 0, -1) if stock.has_way(game, replace(order, hexes=n))), 0)
 
 

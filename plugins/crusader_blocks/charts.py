@@ -55,7 +55,6 @@ class Terrain:
     """One row of the terrain chart. A cap of `None` leaves the dice as they are."""
 
     name: str
-    kind: str
     passable: bool
     stops: Test
     fights_on_entry: Test
@@ -75,7 +74,6 @@ def read_terrain(sheet: TerrainChart, river_is_ford: bool) -> dict[str, Terrain]
     for name, row in sheet.rows.items():
         chart[name] = Terrain(
             name=name,
-            kind=row.word("kind", ("hex", "hexside")),
             passable=row.flag("passable"),
             stops=troops_in(row, "stops"),
             fights_on_entry=troops_in(row, "fights_on_entry"),
@@ -89,7 +87,7 @@ def read_terrain(sheet: TerrainChart, river_is_ford: bool) -> dict[str, Terrain]
             high=row.flag("high"),
             shelters=troops_in(row, "shelters"),
         )
-        if chart[name].kind == "hexside" and not chart[name].passable:
+        if row.word("kind", ("hex", "hexside")) == "hexside" and not chart[name].passable:
             raise row.error("passable", "A hexside can give shelter, but cannot bar the way.")
     if river_is_ford:
         if "ford" not in chart:

@@ -16,10 +16,9 @@ from hexwar_core.api import (
 from .cards import EFFECTS, suited
 from .charts import COMMAND, Card
 from .components import Game, small_battle
-from .hands import DECK, LAST_CARD, holding, last_card
+from .hands import DECK, LAST_CARD, TOKENS, earn_token, has_token, holding, last_card, spend_token
 from .orders import by_rallying, order_any_one
-from .pieces import Piece
-from .tokens import TOKENS, earn_token, has_token, spend_token
+from .pieces import Piece, starts
 from .turn import ARMY_ACTION, EFFECT, MANOEUVRING, ordered
 from .verbs import DISCARD, INSPIRE, PASS, PLAY
 
@@ -61,8 +60,9 @@ set_up = numbered(stock.set_up, "base.set_up", "Each side sets up its pieces")
 @override(stock.deployments)
 @rule("base.set_up", "Every piece begins in a given hex")
 def deployments(game: Game, side: str) -> list[Deployment[Piece]]:
-    small = small_battle(game)
-    return (small.set_up if small else game.charts.set_up)[side]
+    hexes = game.charts.small_starts if small_battle(game) else starts(game.counters)
+    own = [piece for piece in hexes if piece.side == side]
+    return [Deployment(piece, game.board.set([hexes[piece]]), piece.steps) for piece in own]
 
 
 @step_id("deal_if_staged")

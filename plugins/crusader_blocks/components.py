@@ -1,19 +1,21 @@
 """What is in the box, read from `data/`, and the type that every rule takes first."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Literal, TypeAlias
+
+from pydantic import BaseModel, Field
 
 from hexwar_core.api import (
     Board,
     Components,
     Costs,
     DataFolder,
-    Deployment,
     Hex,
     HexSet,
     HexwarError,
     Mobility,
     Play,
+    Scenario,
     Sight,
     TerrainChart,
     read_board,
@@ -24,20 +26,28 @@ from hexwar_core.api import (
 from . import charts
 from .charts import Army, Card, Manoeuvre, Numbers, Terrain
 from .options import BlockOptions
-from .pieces import CRUSADER, SELJUK, TROOPS, Piece, Test, deploy, read_pieces, starts
-from .small import SMALL, Small, read_small
+from .pieces import CRUSADER, SELJUK, Piece, read_pieces, read_starts
 
 _SECTIONS = ("crusader_left", "centre", "crusader_right")
 _REGIONS = (*_SECTIONS, "orontes", "blockade", "march")
+_SMALL, _SMALL_TERMS, _SMALL_SET_UP = "small", "small.toml", "setup_small.csv"
+
+
+class Small(BaseModel, extra="forbid"):
+    """The terms of `small`, a scenario of our own: a few pieces, a few banners and a last turn."""
+
+    title: str
+    last_turn: int = Field(ge=1)
+    banners_to_win: int = Field(ge=1)
+    wins_a_tie: Literal["crusader", "seljuk"]
 
 
 @dataclass(frozen=True)
 class Seat:
-    """The board as one side faces it. `behind` gives the neighbours nearer its baseline."""
+    """The board as one side faces it."""
 
     sections: tuple[HexSet, ...]
     baseline: HexSet
-    behind: dict[Hex, tuple[Hex, ...]]
 
 
 @dataclass(frozen=True)
@@ -53,11 +63,9 @@ class Charts:
     sight: Sight
     blocks_sight: HexSet
     high_ground: HexSet
-    stops: tuple[tuple[Test, HexSet], ...]
-    """The hexes that end a move, with the pieces that they stop."""
     most_flags_ignored: int
-    set_up: dict[str, list[Deployment[Piece]]]
     small: Small | None
+    small_starts: dict[Piece, Hex]
 
 
 Game: TypeAlias = Play[Piece, BlockOptions, Charts]
@@ -65,7 +73,7 @@ Game: TypeAlias = Play[Piece, BlockOptions, Charts]
 
 def small_battle(game: Game) -> Small | None:
     """The terms of the scenario `small`, if that is the one in play."""
-    return game.charts.small if game.scenario.name == SMALL else None
+    return game.charts.small if game.scenario.name == _SMALL else None
 
 
 def _seat(board: Board, backward: int) -> Seat:
@@ -73,10 +81,6 @@ def _seat(board: Board, backward: int) -> Seat:
     return Seat(
         sections=tuple(board.regions[name] for name in _SECTIONS[::-backward]),
         baseline=board.set(hex for hex in board.all if hex.row * backward == last),
-        behind={
-            hex: tuple(other for other in hex.neighbours if other.row == hex.row + backward)
-            for hex in board.all
-        },
     )
 
 
@@ -91,10 +95,16 @@ def load(data: DataFolder, options: BlockOptions) -> Components:
             raise HexwarError(f'regions.csv has no row "{region}".')
     board.regions["objectives"] = board.ring(board.regions["orontes"], 1)
     passable = [name for name, row in terrain.items() if row.passable]
-    pieces, scenarios, small = read_pieces(data, board, passable), read_scenarios(data), None
-    if all(scenario.name != SMALL for scenario in scenarios):
-        small = read_small(data, board, pieces, passable)
-        scenarios += [small.scenario] if small else []
+    pieces, scenarios = read_pieces(data, board, passable), read_scenarios(data)
+    small, small_starts = None, {}
+    if all(scenario.name != _SMALL for scenario in scenarios):
+        terms, sheet = data.settings(_SMALL_TERMS, Small), data.sheet(_SMALL_SET_UP, "id", "hex")
+        with data.optional(_SMALL_TERMS, _SMALL_SET_UP):
+            small, small_starts = (
+                terms,
+                read_starts(sheet.keyed("id").values(), board, pieces, passable),
+            )
+            scenarios.append(Scenario(name=_SMALL, title=terms.title, last_turn=terms.last_turn))
     cards, armies = charts.read_cards(data), charts.read_armies(data)
     copies = {name: card.copies for name, card in cards.items()}
     if sum(copies.values()) < (held := sum(army.cards for army in armies.values())):
@@ -112,14 +122,9 @@ def load(data: DataFolder, options: BlockOptions) -> Components:
         sight=Sight(board, hexside="both", off_map_obstructs=True),
         blocks_sight=board.set(hex for hex in board.all if terrain[hex.terrain].blocks_sight),
         high_ground=board.set(hex for hex in board.all if terrain[hex.terrain].high),
-        stops=tuple(
-            (terrain[name].stops, board.terrain(name))
-            for name in board.terrains
-            if terrain[name].stops is not TROOPS["none"]
-        ),
         # One each for a leader, support, shelter and Bravery, and the unit's own rating.
         most_flags_ignored=4 + max((piece.troop.ignore_flags for piece in pieces), default=0),
-        set_up=deploy(board, starts(pieces)),
         small=small,
+        small_starts=small_starts,
     )
     return Components(board=board, units=pieces, scenarios=scenarios, charts=tables)

@@ -138,9 +138,9 @@ def terrain_in(game: Game, hex: Hex) -> Terrain:
 @rule("base.terrain", "Forest and fords stop a piece that enters, and broken ground stops cavalry")
 def stopping_terrain(game: Game, piece: Piece) -> HexSet:
     hexes = game.board.none
-    for stops, terrain in game.charts.stops:
-        if stops(piece):
-            hexes |= terrain
+    for name in game.board.terrains:
+        if game.charts.terrain[name].stops(piece):
+            hexes |= game.board.terrain(name)
     return hexes
 
 

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from hexwar_core.api import DESTROYED, stock
 
 from .components import Game
-from .hands import DECK, last_card
+from .hands import DECK, TOKENS, last_card
 from .offmap import boxed
-from .tokens import TOKENS
 from .turn import ATTACKERS, ORDERED, RESTRICTED
 from .victory import BANNERS, OBJECTIVES
 

@@ -19,10 +19,10 @@ from hexwar_core.api import (
 )
 
 from .blows import AMBUSH, Blow, blow_on
+from .combat import ATTACKED, react
 from .components import Game
 from .ground import bars_fighting, leader_in, stopping_terrain, units
 from .hands import holding
-from .melee import ATTACKED, react
 from .pieces import Piece, is_mounted
 from .turn import RESTRICTED
 from .verbs import PASS, PLAY

@@ -34,9 +34,9 @@ from .ground import (
     unit_hexes,
     units,
 )
+from .hands import has_token, spend_token
 from .pieces import CRUSADER, HEAVY, TROOPS, Piece, is_foot, is_leader, is_mounted
 from .skirmish import melee_is_barred
-from .tokens import has_token, spend_token
 from .turn import EFFECT, MANOEUVRING, MOVED, ORDERED, QUARRIES, SPENT, manoeuvre, ordered
 from .verbs import PASS, THROUGH
 

@@ -7,8 +7,8 @@ from hexwar_core.api import JOIN, PLACE, EventType, Hex, HexSet, UnitSet, Var, r
 from .charts import Card
 from .components import Game
 from .ground import bars_fighting
+from .hands import has_token, spend_token
 from .pieces import DICE, SWORD, Piece, is_leader, is_unit
-from .tokens import has_token, spend_token
 from .turn import MOVED, ORDERED, SPENT
 from .verbs import PASS
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 
-from hexwar_core.api import Board, DataFolder, Deployment, DicePool, Hex, Row, Unit, hex_in
+from hexwar_core.api import Board, DataFolder, DicePool, Hex, Row, Unit, hex_in
 
 CRUSADER, SELJUK = SIDES = ("crusader", "seljuk")
 LIGHT, MEDIUM, HEAVY = CLASSES = ("light", "medium", "heavy")
@@ -126,12 +126,7 @@ def starts(pieces: Iterable[Piece]) -> dict[Piece, Hex]:
     return {piece: piece.start for piece in pieces if piece.start is not None}
 
 
-def deploy(board: Board, hexes: Mapping[Piece, Hex]) -> dict[str, list[Deployment[Piece]]]:
-    placed = [Deployment(piece, board.set([hex]), piece.steps) for piece, hex in hexes.items()]
-    return {side: [each for each in placed if each.unit.side == side] for side in SIDES}
-
-
-def check_start(
+def _check_start(
     row: Row, piece: Piece, hex: Hex, others: Mapping[Piece, Hex], passable: Collection[str]
 ) -> None:
     if hex.terrain not in passable:
@@ -161,6 +156,18 @@ def read_pieces(data: DataFolder, board: Board, passable: Collection[str]) -> li
             start=hex_in(row, "hex", board) if row["hex"] else None,
         )
         if piece.start is not None:
-            check_start(row, piece, piece.start, starts(pieces), passable)
+            _check_start(row, piece, piece.start, starts(pieces), passable)
         pieces.append(piece)
     return pieces
+
+
+def read_starts(
+    rows: Iterable[Row], board: Board, pieces: Iterable[Piece], passable: Collection[str]
+) -> dict[Piece, Hex]:
+    """Another set-up of the same pieces."""
+    by_id, found = {piece.id: piece for piece in pieces}, dict[Piece, Hex]()
+    for row in rows:
+        piece, hex = by_id[row.word("id", by_id)], hex_in(row, "hex", board)
+        _check_start(row, piece, hex, found, passable)
+        found[piece] = hex
+    return found

@@ -6,10 +6,10 @@ from math import ceil
 
 from hexwar_core.api import DONE, OUT, Engagement, Hex, stock
 
+from .combat import melee
 from .components import Game
-from .melee import melee
+from .hands import TOKENS
 from .pieces import CRUSADER, Piece
-from .tokens import TOKENS
 
 _DEFENDER, _HEX, _FROM = "MBC-1", "E7", "D6"
 # All are medium troops with three dice. They wait where they neither help nor block anybody.

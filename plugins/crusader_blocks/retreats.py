@@ -9,9 +9,9 @@ from hexwar_core.api import EventType, Hex, HexSet, Modifier, is_borrowed, local
 from .baseline import to_the_rear
 from .components import Game
 from .ground import leader_in, lone_leader_hexes, party_of, shelter
+from .hands import has_token, spend_token
 from .offmap import leave_for_the_box
 from .pieces import Piece
-from .tokens import has_token, spend_token
 from .verbs import EXIT, IGNORE, PASS
 
 _LONGEST_BORROWED = 12
@@ -39,7 +39,7 @@ def may_exit(game: Game, order: stock.Retreat) -> bool:
     side = order.units[0].side
     if not game.charts.armies[side].has_box:
         return False
-    if (rows := to_the_rear(game, order, order.origin)) >= order.hexes:
+    if (rows := to_the_rear(game, side, order.origin)) >= order.hexes:
         return False
     edge = stock.rear(game, side) - lone_leader_hexes(game, side)
     return not rows or any(w[-1] in edge for w in stock.every_way(game, replace(order, hexes=rows)))

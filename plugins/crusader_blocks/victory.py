@@ -2,10 +2,9 @@
 
 from hexwar_core.api import FOUGHT, EventType, Hex, Part, Result, Var, override, rule, stock
 
-from .components import Game, small_battle
+from .components import Game, Small, small_battle
 from .ground import touching_enemy, units
 from .pieces import CRUSADER, SELJUK, Piece, is_mounted
-from .small import Small
 
 BANNERS = Var("banners", 0)
 OBJECTIVES: Var[tuple[str, ...]] = Var("objectives", ())
@@ -110,11 +109,9 @@ def breaching_the_march(game: Game) -> bool:
     return _units_in(game, SELJUK, "march") >= game.charts.numbers.breaching_units
 
 
-WATERING, BLOCKADE, BREACHING = (
-    "Watering the Horses",
-    "Breaking the Blockade",
-    "Breaching the March",
-)
+WATERING = "Watering the Horses"
+BLOCKADE = "Breaking the Blockade"
+BREACHING = "Breaching the March"
 _OBJECTIVES = (
     (CRUSADER, WATERING, watering_the_horses, "shaizar.watering"),
     (CRUSADER, BLOCKADE, breaking_the_blockade, "shaizar.blockade"),

@@ -9,9 +9,8 @@ from fractions import Fraction
 from functools import cache
 
 import hexwar_core as hexwar
-from crusader_blocks.hands import DECK
+from crusader_blocks.hands import DECK, TOKENS
 from crusader_blocks.pieces import DICE, FACES, is_unit
-from crusader_blocks.tokens import TOKENS
 from crusader_blocks.turn import ORDERED, RESTRICTED
 from crusader_blocks.victory import BANNERS
 from hexwar_core.api import Edit

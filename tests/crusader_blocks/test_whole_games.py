@@ -7,7 +7,6 @@ import pytest
 import hexwar_core as hexwar
 from crusader_blocks.bot import BlockBot
 from crusader_blocks.hands import DECK
-from crusader_blocks.inspection import invariants
 from crusader_blocks.turn import ATTACKERS
 from crusader_blocks.victory import watering_the_horses
 from hexwar_core.api import Edit

@@ -26,14 +26,13 @@ from ..combat import within_reach
 from ..command import action_card, inspired_by
 from ..components import Charts, Game
 from ..ground import bars_fighting, defender_in, leader_in, leaders, unit_hexes
-from ..hands import amount, last_card
-from ..leaders import enemies_on, ways_out
+from ..hands import TOKENS, amount, last_card
+from ..losses import enemies_on, ways_out
 from ..momentum import has_bonus_melee
 from ..offmap import boxed
 from ..options import BlockOptions
 from ..pieces import Piece, is_leader, is_unit
 from ..retreats import may_exit
-from ..tokens import TOKENS
 from ..turn import EFFECT, MOVED, PLAIN, QUARRIES, RESTRICTED, SPENT, manoeuvre, ordered
 from ..verbs import (
     DISCARD,
@@ -54,7 +53,7 @@ from ..verbs import (
 )
 from ..victory import OBJECTIVES
 from . import hand
-from .plans import Front, Plan, Planner, Surroundings
+from .plans import Front, Plan, Planner
 from .worth import Odds
 
 _WORTH_A_TOKEN, _WORTH_A_CARD, _WORTH_THE_RISK = 0.13, 0.2, -0.01
@@ -70,7 +69,6 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
     remembers = False
 
     def __init__(self) -> None:
-        self._around: Surroundings | None = None
         self._fronts: dict[object, Front] = {}
         self._planners: dict[object, Planner] = {}
 
@@ -80,9 +78,8 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
         scored = [game[OBJECTIVES.of(each)] for each in game.sides]
         position = (side, game.marked(MOVED), *scored, *places)
         if (planner := self._planners.get(position)) is None:
-            self._around = self._around or Surroundings(game)
             theirs = tuple([(piece, hex) for piece, hex, _ in places if piece.side != side])
-            front = self._fronts.get(theirs) or Front(game, side, self._around)
+            front = self._fronts.get(theirs) or Front(game, side)
             planner = Planner(game, side, front)
             self._fronts, self._planners = {theirs: front}, {position: planner}
         planner.game = game
@@ -107,7 +104,6 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
         planner, verb = self._planner(game), ORDER if actions.arguments(ORDER) else SINGLE
         orders = game.charts.manoeuvres[game[EFFECT]] if verb is ORDER else PLAIN
         given = [planner.plan(each, manoeuvre(game, each)) for each in ordered(game)]
-
         before, attached = hand.total(planner, given), unit_hexes(game, self.side)
 
         def gain(piece: Piece) -> float:
@@ -157,12 +153,8 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
         """Where each ordered piece should go, and what that gains."""
         planner, plans = self._planner(game), dict[Piece, Plan]()
         for piece in ordered(game):
-            orders, free = (
-                manoeuvre(game, piece),
-                piece is moving or not game.has(piece, stock.SELECTED),
-            )
-            if game.phase == "Follow-up":
-                orders = _RIDE_AWAY
+            orders = _RIDE_AWAY if game.phase == "Follow-up" else manoeuvre(game, piece)
+            free = piece is moving or not game.has(piece, stock.SELECTED)
             if free or (game[RESTRICTED] and not game.has(piece, SPENT)):
                 plans[piece] = planner.plan(piece, orders, may_move=free)
         champion = max(plans, key=lambda p: plans[p].gain - plans[p].quiet_gain, default=None)
@@ -172,12 +164,10 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
         }
 
     def on_mover(self, game: Game, actions: Actions) -> Choice:
-        if not actions.arguments(SELECT):
+        if not (able := actions.arguments(SELECT)):
             return actions.find(END)
         goals = self._goals(game)
-        movers = [
-            piece for piece in actions.arguments(SELECT) if goals[piece][1] != game.hex(piece)
-        ]
+        movers = [piece for piece in able if goals[piece][1] != game.hex(piece)]
         if not movers:
             return actions.find(END)
         return actions.find(SELECT, max(movers, key=lambda piece: goals[piece][0]))
@@ -206,19 +196,15 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
         target, origin = defender_in(game, hex), game.hex(unit)
         if hex not in origin.neighbours:
             return odds.fire(target, 2 - game.has(unit, MOVED) + manoeuvre(game, unit).fire_dice)
-        bonus = order_dice(game, unit, first=first)
-        return odds.melee(unit, origin, target, bonus)
+        return odds.melee(unit, origin, target, order_dice(game, unit, first=first))
 
     def on_combat(self, game: Game, actions: Actions) -> Choice:
         odds = Odds(game)
-        attacks = [
-            (hex not in game.hex(unit).neighbours, worth, -unit.index, unit)
-            for unit in actions.arguments(SELECT)
-            for worth, hex in [
-                max((self._attack(odds, unit, h), h) for h in within_reach(game, unit))
-            ]
-            if worth > _WORTH_THE_RISK
-        ]
+        attacks = []
+        for unit in actions.arguments(SELECT):
+            worth, hex = max((self._attack(odds, unit, h), h) for h in within_reach(game, unit))
+            if worth > _WORTH_THE_RISK:
+                attacks.append((hex not in game.hex(unit).neighbours, worth, -unit.index, unit))
         # Fire comes first, to weaken the targets of melee.
         return actions.find(SELECT, max(attacks)[-1]) if attacks else actions.find(END)
 

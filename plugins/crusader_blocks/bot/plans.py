@@ -1,11 +1,11 @@
 """Where each piece would like to stand, and what an order for it would gain."""
 
 from collections.abc import Iterable
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 from typing import Any, NamedTuple
 
-from hexwar_core.api import Hex
+from hexwar_core.api import Board, Hex
 
 from ..charts import Manoeuvre
 from ..combat import fire_range
@@ -37,43 +37,31 @@ class Plan(NamedTuple):
     quiet_hex: Hex
 
 
-class Surroundings:
-    """The board's neighbourhoods, worked out once for a game."""
-
-    def __init__(self, game: Game) -> None:
-        self.board = board = game.board
-        self.size = max(board.all) + 1
-        self.rings = [0] * self.size
-        for hex in board.all:
-            self.rings[hex] = sum(1 << other for other in hex.neighbours)
-        self._areas: dict[tuple[Hex, int], tuple[Hex, ...]] = {}
-
-    def within(self, hex: Hex, radius: int) -> tuple[Hex, ...]:
-        if (hex, radius) not in self._areas:
-            self._areas[hex, radius] = tuple(self.board.within(hex, radius))
-        return self._areas[hex, radius]
+@lru_cache(4)
+def _rings(board: Board) -> dict[Hex, int]:
+    return {hex: board.ring(hex, 1).bits for hex in board.all}
 
 
 class Front:
     """What the enemy's places mean for each hex. It holds until one of his pieces moves."""
 
-    def __init__(self, game: Game, side: str, around: Surroundings) -> None:
-        enemy = game.opponent(side)
-        self.around, self.hexes = around, game.occupied(enemy)
+    def __init__(self, game: Game, side: str) -> None:
+        size = max(game.board.all) + 1
+        self.rings, self.hexes = _rings(game.board), game.enemy_hexes(side)
         self.engaged = touching_enemy(game, side)
         self.pieces = {hex: defender_in(game, hex) for hex in self.hexes}
-        strongest, total = [0] * around.size, [0] * around.size
+        strongest, total = [0] * size, [0] * size
         for hex, unit in self.pieces.items():
             troop = unit.troop
             blow = troop.melee * (1 + troop.swords) + (troop.range > 1)
-            for near in around.within(hex, min(troop.move_and_fight, 3) + 1):
+            for near in game.board.within(hex, min(troop.move_and_fight, 3) + 1):
                 total[near] += blow
                 if blow > strongest[near]:
                     strongest[near] = blow
             for near in hex.neighbours:
                 total[near] += 2 * blow
         self.danger = [(a + b**0.5) / 2 for a, b in zip(strongest, total, strict=True)]
-        self.distance = [0] * around.size
+        self.distance = [0] * size
         for distance, ring in enumerate(game.charts.mobility.rings(self.hexes, game.board.all)):
             for hex in ring:
                 self.distance[hex] = distance
@@ -110,14 +98,14 @@ class Planner:
         if self.side == CRUSADER or WATERING in game[OBJECTIVES.of(CRUSADER)]:
             return []
         bank = game.board.regions["objectives"] & front.hexes
-        return [front.around.rings[hex] for hex in bank if is_mounted(front.pieces[hex])]
+        return [front.rings[hex] for hex in bank if is_mounted(front.pieces[hex])]
 
     def scores(self, piece: Piece, hexes: Iterable[Hex]) -> dict[Hex, float]:
         """How good each of these hexes is to stand in."""
         game, danger, distance = self.game, self.front.danger, self.front.distance
         if is_leader(piece):
             return {hex: self._post(hex) - CAUTION * danger[hex] for hex in hexes}
-        troop, blocks, rings = piece.troop, game.steps(piece), self.front.around.rings
+        troop, blocks, rings = piece.troop, game.steps(piece), self.front.rings
         fear = CAUTION * FRAGILITY[min(blocks, 4)] * (0.7 if troop.symbol == LIGHT else 1)
         pull = PULL * min(1, (blocks - 1) / 2)
         near = max(2, fire_range(game, piece)) if troop.melee < 3 else 2
@@ -174,20 +162,20 @@ class Planner:
 
     def _units_plan(self, unit: Piece, orders: Manoeuvre, move: int, and_fight: int) -> Plan:
         game, start, front = self.game, self.game.hex(unit), self.front
-        stops = stopping_terrain(game, unit) if game.charts.stops else None
+        stops = stopping_terrain(game, unit)
         reach = game.charts.mobility.reach(start, move, self._open, stops=stops)
         bits = reach.hexes.bits
         if self._screen and unit.troop.mounted and 1 < move <= and_fight:
-            gates = game.board.from_bits(front.around.rings[start] & self._screen)
+            gates = game.board.from_bits(front.rings[start] & self._screen)
             beyond = game.charts.mobility.reach(gates, move - 1, self._open, stops=stops)
             bits |= beyond.hexes.bits & ~gates.bits
-        scores = self.scores(unit, [h for h in front.around.within(start, move) if bits >> h & 1])
+        scores = self.scores(unit, game.board.from_bits(bits))
         fighting = bits if and_fight >= move else reach.within(and_fight).bits
         top, now = max(scores, key=scores.__getitem__), scores[start]
         quiet = (scores[top], top) if scores[top] > now else (now, start)
         if orders.shots and unit.troop.range > 1:
             quiet = max(quiet, self._best_shot(unit, orders, scores, fighting) or quiet)
-        best, rings = quiet, front.around.rings
+        best, rings = quiet, front.rings
         if orders.melee and fighting & front.engaged.bits:
             bonus = orders.melee_dice * (orders.effect != "mounted_charge" or unit.troop.charges)
             for hex, target in front.pieces.items():
