@@ -2,18 +2,53 @@
 
 from pathlib import Path
 
-from hexwar_core.api import GameDefinition, hookimpl, stock
+from hexwar_core.api import (
+    GameDefinition,
+    InOrder,
+    Phase,
+    PlayerTurns,
+    Repeat,
+    Turns,
+    hookimpl,
+    stock,
+)
 
 from . import aftermath, control, fire, inspection, markers, movement, setup, supply, will
 from .bot import WarBot
-from .components import load
-from .counters import SIDES
+from .combat import combat
+from .components import Game, load, opening
+from .counters import RUSSIA, SIDES
+from .mobilization import mobilize
 from .morale import TRAITS
-from .options import WarOptions
-from .reference import reference
-from .sequence import SEQUENCE
-from .staging import STAGING
-from .variants import VARIANTS
+from .operations import refresh
+from .options import VARIANTS, WarOptions
+from .politics import choose_opening_marker, play_marker, roll_for_marker
+from .reorganization import reorganize, roll_recovery
+from .supply import roll_attrition, waste_away
+from .will import war_weariness
+
+
+def opens_with_a_marker(game: Game) -> list[str]:
+    return [RUSSIA] if opening(game).opening_marker else []
+
+
+SEQUENCE = InOrder(
+    Phase("Set-up", stock.set_up),
+    PlayerTurns(
+        Phase("Opening", choose_opening_marker, Repeat(play_marker)), order=opens_with_a_marker
+    ),
+    Turns(
+        PlayerTurns(
+            Phase("Political", war_weariness, roll_for_marker, Repeat(play_marker)),
+            Phase("Mobilization", Repeat(mobilize)),
+            Phase("Reorganization", refresh, Repeat(reorganize), roll_recovery),
+            Phase("Movement", Repeat(stock.move)),
+            Phase("Combat", Repeat(combat)),
+            Phase("Attrition", roll_attrition, Repeat(waste_away)),
+        )
+    ),
+    Phase("Victory", stock.judge),
+)
 
 
 @hookimpl
@@ -51,11 +86,11 @@ def hexwar_game() -> GameDefinition:
             "stacking.delta": "stacking is free, so there is no limit to move (see stacking_limit)",
         },
         prepare=setup.prepare,
-        staging=STAGING,
+        staging=setup.STAGING,
         secrets=setup.secrets,
         status=inspection.status,
         invariants=inspection.invariants,
-        reference=reference,
+        reference=setup.reference,
         jitter={"counters.csv": ("cf",)},
         variants=VARIANTS,
         former_steps={"Movement/move_force": "Movement/move"},

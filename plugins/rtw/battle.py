@@ -20,7 +20,19 @@ from hexwar_core.api import (
 from .charts import BOLD_ACTION, FANATICISM, STAFF, STOLIDITY
 from .components import Force, Game
 from .counters import Counter, is_fleet, is_riverine
-from .fire import HONOURS, POINTS_A_NOTCH, Volley, attacker_fires_first, fire_modifiers, take_effect
+from .fire import (
+    DECISIVE,
+    HONOURS,
+    POINTS_A_NOTCH,
+    SIZES,
+    TACTICAL,
+    Volley,
+    attacker_fires_first,
+    fire_modifiers,
+    take_effect,
+    toll,
+    victory_size,
+)
 from .ground import FORTRESS, WORKS, settle
 from .morale import total
 from .operations import spend, sponsors
@@ -29,7 +41,6 @@ from .supply import is_invested
 from .totals import one_of, steady
 from .verbs import PLAY
 from .will import change_will
-from .winning import DECISIVE, SIZES, TACTICAL, toll, victory_size
 
 ENGAGED = EventType(
     "battle", "{attackers} {attackers:attacks|attack} {defenders} in {hex}: {ours} CF to {theirs}"
@@ -236,8 +247,7 @@ async def after_battle(game: Game, combat: Attack, outcome: stock.Outcome) -> No
 def _reward(game: Game, winner: str, size: str) -> None:
     numbers = game.charts.numbers
     if will := {TACTICAL: numbers.tactical_will, DECISIVE: numbers.decisive_will}.get(size):
-        changes = {winner: will, game.opponent(winner): -will}
-        change_will(game, changes, f"a {size} battle", "18.4")
+        change_will(game, {winner: will, game.opponent(winner): -will}, f"a {size} battle", "18.4")
 
 
 @override(stock.standing)

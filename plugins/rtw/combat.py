@@ -30,13 +30,7 @@ from .counters import Counter, is_artillery, is_fleet
 from .fog import ask, reveal
 from .ground import FORTRESS, WORKS, danube_is_open, enemy_fortresses, over_the_danube, settle
 from .morale import total
-from .operations import (
-    gather_intelligence,
-    intelligence_offers,
-    pick_sponsor,
-    spend,
-    sponsors,
-)
+from .operations import gather_intelligence, intelligence_offers, pick_sponsor, spend, sponsors
 from .reorganization import part
 from .sieges import Attack, bombard, walls
 from .supply import is_invested
@@ -105,16 +99,6 @@ def bombardment_targets(game: Game, force: Force) -> HexSet:
     return hexes.only(fortified, "base.guns", "has no fortification")
 
 
-@rule(
-    "36.3-staff",
-    "A Staff marker doubles the bombardment of a fleet or of siege artillery",
-    provenance="rulebook",
-    idle=1,
-)
-def draws(game: Game, staffed: bool) -> int:
-    return 2 if staffed else 1
-
-
 async def _muster(game: Game, force: list[Counter]) -> tuple[Action, Counter | None]:
     """Let units join and leave, each once, until a target is named. An HQ may staff the guns."""
     stack, settled, sponsor = game.stack(game.hex(force[0])), set[Counter](), None
@@ -174,13 +158,18 @@ async def _declare(game: Game) -> bool:
         spend(game, sponsor, STAFF, "36.3-staff")
     if order.verb is not DONE:
         reveal(game, [*force, *game.stack(order.hex)])
-        shots = draws(game, sponsor is not None) if order.verb is BOMBARD else 0
+        shots = (2 if sponsor else 1) if order.verb is BOMBARD else 0
         invested = is_invested(game, order.hex, game.opponent(side))
         game[DECLARED] = order.hex, tuple(force), shots, invested
     return True
 
 
-async def _bombard(game: Game, attack: Attack, shots: int) -> None:
+@rule(
+    "36.3-staff",
+    "A Staff marker doubles the bombardment of a fleet or of siege artillery",
+    provenance="rulebook",
+)
+async def open_fire(game: Game, attack: Attack, shots: int) -> None:
     before, hex = stock.standing(game, attack), attack.target
     game.emit(OPENED_FIRE, "14.2", attackers=attack.attackers, hex=attack.target)
     for _ in range(shots):
@@ -201,7 +190,7 @@ async def combat(game: Game) -> bool:
     origin = game.hex(force[0])
     present = (*game.stack(origin), *game.stack(target))
     attack = replace(stock.combat_for(game, [target], force), invested=invested)
-    await (_bombard(game, attack, shots) if shots else stock.fight(game, attack))
+    await (open_fire(game, attack, shots) if shots else stock.fight(game, attack))
     game[DECLARED] = None
     part(game, present)
     return True

@@ -55,7 +55,6 @@ class Charts:
     march: ResultsTable[str]
     march_modifiers: tuple[int, ...]
     recovery: tuple[int, ...]
-    most_cf: int
     operations: dict[str, dict[str, int]]
     politics: dict[str, dict[str, int]]
     openings: dict[str, Opening]
@@ -123,7 +122,6 @@ def load(data: DataFolder, options: WarOptions) -> Components:
         march=charts.read_march_table(data),
         march_modifiers=charts.read_by_class(data, "march"),
         recovery=charts.read_by_class(data, "recovery"),
-        most_cf=max((unit.cf for unit in counters), default=0),
         operations=charts.read_stocks(data, "operations.csv", OPERATIONS),
         politics=charts.read_stocks(data, "politics.csv", EVENTS),
         openings=openings,

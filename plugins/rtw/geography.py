@@ -1,15 +1,13 @@
 """The two maps as the rules see them: terrain, towns, frontiers, the Danube and the railways."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 
 from hexwar_core.api import (
     Board,
     Costs,
     DataFolder,
-    DistanceMap,
     Hex,
     HexSet,
     HexwarError,
@@ -24,13 +22,10 @@ from .charts import Numbers
 from .counters import RUSSIA, SIDES, TURKEY
 
 DANUBE = "danube"
-FAR = 70
-"""More movement points than any march across a map takes."""
 
 _RAILS = {RUSSIA: "russian_rail", TURKEY: "turkish_rail"}
 _COUNTRIES = ("russia", "rumania", "turkey")
 _NAMED_BY_RULES = ("Constantinople", "Adrianople", "Craiova")
-_CACHED_APPROACHES = 512
 
 
 @dataclass(frozen=True)
@@ -53,8 +48,6 @@ class Geography:
     land: HexSet
     banks: HexSet
     borders: HexSet
-    approaches: Callable[[Hex, HexSet], DistanceMap]
-    """For the bot: how far troops are from a goal, by ways that avoid some hexes."""
 
 
 def read_map(data: DataFolder, terrain: TerrainChart) -> Board:
@@ -76,9 +69,9 @@ def read_map(data: DataFolder, terrain: TerrainChart) -> Board:
 
 
 def _borders(board: Board) -> HexSet:
-    countries = [board.regions[name] for name in _COUNTRIES]
     borders, dry = board.none, board.all - board.terrain("sea")
-    for country in countries:
+    for name in _COUNTRIES:
+        country = board.regions[name]
         borders |= country & board.within(dry - country, 1)
     return borders
 
@@ -104,10 +97,6 @@ def read_geography(
 
     marching, walking = pair(troops, numbers.danube_cost), pair(guerrillas, numbers.danube_cost)
 
-    @lru_cache(_CACHED_APPROACHES)
-    def approaches(goal: Hex, avoided: HexSet) -> DistanceMap:
-        return DistanceMap(marching[True], goal, FAR, board.all - avoided)
-
     railways = {
         side: Mobility(board, Costs(dict.fromkeys(troops), routes={kind: 1}))
         for side, kind in _RAILS.items()
@@ -132,5 +121,4 @@ def read_geography(
         land=walking[1].passable,
         banks=board.set(hex for pair in board.hexsides for hex in pair),
         borders=_borders(board),
-        approaches=approaches,
     )

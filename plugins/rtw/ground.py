@@ -144,7 +144,9 @@ def is_in_zone(game: Game, unit: Counter, path: stock.Path) -> bool:
     ruling="There is no roll. It holds for each hex of a march, a retreat or an advance.",
 )
 def cross_border(game: Game, units: Force, hex: Hex) -> None:
-    for unit in filter(is_guerrilla, units) if hex in game.charts.map.borders else ():
+    if hex not in game.charts.map.borders:
+        return
+    for unit in filter(is_guerrilla, stock.survivors(game, units)):
         if game.has(unit, DEMORALIZED):
             game.destroy(unit, "30.2b-border")
         else:
@@ -160,12 +162,9 @@ def settle(game: Game) -> None:
 @override(stock.take_hexes)
 def take_hexes(game: Game, units: Force, hexes: Sequence[Hex]) -> None:
     settle(game)
-    towns, irregular = game.charts.map.towns, any(map(is_guerrilla, units))
     for hex in hexes:
-        if irregular:
-            cross_border(game, stock.survivors(game, units), hex)
-        if hex in towns:
-            take_town(game, units, hex)
+        cross_border(game, units, hex)
+        take_town(game, units, hex)
 
 
 @cached

@@ -3,32 +3,13 @@
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from hexwar_core.api import (
-    EventType,
-    Hex,
-    Modifier,
-    rule,
-    stock,
-)
+from hexwar_core.api import EventType, Hex, Modifier, rule, stock
 
 from .charts import FORCED, MODES, NORMAL, SEA
 from .components import Force, Game
-from .counters import (
-    CLASSES,
-    ENEMY,
-    Counter,
-    is_guerrilla,
-    is_riverine,
-)
+from .counters import CLASSES, ENEMY, Counter, is_guerrilla
 from .fog import conceal, confide, only
-from .ground import (
-    WORKS,
-    clear_harbour,
-    is_winter,
-    may_enter_mountains,
-    over_the_danube,
-    room_for,
-)
+from .ground import WORKS, clear_harbour, is_winter, over_the_danube, room_for
 from .morale import cf, shake, total
 from .routes import Outlook, outlook_of
 from .totals import steady
@@ -49,18 +30,12 @@ _RESULTS = {
 
 def _main_class(game: Game, force: Force) -> int:
     """The class with the most CF, or the lowest of those that tie."""
-    if len(force) == 1:
-        return force[0].rank
-    strengths: dict[int, int] = {}
-    for unit in force:
-        strengths[unit.rank] = strengths.get(unit.rank, 0) + cf(game, unit)
-    return max(sorted(strengths), key=strengths.__getitem__)
+    ranks = sorted({unit.rank for unit in force})
+    return max(ranks, key=lambda rank: total(game, [u for u in force if u.rank == rank]))
 
 
 @rule("base.march", "A force rolls on the March Table, modified by its main class and by winter")
-async def consult_table(
-    game: Game, force: Force, mode: str, goal: Hex, bought: str = "", cited: str = "base.march"
-) -> str:
+async def consult_table(game: Game, force: Force, mode: str, goal: Hex, bought: str = "") -> str:
     """The result, which is `bought` if a marker has paid for one."""
     result, side, roll, modifiers = bought, game.side, 0, {}
     if not bought:
@@ -76,7 +51,7 @@ async def consult_table(
         listed = [str(Modifier(amount, why, None)) for why, amount in modifiers.items() if amount]
         told = "no roll" if bought else " ".join([f"roll {roll}", *listed])
         facts = {"mode": mode, "hex": goal, "roll": told, "result": _RESULTS[result]}
-        confide(game, side, ORDERED, cited, units=tuple(force), **facts)
+        confide(game, side, ORDERED, "base.march", units=tuple(force), **facts)
     return result
 
 
@@ -115,7 +90,7 @@ def _walk(
     force: Force = outlook.force
     path = outlook.route(game, goal, ordered)
     way = outlook.covered(game, path, ordered, pace)
-    stops = [n for n, hex in enumerate(way[:-1]) if n and hex in drops.values()] if drops else []
+    stops = [n for n, hex in enumerate(way[:-1]) if n and hex in drops.values()]
     for first, last in pairwise([0, *stops, len(way) - 1]):
         if first:
             force = [unit for unit in stock.survivors(game, force) if drops.get(unit) != way[first]]
@@ -159,9 +134,7 @@ def rush(game: Game, force: Force) -> bool:
     if not enemies or not hexes:
         return False
     foe = min(enemies, key=start.distance)
-    gaps = {hex: foe.distance(hex) for hex in hexes}
-    least = min(gaps.values())
-    goal = min([hex for hex in gaps if gaps[hex] == least], key=start.distance)
+    goal = min(hexes, key=lambda hex: (foe.distance(hex), start.distance(hex)))
     if foe.distance(goal) >= foe.distance(start):
         return False
     _walk(game, outlook, goal, NORMAL, NORMAL, {})
@@ -171,13 +144,8 @@ def rush(game: Game, force: Force) -> bool:
 async def march(
     game: Game, outlook: Outlook, goal: Hex, mode: str, bought: str, drops: Mapping[Counter, Hex]
 ) -> None:
-    force, cited = outlook.force, "base.march"
-    if is_riverine(force[0]):
-        cited = "36.2b"
-    elif may_enter_mountains(game, force) and game.listening(ORDERED):
-        climbs = any(hex.terrain == "mountain" for hex in outlook.route(game, goal, mode)[1:])
-        cited = "30.2b" if climbs else cited
-    result = await consult_table(game, force, mode, goal, bought, cited)
+    force = outlook.force
+    result = await consult_table(game, force, mode, goal, bought)
     if result == "B":
         fall_back(game, force)
     elif result == "I":

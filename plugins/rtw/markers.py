@@ -27,8 +27,6 @@ from .totals import Force, having, steady
 SIEGE_CODES = ("H", "B1", "B2", "CB")
 _NEEDS = {**dict.fromkeys(SIEGE_CODES, "guns"), "CD": "cavalry", "M": "machine guns"}
 
-RETURNED = EventType("returned", "{marker} goes back into the cup", None)
-READ_AS = EventType("read_as", "{code} is read as {meaning}", 2)
 VOID = EventType("void", "{code} has no effect: every unit that it needs is demoralized", 2)
 
 
@@ -95,16 +93,11 @@ def read_figures(data: DataFolder) -> Figures:
 
 @rule("14.4", "A combat marker returns to the cup once it is applied", provenance="rulebook")
 async def draw_marker(game: AnyGame, side: str, *where: Hex) -> Chit:
-    chit = await COMBAT.data(game).cup.draw(game, "combat marker", side, *where)
-    game.emit(RETURNED, cite(game, draw_marker), marker=str(chit))
-    return chit
+    return await COMBAT.data(game).cup.draw(game, "combat marker", side, *where)
 
 
 @rule("markers.cd", "Cd on a combat marker means CD", provenance="rulebook")
 def codes(game: AnyGame, chit: Chit) -> list[str]:
-    for code in chit.printed:
-        if not code.isupper():
-            game.emit(READ_AS, cite(game, codes), code=code, meaning=code.upper())
     return [code.upper() for code in chit.printed]
 
 

@@ -148,11 +148,8 @@ async def mobilize(game: Game) -> bool:
 
     def offers() -> Offers:
         fresh, fallen = available(game)
-        hqs = headquarters(game, side)
-        posts = game.hexes_of(game.group(sponsors(game, hqs, SECRET_POLICE)))
-        searchable = game.board.within(posts, game.charts.numbers.police_range)
-        markers = [SECRET_POLICE] if searchable & game.enemy_hexes(side) else []
-        rebels = sponsors(game, hqs, SEDITION) and pool_guerrillas(game)
+        markers = [SECRET_POLICE] if _beats(game) else []
+        rebels = sponsors(game, headquarters(game, side), SEDITION) and pool_guerrillas(game)
         if rebels and restless_hexes(game, rebels[0]):
             markers.append(SEDITION)
         return [END, MOBILIZE.among(fresh), REBUILD.among(fallen), PLAY.among(markers)]

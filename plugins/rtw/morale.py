@@ -29,11 +29,7 @@ def cf(game: Game, unit: Counter) -> int:
 
 
 def total(game: Game, units: Force) -> int:
-    strength = 0
-    for unit in units:
-        if unit.cf:
-            strength += game.steps(unit)
-    return strength
+    return sum([game.steps(unit) for unit in units if unit.cf])
 
 
 def shake(game: Game, units: Force, cited: str) -> None:

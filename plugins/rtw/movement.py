@@ -112,6 +112,7 @@ def _joiners(game: Game, force: Force, others: Force) -> UnitSet[Counter]:
 
 
 @override(stock.destinations)
+@rule("36.2b", "Riverines, like troops, may use normal or forced march", provenance="rulebook")
 def destinations(game: Game, unit: Counter) -> HexSet:
     """Where a unit and its force may be sent: by a forced march or, for a fleet, sail."""
     force = force_of(game, unit)
@@ -119,23 +120,12 @@ def destinations(game: Game, unit: Counter) -> HexSet:
         return transport.anchorages(game, force)
     if not game.on_map(unit):
         return transport.exits(game, force)
-    return outlook_of(game, force[0]).destinations(
-        game, FORCED if _may_force(game, force[0]) else NORMAL
-    )
-
-
-@rule("36.2b", "Riverines may use normal or forced march", provenance="rulebook")
-def riverines_may_force_march(game: Game) -> bool:
-    return True
-
-
-def _may_force(game: Game, lead: Counter) -> bool:
-    return not is_riverine(lead) or riverines_may_force_march(game)
+    return outlook_of(game, force[0]).destinations(game, FORCED)
 
 
 def _may_entrench(game: Game, force: Force) -> bool:
     diggers = [u for u in force if u.type == "infantry" and not game.has(u, DEMORALIZED)]
-    enough = bool(diggers) and total(game, diggers) >= max(1, game.charts.numbers.entrench_cf)
+    enough = total(game, diggers) >= max(1, game.charts.numbers.entrench_cf)
     return enough and game.hex(force[0]) not in game.marked(WORKS)
 
 
@@ -168,7 +158,7 @@ def _offers(game: Game, force: Force, order: _Order) -> Offers:
         MARCH.among(outlook_of(game, lead).near(game, hexes, NORMAL))
         if marker != BOLD_ACTION
         else None,
-        FORCE.among(hexes) if marker != STAFF and _may_force(game, lead) else None,
+        FORCE.among(hexes) if marker != STAFF else None,
         ENTRENCH if marker != BOLD_ACTION and _may_entrench(game, force) else None,
         None if marker else RAIL.among(transport.railheads(game, force)),
         None if marker else SAIL.among(transport.landings(game, force)),

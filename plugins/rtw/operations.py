@@ -77,11 +77,10 @@ def refresh(game: Game) -> bool:
 def intelligence_offers(game: Game) -> Offers:
     """What the phasing side may find out."""
     side = game.side
-    if not game.options.fog.enabled or markers_left(game, side, STAFF) < 1:
+    if not game.options.fog.enabled:
         return []
     held = waiting(game, side)
-    hqs = (game.units(side) | held) & game.such_that(is_hq)
-    if not any(sponsors(game, [hq], STAFF) for hq in hqs):
+    if not sponsors(game, headquarters(game, side), STAFF):
         return []
     unknown = game.hexes_of(game.marked(FACE_DOWN[ENEMY[side]]))
     # That the enemy's area is empty is a secret, so it can always be probed.

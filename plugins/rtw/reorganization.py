@@ -54,7 +54,6 @@ def part(game: Game, units: Force) -> None:
 @rule(
     "base.army",
     "An HQ forms an army from units in its hex; only the Czar and the Sultan command other HQs",
-    provenance="reconstructed",
     ruling="Ships join no army.",
 )
 def recruits(game: Game, hq: Counter) -> list[Counter]:

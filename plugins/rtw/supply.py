@@ -23,7 +23,7 @@ from hexwar_core.api import (
 )
 
 from .components import Game
-from .counters import RUSSIA, Counter, has_cf, is_guerrilla, is_line, is_park
+from .counters import Counter, has_cf, is_guerrilla, is_line, is_park
 from .fog import ask, confide, only
 from .ground import FORTRESS, enemy_fortresses, in_good_order, is_winter, settle
 from .morale import shake, total
@@ -128,11 +128,6 @@ def is_invested(game: Game, hex: Hex, side: str) -> bool:
     return bool(troops) and hex not in stock.supplied_hexes(game, troops[0])
 
 
-def _is_over_the_danube(game: Game, side: str, hex: Hex) -> bool:
-    board = game.board
-    return side == RUSSIA and hex in board.regions["turkey"] & board.map_of(board["Constantinople"])
-
-
 @rule("base.forage", "A hex feeds so many CF: more in a town or with a park, half in winter")
 def forage_limit(game: Game, hex: Hex) -> int:
     numbers = game.charts.numbers
@@ -160,9 +155,9 @@ async def roll_attrition(game: Game) -> None:
         if invested:
             needs, plight = numbers.siege_attrition, "is invested"
         roll = await game.roll(D10, "attrition", hex, seen_by=only(game, side))
-        facts = {"hex": hex, "plight": plight, "roll": roll, "needs": needs}
-        cited = "map.rail" if _is_over_the_danube(game, side, hex) else "base.attrition"
-        confide(game, side, FORAGED, cited, **facts)
+        confide(
+            game, side, FORAGED, "base.attrition", hex=hex, plight=plight, roll=roll, needs=needs
+        )
         if roll <= needs:
             wasting.append((hex, "base.attrition"))
         if invested and roll == 1:

@@ -113,16 +113,14 @@ def anchorages(game: Game, force: Force) -> HexSet:
 
 async def sail(game: Game, force: Force, goal: Hex) -> None:
     side, start, is_convoy = game.side, game.hex(force[0]), not any(map(is_fleet, force))
-    cited = "36.1" if is_convoy else "base.fleet"
-    result = await consult_table(game, force, SEA, goal, cited=cited)
+    result = await consult_table(game, force, SEA, goal)
     if is_convoy:
         game[SHIPPED.of(side)] += total(game, force)
     if result != "S":
         return
-    if is_convoy and not game.board.set([start, goal]) <= _open_ports(
-        game, side, in_good_order(game)
-    ):
-        confide(game, side, BLOCKADED, cited)
+    ports = _open_ports(game, side, in_good_order(game))
+    if is_convoy and not (start in ports and goal in ports):
+        confide(game, side, BLOCKADED, "36.1")
     else:
         travel(game, force, (start, goal), "base.move")
 
@@ -146,14 +144,12 @@ def too_strong_to_leave(game: Game, force: Force) -> UnitSet[Counter]:
     """The units that would break the limit if they tried along with `force`."""
     side = game.side
     spare = game.charts.numbers.exit_limit - game[EXITS.of(side)] - total(game, force)
-    if spare >= game.charts.most_cf:
-        return game.group(())
     return game.group([unit for unit in waiting(game, side) if cf(game, unit) > spare])
 
 
 @rule("base.holding", "A force leaves its holding area for a gate on N or I, and stops there")
 async def leave_holding_area(game: Game, force: Force, gate: Hex, bought: str) -> None:
-    result = await consult_table(game, force, NORMAL, gate, bought, "27.2a")
+    result = await consult_table(game, force, NORMAL, gate, bought)
     game[EXITS.of(game.side)] += total(game, force)
     if result == "B":
         fall_back(game, force)
@@ -166,8 +162,7 @@ async def leave_holding_area(game: Game, force: Force, gate: Hex, bought: str) -
 
 
 def may_withdraw(game: Game, force: Force) -> bool:
-    side, hex = force[0].side, game.hex(force[0])
-    at_a_gate = hex in game.charts.map.gates[side] and hex in held_by(game, side)
+    at_a_gate = game.hex(force[0]) in gates(game, force[0].side)
     return at_a_gate and not any(is_ship(unit) or is_guerrilla(unit) for unit in force)
 
 

@@ -41,21 +41,15 @@ def war_weariness(game: Game) -> None:
 @rule("base.towns", "A town belongs to the last side with infantry or cavalry in it")
 def take_town(game: Game, units: Force, hex: Hex) -> None:
     side = units[0].side
-    if hex in game.charts.map.towns - held_by(game, side) and any(map(is_line, units)):
+    if (
+        hex in game.charts.map.values
+        and hex not in held_by(game, side)
+        and any(map(is_line, units))
+    ):
         capture(game, side, game.board.set([hex]), "base.towns")
         stock.stop_if_won(game)
-        objective_changes_hands(game, side, hex)
-
-
-@rule(
-    "18.4",
-    "An objective that changes hands moves National Will",
-    provenance="rulebook",
-    ruling="It moves the town's value.",
-)
-def objective_changes_hands(game: Game, captor: str, hex: Hex) -> None:
-    value = game.charts.map.values[hex]
-    change_will(game, {captor: value, game.opponent(captor): -value}, hex.name, "18.4")
+        value = game.charts.map.values[hex]
+        change_will(game, {side: value, game.opponent(side): -value}, hex.name, "18.4")
 
 
 @override(stock.score)

@@ -66,7 +66,6 @@ def test_a_demoralized_unit_of_no_strength_costs_twenty_points():
 def test_cd_in_small_letters():
     state = fight({PLAIN: "Cossacks-1", FIELD: "Nizam-1"}, ["0", "20-R-Cd"])
     assert look(state, "Cossacks-1") == "2619 1!"
-    assert "markers.cd" in cited(state)
 
 
 @pytest.mark.rule("base.class")

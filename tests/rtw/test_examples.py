@@ -2,7 +2,7 @@
 
 import pytest
 
-from rtw.winning import Toll, victory_size
+from rtw.fire import Toll, victory_size
 from staging import play, refusal
 
 from .helpers import FIELD, PLAIN, facts, fight, look

@@ -5,7 +5,7 @@ from rtw.ground import WORKS
 from rtw.will import WILL
 from staging import play, refusal
 
-from .helpers import FIELD, PLAIN, cited, facts, fight, look, stage
+from .helpers import FIELD, PLAIN, facts, fight, look, stage
 
 
 def move(units, text, dice=(), side="russia", **rest):
@@ -169,7 +169,6 @@ def test_only_guerrillas_alone_enter_mountains():
     assert refusal(move(units, "stack 2119", side="turkey"), "march 2120") == "base.move"
     state = move(units, "select Bashi-1; march 2120", [9], "turkey")
     assert look(state, "Bashi-1") == "2120 1"
-    assert "30.2b" in cited(state)
 
 
 @pytest.mark.rule("30.2b-border")

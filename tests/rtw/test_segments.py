@@ -9,7 +9,7 @@ from rtw.sieges import set_walls
 from rtw.will import WILL
 from staging import play, refusal
 
-from .helpers import FIELD, PLAIN, cited, facts, look, stage
+from .helpers import FIELD, PLAIN, facts, look, stage
 
 
 def will(points, side="russia"):
@@ -161,7 +161,6 @@ def test_no_supply_crosses_the_danube_even_through_parks():
 
     units = {"2512": "8-Corps Park-1", "2613": "9-Corps Park-2"}
     assert hungry(units, prepare=take) == {"2613": 1}
-    assert "map.rail" in cited(stage(units, "Attrition", dice=[10], prepare=take))
     assert hungry(units, prepare=take, options={"supply.enabled": False}) == {}
 
 

@@ -58,9 +58,19 @@ from ..verbs import (
     STACK,
     TAKE,
 )
-from .judgement import edge, hostile, prizes, punch, strength, threat
-from .marching import camp, dig_in, head_for, stations
 from .plans import Order, Planner
+from .tactics import (
+    camp,
+    dig_in,
+    edge,
+    head_for,
+    hostile,
+    prizes,
+    punch,
+    stations,
+    strength,
+    threat,
+)
 
 _SALLY = 1.5
 _WORTH_A_LOOK = 0.6

@@ -9,12 +9,11 @@ from hexwar_core.api import DistanceMap, Hex, held_by
 
 from ..components import Game
 from ..counters import DEMORALIZED, ENEMY, RUSSIA, TURKEY, Counter, is_guerrilla, is_hq, is_line
-from ..geography import FAR
 from ..ground import FORTRESS, is_winter
 from ..morale import cf
 from ..sieges import walls
 from ..transport import gates
-from .judgement import distances, needed, obstacles, prizes, punch, strength
+from .tactics import FAR, distances, needed, obstacles, prizes, punch, strength
 
 
 class Temper(NamedTuple):
