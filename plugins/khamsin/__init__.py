@@ -2,18 +2,32 @@
 
 from pathlib import Path
 
-from hexwar_core.api import GameDefinition, hookimpl
+from hexwar_core.api import Edit, GameDefinition, Variant, hookimpl, replace_rule
 
-from . import casualties, combat, ground, movement, referee, setup, victory
-from .bot import KhamsinBot
-from .components import load
-from .counters import GUN, PINNED, SIDES
-from .invariants import invariants
+from . import casualties, combat, legs, movement, referee, setup, victory
+from .bot.player import KhamsinBot
+from .components import Game, load
+from .counters import GUN, PINNED, SIDES, Piece
+from .hearing import is_alert
 from .options import KhamsinOptions
-from .reference import reference
 from .sequence import SEQUENCE
-from .staging import STAGING
-from .variants import VARIANTS
+
+
+@replace_rule(is_alert)
+def never_alert(game: Game, unit: Piece) -> bool:
+    """Engines are still heard, but the warning does not steady a crew's aim."""
+    return False
+
+
+VARIANTS = [
+    Variant("flak", "The German column brings an 88", options={"flak": True}),
+    Variant(
+        "long_storm",
+        "Visibility stays at 5 until contact turn 10",
+        edits=[Edit(file="storm.csv", row="6", remove=True)],
+    ),
+    Variant("always_surprised", "Hearing does not cancel the REACT penalty", patches=[never_alert]),
+]
 
 
 @hookimpl
@@ -32,7 +46,7 @@ def hexwar_game() -> GameDefinition:
         sequence=SEQUENCE,
         load=load,
         parts=[
-            ground.STACKING,
+            legs.STACKING,
             movement.MOVEMENT,
             combat.COMBAT,
             casualties.LOSSES,
@@ -51,13 +65,13 @@ def hexwar_game() -> GameDefinition:
             "supply.enabled": "it lasts a few minutes, and has no supply",
         },
         prepare=setup.prepare,
-        staging=STAGING,
+        staging=setup.STAGING,
         secrets=lambda options: referee.Referee(),
         status=referee.status,
         objectives=lambda game: game.charts.town,
         search_nodes=950,
-        invariants=invariants,
-        reference=reference,
+        invariants=referee.invariants,
+        reference=combat.reference,
         jitter={"types.csv": ("points", "hull_front", "turret_front", "side")},
         variants=VARIANTS,
         bots={"heuristic": KhamsinBot},

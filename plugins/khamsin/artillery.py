@@ -5,9 +5,8 @@ from hexwar_core.api import D6, EventType, Hex, HexSet, RollUnder, rule, stock
 from .casualties import Effect, effect_of, resolve
 from .components import Game
 from .counters import ABOARD, EMPLACED, REFEREE, Piece, has_radio
-from .gunnery import notches
+from .gunnery import BOMBARD, MISSIONS, REGISTER, REGISTERED, notches
 from .hits import NO_EFFECT, PIN, Rolled, hit_soft
-from .plots import BOMBARD, MISSIONS, REGISTER, REGISTERED
 from .sight import cab_hides, in_sight
 from .sightings import targets_in, witnesses
 

@@ -21,12 +21,10 @@ from hexwar_core.api import (
 )
 
 from . import charts
-from .charts import HAMMADA, OPEN, TOWN, Modifiers, Numbers, Storm, Terrain
+from .charts import HAMMADA, OPEN, TOWN, Modifiers, Numbers, Storm, Survey, Terrain
 from .counters import DIRECTIONS, DRIVES, Piece
-from .forces import read_forces
+from .forces import SMALL, read_forces, read_small
 from .options import KhamsinOptions
-from .small import SMALL, read_small
-from .survey import Survey
 
 
 @dataclass(frozen=True)

@@ -100,10 +100,6 @@ def is_armed(unit: Piece) -> bool:
     return unit.weapon is not None
 
 
-def is_armoured(unit: Piece) -> bool:
-    return unit.armour is not None
-
-
 def is_vehicle(unit: Piece) -> bool:
     return unit.kind not in (GUN, SQUAD)
 

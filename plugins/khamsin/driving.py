@@ -8,20 +8,20 @@ from hexwar_core.api import EventType, Hex, Var, override, rule, stock
 from .components import Game
 from .contact import after_step, encounter, is_under_way
 from .counters import EMPLACED, FACING, MOVED, Piece, is_vehicle
-from .ground import open_hexes
+from .gunnery import cancel_plot
 from .hammada import FOUND, JOLTED, ROCKS, discovers, found, must_roll
 from .legs import (
     Path,
     can_move,
     heading,
     hexes_left,
+    open_hexes,
     points_left,
     row_to,
     spend,
     terrain_cost,
     turning_cost,
 )
-from .plots import cancel_plot
 from .sight import is_seen
 from .sightings import is_hidden, put_on_table, reporters, return_to_map, slip_away, witnesses
 from .transport import party

@@ -16,7 +16,15 @@ from hexwar_core.api import (
 )
 
 from .artillery import complete_registrations, roll_barrages, tell_barrage
-from .casualties import Effect, count_the_cost, effect_of, resolve, take_toll
+from .casualties import (
+    Effect,
+    count_the_cost,
+    effect_of,
+    keep_odds_secret,
+    resolve,
+    take_toll,
+    tell_volleys,
+)
 from .components import Game
 from .counters import PINNED, REFEREE, SQUAD, Piece, Weapon
 from .gunnery import (
@@ -29,12 +37,12 @@ from .gunnery import (
     lacks_rounds,
     may_fire_rapidly,
     notches,
+    volley_of,
 )
 from .hits import DESTROY, Rolled
 from .plotting import own_units
 from .sight import cab_hides, enemies, in_line, notices, seen_by
 from .sightings import look_around, on_table, witnesses
-from .volleys import keep_odds_secret, roll_volleys, tell_volleys
 
 FIRE, FIRE_RAPID = Verb("fire", "unit"), Verb("rapid", "unit")
 MG, MG_RAPID = Verb("mg", "unit"), Verb("burst", "unit")
@@ -62,7 +70,7 @@ def shot_of(firer: Piece, verb: str, target: Piece) -> Shot:
     return Shot(firer, target, weapon, RAPID if verb in (FIRE_RAPID.name, MG_RAPID.name) else AIMED)
 
 
-def _may_assault(game: Game, unit: Piece, target: Piece) -> bool:
+def may_assault(game: Game, unit: Piece, target: Piece) -> bool:
     able = unit.kind == SQUAD and not game.has(unit, PINNED)
     return able and game.hex(unit).distance(game.hex(target)) == 1
 
@@ -77,7 +85,7 @@ def note_targets(game: Game) -> None:
             stock.may_attack(game, unit, game.hex(target))
             for target in in_line(game, unit, shown)
             if notices(game, unit, target)
-            if _may_assault(game, unit, target) or any(can_hit(game, unit, w, target) for w in arms)
+            if may_assault(game, unit, target) or any(can_hit(game, unit, w, target) for w in arms)
         ):
             game.mark(unit, HAS_TARGET.of(side))
 
@@ -106,7 +114,7 @@ def declarations(game: Game, unit: Piece) -> Offers:
         hurried = aimed.only(steady, "B7", "cannot be given rapid fire by this unit now")
         return [single.among(aimed), rapid.among(hurried)]
 
-    close = game.group([target for target in targets if _may_assault(game, unit, target)])
+    close = game.group([target for target in targets if may_assault(game, unit, target)])
     return [
         *offers(unit.weapon, FIRE, FIRE_RAPID),
         *offers(unit.machine_gun, MG, MG_RAPID),
@@ -158,7 +166,7 @@ def _orders(game: Game) -> list[tuple[Piece, str, Piece]]:
 )
 async def resolve_fire(game: Game) -> None:
     shots = [shot_of(*order) for order in _orders(game) if order[1] != ASSAULT.name]
-    volleys = await roll_volleys(game, shots)
+    volleys = [await resolve(game, volley_of(game, shot)) for shot in shots]
     barrages = await roll_barrages(game, [shot.firer for shot in shots])
     toll = await count_the_cost(game, [*volleys, *barrages])
     for attack in toll.attacks:
@@ -201,7 +209,7 @@ async def close_assault(game: Game) -> None:
         assault_on(game, unit, target)
         for unit, verb, target in _orders(game)
         if verb == ASSAULT.name and game.on_map(unit) and game.on_map(target)
-        if _may_assault(game, unit, target)
+        if may_assault(game, unit, target)
     ]
     toll = await count_the_cost(game, [await resolve(game, assault) for assault in assaults])
     for assault, effect in zip(assaults, toll.attacks, strict=True):

@@ -10,7 +10,6 @@ from hexwar_core.api import DESTROYED, HIDDEN, OUT, Hex, HexSet, Verb, narrow, s
 from .artillery import beaten_zone, is_in_action
 from .components import Game, taking_part
 from .contact import FOES, draw_in, reactions, set_reactions
-from .convoy import FINISHED
 from .counters import (
     ABOARD,
     BRITISH,
@@ -27,12 +26,11 @@ from .counters import (
     is_vehicle,
 )
 from .fire import ORDERS, declarations, note_targets
-from .ground import open_hexes
-from .gunnery import able_to_fire
+from .gunnery import BOMBARD, MISSIONS, REGISTERED, ROUNDS, WATCHES, able_to_fire
 from .hammada import CROSSED, JOLTED, ROCKS, found, is_public, lay, patch, possible_centres
 from .hearing import NOISES, OLD_NOISES
-from .movement import DICE
-from .plots import BOMBARD, MISSIONS, REGISTERED, ROUNDS, WATCHES
+from .legs import open_hexes
+from .movement import DICE, FINISHED
 from .react import choices
 from .sight import SEXTANT, enemies, in_sight, is_seen, seen_by
 from .sightings import GLIMPSED, LAST_SEEN, UNSEEN, on_table, reporters, unseen

@@ -1,13 +1,25 @@
-"""Aiming: which weapon can fire at what, and the number that it needs."""
+"""Aiming: what a unit has plotted, what it can fire at, and the number that it needs."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from hexwar_core.api import EventType, Hex, Modifier, RollUnder, UnitSet, Var, override, rule, stock
+from hexwar_core.api import (
+    EventType,
+    Hex,
+    Modifier,
+    RollUnder,
+    UnitSet,
+    Var,
+    Verb,
+    override,
+    rule,
+    stock,
+)
 
 from .components import Game
 from .counters import (
     ABOARD,
+    DIRECTIONS,
     DISARMED,
     FACING,
     FIRE_USED,
@@ -21,9 +33,33 @@ from .counters import (
     is_crew,
 )
 from .hearing import is_alert
-from .plots import REGISTERED, ROUNDS, cancel_plot
 from .sight import cab_hides, in_sight
 from .sightings import is_hidden
+
+WATCH = Verb("watch", DIRECTIONS)
+REGISTER = Verb("register", "hex")
+BOMBARD = Verb("bombard", "hex")
+
+WATCHES: Var[tuple[tuple[Piece, str], ...]] = Var("watches", (), until="turn", secret=True)
+"""A side's plots of opportunity fire: each unit and its sextant."""
+MISSIONS: Var[tuple[tuple[Piece, str, Hex], ...]] = Var("missions", (), until="turn", secret=True)
+"""A side's artillery plots: each gun, the name of its verb, and the hex."""
+REGISTERED: Var[Hex | None] = Var("registered", None, secret=True)
+ROUNDS = Var("rounds", 0, secret=True)
+
+
+def plotters(game: Game, side: str) -> UnitSet[Piece]:
+    watching = [unit for unit, _ in game[WATCHES.of(side)]]
+    return game.group(watching + [gun for gun, _, _ in game[MISSIONS.of(side)]])
+
+
+def cancel_plot(game: Game, unit: Piece) -> None:
+    watches, missions = WATCHES.of(unit.side), MISSIONS.of(unit.side)
+    if unit in dict(game[watches]):
+        game[watches] = tuple([plot for plot in game[watches] if plot[0] is not unit])
+    if plots := game[missions]:
+        game[missions] = tuple([plot for plot in plots if plot[0] is not unit])
+
 
 AIMED, RAPID, OPPORTUNITY, REACT_B, REACT_C = "aimed", "rapid", "opportunity", "B", "C"
 FRONT, SIDE, REAR = "front", "side", "rear"

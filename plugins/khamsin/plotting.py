@@ -5,9 +5,19 @@ from hexwar_core.api import END, SELECT, EventType, Offers, UnitSet, rule, step_
 from .artillery import beaten_zone, is_in_action, observed
 from .components import Game
 from .counters import DIRECTIONS, Piece
-from .gunnery import OPPORTUNITY, Shot, able_to_fire, best_weapon
+from .gunnery import (
+    BOMBARD,
+    MISSIONS,
+    OPPORTUNITY,
+    REGISTER,
+    WATCH,
+    WATCHES,
+    Shot,
+    able_to_fire,
+    best_weapon,
+    plotters,
+)
 from .hits import can_penetrate
-from .plots import BOMBARD, MISSIONS, REGISTER, WATCH, WATCHES, plotters
 from .sight import SEXTANT, in_line, notices
 
 WATCHING = EventType("plotted", "{unit} plots opportunity fire to the {direction}")

@@ -4,17 +4,16 @@ from functools import partial
 
 from hexwar_core.api import MOVE, EventType, Hex, Var, Verb, rule
 
-from .casualties import count_the_cost, take_toll
+from .casualties import count_the_cost, resolve, take_toll, tell_volleys
 from .components import Game
 from .contact import AMBUSHED, FOES, Reaction, reactions, set_reactions
 from .counters import Piece
 from .driving import Leg, end_leg, leg_of, order_leg, start_leg, tell_leg
-from .gunnery import REACT_B, REACT_C, Shot, able_to_fire, best_weapon, give_away
+from .gunnery import REACT_B, REACT_C, Shot, able_to_fire, best_weapon, give_away, volley_of
 from .legs import HALTED, REVERSE, Bill, after_turning, bill, escapes, leg_ends, leg_offers
 from .plotting import opportunity_shots
 from .sightings import is_hidden, look_out, reporters
 from .storm import make_contact
-from .volleys import roll_volleys, tell_volleys
 
 FLEE, DASH, FIGHT, STAND = Verb("flee"), Verb("dash"), Verb("fight"), Verb("stand")
 
@@ -111,7 +110,7 @@ async def exchange_fire(game: Game, phasing: str) -> None:
     order, ambushed = (phasing, game.opponent(phasing)), game[AMBUSHED]
     everyone = [reaction for side in order for reaction in reactions(game, side)]
     shots = opportunity_shots(game, ambushed) if ambushed else _react_shots(game, everyone)
-    volleys = await roll_volleys(game, shots)
+    volleys = [await resolve(game, volley_of(game, shot)) for shot in shots]
     toll = await count_the_cost(game, volleys)
     silent = silenced(game, toll.doomed)
     under_way = [leg for side in order if (leg := leg_of(game, side))]

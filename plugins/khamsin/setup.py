@@ -1,6 +1,6 @@
-"""Setting up in secret, and the Germans' entry."""
+"""Setting up in secret, the Germans' entry, and staged positions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from hexwar_core.api import (
     OUT,
@@ -12,6 +12,7 @@ from hexwar_core.api import (
     HexSet,
     HexwarError,
     Offers,
+    StagingRules,
     Var,
     cached,
     numbered,
@@ -23,6 +24,7 @@ from hexwar_core.api import (
 from .components import Game, taking_part
 from .contact import NOTHING, after_step, encounter
 from .counters import (
+    ABOARD,
     AXIS,
     BRITISH,
     DIRECTIONS,
@@ -36,11 +38,12 @@ from .counters import (
     is_crew,
 )
 from .driving import blunder, feel_the_ground, runs_into_enemy, settle, tell_of_hammada
+from .gunnery import ROUNDS
 from .hammada import ROCKS, lay
 from .legs import spend, terrain_cost
-from .plots import ROUNDS
 from .sightings import UNSEEN, witnesses
 from .transport import LOAD, cargo, stow
+from .victory import TAKEN, occupy
 
 STARTED = Var("started", False)
 """False in a staged position, which has no reinforcements."""
@@ -189,3 +192,17 @@ def _drive_in(game: Game, unit: Piece) -> None:
     if feel_the_ground(game, unit):
         tell_of_hammada(game, unit)
     after_step(game, unit, NOTHING, encounter(game, unit))
+
+
+def _may_stand(game: Game, unit: Piece, hex: Hex) -> bool:
+    return game.has(unit, ABOARD) or hex in stock.mobility(game, unit).passable
+
+
+def _give(game: Game, side: str, hexes: Iterable[Hex]) -> None:
+    """Both sides know of it."""
+    given = game.board.set(hexes)
+    for marker in (TAKEN, *map(TAKEN.of, game.sides)):
+        game.mark(given, marker, side == BRITISH)
+
+
+STAGING = StagingRules(may_stand=_may_stand, occupy=occupy, give=_give)

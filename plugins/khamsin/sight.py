@@ -88,7 +88,6 @@ def _is_noticed(game: Game, unit: Piece, viewers: UnitSet[Piece], posts: HexSet)
 
 
 def is_seen(game: Game, unit: Piece, viewers: UnitSet[Piece]) -> bool:
-    """Whether any of `viewers` sees a unit."""
     return _is_noticed(game, unit, viewers, game.hexes_of(viewers))
 
 

@@ -15,8 +15,8 @@ from .counters import (
     Piece,
     is_crew,
 )
+from .gunnery import REGISTERED, plotters
 from .legs import points_left, spend
-from .plots import REGISTERED, plotters
 from .sightings import keep_located, witnesses
 
 LOAD = Verb("load", "unit")
@@ -65,6 +65,7 @@ def _has_time(game: Game, truck: Piece) -> bool:
 
 def boarders(game: Game, truck: Piece) -> UnitSet[Piece]:
     own, everyone = game.units(truck.side), game.counters
+    in_time = everyone if _has_time(game, truck) else game.group(())
     busy = game.marked(MOVED) | game.marked(FIRE_USED) | game.marked(TURN_USED)
     return (
         everyone.only(own & game.such_that(is_crew), "B3", "is not a friendly squad or gun in play")
@@ -72,11 +73,7 @@ def boarders(game: Game, truck: Piece) -> UnitSet[Piece]:
         .unless(game.marked(ABOARD), "B3", "is aboard already")
         .unless(game.marked(PINNED), "B11", "is pinned")
         .unless(busy | plotters(game, truck.side), "B3", "has used its turn")
-        .only(
-            everyone if _has_time(game, truck) else game.group(()),
-            "B3",
-            "takes half a move to load",
-        )
+        .only(in_time, "B3", "takes half a move to load")
     )
 
 

@@ -13,7 +13,7 @@ import pytest
 import hexwar_core
 from hexwar_core import IllegalAction, Variant
 from hexwar_core.api import Edit
-from khamsin.plots import ROUNDS
+from khamsin.gunnery import ROUNDS
 from khamsin.sightings import look_around
 from khamsin.transport import stow
 from staging import play

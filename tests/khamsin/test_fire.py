@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from hexwar_core.api import Sight
-from khamsin.plots import REGISTERED
+from khamsin.gunnery import REGISTERED
 from khamsin.storm import FIRST_MOVER
 from staging import offered, play, refusal, where
 

@@ -3,7 +3,7 @@
 import pytest
 
 import hexwar_core as hexwar
-from khamsin.plots import REGISTERED
+from khamsin.gunnery import REGISTERED
 from staging import play, where
 
 from .helpers import MISS, alike, facts, loaded, log, pass_until, shoot, shown, stage

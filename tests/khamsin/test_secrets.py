@@ -6,7 +6,7 @@ import pytest
 
 from hexwar_core import IllegalAction
 from khamsin.hammada import ROCKS
-from khamsin.invariants import invariants
+from khamsin.referee import invariants
 from staging import play, where
 
 from .helpers import KILL, MISS, alike, log, pass_until, shown, stage

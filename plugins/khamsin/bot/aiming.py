@@ -7,8 +7,8 @@ from typing import NamedTuple
 from hexwar_core.api import UnitSet, Verb
 
 from ..components import Game
-from ..counters import ABOARD, GUN, PINNED, SQUAD, TANK, Piece, Weapon
-from ..fire import ASSAULT, FIRE, FIRE_RAPID, MG, MG_RAPID, assault_on, assault_test
+from ..counters import ABOARD, GUN, TANK, Piece, Weapon
+from ..fire import ASSAULT, FIRE, FIRE_RAPID, MG, MG_RAPID, assault_on, assault_test, may_assault
 from ..gunnery import AIMED, RAPID, Shot, can_hit, may_fire_rapidly, shots_fired, to_hit
 from ..hits import HULL, TURRET, hull_down, soft_number, thickness
 from ..sight import seen_by
@@ -73,8 +73,7 @@ def _ways(game: Game, unit: Piece, target: Piece) -> Iterator[tuple[float, Verb]
             if may_fire_rapidly(game, unit, weapon):
                 each = deadly * max(1, needs - game.charts.modifiers.rapid_fire) / 100
                 yield 1 - (1 - each) ** shots_fired(game, shot._replace(manner=RAPID)), rapid
-    adjacent = game.hex(unit).distance(game.hex(target)) == 1
-    if unit.kind == SQUAD and adjacent and not game.has(unit, PINNED):
+    if may_assault(game, unit, target):
         risk = (101 - game.charts.numbers.assault_fails_from) / 100
         yield assault_test(game, assault_on(game, unit, target)).needs / 100 - risk / 2, ASSAULT
 

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from hexwar_core.api import Hex, HexSet, ThreatMap, narrow, stock
+from hexwar_core.api import Hex, HexSet, ThreatMap, narrow
 
 from ..components import Game
 from ..counters import BRITISH, DISARMED, SQUAD, TANK, Piece
 from ..gunnery import able_to_fire
-from ..legs import hexes_left, points_left
+from ..legs import hexes_left, open_hexes, points_left
 from ..sight import enemies, in_sight
 from ..sightings import LAST_SEEN
 from ..storm import clock
@@ -39,13 +39,8 @@ class Situation:
     """What a side knows as its next unit is about to move."""
 
     def __init__(self, game: Game, side: str, middle: Hex, claimed: HexSet) -> None:
-        board, town, self.game, self.side, self.middle = (
-            game.board,
-            game.charts.town,
-            game,
-            side,
-            middle,
-        )
+        self.game, self.side, self.middle = game, side, middle
+        board, town = game.board, game.charts.town
         self.foes = enemies(game, side)
         british = game.marked(TAKEN.of(side))
         self.lost = town - british if side == BRITISH else british
@@ -61,13 +56,6 @@ class Situation:
         if unit.weapon is None:
             return self._scout(unit)
         return self._on_foot(unit) if unit.kind == SQUAD else self._mounted(unit)
-
-    def _open(self, unit: Piece, hexes: HexSet) -> HexSet:
-        game, limit = self.game, stock.limit_for(self.game, unit)
-        shared = hexes & game.occupied(self.side)
-        crowded = [hex for hex in shared if len(game.stack(hex)) >= limit]
-        full = [hex for hex in crowded if not stock.has_room(game, [unit], hex)]
-        return (stock.entry(game, unit) & hexes) - game.board.set(full)
 
     def _has_good_shot(self, unit: Piece) -> bool:
         order = unit in self.ready and self.foes and best_order(self.game, unit, self.foes, {})
@@ -86,7 +74,7 @@ class Situation:
         danger = min((hex.distance(game.hex(f)) for f in self.foes if f.weapon), default=99)
         if hex.distance(self.middle) <= stand_off or danger <= _CLOSE + 1:
             return Plan(hex, unload=True)
-        ring = self._open(truck, game.board.ring(self.middle, stand_off)) - game.occupied()
+        ring = open_hexes(game, truck, game.board.ring(self.middle, stand_off)) - game.occupied()
         return Plan(self._nearest(truck, ring) if ring else self.middle, unload=True)
 
     def _scout(self, unit: Piece) -> Plan | None:
@@ -118,10 +106,10 @@ class Situation:
             return Plan(goal := self._nearest(unit, wanted), self._threat(goal))
         if hex in game.charts.town:
             return None
-        posts = self._open(unit, self.free if unit.kind == TANK else game.board.none)
+        posts = open_hexes(game, unit, self.free if unit.kind == TANK else game.board.none)
         if not posts and hex.distance(self.middle) <= _PICKET:
             return None
-        posts = posts or self._open(unit, game.board.ring(self.middle, _PICKET))
+        posts = posts or open_hexes(game, unit, game.board.ring(self.middle, _PICKET))
         if not posts:
             return None
         goal = self._nearest(unit, self._exposure(unit, posts).lowest(posts))
@@ -150,7 +138,7 @@ class Situation:
         A side that holds the town has no need to take risks.
         """
         game, hex, circle = self.game, self.game.hex(unit), self.game.charts.survey.circle
-        posts = self._open(unit, in_sight(game, prey, circle(prey, _CLOSE)))
+        posts = open_hexes(game, unit, in_sight(game, prey, circle(prey, _CLOSE)))
         stride = min(points_left(game, unit), hexes_left(game, unit))
         posts = narrow(posts, posts - self.squads, circle(hex, max(1, stride - 2)))
         exposure = self._exposure(unit, posts)

@@ -35,12 +35,11 @@ from ..counters import (
     Piece,
     is_vehicle,
 )
-from ..gunnery import FRONT, aspect
+from ..gunnery import BOMBARD, FRONT, REGISTER, REGISTERED, WATCH, aspect
 from ..hammada import CROSSED, found, is_public, patch
 from ..hearing import OLD_NOISES
 from ..legs import REVERSE, can_move
 from ..options import KhamsinOptions
-from ..plots import BOMBARD, REGISTER, REGISTERED, WATCH
 from ..react import DASH, FIGHT, FLEE, STAND
 from ..sight import cab_hides, enemies, is_seen, seen_by
 from ..transport import LOAD, UNLOAD
@@ -86,15 +85,12 @@ class KhamsinBot(HeuristicBot[Piece, KhamsinOptions, Charts]):
             # Crews take the side of the town that the attack comes from, and tanks the other.
             east = -1 if is_vehicle(unit) else 1
             places = hexes - town if is_vehicle(unit) else inside
-            return actions.find(
-                PLACE,
-                min(
-                    places or hexes,
-                    key=lambda h: (
-                        abs(h.distance(middle) - 1) * 3 - east * h.column + 2 * self.whim(unit, h)
-                    ),
-                ),
-            )
+
+            def drawback(hex: Hex) -> float:
+                off_the_edge = abs(hex.distance(middle) - 1)
+                return 3 * off_the_edge - east * hex.column + 2 * self.whim(unit, hex)
+
+            return actions.find(PLACE, min(places or hexes, key=drawback))
         return self._near_the_axis(game, actions, unit, hexes)
 
     def _near_the_axis(
@@ -168,20 +164,14 @@ class KhamsinBot(HeuristicBot[Piece, KhamsinOptions, Charts]):
         plan, hex = self._plans.get(unit), game.hex(unit)
         if plan is None:
             return actions.find(DONE) or self._keep_up(game, actions)
-        if plan.unload and (
-            hex == plan.goal or not can_move(game, unit) or self._in_danger(game, unit)
-        ):
-            drops = actions.arguments(UNLOAD)
-            if drops:
-                return actions.find(UNLOAD, drops[0])
+        drops = actions.arguments(UNLOAD) if plan.unload else ()
+        if drops and (hex == plan.goal or not can_move(game, unit) or self._in_danger(game, unit)):
+            return actions.find(UNLOAD, drops[0])
         if leg := self._leg(game, actions, unit, plan.goal):
             return leg
-        turn = self._turn(game, unit, plan)
-        return (
-            (turn and actions.find(FACE, turn))
-            or actions.find(DONE)
-            or self._keep_up(game, actions)
-        )
+        if (turn := self._turn(game, unit, plan)) and (face := actions.find(FACE, turn)):
+            return face
+        return actions.find(DONE) or self._keep_up(game, actions)
 
     def _in_danger(self, game: Game, truck: Piece) -> bool:
         return any(foe.weapon for foe in seen_by(game, truck, enemies(game, self.side)))
@@ -219,9 +209,8 @@ class KhamsinBot(HeuristicBot[Piece, KhamsinOptions, Charts]):
     def _turn(self, game: Game, unit: Piece, plan: Plan) -> str | None:
         """The facing that shows a threat the front armour, or that clears a portee's cab."""
         hex = game.hex(unit)
-        if plan.threat in (None, hex) or not is_vehicle(unit):
+        if plan.threat is None or plan.threat == hex or not is_vehicle(unit):
             return None
-        assert plan.threat is not None
         if unit.cab and cab_hides(game, unit, plan.threat):
             return DIRECTIONS[(FACING.of(game, unit) + 2) % 6]
         if unit.armour and aspect(game, unit, plan.threat) != FRONT:
@@ -268,9 +257,8 @@ class KhamsinBot(HeuristicBot[Piece, KhamsinOptions, Charts]):
             shy = hiding or game[REGISTERED.of(unit)] is not None
             if order and order.worth >= (_WORTH_BREAKING_COVER if shy else _WORTH_A_SHOT):
                 self._orders[unit] = order
-                self._survival[order.target] = self._survival.get(order.target, 1) * (
-                    1 - order.kill
-                )
+                alive = self._survival.get(order.target, 1)
+                self._survival[order.target] = alive * (1 - order.kill)
                 return actions.find(SELECT, unit)
         return actions.find(END)
 
