@@ -4,27 +4,23 @@ from pathlib import Path
 
 from hexwar_core.api import GameDefinition, hookimpl
 
-from . import (
-    advances,
-    casualties,
-    control,
-    fog,
-    inspection,
-    movement,
-    retreats,
-    setup,
-    supply,
-    tables,
-    victory,
-)
+from . import fog, inspection, setup, victory
 from .bot import CrescentBot
+from .casualties import LOSSES
 from .components import load
 from .counters import ARAB, BRITISH, TURKISH
+from .movement import MOVEMENT
 from .options import CrescentOptions
+from .places import STAGING
+from .retreats import ADVANCE, RETREAT_PART
 from .sequence import SEQUENCE
-from .staging import STAGING
+from .stacking import STACKING
+from .supply import SUPPLY
+from .tables import COMBAT
 from .units import TRAITS
 from .variants import VARIANTS
+from .victory import VICTORY
+from .zones import ZONES
 
 
 def _teams(options: CrescentOptions) -> list[tuple[str, ...]]:
@@ -56,17 +52,7 @@ def hexwar_game() -> GameDefinition:
         ),
         sequence=SEQUENCE,
         load=load,
-        parts=[
-            control.ZONES,
-            control.STACKING,
-            movement.MOVEMENT,
-            supply.SUPPLY,
-            tables.COMBAT,
-            casualties.LOSSES,
-            retreats.RETREAT_PART,
-            advances.ADVANCE,
-            victory.VICTORY,
-        ],
+        parts=[ZONES, STACKING, MOVEMENT, SUPPLY, COMBAT, LOSSES, RETREAT_PART, ADVANCE, VICTORY],
         traits=TRAITS,
         data=Path(__file__).parent / "data",
         options=CrescentOptions,

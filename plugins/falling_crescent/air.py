@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hexwar_core.api import (
     END,
+    LOSE,
     SELECT,
     TARGET,
     EventType,
@@ -22,23 +23,11 @@ from hexwar_core.api import (
 )
 
 from .cards import in_effect, offer_title, roll_on, told
-from .casualties import choose_loss
-from .charts import Airfield
-from .components import Game, Units
-from .counters import BRITISH, PANICKED, TURKISH, Counter, is_arab, is_german, is_von_sanders
-from .ground import west_is_quiet
-from .network import INTERDICTED, LINE, own_rails
-from .units import (
-    disrupt,
-    enemy,
-    ground_hexes,
-    is_dash,
-    is_preliminary,
-    panic,
-    pick,
-    set_up_kind,
-    troops,
-)
+from .components import Airfield, Game, Units
+from .counters import BRITISH, PANICKED, TURKISH, Counter
+from .railways import INTERDICTED, LINE, own_rails
+from .scenarios import is_dash, is_preliminary, set_up_kind, west_is_quiet
+from .units import disrupt, enemy, ground_hexes, panic, pick, troops
 
 TRANSFER = Verb("transfer", lambda charts: list(charts.airfields))
 LAND = Verb("land", lambda charts: list(charts.airfields))
@@ -82,21 +71,12 @@ def in_range(game: Game, origin: Hex) -> HexSet:
 
 
 def _fields_with_room(game: Game, plane: Counter) -> list[Airfield]:
-    held, home = held_by(game, plane.army), game.where(plane)
-    return [
-        field
-        for field in game.charts.airfields.values()
-        if field.hex in held
-        and (
-            field.capacity is None
-            or len(game.in_box(field.name)) - (field.name == home) < field.capacity
-        )
-    ]
+    def has_room(field: Airfield) -> bool:
+        others = game.in_box(field.name) - game.group([plane])
+        return field.capacity is None or len(others) < field.capacity
 
-
-@rule("3.7", "Before turn 3 the British fly only interceptions, and only from Azrak")
-def is_grounded(game: Game) -> bool:
-    return west_is_quiet(game)
+    held = held_by(game, plane.army)
+    return [f for f in game.charts.airfields.values() if f.hex in held and has_room(f)]
 
 
 @rule(
@@ -107,7 +87,7 @@ def is_grounded(game: Game) -> bool:
 def _turkish_targets(game: Game) -> HexSet:
     if set_up_kind(game) == "free":
         return ground_hexes(game, BRITISH)
-    arabs = game.hexes_of(game.such_that(is_arab)) - game.charts.land.west
+    arabs = game.hexes_of(game.such_that(Counter.is_arab)) - game.charts.land.west
     return arabs if is_preliminary(game) else game.board.none
 
 
@@ -136,10 +116,8 @@ def lift_interdiction(game: Game) -> None:
 
 @step_id("assign_mission")
 async def assign_mission(game: Game) -> bool:
-    if game.side == BRITISH and is_grounded(game):
-        return False
     idle = squadrons(game, game.side) - game.marked(_USED)
-    if not idle:
+    if not idle or (game.side == BRITISH and west_is_quiet(game)):
         return False
 
     def able() -> Offers:
@@ -169,9 +147,10 @@ async def assign_mission(game: Game) -> bool:
     return True
 
 
+@rule("3.7", "Before turn 3 the British fly only interceptions, and only from Azrak")
 def _raids_in_reach(game: Game, plane: Counter) -> HexSet:
     base = base_of(game, plane)
-    grounded = plane.army == BRITISH and is_grounded(game) and base.hex != game.board["Azrak"]
+    grounded = plane.army == BRITISH and west_is_quiet(game) and base.hex != game.board["Azrak"]
     spent = game.has(plane, _USED) or game.has(plane, _TRANSFERRED)
     if grounded or spent or plane.type == "bomber":
         return game.board.none
@@ -202,6 +181,10 @@ async def assign_interceptor(game: Game) -> bool:
     return True
 
 
+async def _loss(game: Game, units: Sequence[Counter], cited: str) -> Counter:
+    return await pick(game, stock.owner(game, units), "loss", units, cited, LOSE)
+
+
 @rule(
     "3.4",
     "Missions are placed, then interceptors, and one die decides each contested hex",
@@ -221,7 +204,7 @@ async def _turned_back(game: Game, hex: Hex, raid: Sequence[Counter]) -> bool:
     outcome = await roll_on(game, f"{army}_interception", hex, modifiers=modifiers)
     game.emit(INTERCEPTION, "3.4", hex=hex, roll=told(outcome), result=_FIGHTS[outcome.result])
     if outcome.result in "XK":
-        lost = await choose_loss(game, fighters if outcome.result == "X" else raid, "3.4")
+        lost = await _loss(game, fighters if outcome.result == "X" else raid, "3.4")
         game[MISSION.of(lost)] = None
         game.destroy(lost, "3.4")
     return outcome.result in "AK"
@@ -254,10 +237,10 @@ async def _strike(game: Game, hex: Hex, raid: Sequence[Counter]) -> None:
         game.mark(hex, INTERDICTED)
         game.emit(LINE, "4.8.4", hex=hex, state="is interdicted")
     # 12.1.3: only the regulars' combat can take Von Sanders.
-    if result == "E" and (exposed := [unit for unit in units if not is_von_sanders(unit)]):
-        units.remove(lost := await choose_loss(game, exposed, cited))
+    if result == "E" and (exposed := [unit for unit in units if not unit.is_von_sanders()]):
+        units.remove(lost := await _loss(game, exposed, cited))
         await stock.eliminate(game, lost, cited)
-    steady = [u for u in units if is_von_sanders(u) or (is_german(u) and is_dash(game))]
+    steady = [u for u in units if u.is_von_sanders() or (u.is_german() and is_dash(game))]
     nervous = [unit for unit in units if unit not in steady and not game.has(unit, PANICKED)]
     if result in "EP" and nervous:
         units.remove(victim := await pick(game, army, "victim", nervous, cited))
@@ -282,8 +265,7 @@ async def land_aircraft(game: Game) -> bool:
     if not flying:
         return False
     plane, hex = flying[0]
-    reach = game.charts.numbers.air_range
-    names = [f.name for f in _fields_with_room(game, plane) if f.hex.distance(hex) <= reach]
+    names = [f.name for f in _fields_with_room(game, plane) if f.hex in in_range(game, hex)]
     choice = await game.choose(
         plane.side, "landing", lambda: [LAND.among(names)], rule="3.2", unit=plane
     )

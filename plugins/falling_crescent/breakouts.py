@@ -21,23 +21,12 @@ from hexwar_core.api import (
 
 from .cards import offer_title, roll_on, serves, told
 from .components import Game
-from .counters import (
-    BRITISH,
-    BROKE_OUT,
-    ENTRAINED,
-    TURKISH,
-    Counter,
-    is_german,
-    is_railway_gun,
-    is_regular,
-    is_staff,
-    is_swift,
-    is_wagon,
-)
+from .counters import BRITISH, BROKE_OUT, ENTRAINED, TURKISH, Counter
 from .fog import show, turn_down
+from .morale import morale_modifiers, steady_roll
 from .odds import Battle
-from .panics import morale, steady_roll
 from .results import surrender
+from .scenarios import is_dash
 from .units import (
     bank,
     disordered,
@@ -45,7 +34,6 @@ from .units import (
     ground_hexes,
     has_guns,
     in_good_order,
-    is_dash,
     strip_guns,
     troops,
 )
@@ -60,7 +48,7 @@ _BREAKING = Var[Hex | None]("breaking_out", None, "phase")
 
 
 def _is_british_horse(unit: Counter) -> bool:
-    return unit.type == "cavalry" and is_regular(unit)
+    return unit.type == "cavalry" and unit.is_regular()
 
 
 @rule(
@@ -72,7 +60,9 @@ def _is_british_horse(unit: Counter) -> bool:
     ),
 )
 def ringed(game: Game) -> HexSet:
-    blockers = game.such_that(is_swift if game.options.ac_blocks_breakout else _is_british_horse)
+    blockers = game.such_that(
+        Counter.is_swift if game.options.ac_blocks_breakout else _is_british_horse
+    )
     british = ground_hexes(game, BRITISH)
     zones = zones_of(game, stock.exerting_against(game, TURKISH) - blockers)
     hexes = game.hexes_of(forces(game, TURKISH) - disordered(game) - game.marked(BROKE_OUT))
@@ -89,12 +79,12 @@ def ringed(game: Game) -> HexSet:
 
 
 async def _escapes(game: Game, unit: Counter, slipping: bool) -> bool:
-    if is_german(unit) and is_dash(game):
+    if unit.is_german() and is_dash(game):
         fails, roll = await steady_roll(game, unit, "breakout")
     else:
         modifiers = [
-            *morale(game, unit, "7.4.8"),
-            Modifier(int(has_guns(game, unit) or is_wagon(unit)), "guns or wagons", "7.4.8"),
+            *morale_modifiers(game, unit, "7.4.8"),
+            Modifier(int(has_guns(game, unit) or unit.is_wagon()), "guns or wagons", "7.4.8"),
             Modifier(-2 * (slipping and serves(game, "Slip Away", [unit])), "Slip Away", "10.3.1"),
         ]
         outcome = await roll_on(game, "breakout", unit, modifiers=modifiers)
@@ -116,7 +106,7 @@ def _escape_offers(game: Game, unit: Counter, path: stock.Path) -> Offers:
 
 
 async def _get_away(game: Game, unit: Counter) -> None:
-    if is_railway_gun(unit):
+    if unit.is_railway_gun():
         await stock.eliminate(game, unit, "4.8.3")
         return
     strip_guns(game, unit)
@@ -134,8 +124,8 @@ async def _get_away(game: Game, unit: Counter) -> None:
 
 
 async def _try(game: Game, hex: Hex) -> None:
-    units = sorted((u for u in troops(game, hex) if in_good_order(game, u)), key=is_staff)
-    titles = ["Slip Away"] if not all(map(is_german, units)) else []
+    units = sorted((u for u in troops(game, hex) if in_good_order(game, u)), key=Counter.is_staff)
+    titles = ["Slip Away"] if not all(map(Counter.is_german, units)) else []
     slipping = bool(await offer_title(game, TURKISH, titles, "reaction", hex=hex))
     failed = []
     for unit in units:
@@ -146,7 +136,7 @@ async def _try(game: Game, hex: Hex) -> None:
     if failed:
         near = game.units_in(game.board.within(hex, 2)) & forces(game, BRITISH)
         adjacent = [unit for unit in near if touches(game, unit, failed)]
-        captors = list(filter(is_regular, adjacent or near))
+        captors = list(filter(Counter.is_regular, adjacent or near))
         await surrender(game, failed, captors, step_in=True)
         capture = Battle((hex,), tuple(captors), (), after_breakout=True)
         await stock.advance_into(game, capture, captors, game.board.set([hex]))
@@ -166,6 +156,6 @@ async def break_out(game: Game) -> bool:
         return False
     game.mark(choice.hex, _TRIED)
     game[_BREAKING] = choice.hex
-    near = game.units_in(game.board.within(choice.hex, 2)) & game.such_that(is_regular)
+    near = game.units_in(game.board.within(choice.hex, 2)) & game.such_that(Counter.is_regular)
     show(game, [*troops(game, choice.hex), *near])
     return True

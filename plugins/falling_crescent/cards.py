@@ -23,10 +23,9 @@ from hexwar_core.api import (
     step_id,
 )
 
-from .charts import TITLES
-from .components import Game
-from .counters import ARAB, BRITISH, GERMAN, TURKISH, Counter
-from .units import arab_side
+from .components import TITLES, Game
+from .counters import ARAB, BEDOUIN, BRITISH, GERMAN, TURKISH, Counter
+from .scenarios import arab_side
 
 PLAY, REPLACE, RAISE, LOWER, RIGHT, LEFT = (
     Verb(name, TITLES) for name in ("play", "replace", "raise", "lower", "right", "left")
@@ -39,6 +38,7 @@ EXCHANGED = EventType("exchanged", "{side:title} discards {cards}")
 TABLED = EventType("tabled", "{card} stays on the table", 2)
 
 _TABLE: Var[tuple[str, ...]] = Var("table", ())
+_DREW = Var("drew", False, "turn")
 _HAS_PLAYED = Var("played_a_card", False)
 Cell = TypeVar("Cell")
 
@@ -47,15 +47,16 @@ EFFECTS: Var[tuple[str, ...]] = Var("effects", (), "turn")
 _SHIFTABLE = ("infantry", "cavalry", "strike")
 
 
+@rule("10.5", "With three players the Arab cards are a deck of their own")
 def holder(game: Game, title: str) -> str:
     """The side whose deck holds a title."""
     nation = game.charts.cards[title].nation
-    return (
-        TURKISH if nation in (TURKISH, GERMAN) else arab_side(game) if nation == ARAB else BRITISH
-    )
+    if nation == ARAB:
+        return arab_side(game)
+    return TURKISH if nation in (TURKISH, GERMAN) else BRITISH
 
 
-@rule("10.5", "With three players the Arab cards are a deck, and each ally holds one card")
+@rule("10.4", "A hand holds two cards, besides those on the table; an ally holds one")
 def hand_limit(game: Game, side: str) -> int:
     return 1 if len(game.team(side)) > 1 else game.charts.numbers.hand_size
 
@@ -98,24 +99,8 @@ def in_effect(game: Game, title: str) -> bool:
     ruling="The Bedouin are served by Turkish cards.",
 )
 def serves(game: Game, title: str, units: Sequence[Counter]) -> bool:
-    nation = game.charts.cards[title].nation if title in game.charts.cards else None
-    return any(unit.nation == nation or (unit.nation, nation) == _BEDOUIN for unit in units)
-
-
-_BEDOUIN = ("bedouin", TURKISH)
-
-
-@rule("10.4.4", "A card is drawn from the deck, which is made anew from the discards when empty")
-async def _draw(game: Game, side: str) -> bool:
-    return await DECKS[side].draw(game, side) is not None
-
-
-@rule("10.4", "A hand holds two cards, besides those on the table")
-def _has_room(game: Game, side: str) -> bool:
-    return DECKS[side].hand_size(game, side) < hand_limit(game, side)
-
-
-_DREW = Var("drew", False, "turn")
+    nations = (TURKISH if unit.nation == BEDOUIN else unit.nation for unit in units)
+    return title in game.charts.cards and game.charts.cards[title].nation in nations
 
 
 @step_id("refill")
@@ -126,7 +111,10 @@ _DREW = Var("drew", False, "turn")
 )
 async def refill(game: Game) -> None:
     for side in game.team(game.side):
-        while _has_room(game, side) and not game[_DREW.of(side)] and await _draw(game, side):
+        deck, limit = DECKS[side], hand_limit(game, side)
+        while deck.hand_size(game, side) < limit and not game[_DREW.of(side)]:
+            if await deck.draw(game, side) is None:
+                break
             # 10.5: an ally draws no more than one card in a game turn.
             game[_DREW.of(side)] = len(game.team(side)) > 1
 
@@ -137,26 +125,26 @@ async def refill_in_recovery(game: Game) -> None:
         await refill(game)
 
 
-@rule("10.4.3", "A player may keep the cards that he did not play", idle=True)
-def may_stand_pat(game: Game) -> bool:
-    return True
+@rule("10.4.3", "A player may keep the cards that he did not play")
+def _exchange_offers(game: Game) -> Offers:
+    return [DONE, EXCHANGE]
 
 
 @step_id("exchange")
 @rule("10.4.2", "A player who played no card last turn may discard his hand and draw anew")
 async def exchange(game: Game) -> None:
-    verbs = [DONE if may_stand_pat(game) else None, EXCHANGE]
     for side in game.team(game.side):
         played, game[_HAS_PLAYED.of(side)] = game[_HAS_PLAYED.of(side)], False
         if played or not has_cards(game, side):
             continue
-        choice = await game.choose(side, "exchange", lambda: verbs, rule="10.4.2")
+        choice = await game.choose(side, "exchange", partial(_exchange_offers, game), rule="10.4.2")
         if choice.verb is EXCHANGE:
             game.emit(EXCHANGED, "10.4.2", side=side, cards=tuple(hand(game, side)))
             for title in hand(game, side):
                 DECKS[side].discard(game, side, title)
 
 
+@rule("10.4.4", "A card that is played is discarded, and the discards make the next deck")
 def _discard(game: Game, title: str) -> str:
     side = holder(game, title)
     DECKS[side].discard(game, side, title)

@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 
 from hexwar_core.api import (
-    DESTROYED,
-    LOSE,
-    OUT,
     EventType,
     Hex,
     HexSet,
@@ -15,28 +12,15 @@ from hexwar_core.api import (
     numbered,
     override,
     rule,
-    step_id,
     stock,
 )
 
 from .cards import in_effect
 from .components import Game
-from .counters import (
-    GUARD,
-    RETURNING,
-    STRIPPED,
-    TURKISH,
-    WAITING,
-    Counter,
-    is_arab,
-    is_gun,
-    is_leader,
-    is_regular,
-)
+from .counters import GUARD, RETURNING, STRIPPED, TURKISH, WAITING, Counter
 from .fog import ARABS
-from .places import bring_on
-from .units import bank, in_good_order, pick, set_bank, special_rules, troops
-from .zones import british_zones
+from .scenarios import special_rules
+from .units import bank, in_good_order, nearest, set_bank, troops
 
 CAPTIVE, SURRENDERED, OVERSTACKED, EXITED = "prisoners", "surrendered", "overstacked", "exited"
 ESCORTING = "escorting"
@@ -50,7 +34,8 @@ DUMMY_SHOWN = EventType("dummy", "{unit} proves to be a dummy, and is removed", 
 _PRISONERS: Var[tuple[tuple[Counter, Counter], ...]] = Var("prisoners", ())
 LIBERATED = Var("liberated", 0)
 JUST_LOST = Marker("just_lost", "turn")
-_SUBSTITUTES_DUE = Var("substitutes_due", 0)
+SUBSTITUTES_DUE = Var("substitutes_due", 0)
+TOOK_PRISONERS = Marker("took_prisoners", "phase")
 
 
 def prisoners_of(game: Game, guard: Counter) -> list[Counter]:
@@ -86,7 +71,7 @@ def crowded_camps(game: Game, unit: Counter) -> HexSet:
 
 
 def can_escort(unit: Counter) -> bool:
-    return is_regular(unit) and not is_gun(unit)
+    return unit.is_regular() and not unit.is_gun()
 
 
 def can_move_prisoners(game: Game, guard: Counter) -> bool:
@@ -100,8 +85,8 @@ def hand_over(game: Game, old: Counter, new: Counter) -> None:
 
 
 def _note_loss(game: Game, unit: Counter) -> None:
-    if is_leader(unit) and unit.army == TURKISH and in_effect(game, "Yilderim Officers"):
-        game[_SUBSTITUTES_DUE] += 1
+    if unit.is_leader() and unit.army == TURKISH and in_effect(game, "Yilderim Officers"):
+        game[SUBSTITUTES_DUE] += 1
 
 
 def to_pile(game: Game, unit: Counter, cited: str) -> None:
@@ -123,13 +108,6 @@ def take_prisoner(game: Game, unit: Counter, guard: Counter) -> None:
     assign(game, [unit], guard)
 
 
-def nearest(game: Game, origin: Hex | HexSet, hexes: HexSet) -> HexSet:
-    near = game.board.within(origin, 0)
-    while hexes and not near & hexes:
-        near = game.board.within(near, 1)
-    return near & hexes
-
-
 async def liberate(game: Game, prisoners: Sequence[Counter], hex: Hex, side: str) -> None:
     """Set prisoners free in a hex or, if the British are still there, as near to it as may be."""
     assign(game, prisoners, None)
@@ -144,16 +122,14 @@ async def liberate(game: Game, prisoners: Sequence[Counter], hex: Hex, side: str
 def remove_dummy(game: Game, unit: Counter) -> None:
     game.emit(DUMMY_SHOWN, "7.5.6", unit=unit)
     game.forfeit(unit, WAITING)
-    game.mark(unit, RETURNING)
-    game.mark(unit, JUST_LOST, game.side != TURKISH)
-    ARABS.issue(game)
+    _returns_next_turn(game, unit)
 
 
 def leave_prisoners(game: Game, unit: Counter) -> tuple[list[Counter], Hex, str]:
     """A guard that is about to be lost hands over what it can. Returns the rest, and where."""
     hex = game.hex(unit)
     for other in troops(game, hex):
-        able = other is not unit and is_regular(other) and spare_hands(game, other)
+        able = other is not unit and other.is_regular() and spare_hands(game, other)
         if able and game.has(unit, GUARD):
             hand_over(game, unit, other)
     return prisoners_of(game, unit), hex, bank(game, unit)
@@ -168,40 +144,19 @@ async def eliminate(game: Game, unit: Counter, cited: str) -> None:
     replace_arab(game, unit)
 
 
-def replace_arab(game: Game, unit: Counter) -> None:
-    """In scenario 3 a lost Arab other than a leader comes back next turn (12.3.3)."""
-    if not is_arab(unit):
-        return
-    if not is_leader(unit) and special_rules(game) == "lawrence_alone":
-        game.put(unit, WAITING, unit.steps)
-        game.mark(unit, RETURNING)
-        game.mark(unit, JUST_LOST, game.side != TURKISH)
+def _returns_next_turn(game: Game, unit: Counter) -> None:
+    game.mark(unit, RETURNING)
+    game.mark(unit, JUST_LOST, game.side != TURKISH)
     ARABS.issue(game)
 
 
-async def choose_loss(game: Game, units: Sequence[Counter], cited: str) -> Counter:
-    return await pick(game, stock.owner(game, units), "loss", units, cited, LOSE)
-
-
-@step_id("bring_substitute")
-@rule(
-    "7.5.8",
-    "While Yilderim Officers is in effect, a lost leader is replaced at Damascus",
-    ruling=(
-        "If the British hold or command Damascus, in the nearest hex that they do not. A generic "
-        "leader's counter is used again if he was eliminated, but not if he was captured."
-    ),
-)
-async def bring_substitute(game: Game) -> bool:
-    if not game[_SUBSTITUTES_DUE]:
-        return False
-    game[_SUBSTITUTES_DUE] -= 1
-    spare = (*game.in_box(OUT), *game.in_box(DESTROYED))
-    if unit := next((u for u in spare if u.arrives == "substitute"), None):
-        game.put(unit, OUT, unit.steps)
-        free = stock.entry(game, unit) - british_zones(game)
-        await bring_on(game, unit, nearest(game, game.board.regions["damascus"], free), "7.5.8")
-    return True
+def replace_arab(game: Game, unit: Counter) -> None:
+    """In scenario 3 a lost Arab other than a leader comes back next turn (12.3.3)."""
+    if unit.is_arab() and not unit.is_leader() and special_rules(game) == "lawrence_alone":
+        game.put(unit, WAITING, unit.steps)
+        _returns_next_turn(game, unit)
+    elif unit.is_arab():
+        ARABS.issue(game)
 
 
 lose_step = numbered(stock.lose_step, "7.5.7", "A unit with a reduced side takes a loss by turning")

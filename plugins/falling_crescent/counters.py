@@ -39,9 +39,16 @@ FOR_AZRAK, RETURNING, RISING, DEPLOYING = map(
 )
 
 
+def _of_type(*types: str) -> Callable[["Counter"], bool]:
+    return lambda unit: unit.type in types
+
+
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Counter(Unit):
-    """`values` holds the strength by steps left, and `arrives` the group that it comes with."""
+    """`values` holds the strength by steps left, and `arrives` the group that it comes with.
+
+    Each test of its kind also selects counters, as in `game.such_that(Counter.is_arab)`.
+    """
 
     values: tuple[int, ...]
     move: int
@@ -55,82 +62,71 @@ class Counter(Unit):
         return TURKISH if self.side == TURKISH else BRITISH
 
     def strength(self, steps: int) -> float:
-        return 0 if is_air(self) else self.values[steps]
+        return 0 if self.is_air() else self.values[steps]
 
     def face(self, steps: int, markers: Collection[str]) -> str:
-        if is_token(self):
+        if self.is_token():
             return "?"
         if STRIPPED.name in markers:
             return self.stripped_face
-        value = f"({self.values[steps]})" if is_bracketed(self) else str(self.values[steps])
+        value = f"({self.values[steps]})" if self.is_bracketed() else str(self.values[steps])
         return "-".join([value, *(str(n) for n in (self.move, self.recon) if n)])
 
+    is_air = _of_type("aircraft", "bomber")
+    is_ship = _of_type("ship")
+    is_token = _of_type("unknown")
+    is_dummy = _of_type("dummy")
+    is_leader = _of_type("leader")
+    is_hq = _of_type("hq")
+    is_staff = _of_type("leader", "hq")
+    is_wagon = _of_type("wagon")
+    is_engineer = _of_type("engineer")
+    is_machine_gun = _of_type("machine_gun")
+    is_railway_gun = _of_type("railway_gun")
+    is_gun = _of_type("artillery", "horse_artillery", "railway_gun", "ship")
+    is_mounted = _of_type("cavalry", "armoured_car", "horse_artillery")
+    stacks_free = _of_type("leader", "hq", "wagon", "ship")
 
-def of_type(*types: str) -> Callable[[Counter], bool]:
-    return lambda unit: unit.type in types
+    def is_ground(self) -> bool:
+        return not self.is_air() and not self.is_ship()
 
+    def is_turkish(self) -> bool:
+        """In the rulebook's wide sense, with the Germans and the Bedouin."""
+        return self.side == TURKISH and self.is_ground()
 
-is_air = of_type("aircraft", "bomber")
-is_ship = of_type("ship")
-is_token = of_type("unknown")
-is_dummy = of_type("dummy")
-is_leader = of_type("leader")
-is_hq = of_type("hq")
-is_staff = of_type("leader", "hq")
-is_wagon = of_type("wagon")
-is_engineer = of_type("engineer")
-is_machine_gun = of_type("machine_gun")
-is_railway_gun = of_type("railway_gun")
-is_gun = of_type("artillery", "horse_artillery", "railway_gun", "ship")
-is_mounted = of_type("cavalry", "armoured_car", "horse_artillery")
-stacks_free = of_type("leader", "hq", "wagon", "ship")
+    def is_allied(self) -> bool:
+        return self.side != TURKISH and self.is_ground()
 
+    def is_regular(self) -> bool:
+        return self.nation in (BRITISH, FRENCH) and self.is_ground()
 
-def is_ground(unit: Counter) -> bool:
-    return not is_air(unit) and not is_ship(unit)
+    def is_arab(self) -> bool:
+        return self.nation == ARAB
 
+    def is_german(self) -> bool:
+        return self.nation == GERMAN
 
-def is_turkish(unit: Counter) -> bool:
-    """In the rulebook's wide sense, with the Germans and the Bedouin."""
-    return unit.side == TURKISH and is_ground(unit)
+    def is_bracketed(self) -> bool:
+        return (
+            self.is_staff() or self.is_wagon() or (self.is_machine_gun() and self.side == TURKISH)
+        )
 
+    def is_british_mounted(self) -> bool:
+        """The rulebook's cavalry-type units."""
+        return self.is_mounted() and self.is_regular()
 
-def is_allied(unit: Counter) -> bool:
-    return unit.side != TURKISH and is_ground(unit)
+    def is_swift(self) -> bool:
+        """British cavalry and armoured cars, which most Turkish zones do not stop."""
+        return self.type in ("cavalry", "armoured_car") and self.is_regular()
 
+    def moves_in_either_phase(self) -> bool:
+        return self.is_allied() and (self.is_mounted() or self.is_leader() or self.is_dummy())
 
-def is_regular(unit: Counter) -> bool:
-    return unit.nation in (BRITISH, FRENCH) and is_ground(unit)
+    def is_real(self) -> bool:
+        return not self.is_dummy() and not self.is_token()
 
-
-def is_arab(unit: Counter) -> bool:
-    return unit.nation == ARAB
-
-
-def is_german(unit: Counter) -> bool:
-    return unit.nation == GERMAN
-
-
-def is_bracketed(unit: Counter) -> bool:
-    return is_staff(unit) or is_wagon(unit) or (is_machine_gun(unit) and unit.side == TURKISH)
-
-
-def is_british_mounted(unit: Counter) -> bool:
-    """The rulebook's cavalry-type units."""
-    return is_mounted(unit) and is_regular(unit)
-
-
-def is_swift(unit: Counter) -> bool:
-    """British cavalry and armoured cars, which most Turkish zones do not stop."""
-    return unit.type in ("cavalry", "armoured_car") and is_regular(unit)
-
-
-def moves_in_either_phase(unit: Counter) -> bool:
-    return is_allied(unit) and (is_mounted(unit) or is_leader(unit) or is_dummy(unit))
-
-
-def is_von_sanders(unit: Counter) -> bool:
-    return unit.id == "Von-Sanders"
+    def is_von_sanders(self) -> bool:
+        return self.id == "Von-Sanders"
 
 
 def _read(row: Row, players: int, stripped_face: str) -> Counter:
@@ -168,5 +164,5 @@ def read_counters(data: DataFolder, players: int, stripped_face: str) -> list[Co
             id=f"Unknown-{number}", name=f"Unknown {number}", side=arab.side, nation=ARAB,
             type="unknown", values=(0, 0), move=0,
         )
-        for number, arab in enumerate(filter(is_arab, units), 1)
+        for number, arab in enumerate(filter(Counter.is_arab, units), 1)
     ]  # fmt: skip

@@ -9,28 +9,16 @@ from hexwar_core.api import FaceDown, Play, Secrets, TopUnitOnly, UnitSet, cache
 
 from .cards import DECKS
 from .components import Game, Units
-from .counters import (
-    BUSY,
-    EAST_BANK,
-    FACE_UP,
-    GUARD,
-    TURKISH,
-    WAITING,
-    Counter,
-    is_arab,
-    is_bracketed,
-    is_ship,
-    is_token,
-    stacks_free,
-)
+from .counters import BUSY, EAST_BANK, FACE_UP, GUARD, TURKISH, WAITING, Counter
 from .options import CrescentOptions
-from .units import clear, disordered, enemy, is_preliminary, set_up_kind
+from .scenarios import is_preliminary, set_up_kind
+from .units import clear, disordered, enemy
 
 _LAYER = 1 << 16
 
 
 def _inverts(unit: Counter) -> bool:
-    return is_arab(unit) and not is_token(unit)
+    return unit.is_arab() and not unit.is_token()
 
 
 @cached
@@ -47,7 +35,7 @@ def face_down(game: Game) -> Units:
     return (game.such_that(_inverts) & (game.units() | game.in_box(WAITING))) - game.marked(FACE_UP)
 
 
-ARABS = FaceDown(face_down, lambda game: game.such_that(is_token), stacks_free)
+ARABS = FaceDown(face_down, lambda game: game.such_that(Counter.is_token), Counter.stacks_free)
 
 
 def show(game: Game, units: Iterable[Counter]) -> None:
@@ -67,7 +55,7 @@ def stacks_are_closed(game: Game) -> bool:
 
 def _lies_apart(unit: Counter) -> bool:
     """The counters that the enemy's moves and traces must take into account."""
-    return is_bracketed(unit) or is_ship(unit) or is_arab(unit)
+    return unit.is_bracketed() or unit.is_ship() or unit.is_arab()
 
 
 @lru_cache(1024)
@@ -126,7 +114,7 @@ def unseen(game: Game, side: str) -> Units:
 
 def is_unseen(game: Game, unit: Counter) -> bool:
     """Whether the enemy cannot identify a unit."""
-    return (is_arab(unit) or stacks_are_closed(game)) and unit in unseen(game, enemy(unit.army))
+    return (unit.is_arab() or stacks_are_closed(game)) and unit in unseen(game, enemy(unit.army))
 
 
 def secrets(options: CrescentOptions) -> Fog | None:

@@ -3,45 +3,14 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hexwar_core.api import (
-    DESTROYED,
-    Hex,
-    HexSet,
-    Marker,
-    Mobility,
-    Points,
-    Reach,
-    override,
-    rule,
-    stock,
-)
+from hexwar_core.api import Hex, HexSet, Marker, Mobility, Points, Reach, override, rule, stock
 
-from .components import Game, Units
-from .counters import (
-    BEDOUIN,
-    BRITISH,
-    GUARD,
-    TRIBES,
-    TURKISH,
-    Counter,
-    is_arab,
-    is_railway_gun,
-    is_regular,
-    is_ship,
-    stacks_free,
-)
+from .components import Game
+from .counters import BEDOUIN, GUARD, TRIBES, TURKISH, Counter
 from .land import BANKS, EAST, WEST
-from .network import own_rails
-from .units import (
-    bank,
-    enemy,
-    forces,
-    ground_hexes,
-    has_guns,
-    is_preliminary,
-    on_west_bank,
-    special_rules,
-)
+from .railways import own_rails
+from .scenarios import special_rules, west_is_quiet
+from .units import bank, enemy, ground_hexes, has_guns, lawrence_is_dead
 from .zones import Places, zones_for
 
 WITHDRAWING = Marker("withdrawing")
@@ -54,13 +23,11 @@ WITHDRAWING = Marker("withdrawing")
 )
 def kept_apart(game: Game, unit: Counter) -> HexSet:
     """The hexes of prisoners for an Arab, and those of Arabs for a guard."""
-    if is_arab(unit):
+    if unit.is_arab():
         return game.hexes_of(game.marked(GUARD))
-    return game.hexes_of(game.such_that(is_arab)) if game.has(unit, GUARD) else game.board.none
-
-
-def lawrence_is_dead(game: Game) -> bool:
-    return game.where(game.unit("Lawrence")) == DESTROYED
+    return (
+        game.hexes_of(game.such_that(Counter.is_arab)) if game.has(unit, GUARD) else game.board.none
+    )
 
 
 @rule("14.0", "Without Lawrence, the tribes neither stack nor attack together")
@@ -87,21 +54,18 @@ def _mounted_class(game: Game, unit: Counter) -> str | None:
     return "wheel" if unit.type in ("armoured_car", "wagon") or has_guns(game, unit) else None
 
 
-@rule("4.6", "Ships keep to the sea and the coast, which they share with anybody")
-def _at_sea(game: Game, unit: Counter) -> Mobility | None:
-    return game.charts.land.sailing if is_ship(unit) else None
-
-
 @override(stock.mobility)
 def mobility_here(game: Game, unit: Counter) -> Mobility:
     land = game.charts.land
-    if is_railway_gun(unit):
+    if unit.is_ship():
+        return land.sailing
+    if unit.is_railway_gun():
         return land.railway
-    if is_arab(unit):
+    if unit.is_arab():
         return land.mobility("arab", EAST)
     kind = "arab" if unit.nation == BEDOUIN else _mounted_class(game, unit) or "foot"
     side = bank(game, unit) if game.on_map(unit) else EAST
-    return _at_sea(game, unit) or land.mobility(kind, side)
+    return land.mobility(kind, side)
 
 
 def mobility(game: Game, unit: Counter, side: str) -> Mobility:
@@ -109,29 +73,24 @@ def mobility(game: Game, unit: Counter, side: str) -> Mobility:
 
 
 @override(stock.entry)
+@rule("4.6", "Ships keep to the sea and the coast, which they share with anybody")
 def entry(game: Game, unit: Counter) -> HexSet:
     """The hexes that a unit may ever move, retreat, advance or be placed into, as things stand."""
     hexes = game.board.all.only(stock.mobility(game, unit).passable, "4.2", "is barred to it")
-    if is_ship(unit):
+    if unit.is_ship():
         return hexes
-    if is_railway_gun(unit):
+    if unit.is_railway_gun():
         hexes = hexes.only(own_rails(game, TURKISH), "4.8.3", "is not on a Turkish railway")
     return hexes.unless(ground_hexes(game, enemy(unit.army)), "6.2", "holds an enemy unit")
 
 
 def keeps_east(game: Game, unit: Counter) -> str | None:
     """The rule that holds a unit to the east bank, if one does."""
-    if is_arab(unit):
+    if unit.is_arab():
         return "4.4.2"
     if unit.army == TURKISH and west_is_quiet(game):
         return "11.3"
     return "12.2.3" if game.has(unit, WITHDRAWING) and bank(game, unit) == EAST else None
-
-
-@rule("11.3", "For two turns only the east bank of the Jordan moves and fights")
-def west_is_quiet(game: Game) -> bool:
-    starts_free = special_rules(game) in ("without_lawrence", "lawrence_alone")
-    return is_preliminary(game) and not starts_free
 
 
 @rule("4.4.2", "Arabs keep east of the Jordan and of the line north from Lake Huleh")
@@ -149,27 +108,12 @@ def voluntary_entry(game: Game, unit: Counter) -> HexSet:
     hexes, cited = stock.entry(game, unit), keeps_east(game, unit)
     if cited is None:
         return hexes
-    barred = _arab_bounds(game, unit) if is_arab(unit) else game.charts.land.west
+    barred = _arab_bounds(game, unit) if unit.is_arab() else game.charts.land.west
     return hexes.unless(barred, cited, "is west of the Jordan")
 
 
 def banks_for(game: Game, unit: Counter) -> Sequence[str]:
     return (EAST,) if keeps_east(game, unit) else BANKS
-
-
-def _is_late(unit: Counter) -> bool:
-    return unit.formation in ("10 Div", "53 Div")
-
-
-def frozen(game: Game, army: str) -> tuple[Units, str]:
-    """The units that may not move yet, and the rule that says so."""
-    if special_rules(game) == "damascus" and game.turn == game.scenario.first_turn:
-        return game.such_that(_is_late), "12.4.3"
-    if not west_is_quiet(game):
-        return game.group(()), "11.3"
-    if army == BRITISH:
-        return game.such_that(is_regular) | game.such_that(is_ship), "11.3"
-    return forces(game, TURKISH) & on_west_bank(game), "11.3"
 
 
 class _Leg(NamedTuple):
@@ -246,15 +190,14 @@ def bank_after(game: Game, unit: Counter, path: Sequence[Hex]) -> str:
     """The bank that a unit is on at the end of a path of single steps from its hex."""
     side = bank(game, unit)
     for hex in path[1:]:
-        side = game.charts.land.banks.get(hex, EAST if is_arab(unit) else side)
+        side = game.charts.land.banks.get(hex, EAST if unit.is_arab() else side)
     return side
 
 
 @override(stock.steps)
 def steps(game: Game, unit: Counter, path: stock.Path) -> HexSet:
-    return mobility(game, unit, EAST if is_arab(unit) else bank_after(game, unit, path)).beside(
-        path[-1]
-    )
+    side = EAST if unit.is_arab() else bank_after(game, unit, path)
+    return mobility(game, unit, side).beside(path[-1])
 
 
 @override(stock.is_in_zone)
@@ -271,8 +214,3 @@ def roads(game: Game) -> HexSet:
 def rear(game: Game, side: str) -> HexSet:
     """The Turks fall back on Damascus, and the Allies on the British bases."""
     return game.board.regions["damascus"] if side == TURKISH else game.charts.land.british_bases
-
-
-@override(stock.takes_room)
-def takes_room(game: Game, unit: Counter) -> bool:
-    return not stacks_free(unit)

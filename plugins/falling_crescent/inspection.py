@@ -10,15 +10,15 @@ from . import battle
 from .cards import DECKS, hand_limit, tabled
 from .casualties import CAPTIVE, camp_room, prisoners_of
 from .components import Game
-from .counters import BRITISH, GUARD, PANICKED, TURKISH, is_regular, is_token
-from .network import HEAVY_CUT, LIGHT_CUT
+from .counters import BRITISH, GUARD, PANICKED, TURKISH, Counter
 from .odds import Battle
+from .railways import HEAVY_CUT, LIGHT_CUT
 
 _ROOM = 2
 
 
 def invariants(game: Game) -> Iterator[str]:
-    for unit in game.such_that(is_token) & game.units():
+    for unit in game.such_that(Counter.is_token) & game.units():
         yield f"the token {unit} is in play"
     for unit in game.marked(PANICKED) - game.friends(TURKISH):
         yield f"{unit.name} is in panic"
@@ -27,7 +27,7 @@ def invariants(game: Game) -> Iterator[str]:
     guarded = 0
     for guard in game.marked(GUARD):
         guarded += (count := len(prisoners_of(game, guard)))
-        if not is_regular(guard) or not game.on_map(guard):
+        if not guard.is_regular() or not game.on_map(guard):
             yield f"{guard.name} cannot be a guard"
         if count > game.charts.numbers.prisoners_per_guard:
             yield f"{guard.name} guards {count} prisoners"

@@ -1,22 +1,14 @@
-"""7.4.2: leaders in combat. A comment gives the number of each clause in the book."""
+"""7.4.2 and 7.2: leaders, and command. A comment gives the number of each clause of 7.4.2."""
 
 from collections.abc import Callable, Sequence
 
-from hexwar_core.api import Hex, HexMarker, Points, Var, rule, stock
+from hexwar_core.api import Hex, HexMarker, Points, Var, cached, rule, stock
 
+from .cards import in_effect
 from .components import Game, Units
-from .counters import (
-    ATTACKED,
-    PANICKED,
-    TURKISH,
-    Counter,
-    is_arab,
-    is_german,
-    is_leader,
-    is_von_sanders,
-)
-from .units import cannot_attack_in_panic, in_good_order, troops
-from .zones import touches
+from .counters import ATTACKED, PANICKED, TURKISH, Counter
+from .units import cannot_attack_in_panic, disordered, forces, in_good_order, troops
+from .zones import Places, in_reach_of, is_in, touches
 
 ATATURK = Var("ataturk", False, "phase")
 _INSPIRED = HexMarker("inspired", "phase")
@@ -28,7 +20,7 @@ Leaders = Callable[[Game, Stack], Stack]
 
 
 def leads(unit: Counter) -> bool:
-    return is_leader(unit) and not is_von_sanders(unit)
+    return unit.is_leader() and not unit.is_von_sanders()
 
 
 @rule("7.3.3", "A leader adds no more than the strength of the units with him")
@@ -64,7 +56,9 @@ def defending(game: Game, stack: Stack) -> Stack:
 
 @rule("7.4.2", "A leader does not attack by himself")  # 4
 def unless_solitary(game: Game, units: Units, attackers: Stack) -> Units:
-    solitary = game.such_that(is_leader) - game.units_in(game.hexes_of(game.group(attackers)))
+    solitary = game.such_that(Counter.is_leader) - game.units_in(
+        game.hexes_of(game.group(attackers))
+    )
     return units.unless(solitary, "7.4.2", "has no attacking unit with him")
 
 
@@ -77,12 +71,12 @@ async def eliminate_if_alone(game: Game, hex: Hex) -> None:
 
 @rule("7.4.2", "Turks and Germans lead each other, and Arabs lead only Arabs")  # 5 and 6
 def followers(game: Game, leader: Counter, stack: Stack) -> Stack:
-    return [unit for unit in stack if not leads(unit) and is_arab(unit) == is_arab(leader)]
+    return [unit for unit in stack if not leads(unit) and unit.is_arab() == leader.is_arab()]
 
 
 @rule("7.4.2", "A Turk in panic adds nothing to an attack and gives no command; a German does")
 def is_ignored(game: Game, leader: Counter) -> bool:  # 7 and 8
-    return game.has(leader, PANICKED) and not is_german(leader)
+    return game.has(leader, PANICKED) and not leader.is_german()
 
 
 @rule(
@@ -145,3 +139,26 @@ def inspired_by(game: Game, unit: Counter) -> Counter | None:
 def spend_inspiration(game: Game, attackers: Stack) -> None:
     inspired = (unit for unit in attackers if game[ATATURK] or unit.id == "Kemal")
     game.mark(game.board.set(map(game.hex, inspired)), _INSPIRED)
+
+
+@cached
+@rule("7.2.1", "An HQ in good order commands an attack if any attacker is within six hexes")
+def commanded_by_hq(game: Game) -> Places:
+    reach = game.charts.numbers.command_range + 2 * in_effect(game, "Staff Work")
+    able = (forces(game, TURKISH) & game.such_that(Counter.is_hq)) - disordered(game)
+    return in_reach_of(game, able, reach)
+
+
+@rule("7.2.2", "A leader commands the units in his own hex, unless he is a Turk in panic")
+def commanded_by_leader(game: Game, unit: Counter) -> bool:
+    return inspired_by(game, unit) is not None or any(
+        other.is_leader() and not is_ignored(game, other) for other in troops(game, game.hex(unit))
+    )
+
+
+@rule("7.2", "Turks attack only under command")
+def in_command(game: Game, units: Sequence[Counter]) -> bool:
+    if all(commanded_by_leader(game, unit) for unit in units):
+        return True
+    reach = commanded_by_hq(game)
+    return any(is_in(game, unit, reach) for unit in units)

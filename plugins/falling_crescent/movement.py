@@ -18,27 +18,17 @@ from hexwar_core.api import (
     stock,
 )
 
-from . import march, restraints, titles
+from . import restraints, titles
 from .cards import PLAY
-from .casualties import bring_substitute, nearest
-from .cavalry import NO_RECON, check_water, left_out, must_check
 from .components import Game, Units
-from .counters import (
-    BRITISH,
-    ENTRAINED,
-    MOVED,
-    PANICKED,
-    TURKISH,
-    Counter,
-    is_railway_gun,
-    moves_in_either_phase,
-)
-from .destinations import in_reach, march_of, store
-from .ground import frozen
-from .panics import ABANDON, abandon, flee, may_abandon
+from .counters import BRITISH, ENTRAINED, MOVED, PANICKED, TURKISH, Counter
+from .march import carry_out, in_reach, march_of, store
+from .morale import ABANDON, abandon, flee, may_abandon
 from .places import claim
-from .reinforcements import RISEN, rise
-from .units import arab_side, clear
+from .reinforcements import RISEN, bring_substitute, rise
+from .scenarios import arab_side, frozen
+from .supply import NO_RECON, check_water, left_out, must_check
+from .units import clear, nearest
 
 ENDED = Var("ended", False, "phase")
 _RELIEVED = HexMarker("relieved", "phase")
@@ -75,22 +65,20 @@ async def interrupt(game: Game) -> bool:
     return True
 
 
-@rule("5.4.1", "A unit moves in only one phase of a turn")
-def _spent(game: Game) -> Units:
-    return game.marked(MOVED)
-
-
 @rule("5.4", "Cavalry-type units, Arab leaders and dummies may move in either British phase")
 def _exploiters(game: Game) -> Units:
-    return game.such_that(moves_in_either_phase)
+    return game.such_that(Counter.moves_in_either_phase)
 
 
 @override(stock.movers)
+@rule("5.4.1", "A unit moves in only one phase of a turn")
 def movers(game: Game) -> Units:
     side, (waiting, cited) = in_turn(game), frozen(game, game.side)
     units = (
         game.counters.only(game.units(side), "4.2", "is not one of your units on the map")
-        .unless(_spent(game), "5.4.1" if game.side == BRITISH else "4.2", "has moved this turn")
+        .unless(
+            game.marked(MOVED), "5.4.1" if game.side == BRITISH else "4.2", "has moved this turn"
+        )
         .unless(waiting, cited, "may not move yet")
         .unless(left_out(game), "5.1.2", "stayed out of its stack's roll for water")
     )
@@ -138,7 +126,7 @@ async def move_unit(game: Game, unit: Counter) -> bool:
     if must_check(game, unit):
         await check_water(game, unit, list(stock.movers(game)))
     game.mark(unit, MOVED)
-    await (flee if game.has(unit, PANICKED) else march.carry_out)(game, unit)
+    await (flee if game.has(unit, PANICKED) else carry_out)(game, unit)
     return game.where(unit) != start
 
 
@@ -151,7 +139,7 @@ def _relief_offers(game: Game, units: Units, trench: Hex) -> Offers:
 async def _relieve(game: Game, trench: Hex) -> None:
     """12.3.3: send a unit to a front trench that has been emptied."""
     game.mark(trench, _RELIEVED)
-    unfit = game.marked(PANICKED) | game.marked(ENTRAINED) | game.such_that(is_railway_gun)
+    unfit = game.marked(PANICKED) | game.marked(ENTRAINED) | game.such_that(Counter.is_railway_gun)
     if units := stock.movers(game) - unfit:
         offers = partial(_relief_offers, game, units, trench)
         choice = await game.choose(

@@ -8,23 +8,9 @@ from hexwar_core.api import Hex, Marker, Modifier, Points, local_rule, override,
 from . import leaders
 from .cards import in_effect
 from .components import Game
-from .counters import (
-    BRITISH,
-    BROKE_OUT,
-    DISRUPTED,
-    FRENCH,
-    GERMAN,
-    PANICKED,
-    TURKISH,
-    Counter,
-    is_british_mounted,
-    is_leader,
-    is_machine_gun,
-    is_mounted,
-    is_staff,
-    is_wagon,
-)
-from .supply import fights_unsupplied, in_command
+from .counters import BRITISH, BROKE_OUT, DISRUPTED, FRENCH, GERMAN, PANICKED, TURKISH, Counter
+from .leaders import in_command
+from .supply import fights_unsupplied
 from .tables import CAVALRY, INFANTRY, may_use_cavalry_table
 from .units import bank, halved, in_good_order, troops
 
@@ -85,16 +71,11 @@ def _supplied_value(game: Game, unit: Counter) -> int:
     return halved(value) if fights_unsupplied(game, unit) else value
 
 
-@rule("7.4.4", "A disrupted unit fights at half strength, and earns no modifier in attack")
-def _is_shaken(game: Game, unit: Counter) -> bool:
-    return game.has(unit, DISRUPTED)
-
-
 @rule("7.3.2", "Disorder halves again what lack of supply has left")
 def strength(game: Game, unit: Counter) -> int:
     value = _supplied_value(game, unit)
     fleeing = leaders.is_halved(game, unit) if leaders.leads(unit) else game.has(unit, PANICKED)
-    return halved(value) if fleeing or _is_shaken(game, unit) else value
+    return halved(value) if fleeing or game.has(unit, DISRUPTED) else value
 
 
 @override(stock.support_strength)
@@ -125,9 +106,9 @@ def defence_strength(game: Game, unit: Counter, combat: Battle) -> int:
     if game.has(unit, BROKE_OUT):
         alone = all(game.has(other, BROKE_OUT) for other in stack)
         return halved(strength(game, unit)) if alone else 0
-    if is_machine_gun(unit) and unit.army == TURKISH:
+    if unit.is_machine_gun() and unit.army == TURKISH:
         counts = game.options.mg_defends_unless_fired and not game.has(unit, FIRED_MG)
-        alone = all(is_machine_gun(o) or is_staff(o) or is_wagon(o) for o in stack)
+        alone = all(o.is_machine_gun() or o.is_staff() or o.is_wagon() for o in stack)
         return strength(game, unit) if counts or alone else 0
     return strength(game, unit)
 
@@ -171,13 +152,13 @@ def _defending_leader(game: Game, battle: Battle) -> bool:
 
 
 def _routed(game: Game, battle: Battle) -> bool:
-    troops = [unit for unit in battle.defenders if not is_leader(unit)]
+    troops = [unit for unit in battle.defenders if not unit.is_leader()]
     return bool(troops) and all(game.has(unit, PANICKED) for unit in troops)
 
 
+@rule("7.4.4", "A disrupted unit fights at half strength, and earns no modifier in attack")
 def _steady(game: Game, battle: Battle) -> list[Counter]:
-    units = (unit for unit in battle.attackers if not leaders.leads(unit))
-    return [unit for unit in units if not _is_shaken(game, unit) and not game.has(unit, PANICKED)]
+    return [u for u in battle.attackers if not leaders.leads(u) and in_good_order(game, u)]
 
 
 @override(stock.modifiers)
@@ -200,7 +181,7 @@ def die_modifiers(game: Game, combat: Battle) -> list[Modifier]:
     led = any(leaders.modifies_attack(game, leader) for leader in present)
     found.append(Modifier(int(led), "attacking leader", "7.5.1"))
     if steady:
-        combined = len({is_mounted(unit) for unit in steady}) > 1
+        combined = len({unit.is_mounted() for unit in steady}) > 1
         turks = combat.defenders[0].army == TURKISH
         adrift = turks and not in_command(game, combat.defenders)
         gold = in_effect(game, "Gold Sovereigns") and game.unit("Lawrence") in present
@@ -221,7 +202,7 @@ def die_modifiers(game: Game, combat: Battle) -> list[Modifier]:
 def _cavalry_shifts(game: Game, battle: Battle) -> list[Modifier]:
     land, steady, routed = game.charts.land, _steady(game, battle), _routed(game, battle)
     open_ = not any(hex in land.shelter for hex in battle.targets)
-    swept = any(is_machine_gun(unit) and in_good_order(game, unit) for unit in battle.defenders)
+    swept = any(unit.is_machine_gun() and in_good_order(game, unit) for unit in battle.defenders)
     horse = any(unit.type == "cavalry" and not fights_unsupplied(game, unit) for unit in steady)
     rear = any(game.hex(u) in land.rear_arc(hex, 1) for u in steady for hex in battle.targets)
     found = [
@@ -247,4 +228,6 @@ def column_shifts(game: Game, combat: Battle) -> list[Modifier]:
 
 @local_rule(may_use_cavalry_table)
 def only_the_british(inner: Callable[..., bool], game: Game, battle: Battle) -> bool:
-    return inner(game, battle) and all(map(is_british_mounted, battle.attackers + battle.barrage))
+    return inner(game, battle) and all(
+        map(Counter.is_british_mounted, battle.attackers + battle.barrage)
+    )

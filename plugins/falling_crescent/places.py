@@ -8,6 +8,7 @@ from hexwar_core.api import (
     Hex,
     HexMarker,
     HexSet,
+    StagingRules,
     Var,
     Verb,
     capture,
@@ -30,17 +31,12 @@ from .counters import (
     RISING,
     TURKISH,
     Counter,
-    is_arab,
-    is_dummy,
-    is_leader,
-    is_regular,
-    is_ship,
-    is_von_sanders,
 )
 from .fog import ARABS, stacks_are_closed
 from .ground import bank_after
 from .land import EAST
-from .units import arab_side, enemy, ground_hexes, is_dash, set_bank, special_rules
+from .scenarios import arab_side, is_dash, special_rules
+from .units import enemy, ground_hexes, set_bank
 
 CLAIM = Verb("claim")
 BY_RAIL = EventType("railed", "{units} goes by rail from {origin} to {hex}")
@@ -60,7 +56,7 @@ _UPRISING_LOST = Var("uprising_lost", False, secret=True)
 _ALARM_RANGE = 2
 
 
-def prepare(game: Game) -> None:
+def give_first_holdings(game: Game) -> None:
     give(game, TURKISH, game.charts.key_hexes)
     for field in game.charts.airfields.values():
         give(game, field.first_owner, [field.hex])
@@ -103,7 +99,7 @@ def controlled_by(game: Game, army: str) -> HexSet:
 def prizes(game: Game, unit: Counter) -> HexSet:
     """The hexes that it would change something to pass through."""
     found = game.charts.key_hexes & (held_by(game, enemy(unit.army)) | game.marked(_TOWN_LOST))
-    if is_arab(unit) and game[UPRISING] is None:
+    if unit.is_arab() and game[UPRISING] is None:
         found |= game.board.regions["uprising_towns"]
     return found
 
@@ -111,13 +107,13 @@ def prizes(game: Game, unit: Counter) -> HexSet:
 def _alarm_zone(game: Game) -> HexSet:
     if not is_dash(game) or game[SANDERS_ALARMED]:
         return game.board.none
-    return game.board.within(game.hexes_of(game.such_that(is_von_sanders)), _ALARM_RANGE)
+    return game.board.within(game.hexes_of(game.such_that(Counter.is_von_sanders)), _ALARM_RANGE)
 
 
 def pitfalls(game: Game, unit: Counter) -> HexSet:
     """The hexes that a unit may want to go round (11.1.1, 12.1.3, 13.1.1)."""
     found, regions = _alarm_zone(game), game.board.regions
-    if not is_arab(unit):
+    if not unit.is_arab():
         return found if unit.army == BRITISH else game.board.none
     if game[UPRISING] is None:
         found |= regions["uprising_towns"]
@@ -126,18 +122,18 @@ def pitfalls(game: Game, unit: Counter) -> HexSet:
 
 def _passed(game: Game, unit: Counter, hexes: HexSet) -> None:
     in_damascus = hexes & game.board.regions["damascus"]
-    if is_regular(unit) and in_damascus:
+    if unit.is_regular() and in_damascus:
         game[REGULARS_IN_DAMASCUS] = True
-    if is_arab(unit):
+    if unit.is_arab():
         found = hexes & prizes(game, unit)
         game.mark(found, CLAIMABLE)
-        if not is_dummy(unit):
-            game.mark(found, _ENTERED_BY["leader" if is_leader(unit) else "troops"].of(unit.side))
+        if not unit.is_dummy():
+            game.mark(found, _ENTERED_BY["leader" if unit.is_leader() else "troops"].of(unit.side))
             if in_damascus and not game[REGULARS_IN_DAMASCUS]:
                 game[ARABS_FIRST.of(unit.side)] = True
     elif hexes & game.charts.key_hexes and (found := hexes & prizes(game, unit)):
         found -= ground_hexes(game, enemy(unit.army))  # A breakout slips past their garrisons.
-        take(game, unit.army, found, airfields=not is_leader(unit))
+        take(game, unit.army, found, airfields=not unit.is_leader())
     if unit.army == BRITISH and hexes & _alarm_zone(game):
         game[SANDERS_ALARMED] = True
         game.emit(ALARM, "12.1.3")
@@ -146,14 +142,14 @@ def _passed(game: Game, unit: Counter, hexes: HexSet) -> None:
 @override(stock.take_hexes)
 def take_hexes(game: Game, units: Sequence[Counter], hexes: Sequence[Hex]) -> None:
     for unit in units:
-        if not is_ship(unit):
+        if not unit.is_ship():
             _passed(game, unit, game.board.set(hexes))
 
 
 def _settle(game: Game, unit: Counter, side: str) -> None:
     set_bank(game, unit, side)
     game.mark(unit, REPAIRING, False)
-    if is_arab(unit):
+    if unit.is_arab():
         ARABS.issue(game)
 
 
@@ -195,8 +191,7 @@ def arrival_hexes(game: Game, unit: Counter, area: HexSet) -> HexSet:
 async def bring_on(
     game: Game, unit: Counter, area: HexSet, cited: str, verb: str = "arrives"
 ) -> None:
-    area = game.board.all.only(area, cited, "is not an entry hex")
-    hexes = stock.arrival_hexes(game, unit, area)
+    hexes = stock.arrival_hexes(game, unit, game.board.all.only(area, cited, "is not an entry hex"))
     hex = await stock.choose_place(game, unit, "arrival", lambda: hexes, cited)
     await stock.place(game, unit, hex, cited, verb)
 
@@ -226,3 +221,19 @@ async def claim(game: Game) -> bool:
     elif choice.verb is CLAIM:
         take(game, BRITISH, game.board.set([hex]), airfields=troops)
     return True
+
+
+def _may_stand(game: Game, unit: Counter, hex: Hex) -> bool:
+    if unit.is_ship():
+        return hex in game.charts.land.sailing.passable
+    return unit.is_air() or hex in game.charts.land.dry
+
+
+def _occupy(game: Game, unit: Counter) -> None:
+    """An Arab unit takes a hex only if its player claims it, which `holders` can state."""
+    if not (unit.is_ship() or unit.is_air() or unit.is_arab()):
+        hexes = game.board.set([game.hex(unit)]) & prizes(game, unit)
+        take(game, unit.army, hexes, airfields=not unit.is_leader())
+
+
+STAGING = StagingRules(may_stand=_may_stand, occupy=_occupy)

@@ -1,4 +1,4 @@
-"""4.8: who may ride, and cutting and converting the line."""
+"""4.8 and 9.2.2: whose the railways are, who may ride, and cutting, mending and converting."""
 
 from functools import partial
 
@@ -13,32 +13,24 @@ from hexwar_core.api import (
     Offers,
     Var,
     Verb,
+    cached,
     rule,
     step_id,
 )
 
 from .cards import in_effect, offer_title, roll_on, told
 from .casualties import prisoners_of
-from .components import Game, Units
-from .counters import (
-    BEDOUIN,
-    BRITISH,
-    ENTRAINED,
-    TURKISH,
-    Counter,
-    is_arab,
-    is_dummy,
-    is_engineer,
-    is_ground,
-    is_mounted,
-    is_railway_gun,
-    is_staff,
-)
+from .components import Game
+from .counters import BEDOUIN, BRITISH, ENTRAINED, REPAIRING, TURKISH, Counter
 from .fog import unseen
-from .ground import frozen
-from .network import CONVERTED, HEAVY_CUT, LIGHT_CUT, LINE, broken, cut_level, own_rails, set_cut
-from .units import arab_side, disordered, forces, ground_hexes, is_preliminary, troops
-from .zones import beside, either_bank
+from .scenarios import arab_side, frozen, not_yet_at_war
+from .units import disordered, enemy, forces, ground_hexes, troops
+from .zones import beside, either_bank, zones_against
+
+LIGHT_CUT, HEAVY_CUT = HexMarker("light_cut"), HexMarker("heavy_cut")
+INTERDICTED, CONVERTED = HexMarker("interdicted"), HexMarker("converted")
+LINE = EventType("line", "the railway at {hex} {state}", 2)
+_STATES = ("is whole again", "has a light cut", "has a heavy cut")
 
 CUT = Verb("cut", "hex")
 TRIED = EventType("cut_tried", "The railway at {hex} is attacked: {result}")
@@ -51,9 +43,48 @@ _DONE_CUTTING = Var("done_cutting", False, "phase")
 _WORDS = {"-": "no damage", "L": "light damage", "H": "heavy damage"}
 
 
+@rule("4.8.1", "The British own the rails south of 0445 west of the Jordan, and the Turks the rest")
+def own_rails(game: Game, army: str) -> HexSet:
+    british = game.charts.land.british_rails | game.marked(CONVERTED)
+    return british if army == BRITISH else game.charts.land.rails - british
+
+
+def cuts(game: Game) -> HexSet:
+    return game.marked(LIGHT_CUT) | game.marked(HEAVY_CUT)
+
+
+def cut_level(game: Game, hex: Hex) -> int:
+    return 2 if hex in game.marked(HEAVY_CUT) else int(hex in game.marked(LIGHT_CUT))
+
+
+def set_cut(game: Game, hex: Hex, level: int, cited: str) -> None:
+    level = min(max(level, 0), 2)
+    game.mark(hex, LIGHT_CUT, level == 1)
+    game.mark(hex, HEAVY_CUT, level == 2)
+    game.emit(LINE, cited, hex=hex, state=_STATES[level])
+
+
+def broken(game: Game) -> HexSet:
+    return cuts(game) | game.marked(INTERDICTED)
+
+
+@cached
+@rule(
+    "4.8.4",
+    "Enemy units and zones, cuts and interdiction stop trains, which unload before them",
+    ruling=(
+        "A friendly unit does not clear a zone for a train, but a train may load in a zone and "
+        "leave it. The railway gun only halts."
+    ),
+)
+def obstacles(game: Game, army: str) -> HexSet:
+    zones = either_bank(zones_against(game, army))
+    return (broken(game) | ground_hexes(game, enemy(army)) | zones) & game.charts.land.rails
+
+
 @rule("4.8", "Cavalry, horse artillery, armoured cars, Bedouin and Arabs never go by rail")
 def rides(game: Game, unit: Counter) -> bool:
-    return is_ground(unit) and not (is_mounted(unit) or is_arab(unit) or unit.nation == BEDOUIN)
+    return unit.is_ground() and not (unit.is_mounted() or unit.is_arab() or unit.nation == BEDOUIN)
 
 
 @rule(
@@ -63,10 +94,10 @@ def rides(game: Game, unit: Counter) -> bool:
 )
 def has_seats(game: Game, unit: Counter) -> bool:
     aboard = (game.marked(ENTRAINED) | game.marked(RODE)) & game.friends(unit.side)
-    riders = [each for each in aboard | game.group([unit]) if not is_staff(each)]
+    riders = [each for each in aboard | game.group([unit]) if not each.is_staff()]
     load = len(riders) + sum(len(prisoners_of(game, each)) for each in riders)
     extra = 2 * (unit.army == TURKISH and in_effect(game, "Railway Troops"))
-    return is_staff(unit) or load <= game.charts.numbers.rail_capacity + extra
+    return unit.is_staff() or load <= game.charts.numbers.rail_capacity + extra
 
 
 def carries_prisoners(game: Game) -> bool:
@@ -75,7 +106,7 @@ def carries_prisoners(game: Game) -> bool:
 
 def may_entrain(game: Game, unit: Counter) -> bool:
     hex = game.hex(unit)
-    if hex not in own_rails(game, unit.army) or not rides(game, unit) or is_railway_gun(unit):
+    if hex not in own_rails(game, unit.army) or not rides(game, unit) or unit.is_railway_gun():
         return False
     if prisoners_of(game, unit) and not carries_prisoners(game):
         return False
@@ -95,7 +126,7 @@ def railhead(game: Game) -> Hex:
     ),
 )
 def convert_rails(game: Game) -> None:
-    engineers = (game.such_that(is_engineer) & game.units()) - frozen(game, BRITISH)[0]
+    engineers = (game.such_that(Counter.is_engineer) & game.units()) - frozen(game, BRITISH)[0]
     free = own_rails(game, TURKISH) - ground_hexes(game, TURKISH)
     lines: list[tuple[Hex, ...]] = []
     for hex in game.hexes_of(engineers) & free:
@@ -119,21 +150,18 @@ def lay_rails_to(game: Game, hex: Hex) -> None:
         game[RAILHEAD] = hex
 
 
-def _barred(game: Game) -> Units:
-    """Regulars before the offensive. Scenario 4's late divisions are kept only from moving."""
-    return frozen(game, BRITISH)[0] if is_preliminary(game) else game.group(())
-
-
 def _sites(game: Game, side: str) -> HexSet:
     """Where a side has any counter on a line that could be cut."""
-    own = (forces(game, BRITISH) & game.units(side)) - _barred(game)
+    own = (forces(game, BRITISH) & game.units(side)) - not_yet_at_war(game, BRITISH)
     line = own_rails(game, TURKISH) - game.marked(HEAVY_CUT) - game.marked(_TRIED)
     return game.hexes_of(own) & line
 
 
 def _wreckers(game: Game, side: str, hex: Hex) -> list[Counter]:
-    waiting = _barred(game)
-    return [u for u in troops(game, hex) if u.side == side and not is_dummy(u) and u not in waiting]
+    waiting = not_yet_at_war(game, BRITISH)
+    return [
+        u for u in troops(game, hex) if u.side == side and not u.is_dummy() and u not in waiting
+    ]
 
 
 def _offers(game: Game, side: str) -> Offers:
@@ -165,12 +193,12 @@ async def cut_rails(game: Game) -> bool:
 async def _attempt(game: Game, hex: Hex, units: list[Counter]) -> None:
     game.mark(hex, _TRIED)
     stack = troops(game, hex)
-    titles = ["Gun Cotton"] if any(map(is_arab, stack)) else []
-    real = any(is_arab(unit) and not is_dummy(unit) for unit in stack)
+    titles = ["Gun Cotton"] if any(map(Counter.is_arab, stack)) else []
+    real = any(unit.is_arab() and not unit.is_dummy() for unit in stack)
     if await offer_title(game, arab_side(game), titles, "card", able=real, hex=hex):
         set_cut(game, hex, 2, "4.8.6")
         return
-    expert = any(is_engineer(unit) or unit.id == "Lawrence" for unit in stack)
+    expert = any(unit.is_engineer() or unit.id == "Lawrence" for unit in stack)
     watched = hex in either_bank(beside(game, forces(game, TURKISH) - disordered(game)))
     modifiers = [
         Modifier(int(expert), "Lawrence or engineers", "4.8.6"),
@@ -182,3 +210,21 @@ async def _attempt(game: Game, hex: Hex, units: list[Counter]) -> None:
     game.emit(WORKED, None, seen_by=game.team(BRITISH) if secret else None, roll=told(outcome))
     if outcome.result != "-":
         set_cut(game, hex, cut_level(game, hex) + "-LH".index(outcome.result), "4.8.6")
+
+
+def start_repairs(game: Game) -> None:
+    if game.side != BRITISH:
+        able = forces(game, TURKISH) - game.such_that(Counter.is_staff) - disordered(game)
+        game.mark(able & game.units_in(cuts(game)), REPAIRING)
+
+
+@rule(
+    "9.2.2",
+    "Each unit that spends the whole Turkish turn in good order on a cut mends it by a level",
+    ruling="Any unit but a leader or an HQ.",
+)
+def repair(game: Game) -> None:
+    workers = game.marked(REPAIRING) & game.units()
+    for hex in game.hexes_of(workers) & cuts(game):
+        gang = sum(unit in workers for unit in game.stack(hex))
+        set_cut(game, hex, cut_level(game, hex) - gang, "9.2.2")

@@ -5,6 +5,7 @@ from functools import partial
 
 from hexwar_core.api import (
     D6,
+    DESTROYED,
     DONE,
     OUT,
     PLACE,
@@ -23,7 +24,7 @@ from hexwar_core.api import (
 )
 
 from .cards import card_on_roll, in_effect, roll_on, told
-from .casualties import ESCORTING, JUST_LOST, nearest
+from .casualties import ESCORTING, JUST_LOST, SUBSTITUTES_DUE
 from .components import Game, Units
 from .counters import (
     BRITISH,
@@ -36,19 +37,16 @@ from .counters import (
     TURKISH,
     WAITING,
     Counter,
-    is_arab,
-    is_regular,
-    moves_in_either_phase,
 )
 from .fog import ARABS
-from .ground import feuding_hexes, kept_apart, lawrence_is_dead, voluntary_entry
+from .ground import feuding_hexes, kept_apart, voluntary_entry
 from .land import EAST
 from .march import LEFT_FROM
-from .network import obstacles
 from .places import UPRISING, bring_on
-from .railways import has_seats
+from .railways import has_seats, obstacles
+from .scenarios import arab_side, set_up_kind, special_rules
 from .stacking import ENTERED
-from .units import arab_side, disrupt, ground_hexes, set_bank, set_up_kind, special_rules
+from .units import disrupt, ground_hexes, lawrence_is_dead, nearest, set_bank
 from .zones import british_zones, either_bank, zones_against
 
 RIDE = Verb("ride", "unit")
@@ -80,10 +78,6 @@ def _group(game: Game, name: str) -> list[Counter]:
     return [unit for unit in game.in_box(OUT) if unit.arrives == name]
 
 
-def _is_alternate(game: Game) -> bool:
-    return set_up_kind(game) == "alternate"
-
-
 @rule(
     "11.1",
     "Arab reinforcements arrive on turn 2, on or beside Azrak",
@@ -91,8 +85,10 @@ def _is_alternate(game: Game) -> bool:
 )
 def call_azrak(game: Game) -> None:
     if game.turn == game.charts.numbers.azrak_turn and special_rules(game) != "without_lawrence":
-        column = [u for u in game.charts.historical if is_arab(u) and game.where(u) == OUT]
-        call_up(game, _group(game, "azrak") + column * _is_alternate(game), FOR_AZRAK)
+        column = [u for u in game.charts.historical if u.is_arab() and game.where(u) == OUT]
+        call_up(
+            game, _group(game, "azrak") + column * (set_up_kind(game) == "alternate"), FOR_AZRAK
+        )
 
 
 def entry_hexes(game: Game, unit: Counter) -> HexSet:
@@ -103,7 +99,7 @@ def entry_hexes(game: Game, unit: Counter) -> HexSet:
         return board.within(board["Azrak"], 1) & free or nearest(game, board["Azrak"], free)
     if game.has(unit, DEPLOYING):
         return free & board.regions["race_arabs"]
-    hexes = game.hexes_of(game.such_that(is_arab))
+    hexes = game.hexes_of(game.such_that(Counter.is_arab))
     if special_rules(game) == "lawrence_alone":
         towns = board.set([board["Amman"], board["Deraa"]])
         area = board.within(towns, _REPLACEMENT_RANGE) - either_bank(zones_against(game, BRITISH))
@@ -114,7 +110,7 @@ def entry_hexes(game: Game, unit: Counter) -> HexSet:
 @override(stock.places_in_secret)
 def places_in_secret(game: Game, unit: Counter) -> bool:
     """Only the dice place the irregulars of the uprising."""
-    return game.phase == "Set-up" or (is_arab(unit) and not game.has(unit, RISING))
+    return game.phase == "Set-up" or (unit.is_arab() and not game.has(unit, RISING))
 
 
 def _placeable(game: Game, due: Units) -> Offers:
@@ -136,9 +132,9 @@ async def place_arab(game: Game) -> bool:
         game[_DECLINED] = True
         return False
     unit = choice.argument
-    returns = "12.3.3" if special_rules(game) == "lawrence_alone" else "7.5.6"
-    cited = returns if game.has(unit, RETURNING) else "11.1"
-    cited = "12.4.1" if game.has(unit, DEPLOYING) else cited
+    cited = "12.4.1" if game.has(unit, DEPLOYING) else "11.1"
+    if game.has(unit, RETURNING):
+        cited = "12.3.3" if special_rules(game) == "lawrence_alone" else "7.5.6"
     await bring_on(game, unit, entry_hexes(game, unit), cited)
     return True
 
@@ -177,7 +173,7 @@ async def rise(game: Game) -> bool:
         game[_HAS_RISEN] = True
         game.emit(ROSE, "11.1.1", hex=town)
         units = _group(game, "uprising")
-        call_up(game, units, FOR_AZRAK if _is_alternate(game) else RISING)
+        call_up(game, units, FOR_AZRAK if set_up_kind(game) == "alternate" else RISING)
         game.mark(units, RISEN)
         return True
     if town is None or not game.marked(RISING):
@@ -199,7 +195,9 @@ async def rise(game: Game) -> bool:
 async def check_health(game: Game) -> bool:
     if game.turn - game.charts.numbers.sickness_turn not in (0, 1):
         return False
-    exposed = game.units_in(game.board.regions["north_of_huleh"]) & game.such_that(is_regular)
+    exposed = game.units_in(game.board.regions["north_of_huleh"]) & game.such_that(
+        Counter.is_regular
+    )
     if not (due := exposed - game.marked(_CHECKED)):
         return False
     unit = due[0]
@@ -228,7 +226,7 @@ async def bring_back_guard(game: Game) -> bool:
     """7.5.4: a guard may come back where it left, at the start of its next movement phase."""
     due = game.in_box(ESCORTING) - game.marked(_ASKED) - game.marked(MOVED)
     if game.phase == "Cavalry movement":
-        due &= game.such_that(moves_in_either_phase)
+        due &= game.such_that(Counter.moves_in_either_phase)
     if not due:
         return False
     unit = due[0]
@@ -243,6 +241,27 @@ async def bring_back_guard(game: Game) -> bool:
         stock.go(game, [unit], (choice.hex, choice.hex), "7.5.4", CAME_BACK)
         set_bank(game, unit, EAST)
         game.mark(choice.hex, ENTERED)
+    return True
+
+
+@step_id("bring_substitute")
+@rule(
+    "7.5.8",
+    "While Yilderim Officers is in effect, a lost leader is replaced at Damascus",
+    ruling=(
+        "If the British hold or command Damascus, in the nearest hex that they do not. A generic "
+        "leader's counter is used again if he was eliminated, but not if he was captured."
+    ),
+)
+async def bring_substitute(game: Game) -> bool:
+    if not game[SUBSTITUTES_DUE]:
+        return False
+    game[SUBSTITUTES_DUE] -= 1
+    spare = (*game.in_box(OUT), *game.in_box(DESTROYED))
+    if unit := next((u for u in spare if u.arrives == "substitute"), None):
+        game.put(unit, OUT, unit.steps)
+        free = stock.entry(game, unit) - british_zones(game)
+        await bring_on(game, unit, nearest(game, game.board.regions["damascus"], free), "7.5.8")
     return True
 
 

@@ -2,22 +2,13 @@
 
 from hexwar_core.api import EventType, Hex, HexSet, Var, rule, step_id
 
-from .casualties import nearest
 from .components import Game, Units
-from .counters import (
-    BRITISH,
-    MOVED,
-    PANICKED,
-    TURKISH,
-    Counter,
-    is_german,
-    is_railway_gun,
-    is_von_sanders,
-)
+from .counters import BRITISH, MOVED, PANICKED, TURKISH, Counter
 from .ground import WITHDRAWING, mobility
 from .land import EAST, WEST
 from .places import SANDERS_ALARMED
-from .units import bank, forces, ground_hexes, is_dash, on_west_bank, pick, special_rules, troops
+from .scenarios import is_dash, special_rules
+from .units import bank, forces, ground_hexes, on_west_bank, pick, troops
 
 ORDERED_EAST = EventType("ordered_east", "{unit} is ordered to the east bank")
 
@@ -28,7 +19,7 @@ _FAR = 200
 
 
 def pinned_sanders(game: Game) -> Units:
-    return game.group(()) if game[SANDERS_ALARMED] else game.such_that(is_von_sanders)
+    return game.group(()) if game[SANDERS_ALARMED] else game.such_that(Counter.is_von_sanders)
 
 
 @rule(
@@ -40,14 +31,12 @@ def pinned_sanders(game: Game) -> Units:
     ),
 )
 def rear_guard(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
-    if not is_dash(game) or not is_german(unit) or is_von_sanders(unit):
+    if not is_dash(game) or not unit.is_german() or unit.is_von_sanders():
         return hexes
     if not (british := game.enemy_hexes(TURKISH)):
         return hexes
     here = game.hex(unit)
-    leash = max(
-        game.charts.numbers.rear_guard_range, here.distance(nearest(game, here, british)[0])
-    )
+    leash = max(game.charts.numbers.rear_guard_range, min(map(here.distance, british)))
     return hexes.only(game.board.within(british, leash), "12.1.3", "is too far from the enemy")
 
 
@@ -64,7 +53,7 @@ async def order_withdrawal(game: Game) -> bool:
     if special_rules(game) != "without_lawrence":
         return False
     able = forces(game, TURKISH) - game.marked(WITHDRAWING) - game.marked(PANICKED)
-    able -= pinned_sanders(game) | game.such_that(is_railway_gun)
+    able -= pinned_sanders(game) | game.such_that(Counter.is_railway_gun)
     units = list(able & on_west_bank(game))
     if not units or game[_ORDERED] >= game.charts.numbers.withdrawals:
         return False

@@ -3,20 +3,10 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 
-from hexwar_core.api import (
-    ADVANCED,
-    EventType,
-    Hex,
-    HexSet,
-    Marker,
-    Var,
-    local_rule,
-    override,
-    rule,
-    stock,
-)
+from hexwar_core.api import ADVANCED, EventType, Hex, HexSet, Var, local_rule, override, rule, stock
 
 from .casualties import (
+    TOOK_PRISONERS,
     assign,
     camp_room,
     can_escort,
@@ -27,16 +17,7 @@ from .casualties import (
     take_prisoner,
 )
 from .components import Game
-from .counters import (
-    ATTACKED,
-    BEDOUIN,
-    BRITISH,
-    TURKISH,
-    Counter,
-    is_railway_gun,
-    is_regular,
-    is_von_sanders,
-)
+from .counters import ATTACKED, BEDOUIN, BRITISH, TURKISH, Counter
 from .leaders import goes_with_another_attack, leads, spend_inspiration
 from .odds import Battle, Force
 from .retreats import bars_retreat
@@ -45,7 +26,6 @@ from .zones import beside, zones_for
 
 TRAPPED = EventType("trapped", "{units} {units:has|have} no retreat", 2)
 
-TOOK_PRISONERS = Marker("took_prisoners", "phase")
 
 _RINGED: Var[tuple[Force, Force]] = Var("ringed", ((), ()), "phase")
 """While a result is applied, the defenders who would surrender, and those who would take them."""
@@ -97,7 +77,7 @@ def _step_into(game: Game, unit: Counter, hex: Hex) -> bool:
 def _gaps(game: Game, unit: Counter) -> HexSet:
     """Where the ring around a Turk is open. A gap off the rails counts for the railway gun too."""
     here = game.hex(unit)
-    if is_railway_gun(unit):
+    if unit.is_railway_gun():
         around = beside(game, game.group([unit]))[bank(game, unit)] - ground_hexes(game, BRITISH)
     else:
         around = stock.next_hexes(game, [unit], (here,), "7.5.4")
@@ -106,7 +86,7 @@ def _gaps(game: Game, unit: Counter) -> HexSet:
 
 def encircled(game: Game, battle: Battle, hexes: int) -> list[Counter]:
     """The defenders who are ringed by zones and cannot make a retreat of this length."""
-    if not any(map(is_regular, battle.attackers)):
+    if not any(map(Counter.is_regular, battle.attackers)):
         return []
     gaps = {unit: _gaps(game, unit) for unit in stock.survivors(game, battle.defenders)}
     if all(found <= game.board.set(battle.targets) for found in gaps.values()):
@@ -130,11 +110,8 @@ async def _free_prisoners(
         if not result.defender.retreat:
             guards = [unit for unit in troops(game, hex) if unit.army == BRITISH]
             await stock.retreat_force(game, guards, 1, battle.origins)
-        able = [
-            u
-            for u in stock.survivors(game, battle.attackers)
-            if u not in rescuers and not result.attacker.retreat
-        ]
+        firm = () if result.attacker.retreat else stock.survivors(game, battle.attackers)
+        able = [unit for unit in firm if unit not in rescuers]
         if able and not troops(game, hex):
             unit = await pick(game, TURKISH, "rescuer", able, "7.5.4")
             rescuers += [unit] * _step_into(game, unit, hex)
@@ -147,7 +124,7 @@ def _companions(game: Game, battle: Battle) -> list[Counter]:
         unit
         for unit in game.units_in(game.board.set(battle.origins)) - game.group(battle.attackers)
         if unit.army == battle.attackers[0].army
-        and (is_von_sanders(unit) or cannot_attack_in_panic(game, unit))
+        and (unit.is_von_sanders() or cannot_attack_in_panic(game, unit))
         and not (leads(unit) and goes_with_another_attack(game, unit))
     ]
 
@@ -177,15 +154,14 @@ async def with_prisoners(inner: Harm, game: Game, battle: Battle, outcome: stock
     for prisoners, _ in camps.values():
         assign(game, prisoners, None)
     ringed = tuple(_surrounded(game, battle, outcome) if is_hurt else ())
-    captors = tuple(filter(is_regular, attackers))
+    captors = tuple(filter(Counter.is_regular, attackers))
     captives = ringed if outcome.defender.retreat else ()
     if captives:
         game.emit(TRAPPED, "6.5", units=captives)
     game[_RINGED] = ringed, captors
     free = tuple(unit for unit in battle.defenders if unit not in captives)
-    await inner(
-        game, replace(battle, attackers=(*battle.attackers, *companions), defenders=free), outcome
-    )
+    exposed = replace(battle, attackers=(*battle.attackers, *companions), defenders=free)
+    await inner(game, exposed, outcome)
     game[_RINGED] = (), ()
     for hex in battle.targets:
         if units := [unit for unit in captives if game.where(unit) == hex]:

@@ -1,6 +1,6 @@
-"""7.5.2: the retreat part, and the game's own rules that hold in any retreat.
+"""7.5.2 and 7.5.3: the parts for retreat and advance, each followed by its local rules.
 
-A comment gives the number of each clause in the book.
+A comment gives the number of each clause of 7.5.2.
 """
 
 from collections.abc import Awaitable, Callable, Iterator, Sequence
@@ -10,6 +10,7 @@ from hexwar_core.api import (
     DONE,
     RETREAT,
     AnyGame,
+    Hex,
     HexSet,
     Part,
     cite,
@@ -20,10 +21,20 @@ from hexwar_core.api import (
     stock,
 )
 
-from .casualties import assign, can_move_prisoners, crowded_camps, leave_prisoners, liberate
+from .casualties import (
+    TOOK_PRISONERS,
+    assign,
+    can_move_prisoners,
+    crowded_camps,
+    leave_prisoners,
+    liberate,
+)
 from .components import Game
-from .counters import GUARD, Counter, is_british_mounted
-from .ground import feuding_hexes, kept_apart, voluntary_entry
+from .counters import GUARD, TURKISH, Counter
+from .ground import bank_after, banks_for, feuding_hexes, kept_apart, voluntary_entry
+from .odds import Battle
+from .restraints import holds_the_line
+from .units import enemy, ground_hexes
 
 Ways = Sequence[stock.Path]
 
@@ -147,9 +158,8 @@ def can_cut_a_way_out(game: AnyGame, unit: Any, hexes: int) -> bool:
 @override(stock.cornered)
 async def cornered(game: AnyGame, order: stock.Retreat) -> None:
     hexes = order.left
-    if isinstance(order, Breakthrough) or not all(
-        can_cut_a_way_out(game, u, hexes) for u in order.units
-    ):
+    able = (can_cut_a_way_out(game, unit, hexes) for unit in order.units)
+    if isinstance(order, Breakthrough) or not all(able):
         await stock.pay_penalty(game, order)
         return
     await stock.pay_steps(game, order.units, hexes, cite(game, can_cut_a_way_out))
@@ -171,7 +181,7 @@ RETREAT_PART = Part(
 
 @local_rule(can_cut_a_way_out)
 def only_the_british(inner: Callable[..., bool], game: Game, unit: Counter, hexes: int) -> bool:
-    return is_british_mounted(unit) and inner(game, unit, hexes)
+    return unit.is_british_mounted() and inner(game, unit, hexes)
 
 
 def _ending_outside(ways: Ways, hexes: HexSet) -> Ways:
@@ -184,12 +194,10 @@ def with_local_wishes(
 ) -> Ways:
     """In this order: room for prisoners, roads, its own bank, no Arab with a prisoner, no feud."""
     for unit in order.units:
-        ways, own_bank = (
-            _ending_outside(ways, crowded_camps(game, unit)),
-            voluntary_entry(game, unit),
-        )
+        ways = _ending_outside(ways, crowded_camps(game, unit))
         if not is_borrowed(game, "retreat"):
             ways = keep_to_roads(game, order, ways)
+        own_bank = voluntary_entry(game, unit)
         ways = stock.preferring(ways, (way for way in ways if game.board.set(way[1:]) <= own_bank))
         ways = _ending_outside(ways, kept_apart(game, unit))
     ways = inner(game, order, ways)
@@ -212,3 +220,85 @@ async def leaving_prisoners(
     await inner(game, order)
     for unguarded in left:
         await liberate(game, *unguarded)
+
+
+@override(stock.advance_length)
+@rule(
+    "7.5.3",
+    "Winners may advance two hexes, the first of them one that was vacated, ignoring zones",
+    ruling="Defenders advance when an attacking hex is emptied. Supporting guns do not advance.",
+)
+def two_hexes(game: AnyGame, unit: Any, combat: stock.Combat[Any]) -> int:
+    return 2
+
+
+@override(stock.advance_hexes)
+def never_back(game: AnyGame, unit: Any, path: stock.Path) -> HexSet:
+    cited = cite(game, two_hexes)
+    hexes = stock.next_hexes(game, [unit], path, cited)
+    return hexes.unless(game.board.set(path), cited, "has been passed")
+
+
+@override(stock.advance_after)
+async def either_side_advances(
+    game: AnyGame, combat: stock.Combat[Any], firm: Sequence[Any]
+) -> None:
+    for force, hexes in ((combat.attackers, combat.targets), (combat.defenders, combat.origins)):
+        if units := [unit for unit in firm if unit in force]:
+            vacated = stock.emptied(game, units[0].side, game.board.set(hexes))
+            await stock.advance_into(game, combat, units, vacated)
+
+
+ADVANCE = Part("advance", two_hexes)
+
+
+@override(stock.emptied)
+def emptied(game: Game, side: str, hexes: HexSet) -> HexSet:
+    """Ships do not hold a hex."""
+    return hexes - ground_hexes(game, enemy(side))
+
+
+@local_rule(stock.advance_length)
+def unless_tied(inner: Callable[..., int], game: Game, unit: Counter, battle: Battle) -> int:
+    """Guards that cannot move their prisoners stay, as do the front's garrisons in scenario 3."""
+    tied = game.has(unit, GUARD) and not can_move_prisoners(game, unit)
+    if tied or holds_the_line(game, unit):
+        return 0
+    if battle.after_breakout:
+        return min(1, inner(game, unit, battle))
+    return 0 if game.has(unit, TOOK_PRISONERS) else inner(game, unit, battle)
+
+
+@local_rule(stock.advance_hexes)
+def on_its_own_bank(
+    inner: Callable[..., HexSet], game: Game, unit: Counter, path: stock.Path
+) -> HexSet:
+    hexes, banks = voluntary_entry(game, unit) & inner(game, unit, path), banks_for(game, unit)
+    river = hexes & game.charts.land.split
+    far_bank = game.board.set(h for h in river if bank_after(game, unit, (*path, h)) not in banks)
+    return hexes.unless(far_bank, "4.5", "would be on the west bank")
+
+
+@local_rule(stock.may_halt)
+def among_friends(inner: Callable[..., bool], game: Game, unit: Counter, path: stock.Path) -> bool:
+    barred = feuding_hexes(game, unit) | crowded_camps(game, unit) | kept_apart(game, unit)
+    return path[-1] not in barred and inner(game, unit, path)
+
+
+@local_rule(stock.advance_after)
+async def then_break_off(
+    inner: Callable[..., Awaitable[None]], game: Game, battle: Battle, firm: Sequence[Counter]
+) -> None:
+    stood = {unit: game.hex(unit) for unit in firm}
+    await inner(game, battle, firm)
+    await break_off(game, battle, stood)
+
+
+async def break_off(game: Game, battle: Battle, stood: dict[Counter, Hex]) -> None:
+    """Arabs who stood their ground may yet fall back, and Turks who stood theirs may follow."""
+    standing = [unit for unit, hex in stood.items() if game.where(unit) == hex]
+    arabs = list(filter(Counter.is_arab, standing))
+    for unit in arabs:
+        await slip_away(game, unit)
+    vacated = stock.emptied(game, TURKISH, game.board.set(stood[unit] for unit in arabs))
+    await stock.advance_into(game, battle, [u for u in standing if u.army == TURKISH], vacated)

@@ -2,26 +2,16 @@
 
 from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns, When, rule, stock
 
-from . import air, cards, setup
+from . import air, cards, reinforcements, setup
 from .breakouts import break_out
-from .casualties import bring_substitute
 from .combat import attack
 from .components import Game
 from .counters import BRITISH, TURKISH
-from .fog import turn_down
-from .panics import test_bypassed
-from .railways import convert_rails, cut_rails
-from .recovery import british_recovery, start_repairs, turkish_recovery
-from .reinforcements import (
-    bring_back_guard,
-    bring_maan,
-    call_azrak,
-    check_health,
-    place_arab,
-    roll_for_discord,
-)
+from .morale import british_recovery, test_bypassed, turkish_recovery
+from .railways import convert_rails, cut_rails, start_repairs
 from .restraints import order_withdrawal
-from .stacking import any_are_shown, show_overstacks
+from .stacking import CHECK_STACKING
+from .supply import use_up_stores
 from .titles import play_cards
 from .victory import end_turn
 
@@ -41,8 +31,6 @@ def turkish(game: Game) -> bool:
     return game.side == TURKISH
 
 
-STACKING = InOrder(show_overstacks, When(any_are_shown, stock.enforce_stacking, turn_down))
-
 SEQUENCE = InOrder(
     PlayerTurns(
         Phase(
@@ -56,7 +44,14 @@ SEQUENCE = InOrder(
     ),
     Turns(
         PlayerTurns(
-            Phase("Draw cards", start_repairs, cards.exchange, cards.refill, Repeat(play_cards)),
+            Phase(
+                "Draw cards",
+                use_up_stores,
+                start_repairs,
+                cards.exchange,
+                cards.refill,
+                Repeat(play_cards),
+            ),
             Phase(
                 "Air missions",
                 air.lift_interdiction,
@@ -64,19 +59,19 @@ SEQUENCE = InOrder(
                 Repeat(air.assign_interceptor),
                 Repeat(air.resolve_raid),
                 Repeat(air.land_aircraft),
-                Repeat(bring_substitute),
+                Repeat(reinforcements.bring_substitute),
             ),
             When(
                 british,
                 Phase(
                     "Infantry movement",
-                    Repeat(check_health),
-                    roll_for_discord,
-                    Repeat(bring_back_guard),
-                    call_azrak,
-                    Repeat(place_arab),
+                    Repeat(reinforcements.check_health),
+                    reinforcements.roll_for_discord,
+                    Repeat(reinforcements.bring_back_guard),
+                    reinforcements.call_azrak,
+                    Repeat(reinforcements.place_arab),
                     Repeat(stock.move),
-                    STACKING,
+                    CHECK_STACKING,
                     convert_rails,
                     Repeat(cut_rails),
                     Repeat(break_out),
@@ -85,10 +80,10 @@ SEQUENCE = InOrder(
                 Phase("Infantry combat", Repeat(attack), rule="2.2"),
                 Phase(
                     "Cavalry movement",
-                    roll_for_discord,
-                    Repeat(bring_back_guard),
+                    reinforcements.roll_for_discord,
+                    Repeat(reinforcements.bring_back_guard),
                     Repeat(stock.move),
-                    STACKING,
+                    CHECK_STACKING,
                     Repeat(cut_rails),
                     rule="2.2",
                 ),
@@ -99,10 +94,10 @@ SEQUENCE = InOrder(
                 Phase(
                     "Movement",
                     Repeat(test_bypassed),
-                    Repeat(bring_maan),
+                    Repeat(reinforcements.bring_maan),
                     Repeat(order_withdrawal),
                     Repeat(stock.move),
-                    STACKING,
+                    CHECK_STACKING,
                     rule="2.3",
                 ),
                 Phase("Combat", Repeat(attack), rule="2.3"),

@@ -18,32 +18,16 @@ from hexwar_core.api import (
     stock,
 )
 
-from . import places
-from .charts import Start
-from .components import Game
-from .counters import (
-    ARAB,
-    BRITISH,
-    DEPLOYING,
-    TURKISH,
-    Counter,
-    is_air,
-    is_arab,
-    is_british_mounted,
-    is_engineer,
-    is_gun,
-    is_ship,
-    is_staff,
-    is_von_sanders,
-    stacks_free,
-)
+from .components import Game, Start
+from .counters import ARAB, BRITISH, DEPLOYING, TURKISH, Counter
 from .land import BANKS, EAST, WEST, northing
 from .march import BANK
-from .network import CONVERTED, LIGHT_CUT, cuts, set_cut
-from .panics import test_stack
-from .railways import lay_rails_to
+from .morale import test_stack
+from .places import give_first_holdings
+from .railways import CONVERTED, LIGHT_CUT, cuts, lay_rails_to, set_cut
 from .reinforcements import call_up, place_arab
-from .units import arab_side, forces, is_dash, set_bank, set_up_kind, special_rules, troops
+from .scenarios import arab_side, is_dash, set_up_kind, special_rules
+from .units import forces, set_bank, troops
 
 LIGHT, HEAVY = Verb("light", "hex"), Verb("heavy", "hex")
 _TESTED = HexMarker("deployed", "phase")
@@ -77,38 +61,36 @@ def starts(game: Game) -> dict[Counter, Start]:
     """The units that this scenario sets up."""
 
     def plays(unit: Counter) -> bool:
-        if is_arab(unit):
+        if unit.is_arab():
             return not _without_arabs(game) and set_up_kind(game) != "alternate"
-        if is_von_sanders(unit):
+        if unit.is_von_sanders():
             return _sanders_plays(game)
-        return unit.army == TURKISH or is_air(unit) or not _without_regulars(game)
+        return unit.army == TURKISH or unit.is_air() or not _without_regulars(game)
 
-    charts = game.charts
-    listed = {"damascus": charts.race, "small": charts.small}.get(
-        set_up_kind(game), charts.historical
-    )
+    sheets = {"damascus": game.charts.race, "small": game.charts.small}
+    listed = sheets.get(set_up_kind(game), game.charts.historical)
     return {unit: start for unit, start in listed.items() if plays(unit)}
 
 
 def prepare(game: Game) -> None:
-    places.prepare(game)
+    give_first_holdings(game)
     home = next(f.name for f in game.charts.airfields.values() if f.first_owner == BRITISH)
     for unit, start in starts(game).items():
-        if is_air(unit):
+        if unit.is_air():
             game.put(unit, home if _without_arabs(game) and unit.army == BRITISH else start.where)
-        elif is_engineer(unit) and set_up_kind(game) == "damascus" and isinstance(start.where, Hex):
+        elif (
+            unit.is_engineer() and set_up_kind(game) == "damascus" and isinstance(start.where, Hex)
+        ):
             lay_rails_to(game, start.where)
 
 
 def _mans_trench(game: Game, unit: Counter, start: Start) -> bool:
     """Whether a unit may be one of those that every front trench hex needs."""
     if set_up_kind(game) == "modified":
-        return isinstance(start.where, Hex) and start.where in _front(game) and not is_gun(unit)
-    return unit.type == "infantry" if set_up_kind(game) == "alternate" else _is_line_unit(unit)
-
-
-def _is_line_unit(unit: Counter) -> bool:
-    return not stacks_free(unit) and not is_gun(unit)
+        return isinstance(start.where, Hex) and start.where in _front(game) and not unit.is_gun()
+    if set_up_kind(game) == "alternate":
+        return unit.type == "infantry"
+    return not unit.stacks_free() and not unit.is_gun()
 
 
 def _front(game: Game) -> HexSet:
@@ -137,10 +119,10 @@ def _zone(game: Game, unit: Counter, start: Start) -> HexSet | None:
     kind, regions, front = set_up_kind(game), game.board.regions, _front(game)
     if kind == "damascus":
         return _race_zone(game, unit, start)
-    if kind in ("historical", "small") or is_arab(unit) or is_ship(unit):
+    if kind in ("historical", "small") or unit.is_arab() or unit.is_ship():
         return None
     if unit.army == BRITISH:
-        roams = is_british_mounted(unit) and not is_gun(unit)
+        roams = unit.is_british_mounted() and not unit.is_gun()
         if kind == "alternate":
             return regions["british_ground"] | _south_of_the_line_beyond_jordan(game)
         return regions["british_ground"] if kind == "free" or roams else None
@@ -153,7 +135,7 @@ def _zone(game: Game, unit: Counter, start: Start) -> HexSet | None:
         return front
     beside = game.board.within(front, 1) & (behind | front)
     return (
-        beside if is_gun(unit) and isinstance(start.where, Hex) and start.where in beside else None
+        beside if unit.is_gun() and isinstance(start.where, Hex) and start.where in beside else None
     )
 
 
@@ -166,9 +148,8 @@ def _zone(game: Game, unit: Counter, start: Start) -> HexSet | None:
     ),
 )
 def _race_zone(game: Game, unit: Counter, start: Start) -> HexSet | None:
-    name = (
-        "race_turks" if unit.army == TURKISH else "race_arabs" if is_arab(unit) else "race_british"
-    )
+    allied = "race_arabs" if unit.is_arab() else "race_british"
+    name = "race_turks" if unit.army == TURKISH else allied
     return None if start.fixed else game.board.regions[name]
 
 
@@ -176,7 +157,7 @@ def _race_zone(game: Game, unit: Counter, start: Start) -> HexSet | None:
 @cached
 def deployments(game: Game, side: str) -> list[Deployment[Counter]]:
     """Fixed hexes come first, and then the units that may be needed in the trenches."""
-    fixed, trench, rest = [], list[Deployment[Counter]](), list[Deployment[Counter]]()
+    fixed, free = [], []
     for unit, start in starts(game).items():
         if unit.side != side or not isinstance(start.where, Hex):
             continue
@@ -184,10 +165,8 @@ def deployments(game: Game, side: str) -> list[Deployment[Counter]]:
         if (zone := _zone(game, unit, start)) is None:
             fixed.append(Deployment(unit, game.board.set([start.where]), steps, overstacked=True))
         else:
-            (trench if _is_needed_in_trench(game, unit) else rest).append(
-                Deployment(unit, zone, steps)
-            )
-    return [*fixed, *trench, *rest]
+            free.append(Deployment(unit, zone, steps))
+    return fixed + sorted(free, key=lambda each: not _is_needed_in_trench(game, each.unit))
 
 
 def _is_needed_in_trench(game: Game, unit: Counter) -> bool:
@@ -206,7 +185,7 @@ def next_deployment(game: Game) -> Deployment[Counter] | None:
 def call_up_arabs(game: Game) -> None:
     """Arabs who have a zone wait to be placed last, in an order that tells the Turks nothing."""
     for each in _due(game):
-        if is_arab(each.unit) and not each.overstacked:
+        if each.unit.is_arab() and not each.overstacked:
             call_up(game, [each.unit], DEPLOYING)
 
 
@@ -217,7 +196,7 @@ async def deploy_arab(game: Game) -> bool:
 
 def _arab_camps(game: Game) -> HexSet:
     fixed = (each for each in stock.deployments(game, arab_side(game)) if each.overstacked)
-    return game.board.set(each.zone[0] for each in fixed if is_arab(each.unit))
+    return game.board.set(each.zone[0] for each in fixed if each.unit.is_arab())
 
 
 def _cited(game: Game) -> str:
@@ -227,11 +206,10 @@ def _cited(game: Game) -> str:
 @override(stock.set_up_hexes)
 def set_up_hexes(game: Game, deployment: Deployment[Counter]) -> HexSet:
     unit, kind, north = deployment.unit, set_up_kind(game), game.board.regions["north_of_deraa"]
-    hexes = stock.entry(game, unit).only(
-        deployment.zone, _cited(game), "is outside its set-up zone"
-    )
+    cited = _cited(game)
+    hexes = stock.entry(game, unit).only(deployment.zone, cited, "is outside its set-up zone")
     if unit.army == TURKISH:
-        hexes = hexes.unless(_arab_camps(game), _cited(game), "is where Arabs set up")
+        hexes = hexes.unless(_arab_camps(game), cited, "is where Arabs set up")
         if kind == "free" and len(game.units_in(north)) >= game.charts.numbers.free_rear_units:
             hexes = hexes.unless(north, "11.3", "would put too many units north of Deraa")
     if kind != "damascus" and _is_needed_in_trench(game, unit):
@@ -265,7 +243,7 @@ async def deploy(game: Game, deployment: Deployment[Counter]) -> None:
     if not deployment.overstacked:
         offers = partial(stock.set_up_hexes, game, deployment)
         hex = await stock.choose_place(game, unit, "set-up", offers, _cited(game))
-    side = EAST if is_arab(unit) else await _bank(game, unit, deployment.zone, hex)
+    side = EAST if unit.is_arab() else await _bank(game, unit, deployment.zone, hex)
     game.put(unit, OUT, deployment.steps)
     await stock.place(game, unit, hex, _cited(game), "sets up")
     set_bank(game, unit, side)
@@ -291,7 +269,7 @@ async def open_the_race(game: Game) -> bool:
     if game.side == TURKISH:
         for hex in game.hexes_of(forces(game, TURKISH)) - game.marked(_TESTED):
             game.mark(hex, _TESTED)
-            if not any(map(is_staff, troops(game, hex))):
+            if not any(map(Counter.is_staff, troops(game, hex))):
                 await test_stack(game, troops(game, hex))
                 return True
     elif game.side == BRITISH and len(cuts(game)) < 2 * _CUTS_ON_EACH_LINE:

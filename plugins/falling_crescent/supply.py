@@ -1,10 +1,15 @@
-"""Supply (4.1, 7.3, 8.2) and Turkish command (7.2)."""
+"""Supply (4.1, 7.3, 8.2), and cavalry's water and forage (5.1)."""
 
-from collections.abc import Sequence
+from functools import partial
 
 from hexwar_core.api import (
+    JOIN,
+    RESOLVE,
+    EventType,
     HexSet,
     Marker,
+    Modifier,
+    Offers,
     Part,
     cached,
     numbered,
@@ -14,52 +19,53 @@ from hexwar_core.api import (
     trace_network,
 )
 
-from .cards import in_effect
-from .components import Game
-from .counters import (
-    BEDOUIN,
-    BRITISH,
-    TURKISH,
-    Counter,
-    is_arab,
-    is_british_mounted,
-    is_hq,
-    is_leader,
-    is_wagon,
-    stacks_free,
-)
+from .cards import in_effect, roll_on, told
+from .components import Game, Units
+from .counters import ATTACKED, BEDOUIN, BRITISH, BUSY, MOVED, TURKISH, Counter
 from .land import BANKS
-from .leaders import inspired_by, is_ignored
-from .network import broken, own_rails
-from .units import bank, disordered, forces, ground_hexes, troops
+from .railways import broken, own_rails
+from .units import bank, clear, ground_hexes, nearest, troops
 from .zones import (
     Places,
+    beside,
     british_zones,
     either_bank,
-    in_reach_of,
-    is_in,
     on_each_bank,
     open_to_paths,
     places_of,
     trace,
+    zones_for,
 )
 
 STORES = Marker("hidden_stores", "turn")
 
+FORAGED = EventType("foraged", "{units} {units:looks|look} for water, {roll}: {result}")
+
+_CHECKED = Marker("water_checked", "turn")
+NO_RECON, THIRSTY = Marker("no_recon", "phase"), Marker("thirsty", "phase")
+PARCHED, _LEFT_OUT = Marker("parched", "phase"), Marker("left_out", "phase")
+_WORDS = {
+    "-": "enough is found",
+    "N": "no reconnaissance",
+    "W": "the move must make for water",
+    "H": "half a move, which must make for water",
+}
+
 
 @rule("4.1.1", "Wagons, leaders, HQs, Bedouin, Arabs and ships need no supply")
 def is_exempt(game: Game, unit: Counter) -> bool:
-    return stacks_free(unit) or is_arab(unit) or unit.nation == BEDOUIN
-
-
-@rule("4.1.5", "Everybody is in supply on the first turn")
-def is_first_turn(game: Game) -> bool:
-    return game.turn == game.scenario.first_turn
+    return unit.stacks_free() or unit.is_arab() or unit.nation == BEDOUIN
 
 
 @override(stock.needs_supply)
+@rule("4.1.5", "Everybody is in supply on the first turn", idle=True)
 def needs_supply(game: Game, unit: Counter) -> bool:
-    return not (is_first_turn(game) or is_exempt(game, unit) or game.has(unit, STORES))
+    is_first_turn = game.turn == game.scenario.first_turn
+    return not (is_first_turn or is_exempt(game, unit) or game.has(unit, STORES))
+
+
+def use_up_stores(game: Game) -> None:
+    clear(game, STORES)
 
 
 def friendly_towns(game: Game) -> HexSet:
@@ -72,7 +78,7 @@ def friendly_towns(game: Game) -> HexSet:
 @cached
 def supply_units(game: Game) -> Places:
     """The wagons, even if they are in panic or disrupted."""
-    return places_of(game, game.such_that(is_wagon))
+    return places_of(game, game.such_that(Counter.is_wagon))
 
 
 def unobstructed_rails(game: Game) -> HexSet:
@@ -144,7 +150,7 @@ SUPPLY = Part(
 
 @rule("4.1", "Infantry out of supply moves at half its allowance, rounded down")
 def moves_unsupplied(game: Game, unit: Counter) -> bool:
-    return not is_british_mounted(unit) and not stock.in_supply(game, unit)
+    return not unit.is_british_mounted() and not stock.in_supply(game, unit)
 
 
 @rule("8.2", "In combat every unit traces supply, cavalry as infantry does")
@@ -152,24 +158,94 @@ def fights_unsupplied(game: Game, unit: Counter) -> bool:
     return not stock.in_supply(game, unit)
 
 
-@cached
-@rule("7.2.1", "An HQ in good order commands an attack if any attacker is within six hexes")
-def commanded_by_hq(game: Game) -> Places:
-    reach = game.charts.numbers.command_range + 2 * in_effect(game, "Staff Work")
-    able = (forces(game, TURKISH) & game.such_that(is_hq)) - disordered(game)
-    return in_reach_of(game, able, reach)
-
-
-@rule("7.2.2", "A leader commands the units in his own hex, unless he is a Turk in panic")
-def commanded_by_leader(game: Game, unit: Counter) -> bool:
-    return inspired_by(game, unit) is not None or any(
-        is_leader(other) and not is_ignored(game, other) for other in troops(game, game.hex(unit))
-    )
-
-
-@rule("7.2", "Turks attack only under command")
-def in_command(game: Game, units: Sequence[Counter]) -> bool:
-    if all(commanded_by_leader(game, unit) for unit in units):
+@rule(
+    "5.1.1",
+    "A wadi, river or town waters cavalry on or beside it, unless Turks or their zones hold it",
+    ruling="A friendly unit in the hex clears a zone.",
+)
+def is_watered(game: Game, unit: Counter) -> bool:
+    water, side = game.charts.land.water, bank(game, unit)
+    if game.hex(unit) in water:
         return True
-    reach = commanded_by_hq(game)
-    return any(is_in(game, unit, reach) for unit in units)
+    near = (beside(game, game.group([unit]))[side] & water) - ground_hexes(game, TURKISH)
+    return bool(near and near - (zones_for(game, unit)[side] - ground_hexes(game, BRITISH)))
+
+
+@rule("5.1.3", "No cavalry checks for water on the first turn")
+def _starts_watered(game: Game) -> bool:
+    return game.turn == game.scenario.first_turn
+
+
+@rule("5.1.4", "Water for All spares all cavalry the roll, and Rest is Good those that rested")
+def _spared(game: Game, unit: Counter) -> bool:
+    rested = in_effect(game, "Rest is Good") and not game.has(unit, BUSY)
+    return unit.nation == BRITISH and (rested or in_effect(game, "Water for All"))
+
+
+def note_who_rested(game: Game) -> None:
+    clear(game, BUSY)
+    busy = game.marked(MOVED) | game.marked(ATTACKED)
+    game.mark(busy & game.such_that(Counter.is_british_mounted), BUSY)
+
+
+@rule(
+    "5.1",
+    "Cavalry that starts its move away from water checks the Water/Forage Chart",
+    ruling="So do horse artillery, armoured cars and the French, but not the Arabs.",
+)
+def must_check(game: Game, unit: Counter) -> bool:
+    if not unit.is_british_mounted() or not game.options.supply.enabled or game.has(unit, _CHECKED):
+        return False
+    return not (_starts_watered(game) or _spared(game, unit) or is_watered(game, unit))
+
+
+def _water_offers(game: Game, others: list[Counter]) -> Offers:
+    return [RESOLVE, JOIN.among(game.group(others))]
+
+
+def left_out(game: Game) -> Units:
+    """Those who stayed out of their stack's roll, and still have no water."""
+    marked = game.marked(_LEFT_OUT)
+    return marked and game.group(unit for unit in marked & game.units() if must_check(game, unit))
+
+
+@rule(
+    "5.1.2",
+    "The units of a stack that are to move roll together, and if penalized must move",
+    ruling="A unit that stays out of the roll does not move in that phase.",
+)
+async def check_water(game: Game, unit: Counter, movable: list[Counter]) -> None:
+    hex, units = game.hex(unit), [unit]
+    others = [
+        u for u in troops(game, hex) if u is not unit and u in movable and must_check(game, u)
+    ]
+    while others:
+        offers = partial(_water_offers, game, others)
+        choice = await game.choose(unit.side, "water", offers, rule="5.1.2", units=tuple(units))
+        if choice.verb is RESOLVE:
+            break
+        units.append(choice.argument)
+        others.remove(choice.argument)
+    modifiers = [
+        Modifier(int(hex.terrain == "desert"), "desert", "5.1.2"),
+        Modifier(int(in_effect(game, "Fouled Wells")), "Fouled Wells", "10.3.1"),
+    ]
+    strength = int(sum(stock.printed_attack(game, each) for each in units))
+    outcome = await roll_on(game, "water", unit, units, strength=strength, modifiers=modifiers)
+    result = outcome.result
+    game.emit(FORAGED, "5.1.2", units=tuple(units), roll=told(outcome), result=_WORDS[result])
+    game.mark(units, _CHECKED)
+    game.mark(others, _LEFT_OUT)
+    game.mark(units, NO_RECON, result != "-")
+    game.mark(units, THIRSTY, result in "WH")
+    game.mark(units, PARCHED, result == "H")
+
+
+def towards_water(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
+    """A thirsty unit's choice: water if any is in reach, or else a hex nearer to some."""
+    water, here = game.charts.land.water, game.hex(unit)
+    if hexes & water:
+        return hexes.only(water, "5.1.2", "has no water")
+    wells = nearest(game, here, water - game.board.set([here]))
+    nearer = game.board.within(wells, here.distance(wells[0]) - 1)
+    return hexes.only(nearer, "5.1.2", "is no nearer to water") or hexes

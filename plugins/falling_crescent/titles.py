@@ -20,24 +20,12 @@ from .air import in_range
 from .cards import EFFECTS, PLAY, hand, has_cards, lay_on_table, play_title
 from .casualties import remove_dummy
 from .components import Game, Units
-from .counters import (
-    BRITISH,
-    MOVED,
-    PANICKED,
-    TURKISH,
-    Counter,
-    is_arab,
-    is_british_mounted,
-    is_dummy,
-    is_german,
-    is_hq,
-)
-from .destinations import HURRIED, LORRIES, NIGHT_RIDE
+from .counters import BRITISH, MOVED, PANICKED, TURKISH, Counter
 from .fog import show, turn_down
 from .leaders import ATATURK
-from .network import cut_level, cuts, set_cut
-from .panics import ABANDONED
-from .recovery import rally
+from .march import HURRIED, LORRIES, NIGHT_RIDE
+from .morale import ABANDONED, rally
+from .railways import cut_level, cuts, set_cut
 from .supply import STORES
 from .units import disordered, disrupt, forces, ground_hexes, pick, troops
 from .zones import british_zones
@@ -56,7 +44,7 @@ def _is_british_infantry(unit: Counter) -> bool:
 
 
 def _is_british_horse(unit: Counter) -> bool:
-    return unit.nation == BRITISH and is_british_mounted(unit)
+    return unit.nation == BRITISH and unit.is_british_mounted()
 
 
 def _unmoved(game: Game, test: Callable[[Counter], bool]) -> Units:
@@ -64,7 +52,7 @@ def _unmoved(game: Game, test: Callable[[Counter], bool]) -> Units:
 
 
 def _turks(game: Game) -> Units:
-    return forces(game, TURKISH) - game.such_that(is_german)
+    return forces(game, TURKISH) - game.such_that(Counter.is_german)
 
 
 def _marchers(game: Game, title: str) -> Units:
@@ -82,7 +70,9 @@ def _within_air_range(game: Game) -> HexSet:
 
 
 def _exposed_hqs(game: Game) -> Units:
-    return (game.units_in(_within_air_range(game)) & game.such_that(is_hq)) - disordered(game)
+    return (game.units_in(_within_air_range(game)) & game.such_that(Counter.is_hq)) - disordered(
+        game
+    )
 
 
 def _subjects(game: Game, title: str) -> Units:
@@ -90,10 +80,10 @@ def _subjects(game: Game, title: str) -> Units:
     if title == "Night Ride":
         return _unmoved(game, _is_british_horse)
     if title == "Lorries":
-        return _unmoved(game, is_german) - disordered(game)
+        return _unmoved(game, Counter.is_german) - disordered(game)
     if title == "Rally":
         return (_turks(game) & game.marked(PANICKED)) - game.marked(ABANDONED)
-    return game.such_that(is_arab) if title == "Bedouin Scouts" else _turks(game)
+    return game.such_that(Counter.is_arab) if title == "Bedouin Scouts" else _turks(game)
 
 
 def _sites(game: Game, title: str) -> HexSet:
@@ -153,7 +143,7 @@ def _play_on_hex(game: Game, title: str, hex: Hex) -> None:
     elif title == "Bedouin Scouts":
         show(game, units)
         game.emit(SCOUTED, "10.3.1", units=units, hex=hex)
-        for unit in filter(is_dummy, units):
+        for unit in filter(Counter.is_dummy, units):
             remove_dummy(game, unit)
         turn_down(game)
     else:

@@ -2,11 +2,21 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from hexwar_core.api import SELECT, EventType, Hex, HexSet, Marker, Verb, override, rule, stock
+from hexwar_core.api import (
+    DESTROYED,
+    SELECT,
+    EventType,
+    Hex,
+    HexSet,
+    Marker,
+    Verb,
+    override,
+    rule,
+    stock,
+)
 
 from .components import Game, Units
 from .counters import (
-    ARAB,
     BRITISH,
     DISRUPTED,
     EAST_BANK,
@@ -16,19 +26,6 @@ from .counters import (
     STRIPPED,
     TURKISH,
     Counter,
-    is_allied,
-    is_arab,
-    is_german,
-    is_gun,
-    is_machine_gun,
-    is_mounted,
-    is_regular,
-    is_ship,
-    is_staff,
-    is_swift,
-    is_turkish,
-    is_von_sanders,
-    is_wagon,
 )
 from .land import EAST, WEST
 
@@ -41,39 +38,28 @@ def enemy(army: str) -> str:
     return BRITISH if army == TURKISH else TURKISH
 
 
-def arab_side(game: Game) -> str:
-    return ARAB if game.options.players == 3 else BRITISH
-
-
-def special_rules(game: Game) -> str:
-    return game.charts.rules[game.scenario.name]
-
-
-def set_up_kind(game: Game) -> str:
-    return game.charts.setups[game.scenario.name]
-
-
-def is_dash(game: Game) -> bool:
-    """Whether the special rules of scenario 1 hold."""
-    return special_rules(game) in ("samakh", "without_lawrence")
-
-
-def is_preliminary(game: Game) -> bool:
-    return game.turn <= game.charts.numbers.preliminary_turns
+def lawrence_is_dead(game: Game) -> bool:
+    return game.where(game.unit("Lawrence")) == DESTROYED
 
 
 def forces(game: Game, army: str) -> Units:
     """An army's ground units on the map."""
-    return game.units() & game.such_that(is_turkish if army == TURKISH else is_allied)
+    return game.units() & game.such_that(
+        Counter.is_turkish if army == TURKISH else Counter.is_allied
+    )
 
 
 def ground_hexes(game: Game, army: str) -> HexSet:
-    return game.occupied(TURKISH) if army == TURKISH else game.hexes_of(game.such_that(is_allied))
+    return (
+        game.occupied(TURKISH)
+        if army == TURKISH
+        else game.hexes_of(game.such_that(Counter.is_allied))
+    )
 
 
 def troops(game: Game, hex: Hex) -> list[Counter]:
     """The ground units in a hex."""
-    return [unit for unit in game.stack(hex) if not is_ship(unit)]
+    return [unit for unit in game.stack(hex) if not unit.is_ship()]
 
 
 def disordered(game: Game) -> Units:
@@ -81,7 +67,7 @@ def disordered(game: Game) -> Units:
 
 
 def regular_hexes(game: Game) -> HexSet:
-    return game.hexes_of(game.such_that(is_regular))
+    return game.hexes_of(game.such_that(Counter.is_regular))
 
 
 def in_good_order(game: Game, unit: Counter) -> bool:
@@ -89,11 +75,11 @@ def in_good_order(game: Game, unit: Counter) -> bool:
 
 
 def guns(game: Game) -> Units:
-    return game.such_that(is_gun) - game.marked(STRIPPED)
+    return game.such_that(Counter.is_gun) - game.marked(STRIPPED)
 
 
 def has_guns(game: Game, unit: Counter) -> bool:
-    return is_gun(unit) and not game.has(unit, STRIPPED)
+    return unit.is_gun() and not game.has(unit, STRIPPED)
 
 
 def face_value(game: Game, unit: Counter) -> int:
@@ -117,13 +103,20 @@ def set_bank(game: Game, unit: Counter, side: str) -> None:
     game.mark(unit, EAST_BANK, side == EAST and game.hex(unit) in game.charts.land.jordan)
 
 
+def nearest(game: Game, origin: Hex | HexSet, hexes: HexSet) -> HexSet:
+    near = game.board.within(origin, 0)
+    while hexes and not near & hexes:
+        near = game.board.within(near, 1)
+    return near & hexes
+
+
 def halved(strength: int) -> int:
     return (strength + 1) // 2
 
 
 def disrupt(game: Game, units: Iterable[Counter], cited: str) -> None:
     """Von Sanders is above disruption and panic (12.1.3)."""
-    hit = tuple(u for u in units if not is_von_sanders(u) and not game.has(u, DISRUPTED))
+    hit = tuple(u for u in units if not u.is_von_sanders() and not game.has(u, DISRUPTED))
     if hit:
         game.mark(hit, DISRUPTED)
         game.mark(hit, REPAIRING, False)
@@ -131,7 +124,7 @@ def disrupt(game: Game, units: Iterable[Counter], cited: str) -> None:
 
 
 def panic(game: Game, unit: Counter, cited: str) -> None:
-    if is_von_sanders(unit) or game.has(unit, PANICKED):
+    if unit.is_von_sanders() or game.has(unit, PANICKED):
         return
     game.mark(unit, PANICKED)
     game.mark(unit, REPAIRING, False)
@@ -149,7 +142,7 @@ def panic(game: Game, unit: Counter, cited: str) -> None:
     ),
 )
 def cannot_attack_in_panic(game: Game, unit: Counter) -> bool:
-    return game.has(unit, PANICKED) and not is_german(unit)
+    return game.has(unit, PANICKED) and not unit.is_german()
 
 
 @rule(
@@ -187,11 +180,11 @@ def printed_defence(game: Game, unit: Counter) -> int:
 
 def _fights(unit: Counter) -> bool:
     """Every Arab counter counts, since a face-down one might be anything."""
-    return is_arab(unit) or not (is_staff(unit) or is_wagon(unit))
+    return unit.is_arab() or not (unit.is_staff() or unit.is_wagon())
 
 
 def _is_of_the_line(unit: Counter) -> bool:
-    return is_arab(unit) or unit.type in ("infantry", "cavalry", "armoured_car", "engineer")
+    return unit.is_arab() or unit.type in ("infantry", "cavalry", "armoured_car", "engineer")
 
 
 @override(stock.combat_units)
@@ -200,13 +193,13 @@ def combat_units(game: Game) -> Units:
 
 
 TRAITS: dict[str, Callable[[Game], Units]] = {
-    "cavalry": lambda game: game.such_that(is_mounted),
+    "cavalry": lambda game: game.such_that(Counter.is_mounted),
     "disordered": disordered,
-    "fast": lambda game: game.such_that(is_swift),
+    "fast": lambda game: game.such_that(Counter.is_swift),
     "guns": guns,
-    "irregulars": lambda game: game.such_that(is_arab),
-    "leaders": lambda game: game.such_that(is_staff),
+    "irregulars": lambda game: game.such_that(Counter.is_arab),
+    "leaders": lambda game: game.such_that(Counter.is_staff),
     "line": lambda game: game.such_that(_is_of_the_line),
-    "machine guns": lambda game: game.such_that(is_machine_gun),
-    "ships": lambda game: game.such_that(is_ship),
+    "machine guns": lambda game: game.such_that(Counter.is_machine_gun),
+    "ships": lambda game: game.such_that(Counter.is_ship),
 }

@@ -4,7 +4,6 @@ from hexwar_core.api import (
     DESTROYED,
     DONE,
     EventType,
-    Hex,
     HexSet,
     Part,
     Result,
@@ -19,12 +18,11 @@ from hexwar_core.api import (
 from .cards import hand, tabled
 from .casualties import CAPTIVE, EXITED, LIBERATED, OVERSTACKED, SURRENDERED
 from .components import Game, Units
-from .counters import BRITISH, TURKISH, Counter, is_allied, is_arab, is_dummy, is_swift, is_token
-from .ground import lawrence_is_dead
-from .network import CONVERTED, cuts
+from .counters import BRITISH, TURKISH, Counter
 from .places import ARABS_FIRST, controlled_by
-from .railways import railhead
-from .units import arab_side, disordered, forces, special_rules
+from .railways import CONVERTED, cuts, railhead
+from .scenarios import arab_side, special_rules
+from .units import disordered, forces, lawrence_is_dead
 from .zones import british_zones, is_cut_off_from_north
 
 AGREE = Verb("agree")
@@ -33,15 +31,10 @@ VERDICT = EventType("verdict", "{what}: {text}")
 _ARAB_TURNS_WEST = Var("arab_turns_west", 0, secret=True)
 _RAIDED: Var[tuple[str, ...]] = Var("raided_objectives", (), secret=True)
 _RAID_RANGE = 2
-_PROPER = "Damascus itself"
-
-
-def _is_real(unit: Counter) -> bool:
-    return not is_dummy(unit) and not is_token(unit)
 
 
 def _real(game: Game, army: str) -> Units:
-    return forces(game, army) & game.such_that(_is_real)
+    return forces(game, army) & game.such_that(Counter.is_real)
 
 
 def _occupied(game: Game, army: str, *, steady: bool = True, supplied: bool = True) -> HexSet:
@@ -52,18 +45,18 @@ def _occupied(game: Game, army: str, *, steady: bool = True, supplied: bool = Tr
 def _price(game: Game, unit: Counter) -> int:
     """What the Turks have earned from one Allied unit."""
     numbers, where = game.charts.numbers, game.where(unit)
-    if is_dummy(unit):
+    if unit.is_dummy():
         return 0
     lost_steps = unit.steps - game.steps(unit)
     if where == OVERSTACKED:
-        return numbers.vp_overstacked + numbers.vp_cavalry_step * lost_steps * is_swift(unit)
-    if is_swift(unit):
+        return numbers.vp_overstacked + numbers.vp_cavalry_step * lost_steps * unit.is_swift()
+    if unit.is_swift():
         return numbers.vp_cavalry_step * lost_steps
     if where != DESTROYED:
         return 0
     if unit.id == "Lawrence":
         return numbers.vp_lawrence
-    return numbers.vp_arab if is_arab(unit) else numbers.vp_infantry
+    return numbers.vp_arab if unit.is_arab() else numbers.vp_infantry
 
 
 @override(stock.score)
@@ -79,7 +72,7 @@ def score(game: Game, side: str) -> int:
     numbers, arabs = game.charts.numbers, arab_side(game)
     if side == TURKISH:
         return (
-            sum(_price(game, unit) for unit in game.such_that(is_allied))
+            sum(_price(game, unit) for unit in game.such_that(Counter.is_allied))
             + numbers.vp_liberated * game[LIBERATED]
             + numbers.vp_arab_west * game[_ARAB_TURNS_WEST.of(arabs)]
             + numbers.vp_exited * len(game.in_box(EXITED))
@@ -146,11 +139,13 @@ def _dash(game: Game) -> tuple[bool, bool]:
 def _note_raids(game: Game) -> None:
     board, arabs = game.board, game.hexes_of(_real(game, BRITISH))
     damascus, key = board.regions["damascus"], _RAIDED.of(arab_side(game))
-    zones: dict[str, Hex | HexSet] = {n: board[n] for n in ("Haifa", "Samakh")}
     areas = {
-        n: board.within(zone, _RAID_RANGE) for n, zone in (zones | {"Damascus": damascus}).items()
+        "Haifa": board.within(board["Haifa"], _RAID_RANGE),
+        "Samakh": board.within(board["Samakh"], _RAID_RANGE),
+        "Damascus": board.within(damascus, _RAID_RANGE),
+        "Damascus itself": damascus,
+        "Deraa": board.set([board["Deraa"]]),
     }
-    areas |= {"Deraa": board.set([board["Deraa"]]), _PROPER: damascus}
     game[key] = tuple(sorted({*game[key], *(name for name, area in areas.items() if area & arabs)}))
 
 
@@ -203,14 +198,10 @@ def final_result(game: Game) -> Result:
 @override(stock.log_score)
 def log_score(game: Game) -> None:
     if special_rules(game) in _SCENARIOS:
-        cited = _SCENARIOS[special_rules(game)][1]
-        game.emit(
-            VERDICT, cited, what="By the scenario's rules", text=stock.final_result(game).level
-        )
+        cited, level = _SCENARIOS[special_rules(game)][1], stock.final_result(game).level
+        game.emit(VERDICT, cited, what="By the scenario's rules", text=level)
     else:
-        tactical, strategic = (
-            a or "nobody" for a in (tactical_winner(game), strategic_winner(game))
-        )
+        tactical, strategic = tactical_winner(game) or "nobody", strategic_winner(game) or "nobody"
         game.emit(VERDICT, "13.1", what="Tactical victory", text=tactical.title())
         game.emit(VERDICT, "13.2", what="Strategic victory", text=strategic.title())
     game.emit(VERDICT, "13.1", what="Victory towns in British hands", text=towns(game, BRITISH))
@@ -230,7 +221,11 @@ async def end_turn(game: Game) -> None:
     if special_rules(game) == "lawrence_alone":
         _note_raids(game)
     else:
-        west = _real(game, BRITISH) & game.such_that(is_arab) & game.units_in(game.charts.land.west)
+        west = (
+            _real(game, BRITISH)
+            & game.such_that(Counter.is_arab)
+            & game.units_in(game.charts.land.west)
+        )
         game[_ARAB_TURNS_WEST.of(arab_side(game))] += len(west)
     stock.stop_if_won(game, "turn")
     if game.options.agreed_end and game.turn < game.scenario.last_turn:

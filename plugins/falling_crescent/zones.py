@@ -1,16 +1,89 @@
-"""Zones of control, and paths traced past them. Each is a set of hexes for each bank."""
+"""Chapter 6: zones of control, and paths traced past them, as a set of hexes for each bank."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
+from functools import partial
+from typing import Any, TypeAlias
 
-from hexwar_core.api import HexSet, cached, cached_briefly, override, rule, stock
+from hexwar_core.api import (
+    AnyGame,
+    HexSet,
+    OptionGroup,
+    Part,
+    UnitSet,
+    ZocOptions,
+    cached,
+    cached_briefly,
+    numbered,
+    override,
+    read_number,
+    rule,
+    stock,
+)
 
 from .components import Game, Units
-from .counters import BRITISH, EAST_BANK, TURKISH, Counter, is_ground, is_ship
+from .counters import BRITISH, EAST_BANK, TURKISH, Counter
 from .land import BANKS, EAST, WEST
 from .units import bank, enemy, ground_hexes
 
 Places: TypeAlias = dict[str, HexSet]
+
+
+@override(stock.exerting_zones)
+@rule(
+    "6.1",
+    "Ground units in good order have a zone of control",
+    ruling="So do leaders, dummies and guards.",
+)
+def exerting_zones(game: AnyGame) -> UnitSet[Any]:
+    return stock.may_exert(game) - stock.with_trait(game, "disordered")
+
+
+@rule(
+    "6.1.2",
+    "Only machine guns, cavalry, and infantry with a leader or HQ hold cavalry and armoured cars",
+)
+def _holding_cavalry(game: AnyGame, unit: Any, enemies: UnitSet[Any]) -> UnitSet[Any]:
+    staff = stock.with_trait(game, "leaders")
+    led = game.hexes_of(enemies - staff) & game.hexes_of(staff - game.friends(unit.side))
+    strong = stock.with_trait(game, "machine guns") | stock.with_trait(game, "cavalry")
+    return enemies & (strong | game.units_in(led))
+
+
+@override(stock.hindering)
+@rule("6.1.1", "Every zone holds infantry, which is all but British cavalry and armoured cars")
+def hindering(game: AnyGame, unit: Any) -> UnitSet[Any]:
+    enemies = stock.exerting_against(game, unit.side)
+    is_fast = unit in stock.with_trait(game, "fast")
+    return _holding_cavalry(game, unit, enemies) if is_fast else enemies
+
+
+class ZoneOptions(OptionGroup):
+    zoc: ZocOptions = ZocOptions(kind="rigid")
+
+
+ZONES = Part(
+    "zones",
+    exerting_zones,
+    load=partial(read_number, name="fluid_zone_cost"),
+    options=ZoneOptions,
+    traits={
+        "disordered": "no unit loses its zone through disorder",
+        "fast": "no unit rides through the zones of infantry (6.1.2)",
+        "leaders": "infantry never holds cavalry (6.1.2)",
+    },
+)
+
+
+@override(stock.zone_cost)
+def zone_cost(game: AnyGame) -> int:
+    return ZONES.data(game)
+
+
+past_zones = numbered(
+    stock.past_zones,
+    "6.2",
+    "A unit stops on entering an enemy zone, but may start in one and enter another",
+)
 
 
 def is_in(game: Game, unit: Counter, places: Places) -> bool:
@@ -60,7 +133,7 @@ def on_each_bank(hexes: HexSet, places: Places) -> Places:
 
 @override(stock.may_exert)
 def may_exert(game: Game) -> Units:
-    return game.such_that(is_ground)
+    return game.such_that(Counter.is_ground)
 
 
 @override(stock.zone_of)
@@ -82,14 +155,10 @@ def british_zones(game: Game) -> HexSet:
     return either_bank(zones_against(game, TURKISH))
 
 
-@rule("6.1.3", "Ships and aircraft pay no heed to ground units")
-def ignores_ground_units(game: Game, unit: Counter) -> bool:
-    return is_ship(unit)
-
-
 @cached_briefly
+@rule("6.1.3", "Ships and aircraft pay no heed to ground units")
 def zones_for(game: Game, unit: Counter) -> Places:
-    if ignores_ground_units(game, unit):
+    if unit.is_ship():
         return dict.fromkeys(BANKS, game.board.none)
     return zones_of(game, stock.hindering(game, unit))
 

@@ -9,9 +9,9 @@ import pytest
 import hexwar_core
 from falling_crescent.bot import CrescentBot, judgement
 from falling_crescent.casualties import CAPTIVE, SURRENDERED, prisoners_of
-from falling_crescent.network import HEAVY_CUT, cuts
 from falling_crescent.odds import Battle
 from falling_crescent.places import REGULARS_IN_DAMASCUS
+from falling_crescent.railways import HEAVY_CUT, cuts
 from hexwar_core.api import DESTROYED
 from staging import where
 

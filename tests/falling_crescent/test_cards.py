@@ -2,7 +2,7 @@
 
 import pytest
 
-from falling_crescent import cards, network
+from falling_crescent import cards, railways
 from staging import markers, offered, play, where
 
 from .helpers import (
@@ -177,7 +177,7 @@ def test_cards_played_on_a_place():
     )
     assert where(with_card("Bedouin Scouts", "Dummy-1 3229", "Movement"), "Dummy-1") == "waiting"
     state = with_card(
-        "Labour Gangs", "", "Movement", then=lambda g: g.mark(g.board["3122"], network.HEAVY_CUT)
+        "Labour Gangs", "", "Movement", then=lambda g: g.mark(g.board["3122"], railways.HEAVY_CUT)
     )
     assert hex_marks(state, "light_cut") == ["3122"]
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from falling_crescent import fog, network, supply, zones
+from falling_crescent import fog, leaders, railways, supply, zones
 from hexwar_core.api import stock
 from staging import play
 
@@ -16,9 +16,9 @@ def answers(game):
     return [
         supply.turkish_supply(game),
         supply.british_supply(game),
-        supply.commanded_by_hq(game),
+        leaders.commanded_by_hq(game),
         *(zones.zones_for(game, game.unit(id)) for id in ("13-Cav", "19-Bde", "T7-1")),
-        *(network.obstacles(game, army) for army in ("british", "turkish")),
+        *(railways.obstacles(game, army) for army in ("british", "turkish")),
         *(fog.unseen(game, side) for side in game.sides),
         *(stock.destinations(game, unit) for unit in list(game.units())[:1]),
     ]

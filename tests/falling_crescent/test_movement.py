@@ -2,7 +2,7 @@
 
 import pytest
 
-from falling_crescent import network
+from falling_crescent import railways
 from falling_crescent.zones import zones_for
 from staging import markers, offered, play, refusal, where
 
@@ -134,7 +134,7 @@ def test_a_train_covers_five_hexes_a_point():
 @pytest.mark.rule("4.8.4")
 def test_a_train_unloads_before_a_cut():
     state = stage(
-        "T7-1 2830", "Movement", then=lambda g: g.mark(g.board["3122"], network.LIGHT_CUT)
+        "T7-1 2830", "Movement", then=lambda g: g.mark(g.board["3122"], railways.LIGHT_CUT)
     )
     assert refusal(play(state, "select T7-1; entrain"), "move 3122") == "4.8.4"
     assert markers(play(state, "move 3123"), "T7-1") == []
@@ -173,7 +173,7 @@ def test_a_cut_is_tried_once_a_phase_and_mended_by_a_turn_of_work():
             units,
             "Draw cards",
             side="turkish",
-            then=lambda g: g.mark(g.board["3122"], network.HEAVY_CUT),
+            then=lambda g: g.mark(g.board["3122"], railways.HEAVY_CUT),
         )
         until(state, turn=5)
         assert (hex_marks(state, "heavy_cut"), hex_marks(state, "light_cut")) == ([], left)
@@ -232,7 +232,7 @@ def test_a_unit_entrains_beside_an_enemy_on_the_line_and_rides_away():
     assert refusal(state, "move 3124") == "4.8.4"
     assert where(play(state, "move 3012"), "T7-1") == "3012"
     state = stage(
-        "T7-1 3122", "Movement", then=lambda g: g.mark(g.board["3122"], network.LIGHT_CUT)
+        "T7-1 3122", "Movement", then=lambda g: g.mark(g.board["3122"], railways.LIGHT_CUT)
     )
     assert "entrain" not in offered(play(state, "select T7-1"))
 

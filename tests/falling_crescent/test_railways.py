@@ -2,7 +2,7 @@
 
 import pytest
 
-from falling_crescent.network import set_cut
+from falling_crescent.railways import set_cut
 from staging import markers, offered, play, refusal, where
 
 from .helpers import (

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 import hexwar_core
-from falling_crescent import network
-from falling_crescent.counters import is_arab, is_regular
+from falling_crescent import railways
+from falling_crescent.counters import Counter
 from hexwar_core.plugin.ledger import ledger
 from staging import markers, offered, play, refusal, where
 
@@ -95,8 +95,11 @@ def test_who_takes_part_in_each_scenario():
         "out",
     )
     state = set_up("without_lawrence")
-    assert (where(state, "X-Flight"), any(map(is_arab, state.game.units()))) == ("Ramle", False)
-    assert not any(map(is_regular, set_up("lawrence_alone").game.units()))
+    assert (where(state, "X-Flight"), any(map(Counter.is_arab, state.game.units()))) == (
+        "Ramle",
+        False,
+    )
+    assert not any(map(Counter.is_regular, set_up("lawrence_alone").game.units()))
     state = set_up("damascus")
     assert (
         len(state.game.reduced()),
@@ -141,7 +144,7 @@ def test_lawrence_goes_it_alone():
     assert refusal(state, "select Depot-3") == "12.3.3"
 
     def wreck(game):
-        game.mark([game.board[f"312{n}"] for n in range(6)], network.LIGHT_CUT)
+        game.mark([game.board[f"312{n}"] for n in range(6)], railways.LIGHT_CUT)
 
     raiders = "Sherifian Deraa, Rualla-1 1930, Rualla-2"
     assert ending(f"{raiders} 3012", "lawrence_alone", wreck).winner == "british"
@@ -207,7 +210,7 @@ def test_every_section_is_in_the_ledger_with_a_test(game):
 def test_no_turk_sets_up_where_the_arabs_must():
     """The Arabs of the free set-up start as in the historical one, and after the Turks."""
     historical = set_up("campaign").game
-    camps = {str(historical.hex(unit)) for unit in historical.units() if is_arab(unit)}
+    camps = {str(historical.hex(unit)) for unit in historical.units() if unit.is_arab()}
     state = crescent().start("campaign_free", 1)
     assert "3436" in camps and refusal(state, "place 3436") == "11.3"
     assert len(offered(state, "place")) > 500

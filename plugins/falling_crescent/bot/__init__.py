@@ -30,27 +30,18 @@ from ..air import LAND, TRANSFER, base_of, in_range
 from ..breakouts import BREAK
 from ..cards import EXCHANGE, PLAY, REPLACE
 from ..components import Charts, Game
-from ..counters import (
-    BRITISH,
-    GUARD,
-    TURKISH,
-    Counter,
-    is_arab,
-    is_gun,
-    is_leader,
-    is_regular,
-    is_swift,
-)
+from ..counters import BRITISH, GUARD, TURKISH, Counter
 from ..land import EAST, northing
 from ..march import BANK
+from ..morale import EXIT
 from ..movement import obliged
 from ..options import CrescentOptions
-from ..panics import EXIT
 from ..places import CLAIM, REGULARS_IN_DAMASCUS
 from ..railways import CUT
+from ..scenarios import is_preliminary, set_up_kind
 from ..tables import TABLE
 from ..units import face_value, ground_hexes, troops
-from . import hands, judgement, moves, pursuit, raids, sorties, withdrawal
+from . import judgement, moves, pursuit, raids, withdrawal
 from .moves import offered
 from .routes import defence, only, towards
 
@@ -122,10 +113,10 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
     # Cards
 
     def on_exchange(self, game: Game, actions: Actions) -> Action | None:
-        return actions.find(EXCHANGE) if hands.wants_new_hand(game, self.side) else None
+        return actions.find(EXCHANGE) if judgement.wants_new_hand(game, self.side) else None
 
     def on_cards(self, game: Game, actions: Actions) -> Action | None:
-        title = hands.title_to_play(game, self.side, list(actions.arguments(PLAY)))
+        title = judgement.title_to_play(game, self.side, list(actions.arguments(PLAY)))
         return actions.find(PLAY, title) if title else None
 
     def on_card(
@@ -133,7 +124,7 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
     ) -> Action | None:
         """Once Damascus is besieged, only its garrison is told to stand fast."""
         city = game.board.regions["damascus"]
-        if units and game.hex(units[0]) not in city and hands.is_besieged(game):
+        if units and game.hex(units[0]) not in city and judgement.is_besieged(game):
             return None
         return _first(actions, PLAY)
 
@@ -142,12 +133,12 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
 
     def on_battle_card(self, game: Game, actions: Actions) -> Action | None:
         near = game.board.within(game.board.regions["damascus"], 1)
-        if battle.current(game).targets[0] not in near and hands.is_besieged(game):
+        if battle.current(game).targets[0] not in near and judgement.is_besieged(game):
             return None
         return _first(actions, PLAY)
 
     def on_replace(self, game: Game, actions: Actions, card: str) -> Action | None:
-        return actions.find(REPLACE, hands.least_useful(list(actions.arguments(REPLACE))))
+        return actions.find(REPLACE, judgement.least_useful(list(actions.arguments(REPLACE))))
 
     def on_card_unit(self, game: Game, actions: Actions, card: str) -> Action | None:
         """Hurry the strong units that are on their way to Damascus."""
@@ -155,7 +146,7 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
 
         def haste(unit: Counter) -> tuple[bool, int]:
             way = game.hex(unit).distance(city)
-            return way > unit.move and not is_gun(unit), 5 * face_value(game, unit) - way
+            return way > unit.move and not unit.is_gun(), 5 * face_value(game, unit) - way
 
         return best_action(actions, SELECT, haste)
 
@@ -167,7 +158,7 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
         self, game: Game, actions: Actions, table: str, roll: int, **odds: int
     ) -> Action | None:
         total = roll + odds.get("modifier", 0)
-        return hands.best_on_roll(game, actions, table, odds.get("column", 0), total)
+        return judgement.best_on_roll(game, actions, table, odds.get("column", 0), total)
 
     # Aircraft
 
@@ -182,8 +173,8 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
 
     def on_air_mission(self, game: Game, actions: Actions) -> Action | None:
         foes = game.enemy_hexes(self.side)
-        strikes = self.side != TURKISH or game.turn <= game.charts.numbers.preliminary_turns
-        strikes = strikes or game.charts.setups[game.scenario.name] == "free"
+        strikes = self.side != TURKISH or is_preliminary(game)
+        strikes = strikes or set_up_kind(game) == "free"
         for plane in actions.arguments(SELECT):
             base = base_of(game, plane)
             if (strikes and foes & in_range(game, base.hex)) or self._is_exposed(game, base.name):
@@ -195,15 +186,14 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
         if not hexes:
             return best_action(actions, TRANSFER, lambda name: self._airfield_merit(game, name))
         if not self._recall(game).strikes:
-            self._notes = self._notes._replace(strikes=sorties.targets(game, unit.army))
-        return actions.find(TARGET, sorties.best_target(game, unit, hexes, self._notes.strikes))
+            self._notes = self._notes._replace(strikes=judgement.strike_targets(game, unit.army))
+        return actions.find(TARGET, judgement.best_target(game, unit, hexes, self._notes.strikes))
 
     on_interception = on_reinforcement
 
     def on_intercept(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
-        return actions.find(
-            TARGET, sorties.best_interception(game, unit, actions.arguments(TARGET))
-        )
+        raided = actions.arguments(TARGET)
+        return actions.find(TARGET, judgement.best_interception(game, unit, raided))
 
     def on_landing(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
         return best_action(actions, LAND, lambda name: self._airfield_merit(game, name))
@@ -242,7 +232,7 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
         if unit.army == TURKISH:
             errand = moves.by_rail(game, actions, unit, hexes, points)
         else:
-            errand = moves.on_the_way(game, actions, unit, hexes) if is_regular(unit) else None
+            errand = moves.on_the_way(game, actions, unit, hexes) if unit.is_regular() else None
         if errand:
             return errand
         hex = self._any(game, moves.destinations(game, unit, hexes), unit)
@@ -284,6 +274,9 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
         hexes = offered(game, actions, BREAK) - held
         return actions.find(BREAK, hexes[0]) if hexes else None
 
+    def _plan(self, game: Game, hex: Hex, force: Sequence[Counter]) -> None:
+        self._notes = self._notes._replace(target=hex.index, force=game.group(force).bits)
+
     def on_target(self, game: Game, actions: Actions) -> Action | None:
         if actions.arguments(TARGET) and (card := actions.find(PLAY, "Ataturk Combat")):
             return card
@@ -293,7 +286,7 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
             value, force = judgement.plan_attack(game, self.side, hex)
             self._notes = self._notes._replace(dismissed=self._notes.dismissed | 1 << hex)
             if value > _WORTH_AN_ATTACK:
-                self._notes = self._notes._replace(target=hex.index, force=game.group(force).bits)
+                self._plan(game, hex, force)
                 return actions.find(TARGET, hex)
         return None
 
@@ -302,9 +295,7 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
     ) -> Action | None:
         if self._recall(game).target != targets[0]:
             force = judgement.plan_attack(game, self.side, targets[0], attackers)[1]
-            self._notes = self._notes._replace(
-                target=targets[0].index, force=game.group(force).bits
-            )
+            self._plan(game, targets[0], force)
         planned = [u for u in actions.arguments(JOIN) if self._notes.force >> u.index & 1]
         return actions.find(JOIN, planned[0]) if planned else actions.find(RESOLVE)
 
@@ -317,7 +308,7 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
     def on_loss(self, game: Game, actions: Actions) -> Action | None:
         def cheapness(unit: Counter) -> tuple[bool, bool, int, int]:
             value = face_value(game, unit)
-            return not is_leader(unit), not is_swift(unit), game.steps(unit), -value
+            return not unit.is_leader(), not unit.is_swift(), game.steps(unit), -value
 
         return best_action(actions, LOSE, cheapness)
 
@@ -331,7 +322,7 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
 
     def on_guard(self, game: Game, actions: Actions) -> Action | None:
         return best_action(
-            actions, SELECT, lambda u: (game.has(u, GUARD), not is_swift(u), -face_value(game, u))
+            actions, SELECT, lambda u: (game.has(u, GUARD), not u.is_swift(), -face_value(game, u))
         )
 
     def on_retreat(self, game: Game, actions: Actions, units: Sequence[Counter]) -> Action | None:
@@ -341,7 +332,7 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
         hexes, city = actions.arguments(RETREAT), game.board.regions["damascus"]
         if unit.army == TURKISH:
             return actions.find(RETREAT, withdrawal.refuge(game, unit, hexes))
-        hexes = narrow(hexes, hexes - city) if is_arab(unit) else hexes
+        hexes = narrow(hexes, hexes - city) if unit.is_arab() else hexes
         return actions.find(RETREAT, towards(game, unit, pursuit.goal(game, unit), hexes)[0])
 
     def on_escape(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
@@ -355,15 +346,15 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
 
         def advances(unit: Counter) -> bool:
             others = [other for other in troops(game, game.hex(unit)) if other is not unit]
-            if game.hex(unit) in city and is_leader(unit):
-                return bool(taken & city) and any(map(is_leader, others))
+            if game.hex(unit) in city and unit.is_leader():
+                return bool(taken & city) and any(map(Counter.is_leader, others))
             if game.hex(unit) in city:
                 return bool(empty & city and others)
-            early = is_arab(unit) and not game[REGULARS_IN_DAMASCUS] and city & taken
+            early = unit.is_arab() and not game[REGULARS_IN_DAMASCUS] and city & taken
             return not (early or pursuit.escorts(game, unit))
 
         def eagerness(unit: Counter) -> tuple[bool, bool, int]:
-            return not is_leader(unit), game.hex(unit) not in city, face_value(game, unit)
+            return not unit.is_leader(), game.hex(unit) not in city, face_value(game, unit)
 
         able = list(filter(advances, actions.arguments(SELECT)))
         return actions.find(SELECT, max(able, key=eagerness)) if able else actions.find(DONE)
@@ -372,9 +363,9 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
         self, game: Game, actions: Actions, unit: Counter, hex: Hex
     ) -> Action | None:
         hexes, taken = offered(game, actions, MOVE), game.board.set([hex])
-        if actions.find(DONE) and (taken & game.charts.key_hexes or not is_regular(unit)):
+        if actions.find(DONE) and (taken & game.charts.key_hexes or not unit.is_regular()):
             return actions.find(DONE)
-        if is_arab(unit):
+        if unit.is_arab():
             hexes = narrow(hexes, hexes - game.board.regions["damascus"])
         aim = game.charts.key_hexes if unit.army == TURKISH else pursuit.goal(game, unit)
         if actions.find(DONE):

@@ -1,21 +1,25 @@
-"""What the bot thinks an attack is worth."""
+"""What the bot thinks an attack, a card or an air strike is worth."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from hexwar_core.api import Hex, stock
+from hexwar_core.api import D6, Action, Actions, Hex, HexSet, is_borrowed, stock
 
-from ..artillery import guns_in_range
-from ..attackers import joiners
+from ..air import MISSION, squadrons
+from ..battle import current, guns_in_range
+from ..cards import LEFT, LOWER, RAISE, RIGHT, hand
 from ..casualties import prisoners_in
+from ..combat import joiners
 from ..components import Game
-from ..counters import BRITISH, Counter, is_leader, is_swift, is_token
+from ..counters import BRITISH, PANICKED, TURKISH, Counter
 from ..leaders import leads
+from ..morale import REAR_GUARD
 from ..odds import Battle
 from ..results import encircled
+from ..scenarios import is_preliminary
 from ..tables import CAVALRY, COMBAT, INFANTRY, RESULTS, may_use_cavalry_table, odds_column
-from ..units import enemy, face_value, troops
+from ..units import enemy, face_value, ground_hexes, regular_hexes, troops
 from .routes import UNSEEN_STRENGTH, touching, turns_left
 
 _WORTH = {
@@ -30,6 +34,25 @@ _STORMING = {1: 200, 2: 40, 3: 20, 4: 10}
 _FREED, _CAVALRY_STEP = 3, 4
 _COSTLY = ("AE", "1A", "EX")
 _TOP_ODDS = 6
+
+_OUTCOMES = {
+    "strike": {"-": 0, "D": 1, "P": 3, "E": 3},
+    "panic": {"-": 3, "P": 0},
+    "railcut": {"-": 0, "L": 1, "H": 2},
+    "water": {"-": 2, "N": 1, "W": 1, "H": 0},
+}
+_WORTH_A_CARD = 1.9
+_SIEGE = 7
+_FOR_THE_SIEGE = (
+    "Stand Fast", "Rally", "Rearguard", "Hot Fire", "Drawn Swords", "Hurricane Barrage",
+)  # fmt: skip
+_LASTING = ("Fouled Wells", "Staff Work", "Yilderim Officers", "Air Supremacy", "Quinine")
+"""The strategy cards that are worth a place on the table, best first."""
+
+_HITS = {"-": 0, "D": 2, "P": 3, "E": 4}
+_ASSAULT = 6
+"""A stack within this many hexes of regulars may be attacked this turn."""
+_CONSIDERED = 8
 
 
 class Stakes(NamedTuple):
@@ -66,17 +89,17 @@ def worth(battle: Battle, result: str, at: Stakes) -> float:
         return _WORTH[result] + (1 in at.trapped) * (_WORTH["DE"] + at.prize / 2) - at.risk / 2
     # A step of cavalry scores 10 points for the Turks, and one of infantry none.
     fate = RESULTS[result].defender
-    scores = (fate.steps or fate.steps_each) and all(map(is_swift, battle.defenders))
+    scores = (fate.steps or fate.steps_each) and all(map(Counter.is_swift, battle.defenders))
     bounty = _CAVALRY_STEP if scores else 0
     if hexes:
         return (_CAPTURE if hexes in at.trapped else _WORTH[result]) + at.prize + bounty
-    costly = result in _COSTLY and all(map(is_swift, battle.attackers))
+    costly = result in _COSTLY and all(map(Counter.is_swift, battle.attackers))
     cost = _WORTH[result] * (1.5 if costly else 1)
     return cost - at.risk if repulse else cost + at.prize / 4 + bounty
 
 
 def _defence(game: Game, battle: Battle) -> int:
-    unseen = sum(map(is_token, battle.defenders)) + sum(map(game.face_down, battle.targets))
+    unseen = sum(map(Counter.is_token, battle.defenders)) + sum(map(game.face_down, battle.targets))
     return int(stock.defence_total(game, battle)) + UNSEEN_STRENGTH * unseen
 
 
@@ -116,7 +139,7 @@ def plan_attack(
     game: Game, side: str, hex: Hex, joined: Sequence[Counter] = ()
 ) -> tuple[float, Sequence[Counter]]:
     """What an attack on a hex is worth, and who of this side should join it."""
-    able = [unit for unit in joiners(game, side, [hex], joined) if not is_leader(unit)]
+    able = [unit for unit in joiners(game, side, [hex], joined) if not unit.is_leader()]
     city = game.board.regions["damascus"]
     if not able:
         return 0, ()
@@ -132,7 +155,118 @@ def plan_attack(
     plans = []
     for fighters in dict.fromkeys([tuple(able), tuple(u for u in able if game.hex(u) not in city)]):
         if fighters:
-            leaders = filter(is_leader, joiners(game, side, [hex], [*joined, *fighters]))
+            leaders = filter(Counter.is_leader, joiners(game, side, [hex], [*joined, *fighters]))
             force = (*fighters, *leaders)
             plans.append((best_table(game, replace(battle, attackers=(*joined, *force)))[0], force))
     return max(plans, key=lambda plan: plan[0])
+
+
+def is_besieged(game: Game) -> bool:
+    city = game.board.regions["damascus"]
+    regulars = regular_hexes(game)
+    return bool(game.board.within(city, _SIEGE) & regulars and city & ground_hexes(game, TURKISH))
+
+
+def _is_kept(game: Game, title: str) -> bool:
+    """At the gates of Damascus, the British keep what is strongest on the roll."""
+    card = game.charts.cards[title]
+    return is_besieged(game) and (card.modifier > 1 or title in _FOR_THE_SIEGE)
+
+
+def wants_new_hand(game: Game, side: str) -> bool:
+    return not any(_is_kept(game, title) for title in hand(game, side))
+
+
+def title_to_play(game: Game, side: str, titles: list[str]) -> str | None:
+    """Which title to play between moves, if any."""
+    for title in titles:
+        card = game.charts.cards[title]
+        waits = side == BRITISH and is_preliminary(game) and card.nation != "arab"
+        kept = side != TURKISH and card.modifier > 1 and is_besieged(game)
+        if card.is_strategy or not (waits or kept):
+            return title
+    return None
+
+
+def least_useful(titles: list[str]) -> str:
+    return max(titles, key=lambda t: _LASTING.index(t) if t in _LASTING else len(_LASTING))
+
+
+def best_on_roll(game: Game, actions: Actions, table: str, column: int, roll: int) -> Action | None:
+    """The card that mends a roll by more than a card is worth, or else the pass."""
+    if table == REAR_GUARD:
+        saves = (action for action in actions if action.verb is LOWER and roll == max(D6.faces))
+        return next(saves, None)
+    price = _WORTH_A_CARD
+    if table in (INFANTRY, CAVALRY) and not is_borrowed(game, "combat"):
+        fight = current(game)
+        at = stakes(game, fight)
+        gains = {result: worth(fight, result, at) for result in RESULTS}
+    elif table in _OUTCOMES:
+        gains = dict(_OUTCOMES[table])
+        price *= 2 if game.side != TURKISH and is_besieged(game) else 1
+    else:
+        return None
+    chart = COMBAT.data(game).get(table) or game.charts.tables[table]
+
+    def value(action: Action) -> float:
+        if (card := game.charts.cards.get(action.argument)) is None:
+            return gains[str(chart.cell(column, roll))]
+        die = card.modifier * ((action.verb is RAISE) - (action.verb is LOWER))
+        shift = card.shift * ((action.verb is RIGHT) - (action.verb is LEFT))
+        return gains[str(chart.cell(column + shift, roll + die))] - price
+
+    return max(actions, key=value)
+
+
+def _strike_worth(game: Game, hex: Hex, army: str, assaulted: HexSet) -> int:
+    units = [u for u in troops(game, hex) if u.army != army and not game.has(u, PANICKED)]
+    value = sum(face_value(game, unit) + 1 for unit in units if not unit.is_wagon())
+    city = game.board.regions["damascus"]
+    if hex not in assaulted:
+        # Those on the road to Damascus are slowed, but those who have arrived soon recover.
+        return value * (hex not in game.board.within(city, 1))
+    weight = 6 if hex in city else 3 if hex in game.charts.key_hexes else 2
+    return value * weight
+
+
+def strike_targets(game: Game, army: str) -> tuple[tuple[int, int], ...]:
+    """The index and the worth of the hexes that are best to strike."""
+    assaulted = game.board.within(regular_hexes(game), _ASSAULT)
+    assaulted = game.board.all if army == TURKISH else assaulted
+    found = [(_strike_worth(game, h, army, assaulted), h) for h in ground_hexes(game, enemy(army))]
+    return tuple((hex.index, worth) for worth, hex in sorted(found, reverse=True) if worth)
+
+
+def _harm(game: Game, hex: Hex, strength: int) -> int:
+    table = game.charts.tables["strike"]
+    if not strength:
+        return 0
+    column, cover = table.clamp(table.column_for(strength)), hex in game.charts.land.shelter
+    return sum(_HITS[table.cell(column, roll + cover)] for roll in table.dice.faces)
+
+
+def best_target(
+    game: Game, plane: Counter, hexes: HexSet, worths: tuple[tuple[int, int], ...]
+) -> Hex:
+    """The hex where one more aircraft does the most."""
+    raids: dict[Hex | None, int] = {}
+    for other in squadrons(game, plane.army):
+        hex = game[MISSION.of(other)]
+        raids[hex] = raids.get(hex, 0) + other.values[-1]
+    known = dict(worths)
+    best = sorted((hex for hex in hexes if hex in known), key=lambda hex: -known[hex])
+
+    def gain(hex: Hex) -> int:
+        sent = raids.get(hex, 0)
+        return known[hex] * (_harm(game, hex, sent + plane.values[-1]) - _harm(game, hex, sent))
+
+    return max(best[:_CONSIDERED], key=gain, default=hexes[0])
+
+
+def best_interception(game: Game, plane: Counter, raided: HexSet) -> Hex:
+    """The raid on the strongest stack, with each flight over a different hex while that pays."""
+    covered = [game[MISSION.of(other)] for other in squadrons(game, plane.army)]
+    return max(
+        raided, key=lambda h: _strike_worth(game, h, enemy(plane.army), raided) >> covered.count(h)
+    )

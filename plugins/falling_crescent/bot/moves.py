@@ -3,22 +3,12 @@
 from hexwar_core.api import Action, Actions, HexSet, Points, Verb, narrow, stock
 
 from ..components import Game, Units
-from ..counters import (
-    ENTRAINED,
-    GUARD,
-    TURKISH,
-    Counter,
-    is_arab,
-    is_british_mounted,
-    is_dummy,
-    is_gun,
-    is_leader,
-    is_swift,
-    stacks_free,
-)
+from ..counters import BRITISH, ENTRAINED, GUARD, TURKISH, Counter
 from ..march import DETRAIN, ENTRAIN, RECON, TAKE, VIA
-from ..network import obstacles, own_rails
-from ..units import face_value, ground_hexes, special_rules
+from ..places import controlled_by
+from ..railways import obstacles, own_rails
+from ..scenarios import special_rules
+from ..units import face_value, ground_hexes
 from . import pursuit, raids, withdrawal
 from .routes import defence, only
 
@@ -32,7 +22,7 @@ def waiting(game: Game) -> Units:
     front = game.board.regions["front_line"]
     if game.phase != "Infantry movement" or not front <= ground_hexes(game, TURKISH):
         return game.group(())
-    return game.such_that(is_british_mounted)
+    return game.such_that(Counter.is_british_mounted)
 
 
 def precedence(game: Game, unit: Counter) -> tuple[int, ...]:
@@ -43,15 +33,15 @@ def precedence(game: Game, unit: Counter) -> tuple[int, ...]:
         away = min(map(here.distance, city))
         if special_rules(game) == "lawrence_alone":
             return (-face_value(game, unit), away)
-        return stacks_free(unit), not away, away, -face_value(game, unit)
-    follows = is_leader(unit) or is_dummy(unit) or is_gun(unit) or game.has(unit, GUARD)
-    return follows, is_arab(unit), not is_swift(unit), here.row, -face_value(game, unit)
+        return unit.stacks_free(), not away, away, -face_value(game, unit)
+    follows = unit.is_leader() or unit.is_dummy() or unit.is_gun() or game.has(unit, GUARD)
+    return follows, unit.is_arab(), not unit.is_swift(), here.row, -face_value(game, unit)
 
 
 def crowded_out(game: Game, units: Units) -> Counter | None:
     """The weakest unit that can leave an overstacked hex."""
     crowded = game.board.set(stock.overstacked(game)) & ground_hexes(game, game.side)
-    able = [unit for unit in game.units_in(crowded) & units if not stacks_free(unit)]
+    able = [unit for unit in game.units_in(crowded) & units if not unit.stacks_free()]
     return min(able, key=lambda unit: withdrawal.standing(game, unit), default=None)
 
 
@@ -59,7 +49,7 @@ def stays(game: Game, unit: Counter) -> bool:
     """Whether a unit is best left where it is, which spares working out its move."""
     if unit.army == TURKISH:
         return withdrawal.stays(game, unit)
-    return raids.stays(game, unit) if is_arab(unit) else pursuit.stays(game, unit)
+    return raids.stays(game, unit) if unit.is_arab() else pursuit.stays(game, unit)
 
 
 def destinations(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
@@ -70,7 +60,7 @@ def destinations(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
     hexes = narrow(hexes, hexes - game.charts.land.split)
     if unit.army == TURKISH:
         return withdrawal.destinations(game, unit, hexes)
-    return (raids.destinations if is_arab(unit) else pursuit.destinations)(game, unit, hexes)
+    return (raids.destinations if unit.is_arab() else pursuit.destinations)(game, unit, hexes)
 
 
 def on_the_way(game: Game, actions: Actions, unit: Counter, hexes: HexSet) -> Action | None:
@@ -86,12 +76,9 @@ def on_the_way(game: Game, actions: Actions, unit: Counter, hexes: HexSet) -> Ac
             return actions.find(VIA, game.hex(guard))
     if actions.find(RECON) and pursuit.should_reconnoitre(game, unit, hexes):
         return actions.find(RECON)
-    passing = waypoints & pursuit.towns_to_take(game) & game.board.within(here, 3)
-    if (
-        passing
-        and not game.has(unit, GUARD)
-        and (passing := stock.with_room(game, [unit], passing))
-    ):
+    passing = waypoints & game.charts.key_hexes & game.board.within(here, 3)
+    passing -= controlled_by(game, BRITISH)
+    if not game.has(unit, GUARD) and (passing := stock.with_room(game, [unit], passing)):
         return actions.find(VIA, passing[0])
     return None
 

@@ -4,26 +4,12 @@ from hexwar_core.api import HexSet, narrow
 
 from ..casualties import prisoners_of, spare_hands
 from ..components import Game
-from ..counters import (
-    ATTACKED,
-    BRITISH,
-    GUARD,
-    MOVED,
-    TURKISH,
-    Counter,
-    is_british_mounted,
-    is_engineer,
-    is_gun,
-    is_regular,
-    is_ship,
-    is_swift,
-)
-from ..network import own_rails
+from ..counters import ATTACKED, BRITISH, GUARD, MOVED, TURKISH, Counter
 from ..places import controlled_by
-from ..railways import railhead
-from ..units import face_value, ground_hexes, is_dash, regular_hexes, special_rules, troops
-from .encirclement import close_in
-from .routes import distances, only, places, touching, towards, turns_left
+from ..railways import own_rails, railhead
+from ..scenarios import is_dash, special_rules
+from ..units import face_value, ground_hexes, regular_hexes, troops
+from .routes import close_in, distances, only, places, touching, towards, turns_left
 
 _COLUMNS = {
     "5 Cav": ("Haifa",),
@@ -60,10 +46,6 @@ def escorts(game: Game, unit: Counter) -> bool:
     return way < game.charts.numbers.guard_allowance * turns_left(game)
 
 
-def _nearest(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
-    return only(game, min(hexes, key=game.hex(unit).distance))
-
-
 def _dash_goal(game: Game, unit: Counter) -> HexSet:
     sanders, towns = game.unit("Von-Sanders"), game.board.regions["samakh_towns"]
     if game.on_map(sanders) and unit.formation in _SANDERS_HUNTERS:
@@ -77,7 +59,9 @@ def _race_goal(game: Game, unit: Counter) -> HexSet:
         if town := places(game, name) - held:
             return town
     exits = regions["north_exits"] - game.board.within(held, 1)
-    return (exits if is_swift(unit) and regions["damascus"] & held else None) or regions["damascus"]
+    return (exits if unit.is_swift() and regions["damascus"] & held else None) or regions[
+        "damascus"
+    ]
 
 
 def goal(game: Game, unit: Counter) -> HexSet:
@@ -100,7 +84,7 @@ def goal(game: Game, unit: Counter) -> HexSet:
     near = game.board.within(regions["damascus"], 4)
     if not towns or (game.hex(unit) in near and near & ground_hexes(game, TURKISH)):
         return regions["damascus"]
-    return _nearest(game, unit, towns)
+    return only(game, min(towns, key=game.hex(unit).distance))
 
 
 def is_garrison(game: Game, unit: Counter) -> bool:
@@ -113,18 +97,18 @@ def is_garrison(game: Game, unit: Counter) -> bool:
     threatened = game.board.within(here, _THREAT) & ground_hexes(game, TURKISH)
     if here in regions["damascus"] and threatened:
         return True
-    others = [u for u in troops(game, here) if u is not unit and is_regular(u)]
-    relieved = any(not escorts(game, other) and not is_gun(other) for other in others)
+    others = [u for u in troops(game, here) if u is not unit and u.is_regular()]
+    relieved = any(not escorts(game, other) and not other.is_gun() for other in others)
     return (to_the_end or bool(threatened) or here in regions["damascus"]) and not relieved
 
 
 def stays(game: Game, unit: Counter) -> bool:
-    if is_ship(unit):
+    if unit.is_ship():
         afloat = game.charts.land.sailing.passable
         return not game.board.within(afloat, 2) & ground_hexes(game, TURKISH)
     if is_garrison(game, unit):
         return True
-    if is_engineer(unit) or escorts(game, unit):
+    if unit.is_engineer() or escorts(game, unit):
         return False
     aim, here, turks = goal(game, unit), game.hex(unit), ground_hexes(game, TURKISH)
     if aim <= regular_hexes(game):
@@ -146,9 +130,9 @@ def should_reconnoitre(game: Game, unit: Counter, hexes: HexSet) -> bool:
 def destinations(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
     board, here = game.board, game.hex(unit)
     turks, stay = ground_hexes(game, TURKISH), only(game, here)
-    if is_ship(unit):
+    if unit.is_ship():
         return narrow(hexes, board.within(turks, 2) & board.within(regular_hexes(game), 3), stay)
-    if is_engineer(unit) and not game.has(unit, GUARD):
+    if unit.is_engineer() and not game.has(unit, GUARD):
         line = game.charts.land.railway.reach(railhead(game), 2, own_rails(game, TURKISH) - turks)
         return narrow(hexes, line.hexes - line.within(1), line.hexes - line.within(0), stay)
     aim = goal(game, unit)
@@ -156,7 +140,7 @@ def destinations(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
         return towards(game, unit, aim, narrow(hexes, hexes - board.within(turks, 1)))
     if is_garrison(game, unit):
         return narrow(hexes, stay)
-    if is_gun(unit):
+    if unit.is_gun():
         safe = narrow(hexes, (hexes - board.within(turks, 1)) | (regular_hexes(game) - stay))
         # A gun leaves the hexes beside the enemy to those who can attack from them.
         firing = board.within(aim & turks, 2) - board.within(turks, 1)
@@ -166,7 +150,7 @@ def destinations(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
         return prize
     ahead = towards(game, unit, aim, hexes)
     prey = turks & touching(game, hexes)
-    if is_swift(unit):
+    if unit.is_swift():
         prey &= board.within(ahead, 1) | board.within(aim, 2)
     else:
         prey &= board.within(ahead, 3) | board.within(here, 2)
@@ -174,17 +158,13 @@ def destinations(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
         order = sorted(prey, key=distances(game, unit, aim).__getitem__)
         if spots := close_in(game, unit, hexes, order, board.within(aim, 1)):
             return towards(game, unit, aim, spots)
-    return narrow(ahead, game.charts.land.water) if is_british_mounted(unit) else ahead
-
-
-def towns_to_take(game: Game) -> HexSet:
-    return game.charts.key_hexes - controlled_by(game, BRITISH)
+    return narrow(ahead, game.charts.land.water) if unit.is_british_mounted() else ahead
 
 
 def relieves(game: Game, unit: Counter, guard: Counter) -> bool:
     """Whether a unit should take over prisoners, to set cavalry or a second guard free."""
-    if guard is unit or is_swift(unit) or is_engineer(unit) or game.has(guard, MOVED):
+    if guard is unit or unit.is_swift() or unit.is_engineer() or game.has(guard, MOVED):
         return False
     fits = spare_hands(game, unit) >= len(prisoners_of(game, guard))
     weaker = face_value(game, unit) < face_value(game, guard)
-    return fits and escorts(game, guard) and (is_swift(guard) or game.has(unit, GUARD) or weaker)
+    return fits and escorts(game, guard) and (guard.is_swift() or game.has(unit, GUARD) or weaker)

@@ -3,12 +3,12 @@
 from hexwar_core.api import HexSet, narrow
 
 from ..components import Game
-from ..counters import BRITISH, MOVED, TURKISH, Counter, is_arab, is_dummy, is_gun, is_leader
-from ..network import HEAVY_CUT, own_rails
+from ..counters import BRITISH, MOVED, TURKISH, Counter
 from ..places import REGULARS_IN_DAMASCUS, UPRISING, controlled_by
-from ..units import ground_hexes, regular_hexes, special_rules
-from .encirclement import close_in
-from .routes import defence, only, places, touching, towards
+from ..railways import HEAVY_CUT, own_rails
+from ..scenarios import special_rules
+from ..units import ground_hexes, regular_hexes
+from .routes import close_in, defence, only, places, touching, towards
 
 _RANGE = 9
 """How far from Deraa the lines are raided."""
@@ -20,7 +20,7 @@ _OBJECTIVES = ("Haifa", "Samakh", "Damascus")
 
 
 def _is_raider(unit: Counter) -> bool:
-    return is_arab(unit) and not (is_leader(unit) or is_dummy(unit))
+    return unit.is_arab() and not (unit.is_leader() or unit.is_dummy())
 
 
 def _alone(game: Game) -> bool:
@@ -99,7 +99,7 @@ def destinations(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
         if sites := (safe & line) - placed:
             return narrow(sites, only(game, here))
     prey = sorted(_prey(game) & touching(game, hexes), key=lambda hex: defence(game, hex))
-    if is_gun(unit):
+    if unit.is_gun():
         safe = narrow(safe, board.within(turks & board.within(placed, 1), 2))
     elif spots := close_in(game, unit, hexes, prey, board.none):
         return spots
@@ -114,7 +114,7 @@ def stays(game: Game, unit: Counter) -> bool:
         return False
     if not _is_raider(unit):
         company = game.hexes_of(game.such_that(_is_raider))
-        return here in company and (is_dummy(unit) or not board.within(company, 1) & turks)
+        return here in company and (unit.is_dummy() or not board.within(company, 1) & turks)
     if here not in _camp(game) or board.within(here, 2) & turks:
         return False
     near = board.within(here, unit.move)

@@ -1,17 +1,21 @@
-"""Distances over the map, and the rough sums that the bot plans its moves with."""
+"""Distances, the rough sums that moves are planned with, and closing a ring round a stack."""
 
 from functools import lru_cache
 
 from hexwar_core.api import DistanceMap, Hex, HexSet, Mobility, narrow
 
-from ..components import Game
-from ..counters import Counter, is_leader, is_machine_gun, is_token
+from ..components import Game, Units
+from ..counters import MOVED, Counter
 from ..ground import mobility
 from ..land import EAST
 from ..units import face_value, halved, in_good_order, troops
 
 FAR = 90
 UNSEEN_STRENGTH = 2
+
+_ENOUGH, _WORTH_TRYING = 5, 3
+"""Odds at which more attackers are wasted, and below which a stack is left alone."""
+_GATHERING = 5
 
 
 @lru_cache(256)
@@ -53,7 +57,7 @@ def turns_left(game: Game) -> int:
 
 def solidity(game: Game, unit: Counter) -> int:
     """What a unit adds to a Turkish defence in which it is not alone."""
-    return 0 if is_machine_gun(unit) else face_value(game, unit)
+    return 0 if unit.is_machine_gun() else face_value(game, unit)
 
 
 def defence(game: Game, hex: Hex) -> int:
@@ -61,10 +65,65 @@ def defence(game: Game, hex: Hex) -> int:
     total = UNSEEN_STRENGTH * game.face_down(hex)
     leaders = [0]
     for unit in troops(game, hex):
-        value = UNSEEN_STRENGTH if is_token(unit) else face_value(game, unit)
+        value = UNSEEN_STRENGTH if unit.is_token() else face_value(game, unit)
         value = value if in_good_order(game, unit) else halved(value)
-        if is_leader(unit):
+        if unit.is_leader():
             leaders.append(value)
         else:
             total += value
     return total + min(total, max(leaders))
+
+
+def _attacks(unit: Counter) -> bool:
+    return unit.is_allied() and not (unit.is_gun() or unit.is_dummy() or unit.is_leader())
+
+
+def _strength(game: Game, units: Units) -> int:
+    return sum(face_value(game, unit) for unit in units)
+
+
+def close_in(game: Game, unit: Counter, hexes: HexSet, prey: list[Hex], goal: HexSet) -> HexSet:
+    """Where to stand against the first stack that needs this unit, if any does.
+
+    An attack that others have begun to gather for comes first. A stack in `goal` is always worth
+    closing on, however strong it is.
+    """
+    board, fighters = game.board, game.such_that(_attacks)
+    placed = game.marked(MOVED) & fighters
+    shut, fresh = board.within(game.hexes_of(placed), 1), board.none
+    for hex in prey:
+        around = touching(game, hex)
+        if not (spots := hexes & around):
+            continue
+        gaps, needed = around - shut, max(1, defence(game, hex))
+        present = _strength(game, game.units_in(around) & placed)
+        if present >= _ENOUGH * needed + 2 * (hex.terrain != "clear") * needed:
+            spots &= board.within(gaps, 1)
+        if present and spots:
+            return _tightest(game, spots, hex, gaps)
+        if not present and not fresh:
+            near = (game.units_in(board.within(hex, _GATHERING)) & fighters) - placed
+            arabs = game.such_that(Counter.is_arab)
+            near = (near & arabs if unit.is_arab() else near - arabs) | game.group([unit])
+            if hex in goal or _strength(game, near) >= _WORTH_TRYING * needed:
+                helpers = game.hexes_of(near - game.group([unit]))
+                fresh = _tightest(game, _far_side(game, spots, hex, helpers), hex, gaps)
+    return fresh
+
+
+def _far_side(game: Game, spots: HexSet, prey: Hex, helpers: HexSet) -> HexSet:
+    """Two units on opposite sides make a ring, so the first leaves the near side to the next."""
+    if not helpers:
+        return spots
+    helper = min(helpers, key=prey.distance)
+    farthest = max(map(helper.distance, spots))
+    return game.board.set(hex for hex in spots if helper.distance(hex) == farthest)
+
+
+def _tightest(game: Game, spots: HexSet, prey: Hex, gaps: HexSet) -> HexSet:
+    """The spots that shut the most ways out. Those in the rear also cause a panic test."""
+    board = game.board
+    shut = {hex: len(board.within(hex, 1) & gaps) for hex in spots}
+    most = max(shut.values())
+    best = board.set(hex for hex in spots if shut[hex] == most)
+    return narrow(best, game.charts.land.rear_arc(prey, 1))

@@ -3,20 +3,9 @@
 from hexwar_core.api import DistanceMap, Hex, HexSet, narrow, stock
 
 from ..components import Game
-from ..counters import (
-    BRITISH,
-    MOVED,
-    PANICKED,
-    TURKISH,
-    Counter,
-    is_hq,
-    is_leader,
-    is_machine_gun,
-    is_turkish,
-    is_von_sanders,
-    stacks_free,
-)
-from ..units import face_value, ground_hexes, has_guns, special_rules, troops
+from ..counters import BRITISH, MOVED, PANICKED, TURKISH, Counter
+from ..scenarios import special_rules
+from ..units import face_value, ground_hexes, has_guns, troops
 from ..zones import british_zones
 from .routes import FAR, defence, distances, only, places, solidity, touching, towards, turns_left
 
@@ -31,7 +20,7 @@ _DETOUR = 3
 
 
 def _fights(unit: Counter) -> bool:
-    return is_turkish(unit) and not stacks_free(unit)
+    return unit.is_turkish() and not unit.stacks_free()
 
 
 def _is_light(unit: Counter) -> bool:
@@ -41,10 +30,10 @@ def _is_light(unit: Counter) -> bool:
 
 def post_of(game: Game, unit: Counter) -> HexSet:
     """The town or bridge that this unit is among the nearest to, if any."""
-    board, here, gunner = game.board, game.hex(unit), is_machine_gun(unit)
+    board, here, gunner = game.board, game.hex(unit), unit.is_machine_gun()
     if not (gunner or _is_light(unit)) or special_rules(game) in ("damascus", "small"):
         return board.none
-    wanted, able = (_BRIDGES, is_machine_gun) if gunner else (_TOWNS, _is_light)
+    wanted, able = (_BRIDGES, Counter.is_machine_gun) if gunner else (_TOWNS, _is_light)
     posts = places(game, *wanted) - ground_hexes(game, BRITISH)
     for post in sorted(posts & board.within(here, _CALL * (1 + gunner)), key=here.distance):
         nearer = (board.within(post, here.distance(post)) - posts) | only(game, post)
@@ -59,7 +48,7 @@ def post_of(game: Game, unit: Counter) -> HexSet:
 def route(game: Game, unit: Counter) -> tuple[HexSet, DistanceMap]:
     """Where a unit is bound, and how far that is by a way that keeps clear of the enemy."""
     regions, here = game.board.regions, game.hex(unit)
-    if is_von_sanders(unit) or special_rules(game) == "damascus":
+    if unit.is_von_sanders() or special_rules(game) == "damascus":
         aim = regions["north_exits"]
     elif special_rules(game) == "lawrence_alone":
         aim = places(game, "Deraa")
@@ -139,16 +128,16 @@ def _at_headquarters(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
     """A place in Damascus for a leader, HQ or wagon. Only one leader counts in a hex."""
     board, here = game.board, game.hex(unit)
     city = board.regions["damascus"]
-    if is_leader(unit):
+    if unit.is_leader():
         betters = game.group(
             other
             for other in game.units_in(board.within(city, 1))
-            if is_leader(other) and other is not unit
+            if other.is_leader() and other is not unit
             if face_value(game, other) >= face_value(game, unit)
         )
         free = (hexes & board.within(city, 1) & _manned(game, unit)) - game.hexes_of(betters)
         return narrow(free, city, only(game, here)) or hexes & city
-    if is_hq(unit) and (rally := _rallying_points(game, unit) & hexes):
+    if unit.is_hq() and (rally := _rallying_points(game, unit) & hexes):
         return narrow(rally, city, _manned(game, unit))
     if not (inside := hexes & city):
         return inside
@@ -158,11 +147,12 @@ def _at_headquarters(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
 def _rallying_points(game: Game, unit: Counter) -> HexSet:
     """Where an HQ would rally those who have fled from Damascus beyond the reach of the others."""
     board, reach = game.board, game.charts.numbers.rally_range
-    others = game.hexes_of(game.such_that(is_hq) - game.marked(PANICKED) - game.group([unit]))
-    city = board.regions["damascus"]
-    fled = (game.hexes_of(game.marked(PANICKED)) & board.within(city, 7)) - board.within(
-        others, reach - 1
+    others = game.hexes_of(
+        game.such_that(Counter.is_hq) - game.marked(PANICKED) - game.group([unit])
     )
+    city = board.regions["damascus"]
+    fled = game.hexes_of(game.marked(PANICKED)) & board.within(city, 7)
+    fled -= board.within(others, reach - 1)
     if not fled or not others & city:
         return board.none
     return board.within(fled, 1) - british_zones(game)
@@ -172,14 +162,14 @@ def destinations(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
     board = game.board
     aim, way = route(game, unit)
     if aim == board.regions["damascus"]:
-        place = _at_headquarters if stacks_free(unit) else _in_the_walls
+        place = _at_headquarters if unit.stacks_free() else _in_the_walls
         if spots := place(game, unit, hexes):
             return spots
     elif arrived := hexes & aim:
         return narrow(arrived, only(game, game.hex(unit)))
     best = way.nearest(hexes) or distances(game, unit, aim).nearest(hexes) or hexes
     zones, company = british_zones(game), _manned(game, unit)
-    if stacks_free(unit):
+    if unit.stacks_free():
         detour = _DETOUR
     else:
         company &= game.hexes_of(game.marked(MOVED))
@@ -193,21 +183,20 @@ def stays(game: Game, unit: Counter) -> bool:
     city = board.regions["damascus"]
     if rules == "lawrence_alone":
         # Few may move each turn, so only the best of the east bank go to save Deraa.
-        able = is_leader(unit) or (solidity(game, unit) > 1 and not has_guns(game, unit))
+        able = unit.is_leader() or (solidity(game, unit) > 1 and not has_guns(game, unit))
         near = board.within(board["Deraa"], 2 * _CALL) & game.charts.land.east
         return not able or here not in near - game.charts.key_hexes
-    if rules == "damascus" or is_von_sanders(unit):
-        return here in board.regions["north_exits"] and is_von_sanders(unit)
+    if rules == "damascus" or unit.is_von_sanders():
+        return here in board.regions["north_exits"] and unit.is_von_sanders()
     if gives_up(game):
         return here in game.charts.land.north_edge and game.turn < game.charts.numbers.exit_turn
     if here in board.within(city, 1):
         if relief(game, unit):
             return False
         open_ = board.within(city, 1) - ground_hexes(game, BRITISH)
-        if stacks_free(unit):
-            return _at_headquarters(game, unit, board.all - british_zones(game) | open_) == only(
-                game, here
-            )
+        if unit.stacks_free():
+            safe = (board.all - british_zones(game)) | open_
+            return _at_headquarters(game, unit, safe) == only(game, here)
         room = board.set(h for h in open_ if h == here or stock.room(game, unit, h) > 0)
         return _in_the_walls(game, unit, room) == only(game, here)
     return here in post_of(game, unit)
@@ -220,7 +209,7 @@ def refuge(game: Game, unit: Counter, hexes: HexSet) -> Hex:
         # One who joins the garrison adds nothing to it this phase, and shares its fate.
         hexes = narrow(hexes, hexes - city)
     if game.has(unit, PANICKED):
-        staff = game.hexes_of(game.such_that(is_hq) - game.marked(PANICKED))
+        staff = game.hexes_of(game.such_that(Counter.is_hq) - game.marked(PANICKED))
         hexes = narrow(hexes, game.board.within(staff, game.charts.numbers.rally_range))
     home = game.board.regions["north_exits"] if gives_up(game) else city
     return towards(game, unit, home, hexes)[0]

@@ -1,4 +1,4 @@
-"""4.7: Turkish panic, its tests and its flight."""
+"""Turkish panic, its tests and its flight (4.7), and recovery from disorder (chapter 9)."""
 
 from collections.abc import Sequence
 
@@ -12,43 +12,33 @@ from hexwar_core.api import (
     Modifier,
     Offers,
     Verb,
-    cached,
     cached_briefly,
     rule,
     step_id,
     stock,
 )
 
-from .cards import card_on_roll, offer_title, roll_on, told
+from .cards import card_on_roll, in_effect, offer_title, roll_on, told
 from .casualties import EXITED, to_pile
 from .components import Game, Units
-from .counters import (
-    BRITISH,
-    DISRUPTED,
-    MOVED,
-    PANICKED,
-    TURKISH,
-    Counter,
-    is_german,
-    is_railway_gun,
-    is_staff,
-)
+from .counters import BRITISH, DISRUPTED, MOVED, PANICKED, TURKISH, Counter
 from .ground import Routes, bank_after, banks_for, find_routes, halting, voluntary_entry
 from .land import EAST, northing
-from .network import obstacles
+from .railways import obstacles, repair
+from .scenarios import is_dash, special_rules
+from .supply import note_who_rested
 from .units import (
     bank,
+    disordered,
     forces,
     ground_hexes,
     guns,
-    is_dash,
     panic,
     regular_hexes,
     set_bank,
-    special_rules,
     troops,
 )
-from .zones import zones_for
+from .zones import in_reach_of, is_in, zones_for
 
 EXIT = Verb("exit", "hex")
 ABANDON = Verb("abandon", "unit")
@@ -63,6 +53,8 @@ _ABANDON_RANGE = 2
 REAR_GUARD = "rear guard"
 """What a card decision calls a German's roll in scenarios 1 and 2."""
 
+RECOVERED = EventType("recovered", "{units} {units:recovers|recover} from {state}")
+
 
 @rule(
     "4.7.1",
@@ -75,7 +67,7 @@ def rear_area(game: Game, hex: Hex) -> HexSet:
 
 @rule("4.7.4", "Leaders and HQs take no panic test, though air strikes and combat can panic them")
 def _tests(game: Game, unit: Counter) -> bool:
-    return not is_staff(unit) and not game.has(unit, PANICKED) and not game.has(unit, _TESTED)
+    return not unit.is_staff() and not game.has(unit, PANICKED) and not game.has(unit, _TESTED)
 
 
 @step_id("test_bypassed")
@@ -98,18 +90,18 @@ async def test_bypassed(game: Game) -> bool:
 
 async def test_stack(game: Game, units: Sequence[Counter]) -> None:
     game.mark(units, _TESTED)
-    turks = [unit for unit in units if not is_german(unit)]
+    turks = [unit for unit in units if not unit.is_german()]
     if turks and await offer_title(game, TURKISH, ["Stand Fast"], "card", units=tuple(turks)):
         units = [unit for unit in units if unit not in turks]
     for unit in units:
         await _test(game, unit)
 
 
-def morale(game: Game, unit: Counter, cited: str) -> list[Modifier]:
+def morale_modifiers(game: Game, unit: Counter, cited: str) -> list[Modifier]:
     """The modifiers that the Panic and Break Out charts share."""
-    led = any(is_staff(other) and other is not unit for other in troops(game, game.hex(unit)))
+    led = any(other.is_staff() and other is not unit for other in troops(game, game.hex(unit)))
     return [
-        Modifier(-2 * is_german(unit), "German", cited),
+        Modifier(-2 * unit.is_german(), "German", cited),
         Modifier(-led, "leader or HQ", cited),
         Modifier(int(not stock.in_supply(game, unit)), "out of supply", cited),
     ]
@@ -132,11 +124,11 @@ async def steady_roll(game: Game, unit: Counter, purpose: str) -> tuple[bool, st
 
 @rule("4.7.2", "Each unit rolls on the Panic Chart, unless it is in panic already")
 async def _test(game: Game, unit: Counter) -> None:
-    if is_german(unit) and is_dash(game):
+    if unit.is_german() and is_dash(game):
         fails, roll = await steady_roll(game, unit, "panic")
     else:
         shaken = Modifier(int(game.has(unit, DISRUPTED)), "disrupted", "4.7.2")
-        modifiers = [*morale(game, unit, "4.7.2"), shaken]
+        modifiers = [*morale_modifiers(game, unit, "4.7.2"), shaken]
         outcome = await roll_on(game, "panic", unit, [unit], modifiers=modifiers)
         fails, roll = outcome.result == "P", told(outcome)
     game.emit(TESTED, "4.7.2", unit=unit, roll=roll, result="it fails" if fails else "it holds")
@@ -151,12 +143,8 @@ async def _test(game: Game, unit: Counter) -> None:
 )
 def may_abandon(game: Game) -> Units:
     able = (guns(game) & game.units(TURKISH)) - game.marked(PANICKED) - game.marked(MOVED)
-    return able and able & game.units_in(game.hexes_of(able) & _near_regulars(game))
-
-
-@cached
-def _near_regulars(game: Game) -> HexSet:
-    return game.board.within(regular_hexes(game), _ABANDON_RANGE)
+    near = game.board.within(regular_hexes(game), _ABANDON_RANGE)
+    return able & game.units_in(game.hexes_of(able) & near)
 
 
 def abandon(game: Game, unit: Counter) -> None:
@@ -168,7 +156,7 @@ def abandon(game: Game, unit: Counter) -> None:
 def _ways_of_flight(game: Game, unit: Counter) -> tuple[Routes, HexSet]:
     """Where a fleeing unit's points lead, and the hexes by which it must leave its own."""
     here, through = game.hex(unit), voluntary_entry(game, unit)
-    if is_railway_gun(unit):
+    if unit.is_railway_gun():
         through -= obstacles(game, TURKISH)
     steps = stock.minimum_move(game, unit) & through
     north = steps & game.charts.land.rear_arc(here, 1)
@@ -230,3 +218,41 @@ async def flee(game: Game, unit: Counter) -> None:
 def leave_north(game: Game, unit: Counter, cited: str) -> None:
     game.emit(LEFT_MAP, cited, unit=unit)
     game.put(unit, EXITED)
+
+
+def _shed_disruption(game: Game, cited: str) -> None:
+    if units := game.marked(DISRUPTED) & game.friends(game.side):
+        game.mark(units, DISRUPTED, False)
+        game.emit(RECOVERED, cited, units=tuple(units), state="disruption")
+
+
+@rule("9.1", "Disrupted British units recover by themselves")
+def british_recovery(game: Game) -> None:
+    _shed_disruption(game, "9.1")
+    note_who_rested(game)
+
+
+@rule(
+    "9.2.1",
+    "Panic ends with a steady leader in the hex or a steady HQ within three, and so on in a chain",
+)
+def _rallied(game: Game) -> Units:
+    steady = forces(game, TURKISH) - disordered(game)
+    reach = game.charts.numbers.rally_range + in_effect(game, "Staff Work")
+    near = in_reach_of(game, steady & game.such_that(Counter.is_hq), reach)
+    led = game.hexes_of(steady & game.such_that(Counter.is_leader))
+    fleeing = (game.marked(PANICKED) & game.units()) - game.marked(ABANDONED)
+    return game.group(u for u in fleeing if game.hex(u) in led or is_in(game, u, near))
+
+
+def rally(game: Game) -> None:
+    while units := _rallied(game):
+        game.mark(units, PANICKED, False)
+        game.emit(RECOVERED, "9.2.1", units=tuple(units), state="panic")
+
+
+@rule("9.2", "The Turks shed disruption, rally from panic and mend the railway")
+def turkish_recovery(game: Game) -> None:
+    _shed_disruption(game, "9.2.1")
+    rally(game)
+    repair(game)
