@@ -4,14 +4,13 @@ from pathlib import Path
 
 from hexwar_core.api import GameDefinition, hookimpl, stock
 
-from . import fog, movement, results, setup, supply, table, victory, zones
+from . import fog, movement, results, sequence, supply, table, victory, zones
 from .bot import CrusaderBot
 from .components import load, opening
 from .counters import SIDES
 from .invariants import invariants
 from .options import CrusaderOptions
 from .reference import reference
-from .sequence import SEQUENCE
 from .units import TRAITS
 from .variants import VARIANTS
 
@@ -29,7 +28,7 @@ def hexwar_game() -> GameDefinition:
         ),
         sides=SIDES,
         scenarios=("campaign", "nov23", "nov25", "nov29", "small"),
-        sequence=SEQUENCE,
+        sequence=sequence.SEQUENCE,
         load=load,
         parts=[
             zones.ZONES,
@@ -51,7 +50,7 @@ def hexwar_game() -> GameDefinition:
             "1.1": "the scale",
             "1.4f": "a unit's type has no special effect",
         },
-        prepare=setup.prepare,
+        prepare=sequence.prepare,
         secrets=fog.secrets,
         status=victory.status,
         objectives=lambda game: game.board.set(opening(game).objectives),

@@ -14,7 +14,9 @@ from hexwar_core.api import (
     HexSet,
     Modifier,
     Offers,
+    Points,
     UnitSet,
+    override,
     rule,
     step_id,
     stock,
@@ -22,13 +24,11 @@ from hexwar_core.api import (
 
 from . import rommel
 from .air import AIR_POINTS, commit_air
-from .charts import BarrageResult, in_words
-from .combat import FACTOR
-from .components import Game
-from .counters import DG, REVEALED, UNSUPPLIED, Counter, is_artillery
+from .components import BarrageResult, Game, in_words
+from .counters import DG, MOVING_MODE, REVEALED, UNSUPPLIED, Counter, is_artillery
 from .ground import troops
-from .odds import cover
-from .units import HALF, barrage_strength, disorganization_factor
+from .odds import FACTOR, cover
+from .units import HALF, disorganization_factor
 
 SHIFT = EventType("shift", "{amount:+} {reason}", 2)
 BARRAGED = EventType("barraged", "Barrage on {hex} by {firers}: {points} {points:point|points}")
@@ -50,7 +50,7 @@ def ready_guns(game: Game) -> UnitSet[Counter]:
 
 @rule("1.10b", "Artillery reaches four hexes, needs no line of sight, and never adds to an attack")
 def barrage_range(game: Game, hexes: Hex | HexSet) -> HexSet:
-    return game.charts.circle(hexes, game.charts.numbers.barrage_range)
+    return game.board.within(hexes, game.charts.numbers.barrage_range)
 
 
 @rule(
@@ -74,7 +74,10 @@ def barrage_targets(game: Game) -> HexSet:
 
 
 def barrage_points(game: Game, guns: Sequence[Counter], air: int) -> int:
-    total = sum(barrage_strength(game, g) for g in guns) + air_barrage_points(game, air)
+    total: Points = air_barrage_points(game, air)
+    for gun in guns:
+        printed = gun.moving_barrage if game.has(gun, MOVING_MODE) else gun.barrage
+        total += printed * disorganization_factor(game, gun)
     return floor(total + HALF)
 
 
@@ -85,7 +88,7 @@ def barrage_points(game: Game, guns: Sequence[Counter], air: int) -> int:
 )
 def barrage_shifts(game: Game, target: Hex, side: str) -> list[Modifier]:
     terrain = cover(game, target, game.opponent(side))
-    spotted = game.charts.circle(target, 1) & game.occupied(side)
+    spotted = game.board.within(target, 1) & game.occupied(side)
     cited = "1.13" if terrain.only_for else "1.10d"
     shifts = [
         Modifier(terrain.barrage, in_words(terrain.name), cited),
@@ -96,14 +99,11 @@ def barrage_shifts(game: Game, target: Hex, side: str) -> list[Modifier]:
 
 @step_id("barrage")
 async def barrage(game: Game) -> bool:
+    def offers() -> Offers:
+        return [TARGET.among(barrage_targets(game)), END]
+
     side = game.side
-    choice = await game.choose(
-        side,
-        "barrage",
-        lambda: [TARGET.among(barrage_targets(game)), END],
-        rule="1.10b",
-        always_ask=True,
-    )
+    choice = await game.choose(side, "barrage", offers, rule="1.10b", always_ask=True)
     if choice.verb is END:
         return False
     target = choice.hex
@@ -114,7 +114,7 @@ async def barrage(game: Game) -> bool:
     least = 0 if guns else 1
     air = await commit_air(game, side, "barrage air", "1.11b", least, target=target, guns=guns)
     game.mark(target, stock.ATTACKED)
-    await _suffer(game, target, await _fire(game, target, guns, air))
+    await suffer(game, target, await _fire(game, target, guns, air))
     return True
 
 
@@ -130,33 +130,30 @@ async def _next_gun(game: Game, target: Hex, guns: tuple[Counter, ...]) -> Actio
 
 async def _fire(game: Game, target: Hex, guns: Sequence[Counter], air: int) -> BarrageResult:
     table, points = game.charts.barrage, barrage_points(game, guns, air)
-    if game.listening(BARRAGED):
-        firers = (*guns, f"{air} air point{'s' * (air > 1)}") if air else tuple(guns)
-        game.emit(BARRAGED, "1.10b" if guns else "1.11b", hex=target, firers=firers, points=points)
-    for gun in guns if game.listening(FACTOR) else ():
+    firers = (*guns, f"{air} air point{'s' * (air > 1)}") if air else tuple(guns)
+    game.emit(BARRAGED, "1.10b" if guns else "1.11b", hex=target, firers=firers, points=points)
+    for gun in guns:
         if (factor := disorganization_factor(game, gun)) != 1:
             game.emit(FACTOR, "1.9a", units=(gun,), factor=factor, reason="DG")
     shifts = barrage_shifts(game, target, game.side)
     for amount, reason, cited in shifts:
-        if amount:
-            game.emit(SHIFT, cited, amount=amount, reason=reason)
+        game.emit(SHIFT, cited, amount=amount, reason=reason)
     column = table.clamp(table.column_for(points))
     roll = await table.resolve(game, column, "barrage", target, shifts=shifts)
-    if game.listening(BARRAGE_RESULT):
-        result = str(roll.result)
-        game.emit(BARRAGE_RESULT, "1.10d", roll=roll.roll, column=roll.column, result=result)
+    game.emit(BARRAGE_RESULT, "1.10d", roll=roll.roll, column=roll.column, result=str(roll.result))
     return roll.result
 
 
-async def _suffer(game: Game, target: Hex, result: BarrageResult) -> None:
+@rule("1.10e", "A barrage takes effect at once, and nobody advances into a hex that it empties")
+async def suffer(game: Game, target: Hex, result: BarrageResult) -> None:
     stack = game.stack(target)
     if result.steps:
         await barrage_losses(game, troops(game, target), result.steps)
     if not troops(game, target):
         await rommel.follow(game, stack)
-        no_advance(game, target)
+        game.emit(EMPTIED, "1.10e", hex=target)
     elif result.disorganizes:
-        disorganize(game, troops(game, target))
+        stock.disorder(game, troops(game, target), "disrupted", "1.9")
 
 
 @rule("1.10f", "The owner takes a barrage's step losses from whichever units he likes")
@@ -167,15 +164,11 @@ async def barrage_losses(game: Game, units: Sequence[Counter], steps: int) -> No
         await stock.pay_steps(game, units, loss, "1.10f")
 
 
-@rule("1.10e", "Nobody advances into a hex that a barrage has emptied")
-def no_advance(game: Game, hex: Hex) -> None:
-    game.emit(EMPTIED, "1.10e", hex=hex)
-
-
+@override(stock.disorder)
 @rule("1.9", "A barrage that takes effect disorganizes every unit in the hex")
-def disorganize(game: Game, units: Sequence[Counter]) -> None:
+def disorganize(game: Game, units: Sequence[Counter], kind: str, cited: str) -> None:
     game.mark(units, DG)
-    game.emit(DISORGANIZED, "1.9", units=tuple(units))
+    game.emit(DISORGANIZED, cited, units=tuple(units))
 
 
 @rule("1.9b", "A side's units recover at the end of its own player turn, supplied or not")

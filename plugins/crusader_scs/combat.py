@@ -6,12 +6,9 @@ from dataclasses import replace
 from hexwar_core.api import (
     JOIN,
     RESOLVE,
-    EventType,
     Hex,
     Offers,
-    Points,
     UnitSet,
-    is_borrowed,
     local_rule,
     numbered,
     override,
@@ -23,15 +20,7 @@ from . import rommel
 from .air import commit_air
 from .components import Game
 from .counters import REVEALED, Counter, is_hq, is_mobile, is_rommel
-from .odds import Assault, factors, hexside_factor, stand_offs
-from .table import log_odds_off_the_table
-
-OVERRAN = EventType(
-    "overran",
-    "{units} {units:overruns|overrun} {defenders} in {hexes}: {attack} to {defence}{base}",
-)
-FACTOR = EventType("factor", "{units} {units:counts|count} x{factor}: {reason}", 2)
-NO_SHIFT = EventType("no_shift", "no shift for {reason}", 2)
+from .odds import Assault, hexside_factor
 
 attack = numbered(
     stock.attack,
@@ -84,25 +73,11 @@ def attacker_offers(game: Game, combat: Assault) -> Offers:
 @override(stock.commit_support)
 async def commit_air_points(game: Game, combat: Assault) -> Assault:
     side, target = combat.side, combat.target
-    game.mark(target, stock.ATTACKED)
     game.mark([*combat.attackers, *combat.defenders], REVEALED)
     facts = {"target": target, "attackers": combat.attackers, "overrun": combat.overrun}
     defending = await commit_air(game, game.opponent(side), "defensive air", "1.11a", 0, **facts)
     attacking = await commit_air(game, side, "air support", "1.11a", 0, **facts, against=defending)
     return replace(combat, air=(attacking, defending))
-
-
-@override(stock.announce)
-def announce(game: Game, combat: Assault, attack: Points, defence: Points, odds: str) -> None:
-    event, cited = (OVERRAN, "scs.overrun") if combat.overrun else (stock.ATTACKS, "scs.combat")
-    stock.log_attack(game, combat, attack, defence, odds, cited, event)
-    if game.listening(FACTOR):
-        for units, factor, reason, why in factors(game, combat):
-            game.emit(FACTOR, why, units=units, factor=factor, reason=reason)
-        for reason, why in stand_offs(combat):
-            game.emit(NO_SHIFT, why, reason=reason)
-        if not is_borrowed(game, "combat") and any(s.amount for s in stock.shifts(game, combat)):
-            log_odds_off_the_table(game, attack, defence, odds)
 
 
 @local_rule(stock.suffer)
@@ -114,7 +89,7 @@ async def rommel_follows_the_defence(
     fate: stock.Fate,
 ) -> None:
     await inner(game, combat, force, fate)
-    if force == combat.defenders and rommel.rommel_in(game, [combat.target]):
+    if force == combat.defenders and rommel.rommel_in(game, combat.targets):
         await rommel.follow(game, combat.rommels_stack)
 
 
@@ -122,7 +97,7 @@ async def rommel_follows_the_defence(
 async def rommel_follows_the_attack(
     inner: Callable[..., Awaitable[None]], game: Game, combat: Assault
 ) -> None:
-    led = rommel.rommel_in(game, [game.hex(unit) for unit in combat.attackers])
+    led = rommel.rommel_in(game, map(game.hex, combat.attackers))
     await inner(game, combat)
     if led and not combat.passes_rommel:
         await rommel.follow(game, combat.rommels_stack)
@@ -137,16 +112,12 @@ def is_immobile(game: Game, unit: Counter) -> bool:
 async def unless_abandoned(
     inner: Callable[..., Awaitable[None]], game: Game, unit: Counter, hexes: int
 ) -> None:
-    await (
-        stock.eliminate(game, unit, "1.4e") if is_immobile(game, unit) else inner(game, unit, hexes)
-    )
+    if is_immobile(game, unit):
+        await stock.eliminate(game, unit, "1.4e")
+    else:
+        await inner(game, unit, hexes)
 
 
 @local_rule(stock.advance_length)
 def unless_immobile(inner: Callable[..., int], game: Game, unit: Counter, combat: Assault) -> int:
     return 0 if is_immobile(game, unit) else inner(game, unit, combat)
-
-
-@override(stock.must_advance)
-def must_advance(game: Game, combat: Assault) -> bool:
-    return combat.overrun

@@ -1,43 +1,138 @@
 """What is in the box, read from `data/`, and the type that every rule takes first."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
+
+from pydantic import BaseModel, NonNegativeInt
 
 from hexwar_core.api import (
     TWO_D6,
+    Board,
     Components,
     DataFolder,
-    DistanceMap,
     Hex,
     HexSet,
     HexwarError,
     Mobility,
     Play,
+    Points,
     ResultsTable,
     TerrainChart,
-    hex_in,
     read_board,
     read_numbers,
-    read_scenarios,
     read_table,
+    zone_in,
 )
 
-from . import charts
-from .charts import BarrageResult, Numbers, Source, Terrain
 from .counters import SIDES, Counter, is_rommel, read_counters
 from .options import CrusaderOptions
-from .order_of_battle import Opening, Prize, Reinforcement, read_opening, read_reinforcements
-from .small import SMALL, read_small
+from .order_of_battle import Opening, Reinforcement, read_openings, read_reinforcements
 
-_FARTHEST = 90
+_TERRAIN_WORDS = {
+    "tobruk_trench": "Tobruk trench",
+    "bardia_trench": "Bardia trench",
+    "at_ditch": "anti-tank ditch",
+}
+
+
+class BarrageResult(NamedTuple):
+    steps: int
+    disorganizes: bool
+
+    def __str__(self) -> str:
+        if self.steps:
+            return f"{self.steps} step{'s' * (self.steps > 1)} and DG"
+        return "DG" if self.disorganizes else "no effect"
+
+
+def _barrage_result(text: str) -> BarrageResult:
+    if text.isdecimal() and int(text):
+        return BarrageResult(int(text), True)
+    if text.casefold() not in ("-", "dg"):
+        raise HexwarError(f'"{text}" is not "-", DG or a number of steps.')
+    return BarrageResult(0, text != "-")
 
 
 @dataclass(frozen=True)
-class Objective:
-    points: int
-    first_holder: dict[str, str]
+class Terrain:
+    """What a row of the terrain chart does in combat. An `attack` of 0 is prohibited."""
+
+    name: str
+    attack: Points
+    defence: Points
+    barrage: int
+    only_for: str
+
+
+def in_words(terrain: str) -> str:
+    """A terrain's name as the log prints it."""
+    return _TERRAIN_WORDS.get(terrain) or terrain.replace("_", " ")
+
+
+def _read_terrain(chart: TerrainChart) -> dict[str, Terrain]:
+    for name in chart.kinds["hex"]:
+        if not chart.rows[name]["move"]:
+            raise chart.rows[name].error("move", "Give a cost above 0, or X for prohibited.")
+    return {
+        name: Terrain(
+            name=name,
+            attack=(chart.cost(name, "attack") or 0) if row["attack"] else 1,
+            defence=row.number("defence", 1),
+            barrage=row.integer("barrage", 0),
+            only_for=row.word("only_for", ("", *SIDES)),
+        )
+        for name, row in chart.rows.items()
+    }
+
+
+class Numbers(BaseModel, frozen=True):
+    """The figures that the rules quote."""
+
+    stacking_limit: NonNegativeInt
+    off_road_hexes: NonNegativeInt
+    barrage_range: NonNegativeInt
+    unspotted_shift: int
+    air_barrage_points: NonNegativeInt
+    emergency_cost: NonNegativeInt
+    tobruk_trace_points: NonNegativeInt
+    tobruk_capture_points: NonNegativeInt
+    minor_victory: NonNegativeInt
+    major_victory: NonNegativeInt
+    zoc_cost: NonNegativeInt
+    overrun_cost: NonNegativeInt
+    overrun_terrain_limit: NonNegativeInt
+
+
+@dataclass(frozen=True)
+class Source:
+    """A supply source."""
+
+    name: str
+    side: str
+    hexes: HexSet
+    feeds_hqs: bool
+    range: Points
+
+
+def _read_sources(data: DataFolder, board: Board) -> tuple[Source, ...]:
+    return tuple(
+        Source(
+            row.text("name"),
+            row.word("side", SIDES),
+            zone_in(row, "where", board),
+            row.flag("feeds_hqs"),
+            row.number("range", 0),
+        )
+        for row in data.sheet("supply.csv", "name", "side", "where")
+    )
+
+
+def _read_air(data: DataFolder) -> dict[int, dict[str, int]]:
+    sheet = data.sheet("air.csv", "turn", *SIDES)
+    if not sheet.rows:
+        raise HexwarError(f"{sheet.name} lists no turn.")
+    rows = sheet.keyed("turn").values()
+    return {row.integer("turn"): {side: row.integer(side) for side in SIDES} for row in rows}
 
 
 @dataclass(frozen=True)
@@ -50,19 +145,11 @@ class Charts:
     air: dict[int, dict[str, int]]
     sources: tuple[Source, ...]
     supply_roads: HexSet
-    objectives: dict[Hex, Objective]
-    """Those of `objectives.csv`. A scenario's own are in its `Opening`."""
-    key_hexes: dict[str, HexSet]
-    """By scenario, the victory hexes, Tobruk and the supply sources: all whose holder matters."""
     tobruk: Hex
     fortress: HexSet
     rommel: Counter | None
     reinforcements: tuple[Reinforcement, ...]
     openings: dict[str, Opening]
-    circle: Callable[[Hex | HexSet, int], HexSet]
-    """`Board.within`, for centres that come up again and again."""
-    distance_to: Callable[[Hex], DistanceMap]
-    """In movement points, over an empty map."""
 
 
 Game: TypeAlias = Play[Counter, CrusaderOptions, Charts]
@@ -70,10 +157,6 @@ Game: TypeAlias = Play[Counter, CrusaderOptions, Charts]
 
 def opening(game: Game) -> Opening:
     return game.charts.openings[game.scenario.name]
-
-
-def key_hexes(game: Game) -> HexSet:
-    return game.charts.key_hexes[game.scenario.name]
 
 
 def load(data: DataFolder, options: CrusaderOptions) -> Components:
@@ -86,48 +169,25 @@ def load(data: DataFolder, options: CrusaderOptions) -> Components:
         raise HexwarError(
             'places.csv must name Tobruk, and regions.csv must have a region "tobruk".'
         )
-    scenarios = read_scenarios(data)
     reinforcements = read_reinforcements(data, board, counters)
-    details = data.sheet("scenarios.csv", "name", "first_side", "sets_up_first")
-    objectives = {
-        hex_in(row, "hex", board): Objective(
-            row.integer("points"), {s.name: row.word(s.name, SIDES) for s in scenarios}
-        )
-        for row in data.sheet("objectives.csv", "hex", "points", *(s.name for s in scenarios))
-    }
-    board.regions["objectives"] = board.set(objectives)
-    openings = {}
-    for scenario, detail in zip(scenarios, details, strict=True):
-        prizes = {h: Prize(o.points, o.first_holder[scenario.name]) for h, o in objectives.items()}
-        openings[scenario.name] = read_opening(
-            data, board, counters, reinforcements, scenario, detail, prizes
-        )
-    if SMALL not in openings and (small := read_small(data, board, counters)):
-        scenarios.append(small[0])
-        openings[SMALL] = small[1]
-    sources = charts.read_sources(data, board)
-    depots = board.set([tobruk, *(hex for source in sources for hex in source.hexes)])
+    openings = list(read_openings(data, board, counters, reinforcements))
     costs = terrain.costs("move")
-    mobility = Mobility(board, costs)
     tables = Charts(
         numbers=numbers,
-        terrain=charts.read_terrain(terrain),
-        mobility=mobility,
+        terrain=_read_terrain(terrain),
+        mobility=Mobility(board, costs),
         overrun_steps=Mobility(
             board, replace(costs, routes={}), dearest=numbers.overrun_terrain_limit
         ),
-        barrage=read_table(data, "barrage.csv", TWO_D6, "totals", charts.barrage_result),
-        air=charts.read_air(data),
-        sources=sources,
+        barrage=read_table(data, "barrage.csv", TWO_D6, "totals", _barrage_result),
+        air=_read_air(data),
+        sources=_read_sources(data, board),
         supply_roads=board.along("road", "track" if options.tracks_carry_supply else "road"),
-        objectives=objectives,
-        key_hexes={name: depots | board.set(each.objectives) for name, each in openings.items()},
         tobruk=tobruk,
         fortress=board.regions["tobruk"],
         rommel=next(filter(is_rommel, counters), None),
         reinforcements=reinforcements,
-        openings=openings,
-        circle=lru_cache(16384)(board.within),
-        distance_to=lru_cache(64)(lambda hex: DistanceMap(mobility, hex, _FARTHEST)),
+        openings={scenario.name: opening for scenario, opening in openings},
     )
+    scenarios = [scenario for scenario, _ in openings]
     return Components(board=board, units=counters, scenarios=scenarios, charts=tables)

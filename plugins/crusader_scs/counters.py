@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from hexwar_core.api import DataFolder, HexwarError, Marker, Row, Unit, stock
 
 ALLIED, AXIS = SIDES = ("allied", "axis")
-ENEMY = {ALLIED: AXIS, AXIS: ALLIED}
 GERMAN = "german"
 
 DG = Marker("DG")

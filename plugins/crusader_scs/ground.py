@@ -11,6 +11,7 @@ from hexwar_core.api import (
     UnitSet,
     Var,
     capture,
+    held_by,
     local_rule,
     numbered,
     override,
@@ -18,7 +19,7 @@ from hexwar_core.api import (
     stock,
 )
 
-from .components import Game, key_hexes, opening
+from .components import Game, opening
 from .counters import AXIS, Counter, is_rommel
 from .units import can_attack
 
@@ -37,9 +38,8 @@ def mobility(game: Game, unit: Counter) -> Mobility:
 
 @override(stock.rear)
 def rear(game: Game, side: str) -> HexSet:
-    return game.board.set(
-        h for each in game.charts.sources if each.side == side for h in each.hexes
-    )
+    sources = [source for source in game.charts.sources if source.side == side]
+    return game.board.set(hex for source in sources for hex in source.hexes)
 
 
 @override(stock.may_exert)
@@ -72,11 +72,12 @@ def troops(game: Game, hex: Hex) -> tuple[Counter, ...]:
     ruling="Passing through, retreating and advancing all count. Each hex is worth 1 point.",
 )
 def take_hexes(game: Game, units: Sequence[Counter], hexes: Sequence[Hex]) -> None:
-    taken = game.board.set(hexes) & key_hexes(game)
+    side = units[0].side
+    taken = game.board.set(hexes) & held_by(game, game.opponent(side))
     if taken and can_attack(game, units):
         victory = taken & game.board.set(opening(game).objectives)
-        capture(game, units[0].side, victory, "2.0a")
-        capture(game, units[0].side, taken - victory, "1.8f")
+        capture(game, side, victory, "2.0a")
+        capture(game, side, taken - victory, "1.8f")
 
 
 @rule("errata.tobruk", "Once an Axis unit enters Tobruk, no unit ever reconstitutes there")

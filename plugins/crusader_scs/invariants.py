@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from hexwar_core.api import DESTROYED, held_by, stock
+from hexwar_core.api import DESTROYED, stock
 
 from .air import AIR_POINTS
-from .components import Game, key_hexes
+from .components import Game
 from .counters import DG, MOVING_MODE, UNSUPPLIED, has_two_modes, is_rommel
 from .ground import IN_TOBRUK, TOBRUK_ENTERED, troops
 
@@ -13,10 +13,6 @@ _SETTLED_PHASES = ("Barrage", "Victory")
 
 
 def invariants(game: Game) -> Iterator[str]:
-    allied, axis = game.sides
-    for hex in key_hexes(game):
-        if (hex in held_by(game, allied)) == (hex in held_by(game, axis)):
-            yield f"{hex} does not have exactly one holder"
     for unit in game.marked(MOVING_MODE) - game.such_that(has_two_modes):
         yield f"{unit.name} is in a mode that it does not have"
     for unit in (game.marked(DG) | game.marked(UNSUPPLIED)) - game.units():

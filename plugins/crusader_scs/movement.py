@@ -1,6 +1,7 @@
 """The Movement and Exploitation Phases."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
 from hexwar_core.api import (
     DONE,
@@ -13,7 +14,6 @@ from hexwar_core.api import (
     Offers,
     Part,
     Points,
-    Reach,
     UnitSet,
     Verb,
     held_by,
@@ -25,7 +25,7 @@ from hexwar_core.api import (
 )
 
 from . import rommel
-from .components import Game, key_hexes
+from .components import Game
 from .counters import DG, MOVING_MODE, UNSUPPLIED, Counter, has_two_modes, is_mobile, is_rommel
 from .fog import in_confidence
 from .overrun import OVERRUN, PINNED, overrun, overrun_targets
@@ -83,6 +83,8 @@ def may_exploit(game: Game) -> UnitSet[Counter]:
 
 
 def may_flip(game: Game) -> UnitSet[Counter]:
+    if game.phase == "Exploitation":
+        return game.counters.unless(game.counters, "1.10a", "changes mode only in Movement")
     return (
         game.counters.only(game.units(game.side), "1.10a", "is not one of your units in play")
         .only(game.such_that(has_two_modes), "1.10a", "has only one mode")
@@ -116,22 +118,15 @@ MOVEMENT = Part(
 )
 
 
-def _is_exploiting(game: Game) -> bool:
-    return game.phase == "Exploitation"
-
-
 @override(stock.movers)
 def movers(game: Game) -> UnitSet[Counter]:
-    return may_exploit(game) if _is_exploiting(game) else _unmoved(game)
+    return may_exploit(game) if game.phase == "Exploitation" else _unmoved(game)
 
 
 @local_rule(stock.mover_offers)
 def with_flips(inner: Callable[[Game], Offers], game: Game) -> Offers:
-    guns = may_flip(game)
-    if _is_exploiting(game):
-        guns = game.counters.unless(game.counters, "1.10a", "changes mode only in Movement")
     *moves, end = inner(game)
-    return [*moves, FLIP.among(guns), end]
+    return [*moves, FLIP.among(may_flip(game)), end]
 
 
 @local_rule(stock.give_order)
@@ -141,16 +136,12 @@ async def or_flip(inner: Callable[..., Awaitable[bool]], game: Game, choice: Act
     return await inner(game, choice)
 
 
-@override(stock.minimum_move)
-@rule(
+minimum_move = numbered(
+    stock.minimum_move,
     "scs.minimum_move",
     "A unit that can move at all can always move one hex as its whole move",
     provenance="reconstructed",
 )
-def minimum_move(game: Game, unit: Counter) -> HexSet:
-    if stock.is_locked(game, unit):
-        return game.board.none
-    return game.charts.mobility.beside(game.hex(unit))
 
 
 def stack_allowance(game: Game, stack: Sequence[Counter]) -> Points:
@@ -178,12 +169,6 @@ def _why_out_of_reach(game: Game, unit: Counter) -> tuple[str, str]:
     return "scs.move", "is too far, or an enemy zone stops the stack first"
 
 
-def _rule_of_move(game: Game, unit: Counter) -> str:
-    if not _is_exploiting(game):
-        return "scs.move"
-    return "3.0d" if game.has(unit, INSPIRED) else "scs.exploit"
-
-
 @override(stock.move_unit)
 async def move_stack(game: Game, unit: Counter) -> bool:
     start = game.where(unit)
@@ -192,18 +177,31 @@ async def move_stack(game: Game, unit: Counter) -> bool:
 
 
 async def _march(game: Game, first: Counter) -> None:
-    stack, cited = [first], _rule_of_move(game, first)
+    """Gather a stack, and move it leg by leg until it stops or overruns."""
+    stack, cited = [first], "scs.move"
+    if game.phase == "Exploitation":
+        cited = "3.0d" if game.has(first, INSPIRED) else "scs.exploit"
     spent: Points = 0
     while True:
         points = stack_allowance(game, stack) - spent
-        choice, searched = await _next_leg(game, tuple(stack), points, bool(spent))
+        choice = await game.choose(
+            game.side,
+            "destination",
+            partial(_leg_offers, game, tuple(stack), points, bool(spent)),
+            rule="scs.move",
+            always_ask=True,
+            secret=game.options.fog.enabled,  # its points would give a covered unit away
+            unit=first,
+            units=tuple(stack),
+            points=points,
+        )
         if choice.verb is DONE:
             return
         if choice.verb is JOIN:
             stack.append(choice.argument)
             game.mark(stack[-1], stock.SELECTED)
             continue
-        reach = searched or stock.reach(game, first, points, under_way=bool(spent))
+        reach = stock.reach(game, first, points, under_way=bool(spent))
         if choice.verb is OVERRUN:
             await overrun(game, stack, choice.hex, reach, points, cited)
             return
@@ -216,46 +214,21 @@ async def _march(game: Game, first: Counter) -> None:
         spent += reach.cost(choice.hex)
 
 
-async def _next_leg(
-    game: Game, stack: tuple[Counter, ...], points: Points, under_way: bool
-) -> tuple[Action, Reach | None]:
-    """The choice, and the search behind the offer, unless this is a replay that lists none."""
-    reach: Reach | None = None
-
-    def offers() -> Offers:
-        nonlocal reach
-        first = stack[0]
-        reach = stock.reach(game, first, points, under_way=under_way)
-        hexes = stock.destinations(game, first)
-        if points != stock.allowance(game, first):
-            near = stock.minimum_move(game, first) if points and not under_way else game.board.none
-            hexes = hexes.only(reach.hexes | near, *_why_out_of_reach(game, first))
-        prizes = key_hexes(game) - held_by(game, game.side)
-        if not can_attack(game, stack):
-            prizes = game.board.none
-        waypoints = (hexes & reach.hexes).only(prizes, "2.0a", "would not be captured on the way")
-        return [
-            MOVE.among(hexes),
-            VIA.among(waypoints),
-            OVERRUN.among(overrun_targets(game, stack, reach, points)),
-            None if under_way else JOIN.among(_stackmates(game, first)),
-            DONE,
-        ]
-
-    choice = await game.choose(
-        game.side,
-        "destination",
-        offers,
-        rule="scs.move",
-        always_ask=True,
-        secret=game.options.fog.enabled,  # its points would give a covered unit away
-        unit=stack[0],
-        units=stack,
-        points=points,
-    )
-    return choice, reach
-
-
-def _stackmates(game: Game, first: Counter) -> UnitSet[Counter]:
+def _leg_offers(game: Game, stack: Sequence[Counter], points: Points, under_way: bool) -> Offers:
+    first, nowhere = stack[0], game.board.none
+    reach = stock.reach(game, first, points, under_way=under_way)
+    hexes = stock.destinations(game, first)
+    if points != stock.allowance(game, first):
+        near = stock.minimum_move(game, first) if points and not under_way else nowhere
+        hexes = hexes.only(reach.hexes | near, *_why_out_of_reach(game, first))
+    prizes = held_by(game, game.opponent(game.side)) if can_attack(game, stack) else nowhere
+    waypoints = (hexes & reach.hexes).only(prizes, "2.0a", "would not be captured on the way")
     here = game.group(game.stack(game.hex(first)))
-    return stock.movers(game).only(here, "scs.move", "did not begin the phase in this stack")
+    mates = stock.movers(game).only(here, "scs.move", "did not begin the phase in this stack")
+    return [
+        MOVE.among(hexes),
+        VIA.among(waypoints),
+        OVERRUN.among(overrun_targets(game, stack, reach, points)),
+        None if under_way else JOIN.among(mates),
+        DONE,
+    ]

@@ -1,22 +1,23 @@
-"""What the units in a combat come to: strengths, terrain and shifts."""
+"""What the units in a combat come to: strengths, terrain and shifts, and their log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from hexwar_core.api import Hex, Modifier, Points, override, rule, stock
+from hexwar_core.api import EventType, Hex, Modifier, Points, is_borrowed, override, rule, stock
 
-from .charts import Terrain, in_words
-from .components import Game
+from .components import Game, Terrain, in_words
 from .counters import Counter, is_hq
 from .ground import troops
 from .rommel import rommel_in, with_rommel
-from .units import (
-    attack_strength,
-    defence_strength,
-    disorganization_factor,
-    supply_factor,
+from .table import log_odds_off_the_table
+from .units import condition, disorganization_factor, supply_factor
+
+OVERRAN = EventType(
+    "overran",
+    "{units} {units:overruns|overrun} {defenders} in {hexes}: {attack} to {defence}{base}",
 )
+FACTOR = EventType("factor", "{units} {units:counts|count} x{factor}: {reason}", 2)
+NO_SHIFT = EventType("no_shift", "no shift for {reason}", 2)
 
 _NO_COVER = Terrain("open", 1, 1, 0, "")
 
@@ -49,15 +50,6 @@ def assault(
     return Assault(tuple(targets), tuple(attackers), defenders, rommels_stack=escort)
 
 
-class Factor(NamedTuple):
-    """Something that multiplies some units' strength, for the log."""
-
-    units: tuple[Counter, ...]
-    factor: Points
-    reason: str
-    rule: str
-
-
 @rule(
     "1.13",
     "The Tobruk and Bardia trenches shelter only their first owners, but from every side",
@@ -85,38 +77,14 @@ def hexside_factor(game: Game, origin: Hex, target: Hex) -> Points:
 
 @override(stock.attack_strength)
 def attack_across(game: Game, unit: Counter, combat: Assault) -> Points:
-    return attack_strength(game, unit) * hexside_factor(game, game.hex(unit), combat.target)
+    across = hexside_factor(game, game.hex(unit), combat.target)
+    return stock.printed_attack(game, unit) * condition(game, unit) * across
 
 
 @override(stock.defence_strength)
 def defence_in_cover(game: Game, unit: Counter, combat: Assault) -> Points:
-    return defence_strength(game, unit) * cover(game, combat.target, unit.side).defence
-
-
-def factors(game: Game, combat: Assault) -> Iterator[Factor]:
-    """Each reason why the totals differ from the printed strengths."""
-    found: dict[tuple[Points, str, str], list[Counter]] = {}
-    terrain = cover(game, combat.target, combat.defenders[0].side)
-    for unit in (*combat.attackers, *combat.defenders):
-        reasons = [
-            (supply_factor(game, unit), "out of supply", "1.8g"),
-            (disorganization_factor(game, unit), "DG", "1.9a"),
-        ]
-        if unit in combat.defenders:
-            cited = "1.13" if terrain.only_for else "scs.terrain"
-            reasons.append((terrain.defence, in_words(terrain.name), cited))
-        elif not stock.printed_attack(game, unit):
-            continue
-        else:
-            origin = game.hex(unit)
-            feature = game.board.hexside(origin, combat.target)
-            factor = hexside_factor(game, origin, combat.target)
-            reasons.append((factor, f"across the {in_words(feature or '')}", "scs.terrain"))
-        for reason in reasons:
-            found.setdefault(reason, []).append(unit)
-    for (factor, why, cited), units in found.items():
-        if factor != 1:
-            yield Factor(tuple(units), factor, why, cited)
+    terrain = cover(game, combat.target, unit.side)
+    return stock.printed_defence(game, unit) * condition(game, unit) * terrain.defence
 
 
 @rule("1.4c", "A participating HQ shifts the odds one column; one for each side cancel out")
@@ -126,10 +94,8 @@ def headquarters_shift(game: Game, combat: Assault) -> int:
 
 @rule("3.0b", "Rommel shifts the odds one column for the Axis")
 def rommel_shift(game: Game, combat: Assault) -> int:
-    led = (
-        rommel_in(game, [game.hex(unit) for unit in combat.attackers]) and not combat.passes_rommel
-    )
-    return bool(led) - (rommel_in(game, [combat.target]) is not None)
+    led = rommel_in(game, map(game.hex, combat.attackers)) and not combat.passes_rommel
+    return led - rommel_in(game, combat.targets)
 
 
 @rule("1.11a", "Each air point shifts the odds one column, and the defender commits his first")
@@ -149,10 +115,38 @@ def shifts(game: Game, combat: Assault) -> list[Modifier]:
     ]
 
 
-def stand_offs(combat: Assault) -> Iterator[tuple[str, str]]:
-    """The shifts that both sides earned and that cancel, each with its rule, for the log."""
-    attacking_air, defending_air = combat.air
+@override(stock.announce)
+def announce(game: Game, combat: Assault, attack: Points, defence: Points, odds: str) -> None:
+    event, cited = (OVERRAN, "scs.overrun") if combat.overrun else (stock.ATTACKS, "scs.combat")
+    stock.log_attack(game, combat, attack, defence, odds, cited, event)
+    if not game.listening(FACTOR):
+        return
+    _log_factors(game, combat)
     if any(map(is_hq, combat.attackers)) and any(map(is_hq, combat.defenders)):
-        yield "an HQ on each side", "1.4c"
-    if attacking_air and attacking_air == defending_air:
-        yield f"air, {attacking_air} against {defending_air}", "1.11a"
+        game.emit(NO_SHIFT, "1.4c", reason="an HQ on each side")
+    if (air := combat.air[0]) and air == combat.air[1]:
+        game.emit(NO_SHIFT, "1.11a", reason=f"air, {air} against {air}")
+    if not is_borrowed(game, "combat") and any(s.amount for s in stock.shifts(game, combat)):
+        log_odds_off_the_table(game, attack, defence, odds)
+
+
+def _log_factors(game: Game, combat: Assault) -> None:
+    """Each reason why the totals differ from the printed strengths, with the units that it fits."""
+    found: dict[tuple[Points, str, str], list[Counter]] = {}
+    terrain = cover(game, combat.target, combat.defenders[0].side)
+    armed = [unit for unit in combat.attackers if stock.printed_attack(game, unit)]
+    for unit in (*armed, *combat.defenders):
+        if unit in armed:
+            feature = in_words(game.board.hexside(game.hex(unit), combat.target) or "")
+            factor = hexside_factor(game, game.hex(unit), combat.target)
+            ground = factor, f"across the {feature}", "scs.terrain"
+        else:
+            cited = "1.13" if terrain.only_for else "scs.terrain"
+            ground = terrain.defence, in_words(terrain.name), cited
+        supply = supply_factor(game, unit), "out of supply", "1.8g"
+        disorder = disorganization_factor(game, unit), "DG", "1.9a"
+        for reason in (supply, disorder, ground):
+            found.setdefault(reason, []).append(unit)
+    for (factor, why, cited), units in found.items():
+        if factor != 1:
+            game.emit(FACTOR, cited, units=tuple(units), factor=factor, reason=why)

@@ -1,7 +1,9 @@
-"""Who starts where and who comes later: the set-up and reinforcement files."""
+"""Who starts where and who comes later: the files of the scenarios and reinforcements."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from pydantic import BaseModel, Field
 
 from hexwar_core.api import (
     Board,
@@ -12,13 +14,16 @@ from hexwar_core.api import (
     Row,
     Scenario,
     Sheet,
+    hex_in,
+    read_scenarios,
     stock,
     zone_in,
 )
 
-from .counters import SIDES, Counter, is_rommel
+from .counters import ALLIED, AXIS, SIDES, Counter, is_rommel
 
 _DEAD_LIST = "reconstitution"
+_SET_UP_COLUMNS = ("where", "formation", "units")
 
 
 @dataclass(frozen=True)
@@ -31,12 +36,11 @@ class Reinforcement:
     entry: str
 
 
-@dataclass(frozen=True)
-class Prize:
-    """A victory hex, in one scenario."""
+class Objective(BaseModel, extra="forbid"):
+    """A victory hex: its worth, and who holds it as a scenario opens."""
 
     points: int
-    first_holder: str
+    holder: str = Field(pattern="^(allied|axis)$")
 
 
 @dataclass(frozen=True)
@@ -44,14 +48,14 @@ class Opening:
     """All of a scenario that the core's `Scenario` does not hold."""
 
     set_up: Mapping[str, Sequence[Deployment[Counter]]]
-    set_up_order: tuple[str, ...]
-    first_side: str
     unsupplied: tuple[Counter, ...]
     dead_for_reconstitution: tuple[Counter, ...]
-    handicap: dict[str, int]
-    objectives: dict[Hex, Prize]
-    reinforcements: tuple[Reinforcement, ...]
-    tobruk_scores: bool
+    sets_up_first: str = AXIS
+    first_side: str = ALLIED
+    handicap: dict[str, int] = field(default_factory=dict)
+    objectives: dict[Hex, Objective] = field(default_factory=dict)
+    reinforcements: tuple[Reinforcement, ...] = ()
+    tobruk_scores: bool = False
 
 
 def _named_units(row: Row, counters: Sequence[Counter]) -> list[Counter]:
@@ -84,10 +88,9 @@ def read_reinforcements(
     return tuple(found)
 
 
-def read_set_up(
+def _read_set_up(
     sheet: Sheet, board: Board, counters: Sequence[Counter], claimed: dict[Counter, str]
-) -> tuple[Mapping[str, Sequence[Deployment[Counter]]], tuple[Counter, ...], tuple[Counter, ...]]:
-    """A set-up, with the units that start unsupplied and those that start dead."""
+) -> Opening:
     listed = [(row, _named_units(row, counters)) for row in sheet]
     for row, units in listed:
         _claim(row, units, claimed)
@@ -114,34 +117,56 @@ def read_set_up(
         raise HexwarError(f"{sheet.name} sets up no {min(absent)} unit.")
     # Rommel needs a stack to join, so he is the last of his zone.
     deployments.sort(key=lambda entry: is_rommel(entry.unit))
-    return stock.smallest_first(deployments), tuple(unsupplied), tuple(dead)
+    return Opening(stock.smallest_first(deployments), tuple(unsupplied), tuple(dead))
 
 
-def read_opening(
-    data: DataFolder,
-    board: Board,
-    counters: Sequence[Counter],
-    reinforcements: tuple[Reinforcement, ...],
-    scenario: Scenario,
-    details: Row,
-    objectives: dict[Hex, Prize],
-) -> Opening:
-    sheet = data.sheet(f"setup_{scenario.name}.csv", "where", "formation", "units")
-    claimed = {
-        due.unit: "reinforcements.csv"
-        for due in reinforcements
-        if due.turn is None or due.turn >= scenario.first_turn
-    }
-    set_up, unsupplied, dead = read_set_up(sheet, board, counters, claimed)
-    first = details.word("sets_up_first", SIDES)
-    return Opening(
-        set_up=set_up,
-        set_up_order=(first, *(side for side in SIDES if side != first)),
-        first_side=details.word("first_side", SIDES),
-        unsupplied=unsupplied,
-        dead_for_reconstitution=dead,
-        handicap={side: details.integer(f"{side}_handicap", 0) for side in SIDES},
-        objectives=objectives,
-        reinforcements=reinforcements,
-        tobruk_scores=True,
-    )
+def read_openings(
+    data: DataFolder, board: Board, counters: Sequence[Counter], due: tuple[Reinforcement, ...]
+) -> Iterator[tuple[Scenario, Opening]]:
+    """The rulebook's scenarios, and then `small`."""
+    scenarios = read_scenarios(data)
+    names = [scenario.name for scenario in scenarios]
+    details = data.sheet("scenarios.csv", "name", "first_side", "sets_up_first")
+    objectives = data.sheet("objectives.csv", "hex", "points", *names)
+    board.regions["objectives"] = board.set(hex_in(row, "hex", board) for row in objectives)
+    for scenario, row in zip(scenarios, details, strict=True):
+        sheet = data.sheet(f"setup_{scenario.name}.csv", *_SET_UP_COLUMNS)
+        later = [each.unit for each in due if each.turn is None or each.turn >= scenario.first_turn]
+        opening = replace(
+            _read_set_up(sheet, board, counters, dict.fromkeys(later, "reinforcements.csv")),
+            sets_up_first=row.word("sets_up_first", SIDES),
+            first_side=row.word("first_side", SIDES),
+            handicap={side: row.integer(f"{side}_handicap", 0) for side in SIDES},
+            objectives={
+                hex_in(line, "hex", board): Objective(
+                    points=line.integer("points"), holder=line.word(scenario.name, SIDES)
+                )
+                for line in objectives
+            },
+            reinforcements=due,
+            tobruk_scores=True,
+        )
+        yield scenario, opening
+    if "small" not in names:
+        yield from _read_small(data, board, counters)
+
+
+class _SmallSettings(BaseModel, extra="forbid"):
+    title: str
+    last_turn: int = Field(ge=1)
+    objectives: dict[str, Objective] = Field(min_length=1)
+
+
+def _read_small(
+    data: DataFolder, board: Board, counters: Sequence[Counter]
+) -> Iterator[tuple[Scenario, Opening]]:
+    """Our own scenario. It is left out if a user's map or counters do not fit it."""
+    settings = data.settings("small.toml", _SmallSettings)
+    sheet = data.sheet("setup_small.csv", *_SET_UP_COLUMNS)
+    with data.optional("small.toml", "setup_small.csv"):
+        opening = _read_set_up(sheet, board, counters, {})
+        for label, objective in settings.objectives.items():
+            if (hex := board.find(label)) is None:
+                raise HexwarError(f'small.toml: the objective "{label}" is not on the map.')
+            opening.objectives[hex] = objective
+        yield Scenario(name="small", title=settings.title, last_turn=settings.last_turn), opening

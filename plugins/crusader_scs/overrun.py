@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from hexwar_core.api import MOVE, Hex, HexSet, Marker, Points, Reach, Verb, rule, stock
+from hexwar_core.api import MOVE, Hex, HexSet, Marker, Points, Reach, Verb, override, rule, stock
 
 from .components import Game
 from .counters import DG, Counter, is_hq, is_rommel
-from .odds import assault
+from .odds import Assault, assault
 from .units import can_attack
 
 OVERRUN = Verb("overrun", "hex")
@@ -24,7 +24,7 @@ def _hindrance(game: Game, stack: Sequence[Counter]) -> tuple[str, str] | None:
         return "scs.overrun", "cannot be overrun by a unit that began the phase in an enemy zone"
     if not can_attack(game, stack):
         return "scs.overrun", "cannot be overrun by units with no attack strength"
-    if len(stack) > 1 and sum(map(is_hq, stack)) > 1:
+    if sum(map(is_hq, stack)) > 1:
         return "1.4c", "cannot be overrun by two HQs together"
     return None
 
@@ -78,4 +78,10 @@ async def overrun(
         stock.go(game, stack, reach.path(choice.hex), cited)
     attackers = tuple(unit for unit in stack if not is_rommel(unit))
     combat = assault(game, [target], attackers)
+    game.mark(target, stock.ATTACKED)
     await stock.fight(game, replace(combat, overrun=True, passes_rommel=attackers == tuple(stack)))
+
+
+@override(stock.must_advance)
+def must_advance(game: Game, combat: Assault) -> bool:
+    return combat.overrun

@@ -1,8 +1,21 @@
 """Rommel (3.0)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from hexwar_core.api import DONE, MOVE, EventType, Hex, HexSet, UnitSet, Verb, rule, step_id
+from hexwar_core.api import (
+    DONE,
+    MOVE,
+    Deployment,
+    EventType,
+    Hex,
+    HexSet,
+    UnitSet,
+    Verb,
+    local_rule,
+    rule,
+    step_id,
+    stock,
+)
 
 from .components import Game
 from .counters import AXIS, Counter, is_rommel
@@ -18,10 +31,9 @@ FOLLOWED = EventType("followed", "{units} goes along to {hex}", 2)
 DISPLACED = EventType("displaced", "{units} escapes to {hex}", 2)
 
 
-def rommel_in(game: Game, hexes: Sequence[Hex]) -> Counter | None:
-    """Rommel, if he is in one of these hexes."""
+def rommel_in(game: Game, hexes: Iterable[Hex]) -> bool:
     rommel = game.charts.rommel
-    return rommel if rommel is not None and game.where(rommel) in hexes else None
+    return rommel is not None and game.where(rommel) in tuple(hexes)
 
 
 def with_rommel(game: Game) -> UnitSet[Counter]:
@@ -34,11 +46,15 @@ def _axis_stacks(game: Game) -> HexSet:
     return game.hexes_of(game.units(AXIS) - game.such_that(is_rommel))
 
 
-def in_company(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
+def _in_company(game: Game, hexes: HexSet) -> HexSet:
+    return hexes.only(_axis_stacks(game), "3.0c", "holds no Axis unit for him to join")
+
+
+@local_rule(stock.set_up_hexes)
+def not_alone(inner: Callable[..., HexSet], game: Game, deployment: Deployment[Counter]) -> HexSet:
     """Rommel may not end the set-up alone, any more than another phase."""
-    if not is_rommel(unit):
-        return hexes
-    return hexes.only(_axis_stacks(game), "3.0c", "holds no Axis unit for him to join") or hexes
+    hexes = inner(game, deployment)
+    return (_in_company(game, hexes) or hexes) if is_rommel(deployment.unit) else hexes
 
 
 @rule("3.0a", "Once a phase Rommel rides with a unit, or flies up to 40 hexes over anything")
@@ -46,7 +62,7 @@ async def fly(game: Game, rommel: Counter) -> None:
     def landing_grounds() -> HexSet:
         here = game.hex(rommel)
         return (
-            game.board.all.only(_axis_stacks(game), "3.0c", "holds no Axis unit for him to join")
+            _in_company(game, game.board.all)
             .only(game.board.within(here, rommel.move), "3.0a", "is beyond his aircraft's range")
             .unless(game.board.set([here]), "3.0a", "is where he already is")
         )

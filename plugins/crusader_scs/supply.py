@@ -8,6 +8,7 @@ from hexwar_core.api import (
     HexSet,
     Part,
     Points,
+    UnitSet,
     cached,
     held_by,
     is_borrowed,
@@ -19,8 +20,7 @@ from hexwar_core.api import (
     trace_range,
 )
 
-from .charts import Source
-from .components import Game
+from .components import Game, Source
 from .counters import Counter, is_hq, is_rommel
 from .fog import in_confidence
 
@@ -85,9 +85,11 @@ def _in_any_range(game: Game, origins: Iterable[tuple[Points, HexSet]], through:
     return supplied
 
 
-def supplied_hqs(game: Game, side: str, sources: Sequence[Source], off_road: int) -> list[Counter]:
+def supplied_hqs(
+    game: Game, side: str, sources: Sequence[Source], off_road: int
+) -> UnitSet[Counter]:
     net = road_net(game, sources, stock.open_to_supply(game, side), off_road)
-    return [hq for hq in game.units(side) & game.such_that(is_hq) if game.hex(hq) in net]
+    return game.units(side) & game.such_that(is_hq) & game.units_in(net)
 
 
 def hq_supply(game: Game, side: str, sources: Sequence[Source], off_road: int) -> HexSet:
@@ -131,11 +133,8 @@ def checked_sides(game: Game) -> tuple[str, ...]:
 @local_rule(stock.check_supply)
 def naming_stranded_hqs(inner: Callable[[Game], None], game: Game) -> None:
     if game.options.supply.enabled and game.listening(NO_TRACE) and not is_borrowed(game, "supply"):
-        _log_stranded_hqs(game, game.side)
+        side, off_road = game.side, game.charts.numbers.off_road_hexes
+        fed = supplied_hqs(game, side, working_sources(game, side), off_road)
+        if stranded := (game.units(side) & game.such_that(is_hq)) - fed:
+            game.emit(NO_TRACE, "1.8a", seen_by=in_confidence(game, side), units=tuple(stranded))
     inner(game)
-
-
-def _log_stranded_hqs(game: Game, side: str) -> None:
-    fed = supplied_hqs(game, side, working_sources(game, side), game.charts.numbers.off_road_hexes)
-    if stranded := (game.units(side) & game.such_that(is_hq)) - game.group(fed):
-        game.emit(NO_TRACE, "1.8a", seen_by=in_confidence(game, side), units=tuple(stranded))

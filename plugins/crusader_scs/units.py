@@ -1,16 +1,14 @@
 """A unit's values as they stand: its steps, its mode, supply and disorganization."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 
-from hexwar_core.api import EventType, Points, UnitSet, override, rule, stock
+from hexwar_core.api import Points, UnitSet, override, rule, stock
 
 from .components import Game
 from .counters import DG, MOVING_MODE, UNSUPPLIED, Counter
 
 HALF = Fraction(1, 2)
-
-DISORDERED = EventType("disordered", "{units} {units:is|are} DG", 2)
 
 
 @override(stock.printed_attack)
@@ -49,19 +47,6 @@ def condition(game: Game, unit: Counter) -> Points:
     return supply_factor(game, unit) * disorganization_factor(game, unit)
 
 
-def attack_strength(game: Game, unit: Counter) -> Points:
-    return stock.printed_attack(game, unit) * condition(game, unit)
-
-
-def defence_strength(game: Game, unit: Counter) -> Points:
-    return stock.printed_defence(game, unit) * condition(game, unit)
-
-
-def barrage_strength(game: Game, unit: Counter) -> Points:
-    printed = unit.moving_barrage if game.has(unit, MOVING_MODE) else unit.barrage
-    return printed * disorganization_factor(game, unit)
-
-
 @override(stock.allowance)
 def allowance(game: Game, unit: Counter) -> Points:
     printed = unit.moving_move or 0 if game.has(unit, MOVING_MODE) else unit.move
@@ -76,12 +61,6 @@ def _has_yellow_box(unit: Counter) -> bool:
 def exploit_capable(game: Game) -> UnitSet[Counter]:
     units = game.such_that(_has_yellow_box) - game.marked(DG)
     return units if game.options.unsupplied_exploit else units - game.marked(UNSUPPLIED)
-
-
-@override(stock.disorder)
-def disorganize(game: Game, units: Sequence[Counter], kind: str, cited: str) -> None:
-    game.mark(units, DG)
-    game.emit(DISORDERED, cited, units=tuple(units))
 
 
 def _of_type(*types: str) -> Callable[[Game], UnitSet[Counter]]:

@@ -22,7 +22,7 @@ class Award(NamedTuple):
 
 @rule("2.0", "A scenario may give one side free points")
 def handicap(game: Game, side: str) -> int:
-    return opening(game).handicap[side]
+    return opening(game).handicap.get(side, 0)
 
 
 @rule("2.0b", "Each emergency group called costs a point")

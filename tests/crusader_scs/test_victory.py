@@ -30,7 +30,7 @@ def allied_hexes(state):
 
 @pytest.mark.rule("2.0a")
 def test_the_nine_hexes(game):
-    assert {hex.label for hex in game.charts.objectives} == set(OBJECTIVES)
+    assert {hex.label for hex in game.board.regions["objectives"]} == set(OBJECTIVES)
 
 
 @pytest.mark.rule("2.0a")

@@ -1,7 +1,5 @@
 """The heuristic bot. It plans each phase as a whole, and answers the small questions by rote."""
 
-from typing import Any
-
 from hexwar_core.api import (
     DONE,
     END,
@@ -33,7 +31,7 @@ from ..options import CrusaderOptions
 from ..overrun import OVERRUN
 from ..reinforcements import CALL
 from ..rommel import FLY
-from . import assaults, fire, garrisons, marches, support
+from . import assaults, garrisons, marches
 from .judgement import Judgement, Knowledge, step_worth
 from .orders import Order, Orders
 
@@ -89,14 +87,10 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
             judge.power([*game.units(side), *(unit for unit in coming if unit.side == side)])
             for side in (self.side, judge.enemy)
         )
-        size = {
-            group: sum(
-                d.unit.strength(d.unit.steps)
-                for d in game.charts.reinforcements
-                if group in d.groups
-            )
-            for group in actions.arguments(CALL)
-        }
+        size = dict.fromkeys(actions.arguments(CALL), 0.0)
+        for due in game.charts.reinforcements:
+            for group in size.keys() & due.groups:
+                size[group] += due.unit.strength(due.unit.steps)
         group = max(size, key=lambda name: size[name])
         if judge.turns_left >= 5 and ours < 0.85 * theirs and size[group] >= 30:
             return actions.find(CALL, group)
@@ -109,9 +103,8 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
 
         def merit(hex: Hex) -> float:
             nearest = sorted(distance[hex] for distance in maps)[:3]
-            return (
-                -sum(nearest) / len(nearest) - 8 * (hex in zones) - 3 * (len(game.stack(hex)) > 2)
-            )
+            crowded = len(game.stack(hex)) > 2
+            return -sum(nearest) / len(nearest) - 8 * (hex in zones) - 3 * crowded
 
         return best_action(actions, PLACE, merit)
 
@@ -136,7 +129,7 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
     def _join_next(self, actions: Actions) -> Action | None:
         return next(filter(None, (actions.find(JOIN, unit) for unit in self._units)), None)
 
-    def on_destination(self, game: Game, actions: Actions, **context: Any) -> Action | None:
+    def on_destination(self, game: Game, actions: Actions) -> Action | None:
         verb = OVERRUN if self._overrunning else MOVE
         onward = self._hex and actions.find(verb, self._hex)
         return self._join_next(actions) or onward or actions.find(DONE)
@@ -150,32 +143,27 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
     def on_flight(self, game: Game, actions: Actions) -> Action | None:
         return (self._hex and actions.find(FLY, self._hex)) or actions.find(DONE)
 
-    def _strongest_stack(self, game: Game, hex: Hex) -> float:
-        return self._judge(game).power(troops(game, hex))
-
-    def on_escort(self, game: Game, actions: Actions) -> Action | None:
-        return best_action(actions, MOVE, lambda hex: self._strongest_stack(game, hex))
-
     def on_escape(self, game: Game, actions: Actions) -> Action | None:
-        return best_action(actions, FLY, lambda hex: self._strongest_stack(game, hex))
+        judge = self._judge(game)
+        return max(actions, key=lambda action: judge.power(troops(game, action.hex)))
 
-    def _open_fire(self, actions: Actions, strike: fire.Strike | None) -> Action | None:
+    on_escort = on_escape
+
+    def _open_fire(self, actions: Actions, strike: assaults.Strike | None) -> Action | None:
         if strike is None:
             return actions.find(END)
         self._units = strike.units
         return actions.find(TARGET, strike.target)
 
     def on_barrage(self, game: Game, actions: Actions) -> Action | None:
-        return self._open_fire(
-            actions, fire.best_barrage(self._judge(game), actions.arguments(TARGET))
-        )
+        strike = assaults.best_barrage(self._judge(game), actions.arguments(TARGET))
+        return self._open_fire(actions, strike)
 
     def on_target(self, game: Game, actions: Actions) -> Action | None:
-        return self._open_fire(
-            actions, fire.best_attack(self._judge(game), actions.arguments(TARGET))
-        )
+        strike = assaults.best_attack(self._judge(game), actions.arguments(TARGET))
+        return self._open_fire(actions, strike)
 
-    def on_attackers(self, game: Game, actions: Actions, **context: Any) -> Action | None:
+    def on_attackers(self, game: Game, actions: Actions) -> Action | None:
         return self._join_next(actions) or actions.find(RESOLVE)
 
     on_guns = on_attackers
@@ -186,14 +174,13 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
         actions: Actions,
         target: Hex,
         attackers: Units,
-        overrun: bool,
         against: int | None = None,
     ) -> Action | None:
-        return actions.find(AIR, fire.air_for(self._judge(game), target, list(attackers), against))
+        return actions.find(AIR, assaults.air_for(self._judge(game), target, attackers, against))
 
     on_defensive_air = on_air_support
 
-    def on_loss(self, game: Game, actions: Actions, **context: Any) -> Action | None:
+    def on_loss(self, game: Game, actions: Actions) -> Action | None:
         return best_action(actions, LOSE, lambda unit: -step_worth(game, unit))
 
     on_overstack = on_loss
@@ -207,7 +194,7 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
             return actions.find(TRADE, hexes)
         return best_action(actions, TRADE, lambda traded: -traded)
 
-    def on_retreat(self, game: Game, actions: Actions, **context: Any) -> Action | None:
+    def on_retreat(self, game: Game, actions: Actions) -> Action | None:
         zones, enemy = stock.zones_against(game, self.side), game.enemy_hexes(self.side)
 
         def safety(hex: Hex) -> tuple[bool, int, bool]:
@@ -231,9 +218,7 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
         best = best_action(actions, SELECT, keenness)
         return best if best and keenness(best.argument) > 0 else actions.find(DONE) or best
 
-    def on_advance_further(
-        self, game: Game, actions: Actions, hex: Hex, **context: Any
-    ) -> Action | None:
+    def on_advance_further(self, game: Game, actions: Actions, hex: Hex) -> Action | None:
         judge = self._judge(game)
         onward = best_action(actions, MOVE, lambda h: judge.hex_worth(h) * (not judge.holds(h)))
         if onward and not judge.hex_worth(hex) and judge.hex_worth(onward.hex):
@@ -244,14 +229,14 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
 def _plan(orders: Orders) -> list[Order]:
     game, exploiting = orders.game, orders.game.phase != "Movement"
     garrisons.occupy_prizes(orders)
-    guards = support.detail_guards(orders)
+    guards = garrisons.detail_guards(orders)
     garrisons.man_the_lines(orders)
     if not exploiting:
         assaults.plan_attacks(orders)
     marches.march(orders, exploiting=exploiting)
     if not exploiting:
-        support.place_hqs(orders, guards)
-        support.place_guns(orders)
+        garrisons.place_hqs(orders, guards)
+        garrisons.place_guns(orders)
     return orders.finished() + _rommels_order(game, orders)
 
 
@@ -266,10 +251,7 @@ def _rommels_order(game: Game, orders: Orders) -> list[Order]:
         stake = judge.hex_worth(hex) if orders.threat[hex] else 0
         return hex in main, sum(map(judge.attack, orders.stacks[hex])) + stake / 2
 
-    near = [
-        h
-        for h, units in orders.stacks.items()
-        if units and game.hex(rommel).distance(h) <= rommel.move
-    ]
+    stacks = [hex for hex, units in orders.stacks.items() if units]
+    near = [hex for hex in stacks if game.hex(rommel).distance(hex) <= rommel.move]
     best = max(near, key=merit, default=None)
     return [] if best is None or best == game.hex(rommel) else [Order((rommel,), best)]

@@ -1,28 +1,35 @@
-"""Choosing what to attack, and moving enough strength next to it."""
+"""Choosing what to overrun, shell and attack, and moving enough strength next to it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hexwar_core.api import Hex, HexSet, ThreatMap, UnitSet, stock
 
 from ..air import AIR_POINTS
-from ..counters import ALLIED, Counter, is_artillery, is_hq, is_rommel
+from ..barrage import barrage_points, barrage_range, barrage_shifts, ready_guns
+from ..combat import may_join
+from ..counters import ALLIED, DG, Counter, is_artillery, is_hq, is_rommel
 from ..movement import stack_allowance
 from ..odds import hexside_factor
 from ..overrun import overrun_targets
+from ..table import COMBAT
 from .garrisons import SLOW
-from .judgement import Defence, Judgement
+from .judgement import Defence, Judgement, circle
 from .orders import Orders
 
 _ENOUGH = 3.5
 """Odds at which more attackers are better used elsewhere."""
 
+_ENOUGH_POINTS = 18
 _LEAST_GAIN = 1.0
 
 
-class Overrun(NamedTuple):
+class Strike(NamedTuple):
+    """An overrun, a barrage or an attack."""
+
     gain: float
-    units: tuple[Counter, ...]
     target: Hex
+    units: tuple[Counter, ...]
 
 
 def plan_attacks(orders: Orders) -> None:
@@ -34,12 +41,10 @@ def plan_attacks(orders: Orders) -> None:
     for target in game.enemy_hexes(judge.side) - reachable.at_most(0):
         defence = judge.defence_of(target)
         odds = min(reachable[target] / max(defence.strength, 0.5), _ENOUGH)
-        prospect = judge.knowledge.prospect(
-            judge.column(odds * 2, defence._replace(strength=2)), defence.steps
-        )
-        worth = prospect.defender_steps * defence.step_worth + prospect.clears * _urgency(
-            judge, target
-        )
+        column = judge.column(odds * 2, defence._replace(strength=2))
+        prospect = judge.knowledge.prospect(column, defence.steps)
+        worth = prospect.defender_steps * defence.step_worth
+        worth += prospect.clears * _urgency(judge, target)
         taste = 0.8 + 0.4 * judge.knowledge.whim(game.turn, target)
         ranked.append((worth * taste / (4 + defence.strength) ** 0.5, target, defence))
     committed: set[Counter] = set()
@@ -48,7 +53,7 @@ def plan_attacks(orders: Orders) -> None:
 
 
 def _approaches(judge: Judgement) -> HexSet:
-    return judge.game.charts.circle(judge.game.charts.fortress, 3)
+    return circle(judge.game.board, judge.game.charts.fortress, 3)
 
 
 def _urgency(judge: Judgement, target: Hex) -> float:
@@ -118,16 +123,16 @@ def _worth_it(
 
 def _exposure(judge: Judgement, target: Hex, attackers: list[Counter]) -> float:
     """What it may cost to be left standing among stronger enemies."""
-    game, circle = judge.game, judge.game.charts.circle
+    game = judge.game
     if judge.last_word:
         return 0
-    near, own = game.units_in(circle(target, 9)), game.units(judge.side)
+    near, own = game.units_in(circle(game.board, target, 9)), game.units(judge.side)
     enemies, friends = judge.power(near - own), judge.power(near & own | game.group(attackers))
-    cut_off = judge.turns_left > 0 and not circle(target, 3) & judge.supplied
+    cut_off = judge.turns_left > 0 and not circle(game.board, target, 3) & judge.supplied
     return min(3.0, max(0.0, enemies / friends - 1.2) * 2) + cut_off * judge.power(attackers) / 2
 
 
-def best_overrun(judge: Judgement, movers: UnitSet[Counter], passed: set[Hex]) -> Overrun | None:
+def best_overrun(judge: Judgement, movers: UnitSet[Counter], passed: set[Hex]) -> Strike | None:
     """The best overrun by a stack that has not been `passed` over for having none."""
     game, found = judge.game, []
     zones, enemy = stock.zones_against(game, judge.side), game.enemy_hexes(judge.side)
@@ -143,7 +148,7 @@ def best_overrun(judge: Judgement, movers: UnitSet[Counter], passed: set[Hex]) -
         if keeps or any(map(is_hq, game.stack(hex))):
             continue
         units, points = (*troops, *leader), stack_allowance(game, troops)
-        targets = enemy & game.charts.circle(hex, int(points))
+        targets = enemy & circle(game.board, hex, int(points))
         if targets:
             reach = stock.reach(game, troops[0], points)
             targets &= overrun_targets(game, units, reach, points)
@@ -156,7 +161,7 @@ def best_overrun(judge: Judgement, movers: UnitSet[Counter], passed: set[Hex]) -
 
 def _overruns(
     judge: Judgement, units: tuple[Counter, ...], troops: list[Counter], targets: HexSet
-) -> list[Overrun]:
+) -> list[Strike]:
     strength, found = sum(map(judge.attack, troops)), []
     for target in targets:
         defence = judge.defence_of(target)
@@ -166,5 +171,90 @@ def _overruns(
             if gain > _LEAST_GAIN:
                 gain -= 1.5 * _exposure(judge, target, troops)
             if gain > _LEAST_GAIN:
-                found.append(Overrun(gain, units, target))
+                found.append(Strike(gain, target, units))
     return found
+
+
+def _neighbours(judge: Judgement, target: Hex) -> list[Counter]:
+    """The units that are placed to attack a hex, strongest first."""
+    game = judge.game
+    beside = [unit for hex in target.neighbours for unit in game.stack(hex)]
+    units = [u for u in beside if u.side == judge.side and judge.punch(u, game.hex(u), target)]
+    return sorted(units, key=lambda unit: -judge.punch(unit, game.hex(unit), target))
+
+
+def best_barrage(judge: Judgement, targets: HexSet) -> Strike | None:
+    """Soften what is about to be attacked; failing that, hit what is strongest."""
+    game, table, found = judge.game, judge.game.charts.barrage, []
+    guns = ready_guns(game)
+    for target in targets & barrage_range(game, game.hexes_of(guns)):
+        shift = sum(each.amount for each in barrage_shifts(game, target, judge.side))
+        in_range = guns & game.units_in(barrage_range(game, target))
+        firing: list[Counter] = []
+        for gun in sorted(in_range, key=lambda gun: -gun.barrage):
+            if barrage_points(game, firing, 0) < _ENOUGH_POINTS - 4 * shift:
+                firing.append(gun)
+        column = table.clamp(table.column_for(barrage_points(game, firing, 0))) + shift
+        steps, disorganized = judge.knowledge.shelling(table.clamp(column))
+        defence = judge.defence_of(target)
+        fresh = [unit for unit in game.stack(target) if not game.has(unit, DG)]
+        attack = sum(map(judge.attack, _neighbours(judge, target)))
+        softening = 3 + judge.hex_worth(target) / 4 if attack >= defence.strength else 0
+        gain = steps * defence.step_worth + disorganized * (softening + judge.power(fresh) / 5)
+        found.append(Strike(gain, target, tuple(firing)))
+    best = max(found, key=lambda strike: strike.gain, default=None)
+    return best if best is not None and best.gain > 0 else None
+
+
+def best_attack(judge: Judgement, targets: HexSet) -> Strike | None:
+    game, found = judge.game, []
+    air = min(game[AIR_POINTS.of(judge.side)], 1)
+    for target in targets:
+        defence, top = judge.defence_of(target), len(COMBAT.data(game).headings) - 1
+        units: list[Counter] = []
+        strength, column = 0.0, 0
+        for unit in _neighbours(judge, target):
+            if column == top and _has_other_targets(judge, unit, target, targets):
+                continue
+            units.append(unit)
+            strength += judge.punch(unit, game.hex(unit), target)
+            column = judge.column(strength, defence, leaders(judge, units))
+        if not units:
+            continue
+        hqs = may_join(game, stock.combat_for(game, [target], units)) & game.such_that(is_hq)
+        units += list(hqs)[:1]
+        column = judge.column(strength, defence, leaders(judge, units) + air)
+        last_chance = not judge.turns_left and judge.hex_worth(target)
+        if last_chance or (2 * strength > defence.strength and column >= judge.knowledge.even_odds):
+            found.append(Strike(judge.gain(target, column, defence, units), target, tuple(units)))
+    best = max(found, key=lambda strike: strike.gain, default=None)
+    return best if best is not None and best.gain > _LEAST_GAIN / 2 else None
+
+
+def _has_other_targets(judge: Judgement, unit: Counter, target: Hex, targets: HexSet) -> bool:
+    return any(hex != target and hex in targets for hex in judge.game.hex(unit).neighbours)
+
+
+def leaders(judge: Judgement, attackers: Sequence[Counter]) -> int:
+    """The shifts that an HQ and Rommel give these attackers."""
+    game = judge.game
+    led = any(is_rommel(other) for unit in attackers for other in game.stack(game.hex(unit)))
+    return led + any(map(is_hq, attackers))
+
+
+def air_for(
+    judge: Judgement, target: Hex, attackers: Sequence[Counter], against: int | None
+) -> int:
+    """Spend air points while each is worth more than keeping it. `against` is None in defence."""
+    game, defence = judge.game, judge.defence_of(target)
+    strength = sum(judge.punch(unit, game.hex(unit), target) for unit in attackers)
+    shift, sign = leaders(judge, attackers) - (against or 0), -1 if against is None else 1
+    left = game[AIR_POINTS.of(judge.side)]
+    # The side that plays first must keep something for the rest of the turn.
+    price = 1.5 if game.side == game.sides[0] else 0.9
+
+    def profit(points: int) -> float:
+        column = judge.column(strength, defence, shift + sign * points)
+        return sign * judge.gain(target, column, defence, attackers) - price * points
+
+    return max(range(left + 1), key=profit)

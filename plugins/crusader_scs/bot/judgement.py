@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cache, cached_property
-from math import pow
+from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
-from hexwar_core.api import Hex, HexSet, held_by, stock
+from hexwar_core.api import Board, DistanceMap, Hex, HexSet, held_by, stock
 
 from ..components import Game, opening
 from ..counters import Counter, is_artillery, is_hq, is_rommel
@@ -14,8 +13,15 @@ from ..odds import cover, hexside_factor
 from ..table import COMBAT, odds_column
 from ..units import condition
 
+_FARTHEST = 90
 _HQ_WORTH = 12.0
 _FACE_DOWN_DEFENCE = 3.0
+
+
+circle = lru_cache(16384)(Board.within)
+"""The bot asks about the same few centres again and again."""
+
+_distance_map = lru_cache(64)(DistanceMap)
 
 
 class Prospect(NamedTuple):
@@ -53,7 +59,7 @@ class Knowledge:
         self.prospect, self.shelling = prospect, shelling
         self.even_odds = odds_column(game, 1, 1)
         self.column = cache(lambda a, d: odds_column(game, Fraction(a), Fraction(d)))
-        self.distance_to = game.charts.distance_to
+        self.distance_to = partial(_distance_map, game.charts.mobility, limit=_FARTHEST)
         self.nearest_prize: Callable[[Hex], int] = cache(
             lambda hex: min(map(hex.distance, self.points))
         )
@@ -80,22 +86,6 @@ def step_worth(game: Game, unit: Counter) -> float:
     return worth + (1 if steps == 1 else 0)
 
 
-class _Strengths(dict[Counter, tuple[float, float, float]]):
-    """Each unit's attack, defence and power, worked out when first asked for."""
-
-    def __init__(self, game: Game) -> None:
-        self._game = game
-
-    def __missing__(self, unit: Counter) -> tuple[float, float, float]:
-        game, factor = self._game, float(condition(self._game, unit))
-        attack, defence = (
-            stock.printed_attack(game, unit) * factor,
-            stock.printed_defence(game, unit) * factor,
-        )
-        self[unit] = attack, defence, 0 if is_artillery(unit) else (attack + defence) / 2
-        return self[unit]
-
-
 class Judgement:
     """One side's reading of the position as it stands."""
 
@@ -105,14 +95,21 @@ class Judgement:
         self.turns_left = game.scenario.last_turn - game.turn
         self.last_word = not self.turns_left and side == game.sides[-1]
         """Whether the enemy will never move again, so that nothing needs guarding."""
-        self._strengths = _Strengths(game)
-        self._point = 8 + 50 / pow(1 + self.turns_left, 1.5)
+        self._known: dict[Counter, tuple[float, float]] = {}
+        self._point: float = 8 + 50 / (1 + self.turns_left) ** 1.5
+
+    def _strengths(self, unit: Counter) -> tuple[float, float]:
+        if unit not in self._known:
+            game, factor = self.game, float(condition(self.game, unit))
+            attack, defence = stock.printed_attack(game, unit), stock.printed_defence(game, unit)
+            self._known[unit] = attack * factor, defence * factor
+        return self._known[unit]
 
     def attack(self, unit: Counter) -> float:
-        return self._strengths[unit][0]
+        return self._strengths(unit)[0]
 
     def defence(self, unit: Counter) -> float:
-        return self._strengths[unit][1]
+        return self._strengths(unit)[1]
 
     @cached_property
     def supplied(self) -> HexSet:
@@ -165,5 +162,4 @@ class Judgement:
 
     def power(self, units: Iterable[Counter]) -> float:
         """Fighting strength, attack and defence averaged."""
-        strengths = self._strengths
-        return sum([strengths[unit][2] for unit in units])
+        return sum([sum(self._strengths(unit)) for unit in units if not is_artillery(unit)]) / 2

@@ -8,6 +8,7 @@ from ..components import opening
 from ..counters import ALLIED, AXIS, Counter, is_artillery, is_hq, is_mobile
 from ..victory import tobruk_relieved
 from .garrisons import SLOW, lines
+from .judgement import circle
 from .orders import Orders
 
 _NEIGHBOURHOOD = 4
@@ -26,7 +27,7 @@ def _goals(orders: Orders) -> list[Goal]:
     goals, enemy = [], game.occupied(judge.enemy)
 
     def foes(hex: Hex, radius: int) -> float:
-        return judge.power(game.units_in(game.charts.circle(hex, radius) & enemy))
+        return judge.power(game.units_in(circle(game.board, hex, radius) & enemy))
 
     for hex, objective in opening(game).objectives.items():
         if judge.holds(hex):
@@ -147,5 +148,5 @@ def _advance(orders: Orders, goal: Goal, supplied: HexSet) -> None:
 def _too_early(orders: Orders) -> bool:
     """The garrison sorties only once the relieving army is near."""
     game, fortress = orders.game, orders.game.charts.fortress
-    outside = game.units_in(game.charts.circle(fortress, 8) - fortress) & game.units(ALLIED)
+    outside = game.units_in(game.board.within(fortress, 8) - fortress) & game.units(ALLIED)
     return orders.judge.power(outside) < 15 and orders.judge.turns_left > 2

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from hexwar_core.api import Hex, HexSet, Points, ThreatMap, UnitSet, stock
 
 from ..counters import MOVING_MODE, Counter, is_artillery, is_hq, is_rommel
-from ..movement import minimum_move
 from ..units import condition
-from .judgement import Judgement
+from .judgement import Judgement, circle
 
 
 class Order(NamedTuple):
@@ -51,7 +50,7 @@ class Orders:
             if fighters:
                 strength = sum(u.attack[game.steps(u)] for u in fighters) + 3 * game.face_down(hex)
                 # Entering a zone of control costs about what the last hex of the approach saves.
-                yield game.charts.circle(hex, max(1, max(u.move for u in fighters) - 1)), strength
+                yield circle(game.board, hex, max(1, max(u.move for u in fighters) - 1)), strength
 
     def fighters(self) -> list[Counter]:
         """The free units that are neither guns, HQs nor their guards."""
@@ -64,7 +63,7 @@ class Orders:
         game = self.game
         key = game.hex(unit), stock.allowance(game, unit) if points is None else points
         if key not in self._reaches:
-            hexes = stock.reach(game, unit, key[1]).hexes | minimum_move(game, unit)
+            hexes = stock.reach(game, unit, key[1]).hexes | stock.minimum_move(game, unit)
             self._reaches[key] = hexes - game.enemy_hexes(unit.side)
         if points is None:
             self._options[unit] = self._reaches[key]
