@@ -63,12 +63,7 @@ def outright_result(game: Game, when: str) -> Result | None:
     return small_verdict(game, small, time_is_up=False) if small else verdict(game)
 
 
-@rule(
-    "base.banners",
-    "Each enemy piece destroyed or objective met is a banner, and the deciding one ends the game",
-    provenance="public",
-)
-def take_banner(game: Game, side: str, *, cited: str) -> None:
+def _take_banner(game: Game, side: str, cited: str) -> None:
     game[BANNERS.of(side)] += 1
     game.emit(BANNER, cited, side=side, banners=game[BANNERS.of(side)])
     if result := stock.outright_result(game, "phase"):
@@ -77,10 +72,19 @@ def take_banner(game: Game, side: str, *, cited: str) -> None:
         game.finish(result, "small.victory" if small_battle(game) else "shaizar.victory")
 
 
+@rule(
+    "base.banners",
+    "Each enemy unit or leader destroyed is a banner, and the deciding one ends the game at once",
+    provenance="public",
+)
+def eliminate(game: Game, piece: Piece, cited: str) -> None:
+    game.destroy(piece, cited)
+    _take_banner(game, game.opponent(piece.side), "base.banners")
+
+
 @override(stock.eliminate)
-async def eliminate(game: Game, unit: Piece, cited: str) -> None:
-    game.destroy(unit, cited)
-    take_banner(game, game.opponent(unit.side), cited="base.banners")
+async def for_a_banner(game: Game, unit: Piece, cited: str) -> None:
+    eliminate(game, unit, cited)
 
 
 @rule(
@@ -124,7 +128,7 @@ def score_objectives(game: Game) -> None:
         if side == game.side and name not in game[OBJECTIVES.of(side)] and is_met(game):
             game[OBJECTIVES.of(side)] += (name,)
             game.emit(OBJECTIVE, cited, side=side, objective=name)
-            take_banner(game, side, cited=cited)
+            _take_banner(game, side, cited)
 
 
 @override(stock.final_result)

@@ -9,7 +9,7 @@ import hexwar_core as hexwar
 from hexwar_core.api import Variant, replace_rule, stock, wrap_rule
 from staging import offered, play, where
 
-from .helpers import blocks, legal, stage, tokens
+from .helpers import banners, blocks, legal, stage, tokens
 
 KILL, FLAG = "sword sword sword", "flag light light"
 DONORS = ["stock", "crusader_scs", "falling_crescent", "rtw"]
@@ -54,6 +54,23 @@ def test_a_patch_to_the_allowance_or_the_destinations_reaches_the_move():
     stuck = patched(replace_rule(stock.destinations)(lambda game, unit: game.board.none))
     state = play(stage("TBC-1 F6", phase="Movement", game=stuck), "select TBC-1")
     assert (where(state, "TBC-1"), legal(state)) == ("F6", {"end"})
+
+
+@pytest.mark.rule("base.banners")
+def test_a_patch_to_the_banners_is_given_each_piece_that_is_destroyed():
+    @wrap_rule("base.banners")
+    def ransomed(inner, game, piece, cited):
+        if piece.id == "Mawdud":
+            game.put(piece, "captive")
+        else:
+            inner(game, piece, cited)
+
+    state = stage("MI-1 E6, MBC-1 F6 1, Mawdud F6", KILL, "helmet", game=patched(ransomed))
+    play(state, "select MI-1; stand")
+    assert (where(state, "MBC-1"), where(state, "Mawdud")) == ("destroyed", "captive")
+    assert banners(state) == (1, 0)
+    watering = stage("MC-1 F1, HKC-1 I1", phase="Opening", game=patched(ransomed))
+    assert banners(watering) == (1, 0)
 
 
 def test_a_patch_to_who_may_attack_reaches_fire_melee_and_the_bonus_melee():
