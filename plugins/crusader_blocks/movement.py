@@ -84,24 +84,39 @@ def reach_from(game: Game, piece: Piece, start: Hex, hexes: Points) -> Reach:
     return stock.mobility(game, piece).reach(start, hexes, through, stops=stops)
 
 
-def _ends(game: Game, piece: Piece, start: Hex, hexes: Points) -> HexSet:
+def _ends(game: Game, piece: Piece, reached: HexSet) -> HexSet:
     ends = (
         stock.entry(game, piece)
-        .unless(game.board.set([start, game.hex(piece)]), "base.move", "is where the move began")
-        .only(reach_from(game, piece, start, hexes).hexes, "base.move", "is out of reach")
+        .unless(game.board.set([game.hex(piece)]), "base.move", "is where the move began")
+        .only(reached, "base.move", "is out of reach")
     )
     return stock.with_room(game, [piece], ends)
 
 
+def _direct(game: Game, piece: Piece) -> Reach:
+    return reach_from(game, piece, game.hex(piece), stock.allowance(game, piece))
+
+
 @override(stock.destinations)
 def destinations(game: Game, unit: Piece) -> HexSet:
-    """Where a piece may go without first passing through a friend."""
-    return _ends(game, unit, game.hex(unit), stock.allowance(game, unit))
+    reached = _direct(game, unit).hexes
+    for onward in _ways_through(game, unit).values():
+        reached |= onward.hexes
+    return _ends(game, unit, reached)
 
 
 @override(stock.paths)
 def paths(game: Game, unit: Piece) -> Callable[[Hex], Sequence[Hex]]:
-    return reach_from(game, unit, game.hex(unit), stock.allowance(game, unit)).path
+    """A path passes through a friend only if it must."""
+    start, direct = game.hex(unit), _direct(game, unit)
+    ways = _ways_through(game, unit).values()
+
+    def path(hex: Hex) -> Sequence[Hex]:
+        if hex in direct.hexes:
+            return direct.path(hex)
+        return (start, *min((way.path(hex) for way in ways if hex in way.hexes), key=len))
+
+    return path
 
 
 @rule(
@@ -127,21 +142,21 @@ def passes_friends(game: Game, unit: Piece) -> bool:
     return manoeuvre(game, unit).effect == "light_troops" and TROOPS["light_foot"](unit)
 
 
-def ways_through(game: Game, piece: Piece) -> HexSet:
-    """The friendly units' hexes through which a move may begin."""
+def _ways_through(game: Game, piece: Piece) -> dict[Hex, Reach]:
+    """The friendly units' hexes through which a move may begin, and where it leads from each."""
     friends = units(game, piece.side) if passes_friends(game, piece) else foot_to_pass(game, piece)
     if not friends or (onward := stock.allowance(game, piece) - 1) < 1:
-        return game.board.none
+        return {}
     beside = game.hexes_of(friends) & game.board.ring(game.hex(piece), 1)
     beside -= stopping_terrain(game, piece)
-    return game.board.set([hex for hex in beside if _ends(game, piece, hex, onward)])
+    return {hex: reach_from(game, piece, hex, onward) for hex in beside}
 
 
 def _can_move(game: Game, piece: Piece) -> bool:
     if not stock.allowance(game, piece):
         return False
     beside = stock.steps(game, piece, (game.hex(piece),)) - game.occupied()
-    return bool(beside or stock.destinations(game, piece) or ways_through(game, piece))
+    return bool(beside or stock.destinations(game, piece))
 
 
 def _under_orders(game: Game) -> UnitSet[Piece]:
@@ -167,8 +182,14 @@ def movers(game: Game) -> UnitSet[Piece]:
 
 @override(stock.destination_offers)
 def destination_offers(game: Game, unit: Piece) -> Offers:
-    hexes, through = stock.destinations(game, unit), ways_through(game, unit)
-    return [MOVE.among(hexes), THROUGH.among(through), None if hexes or through else DONE]
+    hexes, ways = stock.destinations(game, unit), _ways_through(game, unit)
+    if not hexes:
+        return [MOVE.among(hexes), DONE]
+    through = game.board.set([via for via, onward in ways.items() if onward.hexes & hexes])
+    for onward in ways.values():
+        beyond = onward.hexes - _direct(game, unit).hexes
+        hexes = hexes.unless(beyond, "base.move", "is reached only through a friend")
+    return [MOVE.among(hexes), THROUGH.among(through)]
 
 
 def _go(game: Game, piece: Piece, path: Sequence[Hex], cited: str) -> None:
@@ -193,12 +214,14 @@ async def travel(game: Game, unit: Piece, choice: Action) -> None:
 
 
 async def _path_through(game: Game, unit: Piece, via: Hex, cited: str) -> Sequence[Hex]:
-    onward = stock.allowance(game, unit) - 1
-    choice = await game.choose(
-        unit.side, "destination", lambda: [MOVE.among(_ends(game, unit, via, onward))],
-        rule=cited, unit=unit, via=via,
-    )  # fmt: skip
-    return (game.hex(unit), *reach_from(game, unit, via, onward).path(choice.hex))
+    onward = _ways_through(game, unit)[via]
+
+    def offers() -> Offers:
+        hexes = stock.destinations(game, unit)
+        return [MOVE.among(hexes.only(onward.hexes, "base.move", "is out of reach"))]
+
+    choice = await game.choose(unit.side, "destination", offers, rule=cited, unit=unit, via=via)
+    return (game.hex(unit), *onward.path(choice.hex))
 
 
 def _pass_through(game: Game, unit: Piece, friend: Piece) -> None:
@@ -217,7 +240,8 @@ async def move_again(game: Game) -> bool:
 
 
 def _closing_hexes(game: Game, unit: Piece, target: Hex) -> HexSet:
-    hexes = _ends(game, unit, game.hex(unit), game.charts.numbers.closing_hexes)
+    within = reach_from(game, unit, game.hex(unit), game.charts.numbers.closing_hexes)
+    hexes = _ends(game, unit, within.hexes)
     hexes = hexes.only(game.board.ring(target, 1), "card.fire_and_close", "is not by its target")
     barred = game.board.set([hex for hex in hexes if bars_fighting(game, unit, hex)])
     return hexes.unless(barred, "base.terrain", "would not let it fight")

@@ -2,6 +2,7 @@
 
 import pytest
 
+from hexwar_core.api import stock
 from staging import offered, play, refusal, where
 
 from .helpers import card, cited, legal, ordered, stage, tokens
@@ -80,6 +81,32 @@ def test_no_one_else_passes_and_not_through_foot_that_has_moved():
     assert not offered(moving("LC-1 E6, foe-MI F6", "LC-1", side="seljuk"), "through")
     state = play(moving("HKC-1 E6, MI-1 G6", "MI-1"), "move F6; select HKC-1")
     assert not offered(state, "through")
+
+
+def ends_offered(state):
+    """Where the selected piece may end its move, by any way that play offers."""
+    ways = [play(state.clone(), f"through {via}") for via in offered(state, "through")]
+    return {hex for way in (state, *ways) for hex in offered(way, "move")}
+
+
+@pytest.mark.rule("base.interpenetration")
+def test_the_destinations_and_their_paths_include_those_beyond_a_friend():
+    state = moving("HKC-1 E6, MI-1 F6, MI-2 F5", "HKC-1")
+    game, unit = state.game, state.game.unit("HKC-1")
+    hexes = set(map(str, stock.destinations(game, unit)))
+    assert (len(hexes), hexes) == (18 - 2, ends_offered(state))
+    assert hexes - offered(state, "move") == {"G5", "G6", "G7"}
+    assert refusal(state, "move G7") == "base.move"
+    path = stock.paths(game, unit)
+    assert list(map(str, path(game.board["G7"]))) == ["E6", "F6", "G7"]
+    assert list(map(str, path(game.board["F7"]))) == ["E6", "E7", "F7"]
+
+
+@pytest.mark.rule("card.light_troops")
+def test_the_destinations_of_light_foot_include_those_beyond_a_friend():
+    state = play(card("Order Light Troops", "AX E6, MC-1 E7"), "order AX; select AX")
+    hexes = set(map(str, stock.destinations(state.game, state.game.unit("AX"))))
+    assert (len(hexes), hexes) == (18 - 1, ends_offered(state))
 
 
 @pytest.mark.rule("base.terrain")

@@ -56,6 +56,15 @@ def test_a_patch_to_the_allowance_or_the_destinations_reaches_the_move():
     assert (where(state, "TBC-1"), legal(state)) == ("F6", {"end"})
 
 
+def test_a_patch_to_the_destinations_reaches_a_move_through_a_friend():
+    @wrap_rule(stock.destinations)
+    def not_g7(inner, game, unit):
+        return inner(game, unit) - game.board.set([game.board["G7"]])
+
+    state = stage("HKC-1 E6, MI-1 F6", phase="Movement", game=patched(not_g7))
+    assert offered(play(state, "select HKC-1; through F6"), "move") == {"E7", "F5", "F7", "G6"}
+
+
 @pytest.mark.rule("base.banners")
 def test_a_patch_to_the_banners_is_given_each_piece_that_is_destroyed():
     @wrap_rule("base.banners")
