@@ -114,7 +114,8 @@ def paths(game: Game, unit: Piece) -> Callable[[Hex], Sequence[Hex]]:
     def path(hex: Hex) -> Sequence[Hex]:
         if hex in direct.hexes:
             return direct.path(hex)
-        return (start, *min((way.path(hex) for way in ways if hex in way.hexes), key=len))
+        onward = (way.path(hex) for way in ways if hex in way.hexes)
+        return (start, *min(onward, key=len, default=(hex,)))
 
     return path
 
