@@ -172,12 +172,12 @@ async def leader_evades(game: Game, leader: Piece) -> None:
         leader.side, "leader evasion", lambda: offers, rule=cited, leader=leader
     )
     path = ways[choice.argument]
-    if await is_cut_down(game, leader, path):
+    if choice.verb is EXIT and game.charts.armies[leader.side].has_box:
+        await leave_for_the_box(game, [leader], evading=True)
+    elif await is_cut_down(game, leader, path):
         await stock.eliminate(game, leader, "base.leader_escape")
     elif choice.verb is RETREAT:
         stock.go(game, [leader], path, cited, EVADED)
-    elif game.charts.armies[leader.side].has_box:
-        await leave_for_the_box(game, [leader], evading=True)
     else:
         game.put(leader, WITHDRAWN)
         game.emit(WITHDREW, cited, unit=leader)
@@ -187,7 +187,10 @@ async def leader_evades(game: Game, leader: Piece) -> None:
 @rule(
     "base.leader_escape",
     "An evading leader may cross enemy units; each rolls its melee dice, and a helmet kills him",
-    ruling="He takes the path with the fewest dice against him, and cannot cross a lone leader.",
+    ruling=(
+        "He takes the path with the fewest dice against him, and cannot cross a lone leader. "
+        "Nobody rolls at one who makes for the off-map box: see `shaizar.box`."
+    ),
 )
 async def is_cut_down(game: Game, leader: Piece, path: stock.Path) -> bool:
     for unit in enemies_on(game, leader, path):

@@ -6,10 +6,9 @@ from hexwar_core.api import JOIN, PLACE, EventType, Hex, HexSet, UnitSet, Var, r
 
 from .charts import Card
 from .components import Game
-from .ground import bars_fighting
 from .hands import has_token, spend_token
 from .pieces import DICE, SWORD, Piece, is_leader, is_unit
-from .turn import MOVED, ORDERED, SPENT
+from .turn import ORDERED
 from .verbs import PASS
 
 BOX = "off-map"
@@ -27,8 +26,8 @@ REENTERED = EventType("reentered", "{units} {units:returns|return} at {hex}", 2)
     "strength; leaders always reach it",
     provenance="rulebook",
     ruling=(
-        "An evading unit rolls and refills too; see `evade_off_map`. The attack's hits, and any "
-        "check that they bring on a leader, come first. An ordered move cannot leave the map."
+        "A unit that evades off goes to the box as it is; see `evade_off_map`. The attack's hits, "
+        "and any check that they bring on a leader, come first. An ordered move cannot leave."
     ),
 )
 async def leave_for_the_box(game: Game, party: Sequence[Piece], *, evading: bool) -> None:
@@ -84,7 +83,7 @@ def may_reenter(game: Game, card: Card, area: HexSet) -> UnitSet[Piece]:
     "shaizar.reentry",
     "They count as ordered and may move and fight, and a leader joins a unit for no order",
     provenance="rulebook",
-    ruling="Coming back costs no movement, but counts as moving for fire.",
+    ruling="Being placed is not a move, so it costs neither a hex nor a die of fire.",
 )
 async def reenter(game: Game, piece: Piece, area: HexSet) -> Hex:
     side, cited, party = game.side, "shaizar.reentry", [piece]
@@ -105,7 +104,5 @@ async def reenter(game: Game, piece: Piece, area: HexSet) -> Hex:
     for each in party:
         game.put(each, place.hex)
     game.mark(piece, ORDERED)
-    game.mark(piece, MOVED)
-    game.mark(piece, SPENT, on=bars_fighting(game, piece, place.hex))
     game.emit(REENTERED, cited, units=tuple(party), hex=place.hex)
     return place.hex

@@ -13,7 +13,7 @@ class Hands(FogOptions):
 
 class BlockOptions(Options):
     evade_off_map: Literal["roll_and_refill", "literal"] = Field(
-        "roll_and_refill",
+        "literal",
         description="Whether evading off the map brings the roll and refill, as a retreat does",
     )
     reentry_cost: Literal["per_turn", "per_unit"] = Field(

@@ -120,6 +120,30 @@ def test_a_lone_leader_reaches_the_box_unrolled_and_crusaders_have_no_box():
     assert where(play(state, "stand"), "TBC-1") == "destroyed"
 
 
+@pytest.mark.rule("shaizar.box")
+def test_only_a_retreat_brings_the_roll_and_the_refill_by_default():
+    state = play(stage("MI-1 J6, LC-1 K6 2", KILL, "sword"), "select MI-1; evade")
+    assert (where(state, "LC-1"), blocks(state, "LC-1"), banners(state)) == ("off-map", 2, (0, 0))
+
+
+@pytest.mark.rule("shaizar.box", "base.leader_escape")
+@pytest.mark.parametrize(
+    ("pieces", "dice", "answer"),
+    [("Mawdud J6", [KILL], ""), ("MBC-1 J6 1, Mawdud J6", [KILL, "flag"], "; stand")],
+)
+def test_a_leader_who_evades_off_the_map_through_enemies_is_never_lost(pieces, dice, answer):
+    state = stage(f"MC-1 I6, {pieces}, HI-1 K6, MXB-1 K7", *dice, "helmet helmet")
+    play(state, f"select MC-1{answer}")
+    assert (where(state, "Mawdud"), facts(state, "crossed", "faces")) == ("off-map", [])
+
+
+@pytest.mark.rule("base.leader_escape")
+def test_a_crusader_leader_has_no_such_safety():
+    pieces = "MBC-1 C6, Baldwin B6, LC-1 A6, LC-2 A7"
+    state = play(stage(pieces, KILL, "helmet flag", side="seljuk"), "select MBC-1")
+    assert (where(state, "Baldwin"), banners(state)) == ("destroyed", (0, 1))
+
+
 BOXED = "LBC-1 off-map, MBC-1 off-map, Mawdud off-map, LC-1 K2, Bursuq K3, MI-1 I1"
 
 
@@ -139,9 +163,17 @@ def test_one_token_brings_units_back_on_vacant_hexes_of_the_section_with_a_leade
 
 
 @pytest.mark.rule("shaizar.reentry")
-def test_coming_back_counts_as_moving_for_fire():
-    state = card("Scout Centre", "LBC-1 off-map, MI-1 I6", "heavy", side="seljuk", tokens=(0, 1))
-    assert dice_rolled(play(state, "order LBC-1; place K6; end; select LBC-1")) == [1]
+@pytest.mark.parametrize(("move", "dice"), [("", 2), ("select LBC-1; move K7;", 1)])
+def test_a_unit_that_comes_back_fires_normally(move, dice):
+    state = card("Scout Centre", "LBC-1 off-map, MI-1 I6", side="seljuk", tokens=(0, 1))
+    assert dice_rolled(play(state, f"order LBC-1; place K6; {move} end; select LBC-1")) == [dice]
+
+
+@pytest.mark.rule("shaizar.reentry")
+def test_a_unit_that_comes_back_attacks_normally_whatever_the_terrain():
+    pieces = "LC-1 off-map, MI-1 J6"
+    state = card("Scout Centre", pieces, side="seljuk", tokens=(0, 1), terrain="K6 forest")
+    assert offered(play(state, "order LC-1; place K6; end"), "select") == {"LC-1"}
 
 
 @pytest.mark.rule("shaizar.reentry")

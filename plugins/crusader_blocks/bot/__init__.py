@@ -309,7 +309,8 @@ class BlockBot(HeuristicBot[Piece, BlockOptions, Charts]):
         scores = self._planner(game).scores(leader, actions.arguments(RETREAT))
 
         def worth(end: Hex | None) -> float:
-            risk = len(enemies_on(game, leader, ways[end]))
+            is_safe = end is None and game.charts.armies[self.side].has_box
+            risk = 0 if is_safe else len(enemies_on(game, leader, ways[end]))
             return (-0.35 if end is None else scores[end]) - risk
 
         end = max(ways, key=worth)
