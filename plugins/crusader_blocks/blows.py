@@ -145,8 +145,11 @@ def parries(game: Game, roller: Piece, target: Piece) -> list[Modifier]:
     reasons = [
         Modifier(superior_armour(game, roller, target), "superior armour", "base.armour"),
         Modifier(superior_stature(game, roller, target), "superior stature", "base.stature"),
-        Modifier(bool(cover), f"the {cover}", "base.terrain"),
     ]
+    if cover:
+        reasons += [
+            Modifier(1, f"the {cover}", "base.terrain")
+        ] * game.charts.bonuses.shelter_swords
     return [reason for reason in reasons if reason.amount]
 
 

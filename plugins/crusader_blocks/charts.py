@@ -50,6 +50,20 @@ class Numbers(BaseModel, frozen=True):
     scout_draws: NonNegativeInt
 
 
+class Bonuses(BaseModel, frozen=True):
+    battle_bonus_dice: NonNegativeInt
+    bravery_flags: NonNegativeInt
+    leader_flags: NonNegativeInt
+    support_flags: NonNegativeInt
+    shelter_flags: NonNegativeInt
+    shelter_swords: NonNegativeInt
+    cavalry_extra_hexes: NonNegativeInt
+
+    @property
+    def flags(self) -> int:
+        return self.bravery_flags + self.leader_flags + self.support_flags + self.shelter_flags
+
+
 @dataclass(frozen=True)
 class Terrain:
     """One row of the terrain chart. A cap of `None` leaves the dice as they are."""

@@ -180,7 +180,7 @@ async def fight(game: Game) -> bool:
 )
 def battle_bonus(game: Game, side: str) -> Modifier:
     spend_token(game, side, "a Battle Bonus", "base.battle_bonus")
-    return Modifier(1, "Battle Bonus", "base.battle_bonus")
+    return Modifier(game.charts.bonuses.battle_bonus_dice, "Battle Bonus", "base.battle_bonus")
 
 
 @override(stock.commit_support)

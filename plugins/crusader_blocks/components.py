@@ -24,7 +24,7 @@ from hexwar_core.api import (
 )
 
 from . import charts
-from .charts import Army, Card, Manoeuvre, Numbers, Terrain
+from .charts import Army, Bonuses, Card, Manoeuvre, Numbers, Terrain
 from .options import BlockOptions
 from .pieces import CRUSADER, SELJUK, Piece, read_pieces, read_starts
 
@@ -53,6 +53,7 @@ class Seat:
 @dataclass(frozen=True)
 class Charts:
     numbers: Numbers
+    bonuses: Bonuses
     terrain: dict[str, Terrain]
     cards: dict[str, Card]
     copies: dict[str, int]
@@ -110,8 +111,11 @@ def load(data: DataFolder, options: BlockOptions) -> Components:
     if sum(copies.values()) < (held := sum(army.cards for army in armies.values())):
         raise HexwarError(f"cards.csv has too few cards for the two hands, which need {held}.")
     costs = Costs({name: 1 if row.passable else None for name, row in terrain.items()})
+    bonuses = read_numbers(data, Bonuses, "bonuses.csv")
+    steadiest = max((piece.troop.ignore_flags for piece in pieces), default=0)
     tables = Charts(
         numbers=read_numbers(data, Numbers),
+        bonuses=bonuses,
         terrain=terrain,
         cards=cards,
         copies=copies,
@@ -122,8 +126,7 @@ def load(data: DataFolder, options: BlockOptions) -> Components:
         sight=Sight(board, hexside="both", off_map_obstructs=True),
         blocks_sight=board.set(hex for hex in board.all if terrain[hex.terrain].blocks_sight),
         high_ground=board.set(hex for hex in board.all if terrain[hex.terrain].high),
-        # One each for a leader, support, shelter and Bravery, and the unit's own rating.
-        most_flags_ignored=4 + max((piece.troop.ignore_flags for piece in pieces), default=0),
+        most_flags_ignored=bonuses.flags + steadiest,
         small=small,
         small_starts=small_starts,
     )

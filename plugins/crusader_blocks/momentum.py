@@ -37,7 +37,8 @@ _AMBUSHER: Var[Piece | None] = Var("ambusher", None, "phase")
     "base.momentum", "The victor may enter the hex, and after its first melee cavalry go one more"
 )
 def advance_length(game: Game, unit: Piece, combat: Blow) -> int:
-    return 2 if is_mounted(unit) and combat.first else 1
+    goes_on = is_mounted(unit) and combat.first
+    return 1 + game.charts.bonuses.cavalry_extra_hexes * goes_on
 
 
 @rule(

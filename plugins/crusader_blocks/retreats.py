@@ -76,14 +76,15 @@ def evasion(game: Game, unit: Piece) -> Evasion | None:
     "shelter",
 )
 def steadiness(game: Game, unit: Piece, attacked_from: Hex) -> list[Modifier]:
-    hex = game.hex(unit)
+    hex, bonuses = game.hex(unit), game.charts.bonuses
     friends = len(game.board.ring(hex, 1) & game.occupied(unit.side))
+    is_supported = friends >= game.charts.numbers.supporting_friends
     cover = shelter(game, unit, attacked_from)
     reasons = [
         Modifier(unit.troop.ignore_flags, "its own steadiness", None),
-        Modifier(leader_in(game, hex) is not None, "its leader", None),
-        Modifier(friends >= game.charts.numbers.supporting_friends, "support", None),
-        Modifier(bool(cover), f"the {cover}", None),
+        Modifier(bonuses.leader_flags if leader_in(game, hex) else 0, "its leader", None),
+        Modifier(bonuses.support_flags if is_supported else 0, "support", None),
+        Modifier(bonuses.shelter_flags if cover else 0, f"the {cover}", None),
     ]
     return [reason for reason in reasons if reason.amount]
 
@@ -92,7 +93,7 @@ def steadiness(game: Game, unit: Piece, attacked_from: Hex) -> list[Modifier]:
 async def flags_heeded(game: Game, unit: Piece, flags: int, attacked_from: Hex) -> int:
     side, reasons = unit.side, steadiness(game, unit, attacked_from)
     free = sum(reason.amount for reason in reasons)
-    most = min(flags, free + has_token(game, side))
+    most = min(flags, free + game.charts.bonuses.bravery_flags * has_token(game, side))
     choice = await game.choose(
         side, "flags", lambda: [IGNORE.among(range(most + 1))],
         rule="base.bolster", unit=unit, flags=flags, free=free,
