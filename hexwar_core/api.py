@@ -41,7 +41,16 @@ from hexwar_core.engine.pieces import (
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.rules import rule
 from hexwar_core.engine.secrets import Secrets
-from hexwar_core.engine.sequence import InOrder, Phase, PlayerTurns, Repeat, Turns, When, step_id
+from hexwar_core.engine.sequence import (
+    InOrder,
+    Phase,
+    PlayerTurns,
+    Repeat,
+    Turns,
+    When,
+    While,
+    step_id,
+)
 from hexwar_core.engine.state import View
 from hexwar_core.engine.verbs import (
     DONE,
@@ -83,7 +92,7 @@ from hexwar_core.plugin.variants import Variant
 from hexwar_core.rules.control import capture, give, held_by
 from hexwar_core.rules.decks import Deck, HiddenHands
 from hexwar_core.rules.deployment import Deployment
-from hexwar_core.rules.dice.cups import ChitCup
+from hexwar_core.rules.dice.cups import ChitCup, draw_without_replacement
 from hexwar_core.rules.dice.percentile import D10, D100, RollUnder
 from hexwar_core.rules.dice.pools import DicePool
 from hexwar_core.rules.dice.tables import Modifier, Resolution, ResultsTable
@@ -192,6 +201,7 @@ __all__ = [
     "Verb",
     "View",
     "When",
+    "While",
     "ZocOptions",
     "best_action",
     "cached",
@@ -200,6 +210,7 @@ __all__ = [
     "cite",
     "classic_game",
     "dice",
+    "draw_without_replacement",
     "give",
     "held_by",
     "hex_in",

@@ -3,20 +3,21 @@
 # isort: skip_file
 from hexwar_core.engine.events import MOVED, RETREATED
 from hexwar_core.gamefile.attacks import must_attack, resolve_declared, supporters
+from hexwar_core.gamefile.automaton import automaton
 from hexwar_core.gamefile.bot import ClassicBot
 from hexwar_core.gamefile.combat_part import exchange
 from hexwar_core.gamefile.components import Counter, Game
 from hexwar_core.gamefile.conditions import WEATHER, set_weather
-from hexwar_core.gamefile.forces import replace_step, replacement_steps
+from hexwar_core.gamefile.forces import recover, replace_step, replacement_steps
 from hexwar_core.gamefile.movement import DEPART, EXITED, exits
 from hexwar_core.rules.advance import (
     advance_after, advance_hexes, advance_into, advance_length, emptied, ground_given, make_advance,
     may_halt, must_advance,
 )  # fmt: skip
 from hexwar_core.rules.attacks import (
-    ATTACKED, COMMITTED, able_to_attack, attack, attackable, attacker_offers, combat_for, joined_by,
-    launch, may_attack, obligation, open_targets, ready_units, target_offers, targets_in_contact,
-    touches,
+    ATTACKED, COMMITTED, able_to_attack, attack, attack_range, attackable, attacker_offers,
+    combat_for, joined_by, launch, may_attack, obligation, open_targets, ready_units, target_offers,
+    targets_in_contact, touches,
 )  # fmt: skip
 from hexwar_core.rules.battle import (
     ATTACKS, TABLE, Combat, after_combat, all_shifts, announce, attack_strength, attack_total,
@@ -76,27 +77,27 @@ __all__ = [
     "RETREATED", "SELECTED", "TABLE", "UNSUPPLIED", "WEATHER", "ClassicBot", "Combat", "Counter",
     "Fate", "Game", "Loss", "Outcome", "Path", "Retreat", "able_to_attack", "advance_after",
     "advance_hexes", "advance_into", "advance_length", "after_combat", "all_shifts", "allowance",
-    "announce", "apply_result", "arrival_hexes", "arrive", "attack", "attack_strength",
-    "attack_total", "attackable", "attacker_offers", "bare_odds", "best_ways", "by_lead",
-    "cancel_arrival", "check_supply", "checked_sides", "choose_place", "choose_table", "column",
-    "combat_for", "combat_units", "commit_support", "consult_table", "cornered", "defence_strength",
-    "defence_total", "deploy", "deployments", "destination_offers", "destinations", "disorder",
-    "eliminate", "emptied", "enforce_stacking", "entry", "entry_area", "every_way", "excess_units",
-    "exchange", "exerting_against", "exerting_zones", "exits", "exposed", "fall_back",
-    "farther_hexes", "fight", "final_result", "forecast", "forget_retreats", "give_order", "go",
-    "goes_at_once", "ground_given", "halting_hexes", "has_room", "has_way", "hindering",
-    "in_supply", "interruption", "is_allowed", "is_doomed", "is_in_zone", "is_locked", "joined_by",
-    "judge", "launch", "limit_for", "load", "locks_units", "log_attack", "log_score", "lose_step",
-    "lose_steps", "lose_strength", "loss_chooser", "make_advance", "may_attack", "may_exert",
-    "may_halt", "may_split", "may_stop", "minimum_move", "mobility", "modifiers", "move",
-    "move_unit", "mover_offers", "movers", "moves_in_secret", "moving_side", "must_advance",
+    "announce", "apply_result", "arrival_hexes", "arrive", "attack", "attack_range",
+    "attack_strength", "attack_total", "attackable", "attacker_offers", "automaton", "bare_odds",
+    "best_ways", "by_lead", "cancel_arrival", "check_supply", "checked_sides", "choose_place",
+    "choose_table", "column", "combat_for", "combat_units", "commit_support", "consult_table",
+    "cornered", "defence_strength", "defence_total", "deploy", "deployments", "destination_offers",
+    "destinations", "disorder", "eliminate", "emptied", "enforce_stacking", "entry", "entry_area",
+    "every_way", "excess_units", "exchange", "exerting_against", "exerting_zones", "exits",
+    "exposed", "fall_back", "farther_hexes", "fight", "final_result", "forecast", "forget_retreats",
+    "give_order", "go", "goes_at_once", "ground_given", "halting_hexes", "has_room", "has_way",
+    "hindering", "in_supply", "interruption", "is_allowed", "is_doomed", "is_in_zone", "is_locked",
+    "joined_by", "judge", "launch", "limit_for", "load", "locks_units", "log_attack", "log_score",
+    "lose_step", "lose_steps", "lose_strength", "loss_chooser", "make_advance", "may_attack",
+    "may_exert", "may_halt", "may_split", "may_stop", "minimum_move", "mobility", "modifiers",
+    "move", "move_unit", "mover_offers", "movers", "moves_in_secret", "moving_side", "must_advance",
     "must_attack", "needs_supply", "next_arrival", "next_deployment", "next_hexes", "obligation",
     "on_entering", "open_hexes", "open_targets", "open_to_supply", "outright_result",
     "outright_winner", "overstacked", "overstacks_to_settle", "owner", "past_zones", "paths",
     "pay_penalty", "pay_steps", "penalty", "place", "places_in_secret", "preferring",
     "printed_attack", "printed_defence", "printed_strength", "reach", "read_outcome", "ready_units",
-    "rear", "remove_excess", "replace_step", "replacement_steps", "resolve_declared", "result_for",
-    "results_table", "retreat", "retreat_chooser", "retreat_force", "retreat_groups",
+    "rear", "recover", "remove_excess", "replace_step", "replacement_steps", "resolve_declared",
+    "result_for", "results_table", "retreat", "retreat_chooser", "retreat_force", "retreat_groups",
     "retreat_hexes", "retreat_length", "retreat_of", "retreat_ways", "roads", "roll_dice",
     "roll_result", "room", "sampled_forecast", "schedule", "score", "scores", "set_up",
     "set_up_hexes", "set_up_order", "set_weather", "shifts", "smallest_first", "stack_size",

@@ -29,7 +29,7 @@ class SidesEnv(AECEnv):
         self._episodes = episodes = Episodes(game, scenario, reward, max_steps, render_mode)
         self.game, self.encoder, self.render_mode = episodes.game, episodes.encoder, render_mode
         self.metadata = {**METADATA, "name": f"{self.game.name}_v0", "is_parallelizable": False}
-        self.possible_agents = list(self.game.sides)
+        self.possible_agents = list(self.game.players)
         self.agents: list[str] = []
         self.agent_selection = self.possible_agents[0]
         count = self.game.action_count

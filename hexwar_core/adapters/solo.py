@@ -40,7 +40,7 @@ class OneSideEnv(Env[Observation, Any]):
     ) -> None:
         self._episodes = episodes = Episodes(game, scenario, reward, max_steps, render_mode)
         self.game, self.encoder, self.render_mode = episodes.game, episodes.encoder, render_mode
-        self.side = self.game.sides[0] if side is None else self.game.side(side)
+        self.side = self.game.players[0] if side is None else self.game.side(side)
         self._specs = assign(self.game, opponent)
         del self._specs[self.side]
         if "human" in self._specs.values():

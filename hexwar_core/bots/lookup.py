@@ -53,14 +53,16 @@ def parse_bots(texts: Iterable[str]) -> dict[str, str]:
 def by_side(game: Game, bots: Bots) -> dict[str, BotSpec]:
     """The bots that were given, each under its side's name."""
     given = bots if isinstance(bots, Mapping) else {} if bots is None else {EVERY_SIDE: bots}
-    general = dict.fromkeys(game.sides, given[EVERY_SIDE]) if EVERY_SIDE in given else {}
+    for side in given.keys() & game._automata.keys():
+        raise HexwarError(f"Nobody plays {side}: it is an automaton, which the rules play.")
+    general = dict.fromkeys(game.players, given[EVERY_SIDE]) if EVERY_SIDE in given else {}
     return general | {game.side(side): bot for side, bot in given.items() if side != EVERY_SIDE}
 
 
 def assign(game: Game, bots: Bots) -> dict[str, BotSpec]:
     """A checked spec for every side. A game with no heuristic bot defaults to `random`."""
     default = DEFAULT if DEFAULT in game._bots else "random"
-    specs = dict.fromkeys(game.sides, default) | by_side(game, bots)
+    specs = dict.fromkeys(game.players, default) | by_side(game, bots)
     for spec in specs.values():
         if is_program(spec):
             command_of(str(spec))

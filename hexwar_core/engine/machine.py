@@ -17,6 +17,7 @@ from hexwar_core.engine.sequence import (
     Step,
     Turns,
     When,
+    While,
     id_of,
 )
 from hexwar_core.errors import HexwarError, RuleError, unknown
@@ -94,6 +95,8 @@ class Machine:
             self._add_test(path, _next_player).target = top
         elif isinstance(node, Turns):
             self._add_test(path, _next_turn).target = top
+        elif isinstance(node, While):
+            self._add_test(path, lambda game: True).target = top - 1
         if skip is not None:
             skip.target = len(self.program)
         return None

@@ -49,6 +49,11 @@ class Unit:
     formation: str = ""
     index: int = field(default=-1, init=False)
 
+    def __init_subclass__(cls) -> None:
+        # A unit is known by its identity and shown by its id. `@dataclass` leaves these as they are.
+        for name in ("__eq__", "__hash__", "__repr__"):
+            setattr(cls, name, getattr(cls, name))
+
     def strength(self, steps: int) -> float:
         """Its worth with this many steps left, for the share of strength that a side lost."""
         return steps

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Collection, Iterable, Sequence
+from functools import partial
 from typing import Any, NoReturn, overload
 
 from hexwar_core.engine import events
-from hexwar_core.engine.actions import Action, Offers
+from hexwar_core.engine.actions import Action, Actions, Offers
 from hexwar_core.engine.chance import Dice, Face
 from hexwar_core.engine.events import Event, EventType, Log
 from hexwar_core.engine.formatting import plain, say, title_case
@@ -26,6 +27,7 @@ from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, GameOver, Roll
 from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.engine.situation import Charts, Opts, Situation
+from hexwar_core.errors import RuleError
 from hexwar_core.grid.bitset import BitSet, bits_of
 from hexwar_core.grid.board import Hex
 
@@ -70,7 +72,21 @@ class Play(Situation[U, Opts, Charts]):
             secret: Keep the question and its answer from the other sides. It is always asked.
             **context: Facts that the view shows with the decision.
         """
+        if side in self._ruleset._automata:
+            answer = partial(self._automatic, side, kind, offers, context)
+            return Decision(side, kind, answer, rule, False, secret, context)
         return Decision(side, kind, offers, rule, always_ask or secret, secret, context)
+
+    def _automatic(
+        self, side: str, kind: str, offers: Callable[[], Offers], context: dict[str, Any]
+    ) -> Offers:
+        """The one action that an automaton takes, so that its decision answers itself."""
+        if not (legal := Actions(self._ruleset._book, offers())):
+            return []
+        action = self._ruleset._automata[side](self, kind, legal, context)
+        if action not in legal:
+            raise RuleError(f'The automaton answered "{kind}" with "{action}", which is not legal.')
+        return [action.verb if action.argument is None else action.verb.among([action.argument])]
 
     async def roll(
         self,

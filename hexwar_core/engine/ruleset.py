@@ -109,6 +109,7 @@ class Ruleset:
         self._citations: Mapping[Callable[..., Any], str] = {}
         self._part_data: Mapping[Callable[..., Any], Any] = {}
         self._traits: Mapping[str, Callable[[Any], BitSet[Any]]] = {}
+        self._automata: Mapping[str, Callable[..., Action]] = {}
         self._patched: Collection[Callable[..., Any]] = ()
         self.borrowed: Mapping[str, str] = {}
         self._select = _selector(self.units)
@@ -128,6 +129,11 @@ class Ruleset:
         if name not in self.sides:
             raise HexwarError(unknown("side", name, self.sides, self.name))
         return name
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        """The sides that a person or a bot plays: all but those that the rules play."""
+        return tuple(side for side in self.sides if side not in self._automata)
 
     def team(self, side: str) -> tuple[str, ...]:
         """A side and its allies, who win when any of them is the winner."""

@@ -7,6 +7,7 @@ from copy import copy
 from typing import Any, Self, TypeAlias, TypeVar
 
 from hexwar_core.engine.rules import rule_info
+from hexwar_core.errors import HexwarError
 
 Step: TypeAlias = Callable[[Any], Awaitable[bool | None] | bool | None]
 """A leaf of the tree: a function of the game in play, `async` if it awaits a player or a die."""
@@ -78,6 +79,14 @@ class When(Node):
         self.name = f"When {describe(condition)}"
 
 
+class While(When):
+    """Its children, again and again for as long as `condition(game)` holds."""
+
+    def __init__(self, condition: Callable[[Any], object], *children: Node | Step) -> None:
+        super().__init__(condition, *children)
+        self.name = f"While {describe(condition)}"
+
+
 class Repeat(Node):
     """One step, again and again until it returns a false value.
 
@@ -85,6 +94,8 @@ class Repeat(Node):
     """
 
     def __init__(self, step: Step) -> None:
+        if isinstance(step, Node):
+            raise HexwarError("Repeat takes one step. To repeat phases, use While(condition, ...).")
         super().__init__(step)
         self.step = step
 

@@ -12,7 +12,7 @@ from hexwar_core.engine.sequence import step_id
 from hexwar_core.engine.verbs import DONE, END, JOIN, RESOLVE, TARGET
 from hexwar_core.gamefile.components import Combat, Counter, Game
 from hexwar_core.gamefile.contacts import Contacts
-from hexwar_core.gamefile.ground import of_allowed_types
+from hexwar_core.gamefile.ground import of_the_phase
 from hexwar_core.gamefile.strengths import DEFENDED, ground_between
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.rules import attacks, battle
@@ -64,8 +64,8 @@ def with_fresh_defenders(inner: Callable[[Game], HexSet], game: Game) -> HexSet:
 
 
 @local_rule(attacks.ready_units)
-def of_the_phase(inner: Callable[[Game], UnitSet[Counter]], game: Game) -> UnitSet[Counter]:
-    return of_allowed_types(game, inner(game), "combat")
+def within_the_phase(inner: Callable[[Game], UnitSet[Counter]], game: Game) -> UnitSet[Counter]:
+    return of_the_phase(game, inner(game), "combat")
 
 
 @cached
@@ -73,7 +73,7 @@ def _in_contact(game: Game) -> list[tuple[Counter, list[Hex], list[Hex]]]:
     """Each unit that could attack, with the hexes that it may attack and those that bind it."""
     enemy, far, found = game.enemy_hexes(game.side), attacks.attack_range(game), []
     front = game.units(game.side) & game.units_in(game.board.within(enemy, far))
-    for unit in of_allowed_types(game, front, "combat"):
+    for unit in of_the_phase(game, front, "combat"):
         here = game.hex(unit)
         near = here.neighbours if far == 1 else game.board.within(here, far)
         hexes = [hex for hex in near if hex in enemy and attacks.may_attack(game, unit, hex)]

@@ -72,7 +72,10 @@ class ClassicBot(HeuristicBot[Counter, Any, Charts]):
             planner.plan()
             self._planned_for, self._orders = (game.turn, game.phase), planner.orders
         self._orders = [order for order in self._orders if order[0] in ready]
-        return actions.find(SELECT, self._orders[0][0]) if self._orders else actions.find(END)
+        if self._orders:
+            return actions.find(SELECT, self._orders[0][0])
+        self._planned_for = None  # a phase may be played several times in a turn
+        return actions.find(END)
 
     def on_destination(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
         orders = [order for order in self._orders if order[0] is unit]

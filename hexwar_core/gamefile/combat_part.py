@@ -30,11 +30,16 @@ class Table(NamedTuple):
     cells: ResultsTable[Outcome]
 
     def column(self, game: Game, attack: Points, defence: Points) -> int:
-        if self.settings.by == "difference":
-            return self.cells.clamp(self.cells.column_for(attack - defence))
+        if self.settings.by != "odds":
+            total = attack - defence if self.settings.by == "difference" else attack
+            return self.cells.clamp(self.cells.column_for(total))
         return self.cells.clamp(
             self.cells.column_for_odds(attack, defence, game.options.odds.rounding)
         )
+
+    def codes(self) -> set[str]:
+        columns, faces = range(len(self.cells.headings)), self.cells.dice.faces
+        return {self.cells.cell(column, roll).code for column in columns for roll in faces}
 
     @property
     def direction(self) -> int:
@@ -54,14 +59,20 @@ def _merit(outcome: Outcome) -> int:
 COMBAT = Part[Table, Any]("combat", shared.roll_result)
 
 
+def table_in_use(game: Game) -> Table:
+    """The part's own table, unless a mechanism of the host has chosen one of its others."""
+    table: Table = game.charts.tables[name] if (name := game[battle.TABLE]) else COMBAT.data(game)
+    return table
+
+
 @override(shared.results_table)
 def results_table(game: AnyGame) -> ResultsTable[Outcome]:
-    return COMBAT.data(game).cells
+    return table_in_use(game).cells
 
 
 @override(shared.column)
 def column(game: AnyGame, attack: Points, defence: Points) -> int:
-    return COMBAT.data(game).column(game, attack, defence)
+    return table_in_use(game).column(game, attack, defence)
 
 
 def turned(modifiers: Sequence[Modifier], direction: int) -> list[Modifier]:

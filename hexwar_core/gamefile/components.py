@@ -94,6 +94,9 @@ class Charts:
     zones: Mapping[str, HexSet]
     phases: Mapping[str, PhaseSettings]
     plans: Mapping[str, Plan]
+    tables: Mapping[str, Table]
+    longest_range: int
+    own: Any = None
 
 
 Game: TypeAlias = Play[Counter, Any, Charts]

@@ -9,7 +9,7 @@ from hexwar_core.engine.pieces import Var
 from hexwar_core.engine.rules import rule
 from hexwar_core.engine.sequence import step_id
 from hexwar_core.gamefile.components import Counter, Game
-from hexwar_core.gamefile.settings import WeatherEffect
+from hexwar_core.gamefile.settings import Conditions, WeatherEffect
 from hexwar_core.grid.board import HexSet
 from hexwar_core.grid.mobility import Points
 from hexwar_core.rules import supply
@@ -70,3 +70,14 @@ def supply_factor(game: Game, unit: Counter, value: str) -> Points:
     settings = game.charts.settings.supply
     factor: Points = getattr(settings, value) if settings and game.has(unit, UNSUPPLIED) else 1
     return factor
+
+
+def conditions_hold(game: Game, terms: Conditions) -> bool:
+    """Whether it is the turn, the weather, the scenario and the option that a table asks for."""
+    name = terms.option.removeprefix("not_")
+    return (
+        (not terms.turns or game.turn in terms.turns)
+        and (not terms.weather or game[WEATHER] in terms.weather)
+        and (not terms.scenarios or game.scenario.name in terms.scenarios)
+        and (not name or getattr(game.options, name) == (name == terms.option))
+    )

@@ -13,7 +13,6 @@ from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.paths import is_sheet, require_inside, visible_files
 from hexwar_core.data.sources import stated_encoding
 from hexwar_core.engine.rules import rule_info
-from hexwar_core.engine.sequence import InOrder, Node, Phase, PlayerTurns, Repeat, Step, Turns, When
 from hexwar_core.errors import DataError, HexwarError
 from hexwar_core.gamefile import (
     attacks,
@@ -28,23 +27,22 @@ from hexwar_core.gamefile import (
     strengths,
     victory,
 )
+from hexwar_core.gamefile.automaton import automaton
 from hexwar_core.gamefile.bot import ClassicBot
-from hexwar_core.gamefile.components import Game, plan
+from hexwar_core.gamefile.components import plan
+from hexwar_core.gamefile.mechanisms.base import Mechanism
+from hexwar_core.gamefile.mechanisms.catalogue import CATALOGUE, read_mechanisms
 from hexwar_core.gamefile.reading import read_combat, read_components
-from hexwar_core.gamefile.settings import CombatMode, PhaseSettings, Settings, read_settings
+from hexwar_core.gamefile.sequence import sequence_of, with_bookkeeping
+from hexwar_core.gamefile.settings import CombatMode, Settings, read_settings
 from hexwar_core.gamefile.summary import in_words
 from hexwar_core.plugin import options as standard
 from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.patches import Patch, is_patch
 from hexwar_core.plugin.shared_rules import SHARED, SHARED_RULES
 from hexwar_core.plugin.variants import beside
-from hexwar_core.rules import deployment
-from hexwar_core.rules.attacks import attack
 from hexwar_core.rules.dice.tables import Rounding
-from hexwar_core.rules.movement import move
 from hexwar_core.rules.parts import Part, info_of
-from hexwar_core.rules.supply import check_supply
-from hexwar_core.rules.victory import judge
 from hexwar_core.rules.zones import ZoneKind
 
 STOCK_FILE = Path(__file__).with_name("stock_game") / "game.toml"
@@ -64,57 +62,37 @@ _CHAPTERS = {
 }  # fmt: skip
 """The shared rules that make up a game file's ledger. The others are their details."""
 
-_STEPS: dict[str, list[Node | Step]] = {
-    "supply": [check_supply],
-    "replacement": [Repeat(forces.replace_step)],
-    "reinforcement": [Repeat(deployment.arrive)],
-    "movement": [Repeat(move)],
-    "combat": [Repeat(attack), Repeat(attacks.resolve_declared)],
-}
+
+_FOR_MECHANISMS: list[object] = [
+    ground.of_the_phase, strengths.cover, strengths.fire_strength, victory.sources,
+    victory.end_phase, forces.recover,
+]  # fmt: skip
+"""Rules that only mechanisms wrap, and that the ledger leaves out."""
 
 
-def _phase(settings: PhaseSettings) -> Node:
-    cited = "move" if settings.kind == "movement" else None
-    phase = Phase(settings.title, *_STEPS[settings.kind], victory.end_phase, rule=cited)
-    if not settings.sides:
-        return phase
-
-    def plays(game: Game) -> bool:
-        return game.side in settings.sides
-
-    plays.__name__ = f"{' or '.join(settings.sides)} plays"
-    return When(plays, phase)
-
-
-def _sequence(settings: Settings) -> Node:
-    return InOrder(
-        PlayerTurns(Phase("Set-up", Repeat(deployment.set_up)), order=deployment.set_up_order),
-        forces.fill_turn_track,
-        Turns(
-            *([Phase("Weather", conditions.set_weather)] if settings.weather else []),
-            PlayerTurns(*map(_phase, settings.phases)),
-            Phase("End of turn", victory.end_turn),
-        ),
-        Phase("Victory", judge),
-    )
-
-
-def _declared(settings: Settings) -> list[object]:
+def _declared(settings: Settings, mechanisms: Sequence[Mechanism]) -> list[object]:
     """The stock rules, overrides, verbs and markers, without the chapters that this game lacks."""
     chapters: list[tuple[object, list[object]]] = [
         (settings.weather, [conditions.set_weather]),
         (settings.replacement, [forces.replace_step, forces.replacement_steps]),
         (settings.exit, [movement.exits, movement.DEPART]),
+        (False, _FOR_MECHANISMS),
     ]
     unused = {id(each) for used, values in chapters if not used for each in values}
     ids = _CHAPTERS | ({"supply", "supply.trace"} if settings.supply else set())
     values = [value for module in _MODULES for value in vars(module).values()]
     own = [each for each in values if id(each) not in unused and rule_info(each) not in SHARED]
+    own += [automaton] if settings.automaton else []
+    own += [value for each in mechanisms for value in each.declares()]
+    own += [wrapper for each in mechanisms if not each.travels for wrapper in each.wrappers()]
     return [*(rule for rule in SHARED_RULES if info_of(rule).id in ids), *own]
 
 
 def _parts(
-    settings: Settings, read: Callable[[DataFolder], Settings], file: str
+    settings: Settings,
+    read: Callable[[DataFolder], Settings],
+    file: str,
+    mechanisms: Sequence[Mechanism],
 ) -> list[Part[Any, Any]]:
     """The stock parts, with this game's settings as their data and their options' defaults."""
 
@@ -130,18 +108,20 @@ def _parts(
 
     zones = create_model("ZoneOptions", zoc=(ZocOptions, ZocOptions()))
     odds = create_model("TableOptions", odds=(OddsOptions, OddsOptions()))
-    plain = [parts.STACKING, movement.MOVEMENT, parts.LOSSES, retreat_part.RETREAT, parts.ADVANCE]
+    lent = [wrapper for each in mechanisms if each.travels for wrapper in each.wrappers()]
+    advance = replace(parts.ADVANCE, wrappers=lent)
+    plain = [parts.STACKING, movement.MOVEMENT, parts.LOSSES, retreat_part.RETREAT, advance]
     found: list[Part[Any, Any]] = [
         replace(parts.ZONES, load=read, options=zones),
         replace(
             combat_part.COMBAT,
             load=lambda data: read_combat(data, read(data), file),
-            options=odds if settings.combat.by == "odds" else None,
+            options=odds if settings.uses_odds else None,
         ),
         *(replace(each, load=read) for each in plain + [parts.SUPPLY] * bool(settings.supply)),
         victory.VICTORY,
     ]
-    words = in_words(settings)
+    words = in_words(settings, mechanisms)
     return [replace(part, about=words[part.slot]) for part in found]
 
 
@@ -151,10 +131,18 @@ def _options(settings: Settings, own: type[standard.Options]) -> type[standard.O
             settings.combat.mode, description="Whether attacks are optional, declared or compulsory"
         )
 
-    taken = {"combat", "odds", "zoc", "stacking", "supply"} & set(own.model_fields)
-    if taken:
-        raise HexwarError(f'The option name "{min(taken)}" is the stock rules\'. Choose another.')
-    return create_model(own.__name__, __base__=own, combat=(CombatOptions, CombatOptions()))
+    standard_names = {"combat", "odds", "zoc", "stacking", "supply", "rules"}
+    for name in (*standard_names & own.model_fields.keys(), *settings.options):
+        if name in standard_names or name in own.model_fields:
+            raise HexwarError(f'The option name "{name}" is taken. Choose another.')
+        if not name.isidentifier() or name.startswith(("_", "not_")) or hasattr(own, name):
+            raise HexwarError(f'"{name}" cannot be the name of an option. Choose another.')
+    fields: dict[str, Any] = {
+        name: (type(each.default), Field(each.default, description=each.about))
+        for name, each in settings.options.items()
+    }
+    fields["combat"] = CombatOptions, CombatOptions()
+    return create_model(own.__name__, __base__=own, **fields)
 
 
 def _fixed(settings: Settings) -> dict[str, object]:
@@ -162,7 +150,7 @@ def _fixed(settings: Settings) -> dict[str, object]:
     return {
         "name": settings.name,
         "sides": settings.sides,
-        "phase": [(phase.title, phase.kind, phase.sides) for phase in settings.phases],
+        "phase": [(p.title, p.kind, p.sides, p.stage, p.in_words()) for p in settings.phases],
         "combat.mode": settings.combat.mode,
         "combat.by": settings.combat.by,
         "combat.rounding": settings.combat.rounding,
@@ -171,6 +159,9 @@ def _fixed(settings: Settings) -> dict[str, object]:
         "exit": bool(settings.exit),
         "rules": settings.rules,
         "traits": settings.traits,
+        "options": settings.options,
+        "automaton": settings.automaton and settings.automaton.side,
+        **{name: settings._mechanisms.get(name) for name in CATALOGUE},
     }
 
 
@@ -179,6 +170,7 @@ def classic_game(
     *,
     patches: Sequence[Patch] = (),
     options: type[standard.Options] = standard.Options,
+    load: Callable[[DataFolder], object] = lambda data: None,
 ) -> GameDefinition:
     """The game that a game file describes, played by the stock rules.
 
@@ -186,12 +178,14 @@ def classic_game(
         file: The game file. Its folder is the game's data folder.
         patches: The game's own changes to the stock rules and phases, written as a variant's are.
         options: The game's own options. The standard ones are added.
+        load: Reads any data of the game's own, which its rules then have as `game.charts.own`.
     """
     path, folder = Path(file).resolve(), Path(file).parent
     # The sheets beside a link to a game file elsewhere would be ignored.
     if any(map(is_sheet, visible_files(folder))):
         require_inside(Path(file), folder, folder)
     settings = read_settings(Path(file), stated_encoding(path.parent, path.name) or WINDOWS)
+    mechanisms = read_mechanisms(settings, file)
     if strays := [patch for patch in patches if not is_patch(patch)]:
         name = getattr(strays[0], "__name__", repr(strays[0]))
         raise HexwarError(
@@ -219,9 +213,11 @@ def classic_game(
         about=settings.about,
         sides=tuple(settings.sides),
         scenarios=tuple(scenario.name for scenario in settings.scenarios),
-        sequence=_sequence(settings),
-        load=lambda data, _: read_components(data, read(data), path.name),
-        parts=_parts(settings, read, path.name),
+        sequence=sequence_of(settings, mechanisms),
+        bookkeeping=with_bookkeeping,
+        automata={settings.automaton.side: automaton} if settings.automaton else {},
+        load=lambda data, _: read_components(data, read(data), path.name, mechanisms, load(data)),
+        parts=_parts(settings, read, path.name, mechanisms),
         borrows={
             slot: beside(path, f"rules.{slot}", donor) for slot, donor in settings.rules.items()
         },
@@ -230,7 +226,7 @@ def classic_game(
         options=_options(settings, options),
         not_applicable={
             **({} if settings.supply else {"supply.enabled": "its game file has no [supply]"}),
-            "odds.rounding": "its table goes by the difference in strength",
+            "odds.rounding": "its table does not go by odds",
             "fog.enabled": "the stock rules hide nothing; hidden units need Python",
         },
         prepare=victory.prepare,
@@ -238,7 +234,7 @@ def classic_game(
         status=victory.status,
         objectives=lambda game: plan(game).contested,
         reference=reference.reference,
-        declares=_declared(settings),
+        declares=_declared(settings, mechanisms),
         patches=tuple(patches),
         bots={"heuristic": ClassicBot},
     )

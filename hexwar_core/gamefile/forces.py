@@ -130,3 +130,9 @@ async def replace_step(game: Game) -> bool:
     game.mark(unit, _REFITTED)
     game[_SPENT] += 1
     return True
+
+
+@step_id("recover")
+@rule("recovery", "Units recover from their states")
+async def recover(game: Game) -> None:
+    """A step, which each state that has a way to recover wraps."""

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from hexwar_core.engine.pieces import UnitSet
+from hexwar_core.engine.rules import rule
 from hexwar_core.gamefile.components import Counter, Game, plan, this_phase
 from hexwar_core.gamefile.settings import Settings
 from hexwar_core.grid.board import Hex, HexSet
@@ -105,7 +106,8 @@ def unless_immobile(
     return inner(game, unit, combat) if unit.move else 0
 
 
-def of_allowed_types(game: Game, units: UnitSet[Counter], cited: str) -> UnitSet[Counter]:
+@rule("phase.units", "A phase may be for some types of unit alone")
+def of_the_phase(game: Game, units: UnitSet[Counter], cited: str) -> UnitSet[Counter]:
     """Those of some units that this phase lets act."""
     if not (types := this_phase(game).types):
         return units

@@ -1,6 +1,7 @@
 """A game file's movement: its phases' limits, zones, and leaving the map."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 
 from hexwar_core.engine.actions import Action, Offers, Verb
 from hexwar_core.engine.events import EventType
@@ -8,7 +9,7 @@ from hexwar_core.engine.pieces import UnitSet, Var
 from hexwar_core.engine.rules import rule
 from hexwar_core.gamefile.components import Counter, Game, this_phase
 from hexwar_core.gamefile.conditions import supply_factor, weather_effect
-from hexwar_core.gamefile.ground import of_allowed_types
+from hexwar_core.gamefile.ground import of_the_phase
 from hexwar_core.gamefile.settings import Settings
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.grid.mobility import Points, Reach
@@ -17,7 +18,7 @@ from hexwar_core.rules.ground import entry, mobility
 from hexwar_core.rules.parts import Part, local_rule, override
 from hexwar_core.rules.stacking import with_room
 from hexwar_core.rules.supply import UNSUPPLIED
-from hexwar_core.rules.zones import zone_kind, zones_against, zones_for
+from hexwar_core.rules.zones import halting_hexes, past_zones, zone_kind, zones_against, zones_for
 
 MOVEMENT = Part[Settings](
     "movement",
@@ -44,15 +45,16 @@ def allowance(game: Game, unit: Counter) -> Points:
 
 
 @local_rule(movement.movers)
-def of_the_phase(inner: Callable[[Game], UnitSet[Counter]], game: Game) -> UnitSet[Counter]:
-    phase, units = this_phase(game), of_allowed_types(game, inner(game), "move.units")
+def within_the_phase(inner: Callable[[Game], UnitSet[Counter]], game: Game) -> UnitSet[Counter]:
+    phase, units = this_phase(game), of_the_phase(game, inner(game), "move.units")
     if phase.limit is not None and game[_MOVES] >= phase.limit:
         return units.unless(units, "move.units", f"is one more than the {phase.limit} allowed")
     if phase.along:
         aboard = game.units_in(game.board.along(*phase.along))
         units = units.only(aboard, "move.units", f"is not on a {' or '.join(phase.along)}")
     if phase.avoid_zoc or zone_kind(game) == "locking":
-        held = game.units_in(zones_against(game, game.side))
+        near = units & game.units_in(zones_against(game, game.side))
+        held = game.group(unit for unit in near if game.hex(unit) in zones_for(game, unit))
         units = units.unless(held, "zoc", "is held by an enemy zone of control")
     return units
 
@@ -71,17 +73,19 @@ class _Routes:
         self._start, self._points = start, movement.allowance(game, unit)
         zones, open_ = zones_for(game, unit), entry(game, unit)
         beside = movement.minimum_move(game, unit) & open_
+        search = partial(past_zones, game, terrain)
         self._legs: list[tuple[Points, Reach]] = []
         if this_phase(game).avoid_zoc:
             beside -= zones
-            self._legs.append((0, terrain.reach(start, self._points, open_ - zones)))
+            self._legs.append((0, search(start, self._points, open_ - zones, zones)))
         elif start in zones and zone_kind(game) == "rigid" and not settings.zoc.direct:
             # The unit may step out and in again, so each first step starts a search of its own.
             beside -= zones
             for hex in (terrain.beside(start) & open_) - zones:
                 cost = terrain.cost(start, hex) or 0
                 if cost <= self._points:
-                    leg = terrain.reach(hex, self._points - cost, open_, stops=zones)
+                    left = 0 if hex in halting_hexes(game, start) else self._points - cost
+                    leg = search(hex, left, open_, zones)
                     self._legs.append((cost, leg))
         else:
             self._legs.append((0, movement.reach(game, unit, self._points)))
@@ -107,7 +111,13 @@ class _Routes:
 def destinations(game: Game, unit: Counter) -> HexSet:
     start, reached = game.hex(unit), _Routes(game, unit).hexes
     hexes = entry(game, unit).unless(game.board.set([start]), "move", "is where it stands")
-    unhindered = mobility(game, unit).reach(start, movement.allowance(game, unit), hexes).hexes
+    points = movement.allowance(game, unit)
+    unhindered = mobility(game, unit).reach(start, points, hexes).hexes
+    if halts := halting_hexes(game, start):
+        free = mobility(game, unit).reach(start, points, hexes, stops=halts).hexes
+        hexes = hexes.unless(
+            unhindered - free - reached, "terrain", "is beyond terrain that stops it"
+        )
     hexes = hexes.unless(unhindered - reached, "zoc", "is beyond an enemy zone of control")
     return with_room(game, [unit], hexes.only(reached, "move.allowance", "is too far"))
 

@@ -59,7 +59,7 @@ def open_to_supply(game: AnyGame, side: str) -> HexSet:
 
 
 @lru_cache(8)
-def _network(board: Board, routes: tuple[str, ...]) -> Mobility:
+def network(board: Board, routes: tuple[str, ...]) -> Mobility:
     return Mobility(board, Costs(dict.fromkeys(board.terrains), {}, dict.fromkeys(routes, 1)))
 
 
@@ -71,7 +71,7 @@ def trace_supply(game: AnyGame, unit: Any) -> HexSet:
     clear = supply.open_to_supply(game, unit.side) | game.hexes_of(game.group([unit]))
     heads = sources & clear
     if line.along:
-        heads = _network(game.board, tuple(line.along)).flood(heads, clear)
+        heads = network(game.board, tuple(line.along)).flood(heads, clear)
     return ground.mobility(game, unit).flood(heads, clear, line.range)
 
 

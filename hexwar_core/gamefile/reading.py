@@ -1,6 +1,6 @@
 """From a game file and its sheets to the components."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
 from functools import partial, reduce
 from math import lcm
@@ -16,6 +16,8 @@ from hexwar_core.errors import DataError, HexwarError, unknown
 from hexwar_core.gamefile.combat_part import Table
 from hexwar_core.gamefile.components import Charts, Counter, Plan
 from hexwar_core.gamefile.counters import read_counters, read_forces
+from hexwar_core.gamefile.mechanisms.base import Mechanism
+from hexwar_core.gamefile.mechanisms.checks import check_mechanisms
 from hexwar_core.gamefile.settings import PhaseSettings, ScenarioSettings, Settings, Terrain
 from hexwar_core.gamefile.terrain import mobilities, read_chart, read_map, zoc_reach
 from hexwar_core.grid.board import Board, HexSet
@@ -109,7 +111,16 @@ def _check_points(
         )
 
 
-def read_components(data: DataFolder, settings: Settings, file: str) -> Components:
+def _other_tables(data: DataFolder, settings: Settings, file: str) -> Iterator[tuple[str, Table]]:
+    """Each of `[tables]`, read as if it were the one in `[combat]`."""
+    for name, table in settings.tables.items():
+        combat = settings.combat.model_copy(update=dict(table))
+        yield name, read_combat(data, settings.model_copy(update={"combat": combat}), file)
+
+
+def read_components(
+    data: DataFolder, settings: Settings, file: str, mechanisms: Sequence[Mechanism], own: object
+) -> Components:
     chart = read_chart(data, settings)
     board, units = read_map(data, settings, chart), read_counters(data, settings)
     types = sorted({unit.type for unit in units})
@@ -125,6 +136,8 @@ def read_components(data: DataFolder, settings: Settings, file: str) -> Componen
     zones = _Zones(board, file)
     zones.read_all("supply.sources", supply.sources.values() if supply else ())
     zones.read_all("replacement.where", (each.where for each in settings.replacement if each.where))
+    if settings.automaton and settings.automaton.goal:
+        zones.read_all("automaton.goal", [settings.automaton.goal])
     zones.read_all("exit.where", (each.where for each in settings.exit))
 
     def passable(unit: Counter) -> HexSet:
@@ -153,7 +166,11 @@ def read_components(data: DataFolder, settings: Settings, file: str) -> Componen
         zones=zones,
         phases={"": PhaseSettings(kind="movement")} | {p.title: p for p in settings.phases},
         plans={scenario.name: plan(scenario) for scenario in settings.scenarios},
+        tables=dict(_other_tables(data, settings, file)),
+        longest_range=max(unit.range for unit in units),
+        own=own,
     )
+    check_mechanisms(file, mechanisms, charts, units, zones.read)
     # A map marks this region, whatever the scenario.
     if shared := reduce(and_, (each.contested for each in charts.plans.values())):
         board.regions.setdefault("objectives", shared)

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -12,6 +12,7 @@ from pydantic import (
     ConfigDict,
     Field,
     PlainValidator,
+    PrivateAttr,
     ValidationError,
     WithJsonSchema,
     model_validator,
@@ -51,6 +52,10 @@ def _listed(value: object) -> object:
     return [value] if isinstance(value, str | int | dict) else value
 
 
+def _with_default(value: object) -> object:
+    return value if isinstance(value, dict) else {"default": value}
+
+
 def _file(name: str) -> str:
     if not name or re.search(r"[/\\]", name.partition(".xlsx#")[0]):
         raise ValueError("it should name a file in the same folder as the game file")
@@ -69,12 +74,18 @@ Number = Annotated[Points, PlainValidator(_number), WithJsonSchema({})]
 Cost = Annotated[Points | None, PlainValidator(_cost), WithJsonSchema({})]
 Word = Annotated[str, Field(min_length=1), Folded]
 Words = Annotated[list[Word], Listed]
+SomeWords = Annotated[list[Word], Listed, Field(min_length=1)]
 File = Annotated[str, AfterValidator(_file)]
 Count = Annotated[int, Field(ge=0, le=1000)]
 Turn = Annotated[int, Field(ge=1, le=1000)]
 Chooser = Annotated[Literal["owner", "enemy"], Folded]
 CombatMode = Literal["optional", "declared", "compulsory"]
-PhaseKind = Literal["supply", "replacement", "reinforcement", "movement", "combat"]
+PhaseKind = Literal["supply", "replacement", "reinforcement", "movement", "combat", "recovery"]
+_SECTIONS = (
+    "movement", "zoc", "stacking", "combat", "advance", "reinforcements", "units", "victory",
+    "activation",
+)  # fmt: skip
+"""The tables under which a game file names mechanisms."""
 
 
 def _half() -> Any:
@@ -99,6 +110,9 @@ class Part(BaseModel):
             if key not in cls.model_fields:
                 raise ValueError(unknown("key", key, cls.model_fields))
         return table
+
+
+_Table = TypeVar("_Table", bound=Part)
 
 
 class MapSettings(Part):
@@ -148,7 +162,7 @@ class CombatSettings(Part):
     roll: str = "roll"
     prefix: str = ""
     dice: Annotated[str, Folded, AfterValidator(_dice)] = "1d6"
-    by: Annotated[Literal["odds", "difference"], Folded] = "odds"
+    by: Annotated[Literal["odds", "difference", "strength"], Folded] = "odds"
     rounding: Annotated[Rounding, Folded] = "down"
     mode: Annotated[CombatMode, Folded] = "optional"
     several_defenders: bool = False
@@ -166,9 +180,44 @@ class RetreatSettings(Part):
     displace: bool = False
 
 
-class PhaseSettings(Part):
+class Conditions(Part):
+    """When a phase or a mechanism applies. Each that is given must hold."""
+
+    turns: Annotated[list[Turn], Listed] = []
+    weather: Words = []
+    scenarios: Words = []
+    option: Annotated[str, Folded] = ""
+
+    def in_words(self) -> list[str]:
+        turns = list(map(str, self.turns))
+        lists = {"turn": turns, "weather": self.weather, "scenario": self.scenarios}
+        words = [f"the {what} is {' or '.join(names)}" for what, names in lists.items() if names]
+        return words + [self.option] * bool(self.option)
+
+
+class TableSettings(Part):
+    file: File
+    roll: str = "roll"
+    prefix: str = ""
+    dice: Annotated[str, Folded, AfterValidator(_dice)] = "1d6"
+    by: Annotated[Literal["odds", "difference", "strength"], Folded] = "odds"
+
+
+class OptionSettings(Part):
+    default: bool | int | str
+    about: str = ""
+
+
+class AutomatonSettings(Part):
+    side: Word
+    goal: str = ""
+    odds: Number = 1
+
+
+class PhaseSettings(Conditions):
     kind: Annotated[PhaseKind, Folded]
     name: str = ""
+    stage: Annotated[str, Folded] = ""
     sides: Words = []
     types: Words = []
     along: Words = []
@@ -183,8 +232,9 @@ class PhaseSettings(Part):
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
+        general = {*Conditions.model_fields, "stage"}
         own = {"movement": set(type(self).model_fields), "combat": {"types"}}.get(self.kind, set())
-        if strays := sorted(self.model_fields_set - own - {"kind", "name", "sides"}):
+        if strays := sorted(self.model_fields_set - own - {*general, "kind", "name", "sides"}):
             raise ValueError(f'a {self.kind} phase takes no "{strays[0]}"')
         return self
 
@@ -294,16 +344,26 @@ class Settings(Part):
     victory: VictorySettings = Field(default_factory=VictorySettings)
     phase: Annotated[list[PhaseSettings], Listed] = []
     scenario: Annotated[list[ScenarioSettings], Listed] = []
+    tables: dict[Word, TableSettings] = {}
+    options: dict[Word, Annotated[OptionSettings, BeforeValidator(_with_default)]] = {}
+    automaton: AutomatonSettings | None = None
+    _mechanisms: dict[str, list[Any]] = PrivateAttr(default_factory=dict)
 
     @property
     def phases(self) -> list[PhaseSettings]:
         """A player turn: as listed, or else the usual phases that this game needs."""
         kinds: list[PhaseKind] = [*self._extra_phases(), "reinforcement", "movement", "combat"]
+        states = self._mechanisms.get("units.state", ())
+        kinds += ["recovery"] if any("recover" in state for state in states) else []
         return self.phase or [PhaseSettings(kind=kind) for kind in kinds]
 
     @property
     def scenarios(self) -> list[ScenarioSettings]:
         return self.scenario or [ScenarioSettings(name="standard")]
+
+    @property
+    def uses_odds(self) -> bool:
+        return "odds" in (self.combat.by, *(table.by for table in self.tables.values()))
 
     def _extra_phases(self) -> list[PhaseKind]:
         parts: dict[PhaseKind, object] = {"supply": self.supply, "replacement": self.replacement}
@@ -311,6 +371,7 @@ class Settings(Part):
 
     def _sides_named(self) -> list[str | None]:
         named: list[str | None] = [*self.setup_order, *self.counters.sides.values()]
+        named += [self.automaton.side] if self.automaton else []
         named += self.supply.sources if self.supply else ()
         named += [side for phase in self.phase for side in phase.sides]
         named += [each.side for each in self.replacement] + [each.side for each in self.exit]
@@ -354,13 +415,38 @@ def read_settings(path: Path, encoding: str) -> Settings:
     if version is None:
         raise DataError(f'{path} is not a game file: it needs the line "version = {VERSION}".')
     refuse_newer(path, "a game file", version, VERSION)
+    mechanisms = _take_mechanisms(content)
+    settings = read_part(Settings, content, path)
+    settings._mechanisms = mechanisms
+    return settings
+
+
+def _take_mechanisms(content: dict[str, Any]) -> dict[str, list[Any]]:
+    """Remove each table such as `[movement.stop]`, and return them by name."""
+    found: dict[str, list[Any]] = {}
+    for section in _SECTIONS:
+        if isinstance(table := content.get(section), dict):
+            field = Settings.model_fields.get(section)
+            own = getattr(field and field.annotation, "model_fields", ())
+            for key in [key for key in table if key not in own]:
+                if not own or isinstance(table[key], dict | list | bool):
+                    value = table.pop(key)
+                    tables = [{}] * value if isinstance(value, bool) else value
+                    found[f"{section}.{key}"] = tables if isinstance(tables, list) else [tables]
+            if not own:
+                del content[section]
+    return found
+
+
+def read_part(kind: type[_Table], content: object, path: object) -> _Table:
+    """A game file or one of its tables, checked. `path` names it in an error."""
     try:
-        return Settings.model_validate(content)
+        return kind.model_validate(content)
     except ValidationError as error:
         problem = error.errors()[0]
     # A table's own check says all there is to say. Any other error is worded as in every file.
     if problem["type"] != "value_error" or not isinstance(problem["input"], dict):
-        return validate(Settings, content, str(path))
+        return validate(kind, content, str(path))
     place = ".".join(f"#{part + 1}" if isinstance(part, int) else part for part in problem["loc"])
     cause = problem["msg"].removeprefix("Value error, ")
     stop = "" if cause[-1] in ".?" else "."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from hexwar_core.engine.events import EventType
 from hexwar_core.engine.pieces import Marker
+from hexwar_core.engine.rules import rule
 from hexwar_core.gamefile.combat_part import turned
 from hexwar_core.gamefile.components import Combat, Counter, Game, in_proportion
 from hexwar_core.gamefile.conditions import WEATHER, supply_factor, weather_effect
@@ -28,6 +29,9 @@ def ground_between(game: Game, origin: Hex, target: Hex) -> Iterator[Terrain]:
             yield game.charts.terrain[name]
 
 
+@rule(
+    "combat.cover", "A defender has the cover of its hex, and of a hexside that all attackers cross"
+)
 def cover(game: Game, combat: Combat, target: Hex) -> list[str]:
     """The terrain that shelters a hex: its own, and a hexside if every attacker crosses one."""
     crossed = [game.board.hexside(game.hex(unit), target) for unit in combat.attackers]
@@ -39,6 +43,11 @@ def cover(game: Game, combat: Combat, target: Hex) -> list[str]:
     return [target.terrain, weakest]
 
 
+@rule("combat.fire", "An attacker brings its printed strength, less for lack of supply")
+def fire_strength(game: Game, unit: Counter, combat: Combat) -> Points:
+    return printed_attack(game, unit) * supply_factor(game, unit, "attack")
+
+
 @override(battle.attack_strength)
 def attack_strength(game: Game, unit: Counter, combat: Combat) -> Points:
     factors = []
@@ -48,8 +57,7 @@ def attack_strength(game: Game, unit: Counter, combat: Combat) -> Points:
             factor *= terrain.attack
         factors.append(factor)
     weather = weather_effect(game)
-    strength = printed_attack(game, unit) * supply_factor(game, unit, "attack")
-    return strength * min(factors) * (weather.attack if weather else 1)
+    return fire_strength(game, unit, combat) * min(factors) * (weather.attack if weather else 1)
 
 
 @override(battle.defence_strength)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from hexwar_core.engine.events import EventType
 from hexwar_core.engine.formatting import say, title_case
 from hexwar_core.engine.pieces import DESTROYED, Result, Var
+from hexwar_core.engine.rules import rule
 from hexwar_core.gamefile.components import Game, plan
 from hexwar_core.gamefile.conditions import WEATHER, assume_weather
 from hexwar_core.gamefile.forces import REBUILT
@@ -64,10 +65,11 @@ def _exited(game: Game, side: str) -> Points:
 
 @override(victory.score)
 def score(game: Game, side: str) -> Points:
-    return sum(_sources(game, side).values())
+    return sum(sources(game, side).values())
 
 
-def _sources(game: Game, side: str) -> dict[str, Points]:
+@rule("victory.sources", "Points come from objectives, enemy losses and exits")
+def sources(game: Game, side: str) -> dict[str, Points]:
     terms = plan(game).victory
     at_the_end = (each for each in terms.objective if not each.each_turn)
     return {
@@ -81,9 +83,9 @@ def _sources(game: Game, side: str) -> dict[str, Points]:
 @override(victory.log_score)
 def log_score(game: Game) -> None:
     for side in game.sides:
-        sources = _sources(game, side)
-        sources["by special rules"] = victory.score(game, side) - sum(sources.values())
-        if parts := [f"{say(points)} {source}" for source, points in sources.items() if points]:
+        points_for = sources(game, side)
+        points_for["by special rules"] = victory.score(game, side) - sum(points_for.values())
+        if parts := [f"{say(points)} {source}" for source, points in points_for.items() if points]:
             game.emit(_TALLIED, "victory.points", side=side, points=", ".join(parts))
 
 
@@ -109,6 +111,7 @@ def outright_winner(game: Game, when: str) -> str | None:
     return None
 
 
+@rule("phase.end", "Sudden death is tested as each phase ends")
 def end_phase(game: Game) -> None:
     """A step that tests for sudden death."""
     _occupy(game)

@@ -6,7 +6,7 @@ from math import atan2, degrees
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.grid.board import DIRECTIONS, Board, Hex
 
-_NAMES = {
+NAMES = {
     "flat": ("N", "NE", "SE", "S", "SW", "NW"),
     "pointy": ("NE", "E", "SE", "SW", "W", "NW"),
 }
@@ -36,7 +36,7 @@ class Compass:
     """
 
     def __init__(self, board: Board) -> None:
-        self.names = _NAMES[board.layout.orientation]
+        self.names = NAMES[board.layout.orientation]
         points = [board.layout.point(*offset) for offset in DIRECTIONS]
         angles = [round(degrees(atan2(x, -y))) % 360 for x, y in points]
         order = sorted(range(6), key=angles.__getitem__)

@@ -71,7 +71,11 @@ class System:
 
     def rules_of(self, slot: str) -> list[RuleInfo]:
         """The game's own numbered rules that one of its parts uses, its main rule first."""
-        functions = [self.parts[slot].rule, *self.in_slot(slot).values()]
+        functions = [
+            self.parts[slot].rule,
+            *self.in_slot(slot).values(),
+            *self.parts[slot].wrappers,
+        ]
         # The search stops at the shared rules, which another game's overrides would answer.
         reached = reached_from(functions, {info.function: _nothing for info in SHARED})
         infos = [*filter(None, map(rule_info, functions)), *reached]
@@ -152,9 +156,10 @@ class Assembly:
         for slot in ("", *self.parts):
             self._fill(slot)
         self.displaced = {info: slot for slot in self.loans for info in host.rules_of(slot)}
+        wrappers = [*(w for part in self.parts.values() for w in part.wrappers), *host.declared]
         self.local_rules = [
             Change(host.name, value, info_of(getattr(value, LOCAL)), wraps=True)
-            for value in dict.fromkeys(each for each in host.declared if _is_local(each))
+            for value in dict.fromkeys(filter(_is_local, wrappers))
         ]
         for change in self.local_rules:
             check_signature(change.function, change.rule, wraps=True)

@@ -83,6 +83,9 @@ class GameDefinition:
         sides: The names of the sides, in their usual order of play.
         scenarios: The names of the scenarios that it ships with.
         sequence: The sequence of play. Some step must call `game.finish`.
+        bookkeeping: Adds the steps that must run whatever the sequence is, after any patches.
+        automata: For each side that the rules play, the rule that answers its decisions. It is
+            given the game, the decision's kind, its legal actions and its context.
         load: Reads the components from the data folder, given the options.
         parts: One for each slot that the game has.
         borrows: The donor of each slot that it fills with another game's part, as `rules.SLOT`
@@ -133,6 +136,8 @@ class GameDefinition:
     scenarios: Sequence[str]
     sequence: Node
     load: Callable[[DataFolder, Any], Components]
+    bookkeeping: Callable[[Node], Node] = lambda sequence: sequence
+    automata: Mapping[str, Callable[..., Action]] = field(default_factory=dict)
     parts: Sequence[Part[Any, Any]] = ()
     borrows: Mapping[str, str] = field(default_factory=dict)
     traits: Mapping[str, Callable[[Any], UnitSet[Any]]] = field(default_factory=dict)

@@ -100,6 +100,7 @@ class Game(Ruleset):
             status=definition.status,
         )
         self._citations, self._patched = assembly.citations, rulebook.patched
+        self._automata = definition.automata
         self._part_data, self._traits = part_data, definition.traits
         self.borrowed = {slot: loan.given for slot, loan in assembly.loans.items()}
 

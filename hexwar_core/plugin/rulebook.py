@@ -40,7 +40,8 @@ class Rulebook:
         local, self.changes = changes_of(own_patches, self._find), changes_of(patches, self._find)
         self.table = patched(assembly.table, assembly.local_rules, local, self.changes)
         self.patched = {change.rule.function for change in (*local, *self.changes)}
-        self.sequence = patch_sequence(patch_sequence(definition.sequence, own_patches), patches)
+        sequence = patch_sequence(patch_sequence(definition.sequence, own_patches), patches)
+        self.sequence = definition.bookkeeping(sequence)
         for variant in variants:
             self._require_effect(variant)
 
@@ -57,7 +58,7 @@ class Rulebook:
     def in_use(self) -> set[Function]:
         """The functions of all the rules that play can come to call."""
         game = self._assembly.definition
-        roots = [self.sequence, game.prepare, game.status, game.score, *game.traits.values()]
+        roots = [self.sequence, game.prepare, game.status, game.score, game.traits, game.automata]
         return {info.function for info in reached_from(roots, self.table)}
 
     @cached_property

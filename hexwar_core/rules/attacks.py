@@ -36,6 +36,7 @@ def may_attack(game: Game, unit: Any, target: Hex) -> bool:
     return touches(game, unit, target) and printed_attack(game, unit) > 0
 
 
+@rule("combat.distance", "Attacks are made from the next hex", idle=1)
 def attack_range(game: Game) -> int:
     """How far off a hex is worth asking `may_attack` about."""
     return _FARTHEST if info_of(may_attack).function in game._ruleset._patched else 1

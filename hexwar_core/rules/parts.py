@@ -5,7 +5,7 @@ A game's *part* for a slot is its overrides of that slot's rules. A shared rule 
 says something about the game being played, the *host*, so an override of it is never lent.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import wraps
 from typing import Any, Generic, ParamSpec, TypeAlias, cast
@@ -49,6 +49,7 @@ class Part(Generic[Data, Settings]):
         options: The group of options that its rules read. They go wherever the part goes.
         traits: The traits that it asks about, each with what never happens in a host without it.
         needs: The host's rules that it cannot do without, each in a few words.
+        wrappers: Functions marked with `local_rule` that go wherever the part goes.
         not_lent: Why no other game can borrow it.
         not_borrowed: Why its own game cannot play with another in its place.
     """
@@ -61,6 +62,7 @@ class Part(Generic[Data, Settings]):
     options: type[Settings] | None = None
     traits: Mapping[str, str] = field(default_factory=dict)
     needs: Mapping[Function, str] = field(default_factory=dict)
+    wrappers: Sequence[Function] = ()
     not_lent: str = ""
     not_borrowed: str = ""
 

@@ -73,12 +73,12 @@ def _entrants(bots: Iterable[BotSpec]) -> dict[str, BotSpec]:
 
 def _arms(setup: Setup, game: Game, entrants: Mapping[str, BotSpec]) -> Iterator[Arm]:
     """For each two bots, each team against the rest, both ways round."""
-    teams = list(dict.fromkeys(game.team(side)[0] for side in game.sides))
+    teams = list(dict.fromkeys(game.team(side)[0] for side in game.players))
     if len(teams) < 2:
-        raise HexwarError(f"A tournament needs two opposed sides, and {game.name} has one.")
+        raise HexwarError(f"A tournament needs two opposed players, and {game.name} has one.")
     for first, second in combinations(entrants, 2):
         seatings = [
-            {side: alone if side in game.team(team) else rest for side in game.sides}
+            {side: alone if side in game.team(team) else rest for side in game.players}
             for alone, rest in ((first, second), (second, first))
             for team in teams
         ]

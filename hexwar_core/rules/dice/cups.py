@@ -1,20 +1,20 @@
 """A cup of chits, each of which goes back in once it has been read."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Generic, TypeVar
 
 from hexwar_core.engine.chance import Dice
-from hexwar_core.engine.pieces import Unit
+from hexwar_core.engine.pieces import Unit, Var
 from hexwar_core.engine.play import Play
-from hexwar_core.errors import HexwarError
+from hexwar_core.errors import HexwarError, RuleError
 from hexwar_core.grid.board import Hex
 
 Chit = TypeVar("Chit")
 
 
 class ChitCup(Generic[Chit]):
-    """Chits drawn with replacement. For chits that stay out, use a `Deck`.
+    """Chits drawn with replacement. For chits that stay out, see `draw_without_replacement`.
 
     A draw is a chance node whose outcome is `str(chit)`, so a staged position forces one with
     `dice=["40-P"]`.
@@ -40,3 +40,17 @@ class ChitCup(Generic[Chit]):
     def mean(self, value: Callable[[Chit], float]) -> float:
         """The expected `value` of one draw."""
         return sum(map(value, self.chits)) / len(self.chits)
+
+
+async def draw_without_replacement(
+    game: Play[Any], chits: Mapping[str, int], drawn: Var[tuple[str, ...]], purpose: str
+) -> str:
+    """Draw in the open from these copies of each chit, less those in `drawn`, and add it to them.
+
+    Give `drawn` the lifetime `until="turn"`, and the cup is full again each turn.
+    """
+    if not (left := Counter(chits) - Counter(game[drawn])):
+        raise RuleError(f"The cup for {purpose} is empty.")
+    chit = await game.roll(Dice(left), purpose)
+    game[drawn] += (chit,)
+    return chit

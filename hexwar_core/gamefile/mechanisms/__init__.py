@@ -1,0 +1,1 @@
+"""The optional stock rules that a game file names, such as `[movement.stop]`."""
