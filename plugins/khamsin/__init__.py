@@ -44,6 +44,7 @@ def hexwar_game() -> GameDefinition:
         sides=SIDES,
         scenarios=("relief", "small"),
         sequence=SEQUENCE,
+        former_steps={"Close assault/close_assault": "Recovery/repair"},
         load=load,
         parts=[
             legs.STACKING,

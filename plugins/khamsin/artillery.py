@@ -1,6 +1,6 @@
 """Artillery: registering, and firing at a hex."""
 
-from hexwar_core.api import D6, EventType, Hex, HexSet, RollUnder, rule, stock
+from hexwar_core.api import D6, Action, EventType, Hex, HexSet, Offers, RollUnder, rule, stock
 
 from .casualties import Effect, effect_of, resolve
 from .components import Game
@@ -10,6 +10,7 @@ from .hits import NO_EFFECT, PIN, Rolled, hit_soft
 from .sight import cab_hides, in_sight
 from .sightings import targets_in, witnesses
 
+MISSION = EventType("mission", "{unit} will {verb} {hex}")
 NOW_REGISTERED = EventType("registered", "{unit} has registered on {hex}")
 BARRAGE = EventType("barrage", "{unit} bombards {hex}, needing {test}, and rolls {roll}: {fall}")
 INCOMING = EventType("incoming", "Shells fall on {hex}")
@@ -25,7 +26,7 @@ def barrage_on(game: Game, gun: Piece, aim: Hex) -> Barrage:
 
 
 def is_in_action(game: Game, unit: Piece) -> bool:
-    return unit.artillery and game.has(unit, EMPLACED)
+    return unit.artillery and unit.radio and game.has(unit, EMPLACED)
 
 
 @rule("B9", "An emplaced 25-pounder spends a turn registering on a hex that a radio's owner sees")
@@ -77,12 +78,24 @@ async def roll_barrage(game: Game, gun: Piece, aim: Hex) -> Effect:
     return effect_of(game, combat, victims, test=test, roll=roll, fall=fall)
 
 
-async def roll_barrages(game: Game, firing_direct: list[Piece]) -> list[Effect]:
+def missions(game: Game, gun: Piece) -> Offers:
+    if not is_in_action(game, gun):
+        return []
+    return [REGISTER.among(observed(game, gun.side)), BOMBARD.among(beaten_zone(game, gun))]
+
+
+def order_mission(game: Game, gun: Piece, choice: Action) -> None:
+    game[MISSIONS.of(gun.side)] += ((gun, choice.verb.name, choice.hex),)
+    verb = "register on" if choice.verb is REGISTER else "bombard"
+    game.emit(MISSION, "B9", seen_by=[gun.side], unit=gun, verb=verb, hex=choice.hex)
+
+
+async def roll_barrages(game: Game) -> list[Effect]:
     return [
         await resolve(game, barrage_on(game, gun, hex))
         for side in game.sides
         for gun, verb, hex in game[MISSIONS.of(side)]
-        if verb == BOMBARD.name and gun not in firing_direct
+        if verb == BOMBARD.name
     ]
 
 

@@ -34,7 +34,7 @@ from .gunnery import (
 )
 from .hearing import is_alert
 from .hits import DESTROY, DISARM, IMMOBILISE, LASTING, NO_EFFECT, PIN, Rolled, one_shot
-from .sightings import UNSEEN, is_hidden, witnesses
+from .sightings import UNSEEN, is_hidden, lose_sight, slip_away, witnesses
 from .transport import alight, cargo, party
 
 JUST_PINNED = Marker("just_pinned", until="turn")
@@ -147,6 +147,8 @@ async def take_toll(game: Game, toll: Toll, cited: str) -> None:
         for effect in dict.fromkeys(effects):
             for each in party(game, unit) if effect == PIN else (unit,):
                 _harm(game, each, effect, cited)
+    for side in game.sides if toll.doomed else ():
+        lose_sight(game, side)
 
 
 def _harm(game: Game, unit: Piece, effect: str, cited: str) -> None:
@@ -174,6 +176,7 @@ async def _wreck(game: Game, unit: Piece, toll: Toll, cited: str) -> None:
 
 @override(stock.eliminate)
 async def eliminate(game: Game, unit: Piece, cited: str) -> None:
+    slip_away(game, unit)
     unnoticed = is_hidden(game, unit)
     game.destroy(unit, cited, seen_by=witnesses(game, unit))
     game.mark(unit, UNSEEN.of(game.opponent(unit.side)), unnoticed)

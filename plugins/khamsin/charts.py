@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
-from pydantic import BaseModel, NonNegativeInt
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
 from hexwar_core.api import (
     Board,
@@ -23,6 +23,8 @@ from .counters import DRIVES, Band, Weapon
 
 OPEN, HAMMADA, WADI, TOWN = "hard_pan", "hammada", "wadi", "town"
 NO_LIMIT = 999
+
+Arc = Annotated[int, Field(ge=0, le=180, multiple_of=30)]
 
 _BAND = re.compile(r"(\d{1,3}) ?/ ?(\d{1,3})")
 
@@ -58,6 +60,22 @@ class Numbers(BaseModel, frozen=True):
     rally_emplaced_bonus: NonNegativeInt
     withdraw_percent: NonNegativeInt
     clock_starts_by: NonNegativeInt
+
+
+class BaseRules(BaseModel, frozen=True):
+    """The arcs are in degrees to either side."""
+
+    front_arc: Arc
+    rear_arc: Arc
+    free_hexsides: NonNegativeInt
+    reverse_factor: PositiveInt
+    handling_percent: NonNegativeInt
+    cab_arc: Arc
+    watch_arc: Arc
+    notch: NonNegativeInt
+    penetration_percent: NonNegativeInt
+    penetration_percent_per_pip: PositiveInt
+    shelter_percent: NonNegativeInt
 
 
 class Modifiers(BaseModel, frozen=True):

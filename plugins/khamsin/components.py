@@ -21,7 +21,7 @@ from hexwar_core.api import (
 )
 
 from . import charts
-from .charts import HAMMADA, OPEN, TOWN, Modifiers, Numbers, Storm, Survey, Terrain
+from .charts import HAMMADA, OPEN, TOWN, BaseRules, Modifiers, Numbers, Storm, Survey, Terrain
 from .counters import DIRECTIONS, DRIVES, Piece
 from .forces import SMALL, read_forces, read_small
 from .options import KhamsinOptions
@@ -30,6 +30,7 @@ from .options import KhamsinOptions
 @dataclass(frozen=True)
 class Charts:
     numbers: Numbers
+    base: BaseRules
     modifiers: Modifiers
     storm: tuple[Storm, ...]
     terrain: dict[str, Terrain]
@@ -39,8 +40,6 @@ class Charts:
     rows: Rows
     patches: tuple[tuple[Hex, int], ...]
     """The centre and radius of each patch of hammada, before the referee shifts it."""
-    rocky_country: HexSet
-    """Where a shifted patch may lie."""
     hard_pan: HexSet
     town: HexSet
     obstacles: HexSet
@@ -76,13 +75,17 @@ def load(data: DataFolder, options: KhamsinOptions) -> Components:
         for row in data.sheet("hammada.csv", "centre", "radius")
     )
     units, scenarios = read_forces(data, board, options), read_scenarios(data)
-    zones = {scenario.name: {unit: unit.zone for unit in units} for scenario in scenarios}
+    zones = {
+        scenario.name: {unit: unit.zone for unit in units if not unit.spare}
+        for scenario in scenarios
+    }
     if SMALL not in zones and (small := read_small(data, board, units, numbers.clock_starts_by)):
         scenarios.append(small[0])
         zones[SMALL] = small[1]
     costs = {name: [chart.cost(name, drive) for drive in DRIVES] for name in terrain}
     tables = Charts(
         numbers=numbers,
+        base=read_numbers(data, BaseRules, "base_rules.csv"),
         modifiers=read_numbers(data, Modifiers, "modifiers.csv", columns=("condition", "modifier")),
         storm=charts.read_storm(data),
         terrain=terrain,
@@ -91,11 +94,6 @@ def load(data: DataFolder, options: KhamsinOptions) -> Components:
         compass=compass,
         rows=Rows(board),
         patches=patches,
-        rocky_country=board.set(
-            hex
-            for centre, radius in patches
-            for hex in board.within(centre, radius + numbers.hammada_shift)
-        ),
         hard_pan=board.terrain(OPEN),
         town=board.terrain(TOWN),
         obstacles=board.set(hex for hex in board.all if terrain[hex.terrain].blocks_sight),

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
-from hexwar_core.api import Marker, Var, rule
+from hexwar_core.api import Var, rule
 
 from .components import Game
-from .counters import ABOARD, Piece
+from .counters import ABOARD, FIRE_USED, Piece
+from .gunnery import REACTED, best_weapon
 from .hearing import make_noise
+from .legs import can_move
 from .plotting import opportunity_shots
 from .sight import in_sight, notices
 from .sightings import (
@@ -16,13 +18,11 @@ from .sightings import (
     keep_for_later,
     put_on_table,
     reporters,
-    unseen,
+    unwatched,
 )
 from .storm import clock, has_cleared
 from .transport import party
 from .victory import occupy
-
-REACTED = Marker("reacted", until="turn", secret=True)
 
 REACTIONS: Var[tuple[tuple[Piece, "Piece | str", int, str], ...]] = Var(
     "reactions", (), secret=True
@@ -67,11 +67,11 @@ def is_under_way(game: Game) -> bool:
 
 
 def encounter(game: Game, unit: Piece) -> Encounter:
-    """Empty if all in sight of each other are on the table already."""
+    """Empty if all in sight of each other have been sighted already."""
     enemy = game.opponent(unit.side)
     if not (hexes := in_sight(game, game.hex(unit), game.occupied(enemy))):
         return NOTHING
-    if not is_hidden(game, unit) and not hexes & game.hexes_of(unseen(game, unit.side)):
+    if not is_hidden(game, unit) and not hexes & game.hexes_of(unwatched(game, unit.side)):
         return NOTHING
     near = [other for hex in hexes for other in game.stack(hex)]
     seen = [other for other in near if notices(game, unit, other)]
@@ -84,13 +84,13 @@ def encounter(game: Game, unit: Piece) -> Encounter:
     provenance="rulebook",
     ruling=(
         "A step must give sight between two units, one of them hidden, before the storm clears "
-        "(see `react_until`). A unit reacts once a turn, and only to an enemy that it sees."
+        "(see `react_until`). A unit reacts to each new enemy that it sees, but fires once a turn."
     ),
 )
 def start_react(game: Game, mover: Piece, before: Encounter, now: Encounter) -> bool:
     if has_cleared(game) or (game.options.react_until == "first_contact" and clock(game)):
         return False
-    side, enemy, hidden = mover.side, game.opponent(mover.side), is_hidden(game, mover)
+    hidden = is_hidden(game, mover)
 
     def fresh(units: list[Piece], old: list[Piece]) -> list[Piece]:
         new = [unit for unit in units if unit not in old and not game.has(unit, ABOARD)]
@@ -98,20 +98,28 @@ def start_react(game: Game, mover: Piece, before: Encounter, now: Encounter) -> 
 
     startled = fresh(now.seers, before.seers)
     met = [u for u in now.seen if u in startled or u in fresh(now.seen, before.seen)]
-    others = [unit for unit in now.seers if not game.has(unit, REACTED.of(enemy))]
-    mover_reacts = bool(met) and not game.has(mover, REACTED.of(side))
-    if not mover_reacts and not any(unit in startled or unit in met for unit in others):
+    watchers = [shot.firer for shot in opportunity_shots(game, mover)] if met or startled else []
+    others = [unit for unit in now.seers if unit not in watchers and _has_a_choice(game, unit)]
+    if not met and not any(unit in startled or unit in met for unit in others):
         return False
-    if mover_reacts:
-        hex = game.hex(mover)
-        foe = min(
-            met, key=lambda unit: (hex.distance(game.hex(unit)), unit.weapon is None, unit.index)
-        )
-        draw_in(game, [mover], foe)
+    if met:
+        draw_in(game, [mover], _nearest_foe(game, mover, met))
     if others:
         draw_in(game, others, mover)
+    if watchers:
+        game[AMBUSHED] = mover
     game[GLIMPSED] = True
     return True
+
+
+def _has_a_choice(game: Game, unit: Piece) -> bool:
+    return can_move(game, unit) or not game.has(unit, FIRE_USED)
+
+
+def _nearest_foe(game: Game, mover: Piece, met: list[Piece]) -> Piece:
+    """One that the mover has a shot at comes first, and an armed one breaks a tie."""
+    hex, targets = game.hex(mover), [unit for unit in met if best_weapon(game, mover, unit)]
+    return min(targets or met, key=lambda u: (hex.distance(game.hex(u)), not u.weapon, u.index))
 
 
 def draw_in(game: Game, units: list[Piece], foe: Piece) -> None:

@@ -72,6 +72,7 @@ class Piece(Unit):
         arrives: The turn on which it enters; 0 if it is set up.
         zone: Where it sets up or enters.
         rides_in: The id of the truck that it enters on.
+        spare: It stays in the box, for want of the option `strong_axis`.
     """
 
     model: str
@@ -90,6 +91,7 @@ class Piece(Unit):
     zone: HexSet
     convoy: str
     rides_in: str
+    spare: bool
 
     def face(self, steps: int, markers: Collection[str]) -> str:
         values = (self.weapon and self.weapon.name, self.armour and self.armour.hull_front)

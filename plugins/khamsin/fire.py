@@ -15,8 +15,16 @@ from hexwar_core.api import (
     stock,
 )
 
-from .artillery import complete_registrations, roll_barrages, tell_barrage
+from .artillery import (
+    complete_registrations,
+    is_in_action,
+    missions,
+    order_mission,
+    roll_barrages,
+    tell_barrage,
+)
 from .casualties import (
+    UNDER_FIRE,
     Effect,
     count_the_cost,
     effect_of,
@@ -29,7 +37,10 @@ from .components import Game
 from .counters import PINNED, REFEREE, SQUAD, Piece, Weapon
 from .gunnery import (
     AIMED,
+    BOMBARD,
+    MISSIONS,
     RAPID,
+    REGISTER,
     Shot,
     able_to_fire,
     can_hit,
@@ -79,7 +90,9 @@ def note_targets(game: Game) -> None:
     """Worked out once, since nothing moves while fire is declared."""
     side = game.side
     shown = enemies(game, side) & on_table(game, side)
-    for unit in able_to_fire(game, game.units(side)) if shown else ():
+    ready = able_to_fire(game, game.units(side))
+    game.mark([unit for unit in ready if is_in_action(game, unit)], HAS_TARGET.of(side))
+    for unit in ready if shown else ():
         arms = [weapon for weapon in (unit.weapon, unit.machine_gun) if weapon]
         if any(
             stock.may_attack(game, unit, game.hex(target))
@@ -92,13 +105,12 @@ def note_targets(game: Game) -> None:
 
 def declarations(game: Game, unit: Piece) -> Offers:
     shown, everyone, none = on_table(game, unit.side), game.counters, game.group(())
-    targets = everyone.only(shown, "K3", "is not an enemy on the table").only(
-        enemies(game, unit.side), "B3", "is aboard a truck"
-    )
+    targets = everyone.only(shown, "K3", "is not an enemy on the table")
     if unit.cab:
         blind = [target for target in targets if cab_hides(game, unit, game.hex(target))]
         targets = targets.unless(game.group(blind), "K14", "is hidden by the cab")
     targets = targets.only(game.group(seen_by(game, unit, targets)), "B4", "is out of sight")
+    targets = targets.only(enemies(game, unit.side), "B3", "is aboard a truck")
     allowed = [target for target in targets if stock.may_attack(game, unit, game.hex(target))]
     targets = targets.only(game.group(allowed), "B7", "is out of range, or may not be attacked")
 
@@ -125,7 +137,9 @@ def declarations(game: Game, unit: Piece) -> Offers:
 
 
 def _undeclared(game: Game, side: str) -> UnitSet[Piece]:
-    declared = game.group([unit for unit, _, _ in game[ORDERS.of(side)]])
+    declared = game.group(
+        [order[0] for order in (*game[ORDERS.of(side)], *game[MISSIONS.of(side)])]
+    )
     return (
         able_to_fire(game, own_units(game, side))
         .unless(declared, "B7", "has its target already")
@@ -144,8 +158,12 @@ async def declare_fire(game: Game) -> bool:
         return False
     unit: Piece = choice.argument
     choice = await game.choose(
-        side, "target", lambda: declarations(game, unit), rule="B7", secret=True, unit=unit
-    )
+        side, "target", lambda: [*declarations(game, unit), *missions(game, unit)],
+        rule="B7", secret=True, unit=unit,
+    )  # fmt: skip
+    if choice.verb in (REGISTER, BOMBARD):
+        order_mission(game, unit, choice)
+        return True
     game[ORDERS.of(side)] += ((unit, choice.verb.name, choice.argument),)
     game.emit(
         DECLARED, "B7", seen_by=[side], unit=unit, verb=choice.verb.name, target=choice.argument
@@ -153,22 +171,21 @@ async def declare_fire(game: Game) -> bool:
     return True
 
 
-def _orders(game: Game) -> list[tuple[Piece, str, Piece]]:
-    return [order for side in game.sides for order in game[ORDERS.of(side)]]
-
-
 @step_id("resolve_fire")
 @rule(
     "K13",
     "All but movement is simultaneous",
     provenance="rulebook",
-    ruling="Both sides declare in secret. All fire is rolled before any of it takes effect.",
+    ruling="Orders are secret. Every shot, barrage and assault is rolled before any takes effect.",
 )
 async def resolve_fire(game: Game) -> None:
-    shots = [shot_of(*order) for order in _orders(game) if order[1] != ASSAULT.name]
+    orders = [order for side in game.sides for order in game[ORDERS.of(side)]]
+    shots = [shot_of(*order) for order in orders if order[1] != ASSAULT.name]
+    assaults = [assault_on(game, unit, foe) for unit, verb, foe in orders if verb == ASSAULT.name]
     volleys = [await resolve(game, volley_of(game, shot)) for shot in shots]
-    barrages = await roll_barrages(game, [shot.firer for shot in shots])
-    toll = await count_the_cost(game, [*volleys, *barrages])
+    barrages = await roll_barrages(game)
+    melees = [await resolve(game, assault) for assault in assaults]
+    toll = await count_the_cost(game, [*volleys, *barrages, *melees])
     for attack in toll.attacks:
         give_away(game, attack.by)
     if toll.attacks:
@@ -176,6 +193,8 @@ async def resolve_fire(game: Game) -> None:
     tell_volleys(game, shots, volleys)
     for barrage in barrages:
         tell_barrage(game, barrage)
+    for assault, melee in zip(assaults, melees, strict=True):
+        tell_assault(game, assault, melee)
     complete_registrations(game)
     await take_toll(game, toll, "B8")
 
@@ -187,6 +206,11 @@ def assault_test(game: Game, assault: Assault) -> RollUnder:
     return RollUnder(number + bonus, notches(game, assault))
 
 
+@rule(
+    "B10",
+    "An unpinned squad may assault an adjacent enemy instead of firing, and is lost on 81 or more",
+    ruling="It destroys on 40 or less (armour 25), or 25 more if the target is pinned already.",
+)
 async def roll_assault(game: Game, assault: Assault) -> Effect:
     test = assault_test(game, assault)
     won, roll = await test.roll(game, "assault", *assault.attackers, seen_by=REFEREE)
@@ -197,26 +221,12 @@ async def roll_assault(game: Game, assault: Assault) -> Effect:
     return effect_of(game, assault, harms, test=test, roll=roll)
 
 
-@step_id("close_assault")
-@rule(
-    "B10",
-    "An unpinned squad may assault an adjacent enemy instead of firing, and is lost on 81 or more",
-    ruling="It destroys on 40 or less (armour 25), or 25 more if the target is pinned. "
-    "A squad that this turn's fire pins or destroys does not go in.",
-)
-async def close_assault(game: Game) -> None:
-    assaults = [
-        assault_on(game, unit, target)
-        for unit, verb, target in _orders(game)
-        if verb == ASSAULT.name and game.on_map(unit) and game.on_map(target)
-        if may_assault(game, unit, target)
-    ]
-    toll = await count_the_cost(game, [await resolve(game, assault) for assault in assaults])
-    for assault, effect in zip(assaults, toll.attacks, strict=True):
-        give_away(game, effect.by)
-        audience = keep_odds_secret(game, assault, witnesses(game, effect.by), "B10")
-        game.emit(
-            ASSAULTED, "B10", seen_by=audience, unit=effect.by, target=assault.defenders[0],
-            test=str(effect.test), roll=effect.roll,
-        )  # fmt: skip
-    await take_toll(game, toll, "B10")
+def tell_assault(game: Game, assault: Assault, effect: Effect) -> None:
+    target = assault.defenders[0]
+    audience = keep_odds_secret(game, assault, witnesses(game, effect.by), "B10")
+    game.emit(
+        ASSAULTED, "B10", seen_by=audience, unit=effect.by, target=target, test=str(effect.test),
+        roll=effect.roll,
+    )  # fmt: skip
+    if target.side not in witnesses(game, effect.by):
+        game.emit(UNDER_FIRE, "B10", seen_by=[target.side], target=target)

@@ -19,10 +19,11 @@ def read_forces(data: DataFolder, board: Board, options: KhamsinOptions) -> list
     rows = {
         id: row
         for id, row in data.sheet("forces.csv", "id", "side", "type", "where").keyed("id").items()
-        if not row.word("option", ("", "flak")) or options.flak
+        if row.word("option", ("", "flak", "strong_axis")) != "flak" or options.flak
     }
     pieces = {
-        id: _piece(row, types[row.word("type", types)], weapons, board) for id, row in rows.items()
+        id: _piece(row, types[row.word("type", types)], weapons, board, options)
+        for id, row in rows.items()
     }
     free = {id: unit for id, unit in pieces.items() if unit.carrier and unit.arrives}
     for id, unit in pieces.items():
@@ -37,7 +38,9 @@ def read_forces(data: DataFolder, board: Board, options: KhamsinOptions) -> list
     return list(pieces.values())
 
 
-def _piece(row: Row, values: Row, weapons: Mapping[str, Weapon], board: Board) -> Piece:
+def _piece(
+    row: Row, values: Row, weapons: Mapping[str, Weapon], board: Board, options: KhamsinOptions
+) -> Piece:
     if set(row["id"]) & set(" ;:@"):
         raise row.error("id", "An id may hold no space, semicolon, colon or @.")
     kind, traits = values.word("kind", KINDS), values.words("traits", _TRAITS)
@@ -71,6 +74,7 @@ def _piece(row: Row, values: Row, weapons: Mapping[str, Weapon], board: Board) -
         zone=zone_in(row, "where", board),
         convoy=row["convoy"].casefold(),
         rides_in=row["aboard"],
+        spare=row["option"].casefold() == "strong_axis" and not options.strong_axis,
     )
 
 

@@ -9,7 +9,7 @@ from hexwar_core.api import DESTROYED, HIDDEN, OUT, Hex, HexSet, Verb, narrow, s
 
 from .artillery import beaten_zone, is_in_action
 from .components import Game, taking_part
-from .contact import FOES, draw_in, reactions, set_reactions
+from .contact import AMBUSHED, FOES, draw_in, reactions, set_reactions
 from .counters import (
     ABOARD,
     BRITISH,
@@ -18,6 +18,7 @@ from .counters import (
     EMPLACED,
     FACING,
     HAS_FIRED,
+    IMMOBILISED,
     MOVED,
     PINNED,
     SQUAD,
@@ -27,13 +28,13 @@ from .counters import (
 )
 from .fire import ORDERS, declarations, note_targets
 from .gunnery import BOMBARD, MISSIONS, REGISTERED, ROUNDS, WATCHES, able_to_fire
-from .hammada import CROSSED, JOLTED, ROCKS, found, is_public, lay, patch, possible_centres
+from .hammada import CROSSED, JOLTED, ROCKS, found, is_public
 from .hearing import NOISES, OLD_NOISES
 from .legs import open_hexes
 from .movement import DICE, FINISHED
 from .react import choices
-from .sight import SEXTANT, enemies, in_sight, is_seen, seen_by
-from .sightings import GLIMPSED, LAST_SEEN, UNSEEN, on_table, reporters, unseen
+from .sight import enemies, in_sight, is_seen, seen_by
+from .sightings import GLIMPSED, LAST_SEEN, OUT_OF_SIGHT, UNSEEN, on_table, reporters, unseen
 from .storm import FIRST_MOVER, clock, move_cap, storm
 from .transport import CARGO, cargo, party, stow
 from .victory import TAKEN, can_hold
@@ -42,12 +43,17 @@ _PHASES = ("Briefing", "Set-up", "Weather", "Plotting", "Movement", "Fire orders
 _MISHAP = 0.03
 """The chance that a hidden unit is guessed to be pinned, or to have broken down."""
 _PLOTS = 0.3
+_HEXES_TO_A_PATCH, _PATCH_RADIUS = 300, 2
+_SEXTANT = 30
+"""The spread of a sextant to either side, in degrees."""
 
 
 def guess_all(game: Game, side: str, rng: Random) -> None:
     enemy, hidden = game.opponent(side), game.in_box(HIDDEN)
     game.mark(hidden, UNSEEN.of(side))
     _guess_hammada(game, side, rng)
+    for unit in game.marked(OUT_OF_SIGHT.of(side)) - game.marked(IMMOBILISED):
+        game.mark(unit, EMPLACED if is_crew(unit) else BROKEN_DOWN)
     for unit in hidden:
         game.put(unit, OUT)
     if game.options.fog.enabled:
@@ -80,20 +86,15 @@ def _has_come(game: Game, unit: Piece) -> bool:
 
 
 def _guess_hammada(game: Game, side: str, rng: Random) -> None:
-    known = found(game, side)
-    if is_public(game) and known:
-        game.mark(known, ROCKS)
-        game.mark(known, ROCKS.of(game.opponent(side)))
-        return
-    clear, centres = game.marked(CROSSED.of(side)) - known, []
-    for centre, radius in game.charts.patches:
-        own = known & patch(game, centre, radius + game.charts.numbers.hammada_shift)
-        places = list(possible_centres(game, centre))
-        fits = [h for h in places if own <= (hexes := patch(game, h, radius)) and not hexes & clear]
-        centres.append(rng.choice(fits or places))
-    lay(game, centres)
-    game.mark(known, ROCKS)
-    game.mark(clear, ROCKS, False)
+    """Patches round the hexes found, and others anywhere. The referee's chart is not read."""
+    rocks, hard_pan = found(game, side), game.charts.hard_pan
+    if is_public(game) and rocks:
+        game.mark(rocks, ROCKS.of(game.opponent(side)))
+    else:
+        clear = game.marked(CROSSED.of(side)) - rocks
+        centres = [*rocks, *rng.sample(list(hard_pan), len(hard_pan) // _HEXES_TO_A_PATCH)]
+        rocks |= (game.board.within(game.board.set(centres), _PATCH_RADIUS) & hard_pan) - clear
+    game.mark(rocks, ROCKS)
 
 
 def _set_down(game: Game, unit: Piece, hex: Hex, rng: Random) -> None:
@@ -181,7 +182,7 @@ def _scatter(game: Game, side: str, pool: list[Piece], rng: Random) -> None:
 def _earshot(game: Game, way: str, listener: Piece) -> HexSet:
     start, in_arc = game.hex(listener), game.charts.compass.in_arc
     near = game.charts.survey.circle(start, storm(game).hearing) - game.board.set([start])
-    return game.board.set(h for h in near if in_arc(start, DIRECTIONS.index(way), h, SEXTANT))
+    return game.board.set(h for h in near if in_arc(start, DIRECTIONS.index(way), h, _SEXTANT))
 
 
 def _guess_knowledge(game: Game, side: str) -> None:
@@ -209,7 +210,7 @@ def _guess_orders(game: Game, enemy: str, rng: Random) -> None:
     ready = able_to_fire(game, game.units(enemy))
     for unit in ready - game.marked(MOVED) if _is_past(game, "Plotting", enemy, first) else ():
         if rng.random() < _PLOTS:
-            _guess_plot(game, unit, rng)
+            game[WATCHES.of(enemy)] += ((unit, rng.choice(DIRECTIONS)),)
     if game.phase == "Fire orders" and game.side == enemy:
         note_targets(game)
     for unit in ready if _is_past(game, "Fire orders", enemy, first) else ():
@@ -219,21 +220,21 @@ def _guess_orders(game: Game, enemy: str, rng: Random) -> None:
         if offers:
             verb, targets = rng.choice(offers)
             game[ORDERS.of(enemy)] += ((unit, verb.name, rng.choice(list(targets))),)
+        elif is_in_action(game, unit) and game.turn > game.scenario.first_turn:
+            _guess_mission(game, unit, rng)
 
 
-def _guess_plot(game: Game, unit: Piece, rng: Random) -> None:
-    targets = list(game.enemy_hexes(unit.side))
-    if is_in_action(game, unit) and targets and game.turn > game.scenario.first_turn:
-        game[REGISTERED.of(unit)] = aim = rng.choice(targets)
-        if aim in beaten_zone(game, unit):
-            game[MISSIONS.of(unit.side)] += ((unit, BOMBARD.name, aim),)
-    else:
-        game[WATCHES.of(unit.side)] += ((unit, rng.choice(DIRECTIONS)),)
+def _guess_mission(game: Game, gun: Piece, rng: Random) -> None:
+    if targets := list(game.enemy_hexes(gun.side)):
+        game[REGISTERED.of(gun)] = aim = rng.choice(targets)
+        if aim in beaten_zone(game, gun):
+            game[MISSIONS.of(gun.side)] += ((gun, BOMBARD.name, aim),)
 
 
 def _guess_reaction(game: Game, side: str, foe: Piece, rng: Random) -> None:
     """The foe reacts too if it sees a reacting unit. The phasing side has chosen first."""
     game[FOES] = ((side, foe),)
+    game[AMBUSHED] = foe if game.side == foe.side else None
     mine = reactions(game, side)
     if seen := seen_by(game, foe, game.group(reaction.unit for reaction in mine)):
         draw_in(game, [foe], seen[0])

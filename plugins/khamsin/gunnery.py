@@ -6,6 +6,7 @@ from typing import NamedTuple
 from hexwar_core.api import (
     EventType,
     Hex,
+    Marker,
     Modifier,
     RollUnder,
     UnitSet,
@@ -43,29 +44,25 @@ BOMBARD = Verb("bombard", "hex")
 WATCHES: Var[tuple[tuple[Piece, str], ...]] = Var("watches", (), until="turn", secret=True)
 """A side's plots of opportunity fire: each unit and its sextant."""
 MISSIONS: Var[tuple[tuple[Piece, str, Hex], ...]] = Var("missions", (), until="turn", secret=True)
-"""A side's artillery plots: each gun, the name of its verb, and the hex."""
+"""A side's artillery orders: each gun, the name of its verb, and the hex."""
 REGISTERED: Var[Hex | None] = Var("registered", None, secret=True)
 ROUNDS = Var("rounds", 0, secret=True)
 
 
 def plotters(game: Game, side: str) -> UnitSet[Piece]:
-    watching = [unit for unit, _ in game[WATCHES.of(side)]]
-    return game.group(watching + [gun for gun, _, _ in game[MISSIONS.of(side)]])
+    return game.group([unit for unit, _ in game[WATCHES.of(side)]])
 
 
 def cancel_plot(game: Game, unit: Piece) -> None:
-    watches, missions = WATCHES.of(unit.side), MISSIONS.of(unit.side)
+    watches = WATCHES.of(unit.side)
     if unit in dict(game[watches]):
         game[watches] = tuple([plot for plot in game[watches] if plot[0] is not unit])
-    if plots := game[missions]:
-        game[missions] = tuple([plot for plot in plots if plot[0] is not unit])
 
 
 AIMED, RAPID, OPPORTUNITY, REACT_B, REACT_C = "aimed", "rapid", "opportunity", "B", "C"
 FRONT, SIDE, REAR = "front", "side", "rear"
-NOTCH = 10
-"""What a notch takes off the roll."""
 
+REACTED = Marker("reacted", until="turn", secret=True)
 LAST_SHOT: Var[tuple[Piece, int, Hex, Hex] | None] = Var("last_shot", None, secret=True)
 """A unit's last target, the turn, and where the two stood."""
 
@@ -107,9 +104,9 @@ def able_to_fire(game: Game, units: UnitSet[Piece]) -> UnitSet[Piece]:
 @rule("B1", "The front is within 60 degrees of the facing, and the rear within 30 of dead astern")
 def aspect(game: Game, unit: Piece, other: Hex) -> str:
     in_arc, hex, facing = game.charts.compass.in_arc, game.hex(unit), FACING.of(game, unit)
-    if in_arc(hex, facing, other, 60):
+    if in_arc(hex, facing, other, game.charts.base.front_arc):
         return FRONT
-    return REAR if in_arc(hex, (facing + 3) % 6, other, 30) else SIDE
+    return REAR if in_arc(hex, (facing + 3) % 6, other, game.charts.base.rear_arc) else SIDE
 
 
 @rule("B1", "A gun that does not traverse fires to its front, or pivots and fires at +20")
@@ -167,7 +164,9 @@ def best_weapon(game: Game, firer: Piece, target: Piece) -> Weapon | None:
 
 @rule("B7", "A weapon that has not moved and is not pinned may fire its rate in shots, each at +10")
 def may_fire_rapidly(game: Game, firer: Piece, weapon: Weapon) -> bool:
-    return weapon.rate > 1 and not game.has(firer, MOVED) and not game.has(firer, PINNED)
+    """Nor may a unit that has been in a REACT this turn (K22)."""
+    unsettled = (MOVED, PINNED, REACTED.of(firer.side))
+    return weapon.rate > 1 and not any(game.has(firer, marker) for marker in unsettled)
 
 
 def shots_fired(game: Game, shot: Shot) -> int:
@@ -194,7 +193,13 @@ def react_penalty(game: Game, shot: Shot) -> Modifier | None:
 def notches(game: Game, combat: stock.Combat[Piece]) -> tuple[Modifier, ...]:
     """An attack's notches, as modifiers to its d100."""
     shifts = stock.all_shifts(game, combat)
-    return tuple([Modifier(-NOTCH * count, why, cited) for count, why, cited in shifts if count])
+    return tuple(
+        [
+            Modifier(-game.charts.base.notch * count, why, cited)
+            for count, why, cited in shifts
+            if count
+        ]
+    )
 
 
 @rule(
@@ -220,7 +225,9 @@ def to_hit(game: Game, shot: Shot) -> RollUnder:
         (cover == "all" or (cover == "soft" and not target.armour), table.cover, "cover"),
         (ranged_in and not (firer_moves or target_moves), table.same_target, "same target"),
     )
-    modifiers = [Modifier(amount, reason, None) for holds, amount, reason in conditions if holds]
+    modifiers = [
+        Modifier(amount, reason, None) for holds, amount, reason in conditions if holds and amount
+    ]
     if penalty := react_penalty(game, shot):
         modifiers.insert(0, penalty)
     number = shot.weapon.bands[start.distance(end)].hit
@@ -238,6 +245,7 @@ def note_fire(game: Game, shot: Shot) -> None:
     firer, start, end = shot.firer, game.hex(shot.firer), game.hex(shot.target)
     if spends_rounds(game, firer, shot.target):
         game[ROUNDS.of(firer)] -= shots_fired(game, shot)
+        lose_registration(game, firer)
     if must_pivot(game, firer, end):
         FACING.turn(game, firer, game.charts.compass.sextant(start, end))
     known = not is_hidden(game, shot.target)
@@ -245,15 +253,13 @@ def note_fire(game: Game, shot: Shot) -> None:
     # An opportunity shot carries out the plot, which goes on holding the unit in its place.
     if shot.manner != OPPORTUNITY:
         cancel_plot(game, firer)
-    if firer.artillery:
-        lose_registration(game, firer)
 
 
 @rule(
     "K16",
     "A 25-pounder that fires anti-tank is not artillery that turn, and must register again",
     provenance="rulebook",
-    ruling="Any fire over open sights has this effect, and cancels a plotted barrage.",
+    ruling="Anti-tank fire is a shot at armour. The period of action is the turn.",
 )
 def lose_registration(game: Game, gun: Piece) -> None:
     if game[REGISTERED.of(gun)] is not None:

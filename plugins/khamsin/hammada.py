@@ -26,7 +26,7 @@ from .storm import has_cleared
 ROCKS = HexMarker(HAMMADA, secret=True)
 """The hammada; `ROCKS.of(side)` is the part that a side has found."""
 CROSSED = HexMarker("crossed", secret=True)
-"""`CROSSED.of(side)`: where hammada might have lain, and the side knows whether it does."""
+"""`CROSSED.of(side)`: where a side has been, and so knows whether there is hammada."""
 HAS_ROLLED = Marker("breakdown_rolled", until="turn", secret=True)
 JUST_BROKEN = Marker("just_broken", until="turn")
 JOLTED: Var[Piece | None] = Var("jolted", None, secret=True)
@@ -42,11 +42,6 @@ REPAIR = EventType("repair", "{unit} needs {test} for repairs, and rolls {roll}:
 def patch(game: Game, centre: Hex, radius: int) -> HexSet:
     """Other terrain takes precedence."""
     return game.charts.survey.circle(centre, radius) & game.charts.hard_pan
-
-
-def possible_centres(game: Game, centre: Hex) -> HexSet:
-    shift = game.charts.numbers.hammada_shift if game.options.shift_hammada else 0
-    return game.charts.survey.circle(centre, shift)
 
 
 def lay(game: Game, centres: Iterable[Hex]) -> None:
@@ -65,9 +60,9 @@ def _show_all(game: Game, side: str) -> None:
 
 @step_id("shift_hammada")
 async def shift_hammada(game: Game) -> None:
-    centres = []
+    centres, shift = [], game.charts.numbers.hammada_shift
     for centre, _ in game.charts.patches if game.options.shift_hammada else ():
-        places = Dice({hex.label: 1 for hex in possible_centres(game, centre)})
+        places = Dice({hex.label: 1 for hex in game.charts.survey.circle(centre, shift)})
         centres.append(game.board[await game.roll(places, "hammada", centre, seen_by=REFEREE)])
     if centres:
         lay(game, centres)
@@ -98,7 +93,7 @@ def found(game: Game, side: str) -> HexSet:
     ),
 )
 def discovers(game: Game, unit: Piece, hex: Hex) -> bool:
-    if hex in game.charts.rocky_country:
+    if not is_public(game):
         game.mark(hex, CROSSED.of(unit.side))
     if hex not in game.marked(ROCKS) or hex in found(game, unit.side):
         return False
@@ -106,7 +101,12 @@ def discovers(game: Game, unit: Piece, hex: Hex) -> bool:
     return True
 
 
-@rule("K7", "Movement through hammada is halved", provenance="rulebook")
+@rule(
+    "K7",
+    "Movement through hammada is halved",
+    provenance="rulebook",
+    ruling="Each hex counts double, in points and against the storm's limit.",
+)
 def hammada_cost(game: Game, unit: Piece) -> int:
     return int(stock.mobility(game, unit).costs.terrain[HAMMADA] or 0)
 

@@ -8,7 +8,6 @@ from .sightings import is_hidden
 from .storm import storm
 
 ALERT = Marker("alert", secret=True)
-ALERTED_NOW = Marker("alerted", until="turn", secret=True)
 NOISES: Var[tuple[tuple[Piece, str], ...]] = Var("noises", (), secret=True)
 """Each listener and sextant of this turn."""
 OLD_NOISES: Var[tuple[tuple[Piece, str], ...]] = Var("old_noises", (), secret=True)
@@ -21,8 +20,8 @@ HEARD = EventType("heard", "{units} {units:hears|hear} engines to the {direction
     "Emplaced squads and gun crews hear engines at the visibility plus 5, up to 15",
     provenance="rulebook",
     ruling=(
-        "A vehicle is heard when it moves, whatever lies between. The listener is alert for this "
-        "turn and the next, and its side learns only the sextant."
+        "A vehicle is heard when it moves, whatever lies between. The listener is alert for as "
+        "long as it stays emplaced, and its side learns only the sextant."
     ),
 )
 def listeners(game: Game, vehicle: Piece) -> UnitSet[Piece]:
@@ -37,7 +36,6 @@ def make_noise(game: Game, unit: Piece) -> None:
         return
     side = game.opponent(unit.side)
     game.mark(crews, ALERT.of(side))
-    game.mark(crews, ALERTED_NOW.of(side))
     if not is_hidden(game, unit):
         return
     sextant, hex, known = game.charts.compass.sextant, game.hex(unit), game[NOISES.of(side)]
@@ -62,5 +60,5 @@ def is_alert(game: Game, unit: Piece) -> bool:
 
 def noises_fade(game: Game) -> None:
     for side in game.sides:
-        game.mark(game.counters - game.marked(ALERTED_NOW.of(side)), ALERT.of(side), False)
+        game.mark(game.counters - game.marked(EMPLACED), ALERT.of(side), False)
         game[OLD_NOISES.of(side)], game[NOISES.of(side)] = game[NOISES.of(side)], ()

@@ -46,7 +46,9 @@ def thickness(game: Game, shot: Shot, part: str) -> float:
 
 def punch(game: Game, shot: Shot, roll: int) -> float:
     distance = game.hex(shot.firer).distance(game.hex(shot.target))
-    return shot.weapon.bands[distance].penetration * (75 + 5 * roll) / 100
+    base = game.charts.base
+    percent = base.penetration_percent + base.penetration_percent_per_pip * roll
+    return shot.weapon.bands[distance].penetration * percent / 100
 
 
 def can_penetrate(game: Game, shot: Shot) -> bool:
@@ -57,7 +59,7 @@ def can_penetrate(game: Game, shot: Shot) -> bool:
 def soft_number(game: Game, weapon: Weapon, target: Piece) -> int:
     number = weapon.soft + game.charts.numbers.soft_vehicle_bonus * (target.kind == SOFT_VEHICLE)
     sheltered = game.has(target, EMPLACED) or game.hex(target).terrain == TOWN
-    return number // 2 if sheltered else number
+    return number * game.charts.base.shelter_percent // 100 if sheltered else number
 
 
 @rule("B8", "A hit on a soft target destroys it on the weapon's soft value, and otherwise pins")

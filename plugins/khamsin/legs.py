@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from hexwar_core.api import (
@@ -43,12 +43,7 @@ from .storm import move_cap
 
 
 @override(stock.stacking_limit)
-@rule(
-    "K2",
-    "Convoys may drive two abreast",
-    provenance="rulebook",
-    ruling="A hex never holds more than two friendly units, passengers aside, even in passing.",
-)
+@rule("B15", "A hex holds two friendly units, passengers aside, even in passing")
 def stacking_limit(game: Game) -> int:
     return game.charts.numbers.stacking_limit + stock.stacking_delta(game)
 
@@ -132,7 +127,10 @@ def hexes_left(game: Game, unit: Piece) -> int:
 def spend(game: Game, unit: Piece, points: int, hexes: int = 0) -> None:
     account = SPENT.of(unit)
     spent, entered = game[account]
-    game[account] = (min(spent + points, int(stock.allowance(game, unit))), entered + hexes)
+    game[account] = (
+        min(spent + points, int(stock.allowance(game, unit))),
+        min(entered + hexes, move_cap(game)),
+    )
 
 
 @cache
@@ -167,14 +165,33 @@ def can_move(game: Game, unit: Piece) -> bool:
     ruling="Reversing costs double. A squad has no facing.",
 )
 def turning_cost(game: Game, unit: Piece, facing: int, direction: int) -> int:
-    hexsides = _TURNS[direction - facing]
-    return hexsides - 1 if hexsides > 1 and is_vehicle(unit) else 0
+    extra = _TURNS[direction - facing] - game.charts.base.free_hexsides
+    return extra if extra > 0 and is_vehicle(unit) else 0
+
+
+def gear_factor(game: Game, backwards: bool) -> int:
+    return game.charts.base.reverse_factor if backwards else 1
 
 
 def terrain_cost(game: Game, unit: Piece, hex: Hex, rocks: HexSet) -> int:
     if hex in rocks:
         return hammada_cost(game, unit)
     return int(stock.mobility(game, unit).costs.terrain[hex.terrain] or 0)
+
+
+def stride(game: Game, unit: Piece, hex: Hex, rocks: HexSet) -> int:
+    """What a hex counts for against the storm's limit, which hammada halves too (K7)."""
+    return hammada_cost(game, unit) if hex in rocks else 1
+
+
+def _storm_reach(game: Game, unit: Piece) -> HexSet:
+    """The hexes within the storm's limit, by a straight row and as far as is known."""
+    start, hexes, rocks = game.hex(unit), hexes_left(game, unit), found(game, unit.side)
+    near = game.charts.survey.circle(start, hexes)
+    for row in game.charts.rows.of(start) if near & rocks else ():
+        totals = accumulate(stride(game, unit, hex, rocks) for hex in row[:hexes])
+        near -= game.board.set(row[sum(total <= hexes for total in totals) : hexes])
+    return near
 
 
 def _hammada_toll(game: Game, unit: Piece) -> Points:
@@ -196,11 +213,11 @@ def _turns(game: Game, unit: Piece, route: Path, backwards: bool) -> list[int]:
 
 def bill(game: Game, unit: Piece, route: Path, backwards: bool) -> Bill:
     """What a route costs as far as is known, and what for, as `hexwar why` gives it."""
-    lines, rocks = [], found(game, unit.side)
+    lines, rocks, gear = [], found(game, unit.side), gear_factor(game, backwards)
     for hex, turn in zip(route, _turns(game, unit, route, backwards), strict=True):
         why = HAMMADA if hex in rocks else hex.terrain.replace("_", " ")
-        why += ", doubled in reverse" * backwards + (f", +{turn} to turn (B2)" if turn else "")
-        lines.append((hex, turn + terrain_cost(game, unit, hex, rocks) * (1 + backwards), why))
+        why += f", x{gear} in reverse" * backwards + (f", +{turn} to turn (B2)" if turn else "")
+        lines.append((hex, turn + terrain_cost(game, unit, hex, rocks) * gear, why))
     return points_left(game, unit), lines
 
 
@@ -229,17 +246,18 @@ def _paid_for(game: Game, unit: Piece, ahead: list[int], through: HexSet) -> tup
     )  # fmt: skip
     if not is_vehicle(unit):
         return reach(ahead, through), game.board.none
-    astern = [ahead[way - 3] // 2 if _TURNS[way - facing] >= 2 else 0 for way in range(6)]
+    gear = gear_factor(game, True)
+    astern = [ahead[way - 3] // gear if _TURNS[way - facing] >= 2 else 0 for way in range(6)]
     return reach(ahead, through), reach(astern, through)
 
 
 def leg_ends(game: Game, unit: Piece) -> HexSet:
     """Where one straight leg can end, in either gear."""
-    start, hexes = game.hex(unit), hexes_left(game, unit)
+    start = game.hex(unit)
     ends = (
         stock.entry(game, unit)
         .only(game.charts.rows.star(start), "B2", "is not in a straight row from the unit")
-        .only(game.charts.survey.circle(start, hexes), "K23", "is farther than the storm allows")
+        .only(_storm_reach(game, unit), "K23", "is farther than the storm allows")
     )
     if not (ends and can_move(game, unit)):
         return ends.only(game.board.none, "B2", _TOO_DEAR)
@@ -279,7 +297,7 @@ def escapes(game: Game, unit: Piece, threat: Hex) -> Iterator[Escape]:
     points, hexes = points_left(game, unit), hexes_left(game, unit)
     if not can_move(game, unit) or min(points, hexes) <= 0:
         return
-    start, rocks = game.hex(unit), found(game, unit.side)
+    start, rocks, gear = game.hex(unit), found(game, unit.side), gear_factor(game, True)
     near = game.charts.survey.circle(start, min(points, hexes))
     open_ = open_hexes(game, unit, near) - game.board.set([threat])
     cover = open_ - in_sight(game, threat, near)
@@ -289,8 +307,11 @@ def escapes(game: Game, unit: Piece, threat: Hex) -> Iterator[Escape]:
     for hex in reach.hexes & cover:
         route, ground = reach.path(hex)[1:], int(reach.cost(hex))
         way = Escape(ground + sum(_turns(game, unit, route, False)), hex, route, False)
-        if is_vehicle(unit) and way.cost > 2 * ground:
-            reversing = 2 * ground + sum(_turns(game, unit, route, True))
+        if is_vehicle(unit) and way.cost > gear * ground:
+            reversing = gear * ground + sum(_turns(game, unit, route, True))
             way = min(way, Escape(reversing, hex, route, True))
-        if 0 < len(route) <= hexes and way.cost <= points:
+        if (
+            0 < sum(stride(game, unit, each, rocks) for each in route) <= hexes
+            and way.cost <= points
+        ):
             yield way

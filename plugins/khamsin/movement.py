@@ -29,7 +29,7 @@ from hexwar_core.api import (
 from .components import Game
 from .contact import after_step, encounter, is_under_way
 from .counters import DIRECTIONS, FACE, FACING, MOVED, Piece, is_carrier, is_vehicle
-from .driving import UNDER_WAY, blunder, drive_on, order_leg, runs_into_enemy, settle
+from .driving import UNDER_WAY, blunder, drive_on, get_away, order_leg, runs_into_enemy, settle
 from .gunnery import plotters
 from .hammada import JOLTED, roll_for_breakdown
 from .legs import (
@@ -45,7 +45,7 @@ from .legs import (
 from .plotting import own_units
 from .react import OWED, choose_reaction, exchange_fire, make_owed_move, undecided
 from .setup import choose_facing
-from .sightings import look_around, witnesses
+from .sightings import look_around, lose_sight, witnesses
 from .storm import clock
 from .transport import LOAD, UNLOAD, boarders, cargo, drop_zones, load, unload
 from .victory import occupy
@@ -54,12 +54,10 @@ FINISHED = Marker("finished", until="phase", secret=True)
 
 
 @rule(
-    "B13",
-    "Until first contact, each German vehicle ends its move within 2 of another of its group",
-    ruling=(
-        "The first of a group to move leads. The rest must close to within 2 of one that has "
-        "moved, or get as near as they can."
-    ),
+    "K2",
+    "Convoys may drive two abreast",
+    provenance="rulebook",
+    ruling="The first of a group to move leads. The rest may keep station beside it or behind.",
 )
 def stations(game: Game, unit: Piece) -> HexSet | None:
     """The hexes of those that a unit must follow; `None` if it is free."""
@@ -69,6 +67,11 @@ def stations(game: Game, unit: Piece) -> HexSet | None:
     return game.board.set(map(game.hex, ahead)) or None
 
 
+@rule(
+    "B13",
+    "Until first contact, each German vehicle ends its move within 2 of another of its group",
+    ruling="It must close on one that has moved, or get as near as it can.",
+)
 def is_straggling(game: Game, unit: Piece) -> bool:
     ahead, gap = stations(game, unit), game.charts.numbers.convoy_gap
     return ahead is not None and game.hex(unit) not in game.board.within(ahead, gap)
@@ -170,6 +173,8 @@ def mover_offers(game: Game) -> Offers:
 @override(stock.give_order)
 async def give_order(game: Game, choice: Action) -> bool:
     game[ACTIVE.of(game.side)] = choice.argument
+    if choice.verb is END:
+        lose_sight(game, game.side)
     return choice.verb is not END
 
 
@@ -198,6 +203,7 @@ async def travel(game: Game, unit: Piece, choice: Action) -> None:
     if choice.verb in (MOVE, REVERSE):
         order_leg(game, unit, choice.hex, choice.verb is REVERSE)
     elif choice.verb is LOAD:
+        get_away(game, [choice.argument], game.hex(unit))
         load(game, unit, choice.argument)
         look_around(game)
     elif choice.verb is UNLOAD:
@@ -219,6 +225,7 @@ def _turn(game: Game, unit: Piece, name: str) -> None:
     FACING.turn(game, unit, direction)
     game.emit(TURNED, "B2", seen_by=witnesses(game, unit), unit=unit, direction=name)
     after_step(game, unit, before, encounter(game, unit))
+    lose_sight(game, unit.side)
 
 
 async def _unload(game: Game, truck: Piece, hex: Hex) -> None:
@@ -226,7 +233,9 @@ async def _unload(game: Game, truck: Piece, hex: Hex) -> None:
     assert unit is not None
     if runs_into_enemy(game, unit, hex):
         return blunder(game, truck, hex)
-    unload(game, truck, unit, hex, await choose_facing(game, unit, hex))
+    facing = await choose_facing(game, unit, hex)
+    get_away(game, [unit], hex)
+    unload(game, truck, unit, hex, facing)
     game.reveal()
     settle(game, unit)
     look_around(game)

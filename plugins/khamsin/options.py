@@ -22,6 +22,15 @@ class KhamsinOptions(Options):
     react_until: Literal["clear", "first_contact"] = Field(
         "clear", description="REACT applies until the storm clears, or until first contact (K17)"
     )
+    clock_starts_anyway: bool = Field(
+        False, description="With no contact by the sixth turn, the judge starts the clock (B12)"
+    )
+    withdrawal: bool = Field(
+        False, description="A side that has lost 70% of its armed units withdraws and loses (B11)"
+    )
+    strong_axis: bool = Field(
+        False, description="The Axis has two more 47 mm guns and three more Panzer IIIs"
+    )
     flak: bool = Field(False, description="The German column brings an 88 and its truck")
     combat: CombatOptions = CombatOptions()
     stacking: StackingOptions = StackingOptions()

@@ -1,15 +1,11 @@
 """The plotting phase, and the opportunity fire that it leads to."""
 
-from hexwar_core.api import END, SELECT, EventType, Offers, UnitSet, rule, step_id
+from hexwar_core.api import END, SELECT, EventType, UnitSet, rule, step_id
 
-from .artillery import beaten_zone, is_in_action, observed
 from .components import Game
 from .counters import DIRECTIONS, Piece
 from .gunnery import (
-    BOMBARD,
-    MISSIONS,
     OPPORTUNITY,
-    REGISTER,
     WATCH,
     WATCHES,
     Shot,
@@ -18,10 +14,9 @@ from .gunnery import (
     plotters,
 )
 from .hits import can_penetrate
-from .sight import SEXTANT, in_line, notices
+from .sight import in_line, notices
 
 WATCHING = EventType("plotted", "{unit} plots opportunity fire to the {direction}")
-MISSION = EventType("mission", "{unit} will {verb} {hex}")
 
 
 def own_units(game: Game, side: str) -> UnitSet[Piece]:
@@ -39,10 +34,7 @@ def may_plot(game: Game, side: str) -> UnitSet[Piece]:
     "K11",
     "Only opportunity fire is plotted, that of machine guns included",
     provenance="rulebook",
-    ruling=(
-        "Artillery is plotted with it. A unit that has plotted stays where it is, even after its "
-        "shot, unless a REACT moves it."
-    ),
+    ruling="A unit that has plotted stays put, even after its shot, unless a REACT moves it.",
 )
 async def plot(game: Game) -> bool:
     side = game.side
@@ -52,34 +44,28 @@ async def plot(game: Game) -> bool:
     if choice.verb is END:
         return False
     unit: Piece = choice.argument
-
-    def plots() -> Offers:
-        if not is_in_action(game, unit):
-            return [WATCH.among(DIRECTIONS)]
-        missions = REGISTER.among(observed(game, side)), BOMBARD.among(beaten_zone(game, unit))
-        return [WATCH.among(DIRECTIONS), *missions]
-
-    choice = await game.choose(side, "fire plan", plots, rule="K11", secret=True, unit=unit)
-    if choice.verb is WATCH:
-        game[WATCHES.of(side)] += ((unit, choice.argument),)
-        game.emit(WATCHING, "K11", seen_by=[side], unit=unit, direction=choice.argument)
-    else:
-        game[MISSIONS.of(side)] += ((unit, choice.verb.name, choice.hex),)
-        verb = "register on" if choice.verb is REGISTER else "bombard"
-        game.emit(MISSION, "B9", seen_by=[side], unit=unit, verb=verb, hex=choice.hex)
+    choice = await game.choose(
+        side, "fire plan", lambda: [WATCH.among(DIRECTIONS)], rule="K11", secret=True, unit=unit
+    )
+    game[WATCHES.of(side)] += ((unit, choice.argument),)
+    game.emit(WATCHING, "K11", seen_by=[side], unit=unit, direction=choice.argument)
     return True
 
 
 @rule(
     "B6",
     "A plotted unit fires once, at the first enemy that it can harm and sees move in its sextant",
-    ruling="That is its fire for the turn. If the step causes a REACT, the REACT applies instead.",
+    ruling=(
+        "That is its fire for the turn. If the step causes a REACT, the plot takes the place of "
+        "the unit's choice: it fires along with the REACT's shots, and without their penalty."
+    ),
 )
 def opportunity_shots(game: Game, mover: Piece) -> list[Shot]:
     watches, shots = dict(game[WATCHES.of(game.opponent(mover.side))]), []
+    arc = game.charts.base.watch_arc
     for unit in in_line(game, mover, game.group(watches)) if watches else ():
         direction = DIRECTIONS.index(watches[unit])
-        if not game.charts.compass.in_arc(game.hex(unit), direction, game.hex(mover), SEXTANT):
+        if not game.charts.compass.in_arc(game.hex(unit), direction, game.hex(mover), arc):
             continue
         ready = able_to_fire(game, game.group([unit])) and notices(game, unit, mover)
         if ready and (weapon := best_weapon(game, unit, mover)):

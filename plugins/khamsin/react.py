@@ -12,7 +12,7 @@ from .driving import Leg, end_leg, leg_of, order_leg, start_leg, tell_leg
 from .gunnery import REACT_B, REACT_C, Shot, able_to_fire, best_weapon, give_away, volley_of
 from .legs import HALTED, REVERSE, Bill, after_turning, bill, escapes, leg_ends, leg_offers
 from .plotting import opportunity_shots
-from .sightings import is_hidden, look_out, reporters
+from .sightings import is_hidden, look_out, lose_sight, reporters
 from .storm import make_contact
 
 FLEE, DASH, FIGHT, STAND = Verb("flee"), Verb("dash"), Verb("fight"), Verb("stand")
@@ -50,7 +50,7 @@ def _glimpse(enemy: Piece | str) -> Piece | str:
     ruling=(
         "A needs a way out of sight and B one hex, from the unit's movement for the turn; C ends "
         "that movement. A unit with no shot may stand. The choice is made knowing only the range "
-        "and rough type. The mover faces the nearest enemy that it has met."
+        "and rough type. The mover faces the nearest enemy that it has met and has a shot at."
     ),
 )
 def choices(game: Game, unit: Piece, foe: Piece) -> tuple[Verb, ...]:
@@ -109,7 +109,9 @@ async def exchange_fire(game: Game, phasing: str) -> None:
     """Resolve the REACT or the opportunity fire that is under way."""
     order, ambushed = (phasing, game.opponent(phasing)), game[AMBUSHED]
     everyone = [reaction for side in order for reaction in reactions(game, side)]
-    shots = opportunity_shots(game, ambushed) if ambushed else _react_shots(game, everyone)
+    reacting = [reaction.unit for reaction in everyone]
+    plotted = opportunity_shots(game, ambushed) if ambushed else []
+    shots = [*_react_shots(game, everyone), *(s for s in plotted if s.firer not in reacting)]
     volleys = [await resolve(game, volley_of(game, shot)) for shot in shots]
     toll = await count_the_cost(game, volleys)
     silent = silenced(game, toll.doomed)
@@ -142,10 +144,12 @@ async def exchange_fire(game: Game, phasing: str) -> None:
     game[FOES], game[AMBUSHED] = (), None
     for side in order:
         set_reactions(game, side, [])
+        lose_sight(game, side)
 
 
 def _follow_through(game: Game, reaction: Reaction, threat: Hex) -> None:
     unit, side = reaction.unit, reaction.unit.side
+    game[OWED.of(side)] = tuple(move for move in game[OWED.of(side)] if move[0] is not unit)
     if reaction.choice in (FIGHT.name, STAND.name):
         game.mark(unit, HALTED.of(side))
     elif reaction.choice == DASH.name:

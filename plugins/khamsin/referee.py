@@ -5,21 +5,42 @@ from random import Random
 
 from hexwar_core.api import UnitSet, UnseenUnits, stock
 
+from .casualties import JUST_PINNED
 from .components import Game
 from .contact import is_under_way
-from .counters import ABOARD, AXIS, BRITISH, EMPLACED, Piece, is_crew
+from .counters import (
+    ABOARD,
+    AXIS,
+    BRITISH,
+    BROKEN_DOWN,
+    EMPLACED,
+    FACING,
+    FIRE_USED,
+    HAS_FIRED,
+    MOVED,
+    PINNED,
+    TURN_USED,
+    Piece,
+    is_crew,
+)
 from .fire import ORDERS
 from .guesses import guess_all, keep_waiting
 from .gunnery import MISSIONS, REGISTERED, ROUNDS, WATCHES
-from .hammada import ROCKS, found
+from .hammada import JUST_BROKEN, ROCKS, found
 from .hearing import NOISES, OLD_NOISES
 from .legs import SPENT, hexes_left, points_left
 from .movement import pending
 from .sight import seen_by
-from .sightings import LAST_SEEN, is_hidden, unseen
+from .sightings import LAST_SEEN, OUT_OF_SIGHT, is_hidden, unseen
 from .storm import forecast
 from .transport import cargo
 from .victory import VIEWER, last_contact_turn, viewer
+
+_CHANGEABLE = (
+    ABOARD, BROKEN_DOWN, EMPLACED, FIRE_USED, HAS_FIRED, JUST_BROKEN, JUST_PINNED, MOVED, PINNED,
+    TURN_USED,
+)  # fmt: skip
+"""The public markers that can come or go while a unit is out of sight."""
 
 
 def _asked(game: Game) -> str | None:
@@ -38,6 +59,10 @@ class Referee(UnseenUnits):
     def censor(self, game: Game, side: str) -> None:
         super().censor(game, side)
         game[VIEWER.of(side)] = side
+        for unit in game.marked(OUT_OF_SIGHT.of(side)):
+            FACING.turn(game, unit, None)
+            for marker in _CHANGEABLE:
+                game.mark(unit, marker, False)
 
     def deal(self, game: Game, known: Game, side: str, rng: Random) -> None:
         asked = _asked(game)
@@ -54,7 +79,7 @@ def status(game: Game) -> dict[str, str]:
     words, side, town = forecast(game), viewer(game), stock.scores(game)
     lines = {
         "Storm": f"{words['clock']}; visibility {words['visibility']}; "
-        f"play ends after contact turn {last_contact_turn(game)}",
+        f"play ends after contact turn {last_contact_turn(game)} at the latest",
         "Town": f"British {town[BRITISH]}, Axis {town[AXIS]}, as far as known",
     }
     if side is None:

@@ -2,7 +2,7 @@
 
 from hexwar_core.api import InOrder, Phase, PlayerTurns, Repeat, Turns, stock
 
-from .fire import close_assault, declare_fire, note_targets, resolve_fire
+from .fire import declare_fire, note_targets, resolve_fire
 from .hammada import repair, shift_hammada, show_hammada
 from .hearing import noises_fade
 from .movement import move
@@ -22,7 +22,6 @@ SEQUENCE = InOrder(
         PlayerTurns(Phase("Movement", Repeat(move)), order=movement_order),
         PlayerTurns(Phase("Fire orders", look_around, note_targets, Repeat(declare_fire))),
         Phase("Fire", resolve_fire),
-        Phase("Close assault", close_assault),
         Phase("Recovery", repair, rally, dig_in, update_sightings, noises_fade, check_victory),
     ),
 )

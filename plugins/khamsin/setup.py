@@ -38,10 +38,12 @@ from .counters import (
     is_crew,
 )
 from .driving import blunder, feel_the_ground, runs_into_enemy, settle, tell_of_hammada
+from .forces import SMALL
 from .gunnery import ROUNDS
 from .hammada import ROCKS, lay
-from .legs import spend, terrain_cost
+from .legs import spend, stride, terrain_cost
 from .sightings import UNSEEN, witnesses
+from .storm import CONTACT
 from .transport import LOAD, cargo, stow
 from .victory import TAKEN, occupy
 
@@ -52,7 +54,9 @@ SUPPLIED = EventType("rounds", "{unit} has {rounds} anti-tank {rounds:round|roun
 
 
 def prepare(game: Game) -> None:
-    """Hide every unit, and lay the hammada where the chart has it."""
+    """Hide every unit, and lay the hammada where the chart has it. The raid opens in contact."""
+    if game.scenario.name == SMALL:
+        game[CONTACT] = game.scenario.first_turn
     for side in game.sides if game.options.fog.enabled else ():
         game.mark([unit for unit in taking_part(game) if unit.side != side], UNSEEN.of(side))
     lay(game, [centre for centre, _ in game.charts.patches])
@@ -84,7 +88,7 @@ set_up = numbered(
     stock.set_up,
     "B14",
     "The Italians and then the British set up in secret, squads and guns emplaced or aboard",
-    ruling="Vehicles are placed first.",
+    ruling="Vehicles are placed first. The referee shifts each patch of hammada up to 2 hexes.",
 )
 
 arrive = numbered(
@@ -188,7 +192,8 @@ def _drive_in(game: Game, unit: Piece) -> None:
         if passenger.rides_in == unit.id:
             _embark(game, unit, passenger)
     game.mark(unit, MOVED)
-    spend(game, unit, terrain_cost(game, unit, game.hex(unit), game.marked(ROCKS)), 1)
+    hex, rocks = game.hex(unit), game.marked(ROCKS)
+    spend(game, unit, terrain_cost(game, unit, hex, rocks), stride(game, unit, hex, rocks))
     if feel_the_ground(game, unit):
         tell_of_hammada(game, unit)
     after_step(game, unit, NOTHING, encounter(game, unit))

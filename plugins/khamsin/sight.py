@@ -8,14 +8,14 @@ from .components import Game
 from .counters import ABOARD, EMPLACED, FACING, HAS_FIRED, Piece
 from .storm import storm
 
-SEXTANT = 30
-"""The spread, to either side, of a 60-degree wedge."""
-
 
 @rule(
     "B4",
     "Town and ridge hexes block sight, which runs from centre to centre",
-    ruling="A line along a hexside is blocked only if both hexes block.",
+    ruling=(
+        "A line along a hexside is blocked only if both hexes block. A unit in a wadi sees, and is "
+        "seen, only from next to it or along a line wholly in it. A cab hides 30 degrees each way."
+    ),
 )
 def obstacles(game: Game) -> HexSet:
     return game.charts.obstacles
@@ -25,7 +25,7 @@ def obstacles(game: Game) -> HexSet:
     "K10",
     "A wadi is ordinary terrain, but sight must be checked",
     provenance="rulebook",
-    ruling="A unit in one sees, and is seen, only from next to it or along a line wholly in it.",
+    ruling="The base rules say what a wadi hides (B4).",
 )
 def unobstructed(game: Game, start: Hex, hexes: HexSet) -> HexSet:
     return game.charts.survey.panorama(start, obstacles(game)) & hexes
@@ -41,11 +41,11 @@ def in_sight(game: Game, start: Hex, hexes: HexSet) -> HexSet:
     "K14",
     "A portee's cab blocks its sight",
     provenance="rulebook",
-    ruling="The cab hides all within 30 degrees of dead ahead. Its 2-pounder traverses freely.",
+    ruling="The cab hides an arc dead ahead (B4). The 2-pounder traverses freely.",
 )
 def cab_hides(game: Game, unit: Piece, hex: Hex) -> bool:
-    start = game.hex(unit)
-    return hex != start and game.charts.compass.in_arc(start, FACING.of(game, unit), hex, SEXTANT)
+    start, facing, arc = game.hex(unit), FACING.of(game, unit), game.charts.base.cab_arc
+    return hex != start and game.charts.compass.in_arc(start, facing, hex, arc)
 
 
 @rule("B4", "An emplaced unit that has never fired is seen only within 5")
@@ -89,6 +89,13 @@ def _is_noticed(game: Game, unit: Piece, viewers: UnitSet[Piece], posts: HexSet)
 
 def is_seen(game: Game, unit: Piece, viewers: UnitSet[Piece]) -> bool:
     return _is_noticed(game, unit, viewers, game.hexes_of(viewers))
+
+
+def is_watched(game: Game, hex: Hex, viewers: UnitSet[Piece]) -> bool:
+    """Whether any of `viewers` would see a unit that moved into a hex."""
+    posts = in_sight(game, hex, game.hexes_of(viewers))
+    lookouts = (viewers & game.units_in(posts)) - game.marked(ABOARD)
+    return any(not (unit.cab and cab_hides(game, unit, hex)) for unit in lookouts)
 
 
 def enemies(game: Game, side: str) -> UnitSet[Piece]:

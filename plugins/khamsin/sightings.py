@@ -5,14 +5,16 @@ from collections.abc import Iterable
 from hexwar_core.api import EventType, Hex, Marker, UnitSet, Var, rule, stock
 
 from .components import Game
-from .counters import ABOARD, EMPLACED, ENEMY, GUN, Piece, has_radio
-from .sight import enemies, is_seen, seen_by, sighted
-from .storm import make_contact
+from .counters import ABOARD, BROKEN_DOWN, EMPLACED, ENEMY, GUN, IMMOBILISED, Piece, has_radio
+from .sight import enemies, seen_by, sighted
+from .storm import clock, make_contact
 
 UNSEEN = Marker("unseen", secret=True)
 """`UNSEEN.of(side)` is on the enemy units that are off that side's table."""
 LOCATED = Marker("located", secret=True)
 """`LOCATED.of(side)` is on the enemy units that K21 keeps on its table until they move."""
+OUT_OF_SIGHT = Marker("out_of_sight", secret=True)
+"""`OUT_OF_SIGHT.of(side)` is on those of them that it does not see now, and knows only by place."""
 
 LAST_SEEN: Var[tuple[tuple[Piece, Hex, int], ...]] = Var("last_seen", (), secret=True)
 UNREPORTED: Var[tuple[tuple[Piece, Piece, Hex, int], ...]] = Var("unreported", (), secret=True)
@@ -26,6 +28,11 @@ REPORTED = EventType("reported", "{scout} reports {unit} at {hex}, as seen on tu
 
 def unseen(game: Game, side: str) -> UnitSet[Piece]:
     return game.marked(UNSEEN.of(side))
+
+
+def unwatched(game: Game, side: str) -> UnitSet[Piece]:
+    """The enemy units of whose doings a side learns nothing."""
+    return unseen(game, side) | game.marked(OUT_OF_SIGHT.of(side))
 
 
 def on_table(game: Game, side: str) -> UnitSet[Piece]:
@@ -43,9 +50,10 @@ def is_hidden(game: Game, unit: Piece) -> bool:
     return game.has(unit, UNSEEN.of(ENEMY[unit.side]))
 
 
-def witnesses(game: Game, unit: Piece) -> tuple[str, ...]:
-    """The sides that learn what befalls a unit."""
-    return (unit.side,) if is_hidden(game, unit) else game.sides
+def witnesses(game: Game, unit: Piece, *others: Piece) -> tuple[str, ...]:
+    """The sides that learn what befalls one or more units of a side."""
+    secret = unwatched(game, ENEMY[unit.side])
+    return (unit.side,) if any(each in secret for each in (unit, *others)) else game.sides
 
 
 @rule("B5", "A unit without a radio reports only within 5 of a friend that has one")
@@ -77,7 +85,10 @@ def _remember(game: Game, side: str, unit: Piece, *where_and_when: tuple[Hex, in
 )
 def put_on_table(game: Game, side: str, units: Iterable[Piece], cited: str) -> bool:
     """Show enemy units to a side, and say whether any was news."""
-    news = game.group(units) & unseen(game, side)
+    seen = game.group(units)
+    game.mark(seen, OUT_OF_SIGHT.of(side), False)
+    game.mark(seen - game.marked(ABOARD), LOCATED.of(side), False)
+    news = seen & unseen(game, side)
     if not news:
         return False
     game.mark(news, UNSEEN.of(side), False)
@@ -99,6 +110,7 @@ def return_to_map(game: Game, side: str, units: Iterable[Piece], cited: str) -> 
         _remember(game, side, unit, (game.hex(unit), game.turn))
     game.mark(gone, UNSEEN.of(side))
     game.mark(gone, LOCATED.of(side), False)
+    game.mark(gone, OUT_OF_SIGHT.of(side), False)
 
 
 def keep_for_later(game: Game, scout: Piece, units: Iterable[Piece]) -> None:
@@ -125,7 +137,7 @@ def deliver_reports(game: Game, side: str, able: UnitSet[Piece]) -> None:
 
 def look_out(game: Game, side: str, cited: str, silent: Iterable[Piece] = ()) -> bool:
     """Put on a side's table all that its units see, but for the `silent`. Was there any news?"""
-    hidden = game.units() & unseen(game, side)
+    hidden = game.units() & unwatched(game, side)
     if not hidden and not game[UNREPORTED]:
         return False
     able = reporters(game, side, silent)
@@ -139,17 +151,22 @@ def look_out(game: Game, side: str, cited: str, silent: Iterable[Piece] = ()) ->
 def look_around(game: Game) -> None:
     for side in game.sides:
         look_out(game, side, "K3")
+        lose_sight(game, side)
 
 
 @rule(
     "K21",
     "A stationary unit that has been identified stays on the table until it moves",
     provenance="rulebook",
-    ruling="That is an unlimbered gun or an emplaced squad. Limbering alone does not free a gun.",
+    ruling=(
+        "That is an unlimbered gun, an emplaced squad, or a broken-down or immobilised vehicle. "
+        "Limbering alone does not free a gun. Out of sight, only its place is known."
+    ),
 )
 def stays_on_table(game: Game, unit: Piece, side: str) -> bool:
     unlimbered = unit.kind == GUN and not game.has(unit, ABOARD)
-    return unlimbered or game.has(unit, EMPLACED) or game.has(unit, LOCATED.of(side))
+    stationary = (EMPLACED, BROKEN_DOWN, IMMOBILISED, LOCATED.of(side))
+    return unlimbered or any(game.has(unit, marker) for marker in stationary)
 
 
 def keep_located(game: Game, unit: Piece) -> None:
@@ -160,27 +177,31 @@ def keep_located(game: Game, unit: Piece) -> None:
 
 
 def slip_away(game: Game, unit: Piece) -> None:
-    """A unit that only K21 kept on the table leaves it as it starts to move."""
+    """A unit that only K21 kept on the table leaves it as it starts to move, or is destroyed."""
     side = game.opponent(unit.side)
-    if game.has(unit, LOCATED.of(side)):
-        game.mark(unit, LOCATED.of(side), False)
-        if not is_seen(game, unit, reporters(game, side)):
-            return_to_map(game, side, [unit], "K21")
+    game.mark(unit, LOCATED.of(side), False)
+    if game.has(unit, OUT_OF_SIGHT.of(side)):
+        return_to_map(game, side, [unit], "K21")
 
 
-@rule("B5", "As a turn ends, a unit that no enemy sees goes back on the map")
+@rule("B5", "A unit goes back on the map as soon as no enemy sees it")
+def lose_sight(game: Game, side: str) -> None:
+    watched = game.units(game.opponent(side)) - unwatched(game, side)
+    if not (watched and game.options.fog.enabled):
+        return
+    lost = watched - game.group(sighted(game, watched, reporters(game, side)))
+    kept = game.group([unit for unit in lost if stays_on_table(game, unit, side)])
+    for unit in kept:
+        game.emit(STAYS, "K21", seen_by=[side], unit=unit, hex=game.hex(unit))
+    game.mark(kept, LOCATED.of(side))
+    game.mark(kept, OUT_OF_SIGHT.of(side))
+    return_to_map(game, side, lost - kept, "B5")
+
+
 def update_sightings(game: Game) -> None:
+    """Contact that only one side has made is announced as the turn ends."""
     look_around(game)
-    for side in game.sides:
-        able, shown = reporters(game, side), on_table(game, side)
-        seen = game.group(sighted(game, shown, able))
+    for side in () if clock(game) else game.sides:
         glimpsed = game[GLIMPSED]
-        if seen or glimpsed:
+        if sighted(game, on_table(game, side), reporters(game, side)) or glimpsed:
             make_contact(game)
-        if game.options.fog.enabled:
-            kept = game.group([unit for unit in shown - seen if stays_on_table(game, unit, side)])
-            for unit in kept - game.marked(LOCATED.of(side)):
-                game.emit(STAYS, "K21", seen_by=[side], unit=unit, hex=game.hex(unit))
-            game.mark(seen - game.marked(ABOARD), LOCATED.of(side), False)
-            game.mark(kept, LOCATED.of(side))
-            return_to_map(game, side, shown - seen - kept, "B5")

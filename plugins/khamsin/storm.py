@@ -16,8 +16,11 @@ INITIATIVE = EventType("initiative", "The referee rolls {roll}: the {side:title}
 
 def clock(game: Game) -> int:
     """The contact turn; 0 until the clock starts."""
-    since = game.turn - (game[CONTACT] or game.charts.numbers.clock_starts_by)
-    return since + 1 if since >= 0 else 0
+    if contact := game[CONTACT]:
+        return game.turn - contact + 1
+    if game.options.clock_starts_anyway:
+        return max(0, game.turn - game.charts.numbers.clock_starts_by + 1)
+    return 0
 
 
 @rule(

@@ -1,5 +1,7 @@
 """Passengers, towing and emplacement."""
 
+from math import ceil
+
 from hexwar_core.api import EventType, Hex, HexSet, UnitSet, Var, Verb, rule, stock
 
 from .components import Game
@@ -52,7 +54,7 @@ def stow(game: Game, truck: Piece, unit: Piece) -> None:
     ruling="It is done in the truck's hex or, where a hex holds only one unit, next to it.",
 )
 def handling_cost(game: Game, truck: Piece) -> int:
-    return -(-stock.allowance(game, truck) // 2)
+    return ceil(stock.allowance(game, truck) * game.charts.base.handling_percent / 100)
 
 
 def _tailgate(game: Game, truck: Piece) -> HexSet:
@@ -109,7 +111,7 @@ def unload(game: Game, truck: Piece, unit: Piece, hex: Hex, facing: int | None) 
 
 
 def _tell(game: Game, truck: Piece, unit: Piece, verb: str) -> None:
-    audience, hex = witnesses(game, truck), game.hex(unit)
+    audience, hex = witnesses(game, truck, unit), game.hex(unit)
     game.emit(LOADED, "B3", seen_by=audience, truck=truck, verb=verb, unit=unit, hex=hex)
 
 

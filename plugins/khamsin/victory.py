@@ -105,8 +105,10 @@ def score(game: Game, side: str) -> int:
     return british if side == BRITISH else len(game.charts.town) - british
 
 
-@rule("B11", "A side that has lost 70% of its armed units withdraws and loses")
+@rule("B11", "With `withdrawal`, a side that has lost 70% of its armed units withdraws and loses")
 def withdraws(game: Game, side: str) -> bool:
+    if not game.options.withdrawal:
+        return False
     armed = [unit for unit in taking_part(game) if unit.side == side and is_armed(unit)]
     lost = sum(game.where(unit) == DESTROYED for unit in armed)
     return lost > 0 and 100 * lost >= game.charts.numbers.withdraw_percent * len(armed)
@@ -140,7 +142,7 @@ def last_contact_turn(game: Game) -> int:
 @rule(
     "B12",
     "After contact turn 18, the side that holds most of the town wins",
-    ruling="With no contact by the sixth turn of play, the clock starts anyway.",
+    ruling="However late the contact, play ends after turn 23. See `clock_starts_anyway`.",
 )
 def check_victory(game: Game) -> None:
     for unit in game.units_in(game.charts.town):
@@ -157,7 +159,7 @@ def check_victory(game: Game) -> None:
 VICTORY = Part(
     "victory",
     check_victory,
-    about="Most of the town wins (B12), unless a side has lost 70% of its armed units (B11)",
+    about="The side that holds most of the town at the end wins (B12)",
     not_lent="its objective is the town on its own table",
     not_borrowed="another game's objectives are not on its table",
 )

@@ -1,8 +1,8 @@
 """Staging positions and playing them as text.
 
 Most are staged in column 06, which is open hard pan: 0625 is five hexes north of 0630. In a staged
-position the hammada lies unshifted, as in 1521 to 1527, and every unit starts hidden. With no
-contact, turn 6 of play is contact turn 1, so visibility is 10 on turn 11 and unlimited on turn 20.
+position the hammada lies unshifted, as in 1521 to 1527, and every unit starts hidden. From
+turn 6 on, contact was made on turn 6, so visibility is 10 on turn 11 and unlimited on turn 20.
 """
 
 from functools import cache
@@ -15,6 +15,7 @@ from hexwar_core import IllegalAction, Variant
 from hexwar_core.api import Edit
 from khamsin.gunnery import ROUNDS
 from khamsin.sightings import look_around
+from khamsin.storm import CONTACT
 from khamsin.transport import stow
 from staging import play
 
@@ -24,6 +25,7 @@ KILL = (1, 1, 10, 1)
 
 _EDITS = {
     "no wheels in wadis": Edit(file="terrain.csv", row="wadi", set={"wheeled": "x"}),
+    "other hammada": Edit(file="hammada.csv", row="3624", set={"centre": "0623", "radius": "1"}),
     "closed town": Edit(file="terrain.csv", row="town", set={"tracked": "x"}),
 }
 
@@ -40,11 +42,13 @@ def loaded(options=None, variants=()):
 
 def stage(
     units, phase="Movement", side="british", *, options=None, variants=(), shown=False, loads=None,
-    rounds=0, prepare=None, **rest,
+    rounds=0, prepare=None, contact=6, **rest,
 ):  # fmt: skip
     """`shown` has both sides look around first, and `loads` puts a unit aboard each truck."""
 
     def ready(game):
+        if contact and game.turn >= contact:
+            game[CONTACT] = contact
         for truck, unit in (loads or {}).items():
             stow(game, game.unit(truck), game.unit(unit))
         game[ROUNDS.of(game.unit("25pdr-1"))] = rounds

@@ -210,7 +210,7 @@ def test_opportunity_fire_comes_once_at_the_first_enemy_in_its_sextant():
     play(state, "end; select Opel-2; move 0634; done; select PzII; move 0625; done")
     assert not facts(state, "fired", "needs")
     play(state, "select Opel-1; move 0625")
-    assert (facts(state, "fired", "needs"), where(state, "Opel-1")) == ([60], "0626")
+    assert (facts(state, "fired", "needs"), where(state, "Opel-1")) == ([70], "0626")
     play(state, "move 0625; done; end")
     assert (len(facts(state, "fired", "needs")), refusal(state, "select Vickers")) == (1, "B7")
 
@@ -227,11 +227,18 @@ def test_a_unit_that_has_taken_its_opportunity_shot_still_may_not_move():
     assert (state.phase, refusal(state, "select Stuart-1")) == ("Movement", "K11")
 
 
-@pytest.mark.rule("B6")
-def test_react_takes_the_place_of_opportunity_fire():
+@pytest.mark.rule("K11", "B6", "K22")
+@pytest.mark.parametrize(
+    ("plot", "choices", "manner", "needs"),
+    [("N", "stand", "opportunity", 70), ("S", "stand; fight", "C", 35)],
+)
+def test_a_plot_fires_at_a_new_enemy_in_its_sextant_with_no_react_penalty(
+    plot, choices, manner, needs
+):
+    """The machine gun's 80, less 10 for a moving target and, if it looked the other way, 35."""
     state = stage({"Vickers": "0630", "Opel-1": "0624"}, "Plotting", dice=[MISS])
-    play(state, "select Vickers; watch N; end; end; end; select Opel-1; move 0625; stand; fight")
-    assert facts(state, "fired", "manner") == ["C"]
+    play(state, f"select Vickers; watch {plot}; end; end; end; select Opel-1; move 0625; {choices}")
+    assert (facts(state, "fired", "manner"), facts(state, "fired", "needs")) == ([manner], [needs])
 
 
 @pytest.mark.rule("K15")
@@ -252,20 +259,19 @@ def test_seven_rounds_give_seven_shots_and_cost_the_registration():
     units = {"25pdr-1": "0630 emplaced", "PzII": "0625", "Opel-1": "0626"}
     dice = [MISS, MISS, 2] * 3 + [MISS]
     state = stage(units, "Plotting", rounds=7, prepare=registered, dice=dice, shown=True)
-    play(state, "select 25pdr-1; bombard 0620")
     for _ in range(4):
         play(pass_until(state, "Fire orders"), "select 25pdr-1; rapid PzII; end; end")
     assert (facts(state, "fired", "shots"), facts(state, "barrage", "hex")) == ([2, 2, 2, 1], [])
-    assert refusal(play(state, "select 25pdr-1"), "bombard 0620") == "K16"
-    play(pass_until(play(state, "register 0626"), "Fire orders"), "select 25pdr-1")
+    play(pass_until(state, "Fire orders"), "select 25pdr-1")
+    assert refusal(state, "bombard 0620") == "K16"
     assert (refusal(state, "fire PzII"), offered(state, "fire")) == ("K15", {"Opel-1"})
 
 
 @pytest.mark.rule("B9")
 def test_a_gun_registers_on_what_a_friend_sees_and_then_fires_near_it():
-    state = stage({"25pdr-1": "0630 emplaced", "Marmon-1": "0618"}, "Plotting")
+    state = stage({"25pdr-1": "0630 emplaced", "Marmon-1": "0618"}, "Fire orders")
     assert refusal(play(state, "select 25pdr-1"), "register 0612") == "B9"
-    play(pass_until(play(state, "register 0623"), "Plotting", turn=2), "select 25pdr-1")
+    play(pass_until(play(state, "register 0623"), "Fire orders", turn=2), "select 25pdr-1")
     assert {hex for hex in offered(state, "bombard") if hex[:2] == "06"} == {
         f"06{row}" for row in range(20, 25)
     }
@@ -284,7 +290,7 @@ def test_a_gun_registers_on_what_a_friend_sees_and_then_fires_near_it():
 def test_a_barrage_lands_true_or_one_hex_off_and_its_effect_is_unseen(dice, squad, tank):
     units = {"25pdr-1": "0630 emplaced", "Breda": "0620", "PzII": "0619"}
     state = play(
-        stage(units, "Plotting", prepare=registered, dice=dice), "select 25pdr-1; bombard 0620"
+        stage(units, "Fire orders", prepare=registered, dice=dice), "select 25pdr-1; bombard 0620"
     )
     pass_until(state, "Plotting", turn=2)
     assert (where(state, "Breda"), markers(state, "PzII"), shown(state, "british")) == (
@@ -308,6 +314,23 @@ def test_close_assault(target, most):
 def test_a_pinned_squad_does_not_assault():
     state = stage({"Rifles-1": "0630 pinned", "Breda": "0629"}, "Fire orders")
     assert refusal(play(state, "select Rifles-1"), "assault Breda") == "B10"
-    state = stage({"Rifles-1": "0630", "Breda": "0629"}, "Fire orders", dice=[1, 99])
+
+
+@pytest.mark.rule("K13", "B10")
+def test_an_assault_and_the_fire_that_meets_it_are_simultaneous():
+    state = stage({"Rifles-1": "0630", "Breda": "0629"}, "Fire orders", dice=[1, 1, 40])
     play(state, "select Rifles-1; assault Breda; end; select Breda; fire Rifles-1; end")
-    assert not facts(state, "assault", "roll")
+    assert where(state, "Rifles-1") == where(state, "Breda") == "destroyed"
+
+
+@pytest.mark.rule("K11")
+def test_artillery_is_not_plotted():
+    state = stage({"25pdr-1": "0630 emplaced"}, "Plotting", prepare=registered)
+    assert offered(play(state, "select 25pdr-1")) == {"watch"}
+
+
+@pytest.mark.rule("K16")
+def test_only_anti_tank_fire_costs_the_registration():
+    units = {"25pdr-1": "0630 emplaced", "Opel-1": "0625"}
+    state = shoot(units, "25pdr-1 fire Opel-1", [MISS], prepare=registered)
+    assert status(state, "british")["Registered"] == "25pdr-1 on 0620"

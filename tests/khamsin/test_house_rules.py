@@ -41,7 +41,7 @@ def test_a_barrage_has_the_notch_too():
         game[REGISTERED.of(game.unit("25pdr-1"))] = game.board["0625"]
 
     units = {"25pdr-1": "0635 emplaced", "Breda": "0625", **OPPOSITE}
-    state = stage(units, "Plotting", variants=CONCENTRIC, prepare=register, dice=[60, MISS])
+    state = stage(units, "Fire orders", variants=CONCENTRIC, prepare=register, dice=[60, MISS])
     pass_until(play(state, "select 25pdr-1; bombard 0625"), "Plotting", turn=state.turn + 1)
     assert (needed(state, "barrage"), facts(state, "barrage", "fall")) == ([60], ["on target"])
 

@@ -67,6 +67,17 @@ def test_eight_points_cross_four_hexes_of_hammada(per_hex, rolls):
     assert (offered(state, "move"), len(facts(state, "no_breakdown", "roll"))) == (set(), rolls)
 
 
+@pytest.mark.rule("K7", "K23")
+def test_hammada_halves_the_eight_hexes_that_the_storm_allows():
+    def find(game):
+        game.mark(game.marked(ROCKS), ROCKS.of("british"))
+
+    blind = play(into_hammada("Stuart-1", [1]), "move 1526; move 1525; move 1524")
+    assert (offered(blind, "move"), points(blind, "Stuart-1")) == (set(), 6)
+    aware = play(stage({"Stuart-1": "1528"}, prepare=find), "select Stuart-1")
+    assert ("1524" in offered(aware, "move"), refusal(aware, "move 1523")) == (True, "K23")
+
+
 @pytest.mark.rule("K8")
 def test_hammada_is_learnt_only_by_entering_it_until_the_storm_clears():
     state = play(stage({"Crusader-1": "1530"}, dice=[1], turn=19), "select Crusader-1")
@@ -102,7 +113,7 @@ def test_the_referee_shifts_each_patch_by_up_to_two(game):
 )
 def test_turning_and_reversing(order, cost, facing):
     state = play(stage({"Crusader-1": "0630 facing-N"}), f"select Crusader-1; {order}")
-    assert points(state, "Crusader-1") == 14 - cost
+    assert points(state, "Crusader-1") == 10 - cost
     assert FACING.of(state.game, state.game.unit("Crusader-1")) == facing
 
 
@@ -113,13 +124,13 @@ def test_terrain_costs_depend_on_the_drive(unit, spent):
     assert state.game.unit(unit).points - points(state, unit) == spent
 
 
-@pytest.mark.rule("K2")
+@pytest.mark.rule("B15")
 def test_a_hex_holds_two_units_and_their_passengers():
     units = {"Bedford-1": "0628", "Stuart-1": "0630", "Stuart-2": "0630"}
     moves = "select Stuart-1; move 0628; done; select Stuart-2"
     state = play(stage(units, loads={"Bedford-1": "Rifles-1"}), moves)
-    assert (refusal(state, "move 0628"), refusal(state, "move 0627")) == ("K2", "B2")
-    assert refusal(play(state, "done; select Bedford-1"), "unload 0628") == "K2"
+    assert (refusal(state, "move 0628"), refusal(state, "move 0627")) == ("B15", "B2")
+    assert refusal(play(state, "done; select Bedford-1"), "unload 0628") == "B15"
     roomy = play(stage(units, options={"stacking.delta": 1}), moves)
     assert "0628" in offered(roomy, "move")
 
@@ -175,7 +186,7 @@ def test_a_load_shares_its_trucks_fate(load, dice, place):
     assert markers(state, load) == ({"pinned"} if place == "0625" else set())
 
 
-@pytest.mark.rule("B13")
+@pytest.mark.rule("B13", "K2")
 def test_a_convoy_keeps_together_until_contact():
     units = {"PzII": "0630", "PzIVD": "0631"}
     state = play(stage(units, side="axis"), "select PzII; move 0622; done")
@@ -193,7 +204,7 @@ def test_the_italians_and_then_the_british_set_up_unseen(game):
     state = game.start(seed=1)
     assert (state.to_act, refusal(state, "place 2822")) == ("axis", "B14")
     play(state, "place 2821; face N; place 2821; face N")
-    assert refusal(state, "place 2821") == "K2"
+    assert refusal(state, "place 2821") == "B15"
     pass_until(state, "Set-up", "british")
     assert (shown(state, "british"), refusal(state, "place 4218")) == ({}, "B14")
     while state.phase == "Set-up":
@@ -211,7 +222,9 @@ def test_the_germans_enter_on_the_first_two_turns_but_never_on_an_enemy():
     assert {u.id for u in state.game.units()} == {"Kubel-1", "Kubel-2", "SdKfz222"}
     pass_until(state, "Fire orders", turn=2)
     assert where(state, "Pak38") == where(state, "Opel-4") != "out"
-    assert all(state.game.on_map(unit) for unit in state.game.counters if unit.arrives)
+    assert all(
+        state.game.on_map(unit) for unit in state.game.counters if unit.arrives and not unit.spare
+    )
 
 
 @pytest.mark.rule("B2", "B14", "K17")

@@ -102,8 +102,8 @@ def test_a_patch_to_who_may_attack_stops_declared_fire_and_a_react():
 
 def test_a_patch_to_the_obstacles_opens_a_line_through_the_town():
     clear = replace_rule(obstacles)(lambda game: game.board.none)
-    state = patched(clear, {"Crusader-1": "2815", "PzII": "2821"}, "Fire orders", turn=20)
-    assert shown(state, "british") == {"PzII": "2821"}
+    state = patched(clear, {"Crusader-1": "2815", "PzII": "2820"}, "Fire orders")
+    assert shown(state, "british") == {"PzII": "2820"}
 
 
 def test_a_patch_to_elimination_is_asked():
@@ -133,5 +133,5 @@ def test_the_verdict_counts_a_withdrawal():
         for unit in game.friends("axis") - game.units():
             game.put(unit, "destroyed", 0)
 
-    game = stage({"Crusader-1": "0630", **FAR}, prepare=rout).game
+    game = stage({"Crusader-1": "0630", **FAR}, prepare=rout, options={"withdrawal": True}).game
     assert (stock.verdict(game).winner, stock.scores(game)[BRITISH]) == (BRITISH, 0)

@@ -79,10 +79,8 @@ def test_dashes_follow_the_shots_mover_first_and_borrow_from_the_coming_move():
     state = play(meet(), "dash; dash")
     assert (state.to_act, offered(state)) == ("british", {"move", "reverse"})
     play(state, "move 0629; reverse 0622; done; end; select PzIIIG-1")
-    assert ("0620" in offered(state, "reverse"), "0618" in offered(state, "reverse")) == (
-        True,
-        False,
-    )
+    # Three hexes in reverse took 6 of its 10 points.
+    assert {"0620", "0619"} & offered(state, "reverse") == {"0620"}
 
 
 @pytest.mark.rule("K20")
@@ -91,23 +89,19 @@ def test_a_unit_that_gets_away_returns_to_the_map():
     assert refusal(state, "move 0629") == "K17"
     play(state, "move 0631")
     assert (shown(state, "axis"), state.decision) == ({}, "destination")
-    assert status(state, "axis")["Last seen"] == "Crusader-1 at 0631 on turn 1"
-    assert shown(state, "british") == {"PzIIIG-1": "0625"}
+    assert status(state, "axis")["Last seen"] == "Crusader-1 at 0630 on turn 1"
+    assert status(state, "british")["Last seen"] == "PzIIIG-1 at 0625 on turn 1"
 
 
 @pytest.mark.rule("K20", "K17")
 def test_fleeing_into_another_enemys_sight_leaves_it_on_the_table():
     units = {"Crusader-1": "0531 facing-NE", "PzIIIG-1": "0625", "PzII": "1232 facing-N"}
     state = play(
-        stage(units, dice=[MISS] * 2), "select Crusader-1; move 0631; move 0630; flee; fight"
+        stage(units, dice=[MISS] * 3), "select Crusader-1; move 0631; move 0630; flee; fight"
     )
     play(state, "move 0730")
-    assert (state.to_act, state.decision, offered(state)) == (
-        "axis",
-        "react",
-        {"flee", "dash", "fight"},
-    )
-    assert shown(play(state, "fight"), "axis") == {"Crusader-1": "0730"}
+    assert (state.to_act, state.decision) == ("british", "react")
+    assert shown(play(state, "fight; fight"), "axis") == {"Crusader-1": "0730"}
 
 
 @pytest.mark.rule("K18", "K19")
@@ -169,11 +163,50 @@ def test_a_gun_that_is_limbered_in_sight_stays_on_the_table_until_it_is_moved(tu
     assert shown(play(state, "select Bedford-1; move 0633"), "axis") == {}
 
 
-@pytest.mark.rule("B5")
-def test_a_unit_out_of_sight_returns_to_the_map_as_the_turn_ends():
+@pytest.mark.rule("B5", "K20")
+def test_when_one_unit_drives_off_both_return_to_the_map():
     state = stage({"Stuart-1": "0630", "PzII": "0625"}, shown=True)
-    assert shown(play(state, "select Stuart-1; move 0634"), "axis") == {"Stuart-1": "0634"}
-    assert shown(pass_until(state, "Plotting"), "axis") == {}
+    play(state, "select Stuart-1; move 0634")
+    assert shown(state, "axis") == shown(state, "british") == {}
+    assert status(state, "axis")["Last seen"] == "Stuart-1 at 0630 on turn 1"
+
+
+@pytest.mark.rule("K21")
+@pytest.mark.parametrize("marker", ["broken_down", "immobilised"])
+def test_a_vehicle_that_cannot_move_is_a_stationary_unit(marker):
+    state = stage({"Stuart-1": "0630", "PzII": f"0625 {marker}"}, shown=True)
+    assert shown(play(state, "select Stuart-1; move 0634"), "british") == {"PzII": "0625"}
+
+
+@pytest.mark.rule("K17", "K22")
+def test_a_unit_that_flees_and_comes_back_is_in_a_second_react():
+    state = play(meet(), "flee; fight; move 0631; move 0630")
+    assert (state.decision, offered(state)) == ("react", {"flee", "dash", "fight"})
+    # 90, less 35 for C and 20 for moving. The panzer has stood and fired, and is not asked.
+    assert facts(play(state, "fight"), "fired", "needs")[1:] == [35]
+    assert state.to_act == "british"
+
+
+@pytest.mark.rule("K17", "K22")
+def test_a_unit_reacts_to_a_second_enemy_with_one_shot():
+    units = {"Breda": "0625", "Matilda": "0631", "Rifles-1": "0619"}
+    state = play(stage(units, dice=[MISS] * 3), "select Matilda; move 0630; fight; stand")
+    play(state, "select Rifles-1; move 0620; fight; fight")
+    assert (facts(state, "fired", "manner"), facts(state, "fired", "shots")) == (["C"] * 3, [1] * 3)
+    assert refusal(pass_until(state, "Fire orders", "axis"), "select Breda") == "B7"
+
+
+@pytest.mark.rule("K22")
+def test_a_unit_that_had_no_shot_in_its_react_cannot_fire_rapidly_later():
+    units = {"Breda": "0625", "Matilda": "0631", "Rifles-1": "0620"}
+    state = play(stage(units, shown=True, dice=[MISS]), "select Matilda; move 0630; fight; stand")
+    assert offered(play(pass_until(state, "Fire orders", "axis"), "select Breda")) == {"fire"}
+
+
+@pytest.mark.rule("K17")
+def test_a_mover_that_meets_two_enemies_reacts_to_the_one_it_has_a_shot_at():
+    state = meet({"Rifles-1": "0631", "M13-1": "0625", "Pak38": "0625"}, "Rifles-1")
+    assert state.view("british").context["enemy"] == "a gun"
 
 
 @pytest.mark.rule("K17")

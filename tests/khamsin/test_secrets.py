@@ -5,11 +5,14 @@ from random import Random
 import pytest
 
 from hexwar_core import IllegalAction
+from hexwar_core.bots.lookup import assign, seat
 from khamsin.hammada import ROCKS
 from khamsin.referee import invariants
+from khamsin.sight import is_seen
+from khamsin.sightings import on_table, reporters, unwatched
 from staging import play, where
 
-from .helpers import KILL, MISS, alike, log, pass_until, shown, stage
+from .helpers import KILL, MISS, alike, facts, loaded, log, pass_until, shown, stage, status
 
 
 @pytest.mark.rule("K3")
@@ -53,7 +56,7 @@ def test_taking_a_town_hex_unseen_is_not_announced():
 @pytest.mark.parametrize("options", [{}, {"fog.enabled": False}])
 def test_plots_and_declarations_are_secret(options):
     units = {"Stuart-1": "0630", "25pdr-1": "0631 emplaced", "PzII": "0625"}
-    plots = ("end", "select Stuart-1; watch S; end", "select 25pdr-1; register 0625; end")
+    plots = ("end", "select Stuart-1; watch S; end", "select 25pdr-1; watch N; end")
     states = [
         play(stage(units, "Plotting", shown=True, options=options, rounds=rounds), plot)
         for rounds, plot in enumerate(plots)
@@ -61,6 +64,7 @@ def test_plots_and_declarations_are_secret(options):
     alike("axis", *states)
     states = [pass_until(state, "Fire orders") for state in states]
     play(states[0], "select Stuart-1; rapid PzII")
+    play(states[1], "select 25pdr-1; register 0625")
     alike("axis", *[play(state, "end") for state in states])
 
 
@@ -78,6 +82,93 @@ def test_unfound_hammada_changes_nothing():
 def test_the_choice_of_the_first_to_react_is_secret():
     state = play(stage({"Stuart-1": "0631", "PzII": "0625"}), "select Stuart-1; move 0630")
     alike("axis", *[play(state.clone(), choice) for choice in ("flee", "dash", "fight")])
+
+
+@pytest.mark.rule("K3", "K20")
+def test_where_a_sighted_tank_goes_once_out_of_sight_is_secret():
+    start = stage({"Stuart-1": "0630", "PzII": "0626"}, side="axis", shown=True)
+    orders = ("move 0618", "move 0624", "move 0623; move 0722; face S")
+    states = [play(start.clone(), f"select PzII; {order}") for order in orders]
+    alike("british", *states)
+    alike("british", *[pass_until(state, "Plotting") for state in states])
+    assert status(states[0], "british")["Last seen"] == "PzII at 0625 on turn 1"
+
+
+@pytest.mark.rule("K3", "K20")
+def test_where_a_fleeing_unit_hides_is_secret():
+    start = stage({"Stuart-1": "0631", "PzII": "0625"}, dice=[MISS])
+    play(start, "select Stuart-1; move 0630; flee; fight")
+    states = [play(start.clone(), f"move {hex}; done; end") for hex in ("0631", "0730", "0530")]
+    alike("axis", *states)
+
+
+@pytest.mark.rule("K3", "B5")
+def test_what_a_unit_does_once_its_watcher_has_left_is_secret():
+    start = stage({"Stuart-1": "0630", "Opel-1": "0625"}, shown=True, loads={"Opel-1": "Pak38"})
+    play(start, "select Stuart-1; move 0633; done; end")
+    orders = ("end", "select Opel-1; move 0620; done; end", "select Opel-1; unload 0625; face S")
+    alike("british", *[pass_until(play(start.clone(), each), "Plotting") for each in orders])
+
+
+@pytest.mark.rule("K3", "K21")
+def test_only_the_place_of_a_gun_that_is_out_of_sight_is_known():
+    units = {"Stuart-1": "0630", "Pak38": "0625 emplaced", "Opel-1": "0624"}
+    start = play(stage(units, shown=True), "select Stuart-1; move 0636; done; end")
+    limbered = play(start.clone(), "select Opel-1; move 0625; load Pak38")
+    assert shown(limbered, "british") == {"Pak38": "0625"}
+    alike("british", start, limbered)
+    sample_and_play_on(limbered)
+
+
+@pytest.mark.rule("K3", "K21")
+def test_a_repair_out_of_sight_is_secret():
+    units = {"Stuart-1": "0630", "PzII": "0625 broken_down"}
+    states = [
+        play(stage(units, shown=True, dice=[roll, 2]), "select Stuart-1; move 0634")
+        for roll in (20, 21)
+    ]
+    alike("british", *[pass_until(state, "Plotting") for state in states])
+
+
+@pytest.mark.rule("K8")
+def test_neither_a_view_nor_its_samples_nor_the_bot_follow_the_referees_chart():
+    """The second chart has a patch in 0622 to 0624, on the tank's way to the town."""
+    states = [stage({"Stuart-1": "0427"}, variants=each) for each in ((), ["other hammada"])]
+    alike("british", *[play(state, "select Stuart-1; move 0526") for state in states])
+    states = [stage({"Stuart-1": "0326"}, variants=each) for each in ((), ["other hammada"])]
+    orders = []
+    for state, game in zip(states, (loaded(), loaded(variants=["other hammada"])), strict=True):
+        bot = seat(game, assign(game, "heuristic"), 1)["british"]
+        state.apply(bot.choose(state.view("british"), state.legal_actions()))
+        orders.append(str(bot.choose(state.view("british"), state.legal_actions())))
+    assert orders[0] == orders[1] and orders[0].startswith("move")
+
+
+@pytest.mark.rule("K3")
+def test_the_referee_logs_a_move_once_though_the_enemy_sees_only_part_of_it():
+    state = stage({"Stuart-1": "0630", "PzII": "0627"}, side="axis", shown=True)
+    play(state, "select PzII; move 0626; move 0620")
+    assert list(map(str, facts(state, "moved", "hex"))) == ["0626", "0620"]
+    paths = [e.facts["path"] for e in state.view("british").events if "path" in e.facts]
+    assert [list(map(str, path)) for path in paths] == [["0627", "0626"], ["0626", "0625"]]
+
+
+@pytest.mark.rule("K3", "B5")
+@pytest.mark.parametrize(("scenario", "seed"), [("small", 1), ("small", 2), ("relief", 3)])
+def test_in_whole_games_no_enemy_is_followed_out_of_sight(game, scenario, seed):
+    """But for one that a unit has just run into."""
+    state, rng, followed = game.start(scenario, seed), Random(seed), 0
+    bots = seat(game, assign(game, "heuristic"), seed)
+    while side := state.to_act:
+        table, legal = state.game, state.legal_actions()
+        for each in table.sides if state.decision in ("mover", "destination", "plot") else ():
+            adjacent = table.board.within(table.occupied(each), 1)
+            for unit in on_table(table, each) - unwatched(table, each):
+                assert is_seen(table, unit, reporters(table, each)) or table.hex(unit) in adjacent
+                followed += 1
+        by_chance = rng.random() < 0.2
+        state.apply(rng.choice(legal) if by_chance else bots[side].choose(state.view(side), legal))
+    assert followed
 
 
 def sample_and_play_on(state):

@@ -46,6 +46,13 @@ def test_the_first_sighting_starts_the_clock_even_if_both_flee():
     assert facts(state, "weather", "visibility") == ["5", "5", "5", "5", "10"]
 
 
+@pytest.mark.rule("K24", "B12")
+@pytest.mark.parametrize(("anyway", "visibility"), [(False, "5"), (True, "10")])
+def test_with_no_contact_the_storm_does_not_lift(anyway, visibility):
+    state = stage({}, "Weather", turn=11, contact=None, options={"clock_starts_anyway": anyway})
+    assert facts(state, "weather", "visibility") == [visibility]
+
+
 @pytest.mark.rule("K23", "K1")
 @pytest.mark.parametrize(
     ("unit", "turn", "options", "hexes"),
@@ -53,8 +60,8 @@ def test_the_first_sighting_starts_the_clock_even_if_both_flee():
         ("Stuart-1", 1, {}, 8),
         ("Matilda", 1, {}, 6),
         ("Stuart-1", 11, {}, 13),
-        ("Stuart-1", 20, {}, 16),
-        ("Stuart-1", 1, {"storm_move_cap": False}, 16),
+        ("Stuart-1", 20, {}, 14),
+        ("Stuart-1", 1, {"storm_move_cap": False}, 14),
     ],
 )
 def test_the_storm_caps_a_move(unit, turn, options, hexes):
@@ -99,9 +106,9 @@ def test_tanks_and_crews_on_the_move_hear_nothing_and_feet_make_no_noise(listene
 @pytest.mark.rule("K26", "K25")
 @pytest.mark.parametrize(
     ("turn", "variants", "needs"),
-    [(1, (), 80), (2, (), 80), (3, (), 45), (2, ["always_surprised"], 45)],
+    [(1, (), 80), (2, (), 80), (3, (), 80), (2, ["always_surprised"], 45)],
 )
-def test_an_alert_lasts_this_turn_and_the_next(turn, variants, needs):
+def test_a_crew_that_has_heard_engines_stays_alert(turn, variants, needs):
     """The 2-pounder's 90, less 10 for a moving target and, if surprised, 35."""
     units = {"2pdr": "0620 emplaced", "PzII": "0630", "Breda": "0626"}
     state = play(stage(units, side="axis", variants=variants), "select PzII; move 0629; done")
@@ -139,7 +146,7 @@ def test_a_pinned_unit_cannot_move_and_rallies_from_the_next_turn():
 def losing(**dead):
     def destroy(game):
         for side, count in dead.items():
-            armed = [u for u in game.counters if u.side == side and u.weapon and not game.on_map(u)]
+            armed = [u for u in game.counters if u.side == side and u.weapon and not u.spare]
             for unit in armed[:count]:
                 game.destroy(unit, None)
 
@@ -150,23 +157,25 @@ def losing(**dead):
 @pytest.mark.parametrize(
     ("british", "axis", "level"),
     [
-        (12, 17, None),
-        (13, 17, "Axis victory: the enemy withdraws"),
-        (12, 18, "British victory: the enemy withdraws"),
-        (13, 18, "Draw: both sides withdraw"),
+        (14, 13, None),
+        (15, 13, "Axis victory: the enemy withdraws"),
+        (14, 14, "British victory: the enemy withdraws"),
+        (15, 14, "Draw: both sides withdraw"),
     ],
 )
-def test_a_side_withdraws_at_seventy_percent(game, british, axis, level):
-    armed = [sum(bool(u.weapon) for u in game.units if u.side == side) for side in game.sides]
-    assert armed == [18, 25]
-    state = stage({}, "Recovery", prepare=losing(british=british, axis=axis))
+def test_a_side_withdraws_at_seventy_percent_only_under_the_option(game, british, axis, level):
+    armed = [u.side for u in game.units if u.weapon and not u.spare]
+    assert [armed.count(side) for side in game.sides] == [21, 20]
+    losses = losing(british=british, axis=axis)
+    assert stage({}, "Recovery", prepare=losses).result is None
+    state = stage({}, "Recovery", prepare=losses, options={"withdrawal": True})
     assert (state.result and state.result.level) == level
 
 
 @pytest.mark.rule("B12")
 @pytest.mark.parametrize(("fourth", "winner"), [("Rifles-1", "british"), ("Marmon-1", "axis")])
 def test_four_town_hexes_win_and_only_squads_and_tanks_take_them(fourth, winner):
-    state = stage({"Crusader-1": "2821", fourth: "3018"}, turn=23)
+    state = stage({"Crusader-1": "2820", fourth: "3018"}, turn=23)
     play(state, f"select Crusader-1; move 2816; done; select {fourth}; move 2918; done")
     result = pass_until(state, "never").result
     assert (result.winner, result.scores["british"]) == (winner, 3 + (winner == "british"))

@@ -36,14 +36,14 @@ from ..counters import (
     is_vehicle,
 )
 from ..gunnery import BOMBARD, FRONT, REGISTER, REGISTERED, WATCH, aspect
-from ..hammada import CROSSED, found, is_public, patch
+from ..hammada import found
 from ..hearing import OLD_NOISES
 from ..legs import REVERSE, can_move
 from ..options import KhamsinOptions
 from ..react import DASH, FIGHT, FLEE, STAND
 from ..sight import cab_hides, enemies, is_seen, seen_by
 from ..transport import LOAD, UNLOAD
-from .aiming import Order, best_order, can_hurt, value
+from .aiming import best_order, can_hurt, value
 from .planning import Plan, Situation, centre
 
 _WORTH_A_SHOT, _WORTH_BREAKING_COVER = 0.005, 0.06
@@ -60,7 +60,7 @@ class KhamsinBot(HeuristicBot[Piece, KhamsinOptions, Charts]):
         self._passed: set[Piece] = set()
         self._plans: dict[Piece, Plan] = {}
         self._plots: dict[Piece, tuple[Any, Any]] = {}
-        self._orders: dict[Piece, Order] = {}
+        self._orders: dict[Piece, tuple[Any, Any]] = {}
         self._survival: dict[Piece, float] = {}
 
     def _centre(self, game: Game) -> Hex:
@@ -121,11 +121,8 @@ class KhamsinBot(HeuristicBot[Piece, KhamsinOptions, Charts]):
         foes, noises = enemies(game, self.side), dict(game[OLD_NOISES.of(self.side)])
         for unit in self._candidates(game, actions):
             self._passed.add(unit)
-            plot = self._mission(game, unit) if is_in_action(game, unit) else None
-            if not plot and unit in noises and unit.kind == GUN and not seen_by(game, unit, foes):
-                plot = WATCH, noises[unit]
-            if plot:
-                self._plots[unit] = plot
+            if unit in noises and unit.kind == GUN and not seen_by(game, unit, foes):
+                self._plots[unit] = WATCH, noises[unit]
                 return actions.find(SELECT, unit)
         return actions.find(END)
 
@@ -180,20 +177,12 @@ class KhamsinBot(HeuristicBot[Piece, KhamsinOptions, Charts]):
         middle = self._centre(game)
         return best_action(actions, MOVE, lambda hex: -hex.distance(middle))
 
-    def _rocks(self, game: Game) -> HexSet:
-        """The hammada that has been found, and where the chart says that more may be."""
-        rocks = found(game, self.side)
-        if not is_public(game):
-            for middle, radius in game.charts.patches:
-                rocks |= patch(game, middle, radius + 1) - game.marked(CROSSED.of(self.side))
-        return rocks
-
     def _leg(self, game: Game, actions: Actions, unit: Piece, goal: Hex) -> Action | None:
         """The leg that ends nearest the goal, keeping off rocks and slow ground if any leg does."""
         start, ends = game.hex(unit), actions.arguments(MOVE)
         if start == goal or not ends:
             return None
-        rough = self._rocks(game) | game.charts.slow if is_vehicle(unit) else game.board.none
+        rough = found(game, self.side) | game.charts.slow if is_vehicle(unit) else game.board.none
         best, far = None, start.distance(goal)
         score = (True, far, 0)
         for row in game.charts.rows.of(start):
@@ -256,12 +245,14 @@ class KhamsinBot(HeuristicBot[Piece, KhamsinOptions, Charts]):
             hiding = game.has(unit, EMPLACED) and not game.has(unit, HAS_FIRED)
             shy = hiding or game[REGISTERED.of(unit)] is not None
             if order and order.worth >= (_WORTH_BREAKING_COVER if shy else _WORTH_A_SHOT):
-                self._orders[unit] = order
+                self._orders[unit] = order.verb, order.target
                 alive = self._survival.get(order.target, 1)
                 self._survival[order.target] = alive * (1 - order.kill)
+                return actions.find(SELECT, unit)
+            if is_in_action(game, unit) and (mission := self._mission(game, unit)):
+                self._orders[unit] = mission
                 return actions.find(SELECT, unit)
         return actions.find(END)
 
     def on_target(self, game: Game, actions: Actions, unit: Piece) -> Action | None:
-        order = self._orders.get(unit)
-        return order and actions.find(order.verb, order.target)
+        return actions.find(*self._orders[unit]) if unit in self._orders else None
