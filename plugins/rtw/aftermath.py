@@ -30,8 +30,8 @@ KEPT_BACK = EventType("kept_back", "an enemy riverine keeps {unit} from crossing
     "The loser retreats as one force, each hex farther from the enemy, or else surrenders",
     provenance="rulebook",
     ruling=(
-        "One hex, or two after a Decisive defeat, and never over the Danube. Losers in a fortress "
-        "or across the Danube from the hex that they attacked stay."
+        "A garrison that is beaten inside its fortress stays, since the errata make its retreat "
+        "the special effect of an H (20.3c). For the distance, see base.levels."
     ),
 )
 def away_from_the_enemy(game: AnyGame, order: stock.Retreat, way: stock.Path) -> HexSet:

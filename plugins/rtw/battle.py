@@ -19,18 +19,19 @@ from hexwar_core.api import (
 
 from .charts import BOLD_ACTION, FANATICISM, STAFF, STOLIDITY
 from .components import Force, Game
-from .counters import Counter, is_fleet, is_riverine
+from .counters import is_fleet
 from .fire import (
     DECISIVE,
     HONOURS,
+    LEVELS,
     POINTS_A_NOTCH,
-    SIZES,
     TACTICAL,
     Volley,
     attacker_fires_first,
     fire_modifiers,
     take_effect,
     toll,
+    victory_level,
     victory_size,
 )
 from .ground import FORTRESS, WORKS, settle
@@ -46,7 +47,6 @@ ENGAGED = EventType(
     "battle", "{attackers} {attackers:attacks|attack} {defenders} in {hex}: {ours} CF to {theirs}"
 )
 ODDS = EventType("odds", "{attack} to {defence}: {odds}", 2)
-SILENT = EventType("silent", "{cf} CF of riverines {cf:adds|add} nothing to the fire", 2)
 
 
 @override(stock.combat_for)
@@ -60,26 +60,6 @@ def attack_on(
     return Attack(
         (target,), tuple(attackers), defenders, origins=(game.hex(lead),), invested=invested
     )
-
-
-@rule(
-    "36.2d",
-    "Riverines fire as siege artillery, but take losses like infantry",
-    provenance="rulebook",
-    ruling="So their CF adds nothing to fire, and alone they can only bombard.",
-)
-def silent_cf(game: Game, units: Force) -> int:
-    return sum([game.steps(unit) for unit in units if is_riverine(unit)])
-
-
-@override(stock.attack_strength)
-def attack_strength(game: Game, unit: Counter, combat: Attack) -> Points:
-    return stock.printed_attack(game, unit) - silent_cf(game, [unit])
-
-
-@override(stock.defence_strength)
-def defence_strength(game: Game, unit: Counter, combat: Attack) -> Points:
-    return stock.printed_defence(game, unit) - silent_cf(game, [unit])
 
 
 @local_rule(stock.defence_total)
@@ -161,8 +141,6 @@ def if_it_was_bought(inner: Callable[..., bool], game: Game, attack: Attack) -> 
 def with_markers(
     inner: Callable[..., list[Modifier]], game: Game, volley: Volley
 ) -> list[Modifier]:
-    if afloat := silent_cf(game, volley.firers):
-        game.emit(SILENT, "36.2d", cf=afloat)
     numbers, marker = game.charts.numbers, volley.combat.markers[not volley.attacking]
     points = {BOLD_ACTION: numbers.bold_fire, FANATICISM: numbers.fanatic_fire}.get(marker)
     bought = [Modifier(points, marker.replace("_", " "), "base.battle")] if points else []
@@ -210,13 +188,11 @@ async def with_siege_codes(
 async def standing_behind_walls(
     inner: Callable[..., Awaitable[None]], game: Game, attack: Attack, outcome: stock.Outcome
 ) -> None:
-    """Losers in a fortress, or across the Danube from the hex that they attacked, stay."""
+    """A beaten garrison stays in its fortress, and leaves only with the honours of war."""
     if outcome == HONOURS:
         await honours_of_war(game, attack)
     if walls(game, attack.target):
         outcome = replace(outcome, defender=replace(outcome.defender, retreat=0))
-    if walls(game, attack.origin) or game.board.hexside(attack.origin, attack.target):
-        outcome = replace(outcome, attacker=replace(outcome.attacker, retreat=0))
     await inner(game, attack, outcome)
 
 
@@ -233,21 +209,22 @@ async def after_battle(game: Game, combat: Attack, outcome: stock.Outcome) -> No
         abandon(game, combat.attackers)
         abandon(game, combat.defenders)
     if walls(game, combat.target) and (winner == "attacker" or not theirs):
-        await breach(game, combat, 1, overwhelming=ours > theirs)
+        await breach(game, combat, game.charts.effects.storm_steps, overwhelming=ours > theirs)
         abandon(game, combat.defenders)
     if winner:
-        won = winner == "attacker"
-        size = outcome.code
-        if size not in SIZES:
-            size = victory_size(game, toll(game, forces[won], combat.strengths[won]))
-        _reward(game, combat.side if won else game.opponent(combat.side), size)
+        won, level = winner == "attacker", outcome.code
+        if level not in LEVELS:
+            loser = toll(game, forces[won], combat.strengths[won])
+            level = victory_level(game, victory_size(game, loser))
+        _reward(game, combat.side if won else game.opponent(combat.side), level)
     settle(game)
 
 
-def _reward(game: Game, winner: str, size: str) -> None:
+def _reward(game: Game, winner: str, level: str) -> None:
     numbers = game.charts.numbers
-    if will := {TACTICAL: numbers.tactical_will, DECISIVE: numbers.decisive_will}.get(size):
-        change_will(game, {winner: will, game.opponent(winner): -will}, f"a {size} battle", "18.4")
+    if will := {TACTICAL: numbers.tactical_will, DECISIVE: numbers.decisive_will}.get(level):
+        changes = {winner: will, game.opponent(winner): -will}
+        change_will(game, changes, f"a {level} battle", "base.levels")
 
 
 @override(stock.standing)

@@ -1,8 +1,9 @@
 """The charts: figures, classes, the March Table and the stocks of markers."""
 
 from collections.abc import Collection
+from typing import Annotated
 
-from pydantic import BaseModel, NonNegativeInt
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
 from hexwar_core.api import D10, DataFolder, HexwarError, ResultsTable, Row
 
@@ -59,6 +60,23 @@ class Numbers(BaseModel, frozen=True):
     fervour_will: NonNegativeInt
     british_will: NonNegativeInt
     british_alarm_will: NonNegativeInt
+
+
+class Effects(BaseModel, frozen=True):
+    """What winter, forced marches, hunger, sieges and events do."""
+
+    winter_move: NonNegativeInt
+    winter_march: NonNegativeInt
+    winter_forage_percent: NonNegativeInt
+    forced_percent: Annotated[int, Field(ge=100)]
+    riverine_cost: PositiveInt
+    least_attrition: NonNegativeInt
+    siege_demoralization: NonNegativeInt
+    storm_steps: NonNegativeInt
+    b1_steps: NonNegativeInt
+    b2_steps: NonNegativeInt
+    weariness_will: NonNegativeInt
+    rising_guerrillas: PositiveInt
 
 
 def named_rows(

@@ -23,16 +23,15 @@ from hexwar_core.api import (
     stock,
 )
 
-from .battle import silent_cf
 from .charts import STAFF
 from .components import Force, Game
-from .counters import Counter, is_artillery, is_fleet
+from .counters import Counter, is_fleet
 from .fog import ask, reveal
 from .ground import FORTRESS, WORKS, danube_is_open, enemy_fortresses, over_the_danube, settle
 from .morale import total
 from .operations import gather_intelligence, intelligence_offers, pick_sponsor, spend, sponsors
 from .reorganization import part
-from .sieges import Attack, bombard, walls
+from .sieges import Attack, bombard, ready_guns, walls
 from .supply import is_invested
 from .totals import steady
 from .verbs import BATTLE, BOMBARD, PLAY, PROBE, SPY, STACK
@@ -68,20 +67,16 @@ def may_attack(game: Game, unit: Counter, target: Hex) -> bool:
     "One hex attacks an adjacent one with some good-order CF, and each unit attacks once a turn",
 )
 def battle_targets(game: Game, force: Force) -> HexSet:
-    hexes, fit = _next_to(game, force), steady(game, force)
+    hexes = _next_to(game, force)
     barred = game.board.set(h for h in hexes for u in force if not stock.may_attack(game, u, h))
     if any(map(is_fleet, force)):
         hexes = hexes.unless(barred, "36.3", "can only be bombarded by a fleet")
-    if total(game, fit) <= silent_cf(game, fit):
+    if not total(game, steady(game, force)):
         hexes = hexes.unless(hexes, "base.battle", "cannot be attacked without good-order CF")
     if barred and not danube_is_open(game):
         across = barred & over_the_danube(game, game.hex(force[0]))
         hexes = hexes.unless(across, "base.danube", "lies over the Danube, which is not yet open")
     return hexes.unless(barred, cite(game, stock.may_attack), "cannot be attacked by all the force")
-
-
-def _guns(game: Game, force: Force) -> list[Counter]:
-    return list(filter(is_artillery, steady(game, force)))
 
 
 @rule(
@@ -90,7 +85,7 @@ def _guns(game: Game, force: Force) -> list[Counter]:
     ruling="Only the artillery of the force fires, so the rest may still give battle.",
 )
 def bombardment_targets(game: Game, force: Force) -> HexSet:
-    guns, hexes = _guns(game, force), _next_to(game, force)
+    guns, hexes = ready_guns(game, force), _next_to(game, force)
     if not guns or game.hex(force[0]) in game.marked(FIRED_FROM.of(game.side)):
         return hexes.only(game.board.none, "base.guns", "has no fresh artillery to face here")
     if any(map(is_fleet, guns)):
@@ -151,7 +146,7 @@ async def _declare(game: Game) -> bool:
         force = [unit for unit in game.stack(choice.hex) if unit in ready and not is_fleet(unit)]
     order, sponsor = await _muster(game, force)
     if order.verb is BOMBARD:
-        force = _guns(game, force)
+        force = ready_guns(game, force)
         game.mark(game.hex(force[0]), FIRED_FROM.of(side))
     game.mark(force, stock.COMMITTED)
     if sponsor:

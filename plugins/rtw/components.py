@@ -22,10 +22,10 @@ from hexwar_core.api import (
 )
 
 from . import charts
-from .charts import EVENTS, OPERATIONS, Numbers
+from .charts import EVENTS, OPERATIONS, Effects, Numbers
 from .counters import HOLDING, POOL, SIDES, Counter, read_counters
 from .geography import Geography, read_geography, read_map
-from .markers import Figures
+from .markers import FIRE_EFFECTS, FIRE_NUMBERS
 from .options import WarOptions
 
 _CORRECTIONS = ("", "s1.setup", "s4.6", "s5.todleben", "s5.guerrillas")
@@ -51,6 +51,7 @@ class Opening:
 @dataclass(frozen=True)
 class Charts:
     numbers: Numbers
+    effects: Effects
     map: Geography
     march: ResultsTable[str]
     march_modifiers: tuple[int, ...]
@@ -107,7 +108,8 @@ def _if_it_fits(data: DataFolder) -> AbstractContextManager[None]:
 
 
 def load(data: DataFolder, options: WarOptions) -> Components:
-    numbers = read_numbers(data, Numbers, known=("zone_cost", *Figures._fields[1:]))
+    numbers = read_numbers(data, Numbers, known=("zone_cost", *FIRE_NUMBERS))
+    effects = read_numbers(data, Effects, "effects.csv", known=FIRE_EFFECTS)
     terrain = TerrainChart(data, "cost", "guerrilla_cost", "cover", "forage")
     board, counters = read_map(data, terrain), read_counters(data)
     scenarios, details = read_scenarios(data), data.sheet("scenarios.csv", "name", "maps")
@@ -118,7 +120,8 @@ def load(data: DataFolder, options: WarOptions) -> Components:
     scenarios = [scenario for scenario in scenarios if scenario.name in openings]
     tables = Charts(
         numbers=numbers,
-        map=read_geography(data, board, terrain, numbers),
+        effects=effects,
+        map=read_geography(data, board, terrain, numbers, effects),
         march=charts.read_march_table(data),
         march_modifiers=charts.read_by_class(data, "march"),
         recovery=charts.read_by_class(data, "recovery"),

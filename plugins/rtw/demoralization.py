@@ -20,7 +20,8 @@ _CLASS_TRAITS = ("class irregular", "class reserve", "class professional", "clas
 def exposes(game: AnyGame, letter: str, rank: int, sheltered: bool = False) -> bool:
     if not letter:
         return False
-    rank, named = min(rank + sheltered, len(CLASSES) - 1), CLASSES.index(letter)
+    rank += COMBAT.data(game).shelter_classes * sheltered
+    rank, named = min(rank, len(CLASSES) - 1), CLASSES.index(letter)
     return rank <= named if COMBAT.settings(game).class_cascade else rank == named
 
 

@@ -29,7 +29,7 @@ from .totals import Force, largest_total, steady, strength_of
 DRAWN = EventType("stalemate", "stalemate: {who} for victory", 2)
 WON = EventType("won", "{side:title} wins a {size} victory, of size {points}", 2)
 
-SIZES = MINOR, TACTICAL, DECISIVE = "minor", "tactical", "decisive"
+LEVELS = MINOR, TACTICAL, DECISIVE = "minor", "tactical", "decisive"
 
 
 class Toll(NamedTuple):
@@ -65,14 +65,22 @@ def qualifies(game: AnyGame, own: Toll, enemy: Toll) -> bool:
     "18.4",
     "A victory's size is the loser's lost and demoralized CF: 9 is Tactical and 11 Decisive",
     provenance="rulebook",
-    ruling="Tactical is 5 to 9 and moves 2 National Will; Decisive is 10 or more and moves 4.",
+)
+def victory_size(game: AnyGame, loser: Toll) -> Points:
+    return loser.lost + loser.demoralized
+
+
+@rule(
+    "base.levels",
+    "From size 5 a victory is Tactical and moves 2 National Will; from 10, Decisive and 4",
+    ruling="The loser retreats one hex, or two after a Decisive defeat.",
     idle=MINOR,
 )
-def victory_size(game: AnyGame, loser: Toll) -> str:
-    points, figures = loser.lost + loser.demoralized, COMBAT.data(game)
-    if points >= figures.decisive_size:
+def victory_level(game: AnyGame, size: Points) -> str:
+    figures = COMBAT.data(game)
+    if size >= figures.decisive_size:
         return DECISIVE
-    return TACTICAL if points >= figures.tactical_size else MINOR
+    return TACTICAL if size >= figures.tactical_size else MINOR
 
 
 @rule(
@@ -82,7 +90,7 @@ def victory_size(game: AnyGame, loser: Toll) -> str:
     ruling="If neither does nobody wins, but a vacated hex may be entered.",
 )
 def judge_battle(game: AnyGame, side: str, ours: Toll, theirs: Toll) -> stock.Outcome:
-    """The loser retreats a hex, or two after a Decisive defeat. The code is the victory's size."""
+    """The outcome's code is the level of the victory."""
     won, lost = qualifies(game, ours, theirs), qualifies(game, theirs, ours)
     if won and lost:
         game.emit(DRAWN, cite(game, judge_battle), who="both sides qualify")
@@ -92,10 +100,11 @@ def judge_battle(game: AnyGame, side: str, ours: Toll, theirs: Toll) -> stock.Ou
             game.emit(DRAWN, cite(game, qualifies), who="neither side qualifies")
         return stock.Outcome("no victory")
     winner, loser = (side, theirs) if won else (game.opponent(side), ours)
-    size, points = victory_size(game, loser), loser.lost + loser.demoralized
-    game.emit(WON, cite(game, qualifies), side=winner, size=size, points=points)
-    beaten = stock.Fate(retreat=2 if size == DECISIVE else 1)
-    return stock.Outcome(size, defender=beaten) if won else stock.Outcome(size, attacker=beaten)
+    size, figures = victory_size(game, loser), COMBAT.data(game)
+    level = victory_level(game, size)
+    game.emit(WON, cite(game, qualifies), side=winner, size=level, points=size)
+    beaten = stock.Fate(retreat=figures.decisive_retreat if level == DECISIVE else figures.retreat)
+    return stock.Outcome(level, defender=beaten) if won else stock.Outcome(level, attacker=beaten)
 
 
 FIRED = EventType(
@@ -156,7 +165,7 @@ def fire_modifiers(game: AnyGame, volley: Volley) -> list[Modifier]:
     guns = COMBAT.data(game).mitrailleuse_fire * ("M" in volley.live)
     found = [
         disorder(game, len(steady(game, volley.firers)) < len(volley.firers)),
-        Modifier(guns, "mitrailleuse", cite(game, percentage)),
+        Modifier(guns, "mitrailleuse", cite(game, fire_modifiers)),
     ]
     if volley.attacking:
         notches = [*stock.all_shifts(game, volley.combat), *stock.modifiers(game, volley.combat)]

@@ -18,7 +18,7 @@ from hexwar_core.api import (
     read_board,
 )
 
-from .charts import Numbers
+from .charts import Effects, Numbers
 from .counters import RUSSIA, SIDES, TURKEY
 
 DANUBE = "danube"
@@ -77,7 +77,7 @@ def _borders(board: Board) -> HexSet:
 
 
 def read_geography(
-    data: DataFolder, board: Board, terrain: TerrainChart, numbers: Numbers
+    data: DataFolder, board: Board, terrain: TerrainChart, numbers: Numbers, effects: Effects
 ) -> Geography:
     troops, guerrillas = terrain.costs("cost").terrain, terrain.costs("guerrilla_cost").terrain
 
@@ -107,7 +107,7 @@ def read_geography(
         forage={name: row.integer("forage", least=0) for name, row in terrain.rows.items()},
         troops=marching,
         guerrillas=walking,
-        riverines=pair({name: cost and 1 for name, cost in troops.items()}, 0),
+        riverines=pair({name: cost and effects.riverine_cost for name, cost in troops.items()}, 0),
         fleets=Mobility(board, Costs({**troops, "sea": 1})),
         railways=railways,
         values={hex: row.integer("value", least=0) for hex, row in towns.items()},

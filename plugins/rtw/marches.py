@@ -45,7 +45,7 @@ async def consult_table(game: Game, force: Force, mode: str, goal: Hex, bought: 
         if mode != SEA:
             rank = _main_class(game, force)
             modifiers[f"class {CLASSES[rank]}"] = game.charts.march_modifiers[rank]
-            modifiers["winter"] = -is_winter(game)
+            modifiers["winter"] = -game.charts.effects.winter_march * is_winter(game)
         result = table.cell(MODES.index(mode), roll + sum(modifiers.values()))
     if game.listening(ORDERED):
         listed = [str(Modifier(amount, why, None)) for why, amount in modifiers.items() if amount]

@@ -77,7 +77,7 @@ class FireOptions(OptionGroup):
 
 
 class Figures(NamedTuple):
-    """The cup, and then rows of `numbers.csv`."""
+    """The cup, and then rows of `numbers.csv` and `effects.csv`."""
 
     cup: ChitCup[Chit]
     demoralized_fire: int
@@ -85,10 +85,18 @@ class Figures(NamedTuple):
     victory_loss_percent: int
     tactical_size: int
     decisive_size: int
+    retreat: int
+    decisive_retreat: int
+    shelter_classes: int
+
+
+FIRE_NUMBERS, FIRE_EFFECTS = Figures._fields[1:6], Figures._fields[6:]
 
 
 def read_figures(data: DataFolder) -> Figures:
-    return Figures(read_cup(data), *(read_number(data, name) for name in Figures._fields[1:]))
+    numbers = [read_number(data, name) for name in FIRE_NUMBERS]
+    effects = [read_number(data, name, "effects.csv") for name in FIRE_EFFECTS]
+    return Figures(read_cup(data), *numbers, *effects)
 
 
 @rule("14.4", "A combat marker returns to the cup once it is applied", provenance="rulebook")

@@ -4,7 +4,7 @@ from hexwar_core.api import SELECT, Action, Dice, EventType, Hex, Marker, Offers
 
 from .charts import STAFF
 from .components import Force, Game
-from .counters import ENEMY, HOLDING, SIDES, Counter, is_hq
+from .counters import ENEMY, HOLDING, Counter, is_hq
 from .fog import FACE_DOWN, concealed, pick, reveal, witnesses
 from .verbs import PROBE, SPY
 
@@ -77,27 +77,21 @@ def refresh(game: Game) -> bool:
 def intelligence_offers(game: Game) -> Offers:
     """What the phasing side may find out."""
     side = game.side
-    if not game.options.fog.enabled:
-        return []
-    held = waiting(game, side)
-    if not sponsors(game, headquarters(game, side), STAFF):
+    if not game.options.fog.enabled or not sponsors(game, headquarters(game, side), STAFF):
         return []
     unknown = game.hexes_of(game.marked(FACE_DOWN[ENEMY[side]]))
+    hexes = game.board.all.only(unknown, "33.2", "holds no hidden enemy")
     # That the enemy's area is empty is a secret, so it can always be probed.
-    areas = SIDES if held & game.marked(FACE_DOWN[side]) else (ENEMY[side],)
-    return [
-        SPY.among(game.board.all.only(unknown, "33.2", "holds no hidden enemy")),
-        PROBE.among(areas),
-    ]
+    return [SPY.among(hexes), PROBE.among([ENEMY[side]])]
 
 
 @rule(
     "33.2",
-    "An HQ anywhere may reveal all units in a hex, or one unit in either holding area",
+    "An HQ anywhere may reveal all units in a hex, or one unit in a holding area",
     provenance="rulebook",
     ruling=(
-        "It costs a Staff marker, in Movement or Combat. The unit is drawn by lot. A holding "
-        "area has only its owner's units, so probing one's own shows one to the enemy."
+        "It costs a Staff marker, in Movement or Combat. The unit is drawn by lot. No enemy can "
+        "enter a side's own holding area, so there is nothing to reveal in it."
     ),
 )
 async def gather_intelligence(game: Game, order: Action) -> None:

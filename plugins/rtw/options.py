@@ -22,6 +22,9 @@ from .markers import FireOptions
 
 class WarOptions(LimitOptions, FireOptions, ZoneOptions, Options):
     political_die: int = Field(10, description="The sides of the political die, 10 or 6 (7.2)")
+    honours_need_siege: bool = Field(
+        False, description="H takes a fortress only if it is invested or on its last step (20.3c)"
+    )
     combat: CombatOptions = CombatOptions()
     supply: SupplyOptions = SupplyOptions()
     fog: FogOptions = FogOptions(enabled=True)

@@ -42,7 +42,6 @@ PROCLAIMED = EventType("political_event", "{side:title} plays {marker:title}")
 INTRIGUED = EventType("intrigue", "{hq} will get no markers at the next refresh", 2)
 
 _RULE = "base.events"
-_RISING = 2
 
 
 def _contents(side: str, game: Game) -> dict[str, int]:
@@ -53,6 +52,7 @@ def _contents(side: str, game: Game) -> dict[str, int]:
 CUPS = {side: Deck(f"politics_{side}", partial(_contents, side), "7.2") for side in SIDES}
 
 
+@rule("base.will", "National Will is High from 45, and Low under 20")
 def will_level(game: Game, side: str) -> str:
     will, numbers = game[WILL.of(side)], game.charts.numbers
     if will >= numbers.high_will:
@@ -154,7 +154,7 @@ async def _typhus(game: Game) -> None:
 
 
 async def _rising(game: Game) -> None:
-    rebels, places = pool_guerrillas(game)[:_RISING], list[Hex]()
+    rebels, places = pool_guerrillas(game)[: game.charts.effects.rising_guerrillas], list[Hex]()
 
     def offers() -> Offers:
         free = restless_hexes(game, rebels[0]) - game.board.set(places)

@@ -26,7 +26,7 @@ from .ground import barred_crossings, enemy_fortresses, force_of, is_winter, pat
 
 @override(stock.allowance)
 def unit_allowance(game: Game, unit: Counter) -> Points:
-    return unit.move - is_winter(game)
+    return unit.move - game.charts.effects.winter_move * is_winter(game)
 
 
 @rule(
@@ -36,7 +36,7 @@ def unit_allowance(game: Game, unit: Counter) -> Points:
 )
 def allowance(game: Game, force: Force, mode: str) -> Points:
     points = min([stock.allowance(game, unit) for unit in force])
-    return points * 3 // 2 if mode == FORCED else points
+    return points * game.charts.effects.forced_percent // 100 if mode == FORCED else points
 
 
 @override(stock.halting_hexes)

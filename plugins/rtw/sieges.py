@@ -75,8 +75,12 @@ def _offering(havens: HexSet) -> Offers:
 
 
 def grants_honours(game: Game, attack: Attack, live: Collection[str]) -> bool:
-    left = walls(game, attack.target)
-    return "H" in live and left > 0 and (attack.invested or left == 1)
+    if "H" not in live:
+        return False
+    if left := walls(game, attack.target):
+        return not game.options.honours_need_siege or attack.invested or left == 1
+    # A fleet's H demoralizes troops outside a fortress instead (36.3).
+    return attack.target in game.marked(WORKS) and not any(map(is_fleet, attack.attackers))
 
 
 @rule(
@@ -84,15 +88,15 @@ def grants_honours(game: Game, attack: Attack, live: Collection[str]) -> bool:
     "Honours of War demoralizes nobody, and all defenders retreat to the first available hex",
     provenance="rulebook",
     ruling=(
-        "It takes a fortress that is invested or on its last step, and ends the combat. The "
-        "marker's class letter is then ignored."
+        "The fortress or the works are lost, and the combat ends. The errata quote only part of "
+        "the result, so see `honours_need_siege`."
     ),
 )
 async def honours_of_war(game: Game, attack: Attack) -> None:
     hex = attack.target
     game.emit(HONOURED, "20.3c", hex=hex)
-    set_walls(game, hex, 0)
-    game.emit(FELL, "base.siege", hex=hex, left=0)
+    if steps := walls(game, hex):
+        await breach(game, attack, steps, overwhelming=False)
     for units in by_element(stock.survivors(game, attack.defenders)):
         rings = mobility(game, units, crossing=False).rings(hex, game.board.all)[1:]
         havens = next(filter(None, (room_for(game, units, ring) for ring in rings)), None)
@@ -107,18 +111,28 @@ async def honours_of_war(game: Game, attack: Attack) -> None:
 
 
 @rule(
+    "36.2d",
+    "Riverines attack, defend and take losses like land units, and fire as siege artillery",
+    provenance="rulebook",
+)
+def ready_guns(game: Game, units: Force) -> list[Counter]:
+    return list(filter(is_artillery, steady(game, stock.survivors(game, units))))
+
+
+@rule(
     "base.guns",
     "B1 and B2 take fortress steps or level works; a fortress's CB demoralizes one firing gun",
 )
 async def batter(game: Game, attack: Attack, live: Collection[str]) -> None:
     hex, fortified = attack.target, walls(game, attack.target) > 0
-    steps = ("B1" in live) + 2 * ("B2" in live)
+    effects = game.charts.effects
+    steps = effects.b1_steps * ("B1" in live) + effects.b2_steps * ("B2" in live)
     if steps and fortified:
         await breach(game, attack, steps, overwhelming=True)
     elif steps and hex in game.marked(WORKS):
         game.mark(hex, WORKS, False)
         game.emit(LEVELLED, "base.guns", hex=hex)
-    guns = list(filter(is_artillery, steady(game, stock.survivors(game, attack.attackers))))
+    guns = ready_guns(game, attack.attackers)
     if "CB" in live and fortified and guns:
         shake(game, [await one_of(game, guns, "own demoralization", "base.guns")], "base.guns")
 
@@ -127,7 +141,7 @@ async def batter(game: Game, attack: Attack, live: Collection[str]) -> None:
     "36.3",
     "Fleets only bombard; B1, B2 and H then demoralize riverines and troops outside a fortress",
     provenance="rulebook",
-    ruling="The largest total that fits under the fleet's CF is hit, of any class.",
+    ruling="Any class is exposed, and 14.6a holds: the total hit is at most the fleet's CF.",
 )
 async def shell_the_shore(game: Game, attack: Attack, live: Collection[str]) -> list[Counter]:
     """Returns the units that were exposed."""

@@ -134,7 +134,7 @@ def forage_limit(game: Game, hex: Hex) -> int:
     limit = game.charts.map.forage[hex.terrain]
     limit += numbers.town_forage * (hex in game.charts.map.towns)
     limit += numbers.park_forage * any(map(is_park, game.stack(hex)))
-    return limit // 2 if is_winter(game) else limit
+    return limit * game.charts.effects.winter_forage_percent // 100 if is_winter(game) else limit
 
 
 @step_id("roll_attrition")
@@ -142,7 +142,7 @@ def forage_limit(game: Game, hex: Hex) -> int:
     "base.attrition", "An unsupplied stack may lose 1 CF; an invested one may also be demoralized"
 )
 async def roll_attrition(game: Game) -> None:
-    side, numbers, wasting = game.side, game.charts.numbers, []
+    side, numbers, effects, wasting = game.side, game.charts.numbers, game.charts.effects, []
     for hex in game.hexes_of(game.units(side) & game.such_that(has_cf)):
         eaters = (unit for unit in game.stack(hex) if stock.needs_supply(game, unit))
         if (first := next(eaters, None)) is None or stock.in_supply(game, first):
@@ -150,7 +150,7 @@ async def roll_attrition(game: Game) -> None:
         if not (strength := total(game, units := [first, *eaters])):
             continue
         invested, limit = is_invested(game, hex, side), forage_limit(game, hex)
-        needs = min(numbers.worst_attrition, 1 + max(0, strength - limit))
+        needs = min(numbers.worst_attrition, effects.least_attrition + max(0, strength - limit))
         plight = f"forages for {strength} CF where {limit} can live"
         if invested:
             needs, plight = numbers.siege_attrition, "is invested"
@@ -160,7 +160,7 @@ async def roll_attrition(game: Game) -> None:
         )
         if roll <= needs:
             wasting.append((hex, "base.attrition"))
-        if invested and roll == 1:
+        if invested and roll <= effects.siege_demoralization:
             shake(game, units, "base.investment")
     game[WASTING] = tuple(wasting)
 

@@ -80,7 +80,8 @@ def go_by_rail(game: Game, force: Force, goal: Hex) -> None:
         confide(game, side, HALTED, "base.rail", hex=way[-1])
 
 
-def _open_ports(game: Game, side: str, among: UnitSet[Counter]) -> HexSet:
+@rule("base.ports", "5 CF may try to sail each turn, if no good-order enemy is by either port")
+def open_ports(game: Game, side: str, among: UnitSet[Counter]) -> HexSet:
     watched = game.board.within(game.hexes_of(among - game.units(side)), 1)
     return (game.charts.map.ports & held_by(game, side)) - watched
 
@@ -89,18 +90,19 @@ def _open_ports(game: Game, side: str, among: UnitSet[Counter]) -> HexSet:
     "36.1",
     "Turkish naval transport links friendly ports on either map, within the port restrictions",
     provenance="rulebook",
-    ruling="The restrictions: 5 CF may try each turn, and no good-order enemy is by either port.",
+    ruling="The errata do not give the restrictions: see base.ports.",
 )
 def landings(game: Game, force: Force) -> HexSet:
-    side, start = force[0].side, game.hex(force[0])
-    ports = game.board.none
-    if side == TURKEY and start in game.charts.map.ports and not any(map(is_ship, force)):
-        spare = game.charts.numbers.naval_cf - game[SHIPPED.of(side)]
-        open_ = _open_ports(game, side, in_sight(game, side))
-        if start in open_ and total(game, force) <= spare:
-            ports = open_ - game.board.set([start])
-    reason = "is not an open port that this force can be shipped to"
-    return room_for(game, force, game.board.all.only(ports, "36.1", reason))
+    side, start, ports = force[0].side, game.hex(force[0]), game.charts.map.ports
+    if side != TURKEY or start not in ports or any(map(is_ship, force)):
+        return game.board.all.only(game.board.none, "36.1", "is no port for this force")
+    friendly = (ports & held_by(game, side)) - game.board.set([start])
+    hexes = game.board.all.only(friendly, "36.1", "is not another friendly port")
+    open_ = open_ports(game, side, in_sight(game, side))
+    spare = game.charts.numbers.naval_cf - game[SHIPPED.of(side)]
+    if start not in open_ or total(game, force) > spare:
+        open_ = game.board.none
+    return room_for(game, force, hexes.only(open_, "base.ports", "cannot be reached by sea now"))
 
 
 @rule("base.fleet", "On S a fleet sails to any sea hex or friendly port, with Hobart if he likes")
@@ -118,9 +120,9 @@ async def sail(game: Game, force: Force, goal: Hex) -> None:
         game[SHIPPED.of(side)] += total(game, force)
     if result != "S":
         return
-    ports = _open_ports(game, side, in_good_order(game))
+    ports = open_ports(game, side, in_good_order(game))
     if is_convoy and not (start in ports and goal in ports):
-        confide(game, side, BLOCKADED, "36.1")
+        confide(game, side, BLOCKADED, "base.ports")
     else:
         travel(game, force, (start, goal), "base.move")
 

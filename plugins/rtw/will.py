@@ -35,10 +35,15 @@ def change_will(game: Game, changes: dict[str, int], cause: str, cited: str) -> 
 @rule("base.weariness", "Russia loses 1 National Will a turn from turn 12")
 def war_weariness(game: Game) -> None:
     if game.side == RUSSIA and game.turn >= game.charts.numbers.weariness_turn:
-        change_will(game, {RUSSIA: -1}, "the length of the war", "base.weariness")
+        loss = game.charts.effects.weariness_will
+        change_will(game, {RUSSIA: -loss}, "the length of the war", "base.weariness")
 
 
-@rule("base.towns", "A town belongs to the last side with infantry or cavalry in it")
+@rule(
+    "base.towns",
+    "A town belongs to the last side with infantry or cavalry in it",
+    ruling="The National Will that it moves when it changes hands (18.4) is its value.",
+)
 def take_town(game: Game, units: Force, hex: Hex) -> None:
     side = units[0].side
     if (
@@ -49,7 +54,7 @@ def take_town(game: Game, units: Force, hex: Hex) -> None:
         capture(game, side, game.board.set([hex]), "base.towns")
         stock.stop_if_won(game)
         value = game.charts.map.values[hex]
-        change_will(game, {side: value, game.opponent(side): -value}, hex.name, "18.4")
+        change_will(game, {side: value, game.opponent(side): -value}, hex.name, "base.towns")
 
 
 @override(stock.score)

@@ -69,7 +69,7 @@ def test_one_patch_of_the_notches_moves_every_forecast(host):
 
     def harm(variants):
         at = field(host, variants)
-        units, enemy = at.units(at.attacker)[:2], at.units(at.defender)[-1]
+        units, enemy = at.units(at.attacker)[:2], at.units(at.defender)[0 if host == R else -1]
         game = at.stage(dict.fromkeys(units, at.around[0]) | {enemy: at.hex}).game
         found = stock.forecast(game, stock.combat_for(game, [at.hex], units))
         return sum(

@@ -1,8 +1,9 @@
 import pytest
 
-from .helpers import war
+import hexwar_core
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def game():
-    return war()
+    """The game as it is shipped."""
+    return hexwar_core.load("rtw")

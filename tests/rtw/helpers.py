@@ -2,9 +2,13 @@
 
 Most fights are staged in Thrace.
 `PLAIN` lies north of `FIELD`, and both are clear.
+
+The rules are tested on the counters and cup in `sheets/`, which have markers that do nothing. So a
+correction to the game's own reconstructed sheets changes no expected value.
 """
 
 from functools import cache
+from pathlib import Path
 
 import hexwar_core
 from hexwar_core import Variant
@@ -13,6 +17,7 @@ from rtw.fog import conceal
 from staging import play
 
 PLAIN, FIELD = "2619", "2620"
+SHEETS = Path(__file__).with_name("sheets")
 
 
 def _load(options, counters, variants):
@@ -21,7 +26,7 @@ def _load(options, counters, variants):
         for id, values in counters
     ]
     staged = [Variant("staged", edits=edits)] if edits else []
-    return hexwar_core.load("rtw", [*variants, *staged], dict(options))
+    return hexwar_core.load("rtw", [*variants, *staged], dict(options), data=SHEETS)
 
 
 _load_once = cache(_load)

@@ -6,7 +6,7 @@ from rtw.ground import WORKS
 from rtw.will import WILL
 from staging import play, refusal
 
-from .helpers import FIELD, PLAIN, cited, facts, fight, log, look, stage, war
+from .helpers import FIELD, PLAIN, facts, fight, log, look, stage, war
 
 DUEL = {PLAIN: "8-Corps", FIELD: "Nizam-1"}
 
@@ -123,7 +123,7 @@ def test_a_loss_under_a_fifth_is_no_defeat():
     assert facts(state, "stalemate", "who") == ["neither side qualifies"]
 
 
-@pytest.mark.rule("18.4", "17.3", "17.7")
+@pytest.mark.rule("18.4", "17.3", "17.7", "base.levels")
 def test_a_decisive_victory_moves_will_and_drives_the_loser_two_hexes():
     units = {PLAIN: "8-Corps 9-Corps 11-Corps", FIELD: "Nizam-1"}
     state = fight(units, ["0", "10-P-H"], counters={"Nizam-1": "10P"})
@@ -147,11 +147,18 @@ def test_no_battle_over_the_danube_before_turn_four():
 
 
 @pytest.mark.rule("36.2d")
-def test_a_riverine_adds_no_fire_but_takes_losses():
+def test_a_riverine_fires_and_takes_losses_like_a_land_unit():
     state = fight({"2514": "8-Corps", "2414": "Nizam-1 Monitor-1"}, ["0", "10"], "lose Monitor-1")
-    assert facts(state, "fired", "strength") == [2, 4]
+    assert facts(state, "fired", "strength") == [3, 4]
     assert look(state, "Monitor-1") == "destroyed"
-    assert "36.2d" in cited(state)
+
+
+@pytest.mark.rule("36.2d", "14.2")
+def test_a_lone_riverine_draws_a_marker_in_defence_and_in_attack():
+    state = fight({"2514": "8-Corps", "2414": "Monitor-1"}, ["100-I", "0"])
+    assert facts(state, "fired", "side", "loss")[0] == ("turkey", 1)
+    state = fight({"2414": "Monitor-1", "2514": "8-Corps"}, ["0", "100-I"], side="turkey")
+    assert facts(state, "fired", "side", "loss")[1] == ("turkey", 1)
 
 
 def test_the_variants_change_play():
@@ -161,9 +168,9 @@ def test_the_variants_change_play():
     assert "demoralized" not in log(state)
 
 
-def test_the_odds_of_one_cf_against_one(game):
+def test_the_odds_of_one_cf_against_one():
     # Every marker but 0 and 0-I takes the attacker's only CF, and he never fires.
-    _, outcomes = game.odds(1, 1)
+    _, outcomes = war().odds(1, 1)
     assert outcomes["defender wins, A1 D0"] == Fraction(28, 30)
     assert sum(outcomes.values()) == 1
 

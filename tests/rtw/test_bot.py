@@ -4,9 +4,10 @@ from random import Random
 
 import pytest
 
+import hexwar_core
 from rtw.bot import WarBot
 
-from .helpers import FIELD, PLAIN, facts, look, stage, war
+from .helpers import FIELD, PLAIN, facts, look, stage
 
 
 def seat(side):
@@ -36,7 +37,8 @@ def play_segment(state):
     [("small", {}), ("plevna", {}), ("caucasus", {"stacking_limit": 3, "fog.enabled": False})],
 )
 def test_it_copes_when_others_choose_in_its_place(scenario, options):
-    state, rng = war(options).start(scenario, 1, events=()), Random(1)
+    game = hexwar_core.load("rtw", options=options)
+    state, rng = game.start(scenario, 1, events=()), Random(1)
     bots = {side: seat(side) for side in state.game.sides}
     while state.result is None:
         legal = state.legal_actions()

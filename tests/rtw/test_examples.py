@@ -2,7 +2,7 @@
 
 import pytest
 
-from rtw.fire import Toll, victory_size
+from rtw.fire import Toll, victory_level, victory_size
 from staging import play, refusal
 
 from .helpers import FIELD, PLAIN, facts, fight, look
@@ -64,6 +64,18 @@ def test_example_17_3_the_beaten_turks_cannot_advance_into_the_empty_hex():
     assert not facts(state, "advanced", "hex")
 
 
+@pytest.mark.rule("17.3", "17.7")
+@pytest.mark.parametrize(
+    ("origin", "target", "refuge"), [("2915", "2914", "2916"), ("2414", "2413", "2415")]
+)
+def test_example_17_3_holds_from_a_fortress_and_across_the_danube(origin, target, refuge):
+    units = {origin: "Redif-1", target: "8-Corps:3"}
+    state = fight(units, ["50-R", "100-I"], side="turkey", counters={"Redif-1": "5R"})
+    assert facts(state, "won", "side") == ["russia"]
+    assert look(play(state, f"retreat {refuge}"), "Redif-1") == f"{refuge} 3!"
+    assert state.decision != "advance"
+
+
 @pytest.mark.rule("17.1", "17.2")
 def test_example_17_8_both_sides_qualify():
     # No marker takes just 1 CF with 13 firing, so the defender's loss is a surrender.
@@ -78,8 +90,10 @@ def test_example_17_8_both_sides_qualify():
     assert state.decision == "combat"
 
 
-@pytest.mark.rule("18.4")
+@pytest.mark.rule("18.4", "base.levels")
 def test_example_18_4_nine_is_tactical_and_eleven_decisive(game):
     table = game.position().game
-    assert victory_size(table, Toll(start=9, lost=1, demoralized=8, routed=True)) == "tactical"
-    assert victory_size(table, Toll(start=17, lost=4, demoralized=7, routed=False)) == "decisive"
+    defender = Toll(start=9, lost=1, demoralized=8, routed=True)
+    attacker = Toll(start=17, lost=4, demoralized=7, routed=False)
+    assert [victory_size(table, loser) for loser in (defender, attacker)] == [9, 11]
+    assert [victory_level(table, size) for size in (9, 11)] == ["tactical", "decisive"]

@@ -128,18 +128,21 @@ def test_the_holding_area_is_entered_from_a_gate():
     refusal(move({"3502": "8-Corps"}, "stack 3502"), "hold")
 
 
-@pytest.mark.rule("36.1")
+@pytest.mark.rule("36.1", "base.ports")
 def test_naval_transport_links_the_maps_within_its_limits():
     units = {"3523": "Nizam-1 Nizam-2 Guard", "3214": "8-Corps"}
     state = move(units, "select Nizam-1; join Nizam-2", [4], "turkey")
-    assert [refusal(state, f"sail {port}") for port in ("Varna", "Odessa")] == ["36.1"] * 2
+    assert [refusal(state, f"sail {port}") for port in ("Varna", "Odessa")] == [
+        "base.ports",
+        "36.1",
+    ]
     play(state, "sail Trebizond; select Guard")
     assert look(state, "Nizam-1") == "5108 2"
-    assert refusal(state, "sail Burgas") == "36.1"
+    assert refusal(state, "sail Burgas") == "base.ports"
     assert refusal(move({"4003": "2-Div"}, "stack 4003"), "sail Poti") == "36.1"
 
 
-@pytest.mark.rule("36.1")
+@pytest.mark.rule("36.1", "base.ports")
 def test_a_hidden_enemy_closes_a_port_too():
     units = {"3523": "Guard", "3214": "8-Corps"}
     state = move(units, "select Guard; sail Varna", [9], "turkey", hidden="8-Corps")

@@ -71,8 +71,9 @@ def test_the_forecast_is_near_the_exact_odds(shift):
 
 def test_a_forecast_knows_that_an_invested_fortress_may_yield():
     units = {"1713": "8-Corps Siege-1", "1712": "Nizam-1"}
+    by_siege = {"honours_need_siege": True}
     codes = [
-        {outcome.code for outcome in forecast(units, options={"supply.enabled": traced})}
+        {outcome.code for outcome in forecast(units, options=by_siege | {"supply.enabled": traced})}
         for traced in (True, False)
     ]
     assert "honours of war" in codes[0] - codes[1]

@@ -29,7 +29,7 @@ def test_every_rule_has_code_and_a_test_and_only_the_errata_claim_the_rulebook(g
 @pytest.mark.rule("s1.setup", "base.setup")
 def test_scenario_1(game):
     state = game.start("campaign", 1)
-    assert look(state, "Hobart 7-Corps 40-Div") == "3523 0, 4003 4, pool"
+    assert look(state, "Hobart 7-Corps 40-Div") == "3523 0, 4003 5, pool"
     assert game.board["2613"] in game.board["2512"].neighbours
 
 

@@ -88,11 +88,10 @@ def test_an_hq_anywhere_reveals_a_hex_or_one_unit_of_a_holding_area(hq):
 
 
 @pytest.mark.rule("33.2")
-def test_an_hq_may_reveal_one_unit_of_its_own_holding_area():
+def test_intelligence_is_never_aimed_at_a_sides_own_units():
     state = stage({}, "Movement", boxes={"holding": "Czar 2-Div"}, hidden="Czar 2-Div")
-    assert seen(state, "turkey") == set()
     assert "probe turkey" in state.legal_actions()
-    assert seen(play(state, "probe russia"), "turkey") in ({"Czar"}, {"2-Div"})
+    assert "probe russia" not in state.legal_actions()
 
 
 def story(state, side):

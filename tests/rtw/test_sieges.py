@@ -1,5 +1,6 @@
 import pytest
 
+from rtw.ground import WORKS
 from rtw.sieges import set_walls, walls
 from staging import play, refusal
 
@@ -53,12 +54,39 @@ def test_honours_of_war_end_a_battle():
     assert look(state, "Egyptians 8-Corps") == "3216 2, 3215 4"
 
 
+@pytest.mark.rule("20.3c")
+def test_honours_of_war_take_a_fortress_that_is_whole_and_in_supply():
+    state = play(shell("Egyptians", ["20-E-H"], prepare=left(3)), "retreat 3216")
+    assert (look(state, "Egyptians"), steps(state)) == ("3216 2", 0)
+
+
+def works(game):
+    game.mark(game.board["3216"], WORKS)
+
+
+@pytest.mark.rule("20.3c")
+def test_honours_of_war_empty_works_too():
+    state = stage({"3116": "Siege-1", "3216": "Nizam-1"}, "Combat", dice=["20-E-H"], prepare=works)
+    play(state, "stack 3116; bombard 3216; retreat 3217")
+    assert look(state, "Nizam-1") == "3217 2"
+    assert not state.game.marked(WORKS)
+
+
+@pytest.mark.rule("36.3")
+def test_a_fleets_h_demoralizes_troops_in_works():
+    units = {OFFSHORE: "Fleet", "3216": "8-Corps"}
+    state = stage(units, "Combat", "turkey", dice=["20-E-H"], prepare=works)
+    assert look(play(state, "select Fleet; bombard 3216"), "8-Corps") == "3216 4!"
+
+
 @pytest.mark.rule("base.investment", "20.3c")
-def test_only_an_invested_fortress_yields_with_steps_to_spare():
-    assert steps(shell("Egyptians", ["20-E-H"], prepare=left(3))) == 3
-    units = {"1713": "Siege-1", "1712": "Nizam-1"}
-    state = play(stage(units, "Combat", dice=["20-E-H"]), "stack 1713; bombard Vidin")
-    assert steps(state, "Vidin") == 0
+def test_by_an_option_only_an_invested_fortress_yields_with_steps_to_spare():
+    options = {"honours_need_siege": True}
+    assert steps(shell("Egyptians", ["20-E-H"], prepare=left(3), options=options)) == 3
+    state = stage(
+        {"1713": "Siege-1", "1712": "Nizam-1"}, "Combat", dice=["20-E-H"], options=options
+    )
+    assert steps(play(state, "stack 1713; bombard Vidin"), "Vidin") == 0
 
 
 @pytest.mark.rule("21.3c")

@@ -38,7 +38,7 @@ class Temper(NamedTuple):
 
 TEMPERS = {RUSSIA: Temper(9, 0.0, 0.35, 0.3, FAR, 2.3), TURKEY: Temper(15, 0.25, 0.7, 0.3, 22, 4.0)}
 
-_POINTS_A_TURN = 3
+_POINTS_A_TURN = 4
 _PATIENCE = 1
 _RESOLVE = 1.6
 _TOP_VALUE = 5

@@ -7,7 +7,7 @@ from hexwar_core.api import Action, Actions, DistanceMap, Hex, HexSet, Mobility,
 from ..battle import cover
 from ..charts import BOLD_ACTION, STAFF
 from ..components import Force, Game, opening
-from ..counters import DEMORALIZED, ENEMY, RUSSIA, TURKEY, is_ship
+from ..counters import DEMORALIZED, ENEMY, RUSSIA, TURKEY, is_fleet, is_ship
 from ..ground import FORTRESS, WORKS, enemy_fortresses
 from ..morale import total
 from ..operations import markers_left
@@ -16,14 +16,14 @@ from ..verbs import ENTRENCH, FORCE, MARCH, PLAY, RAIL, SAIL
 FAR = 70
 """More movement points than any march across a map takes."""
 
-_CF_A_COUNTER = {RUSSIA: 2.0, TURKEY: 1.4}
+_CF_A_COUNTER = {RUSSIA: 2.3, TURKEY: 2.3}
 
 
 def strength(game: Game, hex: Hex, owner: str) -> float:
     """A stack's fighting strength, with a typical value for each hidden counter."""
     found = game.face_down(hex) * _CF_A_COUNTER[owner]
     for unit in game.stack(hex):
-        if unit.cf and unit.side == owner and not is_ship(unit):
+        if unit.cf and unit.side == owner and not is_fleet(unit):
             found += game.steps(unit) * (0.5 if game.has(unit, DEMORALIZED) else 1)
     return found
 
