@@ -71,6 +71,7 @@ nav:
       - The game file: game-file.md
       - The stock rules: stock.md
       - A game in Python: writing.md
+      - Plugins and add-ons: plugins.md
   - Authors' tools:
       - Importing and checking maps: maps.md
       - Debugging and testing: debugging.md

@@ -1,7 +1,6 @@
 """An mkdocs hook: maps, rule ledgers and a chart are made from the games, so they cannot drift."""
 
 import re
-from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,22 +9,10 @@ from mkdocs.structure.files import File
 import hexwar_core as hexwar
 from hexwar_core.cli.commands.map import set_up_picture
 from hexwar_core.loader.registry import Registry
-from hexwar_core.plugin.ledger import ledger
+from hexwar_core.plugin.ledger import ledger, ledger_page
 from hexwar_core.plugin.patches import written
 from hexwar_core.plugin.shared_rules import SHARED
 from hexwar_core.rules.parts import SLOTS
-
-
-def ledger_page(game):
-    lines = [f"# {game.title}: the rules", ""]
-    for entry in ledger(game):
-        lines += [f"## {entry.id}", "", f"{escape(entry.title)}. *({entry.provenance})*", ""]
-        lines += [f"- Ruling: {escape(entry.ruling)}"] if entry.ruling else []
-        for label, names in (("Code", entry.code), ("Tests", entry.tests)):
-            if names:
-                lines.append(f"- {label}: " + ", ".join(f"`{n.rpartition('/')[2]}`" for n in names))
-        lines.append("")
-    return "\n".join(lines)
 
 
 def shared_rules_page():
@@ -55,7 +42,8 @@ def on_files(files, config):
         if files.get_file_from_path(f"{page}.md") is not None:
             game = hexwar.load(definition.name)
             files.append(File.generated(config, f"{page}.svg", content=set_up_picture(game)))
-            files.append(File.generated(config, f"{page}_rules.md", content=ledger_page(game)))
+            rules = ledger_page(game, ledger(game))
+            files.append(File.generated(config, f"{page}_rules.md", content=rules))
     return files
 
 

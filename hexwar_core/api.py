@@ -75,6 +75,7 @@ from hexwar_core.grid.mobility import Costs, Mobility, Points, Reach
 from hexwar_core.grid.rows import Rows
 from hexwar_core.grid.sight import Sight
 from hexwar_core.plugin.definition import Components, Engagement, GameDefinition
+from hexwar_core.plugin.donors import donor
 from hexwar_core.plugin.hooks import hookimpl
 from hexwar_core.plugin.options import (
     CombatOptions,
@@ -210,6 +211,7 @@ __all__ = [
     "cite",
     "classic_game",
     "dice",
+    "donor",
     "draw_without_replacement",
     "give",
     "held_by",

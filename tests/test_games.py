@@ -7,7 +7,7 @@ import pytest
 
 import hexwar_core as hexwar
 from hexwar_core.api import Edit
-from hexwar_core.loader import registry
+from hexwar_core.loader import installed, registry
 from hexwar_core.plugin.options import STANDARD_OPTIONS
 
 PLUGINS = Path(__file__).parents[1] / "plugins"
@@ -42,7 +42,7 @@ def test_without_its_plugin_only_that_game_is_gone(name, monkeypatch):
     def others(group):
         return [point for point in entry_points(group=group) if point.name != name]
 
-    monkeypatch.setattr(registry, "entry_points", others)
+    monkeypatch.setattr(installed, "entry_points", others)
     left = {game.name for game in registry.Registry().installed()}
     assert left & set(GAMES) == set(GAMES) - {name}
 

@@ -16,7 +16,7 @@ from hexwar_core.errors import HexwarError, RuleError
 
 COMMANDS = (
     "games", "info", "rules", "parts", "play", "replay", "why", "map", "odds", "combat",
-    "simulate", "compare", "sweep", "tournament", "check", "new", "import",
+    "simulate", "compare", "sweep", "tournament", "check", "new", "import", "plugins",
 )  # fmt: skip
 """Each is a module in `commands`."""
 
@@ -51,8 +51,15 @@ def _options(
     version: Annotated[
         bool, typer.Option("--version", help="Print the version.", callback=_print_version)
     ] = False,
+    skip_plugin: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Switch off a plugin, or a whole distribution."),
+    ] = None,
 ) -> None:
-    pass
+    if skip_plugin:  # worker processes inherit the environment
+        from hexwar_core.loader.installed import SKIP
+
+        os.environ[SKIP] = ",".join([os.environ.get(SKIP, ""), *skip_plugin])
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

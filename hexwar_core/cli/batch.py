@@ -25,7 +25,7 @@ Out = Annotated[
 ]
 Metrics = Annotated[
     list[str] | None,
-    typer.Option("--metric", metavar="FILE.py:NAME", help="A measure of your own."),
+    typer.Option("--metric", metavar="[FILE.py:]NAME", help="A plugin's measure, or your own."),
 ]
 
 

@@ -1,18 +1,25 @@
-"""Writes a new game from the template."""
+"""The files of a new game or add-on, from the templates."""
 
 import re
+from importlib.metadata import version
 from pathlib import Path
 from string import Template
 
 from hexwar_core.errors import HexwarError
-from hexwar_core.files.saving import write_folder
+from hexwar_core.plugin.game import Game
 
 _TEMPLATE = Path(__file__).with_name("template")
 _NAME = re.compile(r"[a-z][a-z0-9_-]*")
 _LONGEST_NAME = 60
 
 
-def _files(name: str) -> dict[Path, str]:
+def new_files(name: str, host: Game | None = None) -> dict[str, bytes]:
+    """By path, the files of a game or, given a host, of an add-on for it."""
+    if not _NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
+        raise HexwarError(
+            f'"{name}" cannot name a plugin. Use up to {_LONGEST_NAME} small letters, digits, "-" '
+            'and "_", starting with a letter, as in "river_war".'
+        )
     words = name.replace("-", " ").replace("_", " ").split()
     # The prefix keeps a game called "random" or "numpy" from hiding the module of that name.
     package = "_".join(["hexwar", *words])
@@ -23,24 +30,19 @@ def _files(name: str) -> dict[Path, str]:
         "title": " ".join(words).title(),
         "package": package,
         "distribution": package.replace("_", "-"),
+        "release": ".".join(version("hexwar").split(".")[:2]),
+        "kind": "an add-on" if host else "a wargame",
+        "game": host.name if host else ".",
+        "helper": "heuristic" if host and "heuristic" in host._bots else "random",
     }
     files = {}
-    for source in sorted(_TEMPLATE.rglob("*.*")):
-        target, text = source.relative_to(_TEMPLATE), source.read_text(encoding="utf-8")
+    shared = [_TEMPLATE / "pyproject.toml.tmpl", _TEMPLATE / "gitignore.tmpl"]
+    folder = _TEMPLATE.with_name("template_add_on") if host else _TEMPLATE
+    for source in sorted({*shared, *folder.rglob("*.*")}):
+        target = source.relative_to(_TEMPLATE if source in shared else folder)
+        text = source.read_text(encoding="utf-8")
         if source.suffix == ".tmpl":
             target = target.with_name(source.stem.replace("gitignore", ".gitignore"))
             text = Template(text).substitute(values)
-        files[target] = text
+        files[str(target)] = text.encode()
     return files
-
-
-def write_game(name: str, parent: Path) -> Path:
-    """Make the folder `name` in `parent`, and return it. Nothing that exists is overwritten."""
-    if not _NAME.fullmatch(name) or len(name) > _LONGEST_NAME:
-        raise HexwarError(
-            f'"{name}" cannot name a game. Use up to {_LONGEST_NAME} small letters, digits, "-" '
-            'and "_", starting with a letter, as in "river_war".'
-        )
-    folder, files = parent / name, _files(name)
-    write_folder(folder, {str(path): text.encode() for path, text in files.items()})
-    return folder

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from hexwar_core.engine import events
 from hexwar_core.engine.state import State
 from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.importing import import_path, where_it_failed
 
 COUNTED_EVENTS = (events.FOUGHT.name, events.TALLY.name, events.PHASE.name)
@@ -16,7 +17,7 @@ COUNTED_EVENTS = (events.FOUGHT.name, events.TALLY.name, events.PHASE.name)
 
 Metric: TypeAlias = Callable[[State], float | None]
 MetricSpec: TypeAlias = str | Metric
-"""`FILE.py:name`, or a function of a finished game that returns a number, a truth or `None`."""
+"""A plugin's name for it, `FILE.py:name`, or a function of a finished game."""
 
 _OTHER_COLUMNS = (
     "game", "variant", "repeat", "seed", "winner", "level", "fired", "digest", "error", "check",
@@ -127,25 +128,27 @@ def _plain(value: Any) -> float | None:
 
 
 def own_metrics(specs: Iterable[MetricSpec]) -> dict[str, MetricSpec]:
-    """A user's metrics by name, each checked."""
+    """The metrics that a user asks for, by name."""
     found: dict[str, MetricSpec] = {}
     for spec in [specs] if isinstance(specs, str) or callable(specs) else specs:
-        function = metric_function(spec)
-        name = spec.rpartition(":")[2] if isinstance(spec, str) else function.__name__
-        if name in (*found, *_OTHER_COLUMNS, *STANDARD):
+        if not (isinstance(spec, str) or (callable(spec) and hasattr(spec, "__name__"))):
+            raise HexwarError(f"{spec!r} is not a metric: it must be a function with a name.")
+        name = spec.rpartition(":")[2] if isinstance(spec, str) else spec.__name__
+        if name in (*found, *_OTHER_COLUMNS) or standard(name):
             raise HexwarError(f'A metric cannot be called "{name}": that name is in use.')
         found[name] = spec
     return found
 
 
-def metric_function(spec: MetricSpec) -> Metric:
+def metric_function(spec: MetricSpec, game: Game) -> Metric:
     if not isinstance(spec, str):
-        if not callable(spec) or not hasattr(spec, "__name__"):
-            raise HexwarError(f"{spec!r} is not a metric: it must be a function with a name.")
         return spec
+    if spec in game._metrics:
+        return game._metrics[spec]
     file, _, name = spec.rpartition(":")
     if not file.lower().endswith(".py"):
-        raise HexwarError(f'"{spec}" is not a metric. Write FILE.py:name, as in my.py:tanks_lost.')
+        cause = unknown("plugin's metric", spec, game._metrics, game.name)
+        raise HexwarError(f"{cause} For your own, write FILE.py:name, as in my.py:tanks_lost.")
     module = import_path(Path(file))
     function: Metric | None = getattr(module, name, None)
     if not callable(function):

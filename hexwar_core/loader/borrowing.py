@@ -7,14 +7,13 @@ from typing import Any, TypeAlias
 from hexwar_core.errors import HexwarError, NotApplicable, unknown
 from hexwar_core.gamefile.definition import STOCK_FILE
 from hexwar_core.loader import game_paths
-from hexwar_core.loader.registry import INSTALLED, Found, Registry
+from hexwar_core.loader.registry import INSTALLED, STOCK, Found, Registry
 from hexwar_core.plugin.assembly import Assembly, Loan, System
 from hexwar_core.rules.parts import SLOTS
 
 Sources: TypeAlias = Sequence[tuple[str, Mapping[str, Any]]]
 """Settings by dotted name, each lot with words for where it comes from."""
 
-STOCK = "stock"
 _PREFIX = "rules."
 
 
@@ -24,7 +23,7 @@ def is_loan(option: str) -> bool:
 
 def is_path(donor: object, registry: Registry) -> bool:
     """Whether a donor is named by its path, and so is code that the user must choose to run."""
-    return donor != STOCK and str(donor).removeprefix(INSTALLED) not in registry.games
+    return str(donor).removeprefix(INSTALLED) not in (STOCK, *registry.games, *registry.donors)
 
 
 def portable(settings: Mapping[str, Any], registry: Registry) -> dict[str, Any]:
@@ -38,13 +37,16 @@ def portable(settings: Mapping[str, Any], registry: Registry) -> dict[str, Any]:
 
 
 def find_system(donor: str) -> System:
-    """The rules of `stock`, of an installed game, or of the game at a path."""
+    """The rules of `stock`, of an installed game or donor, or of the game at a path."""
     registry = Registry()
     if donor == STOCK:
         return System(*registry.find(Path(STOCK_FILE)))
-    names = [STOCK, *registry.games, *registry.broken]
+    if donor in registry.donors:
+        return System(*registry.donors[donor])
+    names = [STOCK, *registry.games, *registry.donors, *registry.broken]
     if donor.removeprefix(INSTALLED) not in names and not game_paths.looks_like_path(donor):
-        raise HexwarError(f"{unknown('donor', donor, names)} A game's path starts with ./")
+        advice = " ".join(registry.broken.values()) or "A game's path starts with ./"
+        raise HexwarError(f"{unknown('donor', donor, names)} {advice}")
     return System(*registry.find(donor))
 
 
@@ -105,5 +107,5 @@ def assemble(registry: Registry, game: Found, sources: Sources) -> Assembly:
         slot: asked[slot] for slot in borrowed if given.get(slot) not in (None, usual.get(slot))
     }
     assembly = Assembly(host, loans, {_PREFIX + slot: changed[slot] for slot in sorted(changed)})
-    assembly.other_games = list(registry.games)
+    assembly.other_games = [*registry.games, *registry.donors]
     return assembly

@@ -21,7 +21,7 @@ class Fit(NamedTuple):
 
 
 class Systems:
-    """Some games, each named as `rules.SLOT` would name it."""
+    """Some games and donors, each named as `rules.SLOT` would name it."""
 
     def __init__(self, games: Sequence[str]) -> None:
         self._hosts = {game: find_system(game) for game in games}
@@ -39,8 +39,9 @@ class Systems:
         }
 
     def fits(self) -> Iterator[Fit]:
+        pairs = [pair for pair in permutations(self._hosts, 2) if self._hosts[pair[1]].is_game]
         for slot in SLOTS:
-            for given, taker in permutations(self._hosts, 2):
+            for given, taker in pairs:
                 donor, host = self._filling(given, slot), self._hosts[taker]
                 why = misfit(host, donor, slot)
                 reason = why or _never_applies(host, donor, slot)

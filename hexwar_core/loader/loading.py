@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -45,7 +46,8 @@ def load(
     """
     registry = Registry()
     definition, module = registry.find(game)
-    named, bots = registry.variants(definition), registry.bots(definition)
+    offers = registry.offers(definition)
+    named, bots, metrics = map(offers.by_name, ("variant", "bot", "metric"))
     given = [variants] if isinstance(variants, str | Path | Variant) else list(variants)
     for name in (each for each in given if isinstance(each, str) and each not in named):
         if slot := house_rules.NAMES.get(name):
@@ -65,9 +67,10 @@ def load(
         assembly = assemble(registry, Found(definition, module), sources)
         data_folder = DataFolder(definition.data, folder, edits)
         loaded = Game(assembly, chosen, _combine(assembly, sources), data_folder)
-    loaded._bots = bots
+    loaded._bots, loaded._metrics = bots, metrics
+    loaded._add_ons = partial(registry.add_ons, offers)
     loaded._named_variants = named
-    loaded._version = registry.versions.get(module.__name__)
+    loaded._version = next((p.version for p in registry.plugins if p.code is module), None)
     by_path = module.__name__.startswith(USER_PREFIX)
     source = Path(str(game)).resolve() if by_path and not isinstance(game, ModuleType) else None
     loaded._source = source or module

@@ -1,4 +1,4 @@
-"""A game's variants and bots: its own, and those that plugins offer. No two may share a name."""
+"""A game's variants, bots and metrics: its own, and those that plugins offer."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -11,9 +11,12 @@ from hexwar_core.gamefile.bot import ClassicBot
 from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.house_rules import house_rules
 from hexwar_core.plugin.importing import blaming_plugin
-from hexwar_core.plugin.variants import Variant
+from hexwar_core.plugin.variants import with_declarations
 
 BUILT_IN_BOTS = ("random", "human", "search")
+
+KINDS = ("variant", "bot", "metric")
+"""What a plugin can offer one game. Each has a hook `hexwar_KINDs`. No two may share a name."""
 
 
 @dataclass(frozen=True)
@@ -30,23 +33,29 @@ class Offers:
     owner: object
     label: Callable[[object], str]
 
-    def variants(self) -> dict[str, Variant]:
-        own = self._merge("variant", self.game.variants)
-        return own | {
-            name: rule for name, rule in house_rules(self.game).items() if name not in own
-        }
-
-    def bots(self) -> dict[str, Callable[[], Any]]:
-        found = self._merge("bot", self.game.bots)
-        for name in found:
+    def by_name(self, kind: str) -> dict[str, Any]:
+        """All that the game has of one of the `KINDS`."""
+        found = self._merge(kind)
+        for name in found if kind == "bot" else ():
             if name.partition(":")[0] in BUILT_IN_BOTS:
                 defined = ["the game itself"] if name in self.game.bots else []
                 raise self._clash("bot", name, ["hexwar", *defined])
-        return found
+        if kind != "variant":
+            return found
+        house = {name: rule for name, rule in house_rules(self.game).items() if name not in found}
+        return {name: with_declarations(each) for name, each in found.items()} | house
 
-    def _merge(self, kind: str, defined: object) -> dict[str, Any]:
+    def names_from(self, plugin: object, kind: str) -> list[str]:
+        """What one plugin offers. pluggy's results do not say, so it is asked alone."""
+        own = self._own(kind) if plugin is self.owner else []
+        return list(dict([*own, *self._call(kind, self.manager.get_plugins() - {plugin})]))
+
+    def _own(self, kind: str) -> list[tuple[str, Any]]:
         with blaming_plugin(f"Listing the {kind}s of {self.game.name}"):
-            own = _entries(kind, defined)
+            return _entries(kind, getattr(self.game, f"{kind}s", ()))
+
+    def _merge(self, kind: str) -> dict[str, Any]:
+        own = self._own(kind)
         found: dict[str, Any] = {}
         for name, value in [*own, *self._call(kind)]:
             if found.get(name, value) is not value and not self._gives_way(name, found[name]):
@@ -65,7 +74,7 @@ class Offers:
             return [entry for result in reversed(results) for entry in _entries(kind, result)]
 
     def _offering(self, kind: str, name: str) -> list[object]:
-        """The plugins that offer a name. pluggy's results do not say, so each is asked alone."""
+        """The plugins whose hooks offer a name."""
         plugins = self.manager.get_plugins()
         return [each for each in plugins if name in dict(self._call(kind, plugins - {each}))]
 
@@ -82,5 +91,5 @@ class Offers:
 
 
 def _entries(kind: str, offered: Any) -> list[tuple[str, Any]]:
-    """Variants come as a list, and bots by name."""
+    """Variants come as a list, and the other kinds by name."""
     return [(v.name, v) for v in offered] if kind == "variant" else list(dict(offered).items())

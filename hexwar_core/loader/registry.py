@@ -1,10 +1,9 @@
-"""Finds games, variants and bots through pluggy. Each load has a registry of its own."""
+"""Finds games and add-ons through pluggy. Each load has a registry of its own."""
 
 import inspect
-import os
 import sys
-from collections.abc import Callable
-from importlib.metadata import EntryPoint, entry_points
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -13,17 +12,17 @@ import pluggy
 
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.loader import game_paths
-from hexwar_core.loader.offers import Offers
+from hexwar_core.loader.installed import SKIP, Plugin, installed_plugins
+from hexwar_core.loader.offers import KINDS, Offers
 from hexwar_core.plugin import hooks
 from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.importing import blaming_plugin
-from hexwar_core.plugin.variants import Variant
 
 INSTALLED = "installed:"
 """Before a name, this means the installed game and never a folder."""
 
-SKIP = "HEXWAR_SKIP_PLUGINS"
-"""The environment variable that lists the entry points to leave out."""
+STOCK = "stock"
+"""The donor that lends the stock rules."""
 
 _HOOKS = [name for name in vars(hooks) if name.startswith("hexwar_")]
 
@@ -37,41 +36,42 @@ class Registry:
     """The installed plugins, and any others given to it.
 
     Attributes:
+        plugins: Every installed plugin, even if it is broken or switched off.
         games: The installed games, by name.
-        broken: A message for each installed plugin that failed, by its name.
-        versions: The version of the distribution that each installed module came in.
+        donors: The installed donors that are not games, by name.
+        owners: The plugin that defines each game and donor.
+        broken: A message for each installed plugin, game or donor that failed, by its name.
     """
 
     def __init__(self) -> None:
         self._manager = pluggy.PluginManager(hooks.GROUP)
         self._manager.add_hookspecs(hooks)
+        self.plugins = installed_plugins()
         self.games: dict[str, Found] = {}
+        self.donors: dict[str, Found] = {}
         self.broken: dict[str, str] = {}
-        self.versions: dict[str, str] = {}
-        self._owners: dict[str, ModuleType] = {}
-        self._points: dict[str, str] = {}
-        for point in _entry_points():
-            self._install(point)
+        self.owners: dict[str, ModuleType] = {}
+        for plugin in (each for each in self.plugins if not each.is_skipped):
+            self._install(plugin)
         # Nothing is known of a plugin that did not register, so it might change any game.
         self._unregistered = list(self.broken)
-        for module in self._game_plugins():
+        for module in self._plugins_with("hexwar_game"):
             self._install_game(module)
+        for module in self._plugins_with("hexwar_parts"):
+            self._install_donors(module)
 
-    def _install(self, point: EntryPoint) -> None:
+    def _install(self, plugin: Plugin) -> None:
         try:
-            with blaming_plugin("Importing it"):
-                self._register(plugin := point.load())
+            with blaming_plugin("Loading it"):
+                self._register(code := plugin.load())
+            plugin.code = code
         except (HexwarError, SystemExit) as error:
             cause = "It called exit()" if isinstance(error, SystemExit) else _sentence(error)
-            place = getattr(sys.modules.get(point.module), "__file__", point.value)
-            self.broken[point.name] = (
-                f'The plugin "{point.name}" ({place}) is broken. {cause}. It might change any '
-                f"game, so mend or uninstall it, or set {SKIP}={point.name} to go on without it."
+            self.broken[plugin.name] = (
+                f'The plugin "{plugin.name}" ({plugin.distribution} {plugin.version}) cannot be '
+                f"used. {cause}. It might change any game, so mend, replace or uninstall it, or "
+                f"set {SKIP}={plugin.name} to go on without it."
             )
-            return
-        name = self._manager.get_canonical_name(plugin)
-        self._points[name] = point.name
-        self.versions[name] = point.dist.version if point.dist else ""
 
     def _install_game(self, module: ModuleType) -> None:
         name = self._label(module)
@@ -79,24 +79,41 @@ class Registry:
             definition = self._define(module, name)
         except (HexwarError, SystemExit) as error:
             self.broken[name] = f'The game "{name}" is broken. {_sentence(error)}.'
-            self._owners.setdefault(name, module)
+            self.owners.setdefault(name, module)
             return
         if definition is None:
             return
-        first = self._owners.setdefault(definition.name, module)
         if game_paths.hides_installed_copy(module, definition.data):
+            self.owners.setdefault(definition.name, module)
             self.broken[definition.name] = (
                 f'Python imports {module.__file__} in place of the installed "{definition.name}". '
                 "Give that folder's path to play it, or rename it to play the installed game."
             )
-        elif first is module:
-            self.games[definition.name] = Found(definition, module)
         else:
-            self.games.pop(definition.name, None)
-            self.broken[definition.name] = (
-                f'The plugins "{self._label(first)}" and "{name}" both define the game '
-                f'"{definition.name}". Uninstall one, or name it in {SKIP}.'
-            )
+            self._claim(self.games, Found(definition, module))
+
+    def _install_donors(self, module: ModuleType) -> None:
+        name = self._label(module)
+        try:
+            with blaming_plugin("The hook hexwar_parts"):
+                for each in chain(*self._call_alone("hexwar_parts", module)):
+                    if not isinstance(each, GameDefinition) or each.sides or each.name == STOCK:
+                        raise HexwarError(f'It may lend only from `donor`, and not as "{STOCK}".')
+                    self._claim(self.donors, Found(each, module))
+        except (HexwarError, SystemExit) as error:
+            self.broken[name] = f'The plugin "{name}" is broken. {_sentence(error)}.'
+
+    def _claim(self, table: dict[str, Found], found: Found) -> None:
+        """Give a game or a donor its name. If another has that name, neither gets it."""
+        if (name := found.definition.name) not in self.owners:
+            table[name], self.owners[name] = found, found.module
+            return
+        self.games.pop(name, None)
+        self.donors.pop(name, None)
+        self.broken[name] = (
+            f'The plugins "{self._label(self.owners[name])}" and "{self._label(found.module)}" '
+            f'both define "{name}". Uninstall one, or name it in {SKIP}.'
+        )
 
     def _register(self, plugin: object) -> None:
         if self._manager.is_registered(plugin):
@@ -109,8 +126,8 @@ class Registry:
                     raise HexwarError(f"The function {hook} is not marked with @hookimpl.")
             if not self._manager.get_hookcallers(plugin):
                 raise HexwarError(
-                    "It has no hook. A game needs a `hexwar_game` hook, and an add-on "
-                    "`hexwar_variants` or `hexwar_bots`, marked with @hookimpl."
+                    "It has no hook. A game needs a `hexwar_game` hook, and an add-on one such as "
+                    "`hexwar_variants`, marked with @hookimpl."
                 )
         except (HexwarError, pluggy.PluginValidationError) as error:
             callers = self._manager.get_hookcallers(plugin) or ()
@@ -122,12 +139,20 @@ class Registry:
 
     def _label(self, plugin: object) -> str:
         """The name of an installed plugin's entry point. A plugin may be any object."""
-        name = self._manager.get_canonical_name(plugin)
-        return self._points.get(name, name)
+        names = (each.name for each in self.plugins if each.code is plugin)
+        return next(names, self._manager.get_canonical_name(plugin))
 
-    def _game_plugins(self) -> list[Any]:
-        every = self._manager.hook.hexwar_game.get_hookimpls()
-        return [each.plugin for each in every if not (each.wrapper or each.hookwrapper)]
+    def _plugins_with(self, hook: str, *, wrapper: bool = False) -> list[Any]:
+        every = getattr(self._manager.hook, hook).get_hookimpls()
+        return [each.plugin for each in every if bool(each.wrapper or each.hookwrapper) == wrapper]
+
+    def _call_alone(self, hook: str, plugin: object) -> Any:
+        """Call a hook on one plugin, inside the add-ons' wrappers."""
+        others = [each for each in self._plugins_with(hook) if each is not plugin]
+        return self._manager.subset_hook_caller(hook, others)()
+
+    def wrapped_by(self, plugin: Plugin) -> list[str]:
+        return [hook for hook in _HOOKS if plugin.code in self._plugins_with(hook, wrapper=True)]
 
     def wrapper_files(self) -> list[Path]:
         """The files of the add-ons that wrap `hexwar_game`, each of which may change any game."""
@@ -140,10 +165,8 @@ class Registry:
         ]
 
     def _define(self, module: ModuleType, name: object) -> GameDefinition | None:
-        """Call `hexwar_game` on one plugin, inside the add-ons' wrappers."""
-        others = [plugin for plugin in self._game_plugins() if plugin is not module]
         with blaming_plugin(f"Loading {name}"):
-            results = self._manager.subset_hook_caller("hexwar_game", others)()
+            results = self._call_alone("hexwar_game", module)
         match results:
             case []:
                 return None
@@ -176,6 +199,8 @@ class Registry:
             raise HexwarError(self.broken[name])
         self._require_add_ons(name)
         if name not in self.games:
+            if any(plugin.is_skipped and plugin.name == name for plugin in self.plugins):
+                raise HexwarError(f'"{name}" is switched off, by {SKIP} or --skip-plugin.')
             raise HexwarError(" ".join([unknown("game", name, self.games), *self.broken.values()]))
         return self.games[name]
 
@@ -207,34 +232,35 @@ class Registry:
             raise HexwarError(f"{game} defines no game: it needs a `hexwar_game` hook.")
         self._require_add_ons(definition.name)
         # A working copy replaces the installed game, with that one's variants and bots.
-        if (installed := self._owners.get(definition.name, module)) is not module:
+        installed = self.owners.get(definition.name, module)
+        if installed is not module and definition.name not in self.donors:
             self._manager.unregister(installed)
-        self._owners[definition.name] = module
+        self.owners[definition.name] = module
         return Found(definition, module)
 
     def _require_add_ons(self, game: str) -> None:
         if failed := [self.broken[name] for name in self._unregistered if name != game]:
             raise HexwarError(" ".join(failed))
 
-    def variants(self, game: GameDefinition) -> dict[str, Variant]:
-        """The game's own named variants, and those that plugins offer it."""
-        return self._offers(game).variants()
+    def offers(self, game: GameDefinition) -> Offers:
+        return Offers(self._manager, game, self.owners[game.name], self._label)
 
-    def bots(self, game: GameDefinition) -> dict[str, Callable[[], Any]]:
-        """The game's own bots, and those that plugins offer it."""
-        return self._offers(game).bots()
+    def add_ons(self, offers: Offers, used: Iterable[tuple[str, str]]) -> dict[str, str]:
+        """By distribution, the versions of the plugins behind some names, such as a bot's.
 
-    def _offers(self, game: GameDefinition) -> Offers:
-        return Offers(self._manager, game, self._owners[game.name], self._label)
+        A wrapper of a name's hook counts too. The game's own plugin and hexwar's do not.
+        """
 
+        def gives(plugin: Plugin, kind: str, name: str) -> bool:
+            if {f"hexwar_{kind}", f"hexwar_{kind}s"} & set(self.wrapped_by(plugin)):
+                return True
+            if kind in KINDS:
+                return name in offers.names_from(plugin.code, kind)
+            return self.owners.get(name) is plugin.code
 
-def _entry_points() -> list[EntryPoint]:
-    points = sorted(entry_points(group=hooks.GROUP), key=lambda point: point.name)
-    names, skipped = [p.name for p in points], os.environ.get(SKIP, "").replace(",", " ").split()
-    for name in skipped:
-        if name not in names:
-            raise HexwarError(f"{SKIP}: {unknown('plugin', name, names)}")
-    return [point for point in points if point.name not in skipped]
+        others = [p for p in self.plugins if p.code and p.distribution != "hexwar"]
+        behind = [p for kind, name in used for p in others if gives(p, kind, name)]
+        return {p.distribution: p.version for p in behind if p.code is not offers.owner}
 
 
 def _sentence(error: BaseException) -> str:

@@ -15,7 +15,7 @@ from hexwar_core.match.loop import ask, run
 from hexwar_core.match.outcome import Outcome, summary
 from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.game import Game
-from hexwar_core.records.code_and_data import describe, what_changed
+from hexwar_core.records.code_and_data import add_ons, describe, what_changed
 from hexwar_core.records.display import SceneTracker
 from hexwar_core.records.format import Record
 from hexwar_core.records.recorder import Recorder
@@ -84,9 +84,10 @@ class Match:
             self.notes.append(f"{stored.path} was cut off, and goes on from its last decision.")
         if changed := what_changed(stored, game, stored.played_with()[-1:]):
             self.notes.append(changed + ("" if stored.finished else " It now notes the change."))
-            lines.append({"type": "changed", **describe(game)})
+            lines.append({"type": "changed", **describe(game, self.specs.values())})
         if self._names() != stored.players[-1]:
-            lines.append({"type": "players", "bots": self._names()})
+            used = add_ons(game, self.specs.values())
+            lines.append({"type": "players", "bots": self._names(), "add_ons": used})
         if stored.finished:
             lines.clear()
         again = catch_up(stored, game, self._remind)

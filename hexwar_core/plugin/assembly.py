@@ -37,6 +37,7 @@ class System:
     """One game's rules as its plugin declares them, whether it is played or only lends.
 
     Attributes:
+        is_game: False for a `donor`, which has only the rules that it lists.
         parts: Its parts, by slot.
         overrides: Its version of each shared rule that it changes or numbers, by the shared
             function. One in its own modules takes the place of one in `declares`.
@@ -44,7 +45,8 @@ class System:
 
     def __init__(self, definition: GameDefinition, module: ModuleType) -> None:
         self.definition, self.module, self.name = definition, module, definition.name
-        own = list(top_level(module))
+        self.is_game = bool(definition.sides)
+        own = list(top_level(module)) if self.is_game else []
         self.declared = [*definition.declares, *own]
         self.parts = {part.slot: part for part in definition.parts}
         self.overrides = self._overrides(definition.declares) | self._overrides(own)

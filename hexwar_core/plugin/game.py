@@ -57,6 +57,8 @@ class Game(Ruleset):
     _recipe: tuple[Callable[..., Game], tuple[Any, ...]]
     _source: Path | ModuleType
     _bots: Mapping[str, Callable[[], Any]]
+    _metrics: Mapping[str, Callable[[State], float | None]]
+    _add_ons: Callable[[Iterable[tuple[str, str]]], dict[str, str]]
     _named_variants: Mapping[str, Variant]
     _version: str | None  # None for a game that is not installed
 

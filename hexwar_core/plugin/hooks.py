@@ -28,3 +28,13 @@ def hexwar_variants(game: str) -> Iterable[Variant] | None:
 @hookspec
 def hexwar_bots(game: str) -> Mapping[str, Callable[[], Any]] | None:
     """Return this plugin's bots for the game called `game`, if any: names and their classes."""
+
+
+@hookspec
+def hexwar_metrics(game: str) -> Mapping[str, Callable[[Any], float | None]] | None:
+    """Return this plugin's metrics for that game, if any: names and functions of its last state."""
+
+
+@hookspec
+def hexwar_parts() -> Iterable[GameDefinition] | None:
+    """Return the donors whose parts this plugin lends to any game, each made by `donor`."""

@@ -22,6 +22,7 @@ class Rulebook:
         ledger: The numbered rules of the game, its donors and its variants.
         every: Those, and then the shared rules.
         changes: The variants' patches to rules.
+        own_changes: The game's own local rules and patches.
         table: The code that runs in place of each rule's own function.
         patched: The functions that a patch has changed.
         sequence: The sequence of play.
@@ -39,6 +40,7 @@ class Rulebook:
         patches = [(variant.name, patch) for variant in variants for patch in variant.patches]
         local, self.changes = changes_of(own_patches, self._find), changes_of(patches, self._find)
         self.table = patched(assembly.table, assembly.local_rules, local, self.changes)
+        self.own_changes = [*assembly.local_rules, *local]
         self.patched = {change.rule.function for change in (*local, *self.changes)}
         sequence = patch_sequence(patch_sequence(definition.sequence, own_patches), patches)
         self.sequence = definition.bookkeeping(sequence)

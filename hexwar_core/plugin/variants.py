@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from os.path import isfile
 from pathlib import Path
@@ -13,10 +14,14 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from hexwar_core.data.edits import Edit
 from hexwar_core.data.text import read_bytes, read_toml, refuse_newer, validate
+from hexwar_core.engine.actions import Verb
+from hexwar_core.engine.pieces import Marker
+from hexwar_core.engine.rules import rule_info
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.plugin.importing import import_path, top_level
 from hexwar_core.plugin.options import flatten
-from hexwar_core.plugin.patches import Patch, is_patch
+from hexwar_core.plugin.patches import InsertPhase, Patch, is_patch
+from hexwar_core.rules.facing import Facing
 
 VERSION = 1
 
@@ -31,7 +36,8 @@ class Variant:
         options: Settings, by dotted name.
         edits: Changes to data files.
         patches: Functions marked by `wrap_rule` or `replace_rule`; `InsertPhase`; `RemovePhase`.
-        declares: Any verbs, markers and rules of its own that the patches use.
+        declares: Any verbs, markers and rules of its own that the patches use. For a variant
+            that a plugin names, the default is those in the modules that define its patches.
         game: The only game that it is for, if it is for one.
     """
 
@@ -74,6 +80,21 @@ class Variant:
         name = file.name or path.stem
         options = {k: beside(path, k, v) for k, v in flatten(file.options).items()}
         return cls(name, file.title, options, file.edit, game=file.game)
+
+
+def with_declarations(variant: Variant) -> Variant:
+    """A plugin's variant, which declares what its patches' modules would as variant files."""
+    names = dict.fromkeys(name for patch in variant.patches for name in _modules_of(patch))
+    own = [name for name in names if name in sys.modules and not name.startswith("hexwar_core.")]
+    values = [value for name in own for value in vars(sys.modules[name]).values()]
+    found = [v for v in values if rule_info(v) or isinstance(v, Verb | Marker | Facing)]
+    return replace(variant, declares=found) if found and not variant.declares else variant
+
+
+def _modules_of(code: object) -> Iterator[str]:
+    yield getattr(code, "__module__", "")
+    for inner in [code.phase] if isinstance(code, InsertPhase) else getattr(code, "children", ()):
+        yield from _modules_of(inner)
 
 
 class _VariantFile(BaseModel):

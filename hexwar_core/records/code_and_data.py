@@ -19,7 +19,7 @@ from hexwar_core.records.format import Record
 from hexwar_core.records.schema import Line, PlayedWith, StoredVariant
 
 
-def describe(game: Game) -> Line:
+def describe(game: Game, bots: Iterable[object]) -> Line:
     """The keys of `PlayedWith`, for a header or a `changed` line."""
     return {
         "installed": game._version is not None,
@@ -28,16 +28,30 @@ def describe(game: Game) -> Line:
         "fingerprint": game.fingerprint,
         "own_data": game._data._override is not None,
         "code": _code_digests(game),
+        "add_ons": add_ons(game, bots),
     }
 
 
-def _stored(game: Game, variant: Variant) -> Line:
+def add_ons(game: Game, bots: Iterable[object], metrics: Iterable[object] = ()) -> dict[str, str]:
+    """By distribution, the version of each add-on that has a hand in some games."""
+    named = game._named_variants
+    own = [v.name for v in game.variants if v is named.get(v.name) or _has_named_code(game, v)]
+    used = {"variant": own, "part": game.borrowed.values(), "bot": bots, "metric": metrics}
+    names = [(kind, name) for kind, each in used.items() for name in each if isinstance(name, str)]
+    return game._add_ons([("game", game.name), *names])
+
+
+def _has_named_code(game: Game, variant: Variant) -> bool:
     named = game._named_variants.get(variant.name)
-    installed = named is not None and named.patches == variant.patches
+    return named is not None and bool(named.patches) and named.patches == variant.patches
+
+
+def _stored(game: Game, variant: Variant) -> Line:
+    code = "installed" if _has_named_code(game, variant) else "given"
     return {
         "name": variant.name,
         "edits": [edit.model_dump(exclude_defaults=True) for edit in variant.edits],
-        "code": ("installed" if installed else "given") if variant.patches else "none",
+        "code": code if variant.patches else "none",
     }
 
 
@@ -110,13 +124,18 @@ def game_of(
     definition, module = registry.by_name(header.game) if game is None else registry.find(game)
     if definition.name != header.game:
         raise HexwarError(f"{record.path} is a game of {header.game}, not of {definition.name}.")
-    named = registry.variants(definition)
+    named = registry.offers(definition).by_name("variant")
     given = {v.name: v for v in (resolve(v, named, definition.name) for v in variants)}
-    options = _with_donors(record, registry, [variant.options for variant in given.values()])
-    chosen = [
-        _variant(record, stored, given.pop(stored.name, None), named.get(stored.name))
-        for stored in last.variants
-    ]
+    try:
+        options = _with_donors(record, registry, [variant.options for variant in given.values()])
+        chosen = [
+            _variant(record, stored, given.pop(stored.name, None), named.get(stored.name))
+            for stored in last.variants
+        ]
+    except HexwarError as error:
+        for name in last.add_ons.keys() - {p.distribution for p in registry.plugins if p.code}:
+            error.add_note(f"It used the add-on {name} {last.add_ons[name]}, which is not in use.")
+        raise
     for name in (name for name in given if not is_loan(name)):
         raise HexwarError(f'{record.path} was not played with the variant "{name}".')
     loaded = load(module, chosen, options, data)

@@ -41,6 +41,7 @@ class PlayedWith(_Stored):
     fingerprint: str
     own_data: bool
     code: dict[str, str] | None = None
+    add_ons: dict[str, str] = {}
 
 
 class Header(PlayedWith):

@@ -27,7 +27,7 @@ def header(game: Game, scenario: str, seed: int, bots: Mapping[str, str]) -> Lin
         "title": game.title,
         "scenario": scenario,
         "options": game.settings,
-        **describe(game),
+        **describe(game, bots.values()),
         "seed": seed,
         "bots": dict(bots),
         "sides": list(game.sides),

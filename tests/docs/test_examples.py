@@ -55,4 +55,4 @@ def test_every_command_and_hook_is_documented():
     for command in make_app().registered_commands:
         assert f"`{command.name}" in page("docs/cli.md")
     for hook in [name for name in vars(hooks) if name.startswith("hexwar_")]:
-        assert f"`{hook}(" in page("docs/writing.md")
+        assert f"`{hook}(" in page("docs/plugins.md")

@@ -27,11 +27,37 @@ def test_the_new_game_plays_checks_compares_and_passes_its_own_test(cli):
     assert "1 passed" in run.stdout, run.stdout
 
 
-def test_its_packaging_names_its_entry_point_and_fetches_nothing(cli):
+def test_its_packaging_names_its_entry_point(cli):
     cli("new", "river-war")
     file = tomllib.loads(Path("river-war/pyproject.toml").read_text())
     assert file["project"]["entry-points"] == {"hexwar": {"river-war": "hexwar_river_war"}}
-    assert file["project"]["dependencies"] == []
+
+
+def test_its_manual_page_is_its_ledger(cli):
+    cli("new", "demo")
+    written = Path("demo/RULES.md").read_text()
+    assert written == cli("rules", "demo", "--markdown").out
+    headings = [line[3:] for line in written.splitlines() if line.startswith("## ")]
+    assert headings == [entry["id"] for entry in cli("rules", "demo", "--json").json]
+    assert "test_a_cavalry_charge_gains_a_column" in written
+
+
+def test_a_new_add_on_passes_its_own_test_and_its_bot_plays(cli):
+    assert cli("new", "march", "--add-on", "crusader_blocks").status == 0
+    run = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q"], cwd="march", capture_output=True, text=True
+    )
+    assert "1 passed" in run.stdout, run.stdout
+    flags = ("--variant", "march/__init__.py", "--bot", "march/__init__.py:Sitter", "--seed", 1)
+    assert cli("play", "crusader_blocks", "--scenario", "small", *flags, "--json").json["level"]
+
+
+@pytest.mark.parametrize(
+    ("name", "game"), [("march", "nowhere"), ("heuristic", "rtw"), ("elan", "rtw")]
+)
+def test_an_add_on_needs_an_installed_game_and_a_name_that_is_free_in_it(cli, name, game):
+    assert cli("new", name, "--add-on", game).refusal
+    assert list(Path().iterdir()) == []
 
 
 def test_its_package_holds_added_subpackages_and_data_but_no_tests_or_environment(cli):

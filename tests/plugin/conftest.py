@@ -9,10 +9,12 @@ def install(tmp_path, monkeypatch):
     """Installs plugins under their entry points: each as source code, or as a package's files."""
     site, names = tmp_path / "site", []
     (info := site / "toy-1.0.dist-info").mkdir(parents=True)
-    (info / "METADATA").write_text("Metadata-Version: 2.1\nName: toy\nVersion: 1.0\n")
     monkeypatch.syspath_prepend(site)
 
-    def add(**sources):
+    def add(version="1.0", requires=(), **sources):
+        needs = "".join(f"Requires-Dist: {each}\n" for each in requires)
+        about = f"Metadata-Version: 2.1\nName: toy\nVersion: {version}\n{needs}"
+        (info / "METADATA").write_text(about)
         names.extend(sources)
         points = "".join(f"{name} = {name}\n" for name in names)
         (info / "entry_points.txt").write_text(f"[hexwar]\n{points}")

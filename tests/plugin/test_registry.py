@@ -60,6 +60,9 @@ def test_the_ledger_lists_rules_in_printed_order_with_their_code_and_tests(cli):
         "ruling": "Mud lasts all game.",
         "code": ["__init__.py:allowance"],
         "tests": ["test_it.py::test_mud"],
+        "tests_known": True,
+        "variant": "",
+        "patched_by": [],
     }
     assert (entries["0"]["code"], entries["4.10"]["provenance"]) == ([], "reconstructed")
     assert "Mud lasts all game." in cli("rules", "mine", "3.2").out

@@ -3,7 +3,8 @@ from functools import cache
 import pytest
 
 import hexwar_core as hexwar
-from hexwar_core.gamefile.scaffold import write_game
+from hexwar_core.files.saving import write_folder
+from hexwar_core.gamefile.scaffold import new_files
 from hexwar_core.records.format import Record
 from replay.watching import GAMES, Watched
 
@@ -17,7 +18,7 @@ def watched(tmp_path_factory):
     def play(key):
         name, scenario, options = GAMES[key]
         if name is None:
-            name = write_game("valley", folder)
+            write_folder(name := folder / "valley", new_files("valley"))
         game, path = hexwar.load(name, options=options), folder / f"{key}.jsonl"
         hexwar.play(game, scenario, Watched.SEED, record=path)
         return Watched(game, Record(path))

@@ -1,6 +1,7 @@
 from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import print_json, print_table, remark
 from hexwar_core.errors import HexwarError
+from hexwar_core.loader.offers import KINDS
 from hexwar_core.loader.registry import Registry
 
 
@@ -11,11 +12,11 @@ def command(json: Json = False) -> None:
         remark(message)
     for game, _ in registry.games.values():
         try:
-            variants = list(registry.variants(game))
-            registry.bots(game)
+            offered = {kind: registry.offers(game).by_name(kind) for kind in KINDS}
         except HexwarError as error:
             remark(str(error))
             continue
+        variants = list(offered["variant"])
         names = {"sides": list(game.sides), "scenarios": list(game.scenarios), "variants": variants}
         games.append({"name": game.name, "title": game.title, **names})
     if json:

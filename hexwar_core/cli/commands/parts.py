@@ -1,14 +1,14 @@
 from hexwar_core.cli.flags import Games, Json
 from hexwar_core.cli.output import print_json, print_table
-from hexwar_core.loader.borrowing import STOCK
 from hexwar_core.loader.comparison import Fit, Systems
-from hexwar_core.loader.registry import Registry
+from hexwar_core.loader.registry import STOCK, Registry
 from hexwar_core.rules.parts import SLOTS
 
 
 def command(games: Games = None, json: Json = False) -> None:
     """Set games' rules side by side, slot by slot, and say which parts each can borrow."""
-    given = list(dict.fromkeys(games or [*Registry().names(), STOCK]))
+    registry = Registry()
+    given = list(dict.fromkeys(games or [*registry.names(), STOCK, *registry.donors]))
     systems = Systems(given if len(given) > 1 else [*given, STOCK])
     parts, fits = {slot: systems.rules(slot) for slot in SLOTS}, list(systems.fits())
     if json:

@@ -92,9 +92,8 @@ class StudyResult(Reportable):
     def _method(self) -> list[Block]:
         rows: dict[tuple[str, ...], None] = {}
         for arm in self._study.arms:
-            versions = ", ".join(
-                f"{name} {number}" for name, number in arm.versions.items() if number
-            )
+            releases = (arm.versions | arm.add_ons).items()
+            versions = ", ".join(f"{name} {number}" for name, number in releases if number)
             played_by = "another release" if self._study.other_release else versions
             rows[arm.game.name, arm.scenario, players(arm.bot_names), played_by] = None
         return [

@@ -40,11 +40,13 @@ def code_digests(
             found[f"variant {variant.name}"] = _of(variant.patches, not isinstance(spec, Variant))
     found |= {f"bot {side}": _of_bot(game, bot) for side, bot in bots.items()}
     for name, metric in metrics.items():
-        found[f"metric {name}"] = _of([metric_function(metric)], isinstance(metric, str))
+        found[f"metric {name}"] = _of([metric_function(metric, game)], isinstance(metric, str))
     return found
 
 
-def installed_parts(game: Game, bots: Mapping[str, BotSpec]) -> list[str]:
+def installed_parts(
+    game: Game, bots: Mapping[str, BotSpec], metrics: Mapping[str, MetricSpec]
+) -> list[str]:
     """Which of the names in `code_digests` belong to installed plugins, and not to the user."""
     named = named_bots(game)
     return [
@@ -52,6 +54,7 @@ def installed_parts(game: Game, bots: Mapping[str, BotSpec]) -> list[str]:
         *(f"donor {donor}" for donor in game.borrowed.values()),
         *(f"variant {name}" for name in Setup.of(game).variants if isinstance(name, str)),
         *(f"bot {side}" for side, bot in bots.items() if isinstance(bot, str) and bot in named),
+        *(f"metric {name}" for name, spec in metrics.items() if spec == name),
     ]
 
 

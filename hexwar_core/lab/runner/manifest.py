@@ -17,8 +17,8 @@ from hexwar_core.match.setup import Setup
 FORMAT, VERSION = "hexwar-study", 1
 
 _OTHER_RELEASE = (
-    "These games were played by another release of hexwar or of the game, whose rules, data or "
-    "bots may differ from today's. To play them again, use a new folder."
+    "These games were played by another release of hexwar, of the game or of an add-on, whose "
+    "rules, data or bots may differ from today's. To play them again, use a new folder."
 )
 _UNCHECKED = (
     "That release did not record the bots' time limit, code in a script, or imported modules, so "
@@ -33,7 +33,7 @@ class Seeds(BaseModel):
 
 
 class ArmIdentity(BaseModel):
-    """What `Arm.identity` gives. Release 0.2.0 and earlier wrote none of the last three fields."""
+    """What `Arm.identity` gives. Release 0.2.0 and earlier wrote none of those with defaults."""
 
     game: str
     variant: str
@@ -49,6 +49,7 @@ class ArmIdentity(BaseModel):
     dependencies: dict[str, str] = {}
     user_data: str = ""
     bot_timeout: float | None = None
+    add_ons: dict[str, str] = {}
 
 
 class Manifest(BaseModel):
@@ -92,12 +93,17 @@ def refuse_other_study(folder: Path, old: Manifest, new: Manifest, arms: Sequenc
 def release_change(old: Manifest, new: Manifest) -> str:
     """The first thing that an upgrade has changed since the study began; empty if nothing has."""
     for was, now in zip(old.arms, new.arms, strict=True):
-        for name, version in was.versions.items():
-            if version != now.versions.get(name):
-                return f"{name} {version}, and this is {name} {now.versions.get(name)}"
+        if upgrade := _upgrade(was, now):
+            return upgrade
         if was.dependencies != now.dependencies or was.code != now.code:
             return f"other code of {now.game if _game_changed(was, now) else 'hexwar'}"
     return ""
+
+
+def _upgrade(old: ArmIdentity, new: ArmIdentity) -> str:
+    was, now = old.versions | old.add_ons, new.versions | new.add_ons
+    name = next((name for name in was if now.get(name, was[name]) != was[name]), "")
+    return name and f"{name} {was[name]}, and this is {name} {now[name]}"
 
 
 def release_warning(old: Manifest, new: Manifest, arms: Sequence[Arm]) -> str:
@@ -107,7 +113,7 @@ def release_warning(old: Manifest, new: Manifest, arms: Sequence[Arm]) -> str:
         for was, now, arm in zip(old.arms, new.arms, arms, strict=True)
         for name, digest in was.dependencies.items()
         if digest != now.dependencies.get(name)
-        and name not in ("hexwar", *installed_parts(arm.game, arm.bots))
+        and name not in ("hexwar", *installed_parts(arm.game, arm.bots, arm.metrics))
     }
     if doubtful:
         return f"{_OTHER_RELEASE} {_DOUBTFUL.format(', '.join(sorted(doubtful)))}"
@@ -125,19 +131,19 @@ def _users_change(old: ArmIdentity, new: ArmIdentity, arm: Arm) -> tuple[str, An
     game_changed = installed and _game_changed(old, new)
     was = old.model_copy(deep=True)
     was.variant, was.versions, was.user_data = new.variant, new.versions, new.user_data
-    was.dependencies["hexwar"] = new.dependencies["hexwar"]
+    was.dependencies["hexwar"], was.add_ons = new.dependencies["hexwar"], new.add_ons
     if not old.dependencies:
         was.dependencies, was.bot_timeout = new.dependencies, new.bot_timeout
     if game_changed:
         was.dependencies = new.dependencies  # the user's code may import the game's
-    if game_changed or old.versions != new.versions:
+    if game_changed or _upgrade(old, new):
         # A release may add options and remove them.
         given = Setup.of(arm.game).options
         was.options = {
             k: old.options.get(k, None if k in given else v) for k, v in new.options.items()
         }
         if installed:
-            for name in new.code.keys() & installed_parts(arm.game, arm.bots):
+            for name in new.code.keys() & installed_parts(arm.game, arm.bots, arm.metrics):
                 was.code[name], was.dependencies[name] = new.code[name], new.dependencies[name]
             # A repeat's edits are made from the game's own data.
             if old.user_data == new.user_data or new.repeat:

@@ -39,6 +39,7 @@ from hexwar_core.match.match import Match
 from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.code_digest import core_digest
 from hexwar_core.plugin.game import Game
+from hexwar_core.records.code_and_data import add_ons
 
 Task: TypeAlias = tuple[int, int]
 """An arm's number and a seed."""
@@ -91,6 +92,8 @@ class Arm:
         scenario, bots = game.scenario(setup.scenario).name, _batch_bots(game, setup.bots)
         setup = replace(setup, scenario=scenario, bots=bots)
         check_timeout(setup.bot_timeout)
+        for spec in fields.get("metrics", {}).values():
+            metric_function(spec, game)
         return cls(setup, game, scenario, bots, timeout=setup.bot_timeout, **fields)
 
     @property
@@ -109,6 +112,10 @@ class Arm:
     def versions(self) -> dict[str, str]:
         return {"hexwar": version("hexwar"), self.game.name: self.game._version or ""}
 
+    @property
+    def add_ons(self) -> dict[str, str]:
+        return add_ons(self.game, self.bots.values(), self.metrics.values())
+
     def empty_sample(self) -> Sample:
         teams = {side: self.game.team(side)[0] for side in self.game.sides}
         return Sample(self.key, teams, self.bot_names, self.metric_names)
@@ -120,6 +127,7 @@ class Arm:
         return {
             **self.key._asdict(),
             "versions": self.versions,
+            "add_ons": self.add_ons,
             "scenario": self.scenario,
             "fingerprint": game.fingerprint,
             "options": game.settings,
@@ -134,7 +142,7 @@ class Arm:
 
     @cached_property
     def _functions(self) -> dict[str, Metric]:
-        return {name: metric_function(spec) for name, spec in self.metrics.items()}
+        return {name: metric_function(spec, self.game) for name, spec in self.metrics.items()}
 
     def __getstate__(self) -> dict[str, Any]:
         return {k: v for k, v in vars(self).items() if k not in ("_functions", "setup")}
