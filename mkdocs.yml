@@ -68,7 +68,10 @@ nav:
       - Add cards: howto/cards.md
       - Write a variant: howto/variant.md
       - Write a bot: howto/bot.md
+      - Recipes: howto/recipes.md
+      - Write a scenario: scenarios.md
       - The game file: game-file.md
+      - Mechanisms: mechanisms.md
       - The stock rules: stock.md
       - A game in Python: writing.md
       - Plugins and add-ons: plugins.md

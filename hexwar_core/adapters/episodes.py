@@ -16,6 +16,7 @@ from hexwar_core.engine.state import State, View
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.loader.loading import load
 from hexwar_core.match.loop import DECISION_LIMIT
+from hexwar_core.match.setup import with_scenario
 from hexwar_core.plugin.game import Game
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ class Episodes:
         if reward is not None and not callable(reward):
             raise HexwarError(f"reward must be a function of two views, not {reward!r}.")
         self.game = game if isinstance(game, Game) else load(game)
+        self.game = with_scenario(self.game, scenario)
         self.scenario = self.game.scenario(scenario).name
         self.encoder = Encoder(self.game)
         self._reward, self._max_steps = reward or outcome, max_steps or DECISION_LIMIT

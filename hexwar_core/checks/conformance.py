@@ -23,6 +23,7 @@ from hexwar_core.engine.state import State, View
 from hexwar_core.errors import DeadEnd, EndlessGame, HexwarError
 from hexwar_core.loader.loading import load
 from hexwar_core.match.loop import DECISION_LIMIT, ask
+from hexwar_core.match.setup import with_scenario
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.importing import where_it_failed
 from hexwar_core.plugin.ledger import printed_order
@@ -241,6 +242,7 @@ def check(
     tables = [assign(game, each) for each in ([bots] if bots else usual)]
     if any("human" in table.values() for table in tables):
         raise HexwarError("A person cannot play in the conformance suite.")
+    game = with_scenario(game, scenario)
     scenarios = game.scenarios if scenario is None else [game.scenario(scenario).name]
     pairs = islice(cycle((name, table) for name in scenarios for table in tables), n)
     plans = [_Plan(name, seed + i, table, i % 5 == 0) for i, (name, table) in enumerate(pairs)]

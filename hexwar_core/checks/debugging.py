@@ -123,6 +123,8 @@ def _variants(record: Record, until: int, files: Mapping[str, str]) -> Iterator[
             yield f"HERE / {_literal(files[stored.name])}"
         elif stored.code != "none":
             yield _literal(stored.name)
+        elif stored.scenario:
+            yield f"HERE / {_literal(stored.name + '.toml')}"
         elif stored.edits:
             edits = [f"Edit(**{edit.model_dump(exclude_defaults=True)!r})" for edit in stored.edits]
             yield f"Variant({_literal(stored.name)}, edits=[{', '.join(edits)}])"

@@ -134,10 +134,13 @@ def _play_through(game: Game, scenario: str, seed: int) -> Iterator[tuple[Hex | 
 
 def _objectives(game: Game, scenario: str) -> Iterator[tuple[HexSet, Sequence[str]]]:
     """The hexes that decide the game, each with the sides that want them."""
+    if hexes := game.scenario(scenario).victory_hexes:
+        yield game.board.set(hexes), game.sides
+        return
     if not isinstance(charts := game.charts, Charts):
         yield game.board.regions.get(OBJECTIVES, game.board.none), game.sides
         return
-    victory = charts.plans[scenario].victory
+    victory = charts.plans[game.scenario(scenario).base].victory
     for each in victory.objective:
         yield charts.zones[each.where], [each.side] if each.side else game.sides
     for condition in victory.condition:

@@ -50,7 +50,7 @@ class Unit:
     index: int = field(default=-1, init=False)
 
     def __init_subclass__(cls) -> None:
-        # A unit is known by its identity and shown by its id. `@dataclass` leaves these as they are.
+        # A unit is known by its identity and shown by its id. `@dataclass` will keep these.
         for name in ("__eq__", "__hash__", "__repr__"):
             setattr(cls, name, getattr(cls, name))
 
@@ -185,6 +185,16 @@ class Scenario:
     title: str = ""
     first_turn: int = 1
     last_turn: int
+
+    @property
+    def base(self) -> str:
+        """The name under which the game has its data: its own, unless it comes from a file."""
+        return self.name
+
+    @property
+    def victory_hexes(self) -> Collection[Hex]:
+        """Those that it names itself, in place of the game's."""
+        return ()
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,7 @@ Combat: TypeAlias = battle.Combat[Counter]
 
 
 def plan(game: Game) -> Plan:
-    return game.charts.plans[game.scenario.name]
+    return game.charts.plans[game.scenario.base]
 
 
 def this_phase(game: Game) -> PhaseSettings:

@@ -78,6 +78,6 @@ def conditions_hold(game: Game, terms: Conditions) -> bool:
     return (
         (not terms.turns or game.turn in terms.turns)
         and (not terms.weather or game[WEATHER] in terms.weather)
-        and (not terms.scenarios or game.scenario.name in terms.scenarios)
+        and (not terms.scenarios or game.scenario.base in terms.scenarios)
         and (not name or getattr(game.options, name) == (name == terms.option))
     )

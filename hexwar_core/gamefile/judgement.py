@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from hexwar_core.gamefile.components import Combat, Counter, Game, plan
 from hexwar_core.gamefile.parts import blocking_zones
 from hexwar_core.grid.board import Hex
+from hexwar_core.plugin.scenario_file import FileScenario
 from hexwar_core.rules import battle
 from hexwar_core.rules.combat import column
 from hexwar_core.rules.control import held_by
@@ -51,6 +52,9 @@ class Judgement:
                 self.prizes[hex] = self.prizes.get(hex, 0) + share
             if condition.exits and condition.side == side:
                 self.exits += _DECISIVE / float(condition.exits)
+        if isinstance(scenario := game.scenario, FileScenario):
+            self.hunts, self.exits, most = False, 0, max(1, *scenario.points.values())
+            self.prizes = {hex: 3 * points / most for hex, points in scenario.points.items()}
         self._chances = [
             (roll, float(p)) for roll, p in game.charts.table.cells.dice.odds().items()
         ]

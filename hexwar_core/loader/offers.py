@@ -1,4 +1,6 @@
-"""A game's variants, bots and metrics: its own, and those that plugins offer."""
+"""A game's variants, bots, metrics and scenario files: its own, and those that plugins offer."""
+
+from pathlib import Path
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -15,7 +17,7 @@ from hexwar_core.plugin.variants import with_declarations
 
 BUILT_IN_BOTS = ("random", "human", "search")
 
-KINDS = ("variant", "bot", "metric")
+KINDS = ("variant", "bot", "metric", "scenario")
 """What a plugin can offer one game. Each has a hook `hexwar_KINDs`. No two may share a name."""
 
 
@@ -52,7 +54,7 @@ class Offers:
 
     def _own(self, kind: str) -> list[tuple[str, Any]]:
         with blaming_plugin(f"Listing the {kind}s of {self.game.name}"):
-            return _entries(kind, getattr(self.game, f"{kind}s", ()))
+            return _entries(kind, {"variant": self.game.variants, "bot": self.game.bots}.get(kind, ()))
 
     def _merge(self, kind: str) -> dict[str, Any]:
         own = self._own(kind)
@@ -91,5 +93,7 @@ class Offers:
 
 
 def _entries(kind: str, offered: Any) -> list[tuple[str, Any]]:
-    """Variants come as a list, and the other kinds by name."""
+    """Variants and scenarios come as lists, and the other kinds by name."""
+    if kind == "scenario":
+        return [(Path(file).stem, Path(file)) for file in offered]
     return [(v.name, v) for v in offered] if kind == "variant" else list(dict(offered).items())

@@ -13,7 +13,7 @@ from hexwar_core.errors import HexwarError
 from hexwar_core.match.match import Match
 from hexwar_core.match.narrator import Narrator
 from hexwar_core.match.outcome import Outcome
-from hexwar_core.match.setup import Setup
+from hexwar_core.match.setup import Setup, with_scenario
 from hexwar_core.plugin.game import Game
 from hexwar_core.records.code_and_data import game_of
 from hexwar_core.records.format import Record
@@ -83,7 +83,7 @@ def open_match(
             stack.enter_context(lock_record(path))
         stack.enter_context(keeping_secrets(files.resume or path, viewer))
         if files.resume is None:
-            stored, game = None, game or setup.load()
+            stored, game = None, with_scenario(game or setup.load(), setup.scenario)
         else:
             stored = Record(files.resume)
             game = game or game_of(stored, setup.name or None, setup.variants, setup.data)

@@ -22,6 +22,7 @@ from hexwar_core.loader.loading import load
 from hexwar_core.loader.registry import Registry
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.options import flatten
+from hexwar_core.plugin.scenario_file import is_scenario_file
 from hexwar_core.plugin.variants import Variant
 
 VariantSpec: TypeAlias = str | Path | Variant
@@ -72,7 +73,9 @@ class Setup:
         return replace(self, variants=(*self.variants, *variants), options=settings)
 
     def load(self) -> Game:
-        return load(self.source, self.variants, self.options, self.data)
+        return with_scenario(
+            load(self.source, self.variants, self.options, self.data), self.scenario
+        )
 
     @property
     def name(self) -> str:
@@ -109,6 +112,17 @@ class Setup:
 
 
 GameSpec: TypeAlias = Game | str | Path | Setup
+
+
+def with_scenario(game: Game, scenario: str | None) -> Game:
+    """The game, loaded again with a scenario file if `scenario` names one that it lacks."""
+    file = Path(str(scenario)) if is_scenario_file(scenario) else None
+    file = file or game._scenario_files.get(scenario or "")
+    if file is None or any(each.scenario and each.name == file.stem for each in game.variants):
+        return game
+    if Variant.from_file(file).scenario is None:
+        raise HexwarError(f"{file} is not a scenario file: it has no [setup].")
+    return Setup.of(game).plus([file]).load()
 
 
 def hexwar_command(words: Words) -> str:
@@ -148,7 +162,7 @@ def variant_word(variant: VariantSpec, folder: Path | None = None) -> str | None
     options = flatten(variant.options)
     if len(options) == 1 and not variant.edits and not variant.patches:
         return next(f"{name}={setting_text(value)}" for name, value in options.items())
-    if folder is None or variant.patches:
+    if folder is None or variant.patches or variant.scenario:
         return None
     edits = [edit.model_dump(exclude_defaults=True) for edit in variant.edits]
     text = tomli_w.dumps({"name": variant.name, "options": options, "edit": edits}).encode()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
@@ -24,12 +25,14 @@ from hexwar_core.engine.rules import RuleInfo
 from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.engine.runner import Observer, Runner
 from hexwar_core.engine.state import State
-from hexwar_core.errors import HexwarError, NotApplicable
+from hexwar_core.errors import DataError, HexwarError, NotApplicable
 from hexwar_core.grid.board import HexSet
 from hexwar_core.grid.mobility import Points
+from hexwar_core.plugin import scenario_rules
 from hexwar_core.plugin.assembly import Assembly, with_borrowed_data
 from hexwar_core.plugin.options import Options, flatten
 from hexwar_core.plugin.rulebook import Rulebook
+from hexwar_core.plugin.scenario_file import is_scenario_file, read_scenario
 from hexwar_core.plugin.staging import (
     check_hexes,
     impossibilities,
@@ -41,6 +44,14 @@ from hexwar_core.plugin.variants import Variant
 from hexwar_core.rules.facing import Facing
 
 Chance = Literal["seeded", "manual"]
+
+
+@contextmanager
+def _blaming_scenario(name: str) -> Iterator[None]:
+    try:
+        yield
+    except HexwarError as error:
+        raise DataError(f"{name}.toml: {error}") from None
 
 
 class Game(Ruleset):
@@ -59,6 +70,7 @@ class Game(Ruleset):
     _bots: Mapping[str, Callable[[], Any]]
     _metrics: Mapping[str, Callable[[State], float | None]]
     _add_ons: Callable[[Iterable[tuple[str, str]]], dict[str, str]]
+    _scenario_files: Mapping[str, Path]
     _named_variants: Mapping[str, Variant]
     _version: str | None  # None for a game that is not installed
 
@@ -80,18 +92,26 @@ class Game(Ruleset):
         components = definition.load(data, options)
         part_data, borrowed_data = assembly.load_parts(data)
         limits.require(definition.name, len(components.units), limits.UNITS, "units")
+        files = {each.name: each.scenario for each in variants if each.scenario}
+        borrowed_data += [file.model_dump_json(exclude_defaults=True) for file in files.values()]
         self.fingerprint = with_borrowed_data(data.finish(), borrowed_data)
         delta = options.turns.delta
         teams = definition.teams(options) if definition.teams else ()
+        sides = [side for team in teams for side in team] or definition.sides
+        scenarios, own = list(components.scenarios), [each.name for each in components.scenarios]
+        for name, file in files.items():
+            with _blaming_scenario(name):
+                board, units = components.board, components.units
+                scenarios.append(read_scenario(name, file, board, units, sides, own))
         super().__init__(
             name=definition.name,
-            sides=[side for team in teams for side in team] or definition.sides,
+            sides=sides,
             teams=teams,
             board=components.board,
             units=components.units,
             scenarios=[
                 replace(scenario, last_turn=max(scenario.first_turn, scenario.last_turn + delta))
-                for scenario in components.scenarios
+                for scenario in scenarios
             ],
             sequence=rulebook.sequence,
             verbs=[value for value in values if isinstance(value, Verb)],
@@ -105,6 +125,13 @@ class Game(Ruleset):
         self._automata = definition.automata
         self._part_data, self._traits = part_data, definition.traits
         self.borrowed = {slot: loan.given for slot, loan in assembly.loans.items()}
+        for name in files:
+            with _blaming_scenario(name):
+                scenario_rules.check(self._blank(self.scenario(name), files[name].first_turn))
+
+    def scenario(self, name: str | None = None) -> Scenario:
+        """The scenario with this name, or from this file if it is loaded. By default the first."""
+        return super().scenario(Path(name).stem if is_scenario_file(name) and name else name)
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -136,6 +163,7 @@ class Game(Ruleset):
         game: Play[Any] = Play(self, scenario, Position(self.units, self.sides, turn))
         if self._definition.prepare is not None:
             self._definition.prepare(game)
+        scenario_rules.prepare(game)
         return game
 
     def _impossibilities(self, game: Play[Any]) -> Iterator[str]:

@@ -1,5 +1,7 @@
 """The hooks that a plugin may implement. pluggy calls them only while a game loads."""
 
+from pathlib import Path
+
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -33,6 +35,11 @@ def hexwar_bots(game: str) -> Mapping[str, Callable[[], Any]] | None:
 @hookspec
 def hexwar_metrics(game: str) -> Mapping[str, Callable[[Any], float | None]] | None:
     """Return this plugin's metrics for that game, if any: names and functions of its last state."""
+
+
+@hookspec
+def hexwar_scenarios(game: str) -> Iterable[Path] | None:
+    """Return this plugin's scenario files for that game, if any. Each is named by its file."""
 
 
 @hookspec

@@ -5,11 +5,14 @@ from functools import cached_property
 
 from hexwar_core.engine.rules import RuleInfo, rule_info
 from hexwar_core.errors import HexwarError, NotApplicable, unknown
+from hexwar_core.plugin import scenario_rules
 from hexwar_core.plugin.assembly import Assembly
 from hexwar_core.plugin.patches import changes_of, full_name, patch_sequence, patched
 from hexwar_core.plugin.shared_rules import SHARED, reached_from
 from hexwar_core.plugin.variants import Variant
-from hexwar_core.rules.parts import Function
+from hexwar_core.rules.deployment import set_up
+from hexwar_core.rules.parts import Function, info_of
+from hexwar_core.rules.victory import judge
 
 
 class Rulebook:
@@ -37,6 +40,8 @@ class Rulebook:
         self.ledger = list(dict.fromkeys([*stock, *own, *assembly.lent]))
         self.every = list(dict.fromkeys([*self.ledger, *SHARED]))
         own_patches = [(definition.name, patch) for patch in definition.patches]
+        files = [variant.name for variant in variants if variant.scenario]
+        own_patches += [(files[0], patch) for patch in scenario_rules.PATCHES] if files else []
         patches = [(variant.name, patch) for variant in variants for patch in variant.patches]
         local, self.changes = changes_of(own_patches, self._find), changes_of(patches, self._find)
         self.table = patched(assembly.table, assembly.local_rules, local, self.changes)
@@ -109,6 +114,12 @@ class Rulebook:
         changes = [change for change in self.changes if change.source == variant.name]
         if not changes and variant.patches and all(map(callable, variant.patches)):
             raise NotApplicable(f"{start}: it patches only the rules of other games.")
+        for step in (set_up, judge) if variant.scenario else ():
+            if info_of(step).function not in self.in_use:
+                raise NotApplicable(
+                    f'The scenario "{variant.name}" cannot be played: {assembly.host.name} does '
+                    f"not use the step stock.{step.__name__}."
+                )
         for info in (change.rule for change in changes):
             if slot := self.displaced.get(info):
                 donor = assembly.loans[slot].donor.name

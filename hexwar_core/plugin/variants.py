@@ -18,9 +18,11 @@ from hexwar_core.engine.actions import Verb
 from hexwar_core.engine.pieces import Marker
 from hexwar_core.engine.rules import rule_info
 from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.plugin import scenario_file
 from hexwar_core.plugin.importing import import_path, top_level
 from hexwar_core.plugin.options import flatten
 from hexwar_core.plugin.patches import InsertPhase, Patch, is_patch
+from hexwar_core.plugin.scenario_file import ScenarioFile
 from hexwar_core.rules.facing import Facing
 
 VERSION = 1
@@ -39,6 +41,7 @@ class Variant:
         declares: Any verbs, markers and rules of its own that the patches use. For a variant
             that a plugin names, the default is those in the modules that define its patches.
         game: The only game that it is for, if it is for one.
+        scenario: A scenario that it adds, under the variant's name.
     """
 
     name: str
@@ -48,6 +51,7 @@ class Variant:
     patches: Sequence[Patch] = ()
     declares: Sequence[object] = ()
     game: str | None = None
+    scenario: ScenarioFile | None = None
 
     @classmethod
     def from_file(cls, path: str | Path) -> Variant:
@@ -67,6 +71,10 @@ class Variant:
         content = read_toml(path)
         if not content and not read_bytes(path).strip():
             raise HexwarError(f"{path} is empty. A variant has [options], [[edit]] or both.")
+        if content.keys() & {"setup", "victory", "last_turn"}:
+            refuse_newer(path, "a scenario file", content.get("version"), scenario_file.VERSION)
+            scenario = validate(ScenarioFile, content, str(path))
+            return cls(path.stem, scenario.title, game=scenario.game, scenario=scenario)
         refuse_newer(path, "a variant file", content.get("version"), VERSION)
         if isinstance(content.get("edit"), dict):
             content["edit"] = [content["edit"]]

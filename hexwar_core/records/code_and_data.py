@@ -48,10 +48,12 @@ def _has_named_code(game: Game, variant: Variant) -> bool:
 
 def _stored(game: Game, variant: Variant) -> Line:
     code = "installed" if _has_named_code(game, variant) else "given"
+    scenario = variant.scenario
     return {
         "name": variant.name,
         "edits": [edit.model_dump(exclude_defaults=True) for edit in variant.edits],
         "code": code if variant.patches else "none",
+        **({"scenario": scenario.model_dump(exclude_defaults=True)} if scenario else {}),
     }
 
 
@@ -172,13 +174,14 @@ def _variant(
 ) -> Variant:
     """A stored variant with its code. If it is given again, it must agree with the record."""
     if given is not None:
-        if list(given.edits) != stored.edits or bool(given.patches) == (stored.code == "none"):
+        differs = (list(given.edits), given.scenario) != (stored.edits, stored.scenario)
+        if differs or bool(given.patches) == (stored.code == "none"):
             raise HexwarError(
                 f'{record.path} was played with another version of the variant "{stored.name}".'
             )
         return given  # `load` refuses it if its options clash with the record's
     if stored.code == "none":
-        return Variant(stored.name, edits=stored.edits)
+        return Variant(stored.name, edits=stored.edits, scenario=stored.scenario)
     if stored.code == "installed" and installed is not None:
         return replace(installed, options={}, edits=stored.edits)
     raise HexwarError(

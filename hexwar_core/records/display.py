@@ -30,7 +30,7 @@ def _style(game: Game) -> Style:
 def display(game: Game, scenario: str) -> dict[str, Any]:
     """The header's `display`."""
     style, played, regions = _style(game), game.scenario(scenario), dict(game.board.regions)
-    if OBJECTIVES in regions:
+    if OBJECTIVES in regions or played.victory_hexes:
         regions[OBJECTIVES] = objectives(game, played.name)
     drawn = [name for name in (OBJECTIVES, *CROSSINGS, *style.regions) if name in regions]
     return {

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from hexwar_core.data.edits import Edit
+from hexwar_core.plugin.scenario_file import ScenarioFile
 
 FORMAT = "hexwar-record"
 VERSION = 2
@@ -23,6 +24,7 @@ class StoredVariant(BaseModel):
 
     name: str
     edits: list[Edit] = []
+    scenario: ScenarioFile | None = None
     code: Literal["none", "installed", "given"] = "none"
 
 

@@ -156,7 +156,7 @@ Game: TypeAlias = Play[Counter, CrusaderOptions, Charts]
 
 
 def opening(game: Game) -> Opening:
-    return game.charts.openings[game.scenario.name]
+    return game.charts.openings[game.scenario.base]
 
 
 def load(data: DataFolder, options: CrusaderOptions) -> Components:

@@ -12,11 +12,11 @@ def arab_side(game: Game) -> str:
 
 
 def special_rules(game: Game) -> str:
-    return game.charts.rules[game.scenario.name]
+    return game.charts.rules[game.scenario.base]
 
 
 def set_up_kind(game: Game) -> str:
-    return game.charts.setups[game.scenario.name]
+    return game.charts.setups[game.scenario.base]
 
 
 def is_dash(game: Game) -> bool:

@@ -54,7 +54,7 @@ Game: TypeAlias = Play[Piece, KhamsinOptions, Charts]
 
 def taking_part(game: Game) -> dict[Piece, HexSet]:
     """The units of the scenario in play, each with its zone."""
-    return game.charts.zones[game.scenario.name]
+    return game.charts.zones[game.scenario.base]
 
 
 def load(data: DataFolder, options: KhamsinOptions) -> Components:

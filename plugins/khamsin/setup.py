@@ -55,7 +55,7 @@ SUPPLIED = EventType("rounds", "{unit} has {rounds} anti-tank {rounds:round|roun
 
 def prepare(game: Game) -> None:
     """Hide every unit, and lay the hammada where the chart has it. The raid opens in contact."""
-    if game.scenario.name == SMALL:
+    if game.scenario.base == SMALL:
         game[CONTACT] = game.scenario.first_turn
     for side in game.sides if game.options.fog.enabled else ():
         game.mark([unit for unit in taking_part(game) if unit.side != side], UNSEEN.of(side))

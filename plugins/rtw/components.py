@@ -66,7 +66,7 @@ Force: TypeAlias = Sequence[Counter]
 
 
 def opening(game: Game) -> Opening:
-    return game.charts.openings[game.scenario.name]
+    return game.charts.openings[game.scenario.base]
 
 
 def _read_opening(data: DataFolder, board: Board, counters: Force, name: str, row: Row) -> Opening:

@@ -12,6 +12,7 @@ from hexwar_core.api import stock
 from hexwar_core.engine.rules import rule_info
 from hexwar_core.gamefile import settings
 from hexwar_core.gamefile.counters import COLUMNS
+from hexwar_core.gamefile.mechanisms.catalogue import CATALOGUE
 
 DOCS = Path(__file__).parents[2] / "docs"
 BLOCK = re.compile(r'^```(\w+)(?: title="(add to )?(.*?)")?\n(.*?)^```', re.DOTALL | re.MULTILINE)
@@ -55,8 +56,16 @@ def test_each_how_to(cli, name, monkeypatch):
     assert cli("play", "saltings", "--seed", 1).status == 0
 
 
-def test_the_page_on_borrowing(cli):
-    follow("parts.md", cli)
+@pytest.mark.parametrize("name", ["parts.md", "scenarios.md"])
+def test_the_pages_on_borrowing_and_scenarios(cli, name):
+    follow(name, cli)
+
+
+def test_every_mechanism_is_documented_with_its_keys():
+    text = page("mechanisms.md")
+    for name, kind in CATALOGUE.items():
+        assert f"| `{name}`{'' if 'types' in kind.model_fields else '*'} |" in text
+        assert [key for key in kind.model_fields if f"`{key}`" not in text] == []
 
 
 def test_each_listed_stock_rule_has_those_arguments():
@@ -76,5 +85,9 @@ def test_each_listed_stock_rule_has_those_arguments():
 
 def test_every_key_and_column_of_the_game_file_is_documented():
     quoted = " ".join(re.findall(r"`([^`\n]+)`", page("game-file.md")))
-    keys = {key for part in settings.Part.__subclasses__() for key in part.model_fields}
+    keys = {
+        key
+        for part in (*settings.Part.__subclasses__(), settings.PhaseSettings)
+        for key in part.model_fields
+    }
     assert {*keys, *COLUMNS} - set(re.findall(r"\w+", quoted)) == set()

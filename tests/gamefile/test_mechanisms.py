@@ -213,7 +213,8 @@ def test_terrain_and_units_block_a_line_of_sight(sandbox, between, sees):
 def test_fire_at_range_has_its_own_table_by_strength(sandbox):
     toml = (
         GUNS
-        + '[tables.fire]\nfile = "fire.csv"\nby = "strength"\n[combat.other_table]\ntable = "fire"\nat_range = true'
+        + '[tables.fire]\nfile = "fire.csv"\nby = "strength"\n'
+        + '[combat.other_table]\ntable = "fire"\nat_range = true'
     )
     game = sandbox(toml, fire="roll,1-2,3+\n1-5,-,-\n6,-,DE")
     state = game.position({"gun": "0502", "b1": "0505"}, phase="Combat", dice=[6])
@@ -241,7 +242,8 @@ def test_only_one_attacker_may_advance(sandbox):
 
 
 def test_guns_do_not_advance_and_armour_only_into_the_clear(sandbox):
-    toml = '[[advance.only_into]]\ntypes = "artillery"\n[[advance.only_into]]\ntypes = "armour"\nterrain = "clear"'
+    toml = '[[advance.only_into]]\ntypes = "artillery"\n'
+    toml += '[[advance.only_into]]\ntypes = "armour"\nterrain = "clear"'
     units = {"r1": "0504", "tank": "0506", "gun": "0404", "b2": "0505"}
     assert offered(attack(sandbox(toml), units, "DE"), "select") == {"r1", "tank"}
     assert offered(attack(sandbox(toml, ground={"fort": "0505"}), units, "DE"), "select") == {"r1"}
@@ -353,7 +355,8 @@ def test_an_early_exit_scores_more(sandbox, turn, points):
     ("red", "level"), [(5, "Draw"), (6, "Red minor"), (12, "Red major"), (2, "Blue minor")]
 )
 def test_victory_by_a_ratio(sandbox, red, level):
-    toml = f"[victory]\nstart = {{ red = {red}, blue = 4 }}\nratio.levels = {{ minor = 1.5, major = 3 }}"
+    toml = f"[victory]\nstart = {{ red = {red}, blue = 4 }}\n"
+    toml += "ratio.levels = { minor = 1.5, major = 3 }"
     assert stock.verdict(sandbox(toml).position().game).level == level
 
 

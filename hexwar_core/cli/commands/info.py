@@ -1,5 +1,5 @@
 import textwrap
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,6 +8,7 @@ import typer
 from hexwar_core.bots.lookup import named_bots
 from hexwar_core.cli.flags import GameFlags, GameName, Json
 from hexwar_core.cli.output import print_json, print_table
+from hexwar_core.engine.pieces import Scenario
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.options import STANDARD_OPTIONS, describe
 
@@ -41,7 +42,10 @@ def _facts(game: Game) -> dict[str, Any]:
         "title": game.title,
         "about": definition.about,
         "sides": list(game.sides),
-        "scenarios": [asdict(game.scenario(name)) for name in game.scenarios],
+        "scenarios": [
+            {field.name: getattr(game.scenario(name), field.name) for field in fields(Scenario)}
+            for name in game.scenarios
+        ],
         "sequence": list(game._machine.sequence.outline()),
         "options": {
             name: {"value": settings[name], "description": description}

@@ -25,7 +25,7 @@ from hexwar_core.errors import HexwarError
 from hexwar_core.files.outputs import check_output, save_output
 from hexwar_core.grid.board import Board
 from hexwar_core.match.loop import DECISION_LIMIT, ask
-from hexwar_core.match.setup import Setup
+from hexwar_core.match.setup import Setup, with_scenario
 from hexwar_core.plugin.game import Game
 from hexwar_core.records.viewer import people_in
 from hexwar_core.render.maps import draw, draw_board
@@ -63,7 +63,9 @@ def command(
     rules: GameFlags,
     json: Json = False,
 ) -> None:
-    """Draw the map, with a scenario's set-up or a recorded position, or check it."""
+    """D
+    from hexwar_core.match.setup import with_scenario
+    raw the map, with a scenario's set-up or a recorded position, or check it."""
     if game is None and record is None:
         raise HexwarError("Name a game, or a --record. `hexwar games` lists the games.")
     setup = rules.setup(game or "")
@@ -84,7 +86,11 @@ def command(
     check_output(out, "svg")
     if record is None:
         bare = _is_bare_map(setup)
-        picture = _bare(setup) if bare else set_up_picture(setup.load(), scenario, seed, bot or ())
+        picture = (
+            _bare(setup)
+            if bare
+            else set_up_picture(with_scenario(setup.load(), scenario), scenario, seed, bot or ())
+        )
     else:
         refuse_flags({"--side": reach and view.side}, "cannot go with --reach")
         with open_moment(record, view.asked(), at, setup) as moment:
@@ -117,7 +123,7 @@ def _check(setup: Setup, scenario: str | None, seed: int, json: bool) -> None:
         if _is_bare_map(setup):
             found = survey_board(_read_bare_map(setup)[0])
         else:
-            found = survey(setup.load(), scenario, seed)
+            found = survey(with_scenario(setup.load(), scenario), scenario, seed)
     except MapFaults as faults:
         found = Survey(
             list(faults.args), ["Units and objectives are checked once these are mended."]

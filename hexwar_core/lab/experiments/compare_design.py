@@ -118,7 +118,7 @@ class Design:
         for part in parts:
             if _foreign(part, game) and not all(_foreign(part, other) for other in games):
                 raise NotApplicable(f'"{_name(part)}" is not a variant of {game.name}.')
-        setup = replace(setup, scenario=baseline.scenario).plus(parts)
+        setup = replace(setup, scenario=baseline.setup.scenario).plus(parts)
         changed = setup.load()
         usage = RuleUsage.between(game, changed)
         arm = Arm.of(setup, changed, metrics=self.metrics, variant=name, usage=usage)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias, TypedDict
 
 from hexwar_core.bots.lookup import Bots
 from hexwar_core.errors import HexwarError, unknown
-from hexwar_core.match.setup import GameSpec, Setup
+from hexwar_core.match.setup import GameSpec, Setup, with_scenario
 from hexwar_core.plugin.game import Game
 
 Progress: TypeAlias = Callable[[int, int], object]
@@ -76,4 +76,6 @@ def setup_of(game: GameSpec, keywords: Mapping[str, Any]) -> Setup:
 def loaded_game(game: GameSpec, keywords: Mapping[str, Any]) -> Game:
     """The game of `setup_of`. One that was given loaded, and is not changed, is not read again."""
     changed = keywords.get("options") or keywords.get("data")
+    if isinstance(game, Game):
+        game = with_scenario(game, keywords.get("scenario"))
     return game if isinstance(game, Game) and not changed else setup_of(game, keywords).load()

@@ -90,7 +90,7 @@ class Arm:
     def of(cls, setup: Setup, game: Game, **fields: Any) -> Arm:
         """The arm that plays a setup, whose game is loaded already."""
         scenario, bots = game.scenario(setup.scenario).name, _batch_bots(game, setup.bots)
-        setup = replace(setup, scenario=scenario, bots=bots)
+        setup = replace(setup, scenario=setup.scenario or scenario, bots=bots)
         check_timeout(setup.bot_timeout)
         for spec in fields.get("metrics", {}).values():
             metric_function(spec, game)
