@@ -69,6 +69,7 @@ def load(
         loaded = Game(assembly, chosen, _combine(assembly, sources), data_folder)
     loaded._bots, loaded._metrics = bots, metrics
     loaded._add_ons = partial(registry.add_ons, offers)
+    loaded._scenario_files = offers.by_name("scenario")
     loaded._named_variants = named
     loaded._version = next((p.version for p in registry.plugins if p.code is module), None)
     by_path = module.__name__.startswith(USER_PREFIX)

@@ -1,9 +1,8 @@
 """A game's variants, bots, metrics and scenario files: its own, and those that plugins offer."""
 
-from pathlib import Path
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import pluggy
@@ -54,7 +53,9 @@ class Offers:
 
     def _own(self, kind: str) -> list[tuple[str, Any]]:
         with blaming_plugin(f"Listing the {kind}s of {self.game.name}"):
-            return _entries(kind, {"variant": self.game.variants, "bot": self.game.bots}.get(kind, ()))
+            return _entries(
+                kind, {"variant": self.game.variants, "bot": self.game.bots}.get(kind, ())
+            )
 
     def _merge(self, kind: str) -> dict[str, Any]:
         own = self._own(kind)

@@ -1,8 +1,7 @@
 """The hooks that a plugin may implement. pluggy calls them only while a game loads."""
 
-from pathlib import Path
-
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
 import pluggy

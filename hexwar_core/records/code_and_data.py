@@ -37,6 +37,7 @@ def add_ons(game: Game, bots: Iterable[object], metrics: Iterable[object] = ()) 
     named = game._named_variants
     own = [v.name for v in game.variants if v is named.get(v.name) or _has_named_code(game, v)]
     used = {"variant": own, "part": game.borrowed.values(), "bot": bots, "metric": metrics}
+    used["scenario"] = [variant.name for variant in game.variants if variant.scenario]
     names = [(kind, name) for kind, each in used.items() for name in each if isinstance(name, str)]
     return game._add_ons([("game", game.name), *names])
 

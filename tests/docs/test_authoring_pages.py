@@ -32,7 +32,7 @@ def follow(name, cli=None):
             Path(file).write_text(before + text, encoding="utf-8")
         elif cli and language == "python":
             assert "assert" in text
-            exec(compile(text, name, "exec"), {})
+            exec(compile(text, f"{name}: {text.splitlines()[-1]}", "exec"), {})
         elif cli:
             for line in text.splitlines():
                 _, command, *words = shlex.split(line)

@@ -57,6 +57,7 @@ def _facts(game: Game) -> dict[str, Any]:
             if name not in settings
         },
         "variants": {name: variant.title for name, variant in game._named_variants.items()},
+        "added_scenarios": list(game._scenario_files),
         "bots": list(named_bots(game)),
         "data": [asdict(file) for _, file in sorted(game._data.files.items())],
         "fingerprint": game.fingerprint,
@@ -76,6 +77,8 @@ def _show(facts: dict[str, Any]) -> None:
             for s in facts["scenarios"]
         ],
     )
+    if facts["added_scenarios"]:
+        print(f"Plugins add: {', '.join(facts['added_scenarios'])}.")
     print("\nSequence of play", *(f"  {line}" for line in facts["sequence"]), "", sep="\n")
     options = [[k, str(o["value"]).lower(), o["description"]] for k, o in facts["options"].items()]
     options += [[name, "not applicable", why] for name, why in facts["not_applicable"].items()]
