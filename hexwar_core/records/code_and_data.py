@@ -137,7 +137,7 @@ def game_of(
         ]
     except HexwarError as error:
         for name in last.add_ons.keys() - {p.distribution for p in registry.plugins if p.code}:
-            error.add_note(f"It used the add-on {name} {last.add_ons[name]}, which is not in use.")
+            error.add_note(f"It used {name} {last.add_ons[name]}. Install that, or switch it on.")
         raise
     for name in (name for name in given if not is_loan(name)):
         raise HexwarError(f'{record.path} was not played with the variant "{name}".')

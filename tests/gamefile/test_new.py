@@ -43,13 +43,13 @@ def test_its_manual_page_is_its_ledger(cli):
 
 
 def test_a_new_add_on_passes_its_own_test_and_its_bot_plays(cli):
-    assert cli("new", "march", "--add-on", "crusader_blocks").status == 0
+    assert cli("new", "march", "--add-on", "khamsin").status == 0
     run = subprocess.run(
         [sys.executable, "-m", "pytest", "-q"], cwd="march", capture_output=True, text=True
     )
     assert "1 passed" in run.stdout, run.stdout
     flags = ("--variant", "march/__init__.py", "--bot", "march/__init__.py:Sitter", "--seed", 1)
-    assert cli("play", "crusader_blocks", "--scenario", "small", *flags, "--json").json["level"]
+    assert cli("play", "khamsin", "--scenario", "small", *flags, "--json").json["level"]
 
 
 @pytest.mark.parametrize(
