@@ -1,17 +1,20 @@
 """Face-down stacks: the enemy sees where each is and how high, but not what is in it."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from hexwar_core.engine.pieces import HIDDEN, Marker, Unit, UnitSet, known_to
+from hexwar_core.engine.pieces import HIDDEN, Marker, Unit, UnitSet, Var, known_to
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.secrets import Secrets
 from hexwar_core.grid.bitset import bitset
 from hexwar_core.grid.board import Hex
 from hexwar_core.rules.decks import Deck
+
+_LAST_SEEN: Var[tuple[tuple[int, int], ...]] = Var("losses_seen", ())
+"""By its index, the steps that each reduced unit had lost when it was last face up."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,15 @@ class HiddenStacks(Secrets):
         for other in game._ruleset._foes.get(side, game.sides):
             bits |= marks.get(self.marker.of(other).key, 0)
         return bitset(bits, game._units)
+
+    def turn_down(self, game: Play[Any], units: Iterable[Unit]) -> None:
+        """Turn units face down. A guess gives each the steps that it was last seen to have."""
+        seen = dict(game[_LAST_SEEN])
+        for unit in units:
+            if not game.has(unit, marker := self.marker.of(unit.side)):
+                game.mark(unit, marker)
+                seen[unit.index] = unit.steps - game.steps(unit)
+        game[_LAST_SEEN] = tuple(sorted((index, lost) for index, lost in seen.items() if lost))
 
     def censor(self, game: Play[Any], side: str) -> None:
         """Leave only a count in each hex in place of the hidden units."""
@@ -69,8 +81,9 @@ class HiddenStacks(Secrets):
         position, hidden = game._position, self.hidden(game, side)
         unknown = hidden & known.in_box(HIDDEN)
         places = Counter((game.hex(unit), unit.side) for unit in unknown & game.units())
+        lost = dict(game[_LAST_SEEN])
         for unit in unknown:
-            game.put(unit, HIDDEN, unit.steps)
+            game.put(unit, HIDDEN, max(1, unit.steps - lost.get(unit.index, 0)))
         _wipe(game, unknown)
         for table in (position.marks, position.hex_marks, position.vars):
             for key in [key for key in table if not known_to(key, side)]:
