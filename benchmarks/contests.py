@@ -13,7 +13,7 @@ import catanatron
 import networkx
 
 import hexwar_core as hexwar
-from crusader_scs.ground import ZONES
+from hexwar_core.api import stock
 
 REACH_POINTS = 12
 ROUND_SECONDS = 0.4
@@ -107,10 +107,10 @@ class Searches:
 
     def __init__(self, crusader):
         table = play_at_random(crusader.start(seed=1, events=()), 1, lambda s: s.turn >= 3).game
-        self.mobility, self.toll = table.charts.mobility, table.charts.numbers.zoc_cost
+        self.mobility, self.toll = table.charts.mobility, stock.zone_cost(table)
         self.starts = list(table.occupied("allied"))
         self.open = table.board.all - table.enemy_hexes("allied")
-        self.zones = ZONES.against(table, "allied")
+        self.zones = stock.zones_against(table, "allied")
         self.graph = networkx.DiGraph()
         self.graph.add_nodes_from(map(int, self.open))
         for origin in self.open:
@@ -142,8 +142,13 @@ class Searches:
         east = max(hex.column for hex in clear)
         edge = self.mobility.board.set(hex for hex in clear if hex.column == east)
         graph, sources = self.graph.subgraph(map(int, clear)).copy(), list(map(int, edge))
+
+        def ours():
+            self.mobility._floods.cache_clear()
+            return [list(self.mobility.flood(edge, clear))]
+
         return self._race(
-            lambda: [list(self.mobility.flood(edge, clear))],
+            ours,
             lambda: [[hex for layer in networkx.bfs_layers(graph, sources) for hex in layer]],
         )
 
