@@ -1,14 +1,13 @@
 """Parts for heuristic bots: a base class, distance maps and threat maps."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from inspect import signature
-from typing import Any, Generic, cast
+from typing import Any, Generic
 
 from hexwar_core.engine.actions import Action, Actions
 from hexwar_core.engine.chance import keyed
 from hexwar_core.engine.pieces import U
-from hexwar_core.engine.play import Play
 from hexwar_core.engine.situation import Charts, Opts
 from hexwar_core.engine.state import View
 from hexwar_core.grid.board import Board, Hex, HexSet
@@ -46,22 +45,26 @@ class HeuristicBot(Generic[U, Opts, Charts]):
     def choose(self, view: View, actions: Sequence[Action]) -> Action:
         """Answer a decision."""
         self.side = view.side
-        name = "on_" + str(view.decision).replace(" ", "_").replace("-", "_")
-        method: Callable[..., Action | None] | None = getattr(self, name, None)
-        game = cast("Play[U, Opts, Charts]", view.game)
-        if method is None:
+        method: Callable[..., Action | None] | None
+        if (method := getattr(self, _method_name(view.decision), None)) is None:
             return actions[0]
-        names = _context_names(getattr(method, "__func__", method))
-        context = {k: v for k, v in view.context.items() if names is None or k in names}
-        choice = method(game, view.legal_actions(), **context)
+        names, context = _context_names(getattr(method, "__func__", method)), view.context
+        if names is not None and not context.keys() <= names:
+            context = {name: fact for name, fact in context.items() if name in names}
+        choice = method(view.game, view.legal_actions(), **context)
         return actions[0] if choice is None else choice
 
 
 @lru_cache(256)
-def _context_names(method: Callable[..., Any]) -> Collection[str] | None:
+def _method_name(decision: str | None) -> str:
+    return "on_" + str(decision).replace(" ", "_").replace("-", "_")
+
+
+@lru_cache(256)
+def _context_names(method: Callable[..., Any]) -> set[str] | None:
     """The arguments that a method names; `None` if it takes any."""
     parameters = signature(method).parameters
-    return None if any(p.kind is p.VAR_KEYWORD for p in parameters.values()) else parameters.keys()
+    return None if any(p.kind is p.VAR_KEYWORD for p in parameters.values()) else set(parameters)
 
 
 def best_action(actions: Actions, verb: Any, score: Callable[[Any], Any]) -> Action | None:
@@ -90,10 +93,10 @@ class DistanceMap:
 
     def __getitem__(self, hex: Hex) -> float:
         """The distance from a hex; the limit if it is farther or cut off."""
-        if hex not in self._known:
+        if (known := self._known.get(hex)) is None:
             reach = self._reach
-            self._known[hex] = float(reach.cost(hex) if hex in reach.hexes else self._limit)
-        return self._known[hex]
+            known = self._known[hex] = float(reach.cost(hex) if hex in reach.hexes else self._limit)
+        return known
 
     def nearest(self, hexes: HexSet) -> HexSet:
         """Those of `hexes` that are closest to a goal; none if all are beyond the limit."""
@@ -121,13 +124,16 @@ class ThreatMap:
 
     def add(self, hexes: HexSet, amount: int) -> None:
         """Add `amount`, which is 0 or more, to each of `hexes`."""
-        digits, carry, place = self._digits, 0, 0
+        digits, bits, carry, place = self._digits, hexes.bits, 0, 0
         while amount >> place or carry:
             if place == len(digits):
                 digits.append(0)
-            have, more = digits[place], hexes.bits if amount >> place & 1 else 0
-            digits[place] = have ^ more ^ carry
-            carry = have & more | carry & (have ^ more)
+            have = digits[place]
+            if amount >> place & 1:
+                either = have ^ bits
+                digits[place], carry = either ^ carry, have & bits | either & carry
+            elif carry:
+                digits[place], carry = have ^ carry, have & carry
             place += 1
 
     def __getitem__(self, hex: Hex) -> int:

@@ -16,6 +16,9 @@ _WHOLE, _KEYS, _ABSENT = object(), object(), object()
 _Reads = dict[tuple[Any, Any], object]
 """What was found, by a part of the position and a key, or by a cached function and arguments."""
 
+_NEVER: _Reads = {("answers", _WHOLE): _ABSENT}
+"""Reads that hold in no position."""
+
 
 class _Table(Mapping[Any, Any]):
     """Stands in for one table of a position, and notes each entry that is read."""
@@ -55,9 +58,10 @@ class _Reader:
         value = getattr(self._position, name)
         if name in _TABLES:
             value = _Table(name, value, self.reads)
-        elif name in ("where", "stacks", "steps"):
-            source = "where" if name == "stacks" else name
-            self.reads[source, _WHOLE] = getattr(self._position, source).copy()
+        elif name in ("where", "stacks"):
+            self.reads["where", _WHOLE] = self._position.places()
+        elif name == "steps":
+            self.reads[name, _WHOLE] = value.copy()
         else:
             # A method, such as `copy`, may read anything, so its answer is never used again.
             self.reads[name, _WHOLE] = _ABSENT if callable(value) else value
@@ -81,16 +85,27 @@ def _still_hold(reads: _Reads, game: Any) -> bool:
     return True
 
 
+def _flattened(reads: _Reads, answers: dict[Any, Any]) -> _Reads:
+    """These reads, with each cached function among them replaced by all that it read in turn."""
+    flat: _Reads = {}
+    for read, found in reads.items():
+        if type(read[0]) is str:
+            flat[read] = found
+        else:
+            flat |= answers[read][0] if read in answers else _NEVER
+    return reads if flat.keys() == reads.keys() else flat
+
+
 def _moment(at: Any) -> list[object]:
     """All that a rule can read from a position."""
     return [
-        at.turn, at.phase, at.side, at.face_down, at.marks, at.vars, at.hex_marks, at.steps,
-        at.where,
+        at.turn, at.phase, at.side, at.face_down, at.places(), at.marks, at.vars, at.hex_marks,
+        at.steps,
     ]  # fmt: skip
 
 
 def _saved(moment: list[Any]) -> list[object]:
-    return moment[:4] + [table.copy() for table in moment[4:]]
+    return moment[:5] + [table.copy() for table in moment[5:]]
 
 
 def cached(function: Question) -> Question:
@@ -106,22 +121,21 @@ def cached(function: Question) -> Question:
 
     @wraps(function)
     def answer(game: Any, *arguments: Any) -> Any:
-        position, key = game._position, (function, arguments)
+        position, key = game._position, (answer, arguments)
         if type(position) is _Reader:
             game._position = position._position
             try:
-                value = position.reads[answer, arguments] = answer(game, *arguments)
+                value = position.reads[key] = answer(game, *arguments)
             finally:
                 game._position = position
             return value
-        known = position.answers.get(key)
-        if known is not None:
-            reads, value, checked_at = known
-            if checked_at and checked_at == _moment(position):
+        if (known := position.answers.get(key)) is not None:
+            flat, reads, value = known
+            if _still_hold(flat, game):
                 return value
-            if _still_hold(reads, game):
-                if checked_at is not None:
-                    checked_at[:] = _saved(_moment(position))
+            # Something changed, but the cached functions that it asked may still answer the same.
+            if flat is not reads and _still_hold(reads, game):
+                position.answers[key] = _flattened(reads, position.answers), reads, value
                 return value
         reader = game._position = _Reader(position)
         try:
@@ -130,9 +144,7 @@ def cached(function: Question) -> Question:
             game._position = position
         if len(position.answers) > _MOST_ANSWERS:
             position.answers.clear()
-        # Asking other cached functions again is slow, so it is done once for each position.
-        is_nested = any(callable(name) for name, _ in reader.reads)
-        position.answers[key] = reader.reads, value, [] if is_nested else None
+        position.answers[key] = _flattened(reader.reads, position.answers), reader.reads, value
         return value
 
     return cast("Question", answer)

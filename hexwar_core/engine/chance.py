@@ -72,5 +72,5 @@ def keyed_after(*head: str | int) -> Callable[[str, int], int]:
 def keyed(*key: str | int) -> int:
     """A uniform 64-bit number that depends on the key alone, on any machine."""
     hasher = _HASHER.copy()
-    hasher.update("\x1f".join(map(str, key)).encode())
+    hasher.update((("%s\x1f" * len(key))[:-1] % key).encode())
     return int.from_bytes(hasher.digest(), "big")

@@ -88,5 +88,7 @@ def masked(value: Any, hidden: int) -> Any:
     if isinstance(value, _MANY):
         items = [masked(item, hidden) for item in value]
         # Face-down units go last, or their place in the list would hint at who they are.
-        return tuple(sorted(items, key=lambda item: item is FACE_DOWN))
+        if FACE_DOWN in items:
+            items.sort(key=lambda item: item is FACE_DOWN)
+        return tuple(items)
     return value

@@ -73,12 +73,11 @@ class Knowledge:
     @property
     def context(self) -> Mapping[str, Any]:
         """What the pending decision is about: the target, the attackers so far, and the like."""
-        if not isinstance(self._request, Decision) or not self._request.is_seen_by(self.side):
-            return {}
-        facts = {name: copied(fact) for name, fact in self._request.context.items()}
-        if not self._hidden:
-            return facts
-        return {name: masked(fact, self._hidden) for name, fact in facts.items()}
+        request, hidden, facts = self._request, self._hidden, {}
+        if isinstance(request, Decision) and request.context and request.is_seen_by(self.side):
+            for name, fact in request.context.items():
+                facts[name] = masked(copied(fact), hidden) if hidden else copied(fact)
+        return facts
 
     @property
     def result(self) -> Result | None:

@@ -94,6 +94,11 @@ class Position:
         if self.result is not None:
             self.result = replace(self.result, scores=dict(self.result.scores))
 
+    def places(self) -> list[Hex | str]:
+        """`where` as it is now. A later move leaves this list as it is."""
+        self.shares = True
+        return self.where
+
     def unshare(self) -> None:
         """Take a copy of each table of places, before changing any."""
         self.where = self.where.copy()
@@ -146,5 +151,6 @@ class Position:
         """Drop the markers and variables that last for one phase or one turn."""
         prefix = f"{until}:"
         for table in (self.marks, self.hex_marks, self.vars):
-            for key in [key for key in table if prefix in key and key.startswith(prefix)]:
-                del table[key]
+            if prefix in "".join(table):
+                for key in [key for key in table if prefix in key and key.startswith(prefix)]:
+                    del table[key]

@@ -44,5 +44,6 @@ def censor(game: G, secrets: Secrets[G], side: str) -> None:
     secrets.censor(game, side)
     position, own = game._position, f"@{side}"
     for table in (position.marks, position.hex_marks, position.vars):
-        for key in [key for key in table if "@" in key and not key.endswith(own)]:
-            del table[key]
+        for key in tuple(table):
+            if "@" in key and not key.endswith(own):
+                del table[key]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count, pairwise
 from typing import TypeAlias, cast
 
@@ -13,6 +14,8 @@ from hexwar_core.grid.layout import Layout
 
 DIRECTIONS = ((0, 1), (1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1))
 """Axial differences to the six neighbours, in order around a hex."""
+
+_CACHED_CIRCLES = 256
 
 
 class Hex(int):
@@ -40,7 +43,11 @@ class Hex(int):
         """The number of hexes from this one to `other`, whatever lies between."""
         (line, place), (other_line, other_place) = self.axial, other.axial
         lines, places = line - other_line, place - other_place
-        return (abs(lines) + abs(places) + abs(lines + places)) // 2
+        if lines < 0:
+            lines, places = -lines, -places
+        if places >= 0:
+            return lines + places
+        return lines if lines > -places else -places
 
     def __repr__(self) -> str:
         return self.label
@@ -112,6 +119,7 @@ class Board:
         self._by_name: dict[str, Hex] = {}
         self.all = self.set(hexes.values())
         self.none = self.from_bits(0)
+        self._circles = lru_cache(_CACHED_CIRCLES, typed=True)(self._spread)
         self.routes: list[Route] = []
         self.regions: dict[str, HexSet] = {}
         self.maps: dict[str, HexSet] = {}
@@ -208,7 +216,10 @@ class Board:
 
     def within(self, centre: Hex | HexSet, radius: int) -> HexSet:
         """The hexes up to `radius` steps over the map from `centre`, whatever the terrain."""
-        bits = 1 << centre if isinstance(centre, Hex) else centre.bits
+        return self._circles(centre if isinstance(centre, Hex) else centre.bits, radius)
+
+    def _spread(self, centre: Hex | int, radius: int) -> HexSet:
+        bits = 1 << centre if isinstance(centre, Hex) else centre
         stride, everywhere = self.stride, self.all.bits
         for _ in range(radius):
             pair = bits | bits << 1

@@ -59,6 +59,8 @@ def run(
         try:
             try:
                 state.apply(choice := ask(player, state))
+                if not isinstance(player, Human):
+                    state._undo = None  # a bot takes nothing back, so old positions can be freed
                 if taken is not None:
                     taken.append(choice)
             except Undo:

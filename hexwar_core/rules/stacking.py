@@ -57,8 +57,8 @@ def load(game: Game, units: Iterable[Any]) -> int:
 @rule("stacking.room", "Units fit in a hex if the stack is then within the limit", idle=True)
 def has_room(game: Game, units: Sequence[Any], hex: Hex) -> bool:
     """Whether some units may be in a hex together with those that are there."""
-    others = [unit for unit in game.stack(hex) if unit not in units]
-    return load(game, [*units, *others]) <= limit_for(game, units[0]) or not load(game, units)
+    together = {*units, *game.stack(hex)}
+    return load(game, together) <= limit_for(game, units[0]) or not load(game, units)
 
 
 def with_room(game: Game, units: Sequence[Any], hexes: HexSet) -> HexSet:

@@ -48,6 +48,34 @@ def test_an_outer_answer_depends_on_what_a_cached_inner_one_read(game):
     assert outer(game) == 6
 
 
+def test_an_outer_answer_follows_an_inner_one_that_comes_to_read_something_else(game):
+    unit = game.units()[0]
+    inner, _ = counting(lambda game: game[MUD] if game.has(unit, TIRED) else 0)
+    outer, asked = counting(lambda game: inner(game) + 1)
+    assert outer(game) == 1
+    game.mark(unit, TIRED)
+    assert outer(game) == 1 and len(asked) == 1
+    game[MUD] = 5
+    assert outer(game) == 6
+
+
+def test_an_outer_answer_stays_right_after_the_inner_one_is_crowded_out(game):
+    inner, _ = counting(lambda game: game[MUD])
+    filler, _ = counting(lambda game, number: number)
+    outer, _ = counting(lambda game: inner(game) + len([filler(game, n) for n in range(3000)]))
+    assert outer(game) == 3000
+    game[MUD] = 5
+    assert outer(game) == 3005
+
+
+def test_each_of_several_moves_in_a_row_is_noticed(game):
+    unit = game.units()[0]
+    ask, _ = counting(lambda game: game.where(unit))
+    for box in ("away", "home", "away"):
+        game.put(unit, box)
+        assert ask(game) == box
+
+
 def test_a_marker_that_did_not_exist_yet_is_noticed(game):
     unit = game.units()[0]
     ask, _ = counting(lambda game: game.markers(unit))

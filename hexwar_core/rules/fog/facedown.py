@@ -102,11 +102,11 @@ class FaceDown(Secrets):
 def _backs(game: Play[Any], units: UnitSet[Any], side: str) -> list[_Back]:
     """In an order that does not depend on which unit is which."""
     marks = game._position.marks
-    keys = sorted(key for key, bits in marks.items() if bits & units.bits and known_to(key, side))
-    backs = [
-        (game.where(unit), tuple([key for key in keys if marks[key] >> unit.index & 1]))
-        for unit in units
-    ]
+    carried: dict[Unit, tuple[str, ...]] = dict.fromkeys(units, ())
+    for key in sorted(k for k, bits in marks.items() if bits & units.bits and known_to(k, side)):
+        for unit in members(marks[key] & units.bits, game._units):
+            carried[unit] += (key,)
+    backs = zip(members(units.bits, game._position.where), carried.values(), strict=True)
     return sorted(backs, key=lambda back: (str(back[0]), back[1]))
 
 
