@@ -6,8 +6,9 @@ from hexwar_core.api import GameDefinition, hookimpl, stock
 
 from . import fog, movement, results, sequence, supply, table, victory, zones
 from .bot import CrusaderBot
-from .components import load, opening
+from .components import load
 from .counters import SIDES
+from .ground import victory_hexes
 from .invariants import invariants
 from .options import CrusaderOptions
 from .reference import reference
@@ -53,7 +54,7 @@ def hexwar_game() -> GameDefinition:
         prepare=sequence.prepare,
         secrets=fog.secrets,
         status=victory.status,
-        objectives=lambda game: game.board.set(opening(game).objectives),
+        objectives=victory_hexes,
         search_nodes=850,
         invariants=invariants,
         reference=reference,

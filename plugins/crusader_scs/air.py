@@ -12,24 +12,27 @@ AIR = Verb("air", range(_MOST + 1))
 AIR_POINTS = Var("air", 0, until="turn")
 
 AIR_ROLLED = EventType(
-    "air", "{side:title} air: roll {roll} with {modifier:+} gives {points} {points:point|points}"
+    "air",
+    "{side:title} air: roll {roll} with {modifier:+} (chart.air) gives {points} "
+    "{points:point|points}",
 )
 EXTRA_AIR = EventType("extra_air", "and {points} extra", 2)
 
 
-@step_id("roll_air_points")
-@rule(
-    "1.11",
-    "Each turn, each side rolls for air points that it can use once and cannot save",
-    ruling="A roll never gives less than 1. See `minimum_air`.",
-)
-async def roll_air_points(game: Game) -> None:
+@rule("chart.air", "The turn track modifies each side's air roll", provenance="reconstructed")
+def air_modifier(game: Game, side: str) -> int:
+    """A turn beyond the track counts as the nearest one on it."""
     track = game.charts.air
-    modifiers = track[min(track, key=lambda turn: abs(turn - game.turn))]
+    return track[min(track, key=lambda turn: abs(turn - game.turn))][side]
+
+
+@step_id("roll_air_points")
+@rule("1.11", "Each turn a side rolls for one or more air points, to use once and not to save")
+async def roll_air_points(game: Game) -> None:
     for side in game.sides:
-        roll = await game.roll(D6, "air", side)
-        points = max(game.options.minimum_air, roll + modifiers[side])
-        game.emit(AIR_ROLLED, "1.11", side=side, roll=roll, modifier=modifiers[side], points=points)
+        roll, modifier = await game.roll(D6, "air", side), air_modifier(game, side)
+        points = max(game.options.minimum_air, roll + modifier)
+        game.emit(AIR_ROLLED, "1.11", side=side, roll=roll, modifier=modifier, points=points)
         if extra := extra_air_points(game, side):
             game.emit(EXTRA_AIR, "1.12b", side=side, points=extra)
         game[AIR_POINTS.of(side)] = points + extra

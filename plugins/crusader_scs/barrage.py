@@ -82,17 +82,18 @@ def barrage_points(game: Game, guns: Sequence[Counter], air: int) -> int:
 
 
 @rule(
-    "1.10d",
+    "chart.barrage",
     "The target's terrain and the lack of an adjacent spotter shift the barrage column",
-    ruling="Bardia's trenches shift as ordinary ones. A player turn has one Barrage Phase.",
+    provenance="public",
+    ruling="Bardia's trenches shift as ordinary ones.",
 )
 def barrage_shifts(game: Game, target: Hex, side: str) -> list[Modifier]:
     terrain = cover(game, target, game.opponent(side))
     spotted = game.board.within(target, 1) & game.occupied(side)
-    cited = "1.13" if terrain.only_for else "1.10d"
+    cited = "chart.barrage"
     shifts = [
         Modifier(terrain.barrage, in_words(terrain.name), cited),
-        Modifier(0 if spotted else game.charts.numbers.unspotted_shift, "no spotter", "1.10d"),
+        Modifier(0 if spotted else game.charts.numbers.unspotted_shift, "no spotter", cited),
     ]
     return [shift for shift in shifts if shift.amount]
 
@@ -114,7 +115,7 @@ async def barrage(game: Game) -> bool:
     least = 0 if guns else 1
     air = await commit_air(game, side, "barrage air", "1.11b", least, target=target, guns=guns)
     game.mark(target, stock.ATTACKED)
-    await suffer(game, target, await _fire(game, target, guns, air))
+    await suffer(game, target, await fire(game, target, guns, air))
     return True
 
 
@@ -128,7 +129,8 @@ async def _next_gun(game: Game, target: Hex, guns: tuple[Counter, ...]) -> Actio
     return await game.choose(game.side, "guns", offers, rule="1.10b", target=target, guns=guns)
 
 
-async def _fire(game: Game, target: Hex, guns: Sequence[Counter], air: int) -> BarrageResult:
+@rule("1.10d", "Two dice on the Barrage Table give no result, DG, or steps lost and DG")
+async def fire(game: Game, target: Hex, guns: Sequence[Counter], air: int) -> BarrageResult:
     table, points = game.charts.barrage, barrage_points(game, guns, air)
     firers = (*guns, f"{air} air point{'s' * (air > 1)}") if air else tuple(guns)
     game.emit(BARRAGED, "1.10b" if guns else "1.11b", hex=target, firers=firers, points=points)

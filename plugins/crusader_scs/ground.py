@@ -65,19 +65,22 @@ def troops(game: Game, hex: Hex) -> tuple[Counter, ...]:
     return tuple(unit for unit in game.stack(hex) if not is_rommel(unit))
 
 
+def victory_hexes(game: Game) -> HexSet:
+    return game.board.set(opening(game).objectives)
+
+
 @override(stock.take_hexes)
 @rule(
     "2.0a",
     "A victory hex belongs to the last side to move a unit with an attack strength there",
-    ruling="Passing through, retreating and advancing all count. Each hex is worth 1 point.",
+    ruling="Passing through, retreating and advancing all count.",
 )
 def take_hexes(game: Game, units: Sequence[Counter], hexes: Sequence[Hex]) -> None:
     side = units[0].side
     taken = game.board.set(hexes) & held_by(game, game.opponent(side))
     if taken and can_attack(game, units):
-        victory = taken & game.board.set(opening(game).objectives)
-        capture(game, side, victory, "2.0a")
-        capture(game, side, taken - victory, "1.8f")
+        capture(game, side, taken & victory_hexes(game), "2.0a")
+        capture(game, side, taken & game.board.set(hexes[-1:]), "1.8f")
 
 
 @rule("errata.tobruk", "Once an Axis unit enters Tobruk, no unit ever reconstitutes there")

@@ -28,6 +28,7 @@ from . import rommel
 from .components import Game
 from .counters import DG, MOVING_MODE, UNSUPPLIED, Counter, has_two_modes, is_mobile, is_rommel
 from .fog import in_confidence
+from .ground import victory_hexes
 from .overrun import OVERRUN, PINNED, overrun, overrun_targets
 from .units import can_attack, exploit_capable
 
@@ -107,7 +108,7 @@ move = numbered(
     "scs.move",
     "Units move singly or stacked, paying for hexes, hexsides and zones, or at a road's rate",
     provenance="reconstructed",
-    ruling="A move takes a cheapest path. `via` routes it through a hex to be captured.",
+    ruling="A move takes a cheapest path. `via` routes it through a victory hex.",
 )
 
 MOVEMENT = Part(
@@ -221,7 +222,7 @@ def _leg_offers(game: Game, stack: Sequence[Counter], points: Points, under_way:
     if points != stock.allowance(game, first):
         near = stock.minimum_move(game, first) if points and not under_way else nowhere
         hexes = hexes.only(reach.hexes | near, *_why_out_of_reach(game, first))
-    prizes = held_by(game, game.opponent(game.side)) if can_attack(game, stack) else nowhere
+    prizes = victory_hexes(game) - held_by(game, game.side) if can_attack(game, stack) else nowhere
     waypoints = (hexes & reach.hexes).only(prizes, "2.0a", "would not be captured on the way")
     here = game.group(game.stack(game.hex(first)))
     mates = stock.movers(game).only(here, "scs.move", "did not begin the phase in this stack")

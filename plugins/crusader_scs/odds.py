@@ -53,7 +53,6 @@ def assault(
 @rule(
     "1.13",
     "The Tobruk and Bardia trenches shelter only their first owners, but from every side",
-    ruling="Ditches and single-hex forts serve both sides.",
     idle=_NO_COVER,
 )
 def cover(game: Game, hex: Hex, side: str) -> Terrain:

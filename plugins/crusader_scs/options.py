@@ -25,10 +25,11 @@ class CrusaderOptions(TableOptions, ZoneOptions, Options):
     extra_air: ExtraAir = ExtraAir()
     hq_reconstitutes: bool = Field(True, description="A destroyed HQ may return (1.4d)")
     tracks_carry_supply: bool = Field(True, description="Tracks count as roads for HQs (1.8a)")
+    hq_off_road: bool = Field(False, description="An HQ may stand off the roads (1.8a)")
     unsupplied_exploit: bool = Field(True, description="Unsupplied units may exploit (1.8g)")
     minimum_air: int = Field(1, ge=0, le=1, description="The least that an air roll gives (1.11)")
     tobruk_trace_off_road: bool = Field(
-        True, description="The trace that relieves Tobruk may leave the roads (2.0c)"
+        False, description="The trace that relieves Tobruk may leave the roads (2.0c)"
     )
     rommel_exploits_dg: bool = Field(False, description="Rommel lets DG units exploit (3.0d)")
     combat: CombatOptions = CombatOptions()

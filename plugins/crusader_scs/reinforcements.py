@@ -60,15 +60,11 @@ def schedule_reinforcements(game: Game) -> None:
 @rule(
     "1.12a",
     "At the start of its turn a side may call emergency groups, which arrive a turn later",
-    ruling=(
-        "3 SA Brigade and 68 Medium come free with the first of groups 1 and 2 to be called. "
-        "Nothing can be called on the last turn."
-    ),
 )
 async def call_emergency(game: Game) -> bool:
     side = game.side
     waiting = [group for group in _groups(game.charts, side) if group not in game[CALLED.of(side)]]
-    if not waiting or not opening(game).reinforcements or game.turn == game.scenario.last_turn:
+    if not waiting or not opening(game).reinforcements:
         return False
     choice = await game.choose(side, "emergency", lambda: [DONE, CALL.among(waiting)], rule="1.12a")
     if choice.verb is DONE:

@@ -42,7 +42,7 @@ def open_to_supply(game: Game, side: str) -> HexSet:
 @rule(
     "1.8f",
     "A source serves only its own side, and only while that side holds it",
-    ruling="A source changes hands as a victory hex does, one hex at a time.",
+    ruling="A unit that can attack captures a source's hex by stopping in it, not by passing.",
 )
 def working_sources(game: Game, side: str) -> list[Source]:
     held = held_by(game, side)
@@ -52,18 +52,22 @@ def working_sources(game: Game, side: str) -> list[Source]:
 
 @rule(
     "1.8a",
-    "An HQ traces any distance by road to a source, with up to ten hexes off the roads",
-    ruling="Tracks count as roads (see `tracks_carry_supply`), and the HQ's own hex counts.",
+    "An HQ traces any distance by road to a source, with up to ten hexes to go round the enemy",
+    ruling="Tracks count as roads. See `tracks_carry_supply` and `hq_off_road`.",
 )
-def road_net(game: Game, sources: Iterable[Source], through: HexSet, off_road: int) -> HexSet:
+def road_net(game: Game, sources: Iterable[Source], through: HexSet, detour: int) -> HexSet:
+    """The hexes from which an HQ can trace."""
     starts = game.board.set(hex for source in sources if source.feeds_hqs for hex in source.hexes)
-    return trace_network(game.charts.mobility, starts, game.charts.supply_roads, through, off_road)
+    mobility, roads = game.charts.mobility, game.charts.supply_roads
+    reached = trace_network(mobility, starts, roads, through, detour)
+    with_no_enemy = trace_network(mobility, starts, roads, game.board.all)
+    return reached if game.options.hq_off_road else reached & with_no_enemy
 
 
 @rule(
     "1.8b",
     "A supplied HQ supplies units next to any hex within its range in movement points",
-    ruling="Enemy zones block the count but add no cost. An HQ supplied only so supplies nobody.",
+    ruling="Enemy zones block the count but add no cost.",
 )
 def in_range(game: Game, origins: HexSet, points: Points, through: HexSet) -> HexSet:
     return game.board.within(trace_range(game.charts.mobility, origins, points, through), 1)
@@ -85,16 +89,14 @@ def _in_any_range(game: Game, origins: Iterable[tuple[Points, HexSet]], through:
     return supplied
 
 
-def supplied_hqs(
-    game: Game, side: str, sources: Sequence[Source], off_road: int
-) -> UnitSet[Counter]:
-    net = road_net(game, sources, stock.open_to_supply(game, side), off_road)
+def supplied_hqs(game: Game, side: str, sources: Sequence[Source], detour: int) -> UnitSet[Counter]:
+    net = road_net(game, sources, stock.open_to_supply(game, side), detour)
     return game.units(side) & game.such_that(is_hq) & game.units_in(net)
 
 
-def hq_supply(game: Game, side: str, sources: Sequence[Source], off_road: int) -> HexSet:
+def hq_supply(game: Game, side: str, sources: Sequence[Source], detour: int) -> HexSet:
     """The hexes supplied by the HQs that can trace to these sources."""
-    hqs = supplied_hqs(game, side, sources, off_road)
+    hqs = supplied_hqs(game, side, sources, detour)
     origins = [(hq.supply_range, game.board.set([game.hex(hq)])) for hq in hqs]
     return _in_any_range(game, origins, stock.open_to_supply(game, side))
 
@@ -133,8 +135,8 @@ def checked_sides(game: Game) -> tuple[str, ...]:
 @local_rule(stock.check_supply)
 def naming_stranded_hqs(inner: Callable[[Game], None], game: Game) -> None:
     if game.options.supply.enabled and game.listening(NO_TRACE) and not is_borrowed(game, "supply"):
-        side, off_road = game.side, game.charts.numbers.off_road_hexes
-        fed = supplied_hqs(game, side, working_sources(game, side), off_road)
+        side, detour = game.side, game.charts.numbers.off_road_hexes
+        fed = supplied_hqs(game, side, working_sources(game, side), detour)
         if stranded := (game.units(side) & game.such_that(is_hq)) - fed:
             game.emit(NO_TRACE, "1.8a", seen_by=in_confidence(game, side), units=tuple(stranded))
     inner(game)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from hexwar_core.api import EventType, Part, Result, held_by, override, rule, stock
+from hexwar_core.api import EventType, Hex, Part, Result, held_by, override, rule, stock
 
 from .air import AIR_POINTS
 from .components import Game, opening
@@ -20,6 +20,11 @@ class Award(NamedTuple):
     rule: str
 
 
+@rule("chart.victory", "Each victory hex has a worth in points", provenance="reconstructed")
+def hex_points(game: Game, hex: Hex) -> int:
+    return opening(game).objectives[hex].points
+
+
 @rule("2.0", "A scenario may give one side free points")
 def handicap(game: Game, side: str) -> int:
     return opening(game).handicap.get(side, 0)
@@ -33,7 +38,7 @@ def emergency_cost(game: Game, side: str) -> int:
 @rule(
     "2.0c",
     "The Allies gain two points if they hold Tobruk and can supply all its garrison from outside",
-    ruling="The trace runs through an HQ, which may leave the roads. See `tobruk_trace_off_road`.",
+    ruling="The HQ's path has no detour. See `tobruk_trace_off_road`.",
 )
 def tobruk_relieved(game: Game) -> int:
     charts = game.charts
@@ -42,10 +47,10 @@ def tobruk_relieved(game: Game) -> int:
     outside = [
         source for source in working_sources(game, ALLIED) if not source.hexes & charts.fortress
     ]
-    off_road = charts.numbers.off_road_hexes if game.options.tobruk_trace_off_road else 0
+    detour = charts.numbers.off_road_hexes if game.options.tobruk_trace_off_road else 0
     # Tobruk's own hex stands in for a garrison, or an empty fortress would count as relieved.
     garrison = (game.occupied(ALLIED) & charts.fortress) or game.board.set([charts.tobruk])
-    relieved = garrison <= hq_supply(game, ALLIED, outside, off_road)
+    relieved = garrison <= hq_supply(game, ALLIED, outside, detour)
     return charts.numbers.tobruk_trace_points if relieved else 0
 
 
@@ -56,9 +61,8 @@ def tobruk_captured(game: Game) -> int:
 
 
 def awards(game: Game, side: str) -> Iterator[Award]:
-    objectives = opening(game).objectives
-    held = tuple(hex for hex in objectives if hex in held_by(game, side))
-    yield Award(sum(objectives[hex].points for hex in held), held, "2.0a")
+    held = tuple(hex for hex in opening(game).objectives if hex in held_by(game, side))
+    yield Award(sum(hex_points(game, hex) for hex in held), held, "chart.victory")
     yield Award(handicap(game, side), "the scenario's handicap", "2.0")
     yield Award(-emergency_cost(game, side), "emergency reinforcements", "2.0b")
     if opening(game).tobruk_scores and side == ALLIED:

@@ -9,35 +9,10 @@ from functools import cache
 
 import hexwar_core
 from crusader_scs.air import AIR_POINTS
-from hexwar_core import Variant
-from hexwar_core.api import Edit
-
-
-def _values(row, *numbers):
-    columns = ("attack", "defence", "reduced_attack", "reduced_defence")
-    return Edit(file="counters.csv", row=row, set=dict(zip(columns, numbers, strict=False)))
-
-
-# Staged fights fix the values that their sums rest on, so tuning the counters breaks no rule test.
-_STAGED_VALUES = Variant(
-    "staged values",
-    edits=[
-        _values({"type": "infantry", "nation": "british"}, 3, 4, 2, 2),
-        _values({"type": "infantry", "nation": "indian"}, 3, 4, 2, 2),
-        _values({"type": "infantry", "nation": "new_zealand"}, 4, 4, 2, 2),
-        _values({"type": "infantry", "nation": "italian", "size": "regiment"}, 2, 4, 1, 2),
-        _values({"id": "7-Med"}, 4, 3, 2, 2),
-        _values({"id": "2-MG"}, 4, 5, 2, 3),
-        _values({"type": "infantry", "formation": "Afrika Div"}, 3, 4, 2, 2),
-        _values({"type": "motorised", "nation": "german"}, 4, 5, 2, 3),
-        _values({"type": "anti_tank", "nation": "german", "exploit": "yes"}, 2, 4),
-    ],
-)
 
 
 @cache
 def _loaded(variants, options):
-    variants = [_STAGED_VALUES if name == "staged" else name for name in variants]
     return hexwar_core.load("crusader_scs", variants, dict(options))
 
 
@@ -53,7 +28,7 @@ def stage(units, phase, side="allied", *, options=None, variants=(), air=None, *
 
     if air:
         rest["prepare"] = give_air
-    game = crusader(options, (*variants, "staged"))
+    game = crusader(options, variants)
     return game.position(units, phase=phase, side=side, **rest)
 
 

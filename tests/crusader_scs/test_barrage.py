@@ -14,7 +14,7 @@ def air_points(dice, **rest):
     return state.view("allied").to_dict()["status"]["Air points"]
 
 
-@pytest.mark.rule("1.11")
+@pytest.mark.rule("1.11", "chart.air")
 def test_each_side_rolls_for_air_with_the_turns_modifier():
     assert air_points([6, 6]) == "Allied 5, Axis 3"
     assert air_points([4, 6], turn=3) == "Allied 3, Axis 4"
@@ -47,7 +47,7 @@ def test_case_15_a_gun_reaches_four_hexes_and_air_adds_five_each(gun, total):
     assert (steps(state, "19-Inf"), markers(state, "19-Inf")) == (1, ["DG"])
 
 
-@pytest.mark.rule("1.13", "1.10d")
+@pytest.mark.rule("1.13", "1.10d", "chart.barrage")
 @pytest.mark.parametrize(
     ("side", "gun", "target", "hex", "end", "left"),
     [

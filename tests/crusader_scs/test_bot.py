@@ -104,3 +104,8 @@ def test_a_resumed_game_goes_on_as_it_would_have(tmp_path):
     text = whole.read_bytes()
     cut.write_bytes(text[: len(text) * 6 // 10])
     assert hexwar_core.play(resume=cut).digest == outcome.digest
+
+
+def test_axis_infantry_stays_in_its_trenches():
+    units = {"3-255-Inf": "55.19", "16-Inf": "54.10", "1-RS": "51.14"}
+    assert facts(play_out(stage(units, "Movement", "axis"), "Barrage"), "moved") == []

@@ -148,8 +148,8 @@ def test_air_spent_on_an_overrun_is_gone_for_the_barrage():
 @pytest.mark.rule("1.8g", "1.9a")
 @pytest.mark.parametrize(
     ("marks", "values", "zone"),
-    [("", (8, 5, 14), True), ("unsupplied", (4, 2.5, 7), True), ("DG", (4, 2.5, 7), False),
-     ("unsupplied DG", (2, 1.25, 3.5), False)],
+    [("", (8, 5, 12), True), ("unsupplied", (4, 2.5, 6), True), ("DG", (4, 2.5, 6), False),
+     ("unsupplied DG", (2, 1.25, 3), False)],
 )  # fmt: skip
 def test_case_14_halvings_multiply(marks, values, zone):
     units = {"1-8-Pz": f"10.08 {marks}", "7-Hus": "10.07"}
@@ -184,7 +184,7 @@ def test_case_18_tobruks_trench_doubles_only_the_allies_and_the_ditch_halves_bot
 )
 def test_terrain_in_combat(origin, hex, factor, allied_cover, axis_cover):
     state = fight({"2-MG": origin, "18-NZ": hex}, "axis", hex)
-    assert strengths(state) == (4 * factor, 4 * allied_cover)
+    assert strengths(state) == (4 * factor, 5 * allied_cover)
     state = fight({"18-NZ": origin, "19-Inf": hex}, "allied", hex)
     assert strengths(state) == (4 * factor, 4 * axis_cover)
 

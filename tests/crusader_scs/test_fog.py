@@ -49,7 +49,7 @@ def test_without_fog_they_differ():
 def test_a_combat_shows_the_stack_until_the_phase_ends():
     state = stage(HERE | {"7-Hus": "10.07"}, "Combat", options=FOG, dice=[7])
     hex = state.game.board["10.08"]
-    assert state.view("allied").stack_text(hex) == "1-8-Pz 8-5-14, 1 hidden"
+    assert state.view("allied").stack_text(hex) == "1-8-Pz 8-5-12, 1 hidden"
     assert "33-PJ" in attack(state, "10.08").view("allied").stack_text(hex)
     assert "33-PJ" not in play(state, "end").view("allied").stack_text(hex)
 

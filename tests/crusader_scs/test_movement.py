@@ -30,6 +30,16 @@ def test_a_road_costs_half_a_point_a_hex():
 
 @pytest.mark.rule("scs.move")
 @pytest.mark.parametrize(
+    ("id", "start", "end"),
+    [("33-Arty", "28.17 moving", "41.07"), ("21-Arty", "01.25 moving", "22.24"),
+     ("2-115-Inf", "34.22", "27.26")],
+)  # fmt: skip
+def test_one_move_covers_the_ground_between_the_set_ups_of_scenarios_2_and_3(id, start, end):
+    assert end in offered(moving(id, {id: start}, "axis"), "move")
+
+
+@pytest.mark.rule("scs.move")
+@pytest.mark.parametrize(
     ("origin", "hex", "cost"),
     [
         ("29.20", "29.21", 2),  # slope
@@ -37,7 +47,7 @@ def test_a_road_costs_half_a_point_a_hex():
         ("20.27", "20.28", 3),  # anti-tank ditch
         ("18.27", "18.28", 0.5),  # the ditch, by road
         ("61.10", "61.11", 3),  # salt marsh
-        ("27.24", "27.23", 1),  # escarpment, by track
+        ("27.24", "27.23", 0.5),  # escarpment, by track
         ("28.23", "27.23", None),  # escarpment
         ("19.32", "19.33", None),  # sea
     ],
@@ -62,7 +72,7 @@ def test_one_hex_is_always_allowed_but_not_over_an_escarpment():
     state = moving("4-RHA", {"4-RHA": "27.23 DG"})
     assert points(state) == 0.5
     assert offered(state, "move") == {"27.24", "27.22", "26.22", "26.23", "28.22"}
-    assert "scs.minimum_move" in cited(play(state, "move 27.22"))
+    assert "scs.minimum_move" in cited(play(state, "move 26.22"))
 
 
 @pytest.mark.rule("1.4e", "1.10a")
@@ -77,7 +87,7 @@ def test_artillery_changes_mode_only_before_it_moves():
     state = stage({"4-RHA": "10.02", "60-Fld": "10.02", "19-Inf": "10.14"}, "Movement")
     assert points(play(state, "select 60-Fld")) == 1
     assert refusal(play(state, "move 10.03"), "flip 60-Fld") == "1.10a"
-    assert points(play(state, "flip 4-RHA", "select 4-RHA")) == 10
+    assert points(play(state, "flip 4-RHA", "select 4-RHA")) == 12
     play(state, "move 10.12", "end", "target 10.14")
     assert facts(state, "barraged")[0]["points"] == 2
     assert refusal(pass_until(state, "Exploitation"), "flip 4-RHA") == "1.10a"
@@ -213,7 +223,7 @@ def test_only_marked_units_that_are_free_and_in_order_exploit():
 
 @pytest.mark.rule("scs.exploit")
 def test_a_unit_that_moved_and_fought_exploits_in_full_and_may_overrun():
-    units = {"7-Hus": "10.02", "27-MG": "10.08", "Aosta-MG": "10.12", "30-HQ": "20.05"}
+    units = {"7-Hus": "10.02", "27-MG": "10.08", "Aosta-MG": "10.12", "30-HQ": "20.13"}
     state = pass_until(play(moving("7-Hus", units, dice=[7, 6]), "move 10.07"), "Combat")
     play(attack(state, "10.08"), "done", "end", "select 7-Hus")
     assert points(state) == 14

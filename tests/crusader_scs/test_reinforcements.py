@@ -145,13 +145,13 @@ def test_case_19_two_groups_arrive_next_turn_and_cost_two_points():
 
 
 @pytest.mark.rule("1.12a")
-def test_the_axis_has_one_group_and_nobody_calls_on_the_last_turn():
+def test_the_axis_has_one_group_and_a_side_may_call_on_any_turn():
     state = play(stage({}, "Emergency", "axis"), "call axis-1")
     assert (due(state), state.phase) == (
         dict.fromkeys(["52-Med", "Gessi-MG", "PAI", "1-Cara"], 2),
         "Movement",
     )
-    assert stage({}, "Emergency", turn=11).phase == "Movement"
+    assert offered(stage({}, "Emergency", "axis", turn=11), "call") == {"axis-1"}
 
 
 @pytest.mark.rule("1.12a")

@@ -4,14 +4,23 @@ from random import Random
 
 import pytest
 
-from crusader_scs.counters import is_rommel
+import hexwar_core as hexwar
+from crusader_scs.counters import is_hq, is_rommel
 from crusader_scs.ground import troops
-from hexwar_core.api import OUT, held_by, stock
+from hexwar_core.api import OUT, Edit, held_by, stock
 from staging import markers, offered, play, refusal, where
 
 from .helpers import crusader, pass_until, steps
 
 SCENARIOS = ["campaign", "nov23", "nov25", "nov29"]
+
+
+def sensible_places(state):
+    """An HQ needs a road."""
+    legal, unit = state.legal_actions(), state.view(state.to_act).context.get("unit")
+    if unit is None or not is_hq(unit):
+        return legal
+    return [action for action in legal if action.hex in state.game.charts.supply_roads] or legal
 
 
 def set_up(scenario, options=None, until=None, seed=1):
@@ -20,7 +29,7 @@ def set_up(scenario, options=None, until=None, seed=1):
     while state.phase == "Set-up":
         if until and str(state.view(state.to_act).context["unit"]) == until:
             break
-        state.apply(rng.choice(state.legal_actions()))
+        state.apply(rng.choice(sensible_places(state)))
     return state
 
 
@@ -111,6 +120,20 @@ def test_what_the_later_scenarios_reduce_cut_off_or_leave_dead():
     assert steps(set_up("nov29"), "15-Krad", "2-MG", "33-Pio") == [1, 1, 2]
 
 
+@pytest.mark.rule("1.4d")
+def test_units_that_leave_the_dead_list_between_scenarios_3_and_4_are_back_and_reduced():
+    back = ["3-RTR", "5-RTR", "2-RTR", "6-RTR", "2-RB", "4-CLY"]
+    assert steps(set_up("nov29"), *back) == [1] * 6
+
+
+@pytest.mark.rule("1.8a")
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_every_hq_can_set_up_on_a_road(game, scenario):
+    deployments = [each for own in game.charts.openings[scenario].set_up.values() for each in own]
+    zones = [each.zone for each in deployments if is_hq(each.unit)]
+    assert zones and all(zone & game.charts.supply_roads for zone in zones)
+
+
 @pytest.mark.rule("scs.stacking")
 def test_the_printed_overstack_must_spread_out_in_the_first_move():
     state = pass_until(set_up("nov23"), "Barrage")
@@ -119,5 +142,10 @@ def test_the_printed_overstack_must_spread_out_in_the_first_move():
 
 @pytest.mark.rule("2.0a")
 def test_a_unit_that_sets_up_in_a_victory_hex_holds_it():
-    state = set_up("nov29", until="24-NZ")
-    assert state.game.board["27.23"] in held_by(play(state, "place 27.23").game, "allied")
+    edit = Edit(file="objectives.csv", row="51.17", set={"nov25": "axis"})
+    state = hexwar.load("crusader_scs", [hexwar.Variant("lost", edits=[edit])]).start("nov25", 1)
+    sidi_azeiz = state.game.board["51.17"]
+    while "place 51.17" not in state.legal_actions():
+        state.apply(state.legal_actions()[0])
+    assert sidi_azeiz not in held_by(state.game, "allied")
+    assert sidi_azeiz in held_by(play(state, "place 51.17").game, "allied")

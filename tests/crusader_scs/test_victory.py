@@ -55,10 +55,10 @@ def test_an_advance_takes_a_hex():
     assert "20.14" in allied_hexes(play(state, "select 8-RTR"))
 
 
-@pytest.mark.rule("2.0", "2.0a")
+@pytest.mark.rule("2.0", "2.0a", "chart.victory")
 @pytest.mark.parametrize(
     ("scenario", "allied", "axis"),
-    [("campaign", 1, 8), ("nov23", 4, 5 + 1), ("nov25", 5 + 1, 4), ("nov29", 4, 5 + 2)],
+    [("campaign", 1, 8), ("nov23", 4, 5 + 1), ("nov25", 4 + 1, 5), ("nov29", 5, 4 + 2)],
 )
 def test_first_holders_and_handicaps(scenario, allied, axis):
     assert result(scenario=scenario).scores == {"allied": allied, "axis": axis}
@@ -87,11 +87,13 @@ def test_no_points_for_tobruk_unless_all_its_garrison_is_fed_from_outside(units)
 
 
 @pytest.mark.rule("2.0c")
-def test_option_tobruk_trace_off_road():
-    units, strict = RELIEF | {"30-HQ": "16.27"}, {"tobruk_trace_off_road": False}
-    assert result(units, hexes=0).scores["allied"] == 2
-    assert result(units, hexes=0, options=strict).scores["allied"] == 0
-    assert result(RELIEF, hexes=0, options=strict).scores["allied"] == 2
+def test_the_relieving_hq_must_be_connected_by_roads():
+    # Guns stand on each road out of El Adem but the one to Tobruk, and on that from the coast.
+    block = {"26-Arty": "17.24", "46-Arty": "16.24", "12-Arty": "16.25", "21-Arty": "18.25"}
+    units = RELIEF | block | {"3-Cel": "18.24", "5-Arty": "24.28"}
+    assert result(RELIEF, hexes=0).scores["allied"] == 2
+    assert result(units, hexes=0).scores["allied"] == 0
+    assert result(units, hexes=0, options={"tobruk_trace_off_road": True}).scores["allied"] == 2
 
 
 @pytest.mark.rule("2.0d")

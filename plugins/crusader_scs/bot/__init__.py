@@ -71,7 +71,8 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
             manned = any(other.attack[-1] for other in game.stack(hex))
             near = judge.knowledge.nearest_prize(hex)
             if fights:
-                vacancy = not manned and (judge.hex_worth(hex) > 0 or (holds and hex in posts))
+                guards = judge.hex_worth(hex) > 0 and unit.defence[-1] >= 3
+                vacancy = guards or (holds and hex in posts and not manned)
                 wards = sum(4 if is_hq(other) else is_artillery(other) for other in game.stack(hex))
                 shelter = float(cover(game, hex, self.side).defence)
                 return 5 * vacancy + wards + shelter - (not wards and manned) / 2 - near / 4
@@ -228,6 +229,7 @@ class CrusaderBot(HeuristicBot[Counter, CrusaderOptions, Charts]):
 
 def _plan(orders: Orders) -> list[Order]:
     game, exploiting = orders.game, orders.game.phase != "Movement"
+    garrisons.hold_forts(orders)
     garrisons.occupy_prizes(orders)
     guards = garrisons.detail_guards(orders)
     garrisons.man_the_lines(orders)

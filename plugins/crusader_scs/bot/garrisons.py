@@ -101,6 +101,15 @@ def _post(orders: Orders, hex: Hex, candidates: list[Counter]) -> None:
         orders.send(max(candidates, key=suits), hex)
 
 
+def hold_forts(orders: Orders) -> None:
+    """Axis infantry stays in its trenches, until the last turns call for every unit."""
+    judge = orders.judge
+    for unit in orders.fighters() if judge.side != ALLIED and judge.turns_left > 1 else ():
+        here = orders.place[unit]
+        if unit.move <= SLOW and cover(orders.game, here, judge.side).defence > 1:
+            orders.send(unit, here)
+
+
 def man_the_lines(orders: Orders) -> None:
     """One slow unit for each post; those already at one stay."""
     game, enemy = orders.game, orders.game.enemy_hexes(orders.judge.side)
