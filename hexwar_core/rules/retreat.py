@@ -38,12 +38,16 @@ class Retreat:
         hexes: The length of the whole retreat.
         path: The hexes from where they fought to where they are, both included.
         enemy: The hexes from which the enemy fought, if there was a combat.
+        event: What the log calls it.
+        cited: The rule that gives it, if that is not the rule of retreat.
     """
 
     units: tuple[Any, ...]
     hexes: int
     path: Path
     enemy: tuple[Hex, ...] = ()
+    event: EventType = RETREATED
+    cited: str = ""
 
     @property
     def origin(self) -> Hex:
@@ -191,7 +195,8 @@ def _offers(game: Game, order: Retreat) -> Offers:
 
 
 async def _leap(game: Game, order: Retreat) -> None:
-    cited, ways = cite(game, retreat), {way[-1]: way for way in retreat_ways(game, order)}
+    cited = order.cited or cite(game, retreat)
+    ways = {way[-1]: way for way in retreat_ways(game, order)}
     if not ways:
         return await cornered(game, order)
     ends = game.board.all.only(game.board.set(ways), cited, "is not where this retreat can end")
@@ -199,7 +204,7 @@ async def _leap(game: Game, order: Retreat) -> None:
         retreat_chooser(game, order.units), "retreat", lambda: [RETREAT.among(ends)],
         rule=cited, units=order.units, origin=order.origin, hexes=order.left,
     )  # fmt: skip
-    go(game, order.units, order.ahead(ways[choice.hex]), cited, RETREATED)
+    go(game, order.units, order.ahead(ways[choice.hex]), cited, order.event)
     if (order := _regrouped(game, replace(order, path=ways[choice.hex]))).units:
         await on_entering(game, order)
     return None
@@ -217,7 +222,7 @@ async def fall_back(game: Game, order: Retreat) -> None:
     if order.units and goes_at_once(game, order):
         await _leap(game, order)
         return
-    cited, left_behind = cite(game, retreat), dict[Path, tuple[Any, ...]]()
+    cited, left_behind = order.cited or cite(game, retreat), dict[Path, tuple[Any, ...]]()
     while order.units and not (len(order.path) > 1 and may_stop(game, order, order.path)):
         if not _can_go_on(game, order):
             await cornered(game, order)
@@ -230,7 +235,7 @@ async def fall_back(game: Game, order: Retreat) -> None:
             left_behind[order.path] = (*left_behind.get(order.path, ()), choice.argument)
             order = replace(order, units=tuple(u for u in order.units if u is not choice.argument))
             continue
-        go(game, order.units, (order.path[-1], choice.hex), cited, RETREATED)
+        go(game, order.units, (order.path[-1], choice.hex), cited, order.event)
         order = _regrouped(game, replace(order, path=(*order.path, choice.hex)))
         if order.units:
             await on_entering(game, order)
