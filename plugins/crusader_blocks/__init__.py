@@ -57,7 +57,6 @@ def hexwar_game() -> GameDefinition:
         data=Path(__file__).parent / "data",
         options=BlockOptions,
         provenance="reconstructed",
-        no_rule={"shaizar.no_swarming": "it bars two optional rules, so neither is in this game"},
         not_applicable=NOT_APPLICABLE,
         prepare=command.prepare,
         secrets=hands.secrets,

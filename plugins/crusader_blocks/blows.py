@@ -71,6 +71,11 @@ class Blow(stock.Combat[Piece]):
 
 
 @override(stock.combat_for)
+@rule(
+    "shaizar.no_swarming",
+    "The Seljuk has no Light Cavalry Swarm or Feigned Retreat, so each unit attacks alone",
+    provenance="rulebook",
+)
 def combat_for(
     game: Game, targets: Sequence[Hex], attackers: Sequence[Piece], supporters: Sequence[Piece] = ()
 ) -> Blow:

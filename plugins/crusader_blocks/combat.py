@@ -221,9 +221,9 @@ def may_evade(game: Game, unit: Piece, attacker: Piece) -> bool:
 
 @rule(
     "base.parthian",
-    "Light bow cavalry and Turcopoles shoot two dice as they evade, for class symbols only",
+    "Light bow cavalry shoots two dice as it evades, for class symbols only",
     provenance="public",
-    ruling="A unit that the attack destroys does not shoot.",
+    ruling="So do Turcopoles: see `troops.csv`. A unit that the attack destroys does not shoot.",
 )
 def has_parthian_shot(game: Game, unit: Piece) -> bool:
     # Range would not tell bows from the light cavalry's javelins, but the system's codes do.

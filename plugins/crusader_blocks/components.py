@@ -74,7 +74,7 @@ Game: TypeAlias = Play[Piece, BlockOptions, Charts]
 
 def small_battle(game: Game) -> Small | None:
     """The terms of the scenario `small`, if that is the one in play."""
-    return game.charts.small if game.scenario.base == _SMALL else None
+    return game.charts.small if game.scenario.name == _SMALL else None
 
 
 def _seat(board: Board, backward: int) -> Seat:

@@ -9,7 +9,7 @@ from .components import Game
 from .hands import DECK, TOKENS, last_card
 from .offmap import boxed
 from .turn import ATTACKERS, ORDERED, RESTRICTED
-from .victory import BANNERS, OBJECTIVES
+from .victory import BANNERS, OBJECTIVES, plays_for_banners
 
 
 def status(game: Game) -> dict[str, str]:
@@ -42,7 +42,8 @@ def invariants(game: Game) -> Iterator[str]:
         if game.phase == "Command" and size not in (full, full - (side == game.side)):
             yield f"{side} holds {size} cards at the start of a turn"
         kills = sum(piece.side != side for piece in game.in_box(DESTROYED))
-        if game[BANNERS.of(side)] != kills + len(game[OBJECTIVES.of(side)]):
+        earned = kills + len(game[OBJECTIVES.of(side)]) if plays_for_banners(game) else 0
+        if game[BANNERS.of(side)] != earned:
             yield f"{side}'s banners are not its kills and objectives"
         if game[TOKENS.of(side)] < 0:
             yield f"{side} has spent a token that it did not have"

@@ -21,6 +21,7 @@ from .components import Game
 from .ground import defender_in, leader_in, lone_leader_hexes, unit_hexes
 from .offmap import leave_for_the_box
 from .pieces import DICE, HELMET, Piece, is_leader
+from .retreats import EVADED
 from .verbs import EXIT
 from .victory import UNCOUNTED
 
@@ -32,7 +33,6 @@ WITHDRAWN = "withdrawn"
 
 CHECKED = EventType("casualty_check", "{leader} is checked with {faces}, and {fate}", 2)
 CROSSED = EventType("crossed", "{unit} rolls {faces} as {leader} rides through", 2)
-EVADED = EventType("evaded", "{units} {units:evades|evade} to {hex}", 2)
 WITHDREW = EventType("withdrew", "{unit} quits the field", 2)
 REDUCED = EventType("reduced", "{unit} loses a block, and has {left}", 2)
 

@@ -27,7 +27,8 @@ REENTERED = EventType("reentered", "{units} {units:returns|return} at {hex}", 2)
     provenance="rulebook",
     ruling=(
         "A unit that evades off goes to the box as it is; see `evade_off_map`. The attack's hits, "
-        "and any check that they bring on a leader, come first. An ordered move cannot leave."
+        "and any check that they bring on a leader, come first. A unit must leave if it cannot "
+        "finish on the map. An ordered move cannot leave."
     ),
 )
 async def leave_for_the_box(game: Game, party: Sequence[Piece], *, evading: bool) -> None:
@@ -105,4 +106,5 @@ async def reenter(game: Game, piece: Piece, area: HexSet) -> Hex:
         game.put(each, place.hex)
     game.mark(piece, ORDERED)
     game.emit(REENTERED, cited, units=tuple(party), hex=place.hex)
+    stock.take_hexes(game, party, [place.hex])
     return place.hex

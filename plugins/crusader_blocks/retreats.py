@@ -18,10 +18,7 @@ _LONGEST_BORROWED = 12
 """Another game's retreat need not head for the baseline, so it is cut to the board's width."""
 
 BOLSTERED = EventType("bolstered", "{unit} ignores {flags} {flags:flag|flags}: {reasons}", 2)
-
-
-class Evasion(stock.Retreat):
-    """The retreat of a unit that chose to evade."""
+EVADED = EventType("evaded", "{units} {units:evades|evade} to {hex}", 2)
 
 
 @local_rule(stock.retreat_hexes)
@@ -56,15 +53,15 @@ async def or_off_the_map(
             rule="shaizar.box", unit=unit,
         )  # fmt: skip
         if choice.verb is EXIT:
-            evading = isinstance(order, Evasion)
+            evading = order.event is EVADED
             return await leave_for_the_box(game, party_of(game, unit), evading=evading)
     return await inner(game, order)
 
 
-def evasion(game: Game, unit: Piece) -> Evasion | None:
+def evasion(game: Game, unit: Piece) -> stock.Retreat | None:
     """The longest evasion that a unit can finish, if there is one."""
     for hexes in range(game.charts.numbers.evade_hexes, 0, -1):
-        order = Evasion((unit,), hexes, (game.hex(unit),))
+        order = stock.Retreat((unit,), hexes, (game.hex(unit),), event=EVADED, cited="base.evade")
         if stock.has_way(game, order) or may_exit(game, order):
             return order
     return None

@@ -15,6 +15,11 @@ BANNER = EventType("banner", "{side:title} takes a banner, and has {banners}", 2
 OBJECTIVE = EventType("objective", "{side:title} scores {objective}")
 
 
+def plays_for_banners(game: Game) -> bool:
+    """A scenario file is played for its own hexes instead."""
+    return not game.scenario.victory_hexes
+
+
 @override(stock.score)
 def banners(game: Game, side: str) -> int:
     return game[BANNERS.of(side)]
@@ -79,7 +84,8 @@ def _take_banner(game: Game, side: str, cited: str) -> None:
 )
 def eliminate(game: Game, piece: Piece, cited: str) -> None:
     game.destroy(piece, cited)
-    _take_banner(game, game.opponent(piece.side), "base.banners")
+    if plays_for_banners(game):
+        _take_banner(game, game.opponent(piece.side), "base.banners")
 
 
 @override(stock.eliminate)
@@ -124,7 +130,7 @@ _OBJECTIVES = (
 
 
 def score_objectives(game: Game) -> None:
-    for side, name, is_met, cited in _OBJECTIVES:
+    for side, name, is_met, cited in _OBJECTIVES if plays_for_banners(game) else ():
         if side == game.side and name not in game[OBJECTIVES.of(side)] and is_met(game):
             game[OBJECTIVES.of(side)] += (name,)
             game.emit(OBJECTIVE, cited, side=side, objective=name)

@@ -126,6 +126,17 @@ def test_an_evader_goes_two_hexes_and_nobody_battles_back_or_advances():
     assert play(attack("MC-1 E6, LC-1 F6 1", MISS_3), "evade").decision == "combat"
 
 
+@pytest.mark.rule("base.evade", "base.flags")
+@pytest.mark.parametrize(
+    ("answer", "told"),
+    [("evade; retreat H6", ("evaded", "base.evade")),
+     ("stand; retreat J6", ("retreated", "base.flags"))],
+)  # fmt: skip
+def test_the_log_tells_an_evasion_from_a_retreat(answer, told):
+    state = play(attack("MC-1 E6, LC-1 F6", "flag heavy heavy"), answer)
+    assert [(event.kind, event.rule) for event in state.events if "path" in event.facts] == [told]
+
+
 @pytest.mark.rule("base.evade")
 def test_an_evader_goes_one_hex_only_if_it_must_and_cannot_evade_with_none():
     def evades_to(others, terrain):

@@ -3,6 +3,7 @@
 import pytest
 
 from crusader_blocks.hands import LAST_CARD
+from hexwar_core.plugin.ledger import ledger
 from staging import offered, play, refusal, where
 
 from .helpers import (
@@ -76,6 +77,20 @@ def test_only_one_unit_closes_on_a_restricted_turn():
     state = card("Fire and Close", pieces, MISS_3, MISS_3, MISS_2, restricted=True)
     play(state, "order MXB-1; order MXB-2; end; select MXB-1; select MXB-2; end; select MXB-1")
     assert play(state, "move E6; stand; pass").decision == "card"
+
+
+@pytest.mark.rule("shaizar.no_swarming")
+def test_seljuk_light_cavalry_neither_swarms_nor_feigns_a_retreat():
+    pieces = "MI-1 E6, LC-1 F5, LC-2 F6"
+    state = play(stage(pieces, MISS_2, side="seljuk", tokens=(0, 3)), "select LC-1; stand")
+    assert legal(state) == {"strike", "spend"}
+    assert dice_rolled(play(state, "strike")) == [2]
+    assert legal(play(stage(pieces, tokens=(0, 3)), "select MI-1; target F6")) == {"stand", "evade"}
+
+
+def test_the_ledger_credits_the_sheet_with_its_own_rules_and_no_others(game):
+    for entry in ledger(game):
+        assert (entry.provenance == "rulebook") == entry.id.startswith("shaizar."), entry.id
 
 
 @pytest.mark.rule("shaizar.box")
