@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from datetime import date, time, timedelta
 from io import BytesIO, StringIO
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeAlias
 from zipfile import ZipFile
@@ -20,8 +21,8 @@ from hexwar_core.errors import DataError, unknown
 
 Line: TypeAlias = tuple[int, list[str]]
 """A row's number in its file, and its cells."""
-Source: TypeAlias = str | list[list[Line]]
-"""Separated text, or the worksheets of a workbook."""
+Source: TypeAlias = str | dict[str, list[Line]]
+"""Separated text, or the worksheets of a workbook by their titles."""
 
 DASHES = ("\u2013", "\u2014", "\u2212")
 
@@ -32,12 +33,23 @@ _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _ZIP = b"PK\x03\x04"
 _LAST_ROW = 1_048_576
 _PADDED = re.compile(r"(0+)(?:\.(0+))?")
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+
+
+class Merged(str):
+    """A merged cell's text, in a place that it covers other than its first."""
+
+
+def filled(cells: Iterable[str]) -> list[str]:
+    """The texts in a row, with that of a merged cell only once."""
+    return [cell for cell in cells if cell and not isinstance(cell, Merged)]
 
 
 def read_source(path: Path, name: str, encoding: str, worksheet: str = "") -> Source:
     """A file's content, by what it holds and not by what it is called. Errors call it `name`."""
     raw = read_bytes(path)
-    if raw.startswith(_OLD_WORKBOOK):
+    is_xls = path.suffix.lower() == ".xls" and not re.match(rb"PK|[^<]*[,;\t|]", raw)
+    if raw.startswith(_OLD_WORKBOOK) or is_xls:
         raise DataError(f"{name} is an .xls or password-protected workbook. Save it as .xlsx.")
     if raw.startswith(_ZIP):
         return _worksheets(raw, name, worksheet)
@@ -53,14 +65,14 @@ def as_utf8(path: Path, encoding: str) -> bytes:
     return encode_sheet(text) if is_sheet(path) else text.encode()
 
 
-def readings(name: str, source: Source) -> Iterator[Iterator[Line]]:
-    """Each way to take the source for a table, the likeliest first: a separator or a worksheet."""
+def readings(name: str, source: Source) -> Iterator[tuple[str, Iterator[Line]]]:
+    """Each way to take the source for a table, the likeliest first, with its worksheet's title."""
     if isinstance(source, str):
         for delimiter in sorted(_DELIMITERS, key=source.count, reverse=True):
-            yield _bounded(name, _separated(name, source, delimiter))
+            yield "", _bounded(name, _separated(name, source, delimiter))
     else:
-        for lines in source:
-            yield _bounded(name, ((number, list(cells)) for number, cells in lines))
+        for title, lines in source.items():
+            yield title, _bounded(name, ((number, list(cells)) for number, cells in lines))
 
 
 def _bounded(name: str, lines: Iterable[Line]) -> Iterator[Line]:
@@ -108,7 +120,7 @@ def _clean(cell: str) -> str:
     return text if bare != text and bare[:1].isalpha() and value_of(bare) == bare else bare
 
 
-def _worksheets(raw: bytes, name: str, wanted: str) -> list[list[Line]]:
+def _worksheets(raw: bytes, name: str, wanted: str) -> dict[str, list[Line]]:
     from openpyxl import load_workbook
 
     try:
@@ -117,6 +129,8 @@ def _worksheets(raw: bytes, name: str, wanted: str) -> list[list[Line]]:
                 raise DataError(f"{name} is an OpenDocument file. Save it as .xlsx or CSV.")
             size = sum(part.file_size for part in archive.infolist())
             limits.require_size(f"{name}, unpacked,", size)
+            if b"purl.oclc.org/ooxml" in archive.read("_rels/.rels"):
+                raise DataError(f'{name} is Strict Open XML. Save it as an "Excel Workbook".')
         # openpyxl warns of each feature that it would not write back.
         with warnings.catch_warnings(action="ignore"):
             values, formulas = (
@@ -128,7 +142,7 @@ def _worksheets(raw: bytes, name: str, wanted: str) -> list[list[Line]]:
             chosen = [title for title in titles if title.strip().casefold() == named]
             if wanted and not chosen:
                 raise DataError(f"{name}: {unknown('worksheet', wanted, titles)}")
-            return [_lines(name, values[t], formulas[t]) for t in chosen or titles]
+            return {t: _lines(name, values[t], formulas[t]) for t in chosen or titles}
     except DataError:
         raise
     except Exception as error:  # damage surfaces as an error of zipfile, zlib, XML or openpyxl
@@ -137,10 +151,12 @@ def _worksheets(raw: bytes, name: str, wanted: str) -> list[list[Line]]:
 
 
 def _lines(name: str, values: Any, formulas: Any) -> list[Line]:
+    from openpyxl.utils.escape import unescape
+
     # The size that a file states is often wrong.
     values.reset_dimensions()
     formulas.reset_dimensions()
-    lines = []
+    lines = {}
     for number, (cells, typed) in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
         if number > _LAST_ROW:
             raise ValueError("it has more rows than a worksheet can")
@@ -153,9 +169,27 @@ def _lines(name: str, values: Any, formulas: Any) -> list[Line]:
                     "Open the file in a spreadsheet program, and save it again."
                 )
         shown = ["" if c.value is None else _shown(c.value, c.number_format) for c in cells]
-        if texts := _cleaned(shown):
-            lines.append((number, texts))
-    return lines
+        if texts := _cleaned(list(map(unescape, shown))):
+            lines[number] = texts
+    # openpyxl lists merged cells only if it builds every cell of every worksheet.
+    with values._get_source() as xml:
+        _spread(name, lines, _MERGE.findall(xml.read()))
+    return sorted(lines.items())
+
+
+def _spread(name: str, lines: dict[int, list[str]], ranges: list[bytes]) -> None:
+    """Give each merged cell's text to all the places that it covers."""
+    from openpyxl.worksheet.cell_range import CellRange
+
+    covered = 0
+    for area in (CellRange(each.decode()) for each in ranges):
+        if text := "".join(lines.get(area.min_row, [])[area.min_col - 1 : area.min_col]):
+            covered += area.size["rows"] * area.max_col
+            limits.require(name, covered, limits.CELLS, "cells")
+            for row, column in islice(area.cells, 1, None):
+                cells = lines.setdefault(row, [])
+                cells += [""] * (column - len(cells))
+                cells[column - 1] = Merged(text)
 
 
 def _shown(value: object, number_format: str | None) -> str:

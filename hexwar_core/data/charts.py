@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from math import gcd
 from typing import Literal, TypeVar
 
-from hexwar_core.data.autoformat import as_date
+from hexwar_core.data.autoformat import as_date, cause
+from hexwar_core.data.cells import filled
 from hexwar_core.data.folder import DataFolder
-from hexwar_core.data.sheets import Row, Sheet, heading_key, parse_number, read_each
+from hexwar_core.data.sheets import Row, Sheet, _lacks, heading_key, parse_number, read_each
 from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.pieces import Scenario
 from hexwar_core.errors import DataError, HexwarError
@@ -22,13 +24,17 @@ _AMOUNT = r"\d+(?:[.,]\d+)?"
 # A spreadsheet reads 3:1 as a time, and saves it as 03:01, 3:01:00 or 3:01:00 AM.
 _ODDS = re.compile(rf"({_AMOUNT}) ?(?:[:\-/\u2013]|to) ?({_AMOUNT})(?::00)?(?: [ap]m)?\+?", re.I)
 _TOTALS = re.compile(rf"([+-]?{_AMOUNT})(?:\+|(?: ?(?:[-\u2013]|to) ?)([+-]?{_AMOUNT}))?", re.I)
-_OPEN_END = re.compile(
-    r"^(?:[<>]=|[\u2264\u2265]) ?| ?(?:or (?:less|fewer|lower|more|higher|worse|better))$", re.I
-)
-_ROLLS = re.compile(r"([+-]?\d{1,3}) ?(?:[-\u2013]|to) ?([+-]?\d{1,3})")
+_AND_BELOW = re.compile(r"^(?:<=|\u2264) ?| ?(?:or|and) (?:less|fewer|lower|below|under)$", re.I)
+_AND_ABOVE = re.compile(r"^(?:>=|\u2265) ?| ?(?:or|and) (?:more|higher|above|over|up)$", re.I)
+_OPEN_END = re.compile(rf"{_AND_BELOW.pattern}|{_AND_ABOVE.pattern}| ?or (?:worse|better)$", re.I)
+_ROLLS = re.compile(r"([+-]?\d{1,3}) ?(?:[-\u2013]|to) ?([+-]?\d{1,3})", re.I)
+_GROUP = re.compile(r"([\d.]+[:-][\d.]+)(?: ?(?:[,/&\u2013 -]|to|or) ?([\d.]+[:-][\d.]+))+", re.I)
+_DIE = re.compile(r"(?:\W*+(?:modified|die|dice|rolls?|dr|\d?d\d+)\b)*\W*", re.I)
 
 
 def _odds(heading: str) -> tuple[str, Points] | None:
+    if (group := _GROUP.fullmatch(heading)) and (a := _odds(group[1])) and (b := _odds(group[2])):
+        return f"{a[0]}-{b[0]}", min(a[1], b[1])
     match = _ODDS.fullmatch(_OPEN_END.sub("", heading))
     if match is None:
         return None
@@ -83,12 +89,47 @@ def _rolls(text: str) -> range:
     return range(roll, roll + 1)
 
 
-def _by_roll(sheet: Sheet) -> dict[int, Row]:
+def _by_roll(sheet: Sheet, dice: Dice[int]) -> tuple[dict[int, Row], Dice[int]]:
+    """Each roll's row, and the dice as the table numbers them. `5+` covers every higher roll."""
     rows: dict[int, Row] = {}
     for row in sheet:
         for roll in row.parse("roll", _rolls):
             row._claim(rows, roll, "roll")
-    return rows
+    low, high = min(rows), max(rows)
+    first, last = rows[low]["roll"], rows[high]["roll"]
+    if dice.faces == tuple(range(1, 11)) and low <= 0 and high == 9:
+        if not last[-1].isdecimal() or list(rows)[-2:] == [9, 0]:
+            raise rows[0].error("roll", 'Give a row for 10, or for 0 to 9 set dice = "1d10-1".')
+        dice = Dice(dict.fromkeys(range(10), 1))
+    if _OPEN_END.search(first) and not _AND_ABOVE.search(first):
+        rows |= dict.fromkeys(range(min(dice.faces), low), rows[low])
+    if last.endswith("+") or (_OPEN_END.search(last) and not _AND_BELOW.search(last)):
+        rows |= dict.fromkeys(range(high, max(dice.faces) + 1), rows[high])
+    return rows, dice
+
+
+def table_sheet(
+    data: DataFolder, name: str, columns: str, roll: str, prefix: str
+) -> tuple[Sheet, dict[str, str], bool]:
+    """A table's sheet, its headings with and without `prefix`, and whether the best is first."""
+    reader = _odds if columns == "odds" else _totals
+    bare = partial(re.compile(rf"(?i)^{re.escape(prefix)} ?").sub, "")
+
+    def meaning(heading: str) -> str | None:
+        return "roll" if _DIE.fullmatch(heading) else reader(bare(heading)) and heading_key(heading)
+
+    parse = partial(Sheet, required=["roll"], columns={"roll": roll}, meaning=meaning)
+    if "roll" not in (sheet := data._sheet(name, parse)).columns:
+        advice = 'The rolls go down the side. Give their heading in [combat]: roll = "..."'
+        raise DataError(f"{_lacks(sheet.name, 'roll', sheet.headings)} {advice}")
+    headings, rows = {each: bare(each) for each in sheet.headings_beside("roll")}, sheet.rows
+    # A legend may have each code beside its meaning.
+    while rows and len(filled(rows[-1].cells)) < 3 and not re.match(r"\W*\d", rows[-1]["roll"]):
+        sheet._unused.insert(0, rows.pop().place)
+    if not rows or not headings:
+        raise DataError(f"{sheet.name} holds no results.")
+    values = [column[1] for column in map(reader, headings.values()) if column]
+    return sheet, headings, 1 < len(values) == len(headings) and values == sorted(values)[::-1]
 
 
 def read_table(
@@ -112,30 +153,24 @@ def read_table(
         roll: The heading of the column of rolls.
         prefix: Text to drop from the start of the other headings, as the `p` of `p1:4`.
     """
-    sheet = data.sheet(name, "roll", columns={"roll": roll})
-    written = sheet.headings_beside("roll")
-    bare = [re.sub(rf"(?i)^{re.escape(prefix)} ?", "", heading) for heading in written]
-    reader = _odds if columns == "odds" else _totals
-    values = [column[1] for column in map(reader, bare) if column]
-    if len(values) == len(bare) and values == sorted(values, reverse=True):
-        written, bare = written[::-1], bare[::-1]  # some tables print the best column first
+    sheet, headings, falls = table_sheet(data, name, columns, roll, prefix)
+    written = list(headings)[:: -1 if falls else 1]
+    bare, reader = [headings[each] for each in written], _odds if columns == "odds" else _totals
     read: list[tuple[str, Points]] = []
     for heading, text in zip(written, _undated(bare, columns), strict=True):
         column = reader(text)
         if column is None:
             example = prefix + ("3:1" if columns == "odds" else "4-5")
+            advice = cause(text) or " Write the lowest that the column covers."
             raise DataError(
-                f'{sheet.name}: the heading "{heading}" is not like "{example}". If a spreadsheet '
-                "turned it into a date, format the heading row as text and type it again."
+                f'{sheet.name}: the heading "{heading}" is not like "{example}".{advice}'
             )
         if read and (problem := _misfit(read[-1], column, columns)):
             raise DataError(f'{sheet.name}: the heading "{heading}" {problem}')
         read.append(column)
-    by_roll = _by_roll(sheet)
+    by_roll, dice = _by_roll(sheet, dice)
     cells = read_each(by_roll.values(), lambda row: [row.parse(each, cell) for each in written])
     rows = dict(zip(by_roll, cells, strict=True))
-    if not rows or not read:
-        raise DataError(f"{sheet.name} holds no results.")
     try:
         return ResultsTable([label for label, _ in read], [value for _, value in read], rows, dice)
     except HexwarError as error:

@@ -16,6 +16,7 @@ from hexwar_core.data.encodings import WINDOWS
 from hexwar_core.data.paths import (
     identity,
     is_data,
+    is_sheet,
     namesakes,
     only_file,
     parts,
@@ -23,7 +24,7 @@ from hexwar_core.data.paths import (
     visible_files,
 )
 from hexwar_core.data.restoring import restore
-from hexwar_core.data.sheets import Sheet, heading_key
+from hexwar_core.data.sheets import Sheet
 from hexwar_core.data.sources import SOURCES, FileSource, read_sources, stated_encoding
 from hexwar_core.data.strays import refuse_misnamed, refuse_strays
 from hexwar_core.data.text import read_toml, validate
@@ -68,6 +69,7 @@ class DataFolder:
         self._own, self._override, self._edits = own, override, edits
         self._contents: dict[str, object] = {}
         self.files: dict[str, DataFile] = {}
+        self._sheets: dict[str, Sheet] = {}
         self.paths: dict[str, Path] = {}
         self._found: dict[str, Path | None] = {}
         self._folders: dict[Path, Path] = {}
@@ -164,6 +166,9 @@ class DataFolder:
         edits = [(variant, edit) for variant, edit in self._edits if edit.file == name]
         apply_edits(sheet, edits)
         changed_by += dict.fromkeys(variant for variant, _ in edits)
+        sheet._asked = self._sheets[name]._asked if name in self._sheets else set()
+        if self._game_file or path != own:
+            self._sheets[name] = sheet
         stated = [row.word("provenance", PROVENANCES) for row in sheet if row["provenance"]]
         self._note(name, _content(sheet), Counter(stated), changed_by)
         return sheet
@@ -228,6 +233,13 @@ class DataFolder:
         unchanged = {name for name, file in self.files.items() if OWN_DATA not in file.changed_by}
         return {name: each.correct for name, each in sources if each.correct and name in unchanged}
 
+    def _unused_files(self) -> list[Path]:
+        """The sheets beside a game file, or in a `--data` folder, that the game never asked for."""
+        folders = filter(None, (self._own if self._game_file else None, self._override))
+        known = {identity(Path(name)) for name in self._found}
+        files = (path for folder in folders for path in visible_files(folder))
+        return [path for path in files if is_sheet(path) and identity(path) not in known]
+
     def _exported(self, path: Path) -> bytes:
         return as_utf8(path, self.encoding(path))
 
@@ -267,13 +279,16 @@ def _is_elsewhere(name: str) -> bool:
 
 def _require_columns(sheet: Sheet, original: Sheet) -> None:
     """A misspelt optional column would silently read as blank."""
-    lost = [h for h in original.headings if heading_key(h) not in sheet.columns]
-    strange = [h for h in sheet.headings if h and heading_key(h) not in original.columns]
+    shared = sheet.columns.keys() & original.columns.keys()
+    lost, strange = (
+        [h for n, h in enumerate(each.headings) if h and n not in map(each.columns.get, shared)]
+        for each in (original, sheet)
+    )
     if lost and strange and all(h.replace("_", "").isalpha() for h in lost):
         raise DataError(f"{sheet.name}: {unknown('column', strange[0], lost)}")
 
 
 def _content(sheet: Sheet) -> list[dict[str, str]]:
     """What a sheet says, whatever its separator, encoding and order of columns."""
-    columns = sheet.columns.items()
+    columns = [(key, n) for key, n in sheet.columns.items() if key not in sheet._meant]
     return [{key: row.cells[n] for key, n in columns if row.cells[n]} for row in sheet]

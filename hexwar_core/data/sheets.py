@@ -9,16 +9,18 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain, islice, zip_longest
 from textwrap import shorten
 from typing import TypeVar, overload
 
 from hexwar_core.data.autoformat import cause
-from hexwar_core.data.cells import DASHES, Line, Source, readings
+from hexwar_core.data.cells import DASHES, Line, Merged, Source, filled, readings
 from hexwar_core.errors import DataError, HexwarError, unknown
 from hexwar_core.grid.mobility import Points
 
 T = TypeVar("T")
 Item = TypeVar("Item")
+Meaning = Callable[[str], str | None]
 
 HEADER_SEARCH = 20
 SHOWN = 10
@@ -35,6 +37,9 @@ _FRACTION = re.compile(r"([+-]?)(?:(\d{1,9}) )?(\d{1,9}/[1-9]\d{0,8})")
 _VULGAR = re.compile("(?<=\\d)(?=[\u00bc-\u00be\u2150-\u215e])")
 _SIGNS = str.maketrans(dict.fromkeys(DASHES, "-") | {"\u2044": "/"})
 _BROKEN_FORMULA = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|DIV/0|SPILL|ERROR)!)|Err:\d{3}")
+_REMARK = re.compile(
+    r"[*†‡¹²³].* .* |\S+\s?=|\D\S*: |\D[^ \t]* [^ \t]+ [^\t]+$|(?i:key|legend|notes):?$"
+)
 _LOOKALIKES = str.maketrans("OoIl", "0011")
 
 
@@ -50,7 +55,7 @@ def parse_number(text: str) -> Points:
     plain = unicodedata.normalize("NFKC", _VULGAR.sub(" ", text)).translate(_SIGNS)
     if match := _FRACTION.fullmatch(plain):
         value = (int(match[2] or 0) + Fraction(match[3])) * (-1 if match[1] == "-" else 1)
-    elif _DECIMAL.fullmatch(plain):
+    elif _DECIMAL.fullmatch(plain) and text[-1] not in "¹²³⁴":  # 2¹ has a footnote, and is not 21
         value = _unrounded(plain.replace(",", "."))
     else:
         mended = plain.translate(_LOOKALIKES)
@@ -96,7 +101,8 @@ class Row:
 
     def __getitem__(self, column: str) -> str:
         """A cell's text; empty if the sheet has no such column."""
-        number = self.sheet.columns.get(heading_key(column))
+        number = self.sheet.columns.get(key := heading_key(column))
+        self.sheet._asked.add(key)
         return "" if number is None else self.cells[number]
 
     @contextmanager
@@ -187,37 +193,49 @@ class Sheet:
         text: Source,
         required: Sequence[str],
         columns: Mapping[str, str] | None = None,
+        meaning: Meaning | None = None,
     ) -> None:
         """Read CSV text. The headings are the first row that names every `required` column.
 
         `columns` gives the file's own heading for any column that it calls something else.
+        `meaning` gives the column that any other heading stands for. With it, there may be two
+        rows of headings and a legend, and it is for the caller to refuse a missing column.
         """
         self.name = name
-        self.renamed = {
+        renamed = {
             heading_key(ours): theirs
             for ours, theirs in (columns or {}).items()
-            if heading_key(ours) != heading_key(theirs)
+            if theirs and heading_key(ours) != heading_key(theirs)
         }
-        needed = [column for column in required if heading_key(column) not in self.renamed]
-        line, self.headings, rest = _split(name, text, [*needed, *self.renamed.values()])
+        needed = [column for column in required if heading_key(column) not in renamed]
+        line, cells, rest, title = _split(name, text, [*needed, *renamed.values()], meaning)
+        self.headings = ["" if isinstance(h, Merged) else h for h in cells]
+        self._line, self._asked = line, set[str]()
+        self._unused = [f'worksheet "{t}"' for t in (text if title else ()) if t != title]
         while self.headings and not self.headings[-1]:
             self.headings.pop()
         self.columns: dict[str, int] = {}
         for number, heading in enumerate(self.headings):
             if heading and self.columns.setdefault(heading_key(heading), number) != number:
                 raise DataError(f'{name}, row {line}: two columns are called "{heading}".')
-        self.columns |= {
-            ours: self.columns[heading_key(theirs)] for ours, theirs in self.renamed.items()
-        }
+        for theirs in renamed.values():
+            if heading_key(theirs) not in self.columns:
+                raise DataError(_lacks(name, theirs, self.headings))
+        self.columns |= {key: self.columns[heading_key(theirs)] for key, theirs in renamed.items()}
+        stated = set(self.columns)
+        for number, heading in enumerate(self.headings):
+            if meaning and heading and list(self.columns.values()).count(number) == 1:
+                self.columns.setdefault(meaning(heading) or heading_key(heading), number)
+        self._meant = self.columns.keys() - stated
         width = len(self.headings)
         self.rows: list[Row] = []
         faults: list[str] = []
         for line, cells in rest:
             if len(faults) >= SHOWN:
                 break
-            if not cells:
+            if not filled(cells):
                 continue
-            if any(cells[width:]):
+            if filled(cells[width:]) and not (meaning and _is_remark(cells)):
                 faults.append(
                     f"{name}, row {line}: it has more cells than the {width} headings. "
                     "Put a cell that holds the separator in double quotes."
@@ -233,8 +251,10 @@ class Sheet:
                 self.rows.append(Row(self, f"row {line}", cells))
         if faults:
             raise DataError("\n".join(faults[:SHOWN]))
+        while meaning and self.rows and _is_remark(self.rows[-1].cells):
+            self._unused.insert(0, self.rows.pop().place)
         if len(self.rows) > 2 and _adds_up([row.cells for row in self.rows]):
-            self.rows.pop()
+            self._unused.insert(0, self.rows.pop().place)
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -245,8 +265,8 @@ class Sheet:
 
     def headings_beside(self, column: str) -> list[str]:
         """The headings of a grid of cells: all but `column` and any column of remarks."""
-        others = (heading_key(self.renamed.get(heading_key(column), column)), *REMARKS)
-        return [heading for heading in self.headings if heading_key(heading) not in others]
+        others = (self.columns[heading_key(column)], *map(self.columns.get, REMARKS))
+        return [heading for n, heading in enumerate(self.headings) if heading and n not in others]
 
     def keyed(self, column: str) -> dict[str, Row]:
         """The rows by a column whose cells must be filled in and all different."""
@@ -274,23 +294,60 @@ def _adds_up(rows: Sequence[Sequence[str]]) -> bool:
     return False
 
 
+def _is_remark(cells: Sequence[str]) -> bool:
+    """Whether a row is a line of a legend, a footnote or a sentence, with no number of its own."""
+    texts = filled(cells)
+    return bool(_REMARK.match("\t".join(texts))) and not any(map(_DECIMAL.fullmatch, texts))
+
+
 def _split(
-    name: str, text: Source, required: Sequence[str]
-) -> tuple[int, list[str], Iterable[Line]]:
-    wanted = [heading_key(column) for column in required]
-    best: list[str] = []
-    most = -1
-    for rows in readings(name, text):
-        for (line, cells), _ in zip(rows, range(HEADER_SEARCH), strict=False):
-            keys = set(map(heading_key, cells))
-            found = sum(key in keys for key in wanted)
-            if found == len(wanted) and sum(map(bool, cells)) > 1:
-                return line, cells, rows
-            if found > most and any(cells):
-                best, most = cells, found
-    keys = set(map(heading_key, best))
-    missing = [column for column in required if heading_key(column) not in keys]
-    if not best or not missing:
-        raise DataError(f"{name} has no row of headings. It needs: {', '.join(required)}.")
-    have = ", ".join(filter(None, best))
-    raise DataError(f'{name} has no column "{missing[0]}". Its headings are: {shorten(have, 200)}.')
+    name: str, text: Source, required: Sequence[str], meaning: Meaning | None
+) -> tuple[int, list[str], Iterable[Line], str]:
+    """The number and cells of the heading row, the rows below, and their worksheet's title."""
+    wanted = set(map(heading_key, required))
+
+    def known(cells: Iterable[str]) -> set[str]:
+        meant = (meaning(h) for h in cells if meaning and h and heading_key(h) not in wanted)
+        return wanted.intersection(map(heading_key, cells)).union(filter(None, meant))
+
+    found = []
+    for title, rows in readings(name, text):
+        top = [line for line in islice(rows, HEADER_SEARCH) if line[1]]
+        for n, (_, single) in enumerate(top):
+            options = [(n, single), *(_layouts(top, n, known, meaning("")) if meaning else ())]
+            last, cells = max(options, key=lambda option: len(known(option[1])))
+            found.append((top[last][0], cells, chain(top[last + 1 :], rows), title))
+            if wanted <= set(map(heading_key, cells)) and len(filled(cells)) > 1:
+                return found[-1]
+            if wanted <= known(cells) and len(known(cells)) > 1:
+                break  # another worksheet may have the very words
+    found.sort(key=lambda each: (-len(known(each[1])), -len(filled(each[1]))))
+    if found and meaning:
+        return found[0]
+    if found and (missing := [c for c in required if heading_key(c) not in known(found[0][1])]):
+        raise DataError(_lacks(name, missing[0], found[0][1]))
+    raise DataError(f"{name} has no row of headings. It needs: {', '.join(required)}.")
+
+
+def _lacks(name: str, column: str, headings: Iterable[str]) -> str:
+    have = shorten(", ".join(filled(headings)), 200)
+    return f'{name} has no column "{column}". Its headings are: {have}.'
+
+
+def _layouts(
+    top: list[Line], n: int, known: Callable[[list[str]], set[str]], corner: str | None
+) -> Iterator[Line]:
+    """A row's headings with a blank corner filled, or joined to those of the row above or below."""
+    cells = top[n][1]
+    margin = cells.index(next(filter(None, cells)))
+    if corner and margin and len(known(cells)) > 1:
+        yield n, [*cells[: margin - 1], corner, *cells[margin:]]
+    for last in range(max(n, 1), min(n + 1 + bool(known(cells)), len(top))):
+        group, joined = "", list[str]()
+        for above, below in zip_longest(top[last - 1][1], top[last][1], fillvalue=""):
+            group = above or group  # "Back" spans the headings below it, up to the next
+            is_pair = below not in ("", group) and (known([f"{group} {below}"]) or below in joined)
+            joined.append(
+                f"{group} {below}".strip() if is_pair else "".join(filled([below])) or above
+            )
+        yield last, joined

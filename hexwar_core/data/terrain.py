@@ -8,7 +8,7 @@ from itertools import dropwhile, islice, pairwise, product
 from string import Formatter
 
 from hexwar_core.data import limits
-from hexwar_core.data.cells import Line, Source, readings
+from hexwar_core.data.cells import Line, Source, filled, readings
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.sheets import HEADER_SEARCH, REMARKS, Row, Sheet, heading_key, parse_number
 from hexwar_core.errors import DataError, HexwarError
@@ -17,6 +17,7 @@ from hexwar_core.grid.layout import Layout
 Cell = tuple[int, int]
 
 _LONGEST_LABEL = 500
+_PLACE = r"(\d{3,}|\d+[.,]\d+|[A-Z]{1,2}\d+),[^\W\d]+(,|$| )"
 _LISTS = (("hex", "terrain"), ("column", "row", "terrain"))
 
 
@@ -54,43 +55,50 @@ def read_terrain(
 
 
 def _parse(name: str, source: Source, columns: Mapping[str, str], origin: Cell) -> Sheet:
-    for lines in readings(name, source):
+    for _, lines in readings(name, source):
         for _, cells in islice(lines, HEADER_SEARCH):
             keys = set(map(heading_key, cells))
             for required in _LISTS:
                 if all(heading_key(columns.get(column, column)) in keys for column in required):
                     return Sheet(name, source, required, columns)
-            if "row" in keys and sum(map(bool, cells)) > 1 and "terrain" not in keys:
+            if "row" in keys and len(filled(cells)) > 1 and "terrain" not in keys:
                 return Sheet(name, source, ["row"])
-            if keys & {"hex", "terrain"} and sum(map(bool, cells)) > 1:
+            if keys & {"hex", "terrain"} and len(filled(cells)) > 1:
                 return Sheet(name, source, _LISTS[0], columns)
     if columns:
         return Sheet(name, source, _LISTS["column" in columns], columns)
-    body = _body(next(readings(name, source), iter(())))
+    title, lines = next(readings(name, source), ("", iter(())))
+    body, book = _body(lines), {} if isinstance(source, str) else source
     if not body:
         raise DataError(f"{name} holds no terrain.")
     (line, top), rest = body[0], body[1:]
     if _is_headed(top, [cells[0] for _, cells in rest]):
-        return Sheet(name, [[(line, ["row", *top[1:]]), *rest]], ["row"])
+        return Sheet(name, book | {title: [(line, ["row", *top[1:]]), *rest]}, ["row"])
+    places = [re.match(_PLACE, ",".join(cells)) for _, cells in rest]
+    if len(rest) > 1 and len({place[1] for place in places if place}) == len(rest):
+        raise DataError(
+            f'{name}, row {line}: a list needs the headings "hex" (or "column" and "row") and '
+            '"terrain". Or give its own in [map]: columns = { hex = "...", terrain = "..." }'
+        )
     width = max(len(cells) for _, cells in body)
     headings = ["row", *(str(origin[0] + n) for n in range(width))]
     numbered = [(line, [str(origin[1] + n), *cells]) for n, (line, cells) in enumerate(body)]
-    return Sheet(name, [[(0, headings), *numbered]], ["row"])
+    return Sheet(name, book | {title: [(0, headings), *numbered]}, ["row"])
 
 
 def _body(lines: Iterable[Line]) -> list[Line]:
     """A matrix without the blank rows, comments, titles and margin around it."""
     body = [(n, cells) for n, cells in lines if any(cells) and not cells[0].startswith("# ")]
-    uses = Counter(cell.casefold() for _, cells in body for cell in cells)
+    uses = Counter(cell.casefold() for _, cells in body for cell in filled(cells))
 
     def is_title(cells: list[str]) -> bool:
-        filled = [cell for cell in cells if cell]
-        return len(filled) == 1 and uses[filled[0].casefold()] == 1 and len(filled[0]) > 3
+        texts = filled(cells)
+        return len(texts) == 1 and uses[texts[0].casefold()] == 1 and len(texts[0]) > 3
 
     if any(sum(map(bool, cells)) > 2 for _, cells in body):
         body = list(dropwhile(lambda line: is_title(line[1]), body))
-    filled = [n for _, cells in body for n, cell in enumerate(cells) if cell]
-    left, right = min(filled, default=0), max(filled, default=0)
+    used = [n for _, cells in body for n, cell in enumerate(cells) if cell]
+    left, right = min(used, default=0), max(used, default=0)
     return [(n, (cells + [""] * right)[left : right + 1]) for n, cells in body]
 
 

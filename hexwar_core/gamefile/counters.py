@@ -1,69 +1,75 @@
 """The counter sheet, and the sheets that say where units start."""
 
 from collections.abc import Callable, Container, Sequence
+from dataclasses import replace
 
+from hexwar_core.data import limits
 from hexwar_core.data.folder import DataFolder
-from hexwar_core.data.sheets import Row, heading_key, read_each
+from hexwar_core.data.sheets import Row, Sheet, heading_key, read_each
 from hexwar_core.errors import DataError, unknown
-from hexwar_core.gamefile.columns import amount, knowing
+from hexwar_core.gamefile.columns import amount, has_zoc, read_sheet, simplify
 from hexwar_core.gamefile.components import Arrival, Counter, in_proportion
+from hexwar_core.gamefile.factors import has_backs, read_faces
 from hexwar_core.gamefile.settings import ScenarioSettings, Settings
 from hexwar_core.grid.board import Board, HexSet
 from hexwar_core.grid.mobility import Points
 from hexwar_core.rules.deployment import Deployment
 
-_PLACE = ("where", "column", "row", "turn")
-COLUMNS = (
-    "id", "name", "side", "type", "nation", "formation", "strength", "attack", "defence", "move",
-    "steps", "reduced_strength", "reduced_attack", "reduced_defence", "range", "support",
-    "stacking", "points", "zoc", *_PLACE,
+_PLACE = ("turn", "where", "column", "row", "steps")
+_OPTIONAL = (
+    "reduced_strength", "reduced_attack", "reduced_defence", "reduced_move", "range", "support",
+    "stacking", "points", "copies", *_PLACE,
 )  # fmt: skip
+COLUMNS = (
+    "name", "id", "side", "type", "nation", "formation", "strength", "attack", "defence", "move",
+    "zoc", *_OPTIONAL,
+)  # fmt: skip
+_NEEDS = ("side", "name id", "strength attack", "strength defence", "move")
 _MOST_STEPS = 20
 
 
 def read_counters(data: DataFolder, settings: Settings) -> list[Counter]:
     own = settings.counters
-    if strays := [column for column in own.columns if column not in COLUMNS]:
-        raise DataError(f"[counters.columns]: {unknown('column', strays[0], COLUMNS)}")
-    sheet = knowing(data.sheet(own.file, "side", columns=own.columns), COLUMNS)
-    has = sheet.columns.__contains__
-    needs = {
-        '"id" or "name"': has("id") or has("name"),
-        '"move"': has("move"),
-        '"strength", or "attack" and "defence"': has("strength")
-        or (has("attack") and has("defence")),
-    }
-    for what, present in needs.items():
-        if not present:
-            raise DataError(
-                f"{sheet.name} needs a column {what}. If it has one by another name, say so in the "
-                "game file's [counters.columns]."
+    sheet = _plain(read_sheet(data, own.file, COLUMNS, "counters.columns", own.columns, *_NEEDS))
+    key = "id" if "id" in sheet.columns else "name"
+    types, backs = {heading_key(row["type"]) for row in sheet}, has_backs(sheet)
+    rows = sheet.keyed(key).values()
+    units = read_each(rows, lambda row: _counter(settings, row[key], row, types, backs))
+    counts = read_each(rows, lambda row: row.integer("copies", 1, least=0))
+    limits.require(sheet.name, sum(counts), limits.UNITS, "units")
+    made: dict[str, Counter] = {}
+    for unit, count in zip(units, counts, strict=True):
+        for n in range(1, count + 1):
+            copy = (
+                replace(unit, id=f"{unit.id}-{n}", name=f"{unit.name} {n}") if count > 1 else unit
             )
-    if not sheet.rows:
+            if (first := made.setdefault(copy.id.casefold(), copy)) is not copy:
+                raise unit.row.error(key, f'"{copy.id}" is already in {first.row.place}.')
+    if not made:
         raise DataError(f"{sheet.name} lists no unit.")
-    key = "id" if has("id") else "name"
-    types = {heading_key(row["type"]) for row in sheet}
-    return read_each(
-        sheet.keyed(key).values(),
-        lambda row: _counter(settings, "-".join(row[key].split()), row, types),
-    )
+    return list(made.values())
 
 
-def _strengths(row: Row, value: str, steps: int) -> tuple[Points, ...]:
-    full = amount(row, value if row[value] or "strength" not in row.sheet.columns else "strength")
-    back = next((c for c in (f"reduced_{value}", "reduced_strength") if row[c]), None)
+def _plain(sheet: Sheet) -> Sheet:
+    """Blank the dashes in optional columns, and leave only the number of a turn such as `3+`."""
+    simplify(sheet, _OPTIONAL, "^(-+|n/a)$")
+    simplify(sheet, ["turn"], r"^(?:turn|gt|t)? ?(\d+)\+?$|^(at )?(start|set-?up)$", r"\1")
+    return sheet
+
+
+def _strengths(full: Points, back: Points | None, steps: int) -> tuple[Points, ...]:
     if back is None or steps == 1:
         return tuple(in_proportion(full, left, steps) for left in range(1, steps + 1))
-    return (*(in_proportion(amount(row, back), left, steps - 1) for left in range(1, steps)), full)
+    return (*(in_proportion(back, left, steps - 1) for left in range(1, steps)), full)
 
 
-def _counter(settings: Settings, id: str, row: Row, types: Container[str]) -> Counter:
+def _counter(settings: Settings, key: str, row: Row, types: Container[str], backs: bool) -> Counter:
+    id, (front, back) = "-".join(key.split()), read_faces(row, backs)
     codes = {side: side for side in settings.sides} | settings.counters.sides
-    two_sided = any(row[f"reduced_{value}"] for value in ("strength", "attack", "defence"))
-    steps = row.integer("steps", 1 + two_sided, least=1)
+    steps = row.integer("steps", 1 + ("attack" in back or "defence" in back), least=1)
     if steps > _MOST_STEPS:
         raise row.error("steps", f"{steps} is too many: the most is {_MOST_STEPS}.")
-    attack, type = _strengths(row, "attack", steps), heading_key(row["type"])
+    type = heading_key(row["type"])
     return Counter(
         id=id,
         name=row["name"] or id,
@@ -73,14 +79,14 @@ def _counter(settings: Settings, id: str, row: Row, types: Container[str]) -> Co
         type=type.rstrip(".") if type.rstrip(".") in types else type,
         nation=heading_key(row["nation"]),
         formation=row["formation"],
-        attack=attack,
-        defence=_strengths(row, "defence", steps),
-        move=amount(row, "move"),
+        attack=_strengths(front["attack"], back.get("attack"), steps),
+        defence=_strengths(front["defence"], back.get("defence"), steps),
+        move=front["move"],
         range=row.integer("range", 0, least=0),
-        support=amount(row, "support", attack[-1]),
+        support=amount(row, "support", front.get("support", front["attack"])),
         stacking=row.integer("stacking", 1, least=0),
         points=amount(row, "points", 1),
-        zoc=row.flag("zoc") if row["zoc"] else True,
+        zoc=has_zoc(row),
         row=row,
     )
 
@@ -102,7 +108,7 @@ def _places(
             raise row.error("steps", f"{unit.name} has only {unit.steps}.")
         return unit, row, steps
 
-    sheet = knowing(data.sheet(scenario.setup, "id"), ("steps", *_PLACE))
+    sheet = _plain(read_sheet(data, scenario.setup, ("id", *_PLACE), "", {}, "id"))
     return read_each(sheet.keyed("id").values(), read)
 
 
@@ -150,6 +156,7 @@ def read_forces(
         file = scenario.setup or units[0].row.sheet.name
         raise DataError(
             f'The scenario "{scenario.name}" has no units: {file}'
-            ' needs a column "where", or "column" and "row".'
+            ' needs a column "where", or "column" and "row". [counters] can give other headings: '
+            'columns = { column = "X", row = "Y" }'
         )
     return deployments, arrivals

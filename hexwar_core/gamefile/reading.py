@@ -1,8 +1,9 @@
 """From a game file and its sheets to the components."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from difflib import get_close_matches
-from functools import partial, reduce
+from functools import reduce
 from math import lcm
 from operator import and_
 
@@ -10,9 +11,11 @@ from hexwar_core.data import limits
 from hexwar_core.data.charts import read_table
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.maps import parse_zone
-from hexwar_core.engine.chance import dice
+from hexwar_core.data.sheets import read_each
+from hexwar_core.engine.chance import Dice, dice
 from hexwar_core.engine.pieces import Scenario
 from hexwar_core.errors import DataError, HexwarError, unknown
+from hexwar_core.gamefile.columns import NOTHING
 from hexwar_core.gamefile.combat_part import Table
 from hexwar_core.gamefile.components import Charts, Counter, Plan
 from hexwar_core.gamefile.counters import read_counters, read_forces
@@ -62,16 +65,27 @@ def read_combat(data: DataFolder, settings: Settings, file: str) -> Table:
             read_outcome(meaning)
         except HexwarError as error:
             raise DataError(f'{file}: "combat.results.{code}": {error}') from None
-    count, _, sides = combat.dice.partition("d")
+    count, sides, less = re.split("[d-]", f"{combat.dice}-0")[:3]
+    rolled = dice(int(count or 1), int(sides))
+    dashes = set(NOTHING) - {"NE", *meanings}
     cells = read_table(
         data,
         combat.file,
-        dice(int(count or 1), int(sides)),
+        Dice({face - int(less): n for face, n in zip(rolled.faces, rolled.weights, strict=True)}),
         "odds" if combat.by == "odds" else "totals",
-        partial(read_outcome, meanings=meanings),
+        lambda text: read_outcome("-" if text.upper() in dashes else text, meanings),
         roll=combat.roll,
         prefix=combat.prefix,
     )
+    sheet = data._sheets[combat.file]
+    named = re.search(r"\b(\d?)d(\d+)", sheet.headings[sheet.columns["roll"]].casefold())
+    if named and (named[1] or "1", named[2]) != (count or "1", sides):
+        raise DataError(f'{sheet.name} heads its rolls {named[0]}. Set that as "combat.dice".')
+    if combat.rounding != "down" and re.search(r":[\d.]+-", " ".join(cells.headings)):
+        raise DataError(f'{sheet.name} has a column for several odds, so rounding must be "down".')
+    places = [(row, heading) for row in sheet for heading in sheet.headings_beside("roll")]
+    if "" not in meanings and any(row[heading].upper() in NOTHING[1:] for row, heading in places):
+        read_each(places, lambda place: place[0].text(place[1]))  # so a blank is a gap
     return Table(combat, cells)
 
 

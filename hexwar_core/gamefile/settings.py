@@ -63,8 +63,8 @@ def _file(name: str) -> str:
 
 
 def _dice(text: str) -> str:
-    if not re.fullmatch(r"[1-9]?d([2-9]|[1-9]\d|100)", text):
-        raise ValueError('it should be like "1d6" or "2d10"')
+    if not re.fullmatch(r"[1-9]?d([2-9]|[1-9]\d|100)(-[1-9])?", text):
+        raise ValueError('it should be like "1d6", "2d10" or "1d10-1"')
     return text
 
 
@@ -120,6 +120,7 @@ class MapSettings(Part):
     columns: dict[Word, str] = {}
     first: Annotated[int, Field(ge=0, le=1)] = 1
     chart: File = "terrain.csv"
+    chart_columns: dict[Word, str] = {}
     legend: dict[str, Word] = {}
     grid: Layout | None = None
 

@@ -4,24 +4,37 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, cast
 
+from hexwar_core.data.charts import table_sheet
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.maps import read_board
 from hexwar_core.data.sheets import Row, heading_key, parse_number, read_each
 from hexwar_core.data.terrain_chart import KINDS, PROHIBITED
 from hexwar_core.errors import DataError
-from hexwar_core.gamefile.columns import amount, knowing
+from hexwar_core.gamefile.columns import NOT_APPLICABLE, amount, has_zoc, read_sheet, simplify
 from hexwar_core.gamefile.settings import Settings, Terrain
 from hexwar_core.grid.board import Board, Hex
 from hexwar_core.grid.layout import Layout
 from hexwar_core.grid.mobility import Costs, Mobility, Points
 
-_COLUMNS = ("kind", "attack", "defence", "shift", "modifier", "zoc")
+_EFFECTS = ("attack", "defence", "shift", "modifier")
+_COLUMNS = (
+    "terrain",
+    "kind",
+    "move",
+    *_EFFECTS,
+    "zoc",
+    "move_cavalry",
+    "move_armour",
+    "move_infantry",
+)
+_FOOTNOTE = r"(?<=[^*]) ?([*†‡¹²³⁴]+|[(\[]\w[)\]])$"
 _TIMES = re.compile(r"[x\u00d7*]\s*([^-]+)|([^-]+?)\s*[x\u00d7]", re.IGNORECASE)
-_SIDEWAYS = re.compile(r"\d\s*(l|r|left|right)|(l|r|left|right)\s*\d", re.IGNORECASE)
+_SIDEWAYS = re.compile(r"(?=\D*(\d+)\D*$)\d* ?(?:(l|left)|r|right) ?\d*", re.IGNORECASE)
 
 
 def _cost(row: Row, column: str) -> Points | None:
-    return None if row[column].casefold() in PROHIBITED else amount(row, column)
+    barred = row[column].casefold() in PROHIBITED or row[column].upper() in NOT_APPLICABLE
+    return None if barred else amount(row, column)
 
 
 def _factor(row: Row, column: str) -> Points:
@@ -32,14 +45,19 @@ def _factor(row: Row, column: str) -> Points:
     return amount(row, column, 1)
 
 
-def _shift(row: Row) -> int:
-    # Tables rise to the left or to the right, so a direction does not say whom it helps.
-    if _SIDEWAYS.fullmatch(row["shift"]):
-        raise row.error(
-            "shift",
-            f'Write "{row["shift"]}" as a number of columns: negative if it helps the defender, '
-            "as in -1, and positive if it helps the attacker.",
-        )
+def _attack(row: Row) -> Points:
+    """`NA` is "not allowed" or "not applicable". Only where no unit can go does it not matter."""
+    if row["attack"].upper() not in NOT_APPLICABLE:
+        return _factor(row, "attack")
+    if _cost(row, "move") is not None and row["kind"].casefold() != "route":
+        raise row.error("attack", "Write 0 if attacks are not allowed, or 1 if there is no effect.")
+    return 0
+
+
+def _shift(row: Row, falls: bool) -> int:
+    """A shift to the left helps the defender, unless the table prints its best column first."""
+    if match := _SIDEWAYS.fullmatch(row["shift"]):
+        return int(match[1]) * (1 if bool(match[2]) == falls else -1)
     return row.integer("shift", 0)
 
 
@@ -49,22 +67,33 @@ def read_chart(data: DataFolder, settings: Settings) -> Mapping[str, Terrain]:
         return settings.terrain
     if not data.has(settings.map.chart):
         raise DataError(f"The game needs a terrain chart: [terrain], or {settings.map.chart}.")
-    sheet = knowing(data.sheet(settings.map.chart, "terrain", "move"), _COLUMNS)
-    rows = sheet.keyed("terrain")
-    return dict(zip(map(heading_key, rows), read_each(rows.values(), _terrain), strict=True))
+    map, combat = settings.map, settings.combat
+    sheet = read_sheet(
+        data, map.chart, _COLUMNS, "map.chart_columns", map.chart_columns, "terrain", "move"
+    )
+    plain = sheet.columns["move"]
+    classes = [c for c, n in sheet.columns.items() if c.startswith("move_") and n != plain]
+    # With no footnotes below the chart, a mark is part of a terrain's name.
+    has_notes = any(part.startswith("row") for part in sheet._unused)
+    simplify(sheet, ["move", *classes, *_EFFECTS, *["terrain"] * has_notes], _FOOTNOTE)
+    simplify(sheet, [*classes, *_EFFECTS, "kind"], "^(-+|ne|none|no effect)$")
+    simplify(sheet, _EFFECTS[1:], "^n/?a$")
+    *_, falls = table_sheet(data, combat.file, combat.by, combat.roll, combat.prefix)
+    rows = {heading_key(name): row for name, row in sheet.keyed("terrain").items()}
+    terrains = read_each(rows.values(), lambda row: _terrain(row, classes, falls))
+    return dict(zip(rows, terrains, strict=True))
 
 
-def _terrain(row: Row) -> Terrain:
-    classes = [column for column in row.sheet.columns if column.startswith("move_")]
+def _terrain(row: Row, classes: list[str], falls: bool) -> Terrain:
     return Terrain.model_construct(
         kind=cast("Any", row.word("kind", KINDS)) if row["kind"] else "hex",
         move=_cost(row, "move"),
         move_for={c.removeprefix("move_"): _cost(row, c) for c in classes if row[c]},
-        attack=_factor(row, "attack"),
+        attack=_attack(row),
         defence=_factor(row, "defence"),
-        shift=_shift(row),
+        shift=_shift(row, falls),
         modifier=row.integer("modifier", 0),
-        zoc=row.flag("zoc") if row["zoc"] else True,
+        zoc=has_zoc(row),
     )
 
 

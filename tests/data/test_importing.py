@@ -261,3 +261,52 @@ def test_a_tileset_on_another_drive_is_found_beside_the_map(run):
     Path("land.tsx").write_text(TILESET)
     text = tmx(tileset='<tileset firstgid="1" source="D:/art/land.tsx"/>')
     assert run(text).json["terrain"] == {"clear": 7, "deep_woods": 4}
+
+
+def test_a_tile_takes_its_terrain_from_a_terrain_set(run):
+    colours = '<wangcolor name="Grass"/><wangcolor name="Deep Woods"/>'
+    tiles = '<wangtile tileid="0" wangid="0,1,0,1,0,1,0,1"/>'
+    tiles += '<wangtile tileid="1" wangid="0,1,0,2,0,2,0,2"/>'
+    sets = f"<wangsets><wangset>{colours}{tiles}</wangset></wangsets>"
+    made = run(tmx(tileset=f'<tileset firstgid="1">{sets}</tileset>')).json
+    assert made["terrain"] == {"grass": 7, "deep_woods": 4}
+
+
+@pytest.mark.parametrize(
+    "size",
+    [
+        'width="105.83mm" height="3.4375in"',
+        'viewBox="0,0, 400 330"',
+        'width="300pt" viewBox="0 0 9 330"',
+    ],
+)
+def test_an_svg_board_is_sized_as_in_vassal(cli, size):
+    hexes = cli(*module(hex_grid())).json["hexes"]
+    with ZipFile("game.vmod") as archive:
+        Path("buildFile.xml").write_bytes(archive.read("buildFile.xml").replace(b".png", b".svg"))
+    Path("images").mkdir()
+    Path("images/map.svg").write_text(f'<svg stroke-width="2" {size}/>')
+    assert cli("import", "map", "buildFile.xml", "--out", "svg", "--json").json["hexes"] == hexes
+
+
+def test_a_numbering_class_of_a_modules_own_is_followed(cli):
+    grid = hex_grid(hOff=10, sep=".").replace("HexGridNumbering", "HexGridNumberingOverride")
+    assert "HexGridNumberingOverride" in cli(*module(grid)).err
+    assert board().find("10.01")
+
+
+def test_an_unnumbered_sideways_grid_is_labelled_column_first(cli):
+    cli(*module(hex_grid(sideways=True).replace("HexGridNumbering", "Other")))
+    assert all(hex.label == f"{hex.column:02}{hex.row:02}" for hex in board().all)
+
+
+def test_labels_that_would_clash_are_kept_apart(cli):
+    grid = hex_grid(hLeading=0, vLeading=0).replace('dx="52" dy="60"', 'dx="26" dy="24"')
+    assert "VASSAL calls 2 hexes" in cli(*module(grid)).err
+    assert board()["01.11"] != board()["11.01"]
+
+
+def test_a_zones_prefix_is_not_silently_dropped(cli):
+    zone = 'name="West" path="0,0;99,0;0,99" useParentGrid="true" locationFormat="W$gridLocation$"'
+    zoned = f"<{PICKER}.ZonedGrid>{hex_grid()}<{PICKER}.Zone {zone}/></{PICKER}.ZonedGrid>"
+    assert '"West"' in cli(*module(zoned)).err

@@ -137,7 +137,7 @@ def test_a_last_row_is_a_total_only_if_it_adds_up(folder, total, ids):
 
 
 def test_a_date_that_reads_both_ways_is_refused(folder):
-    with pytest.raises(HexwarError, match="format the heading row as text"):
+    with pytest.raises(HexwarError, match="format the cells as text"):
         read_table(folder(crt="roll,1-Feb,3:1\n1-6,a,b"), "crt.csv", D6, "odds", str)
 
 

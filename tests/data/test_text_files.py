@@ -110,7 +110,7 @@ def test_numbers_are_read_exactly(text, value):
         ("counters", COUNTERS, "", "no row of headings"),
         ("combat", "3,A,-,D,D\n", "", "no row for a roll of 3"),
         ("combat", "6,D,D,D,D", "6,D,D,D,D\n06,A,A,A,A", "already in row 7"),
-        ("combat", "1:2", "02-Dec", "format the heading row as text"),
+        ("combat", "1:2", "02-Dec", "format the cells as text"),
         ("combat", "1:2,1:1", "1:1,1:2", '"1:2" follows "1:1"'),
         ("combat", COMBAT, "roll,1:1", "holds no results"),
         ("map", "lake", "laek", 'row 5, column "3".*Did you mean "lake"'),

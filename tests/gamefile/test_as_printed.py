@@ -26,8 +26,7 @@ def test_a_factor_may_have_a_times_sign_and_the_log_shows_its_effect(sandbox, fa
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        (",1L", 'Write "1L" as a number of columns'),
-        (",R2", 'Write "R2" as a number of columns'),
+        (",1L2", 'row 3, column "shift"'),
         ("x-2,", 'row 3, column "defence": "x-2" is not a number'),
         ("xx,", 'row 3, column "defence"'),
     ],

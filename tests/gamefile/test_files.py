@@ -99,7 +99,7 @@ def test_reduced_strengths_are_printed_or_in_proportion(sandbox):
         ({"terrain": TERRAIN.replace("shift", "shfit")}, 'Did you mean "shift"'),
         ({"counters": COUNTERS.replace("0901", "0101")}, "cannot start with the enemy's r1"),
         ({"counters": COUNTERS.replace("steps", "step")}, 'Did you mean "steps"'),
-        ({"counters": COUNTERS.replace(",move,", ",speed,")}, 'needs a column "move"'),
+        ({"counters": COUNTERS.replace(",move,", ",speed,")}, 'columns = { move = "speed" }'),
         ({"counters": COUNTERS.replace("armour,6", "armour,-4")}, '"-4" is below 0'),
     ],
 )

@@ -8,6 +8,7 @@ import typer
 from hexwar_core.bots.lookup import named_bots
 from hexwar_core.cli.flags import GameFlags, GameName, Json
 from hexwar_core.cli.output import print_json, print_table
+from hexwar_core.data.sheets import Sheet, heading_key
 from hexwar_core.engine.pieces import Scenario
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.options import STANDARD_OPTIONS, describe
@@ -60,9 +61,30 @@ def _facts(game: Game) -> dict[str, Any]:
         "added_scenarios": list(game._scenario_files),
         "bots": list(named_bots(game)),
         "data": [asdict(file) for _, file in sorted(game._data.files.items())],
+        "sheets": [_reading(sheet) for _, sheet in sorted(game._data._sheets.items())],
+        "unused_files": list(map(str, game._data._unused_files())),
         "fingerprint": game.fingerprint,
         "correct_first": game._data.to_correct(),
     }
+
+
+def _reading(sheet: Sheet) -> dict[str, Any]:
+    read = {n: key for key, n in sheet.columns.items() if key in sheet._asked}
+    used = (n for n, h in enumerate(sheet.headings) if h or any(row.cells[n] for row in sheet))
+    return {
+        "file": sheet.name,
+        "heading_row": sheet._line or None,
+        "rows": len(sheet.rows),
+        "columns": {sheet.headings[n]: key for n, key in sorted(read.items())},
+        "unused_columns": [sheet.headings[n] or f"column {n + 1}" for n in used if n not in read],
+        "unused_parts": sheet._unused,
+    }
+
+
+def _sheet_row(sheet: dict[str, Any]) -> list[object]:
+    read = (h if heading_key(h) == key else f"{h} as {key}" for h, key in sheet["columns"].items())
+    unused = ", ".join(sheet["unused_columns"] + sheet["unused_parts"])
+    return [sheet["file"], sheet["heading_row"] or "none", sheet["rows"], ", ".join(read), unused]
 
 
 def _show(facts: dict[str, Any]) -> None:
@@ -89,6 +111,12 @@ def _show(facts: dict[str, Any]) -> None:
     if facts["data"]:
         print()
         print_table(["Data file", "Provenance", "Source"], map(_data_row, facts["data"]))
+    if facts["sheets"]:
+        print()
+        headings = ["Sheet", ">Heading row", ">Rows", "Columns read", "Unused"]
+        print_table(headings, map(_sheet_row, facts["sheets"]))
+    if facts["unused_files"]:
+        print(f"\nUnused files: {', '.join(facts['unused_files'])}")
     print(f"\nData fingerprint: {facts['fingerprint']}")
     if facts["correct_first"]:
         print("\nIf you own the game, correct these reconstructed files first.\n")

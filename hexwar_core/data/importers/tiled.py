@@ -122,6 +122,9 @@ def _as_json(element: Element) -> Node:
         {"value": each.text} | each.attrib for each in element.findall("properties/property")
     ]
     node["layers"] = [_as_json(e) | {"type": _LAYERS[e.tag]} for e in element if e.tag in _LAYERS]
+    node["wangsets"] = [_as_json(each) for each in element.findall("wangsets/wangset")]
+    node["colors"] = [each.attrib for each in element.findall("wangcolor")]
+    node["wangtiles"] = [each.attrib for each in element.findall("wangtile")]
     if (image := element.find("image")) is not None:
         node["image"] = image.get("source", "")
     if (data := element.find("data")) is not None:
@@ -175,7 +178,7 @@ def _terrains(tileset: Node) -> dict[int, str]:
     for tile in tiles:
         cut = tuple(str(tile.get(key, 0)) for key in ("image", "x", "y"))
         pictures.setdefault(PureWindowsPath(tile.get("image", "")).stem, set()).add(cut)
-    terrains = {}
+    terrains = dict(_painted(tileset))
     for tile in tiles:
         stated = [
             p.get("value") for p in tile.get("properties", ()) if _word(p["name"]) == "terrain"
@@ -183,8 +186,18 @@ def _terrains(tileset: Node) -> dict[int, str]:
         picture = PureWindowsPath(tile.get("image", "")).stem
         words = (*stated, tile.get("class"), tile.get("type"))
         words += (picture,) if len(pictures[picture]) == 1 else ()
-        terrains[int(tile["id"])] = _word(str(next(filter(None, words), "")))
+        if word := _word(str(next(filter(None, words), ""))):
+            terrains[int(tile["id"])] = word
     return terrains
+
+
+def _painted(tileset: Node) -> Iterator[tuple[int, str]]:
+    """Each tile in a terrain set, with the terrain that has most of its corners and edges."""
+    for each in tileset.get("wangsets", ()):
+        names = {str(n): colour["name"] for n, colour in enumerate(each.get("colors", ()), 1)}
+        for tile in each.get("wangtiles", ()):
+            if found := [names[n] for n in re.findall(r"\w+", str(tile["wangid"])) if n in names]:
+                yield int(tile["tileid"]), _word(max(found, key=found.count))
 
 
 def _old_tiles(tiles: dict[str, Node], properties: dict[str, Node]) -> Iterator[Node]:

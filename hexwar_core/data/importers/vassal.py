@@ -25,6 +25,7 @@ Polygon = list[tuple[float, float]]
 
 BLANK = "clear"
 _IMAGE_HEAD = 4_000_000
+_PIXELS = {"": 1, "px": 1, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4, "pt": 96 / 72, "pc": 16}
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError)
 
 
@@ -163,11 +164,18 @@ def _picture_size(head: bytes) -> tuple[float, float] | None:
     ):
         with suppress(SyntaxError, OSError, ValueError, EOFError):
             return kind(BytesIO(head)).size
-    tag = re.search(rb"<svg\s[^>]*", head)
-    sides = dict(
-        re.findall(rb"""\s(width|height)=["']([\d.]+)(?:px)?["']""", tag[0] if tag else b"")
-    )
-    return (float(sides[b"width"]), float(sides[b"height"])) if len(sides) == 2 else None
+    tag = re.search(r"<svg\s[^>]*", head.decode("latin_1"))
+    stated = dict(re.findall(r"""([\w:-]+)\s*=\s*["'](.*?)["']""", tag[0] if tag else ""))
+    # As in VASSAL, a side that is not stated is that of the viewBox, or else the other side.
+    box = stated.get("viewBox", "").replace(",", " ").split()[2:]
+    defaults = box or [stated.get("height", ""), stated.get("width", "")]
+    sides = []
+    for side, default in zip(("width", "height"), defaults, strict=True):
+        length = re.fullmatch(r"([\d.]+(?:e[+-]?\d+)?)(\w*)", stated.get(side, default).strip())
+        if length is None or length[2] not in _PIXELS:
+            return None
+        sides.append(floor(float(length[1]) * _PIXELS[length[2]] + 0.5))
+    return sides[0], sides[1]
 
 
 def _centres(path: Path, grid: _Grid, size: tuple[float, float]) -> Iterator[tuple[int, int]]:
@@ -192,14 +200,16 @@ def _pitch(grid: _Grid) -> tuple[float, float]:
 
 def _number(path: Path, grid: _Grid, size: tuple[float, float]) -> Imported:
     """VASSAL's `h` settings number the lines of hexes, even where a sideways grid's are level."""
-    notes, numbering = [], next(iter(_children(grid.element, "Numbering")), None)
+    numberings = (each for each in grid.element if "Numbering" in each.tag or each.get("hType"))
+    notes, numbering = [], next(numberings, None)
     if numbering is None:
         notes.append("The grid has no numbering, so its hexes are labelled by column and row.")
     elif not numbering.tag.endswith(".HexGridNumbering"):
         kind = numbering.tag.rpartition(".")[2]
         notes.append(f"The numbering is a {kind}, which hexwar cannot follow: check the labels.")
-    settings = {"stagger": "false"} if numbering is None else numbering.attrib
     sideways, (dx, dy) = grid.element.get("sideways") == "true", _pitch(grid)
+    plain = {"stagger": "false", "first": "V" if sideways else "H"}
+    settings = plain if numbering is None else numbering.attrib
     outline = [] if grid.own is None else grid.zones[-1].outline
     width, height = (max(a) - min(a) for a in zip(*outline, strict=True)) if outline else size
     # A descending count starts from these, each of which VASSAL takes by the other axis's pitch.
@@ -239,7 +249,16 @@ def _number(path: Path, grid: _Grid, size: tuple[float, float]) -> Imported:
         "right" if falls["h"] else "left",
     )
     terrain = {(cell[1], cell[0]) if sideways else cell: BLANK for cell in kept}
-    return Imported(replace(layout, label=_label(settings, sideways)), terrain, notes)
+    layout = replace(layout, label=_label(settings, sideways))
+    [(label, uses)] = Counter(layout.name(*cell) for cell in terrain).most_common(1)
+    if uses > 1:
+        apart = {"sep": ".", "hLeading": "1", "vLeading": "1", "locationFormat": ""}
+        layout = replace(layout, label=_label(settings | apart, sideways))
+        notes.append(f"VASSAL calls {uses} hexes {label}, so labels get zeros and a full stop.")
+    for area, zone in zip(grid.areas, grid.zones, strict=False):
+        if zone.gridded and re.search(r".\$gridL|gridLocation\$.", area.get("locationFormat", "")):
+            notes.append(f'Labels are without what the zone "{area.get("name")}" adds to them.')
+    return Imported(layout, terrain, notes)
 
 
 def _label(settings: dict[str, str], sideways: bool) -> str:
