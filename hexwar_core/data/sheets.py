@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -222,11 +223,9 @@ class Sheet:
             if heading_key(theirs) not in self.columns:
                 raise DataError(_lacks(name, theirs, self.headings))
         self.columns |= {key: self.columns[heading_key(theirs)] for key, theirs in renamed.items()}
-        stated = set(self.columns)
-        for number, heading in enumerate(self.headings):
-            if meaning and heading and list(self.columns.values()).count(number) == 1:
-                self.columns.setdefault(meaning(heading) or heading_key(heading), number)
-        self._meant = self.columns.keys() - stated
+        self._meant: set[str] = set()
+        if meaning:
+            self._understand(meaning)
         width = len(self.headings)
         self.rows: list[Row] = []
         faults: list[str] = []
@@ -255,6 +254,14 @@ class Sheet:
             self._unused.insert(0, self.rows.pop().place)
         if len(self.rows) > 2 and _adds_up([row.cells for row in self.rows]):
             self._unused.insert(0, self.rows.pop().place)
+
+    def _understand(self, meaning: Meaning) -> None:
+        """Let each heading with no other name yet stand for the column that it means."""
+        names = Counter(self.columns.values())
+        for number, heading in enumerate(self.headings):
+            if names[number] == 1 and (column := meaning(heading)) and column not in self.columns:
+                self.columns[column] = number
+                self._meant.add(column)
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -342,12 +349,21 @@ def _layouts(
     margin = cells.index(next(filter(None, cells)))
     if corner and margin and len(known(cells)) > 1:
         yield n, [*cells[: margin - 1], corner, *cells[margin:]]
-    for last in range(max(n, 1), min(n + 1 + bool(known(cells)), len(top))):
-        group, joined = "", list[str]()
-        for above, below in zip_longest(top[last - 1][1], top[last][1], fillvalue=""):
-            group = above or group  # "Back" spans the headings below it, up to the next
-            is_pair = below not in ("", group) and (known([f"{group} {below}"]) or below in joined)
-            joined.append(
-                f"{group} {below}".strip() if is_pair else "".join(filled([below])) or above
-            )
-        yield last, joined
+    if n and known(joined := _joined(top[n - 1][1], cells, known)) >= known(cells):
+        yield n, joined
+    if n + 1 < len(top) and known(cells) and len(filled(cells)) > 1:
+        yield n + 1, _joined(cells, top[n + 1][1], known)
+
+
+def _joined(
+    upper: list[str], lower: list[str], known: Callable[[list[str]], set[str]]
+) -> list[str]:
+    """Two rows of headings as one. `Back` spans the headings below it, up to the next."""
+    group, joined = "", list[str]()
+    for above, below in zip_longest(upper, lower, fillvalue=""):
+        group = above or group
+        if below not in ("", group) and (known([f"{group} {below}"]) or below in joined):
+            joined.append(f"{group} {below}".strip())
+        else:
+            joined.append(below if filled([below]) else above)
+    return joined

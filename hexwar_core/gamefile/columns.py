@@ -77,6 +77,7 @@ def read_sheet(
         raise DataError(f"[{key}]: {unknown('column', strays[0], names)}")
     meaning = partial(_meaning, [c for c in names if stated.get(c) != ""])
     sheet = data._sheet(file, partial(Sheet, required=needs[:1], columns=stated, meaning=meaning))
+    sheet._understand(meaning)  # a variant may have added a column
     _drop_words(sheet)
     read = {n for column, n in sheet.columns.items() if meaning(column) == column}
     sheet._asked.update(names)

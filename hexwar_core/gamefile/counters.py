@@ -66,6 +66,9 @@ def _strengths(full: Points, back: Points | None, steps: int) -> tuple[Points, .
 def _counter(settings: Settings, key: str, row: Row, types: Container[str], backs: bool) -> Counter:
     id, (front, back) = "-".join(key.split()), read_faces(row, backs)
     codes = {side: side for side in settings.sides} | settings.counters.sides
+    if row["side"].isdecimal() and heading_key(row["side"]) not in map(heading_key, codes):
+        line = f'sides = {{ {row["side"]} = "..." }}'
+        raise row.error("side", f"Say in [counters] which side each number is: {line}")
     steps = row.integer("steps", 1 + ("attack" in back or "defence" in back), least=1)
     if steps > _MOST_STEPS:
         raise row.error("steps", f"{steps} is too many: the most is {_MOST_STEPS}.")

@@ -209,6 +209,19 @@ def test_a_terrain_chart_is_read_as_printed(load, odds, left):
     assert (read["lake"].move, read["clear"].move_for, read["clear"].attack) == (None, {}, 1)
 
 
+@pytest.mark.parametrize("title", ["Movement chart", ",Movement chart"])
+def test_a_title_is_not_a_first_row_of_headings(load, title):
+    clear = chart(load(terrain=f"{title}\nterrain,move,colour,pattern\nclear,2,green,dots"))[
+        "clear"
+    ]
+    assert (clear.move, clear.move_for) == (2, {})
+
+
+def test_a_number_for_a_side_needs_its_meaning(load):
+    with pytest.raises(HexwarError, match=r'row 2, column "side".*sides = \{ 0 ='):
+        load(counters="id,side,hex,strength\na,0,0101,1-1")
+
+
 def test_a_chart_may_have_its_own_headings(load):
     sheet = "Ground,Foot,Tracks\nclear,1,2"
     toml = 'map.chart_columns = { terrain = "Ground", move = "Foot", move_armour = "Tracks" }'
