@@ -45,6 +45,7 @@ def movers(game: Game) -> UnitSet[Any]:
     )
 
 
+@rule("move.reach", "Points lead through terrain, and past zones of control", slot="movement")
 def reach(game: Game, unit: Any, points: Points, *, under_way: bool = False) -> Reach:
     """Where some points take a unit, through terrain and zones of control.
 
