@@ -12,7 +12,6 @@ from hexwar_core.api import (
     HexMarker,
     HexSet,
     Marker,
-    Modifier,
     Offers,
     Var,
     Verb,
@@ -22,11 +21,11 @@ from hexwar_core.api import (
     stock,
 )
 
-from .cards import in_effect, offer_title, roll_on, told
+from .cards import chart_modifiers, in_effect, offer_title, roll_on, told
 from .components import Airfield, Game, Units
 from .counters import BRITISH, PANICKED, TURKISH, Counter
 from .railways import INTERDICTED, LINE, own_rails
-from .scenarios import is_dash, is_preliminary, set_up_kind, west_is_quiet
+from .scenarios import is_dash, is_preliminary, must_wait, set_up_kind
 from .units import disrupt, enemy, ground_hexes, panic, pick, troops
 
 TRANSFER = Verb("transfer", lambda charts: list(charts.airfields))
@@ -82,13 +81,12 @@ def _fields_with_room(game: Game, plane: Counter) -> list[Airfield]:
 @rule(
     "3.6",
     "The Turks strike only Arabs east of the Jordan on turns 1 and 2, and can only disrupt",
-    ruling="In the free set-up they strike any unit on any turn. They may always transfer.",
+    ruling="In the free set-up they strike any unit on any turn.",
 )
 def _turkish_targets(game: Game) -> HexSet:
     if set_up_kind(game) == "free":
         return ground_hexes(game, BRITISH)
-    arabs = game.hexes_of(game.such_that(Counter.is_arab)) - game.charts.land.west
-    return arabs if is_preliminary(game) else game.board.none
+    return game.hexes_of(game.such_that(Counter.is_arab)) - game.charts.land.west
 
 
 def _targets(game: Game, plane: Counter) -> HexSet:
@@ -114,10 +112,17 @@ def lift_interdiction(game: Game) -> None:
         game.mark(game.marked(INTERDICTED), INTERDICTED, False)
 
 
+def _only_intercepts(game: Game, army: str) -> bool:
+    """The British before they are freed, and the Turks after turn 2 (3.7, 11.3)."""
+    if army == BRITISH:
+        return must_wait(game, BRITISH)
+    return not is_preliminary(game) and set_up_kind(game) != "free"
+
+
 @step_id("assign_mission")
 async def assign_mission(game: Game) -> bool:
     idle = squadrons(game, game.side) - game.marked(_USED)
-    if not idle or (game.side == BRITISH and west_is_quiet(game)):
+    if not idle or _only_intercepts(game, game.side):
         return False
 
     def able() -> Offers:
@@ -150,7 +155,9 @@ async def assign_mission(game: Game) -> bool:
 @rule("3.7", "Before turn 3 the British fly only interceptions, and only from Azrak")
 def _raids_in_reach(game: Game, plane: Counter) -> HexSet:
     base = base_of(game, plane)
-    grounded = plane.army == BRITISH and west_is_quiet(game) and base.hex != game.board["Azrak"]
+    grounded = (
+        plane.army == BRITISH and must_wait(game, BRITISH) and base.hex != game.board["Azrak"]
+    )
     spent = game.has(plane, _USED) or game.has(plane, _TRANSFERRED)
     if grounded or spent or plane.type == "bomber":
         return game.board.none
@@ -188,19 +195,21 @@ async def _loss(game: Game, units: Sequence[Counter], cited: str) -> Counter:
 @rule(
     "3.4",
     "Missions are placed, then interceptors, and one die decides each contested hex",
-    ruling="Numbers are counted in units. The Handley Page never intercepts.",
+    ruling="The Handley Page never intercepts.",
 )
 async def _turned_back(game: Game, hex: Hex, raid: Sequence[Counter]) -> bool:
     army = enemy(game.side)
     fighters = over(game, army, hex)
     if not fighters:
         return False
-    numbers = (len(fighters) > len(raid)) - (len(raid) >= 2 * len(fighters))
-    modifiers = [Modifier(numbers, "numbers", "3.4")]
-    if army == TURKISH:
-        modifiers.append(Modifier(-in_effect(game, "Air Supremacy"), "Air Supremacy", "10.3.1"))
-        if title := await offer_title(game, army, ["Last Fighters"], "reaction", hex=hex):
-            modifiers.append(Modifier(2, title, "10.3.1"))
+    titles = ["Last Fighters"] if army == TURKISH else []
+    conditions = {
+        "more interceptors": len(fighters) > len(raid),
+        "twice the raiders": len(raid) >= 2 * len(fighters),
+        "Air Supremacy": army == TURKISH and in_effect(game, "Air Supremacy"),
+        "Last Fighters": await offer_title(game, army, titles, "reaction", hex=hex),
+    }
+    modifiers = chart_modifiers(game, "interception", conditions)
     outcome = await roll_on(game, f"{army}_interception", hex, modifiers=modifiers)
     game.emit(INTERCEPTION, "3.4", hex=hex, roll=told(outcome), result=_FIGHTS[outcome.result])
     if outcome.result in "XK":
@@ -213,20 +222,20 @@ async def _turned_back(game: Game, hex: Hex, raid: Sequence[Counter]) -> bool:
 @rule(
     "3.5",
     "A strike rolls under its total strength, at -1 with the Handley Page",
-    ruling=(
-        "Low is good, so the -1 helps; see `hp_penalty`. A hit on a Turkish railway interdicts it "
-        "until the next British Air phase."
-    ),
+    ruling="Low is good, so the -1 helps; see `hp_penalty`.",
 )
 async def _strike(game: Game, hex: Hex, raid: Sequence[Counter]) -> None:
     army, strength = game.side, sum(plane.values[-1] for plane in raid)
     units = [unit for unit in troops(game, hex) if unit.army != army]
-    bomber = any(plane.type == "bomber" for plane in raid) * (1 if game.options.hp_penalty else -1)
-    modifiers = [
-        Modifier(bomber, "Handley Page", "3.5"),
-        Modifier(-any(game.has(unit, PANICKED) for unit in units), "panic below", "3.5"),
-        Modifier(int(hex in game.charts.land.shelter), "cover", "3.5"),
-    ]
+    bomber = any(plane.type == "bomber" for plane in raid)
+    modifiers = chart_modifiers(game, "strike", {"Handley Page": bomber})
+    if game.options.hp_penalty:
+        modifiers = [each._replace(amount=-each.amount) for each in modifiers]
+    conditions = {
+        "panic below": any(game.has(unit, PANICKED) for unit in units),
+        "cover": hex in game.charts.land.shelter,
+    }
+    modifiers += chart_modifiers(game, "strike", conditions)
     outcome = await roll_on(game, "strike", hex, raid, strength=strength, modifiers=modifiers)
     result = "D" if army == TURKISH and outcome.result != "-" else outcome.result
     cited = "3.6" if army == TURKISH else "3.5"

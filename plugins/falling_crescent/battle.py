@@ -15,8 +15,8 @@ from hexwar_core.api import (
     JOIN,
     TARGET,
     EventType,
-    Hex,
     HexMarker,
+    HexSet,
     Marker,
     Modifier,
     Offers,
@@ -33,6 +33,7 @@ from hexwar_core.api import (
 
 from .cards import (
     PLAY,
+    chart_modifiers,
     has_cards,
     held,
     holder,
@@ -124,22 +125,18 @@ async def _unmask(game: Game) -> None:
 @rule(
     "7.4",
     "Before the roll, machine guns with the right card may disrupt a unit in an adjacent hex",
-    ruling=(
-        "The owner picks the unit; see `firer_picks`. A Turkish machine gun adds to the defence "
-        "only if it has no other troops with it; see `mg_defends_unless_fired`."
-    ),
+    ruling="The owner picks the unit; see `firer_picks`. Only guns that the enemy can see fire.",
 )
-async def _suppress(game: Game, crews: Sequence[Counter], hexes: Sequence[Hex]) -> None:
+async def _suppress(game: Game, battle: Battle, title: str) -> None:
+    crews, hexes = _field_of_fire(game, battle, title)
     side = crews[0].side
-    choice = await game.choose(
-        side, "suppress", lambda: [TARGET.among(game.board.set(hexes))], rule="7.4"
-    )
+    choice = await game.choose(side, "suppress", lambda: [TARGET.among(hexes)], rule="7.4")
     hex = choice.hex
     crews = [crew for crew in crews if touches(game, crew, troops(game, hex))]
-    cover = hex in game.charts.land.shelter
+    cover = chart_modifiers(game, "suppression", {"cover": hex in game.charts.land.shelter})
     outcome = await roll_on(
         game, "suppression", hex, crews if crews[0].army == game.side else (),
-        strength=len(crews), modifiers=[Modifier(-cover, "cover", "7.4")],
+        strength=len(crews), modifiers=cover,
     )  # fmt: skip
     game.mark(crews, FIRED_MG)
     result = "a hit" if outcome.result == "D" else "no effect"
@@ -152,16 +149,14 @@ async def _suppress(game: Game, crews: Sequence[Counter], hexes: Sequence[Hex]) 
         disrupt(game, [await pick(game, chooser, "victim", exposed, "7.4")], "7.4")
 
 
-def _hot_fire(game: Game, battle: Battle) -> tuple[list[Counter], list[Hex]]:
+def _field_of_fire(game: Game, battle: Battle, title: str) -> tuple[list[Counter], HexSet]:
+    """The guns at the battle that a card serves, in it or not, and the enemy hexes they touch."""
+    foes = battle.attackers if title == "Hot Fire" else battle.defenders
     near = game.units_in(game.board.within(game.board.set(battle.targets), 1))
-    guns = filter(Counter.is_machine_gun, near - game.marked(PANICKED))
-    crews = [crew for crew in guns if serves(game, "Hot Fire", [crew])]
-    hexes = sorted(set(map(game.hex, battle.attackers)))
-    return crews, [h for h in hexes if any(touches(game, crew, troops(game, h)) for crew in crews)]
-
-
-def _crews(game: Game, battle: Battle, title: str) -> list[Counter]:
-    return [u for u in battle.attackers if u.is_machine_gun() and serves(game, title, [u])]
+    near -= game.marked(PANICKED) | unseen(game, foes[0].side) | not_yet_at_war(game, BRITISH)
+    crews = [unit for unit in near if unit.is_machine_gun() and serves(game, title, [unit])]
+    touched = (foe for foe in foes if any(touches(game, crew, [foe]) for crew in crews))
+    return crews, game.hexes_of(game.group(touched))
 
 
 def _opening_titles(game: Game, battle: Battle, army: str) -> list[str]:
@@ -169,19 +164,20 @@ def _opening_titles(game: Game, battle: Battle, army: str) -> list[str]:
     if army == battle.attackers[0].army:
         foot = [unit for unit in battle.attackers if unit.type == "infantry"]
         able = {
-            "Cover Fire": bool(_crews(game, battle, "Cover Fire")),
-            "Roof Overhead": bool(_crews(game, battle, "Roof Overhead")),
+            "Cover Fire": bool(_field_of_fire(game, battle, "Cover Fire")[1]),
+            "Roof Overhead": bool(_field_of_fire(game, battle, "Roof Overhead")[1]),
             "Armenian Legion": serves(game, "Armenian Legion", foot),
             "Counterstroke": serves(game, "Counterstroke", foot),
         }
     else:
         steady = [unit for unit in battle.defenders if not game.has(unit, PANICKED)]
+        hexes = game.charts.card_numbers.melt_away_hexes
         able = {
-            "Hot Fire": army == TURKISH and bool(_hot_fire(game, battle)[1]),
+            "Hot Fire": army == TURKISH and bool(_field_of_fire(game, battle, "Hot Fire")[1]),
             "Rearguard": serves(game, "Rearguard", steady),
             "Hidden Stores": serves(game, "Hidden Stores", battle.defenders),
             "Melt Away": all(
-                u.is_arab() and stock.has_way(game, stock.retreat_of(game, [u], 2))
+                u.is_arab() and stock.has_way(game, stock.retreat_of(game, [u], hexes))
                 for u in battle.defenders
             ),
         }
@@ -189,17 +185,14 @@ def _opening_titles(game: Game, battle: Battle, army: str) -> list[str]:
 
 
 async def _play(game: Game, battle: Battle, title: str) -> None:
-    if title == "Hot Fire":
-        await _suppress(game, *_hot_fire(game, battle))
-    elif title in ("Cover Fire", "Roof Overhead"):
-        manned = [hex for hex in battle.targets if troops(game, hex)]
-        await _suppress(game, _crews(game, battle, title), manned)
+    if title in ("Hot Fire", "Cover Fire", "Roof Overhead"):
+        await _suppress(game, battle, title)
     elif title == "Hidden Stores":
         turks = [unit for unit in battle.defenders if serves(game, title, [unit])]
         game.mark([unit for unit in turks if game.hex(unit) == game.hex(turks[0])], STORES)
     elif title == MELT_AWAY:
         for unit in battle.defenders:
-            await stock.retreat(game, unit, 2)
+            await stock.retreat(game, unit, game.charts.card_numbers.melt_away_hexes)
 
 
 async def _open_with_cards(game: Game) -> None:
@@ -217,7 +210,7 @@ async def _open_with_cards(game: Game) -> None:
             await _play(game, battle, title)
     _keep(game, battle)
     if MELT_AWAY in battle.titles:
-        await _walk_over(game, "the Arabs melt away", "10.3.1")
+        await _walk_over(game, "the Arabs melt away", "cards")
 
 
 @rule(

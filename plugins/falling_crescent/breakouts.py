@@ -10,7 +10,6 @@ from hexwar_core.api import (
     Hex,
     HexMarker,
     HexSet,
-    Modifier,
     Offers,
     Var,
     Verb,
@@ -19,11 +18,11 @@ from hexwar_core.api import (
     stock,
 )
 
-from .cards import offer_title, roll_on, serves, told
+from .cards import chart_modifiers, offer_title, roll_on, serves, told
 from .components import Game
 from .counters import BRITISH, BROKE_OUT, ENTRAINED, TURKISH, Counter
 from .fog import show, turn_down
-from .morale import morale_modifiers, steady_roll
+from .morale import morale_of, steady_roll
 from .odds import Battle
 from .results import surrender
 from .scenarios import is_dash
@@ -56,7 +55,8 @@ def _is_british_horse(unit: Counter) -> bool:
     "A Turkish stack ringed by zones, with a vacant hex and no friend beside it, may break out",
     ruling=(
         "Cavalry bars it by being adjacent or by closing the ring; see `ac_blocks_breakout`. "
-        "Units that fail with no regular within two hexes are eliminated."
+        "Units that fail with no regular within two hexes are eliminated. A stack with room to "
+        "retreat may not try, as clause 1 says and the note after clause 11 denies."
     ),
 )
 def ringed(game: Game) -> HexSet:
@@ -82,11 +82,11 @@ async def _escapes(game: Game, unit: Counter, slipping: bool) -> bool:
     if unit.is_german() and is_dash(game):
         fails, roll = await steady_roll(game, unit, "breakout")
     else:
-        modifiers = [
-            *morale_modifiers(game, unit, "7.4.8"),
-            Modifier(int(has_guns(game, unit) or unit.is_wagon()), "guns or wagons", "7.4.8"),
-            Modifier(-2 * (slipping and serves(game, "Slip Away", [unit])), "Slip Away", "10.3.1"),
-        ]
+        conditions = morale_of(game, unit) | {
+            "guns or wagons": has_guns(game, unit) or unit.is_wagon(),
+            "Slip Away": slipping and serves(game, "Slip Away", [unit]),
+        }
+        modifiers = chart_modifiers(game, "breakout", conditions)
         outcome = await roll_on(game, "breakout", unit, modifiers=modifiers)
         fails, roll = outcome.result == "S", told(outcome)
     game.emit(TRIED, "7.4.8", unit=unit, roll=roll, result="it fails" if fails else "it succeeds")
@@ -137,7 +137,9 @@ async def _try(game: Game, hex: Hex) -> None:
         near = game.units_in(game.board.within(hex, 2)) & forces(game, BRITISH)
         adjacent = [unit for unit in near if touches(game, unit, failed)]
         captors = list(filter(Counter.is_regular, adjacent or near))
-        await surrender(game, failed, captors, step_in=True)
+        # 12.1.3: Arabs cannot take Von Sanders, so he stays where he is.
+        if lost := [unit for unit in failed if captors or not unit.is_von_sanders()]:
+            await surrender(game, lost, captors, step_in=True)
         capture = Battle((hex,), tuple(captors), (), after_breakout=True)
         await stock.advance_into(game, capture, captors, game.board.set([hex]))
 

@@ -4,7 +4,7 @@ A side with any card in hand is asked at each chance to play one, so that the qu
 the enemy nothing.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -270,6 +270,23 @@ async def roll_with_cards(
     card = card or await card_on_roll(game, units, name, secret=secret, roll=roll, **so_far)
     more_shifts, more_modifiers = card or ([], [])
     return table.read(column, roll, [*shifts, *more_shifts], [*modifiers, *more_modifiers])
+
+
+@rule(
+    "charts",
+    "The printed charts were not to hand, so their results and most modifiers are ours",
+    provenance="reconstructed",
+    ruling=(
+        "The figures are in modifiers.csv and terrain.csv. Cover is a town, a trench or a "
+        "mountain. An air strike that hits a Turkish railway interdicts it until the next British "
+        "Air phase. A light cut on a light cut makes a heavy one. A charge needs steady, supplied "
+        "horse, and a target with no cover and no steady machine gun."
+    ),
+)
+def chart_modifiers(game: Game, chart: str, conditions: Mapping[str, object]) -> list[Modifier]:
+    """Those of a chart's modifiers whose conditions hold."""
+    rows = game.charts.modifiers[chart]
+    return [rows[name] for name, holds in conditions.items() if holds and name in rows]
 
 
 async def roll_on(

@@ -31,7 +31,7 @@ from .leaders import in_command, unless_solitary
 from .movement import ENDED, acting_side, in_turn, interrupt
 from .odds import DEFENDED, Battle, is_on_table
 from .reinforcements import ARABS_REFUSE
-from .scenarios import not_yet_at_war, west_is_quiet
+from .scenarios import must_wait, not_yet_at_war
 from .units import (
     cannot_attack_in_panic,
     enemy,
@@ -125,14 +125,15 @@ def joiners(game: Game, side: str, targets: Sequence[Hex], joined: Sequence[Coun
 def open_to_attack(game: Game) -> HexSet:
     foes = forces(game, enemy(game.side))
     hexes = game.board.all.only(game.hexes_of(foes), "7.1", "holds no enemy unit")
-    if game.side == TURKISH and west_is_quiet(game):
+    if game.side == TURKISH and must_wait(game, TURKISH):
         hexes = hexes.only(game.hexes_of(foes - on_west_bank(game)), "11.3", "is on the west bank")
     return hexes.only(game.hexes_of(foes - game.marked(DEFENDED)), "7.1", "has been attacked")
 
 
 @rule(
-    "7.4.1",
+    "charts",
     "No attack is declared at odds below the table",
+    provenance="reconstructed",
     ruling=(
         "The side that declares must reach the infantry table with its own units and its guns in "
         "range, against the defenders that it can see, and must then commit enough of those guns. "
@@ -190,7 +191,7 @@ def targets(game: Game, side: str) -> HexSet:
     open_, near = stock.open_targets(game), stock.targets_in_contact(game)
     able = game.board.set(hex for hex in near if can_complete(game, side, [hex], ()))
     weak = game.board.set(h for h in near if h not in able and joiners(game, side, [h], ()))
-    hexes = open_.unless(weak, "7.4.1", "is too strong to attack: the odds are below the table")
+    hexes = open_.unless(weak, "charts", "is too strong to attack: the odds are below the table")
     return hexes.only(able, "7.2" if side == TURKISH else "7.1", "has no unit able to attack it")
 
 
@@ -219,13 +220,13 @@ def attacker_offers(game: Game, combat: Battle) -> Offers:
     complete = bool(joined) and may_resolve(game, hexes, joined)
     if not complete and lawrence_is_dead(game):
         useful = game.group(u for u in able if can_complete(game, side, hexes, [*joined, u]))
-        able = able.only(useful, "7.4.1", _TOO_WEAK)
+        able = able.only(useful, "charts", _TOO_WEAK)
     if joined:
         near = stock.open_targets(game) & game.board.within(game.hex(joined[0]), 1)
         near -= game.board.set(hexes)
         more = game.board.set(h for h in near if all(stock.may_attack(game, u, h) for u in joined))
         weak = game.board.set(h for h in more if not can_complete(game, side, [*hexes, h], joined))
-        more = more.unless(weak, "7.4.1", _TOO_WEAK)
+        more = more.unless(weak, "charts", _TOO_WEAK)
     return [RESOLVE if complete else None, JOIN.among(able), TARGET.among(more)]
 
 
@@ -269,7 +270,7 @@ async def launch(game: Game, combat: Battle) -> None:
 def _pledge_offers(game: Game, side: str, hex: Hex, joined: Sequence[Counter]) -> Offers:
     able = joiners(game, side, [hex], joined)
     useful = (u for u in able if can_complete(game, side, [hex], [*joined, u], _keeps_a_pledge))
-    return [JOIN.among(able.only(game.group(useful), "7.4.1", _TOO_WEAK))]
+    return [JOIN.among(able.only(game.group(useful), "charts", _TOO_WEAK))]
 
 
 @rule(

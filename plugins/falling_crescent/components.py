@@ -14,6 +14,7 @@ from hexwar_core.api import (
     Hex,
     HexSet,
     HexwarError,
+    Modifier,
     Play,
     ResultsTable,
     TerrainChart,
@@ -33,6 +34,24 @@ _SMALL_TABLES = {
     "british_interception": "-AKX", "turkish_interception": "-AKX", "strike": "-DPE",
     "water": "-NWH", "sickness": "-D", "discord": "-N",
 }  # fmt: skip
+_MORALE = ("German", "leader or HQ", "out of supply")
+_DEFENCE = ("defending leader", "defending artillery", "defenders in panic")
+_MODIFIERS = {
+    "infantry": (
+        *_DEFENCE, "attacking leader", "combined arms", "defender out of command",
+        "Gold Sovereigns",
+    ),
+    "cavalry": (*_DEFENCE, "charge", "from the rear", "Drawn Swords"),
+    "columns": ("Rearguard",),
+    "strike": ("Handley Page", "panic below", "cover"),
+    "interception": ("more interceptors", "twice the raiders", "Air Supremacy", "Last Fighters"),
+    "panic": (*_MORALE, "disrupted"),
+    "breakout": (*_MORALE, "guns or wagons", "Slip Away"),
+    "suppression": ("cover",),
+    "railcut": ("Lawrence or engineers", "the enemy is near"),
+    "water": ("desert", "Fouled Wells"),
+}  # fmt: skip
+_MODIFIER_RULES = ("3.5", "7.2.2", "7.5.1", "8.4", "charts", "cards")
 TITLES = (
     "Water for All", "Rest is Good", "Cover Fire", "Fire Control", "Naval Support", "Forced March",
     "Hurricane Barrage", "Drawn Swords", "Night Ride", "Lines Down", "Air Supremacy", "Quinine",
@@ -93,6 +112,21 @@ class Numbers(BaseModel, frozen=True):
     vp_arabs_first: int
 
 
+class CardNumbers(BaseModel, frozen=True):
+    hurried_units: PositiveInt
+    hurried_points: PositiveInt
+    lorries_points: PositiveInt
+    desert_ride_points: PositiveInt
+    chasseurs_points: PositiveInt
+    artillery_factor: PositiveInt
+    infantry_factor: PositiveInt
+    quinine_roll: PositiveInt
+    melt_away_hexes: PositiveInt
+    extra_seats: PositiveInt
+    extra_command_range: PositiveInt
+    extra_rally_range: PositiveInt
+
+
 @dataclass(frozen=True)
 class Card:
     title: str
@@ -139,6 +173,18 @@ def read_small_tables(data: DataFolder) -> dict[str, ResultsTable[str]]:
         rows = {face: [found[low][face - 1] for low in lows] for face in D6.faces}
         tables[name] = ResultsTable(list(map(str, lows)), lows, rows, D6)
     return tables
+
+
+def read_modifiers(data: DataFolder) -> dict[str, dict[str, Modifier]]:
+    """Each chart's modifiers by name. One that the sheet leaves out never applies."""
+    charts: dict[str, dict[str, Modifier]] = {chart: {} for chart in _MODIFIERS}
+    for row in data.sheet("modifiers.csv", "chart", "name", "amount", "rule"):
+        chart = row.word("chart", _MODIFIERS)
+        name, cited = row.word("name", _MODIFIERS[chart]), row.word("rule", _MODIFIER_RULES)
+        if name in charts[chart]:
+            raise row.error("name", f'The {chart} chart already has a row for "{name}".')
+        charts[chart][name] = Modifier(row.integer("amount"), name, cited)
+    return charts
 
 
 def read_cards(data: DataFolder) -> dict[str, Card]:
@@ -189,7 +235,9 @@ class Charts:
     numbers: Numbers
     land: Land
     tables: dict[str, ResultsTable[str]]
+    modifiers: dict[str, dict[str, Modifier]]
     cards: dict[str, Card]
+    card_numbers: CardNumbers
     airfields: dict[str, Airfield]
     key_hexes: HexSet
     """The hexes that it matters to have entered."""
@@ -229,7 +277,9 @@ def load(data: DataFolder, options: CrescentOptions) -> Components:
         numbers=numbers,
         land=land,
         tables=read_small_tables(data),
+        modifiers=read_modifiers(data),
         cards=read_cards(data),
+        card_numbers=read_numbers(data, CardNumbers, "card_numbers.csv"),
         airfields=airfields,
         key_hexes=fields | board.regions["victory_towns"] | board.regions["damascus"],
         dates={turn: row.text("date") for turn, row in turns.items()},

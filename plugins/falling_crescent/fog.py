@@ -5,13 +5,23 @@ from functools import lru_cache
 from random import Random
 from typing import Any
 
-from hexwar_core.api import FaceDown, Play, Secrets, TopUnitOnly, UnitSet, cached, rule
+from hexwar_core.api import (
+    HIDDEN,
+    FaceDown,
+    Play,
+    Secrets,
+    TopUnitOnly,
+    UnitSet,
+    cached,
+    rule,
+    stock,
+)
 
 from .cards import DECKS
 from .components import Game, Units
 from .counters import BUSY, EAST_BANK, FACE_UP, GUARD, TURKISH, WAITING, Counter
 from .options import CrescentOptions
-from .scenarios import is_preliminary, set_up_kind
+from .scenarios import is_preliminary, set_up_kind, special_rules
 from .units import clear, disordered, enemy
 
 _LAYER = 1 << 16
@@ -26,8 +36,8 @@ def _inverts(unit: Counter) -> bool:
     "4.4.1",
     "Arabs lie face down except while they fight",
     ruling=(
-        "Lawrence and Nuri Bey do too, and every face-down counter has a zone of control. To take "
-        "a town or an airfield, the Arabs claim it, which a dummy cannot do. What they owe for "
+        "Lawrence and Nuri Bey do too, and every face-down counter has a zone of control. A "
+        "dummy takes no town or airfield, and may so give itself away. What the Arabs owe for "
         "being in Damascus first or west of the Jordan is their secret until the end."
     ),
 )
@@ -54,19 +64,40 @@ def stacks_are_closed(game: Game) -> bool:
 
 
 def _lies_apart(unit: Counter) -> bool:
-    """The counters that the enemy's moves and traces must take into account."""
-    return unit.is_bracketed() or unit.is_ship() or unit.is_arab()
+    """Ships are in no stack, Arabs have tokens, and 12.1.3 says where Von Sanders is."""
+    return unit.is_ship() or unit.is_arab() or unit.is_von_sanders()
+
+
+def _halts_cavalry(unit: Counter) -> bool:
+    return unit.army == TURKISH and (unit.is_machine_gun() or unit.is_staff())
 
 
 @lru_cache(1024)
 def _depth(unit: Counter) -> int:
-    turkish_horse = unit.side == TURKISH and unit.type == "cavalry"
-    return (2 if _lies_apart(unit) else 0 if turkish_horse else 1) * _LAYER + unit.index
+    """Turkish cavalry lies on top, and staff, wagons and machine guns at the bottom."""
+    if unit.side == TURKISH and unit.type == "cavalry":
+        return unit.index
+    return (2 if unit.is_bracketed() or _lies_apart(unit) else 1) * _LAYER + unit.index
 
 
 def _seen_in_stack(game: Game) -> Units:
     odd = game.units_in(game.hexes_of(disordered(game) | game.marked(EAST_BANK)))
-    return game.such_that(_lies_apart) | game.marked(FACE_UP) | game.marked(GUARD) | odd
+    seen = game.such_that(_lies_apart) | game.marked(FACE_UP) | game.marked(GUARD) | odd
+    if special_rules(game) == "without_lawrence":
+        # British cavalry is already on the move, and must be told which zones stop it (6.1.2).
+        seen |= game.such_that(_halts_cavalry)
+    return seen
+
+
+def _thin_out(game: Game, guessed: Units) -> None:
+    """Where a guess has overstacked a hex, swap a unit for a counter that takes no room."""
+    light = list(guessed & game.such_that(Counter.stacks_free))
+    for unit in guessed - game.group(light):
+        hex = game.hex(unit)
+        spare = (each for each in light if stock.has_room(game, [unit], game.hex(each)))
+        if stock.room(game, unit, hex) < 0 and (other := next(spare, None)):
+            game.put(unit, game.hex(other))
+            game.put(other, hex)
 
 
 class _ClosedStacks(TopUnitOnly):
@@ -97,7 +128,9 @@ class Fog(Secrets):
 
     def deal(self, game: Play[Any], known: Play[Any], side: str, rng: Random) -> None:
         seen_to_move = game.marked(BUSY) - self.hidden(game, side)
+        guessed = _STACKS.hidden(game, side) & known.in_box(HIDDEN)
         _STACKS.deal(game, known, side, rng)
+        _thin_out(game, guessed)
         ARABS.deal(game, known, side, rng)
         game.mark(seen_to_move, BUSY)
         for deck in DECKS.values():

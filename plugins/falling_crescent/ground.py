@@ -1,19 +1,19 @@
 """Where a unit may be, and how it gets there: the one entry check, and routes over two banks."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
-from hexwar_core.api import Hex, HexSet, Marker, Mobility, Points, Reach, override, rule, stock
+from hexwar_core.api import Hex, HexSet, HexwarError, Mobility, Points, Reach, override, rule, stock
 
 from .components import Game
-from .counters import BEDOUIN, GUARD, TRIBES, TURKISH, Counter
+from .counters import BEDOUIN, GUARD, TRIBES, TURKISH, WITHDRAWING, Counter
 from .land import BANKS, EAST, WEST
 from .railways import own_rails
-from .scenarios import special_rules, west_is_quiet
+from .scenarios import must_wait, special_rules
 from .units import bank, enemy, ground_hexes, has_guns, lawrence_is_dead
 from .zones import Places, zones_for
-
-WITHDRAWING = Marker("withdrawing")
 
 
 @rule(
@@ -88,9 +88,11 @@ def keeps_east(game: Game, unit: Counter) -> str | None:
     """The rule that holds a unit to the east bank, if one does."""
     if unit.is_arab():
         return "4.4.2"
-    if unit.army == TURKISH and west_is_quiet(game):
+    if unit.army != TURKISH or bank(game, unit) != EAST:
+        return None
+    if must_wait(game, TURKISH):
         return "11.3"
-    return "12.2.3" if game.has(unit, WITHDRAWING) and bank(game, unit) == EAST else None
+    return "12.2.3" if game.has(unit, WITHDRAWING) else None
 
 
 @rule("4.4.2", "Arabs keep east of the Jordan and of the line north from Lake Huleh")
@@ -123,13 +125,36 @@ class _Leg(NamedTuple):
     before: tuple[Hex, ...]
 
 
-class Routes(NamedTuple):
-    """Where a unit's points lead, through some hexes and past some zones."""
+class Routes(Reach):
+    """Where a unit's points lead, through some hexes and past some zones.
 
-    hexes: HexSet
-    through: HexSet
-    zones: Places
-    legs: Sequence[_Leg]
+    It answers from one search for each bank and each crossing, and not from levels of its own.
+    """
+
+    def __init__(self, through: HexSet, zones: Places, legs: Sequence[_Leg]) -> None:
+        self.through, self.zones, self.legs = through, zones, legs
+        self._all = reduce(or_, (leg.reach.hexes for leg in legs))
+
+    @property
+    def hexes(self) -> HexSet:
+        return self._all
+
+    def within(self, points: Points) -> HexSet:
+        return reduce(or_, (leg.reach.within(points - leg.spent) for leg in self.legs))
+
+    def nearest(self, hexes: HexSet) -> HexSet:
+        return hexes & self.within(min(map(self.cost, hexes & self.hexes), default=0))
+
+    def cost(self, hex: Hex) -> Points:
+        return self._way(hex)[0]
+
+    def path(self, hex: Hex) -> stock.Path:
+        return self._way(hex)[1]
+
+    def _way(self, hex: Hex) -> tuple[Points, stock.Path]:
+        if (way := self.to(hex)) is None:
+            raise HexwarError(f"{hex} is out of reach.")
+        return way
 
     def banks(self, hex: Hex) -> list[str]:
         return sorted({leg.bank for leg in self.legs if hex in leg.reach.hexes}, reverse=True)
@@ -157,8 +182,7 @@ def find_routes(
         return _Leg(side, reach, spent, before)
 
     legs = [search(side if side in banks else banks[0], start)]
-    hexes = legs[0].reach.hexes
-    if len(banks) > 1 and hexes & land.approaches[_other(side)]:
+    if len(banks) > 1 and legs[0].reach.hexes & land.approaches[_other(side)]:
         if start not in land.split:
             legs.append(search(_other(side), start))
         legs += [
@@ -167,9 +191,7 @@ def find_routes(
             for hex in (leg.reach.hexes & land.crossings) - halting(game, zones, leg.bank)
             if hex != start and _is_cheapest(leg, legs, hex)
         ]
-        for leg in legs:
-            hexes |= leg.reach.hexes
-    return Routes(hexes, through, zones, legs)
+    return Routes(through, zones, legs)
 
 
 def _is_cheapest(leg: _Leg, legs: Sequence[_Leg], hex: Hex) -> bool:

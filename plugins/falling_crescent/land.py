@@ -4,6 +4,7 @@ A hex of the Jordan is two places, one on each bank. So each class of unit has t
 in which those hexes belong to the west bank and one in which they belong to the east.
 """
 
+from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 
 from hexwar_core.api import Board, Costs, Hex, HexSet, HexwarError, Mobility, Points, TerrainChart
@@ -49,6 +50,7 @@ class Land:
         self.trenches, self.rivers, self.wadis = map(board.along, ("trench", "river", "wadi"))
         self.towns, self.rails = board.terrain("town"), board.along("rail")
         self.roads = board.along("road", "track")
+        self._routes = self.roads | self.rails
         self.shelter = self.towns | self.trenches | board.terrain("mountain")
         self.water = self.towns | self.rivers | self.wadis | self.jordan
         rows = [hex.row for hex in board.all]
@@ -63,6 +65,7 @@ class Land:
         self._kinds: dict[Mobility, str] = {}
         self.spread = lru_cache(256)(self._spread)
         self.zones = lru_cache(256)(self._zones)
+        self.trains = lru_cache(self._trains)
 
     def mobility(self, kind: str, bank: str) -> Mobility:
         if (kind, bank) not in self._mobilities:
@@ -105,9 +108,11 @@ class Land:
             return None
         extras, links = self.features(hex), self.board.links(origin, hex)
         if "road" in links or "track" in links or "rail" in links:
-            track = "mountain_track" if hex.terrain == "mountain" else "track"
-            cost = costs["road" if "road" in links else track]
+            route = "road" if "road" in links else "track"
+            cost = costs.get(f"{hex.terrain}_{route}", costs[route])
             extras = ["trench"] if "trench" in extras else []
+        elif costs[origin.terrain] is None and origin in self._routes:
+            return None  # Terrain that is entered only by a route is left only by one.
         else:
             cost = costs[hex.terrain]
         for extra in extras:
@@ -124,10 +129,14 @@ class Land:
             price=lambda origin, hex: 1 if origin in afloat and hex in afloat else None,
         )
 
+    def _trains(self, hexes_a_point: int) -> Mobility:
+        rates = {"rail": Fraction(1, hexes_a_point)}
+        return Mobility(self.board, Costs(dict.fromkeys(self.board.terrains), routes=rates))
+
     @cached_property
     def railway(self) -> Mobility:
         """One point a hex along the rails."""
-        return Mobility(self.board, Costs(dict.fromkeys(self.board.terrains), routes={"rail": 1}))
+        return self.trains(1)
 
     def _zones(self, hexes: HexSet, west: HexSet, east: HexSet) -> dict[str, HexSet]:
         """What touches `hexes` and those on each bank of the split hexes, as met from each bank."""

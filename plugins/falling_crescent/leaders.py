@@ -144,7 +144,8 @@ def spend_inspiration(game: Game, attackers: Stack) -> None:
 @cached
 @rule("7.2.1", "An HQ in good order commands an attack if any attacker is within six hexes")
 def commanded_by_hq(game: Game) -> Places:
-    reach = game.charts.numbers.command_range + 2 * in_effect(game, "Staff Work")
+    reach = game.charts.numbers.command_range
+    reach += game.charts.card_numbers.extra_command_range * in_effect(game, "Staff Work")
     able = (forces(game, TURKISH) & game.such_that(Counter.is_hq)) - disordered(game)
     return in_reach_of(game, able, reach)
 

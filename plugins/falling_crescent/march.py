@@ -1,6 +1,6 @@
 """One unit's move, on foot, by rail, with prisoners or off the map: where it may lead, and how."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
@@ -65,7 +65,7 @@ from .ground import (
     voluntary_entry,
 )
 from .land import BANKS, EAST, WEST
-from .morale import EXIT, flight_ends, leave_north
+from .morale import EXIT, flight_ends, flight_to, leave_north
 from .places import BY_RAIL, pitfalls, prizes
 from .railways import RODE, carries_prisoners, has_seats, may_entrain, obstacles, own_rails
 from .scenarios import special_rules
@@ -120,11 +120,11 @@ def allowance(game: Game, unit: Counter) -> int:
         points = game.charts.numbers.stripped_allowance
     if _slowed(game, unit):
         points //= 2
-    points += 2 * game.has(unit, HURRIED) + 4 * game.has(unit, LORRIES)
-    if unit.is_arab():
-        return points + 3 * in_effect(game, "Desert Ride")
-    french_horse = unit.nation == FRENCH and unit.type == "cavalry"
-    return points + 3 * (french_horse and in_effect(game, "Chasseurs"))
+    cards, french_horse = game.charts.card_numbers, unit.nation == FRENCH and unit.type == "cavalry"
+    points += cards.hurried_points * game.has(unit, HURRIED)
+    points += cards.lorries_points * game.has(unit, LORRIES)
+    points += cards.desert_ride_points * (unit.is_arab() and in_effect(game, "Desert Ride"))
+    return points + cards.chasseurs_points * (french_horse and in_effect(game, "Chasseurs"))
 
 
 class March(NamedTuple):
@@ -215,16 +215,35 @@ def _rail_rate(game: Game, unit: Counter) -> int:
     ruling="The railway gun moves ten rail hexes, and is lost if it must leave the track.",
 )
 def _by_rail(game: Game, unit: Counter, points: Points, through: HexSet) -> Reach:
-    return game.charts.land.railway.reach(game.hex(unit), points * _rail_rate(game, unit), through)
+    return game.charts.land.trains(_rail_rate(game, unit)).reach(game.hex(unit), points, through)
 
 
 def way_to(game: Game, march: March, hex: Hex, side: str | None) -> tuple[Points, stock.Path]:
     """The cost and the hexes of a cheapest way, to one bank if `side` is given."""
     unit, here, points = march.unit, game.hex(march.unit), points_left(game, march)
     if on_train(game, unit):
-        path = _by_rail(game, unit, points, _open_hexes(game, march)).path(hex)
-        return Fraction(len(path) - 1, _rail_rate(game, unit)), path
+        ride = _by_rail(game, unit, points, _open_hexes(game, march))
+        return ride.cost(hex), ride.path(hex)
     return on_foot(game, march).to(hex, side) or (points, (here, hex))
+
+
+def _must_unload(game: Game, unit: Counter, path: stock.Path) -> bool:
+    """Whether a train that has come by this path stands before an obstacle."""
+    if not game.has(unit, ENTRAINED):
+        return False
+    ahead = game.charts.land.railway.beside(path[-1]) - game.board.set(path)
+    return bool(ahead) and ahead <= obstacles(game, unit.army)
+
+
+def _stations(game: Game, march: March) -> HexSet:
+    """Where a ride may end."""
+    unit, through, points = march.unit, _open_hexes(game, march), points_left(game, march)
+    ride = _by_rail(game, unit, points, through)
+    hexes = ride.hexes - game.board.set([game.hex(unit)])
+    last = hexes - ride.within(points - 1)
+    stranded = game.board.set(hex for hex in last if _must_unload(game, unit, ride.path(hex)))
+    hexes = through.only(hexes, "4.8.3", "is out of reach")
+    return hexes.unless(stranded, "4.8.4", "leaves no point to detrain before the obstacle")
 
 
 def in_reach(game: Game, march: March) -> HexSet:
@@ -233,13 +252,10 @@ def in_reach(game: Game, march: March) -> HexSet:
         cited = "7.5.4" if game.has(unit, GUARD) and not march.halted else "6.2"
         return game.board.all.only(game.board.none, cited, "cannot be reached: the unit is halted")
     if on_train(game, unit):
-        through, cited = _open_hexes(game, march), "4.8.3"
-        hexes = _by_rail(game, unit, points_left(game, march), through).hexes
-    else:
-        routes, cited = on_foot(game, march), "4.2"
-        through, hexes = routes.through, routes.hexes
-        hexes |= stock.minimum_move(game, unit) if march.is_fresh else game.board.none
-    return through.only(hexes - game.board.set([game.hex(unit)]), cited, "is out of reach")
+        return _stations(game, march)
+    routes = on_foot(game, march)
+    hexes = routes.hexes | stock.minimum_move(game, unit) if march.is_fresh else routes.hexes
+    return routes.through.only(hexes - game.board.set([game.hex(unit)]), "4.2", "is out of reach")
 
 
 @override(stock.destinations)
@@ -257,6 +273,26 @@ def destinations(game: Game, unit: Counter) -> HexSet:
     hexes = hexes.unless(kept_apart(game, unit), "4.3", "would put Arabs and prisoners together")
     hexes = hexes.unless(feuding_hexes(game, unit), "14.0", "holds another tribe")
     return towards_water(game, unit, hexes) if game.has(unit, THIRSTY) else hexes
+
+
+@override(stock.reach)
+def reach(game: Game, unit: Counter, points: Points, *, under_way: bool = False) -> Reach:
+    """On foot, by either bank of the Jordan, or else along the rails."""
+    march = march_of(game, unit)
+    zoned = stock.stops_moves(game) and stock.is_in_zone(game, unit, (game.hex(unit),))
+    through = game.board.none if march.halted or (under_way and zoned) else _open_hexes(game, march)
+    if on_train(game, unit):
+        return _by_rail(game, unit, points, through)
+    return find_routes(game, unit, points, through, open_banks(game, march))
+
+
+@override(stock.paths)
+def paths(game: Game, unit: Counter) -> Callable[[Hex], Sequence[Hex]]:
+    """The paths are worked out at once, since the caller may ask after the unit has moved."""
+    march, ends = march_of(game, unit), stock.destinations(game, unit)
+    if game.has(unit, PANICKED):
+        return {hex: flight_to(game, unit, hex)[1] for hex in ends}.__getitem__
+    return {hex: way_to(game, march, hex, None)[1] for hex in ends}.__getitem__
 
 
 def waypoints(game: Game, march: March, ends: HexSet) -> HexSet:
@@ -363,9 +399,7 @@ async def _go(game: Game, march: March, hex: Hex) -> March:
         game.mark(unit, NIGHT_RIDE, False)
     if game.has(unit, THIRSTY) and game.board.set(path[1:]) & land.water:
         game.mark(unit, THIRSTY, False)
-    ahead = land.railway.beside(hex) - game.board.set(path) if game.has(unit, ENTRAINED) else None
-    blocked = ahead and ahead <= obstacles(game, unit.army)
-    return _change_train(game, march, False, "4.8.4") if blocked else march
+    return _change_train(game, march, False, "4.8.4") if _must_unload(game, unit, path) else march
 
 
 def _change_train(game: Game, march: March, boards: bool, cited: str) -> March:
@@ -373,7 +407,7 @@ def _change_train(game: Game, march: March, boards: bool, cited: str) -> March:
     game.mark(march.unit, RODE)
     game.mark(march.unit, ENTRAINED, boards)
     game.emit(ACTED, cited, unit=march.unit, deed="entrains" if boards else "detrains")
-    return march._replace(spent=march.spent + min(1, points_left(game, march)))
+    return march._replace(spent=march.spent + 1)
 
 
 def _exit(game: Game, unit: Counter) -> None:
@@ -430,6 +464,8 @@ async def carry_out(game: Game, unit: Counter) -> None:
             break
     game[MARCH.of(unit.side)] = ()
     game.mark(escorted, MOVED)
+    if not march.is_fresh or game.has(unit, RECONNOITRED) or game.has(unit, NO_RECON):
+        game.mark(unit, MOVED)
     if restraints.is_rationed(game, unit) and not march.is_fresh:
         for side in sorted(set(march.banks)):
             restraints.count_move(game, side)

@@ -7,9 +7,9 @@ from hexwar_core.api import (
     MOVE,
     EventType,
     Hex,
+    HexMarker,
     HexSet,
     Marker,
-    Modifier,
     Offers,
     Verb,
     cached_briefly,
@@ -18,7 +18,7 @@ from hexwar_core.api import (
     stock,
 )
 
-from .cards import card_on_roll, in_effect, offer_title, roll_on, told
+from .cards import card_on_roll, chart_modifiers, in_effect, offer_title, roll_on, told
 from .casualties import EXITED, to_pile
 from .components import Game, Units
 from .counters import BRITISH, DISRUPTED, MOVED, PANICKED, TURKISH, Counter
@@ -47,7 +47,8 @@ FLED = EventType("fled", "{units} flees from {origin} to {hex}")
 HELD_FAST = EventType("held_fast", "{unit} has nowhere to flee")
 LEFT_MAP = EventType("exited", "{unit} leaves the map to the north")
 
-_TESTED = Marker("tested", "phase")
+_TESTED = HexMarker("panic_tested", "phase")
+"""It is on the hex, since a guess at a closed stack loses the markers of its units."""
 ABANDONED = Marker("abandoned", "turn")
 _ABANDON_RANGE = 2
 REAR_GUARD = "rear guard"
@@ -67,29 +68,28 @@ def rear_area(game: Game, hex: Hex) -> HexSet:
 
 @rule("4.7.4", "Leaders and HQs take no panic test, though air strikes and combat can panic them")
 def _tests(game: Game, unit: Counter) -> bool:
-    return not unit.is_staff() and not game.has(unit, PANICKED) and not game.has(unit, _TESTED)
+    return not unit.is_staff() and not game.has(unit, PANICKED)
 
 
 @step_id("test_bypassed")
 @rule(
     "4.7",
     "Before the Turks move, each stack with British units in its rear area tests for panic",
-    ruling="Only British and French regulars cause a test.",
+    ruling="A dummy does too, since it is face down. See `arabs_cause_panic`.",
 )
 async def test_bypassed(game: Game) -> bool:
-    regulars = regular_hexes(game)
-    near = game.board.within(regulars, game.options.rear_arc_depth)
-    for hex in near & game.hexes_of(forces(game, TURKISH) - game.marked(_TESTED)):
+    british = ground_hexes(game, BRITISH) if game.options.arabs_cause_panic else regular_hexes(game)
+    near = game.board.within(british, game.options.rear_arc_depth)
+    for hex in (near & ground_hexes(game, TURKISH)) - game.marked(_TESTED):
         units = [unit for unit in troops(game, hex) if _tests(game, unit)]
-        game.mark(troops(game, hex), _TESTED)
-        if units and rear_area(game, hex) & regulars:
+        game.mark(hex, _TESTED)
+        if units and rear_area(game, hex) & british:
             await test_stack(game, units)
             return True
     return False
 
 
 async def test_stack(game: Game, units: Sequence[Counter]) -> None:
-    game.mark(units, _TESTED)
     turks = [unit for unit in units if not unit.is_german()]
     if turks and await offer_title(game, TURKISH, ["Stand Fast"], "card", units=tuple(turks)):
         units = [unit for unit in units if unit not in turks]
@@ -97,14 +97,14 @@ async def test_stack(game: Game, units: Sequence[Counter]) -> None:
         await _test(game, unit)
 
 
-def morale_modifiers(game: Game, unit: Counter, cited: str) -> list[Modifier]:
-    """The modifiers that the Panic and Break Out charts share."""
-    led = any(other.is_staff() and other is not unit for other in troops(game, game.hex(unit)))
-    return [
-        Modifier(-2 * unit.is_german(), "German", cited),
-        Modifier(-led, "leader or HQ", cited),
-        Modifier(int(not stock.in_supply(game, unit)), "out of supply", cited),
-    ]
+def morale_of(game: Game, unit: Counter) -> dict[str, bool]:
+    """The conditions that the Panic and Break Out charts share."""
+    others = (other for other in troops(game, game.hex(unit)) if other is not unit)
+    return {
+        "German": unit.is_german(),
+        "leader or HQ": any(map(Counter.is_staff, others)),
+        "out of supply": not stock.in_supply(game, unit),
+    }
 
 
 @rule(
@@ -127,8 +127,8 @@ async def _test(game: Game, unit: Counter) -> None:
     if unit.is_german() and is_dash(game):
         fails, roll = await steady_roll(game, unit, "panic")
     else:
-        shaken = Modifier(int(game.has(unit, DISRUPTED)), "disrupted", "4.7.2")
-        modifiers = [*morale_modifiers(game, unit, "4.7.2"), shaken]
+        conditions = morale_of(game, unit) | {"disrupted": game.has(unit, DISRUPTED)}
+        modifiers = chart_modifiers(game, "panic", conditions)
         outcome = await roll_on(game, "panic", unit, [unit], modifiers=modifiers)
         fails, roll = outcome.result == "P", told(outcome)
     game.emit(TESTED, "4.7.2", unit=unit, roll=roll, result="it fails" if fails else "it holds")
@@ -186,6 +186,15 @@ def flight_ends(game: Game, unit: Counter) -> HexSet:
     )
 
 
+def flight_to(game: Game, unit: Counter, hex: Hex) -> tuple[str, stock.Path]:
+    """The bank on which a flight to a hex ends, and its path."""
+    here, routes = game.hex(unit), _ways_of_flight(game, unit)[0]
+    banks = routes.banks(hex) or [bank_after(game, unit, (here, hex))]
+    side = bank(game, unit) if bank(game, unit) in banks else banks[0]
+    way = routes.to(hex, side)
+    return side, way[1] if way else (here, hex)
+
+
 @rule("4.7.3", "It leaves the north edge if it can, and then surrenders")
 async def flee(game: Game, unit: Counter) -> None:
     here, routes = game.hex(unit), _ways_of_flight(game, unit)[0]
@@ -202,10 +211,8 @@ async def flee(game: Game, unit: Counter) -> None:
 
     choice = await game.choose(TURKISH, "flight", offers, rule="4.7.3", unit=unit, hex=here)
     if (hex := choice.hex) != here:
-        banks = routes.banks(hex) or [bank_after(game, unit, (here, hex))]
-        side = bank(game, unit) if bank(game, unit) in banks else banks[0]
-        way = routes.to(hex, side)
-        stock.go(game, [unit], way[1] if way else (here, hex), "4.7.3", FLED)
+        side, path = flight_to(game, unit, hex)
+        stock.go(game, [unit], path, "4.7.3", FLED)
         set_bank(game, unit, side)
     elif choice.verb is MOVE:
         game.emit(HELD_FAST, "4.7.3", unit=unit)
@@ -238,7 +245,8 @@ def british_recovery(game: Game) -> None:
 )
 def _rallied(game: Game) -> Units:
     steady = forces(game, TURKISH) - disordered(game)
-    reach = game.charts.numbers.rally_range + in_effect(game, "Staff Work")
+    reach = game.charts.numbers.rally_range
+    reach += game.charts.card_numbers.extra_rally_range * in_effect(game, "Staff Work")
     near = in_reach_of(game, steady & game.such_that(Counter.is_hq), reach)
     led = game.hexes_of(steady & game.such_that(Counter.is_leader))
     fleeing = (game.marked(PANICKED) & game.units()) - game.marked(ABANDONED)

@@ -71,7 +71,7 @@ def _exploiters(game: Game) -> Units:
 
 
 @override(stock.movers)
-@rule("5.4.1", "A unit moves in only one phase of a turn")
+@rule("5.4.1", "A unit moves in only one phase of a turn, and to stay put is not to move")
 def movers(game: Game) -> Units:
     side, (waiting, cited) = in_turn(game), frozen(game, game.side)
     units = (
@@ -79,6 +79,7 @@ def movers(game: Game) -> Units:
         .unless(
             game.marked(MOVED), "5.4.1" if game.side == BRITISH else "4.2", "has moved this turn"
         )
+        .unless(game.marked(stock.SELECTED), "4.2", "has had its move in this phase")
         .unless(waiting, cited, "may not move yet")
         .unless(left_out(game), "5.1.2", "stayed out of its stack's roll for water")
     )
@@ -125,8 +126,12 @@ async def move_unit(game: Game, unit: Counter) -> bool:
     start = game.hex(unit)
     if must_check(game, unit):
         await check_water(game, unit, list(stock.movers(game)))
-    game.mark(unit, MOVED)
-    await (flee if game.has(unit, PANICKED) else carry_out)(game, unit)
+    game.mark(unit, stock.SELECTED)
+    if game.has(unit, PANICKED):
+        game.mark(unit, MOVED)
+        await flee(game, unit)
+    else:
+        await carry_out(game, unit)
     return game.where(unit) != start
 
 

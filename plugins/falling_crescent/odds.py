@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from hexwar_core.api import Hex, Marker, Modifier, Points, local_rule, override, rule, stock
 
 from . import leaders
-from .cards import in_effect
+from .cards import chart_modifiers, in_effect
 from .components import Game
 from .counters import BRITISH, BROKE_OUT, DISRUPTED, FRENCH, GERMAN, PANICKED, TURKISH, Counter
 from .leaders import in_command
@@ -81,13 +81,14 @@ def strength(game: Game, unit: Counter) -> int:
 @override(stock.support_strength)
 def support_strength(game: Game, unit: Counter, combat: Battle) -> int:
     hurricane = "Hurricane Barrage" in combat.titles and unit.nation == BRITISH
-    return _supplied_value(game, unit) * (2 if hurricane else 1)
+    factor = game.charts.card_numbers.artillery_factor if hurricane else 1
+    return _supplied_value(game, unit) * factor
 
 
 @override(stock.attack_strength)
 def attack_strength(game: Game, unit: Counter, combat: Battle) -> int:
     doubled = unit.type == "infantry" and _DOUBLED.get(unit.nation) in combat.titles
-    return strength(game, unit) * (2 if doubled else 1)
+    return strength(game, unit) * (game.charts.card_numbers.infantry_factor if doubled else 1)
 
 
 @override(stock.attack_total)
@@ -98,18 +99,25 @@ def attack_total(game: Game, combat: Battle) -> Points:
     return total + stock.support_for(game, combat, combat.side)
 
 
+@rule(
+    "7.4",
+    "Turkish machine guns do not join in the defender's odds",
+    ruling="Not even alone, though 7.4.6 lets bracketed units defend: `mg_defends_unless_fired`.",
+)
+def _only_fires(game: Game, unit: Counter) -> bool:
+    if not unit.is_machine_gun() or unit.army != TURKISH:
+        return False
+    return not game.options.mg_defends_unless_fired or game.has(unit, FIRED_MG)
+
+
 @override(stock.defence_strength)
 def defence_strength(game: Game, unit: Counter, combat: Battle) -> int:
-    stack = (other for other in combat.defenders if game.where(other) == game.where(unit))
-    if game.has(unit, DEFENDED):
+    if game.has(unit, DEFENDED) or _only_fires(game, unit):
         return 0
     if game.has(unit, BROKE_OUT):
+        stack = (other for other in combat.defenders if game.where(other) == game.where(unit))
         alone = all(game.has(other, BROKE_OUT) for other in stack)
         return halved(strength(game, unit)) if alone else 0
-    if unit.is_machine_gun() and unit.army == TURKISH:
-        counts = game.options.mg_defends_unless_fired and not game.has(unit, FIRED_MG)
-        alone = all(o.is_machine_gun() or o.is_staff() or o.is_wagon() for o in stack)
-        return strength(game, unit) if counts or alone else 0
     return strength(game, unit)
 
 
@@ -161,6 +169,12 @@ def _steady(game: Game, battle: Battle) -> list[Counter]:
     return [u for u in battle.attackers if not leaders.leads(u) and in_good_order(game, u)]
 
 
+def _terrain(game: Game, battle: Battle, column: dict[str, int]) -> list[Modifier]:
+    """What one column of the terrain chart gives. Units in panic have no benefit (7.4.3)."""
+    names = [] if _routed(game, battle) else _ground(game, battle)
+    return [Modifier(column[name], name, "charts") for name in names if column[name]]
+
+
 @override(stock.modifiers)
 @rule(
     "7.5.1",
@@ -170,64 +184,49 @@ def _steady(game: Game, battle: Battle) -> list[Counter]:
 def die_modifiers(game: Game, combat: Battle) -> list[Modifier]:
     if combat.table == CAVALRY:
         return []
-    found, steady, routed = [], _steady(game, combat), _routed(game, combat)
-    if not routed:
-        found += [
-            Modifier(game.charts.land.modifiers[n], n, "7.5.1") for n in _ground(game, combat)
-        ]
-    found.append(Modifier(-_defending_leader(game, combat), "defending leader", "7.5.1"))
-    found.append(Modifier(-2 * bool(combat.support), "defending artillery", "7.5.1"))
+    steady, routed = _steady(game, combat), _routed(game, combat)
     present = leaders.with_followers(game, combat.attackers, leaders.attacking)
-    led = any(leaders.modifies_attack(game, leader) for leader in present)
-    found.append(Modifier(int(led), "attacking leader", "7.5.1"))
-    if steady:
-        combined = len({unit.is_mounted() for unit in steady}) > 1
-        turks = combat.defenders[0].army == TURKISH
-        adrift = turks and not in_command(game, combat.defenders)
-        gold = in_effect(game, "Gold Sovereigns") and game.unit("Lawrence") in present
-        found += [
-            Modifier(int(combined), "combined arms", "7.2.2"),
-            Modifier(int(adrift), "defender out of command", "7.2.2"),
-            Modifier(int(routed), "defenders in panic", "7.4.3"),
-            Modifier(int(gold), "Gold Sovereigns", "10.3.1"),
-        ]
-    return [modifier for modifier in found if modifier.amount]
+    turks, lawrence = combat.defenders[0].army == TURKISH, game.unit("Lawrence") in present
+    conditions = {
+        "defending leader": _defending_leader(game, combat),
+        "defending artillery": combat.support,
+        "attacking leader": any(leaders.modifies_attack(game, leader) for leader in present),
+        "combined arms": len({unit.is_mounted() for unit in steady}) > 1,
+        "defender out of command": steady and turks and not in_command(game, combat.defenders),
+        "defenders in panic": steady and routed,
+        "Gold Sovereigns": steady and lawrence and in_effect(game, "Gold Sovereigns"),
+    }
+    ground = _terrain(game, combat, game.charts.land.modifiers)
+    return ground + chart_modifiers(game, "infantry", conditions)
 
 
-@rule(
-    "8.4",
-    "On the cavalry table a charge, the enemy's rear and the ground shift the column",
-    ruling="A charge needs steady, supplied horse, and no mountain, town, trench or MG.",
-)
+@rule("8.4", "On the cavalry table a charge, the enemy's rear and the ground shift the column")
 def _cavalry_shifts(game: Game, battle: Battle) -> list[Modifier]:
-    land, steady, routed = game.charts.land, _steady(game, battle), _routed(game, battle)
+    land, steady = game.charts.land, _steady(game, battle)
     open_ = not any(hex in land.shelter for hex in battle.targets)
     swept = any(unit.is_machine_gun() and in_good_order(game, unit) for unit in battle.defenders)
     horse = any(unit.type == "cavalry" and not fights_unsupplied(game, unit) for unit in steady)
     rear = any(game.hex(u) in land.rear_arc(hex, 1) for u in steady for hex in battle.targets)
-    found = [
-        Modifier(int(horse and open_ and not swept), "charge", "8.4"),
-        Modifier(int(rear), "from the rear", "8.4"),
-        Modifier(int(routed and bool(steady)), "defenders in panic", "8.4"),
-        Modifier(2 * ("Drawn Swords" in battle.titles), "Drawn Swords", "10.3.1"),
-    ]
-    if not routed:
-        found += [Modifier(land.shifts[name], name, "8.4") for name in _ground(game, battle)]
-    found.append(Modifier(-_defending_leader(game, battle), "defending leader", "8.4"))
-    found.append(Modifier(-bool(battle.support), "defending artillery", "8.4"))
-    return [shift for shift in found if shift.amount]
+    conditions = {
+        "charge": horse and open_ and not swept,
+        "from the rear": rear,
+        "defenders in panic": steady and _routed(game, battle),
+        "Drawn Swords": "Drawn Swords" in battle.titles,
+        "defending leader": _defending_leader(game, battle),
+        "defending artillery": battle.support,
+    }
+    return chart_modifiers(game, "cavalry", conditions) + _terrain(game, battle, land.shifts)
 
 
 @override(stock.shifts)
 def column_shifts(game: Game, combat: Battle) -> list[Modifier]:
-    return [
-        *(_cavalry_shifts(game, combat) if combat.table == CAVALRY else ()),
-        Modifier(-("Rearguard" in combat.titles), "Rearguard", "10.3.1"),
-    ]
+    found = _cavalry_shifts(game, combat) if combat.table == CAVALRY else []
+    return found + chart_modifiers(game, "columns", {"Rearguard": "Rearguard" in combat.titles})
 
 
 @local_rule(may_use_cavalry_table)
-def only_the_british(inner: Callable[..., bool], game: Game, battle: Battle) -> bool:
-    return inner(game, battle) and all(
-        map(Counter.is_british_mounted, battle.attackers + battle.barrage)
-    )
+def only_the_allies(inner: Callable[..., bool], game: Game, battle: Battle) -> bool:
+    """The table is the British player's, and not for regulars and Arabs together."""
+    force = battle.attackers + battle.barrage
+    unmixed = all(map(Counter.is_regular, force)) or all(map(Counter.is_arab, force))
+    return unmixed and inner(game, battle)

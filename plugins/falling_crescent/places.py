@@ -196,30 +196,33 @@ async def bring_on(
     await stock.place(game, unit, hex, cited, verb)
 
 
+async def _offer_uprising(game: Game, hex: Hex, entered: bool) -> None:
+    """The irregulars may be refused, and are then lost (11.1.1), so a dummy is asked too."""
+    side = arab_side(game)
+    able = entered and game[UPRISING] is None and not game[_UPRISING_LOST.of(side)]
+    choice = await game.choose(
+        side, "claim", lambda: [CLAIM if able else None, DONE],
+        rule="11.1.1", always_ask=True, hex=hex,
+    )  # fmt: skip
+    if choice.verb is CLAIM:
+        game[UPRISING] = hex
+    elif able:
+        game[_UPRISING_LOST.of(side)] = True
+
+
 async def claim(game: Game) -> bool:
-    """Ask the Arabs whether they take a hex that a face-down counter has entered."""
+    """Settle a hex that a face-down counter has entered, in a step of its own as it tells of it."""
     if not game.marked(CLAIMABLE):
         return False
     side, hex = arab_side(game), game.marked(CLAIMABLE)[0]
     troops, leader = (hex in game.marked(marker.of(side)) for marker in _ENTERED_BY.values())
-    rising = hex in game.board.regions["uprising_towns"]
-    is_airfield = any(field.hex == hex for field in game.charts.airfields.values())
-    able = troops or (leader and (not is_airfield or hex in game.board.regions["victory_towns"]))
-    if rising:
-        able = able and game[UPRISING] is None and not game[_UPRISING_LOST.of(side)]
-    choice = await game.choose(
-        side, "claim", lambda: [CLAIM if able else None, DONE],
-        rule="4.4.1", always_ask=True, hex=hex,
-    )  # fmt: skip
+    if hex in game.board.regions["uprising_towns"]:
+        await _offer_uprising(game, hex, troops or leader)
+    elif troops or leader:
+        take(game, BRITISH, game.board.set([hex]), airfields=troops)
     game.mark(hex, CLAIMABLE, False)
     for marker in _ENTERED_BY.values():
         game.mark(hex, marker.of(side), False)
-    if rising and choice.verb is CLAIM:
-        game[UPRISING] = hex
-    elif rising and able:
-        game[_UPRISING_LOST.of(side)] = True
-    elif choice.verb is CLAIM:
-        take(game, BRITISH, game.board.set([hex]), airfields=troops)
     return True
 
 
@@ -230,9 +233,8 @@ def _may_stand(game: Game, unit: Counter, hex: Hex) -> bool:
 
 
 def _occupy(game: Game, unit: Counter) -> None:
-    """An Arab unit takes a hex only if its player claims it, which `holders` can state."""
-    if not (unit.is_ship() or unit.is_air() or unit.is_arab()):
-        hexes = game.board.set([game.hex(unit)]) & prizes(game, unit)
+    if unit.is_ground() and unit.is_real():
+        hexes = game.board.set([game.hex(unit)]) & prizes(game, unit) & game.charts.key_hexes
         take(game, unit.army, hexes, airfields=not unit.is_leader())
 
 

@@ -9,7 +9,6 @@ from hexwar_core.api import (
     HexMarker,
     HexSet,
     Marker,
-    Modifier,
     Offers,
     Var,
     Verb,
@@ -18,7 +17,7 @@ from hexwar_core.api import (
     step_id,
 )
 
-from .cards import in_effect, offer_title, roll_on, told
+from .cards import chart_modifiers, in_effect, offer_title, roll_on, told
 from .casualties import prisoners_of
 from .components import Game
 from .counters import BEDOUIN, BRITISH, ENTRAINED, REPAIRING, TURKISH, Counter
@@ -74,7 +73,8 @@ def broken(game: Game) -> HexSet:
     "Enemy units and zones, cuts and interdiction stop trains, which unload before them",
     ruling=(
         "A friendly unit does not clear a zone for a train, but a train may load in a zone and "
-        "leave it. The railway gun only halts."
+        "leave it. A train goes up to an obstacle only with a point left to unload. The railway "
+        "gun only halts."
     ),
 )
 def obstacles(game: Game, army: str) -> HexSet:
@@ -96,7 +96,8 @@ def has_seats(game: Game, unit: Counter) -> bool:
     aboard = (game.marked(ENTRAINED) | game.marked(RODE)) & game.friends(unit.side)
     riders = [each for each in aboard | game.group([unit]) if not each.is_staff()]
     load = len(riders) + sum(len(prisoners_of(game, each)) for each in riders)
-    extra = 2 * (unit.army == TURKISH and in_effect(game, "Railway Troops"))
+    helped = unit.army == TURKISH and in_effect(game, "Railway Troops")
+    extra = game.charts.card_numbers.extra_seats * helped
     return unit.is_staff() or load <= game.charts.numbers.rail_capacity + extra
 
 
@@ -174,7 +175,7 @@ def _offers(game: Game, side: str) -> Offers:
 @rule(
     "4.8.6",
     "After each British movement phase, each occupied Turkish rail hex may be attacked once",
-    ruling="Dummies cannot try, nor use a card. A light cut on a light cut makes a heavy one.",
+    ruling="Dummies cannot try, nor use a card.",
 )
 async def cut_rails(game: Game) -> bool:
     team = game.team(game.side)
@@ -196,14 +197,12 @@ async def _attempt(game: Game, hex: Hex, units: list[Counter]) -> None:
     titles = ["Gun Cotton"] if any(map(Counter.is_arab, stack)) else []
     real = any(unit.is_arab() and not unit.is_dummy() for unit in stack)
     if await offer_title(game, arab_side(game), titles, "card", able=real, hex=hex):
-        set_cut(game, hex, 2, "4.8.6")
+        set_cut(game, hex, 2, "cards")
         return
     expert = any(unit.is_engineer() or unit.id == "Lawrence" for unit in stack)
     watched = hex in either_bank(beside(game, forces(game, TURKISH) - disordered(game)))
-    modifiers = [
-        Modifier(int(expert), "Lawrence or engineers", "4.8.6"),
-        Modifier(-watched, "the enemy is near", "4.8.6"),
-    ]
+    conditions = {"Lawrence or engineers": expert, "the enemy is near": watched}
+    modifiers = chart_modifiers(game, "railcut", conditions)
     secret = bool(unseen(game, TURKISH) & game.group(stack))
     outcome = await roll_on(game, "railcut", hex, units, modifiers=modifiers, secret=secret)
     game.emit(TRIED, "4.8.6", hex=hex, result=_WORDS[outcome.result])

@@ -204,8 +204,8 @@ async def check_health(game: Game) -> bool:
     game.mark(unit, _CHECKED)
     outcome = await roll_on(game, "sickness", unit, [unit])
     total = outcome.roll + sum(modifier.amount for modifier in outcome.modifiers)
-    dosed = unit.nation == BRITISH and in_effect(game, "Quinine") and total < max(D6.faces)
-    sick = outcome.result == "D" and not dosed
+    dosed = unit.nation == BRITISH and in_effect(game, "Quinine")
+    sick = total >= game.charts.card_numbers.quinine_roll if dosed else outcome.result == "D"
     game.emit(SICK, "11.1.2", unit=unit, roll=told(outcome), result="sick" if sick else "well")
     disrupt(game, [unit] * sick, "11.1.2")
     return True

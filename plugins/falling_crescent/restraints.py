@@ -3,8 +3,8 @@
 from hexwar_core.api import EventType, Hex, HexSet, Var, rule, step_id
 
 from .components import Game, Units
-from .counters import BRITISH, MOVED, PANICKED, TURKISH, Counter
-from .ground import WITHDRAWING, mobility
+from .counters import BRITISH, MOVED, PANICKED, TURKISH, WITHDRAWING, Counter
+from .ground import mobility
 from .land import EAST, WEST
 from .places import SANDERS_ALARMED
 from .scenarios import is_dash, special_rules
@@ -45,8 +45,8 @@ def rear_guard(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
     "12.2.3",
     "Each turn two more Turkish units leave for the east bank, and stay there",
     ruling=(
-        "They get as near to it as they can each turn, Germans within the limit of 12.1.3. Both "
-        "armies are free from turn 1."
+        "They get as near to it as they can each turn, Germans within the limit of 12.1.3. On "
+        "turns 1 and 2 no other Turk west of the Jordan moves, unless he flees."
     ),
 )
 async def order_withdrawal(game: Game) -> bool:

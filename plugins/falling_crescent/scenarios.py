@@ -3,7 +3,7 @@
 from hexwar_core.api import rule
 
 from .components import Game, Units
-from .counters import ARAB, BRITISH, TURKISH, Counter
+from .counters import ARAB, BRITISH, PANICKED, TURKISH, WITHDRAWING, Counter
 from .units import forces, on_west_bank
 
 
@@ -29,9 +29,11 @@ def is_preliminary(game: Game) -> bool:
 
 
 @rule("11.3", "For two turns only the east bank of the Jordan moves and fights")
-def west_is_quiet(game: Game) -> bool:
-    starts_free = special_rules(game) in ("without_lawrence", "lawrence_alone")
-    return is_preliminary(game) and not starts_free
+def must_wait(game: Game, army: str) -> bool:
+    """Scenario 2 frees only the British (12.2.3), and scenario 3 has quotas instead (12.3.3)."""
+    rules = special_rules(game)
+    freed = rules == "lawrence_alone" or (rules == "without_lawrence" and army == BRITISH)
+    return is_preliminary(game) and not freed
 
 
 def _is_late(unit: Counter) -> bool:
@@ -42,11 +44,12 @@ def frozen(game: Game, army: str) -> tuple[Units, str]:
     """The units that may not move yet, and the rule that says so."""
     if special_rules(game) == "damascus" and game.turn == game.scenario.first_turn:
         return game.such_that(_is_late), "12.4.3"
-    if not west_is_quiet(game):
+    if not must_wait(game, army):
         return game.group(()), "11.3"
     if army == BRITISH:
         return game.such_that(Counter.is_regular) | game.such_that(Counter.is_ship), "11.3"
-    return forces(game, TURKISH) & on_west_bank(game), "11.3"
+    driven = game.marked(WITHDRAWING) | game.marked(PANICKED)
+    return (forces(game, TURKISH) & on_west_bank(game)) - driven, "11.3"
 
 
 def not_yet_at_war(game: Game, army: str) -> Units:

@@ -108,8 +108,8 @@ def _south_of_the_line_beyond_jordan(game: Game) -> HexSet:
     "Each of the four set-ups gives a unit a fixed hex or a zone",
     ruling=(
         "Only the front trench must be manned. In the modified set-up each of its hexes keeps a "
-        "unit. A closed stack shows its top unit, its leaders, HQs, wagons and Turkish machine "
-        "guns, and all its units if one is in disorder or on the east bank of a Jordan hex. "
+        "unit. A closed stack shows its top unit, or all if one is in disorder or on the east bank "
+        "of a Jordan hex. In scenario 2 it also shows what halts cavalry. "
         "Beyond the Jordan, the trench line counts as running due east from its end. No Turk "
         "may take a hex that is listed for the Arabs."
     ),

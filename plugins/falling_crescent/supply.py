@@ -8,7 +8,6 @@ from hexwar_core.api import (
     EventType,
     HexSet,
     Marker,
-    Modifier,
     Offers,
     Part,
     cached,
@@ -19,7 +18,7 @@ from hexwar_core.api import (
     trace_network,
 )
 
-from .cards import in_effect, roll_on, told
+from .cards import chart_modifiers, in_effect, roll_on, told
 from .components import Game, Units
 from .counters import ATTACKED, BEDOUIN, BRITISH, BUSY, MOVED, TURKISH, Counter
 from .land import BANKS
@@ -226,10 +225,11 @@ async def check_water(game: Game, unit: Counter, movable: list[Counter]) -> None
             break
         units.append(choice.argument)
         others.remove(choice.argument)
-    modifiers = [
-        Modifier(int(hex.terrain == "desert"), "desert", "5.1.2"),
-        Modifier(int(in_effect(game, "Fouled Wells")), "Fouled Wells", "10.3.1"),
-    ]
+    conditions = {
+        "desert": hex.terrain == "desert",
+        "Fouled Wells": in_effect(game, "Fouled Wells"),
+    }
+    modifiers = chart_modifiers(game, "water", conditions)
     strength = int(sum(stock.printed_attack(game, each) for each in units))
     outcome = await roll_on(game, "water", unit, units, strength=strength, modifiers=modifiers)
     result = outcome.result

@@ -116,7 +116,7 @@ def is_on_table(game: AnyGame, attack: Points, defence: Points) -> bool:
 @rule(
     "8.3",
     "Cavalry-type units that attack by themselves may use the cavalry table, with two dice",
-    ruling="Only the British may. Arabs, field guns and ships all call for the infantry table.",
+    ruling="Arab riders may too, but not with regulars or a leader. Field guns and ships bar it.",
 )
 def may_use_cavalry_table(game: AnyGame, combat: stock.Combat[Any]) -> bool:
     guns = [unit for unit in combat.supporters if unit.side in game.team(combat.side)]

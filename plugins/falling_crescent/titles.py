@@ -13,6 +13,7 @@ from hexwar_core.api import (
     Offers,
     Var,
     held_by,
+    rule,
     step_id,
 )
 
@@ -20,21 +21,20 @@ from .air import in_range
 from .cards import EFFECTS, PLAY, hand, has_cards, lay_on_table, play_title
 from .casualties import remove_dummy
 from .components import Game, Units
-from .counters import BRITISH, MOVED, PANICKED, TURKISH, Counter
+from .counters import BRITISH, PANICKED, TURKISH, Counter
 from .fog import show, turn_down
 from .leaders import ATATURK
 from .march import HURRIED, LORRIES, NIGHT_RIDE
 from .morale import ABANDONED, rally
 from .railways import cut_level, cuts, set_cut
 from .supply import STORES
-from .units import disordered, disrupt, forces, ground_hexes, pick, troops
+from .units import disordered, disrupt, forces, ground_hexes, have_moved, pick, troops
 from .zones import british_zones
 
 SCOUTED = EventType("scouted", "the scouts find {units} in {hex}", 2)
 RALLIED = EventType("rallied", "{units} {units:rallies|rally}", 2)
 
 _PASSED = Var("passed", False, "phase")
-_HURRIED_UNITS = 3
 _FOR_THE_TURN = ("Water for All", "Chasseurs", "Desert Ride")
 _MOVEMENT = ("Infantry movement", "Cavalry movement", "Movement")
 
@@ -48,7 +48,7 @@ def _is_british_horse(unit: Counter) -> bool:
 
 
 def _unmoved(game: Game, test: Callable[[Counter], bool]) -> Units:
-    return (game.such_that(test) & game.units()) - game.marked(MOVED)
+    return (game.such_that(test) & game.units()) - have_moved(game)
 
 
 def _turks(game: Game) -> Units:
@@ -58,7 +58,7 @@ def _turks(game: Game) -> Units:
 def _marchers(game: Game, title: str) -> Units:
     if title == "Forced March":
         return _unmoved(game, _is_british_infantry) - game.marked(HURRIED)
-    return _turks(game) - game.marked(MOVED) - disordered(game) - game.marked(HURRIED)
+    return _turks(game) - have_moved(game) - disordered(game) - game.marked(HURRIED)
 
 
 def _within_air_range(game: Game) -> HexSet:
@@ -124,7 +124,7 @@ def _hurry_offers(game: Game, title: str, first: bool) -> Offers:
 
 
 async def _hurry(game: Game, side: str, title: str) -> None:
-    for count in range(_HURRIED_UNITS):
+    for count in range(game.charts.card_numbers.hurried_units):
         offers = partial(_hurry_offers, game, title, count == 0)
         choice = await game.choose(side, "card unit", offers, rule="10.3.1", card=title)
         if choice.verb is DONE:
@@ -135,14 +135,14 @@ async def _hurry(game: Game, side: str, title: str) -> None:
 def _play_on_hex(game: Game, title: str, hex: Hex) -> None:
     units = tuple(unit for unit in troops(game, hex) if unit in _subjects(game, title))
     if title == "Labour Gangs":
-        set_cut(game, hex, cut_level(game, hex) - 1, "10.3.1")
+        set_cut(game, hex, cut_level(game, hex) - 1, "cards")
     elif title == "Rally":
         game.mark(units, PANICKED, False)
-        game.emit(RALLIED, "10.3.1", units=units)
+        game.emit(RALLIED, "cards", units=units)
         rally(game)
     elif title == "Bedouin Scouts":
         show(game, units)
-        game.emit(SCOUTED, "10.3.1", units=units, hex=hex)
+        game.emit(SCOUTED, "cards", units=units, hex=hex)
         for unit in filter(Counter.is_dummy, units):
             remove_dummy(game, unit)
         turn_down(game)
@@ -150,6 +150,12 @@ def _play_on_hex(game: Game, title: str, hex: Hex) -> None:
         game.mark(units, {"Night Ride": NIGHT_RIDE, "Lorries": LORRIES}.get(title, STORES))
 
 
+@rule(
+    "cards",
+    "What a title does is ours, but for the gist of the ten that the rulebook names",
+    provenance="reconstructed",
+    ruling="The figures are in card_numbers.csv and modifiers.csv.",
+)
 async def play(game: Game, side: str, title: str) -> None:
     play_title(game, title)
     if game.charts.cards[title].is_strategy:
@@ -162,7 +168,7 @@ async def play(game: Game, side: str, title: str) -> None:
         await _hurry(game, side, title)
     elif title == "Lines Down":
         victim = await pick(game, side, "victim", list(_exposed_hqs(game)), "10.3.1")
-        disrupt(game, [victim], "10.3.1")
+        disrupt(game, [victim], "cards")
     else:
         choice = await game.choose(
             side, "card hex", lambda: [TARGET.among(_sites(game, title))], rule="10.3.1", card=title

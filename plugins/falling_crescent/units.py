@@ -21,6 +21,7 @@ from .counters import (
     DISRUPTED,
     EAST_BANK,
     ENTRAINED,
+    MOVED,
     PANICKED,
     REPAIRING,
     STRIPPED,
@@ -64,6 +65,11 @@ def troops(game: Game, hex: Hex) -> list[Counter]:
 
 def disordered(game: Game) -> Units:
     return game.marked(DISRUPTED) | game.marked(PANICKED)
+
+
+def have_moved(game: Game) -> Units:
+    """Those that have moved in this turn, or have stayed put in this phase."""
+    return game.marked(MOVED) | game.marked(stock.SELECTED)
 
 
 def regular_hexes(game: Game) -> HexSet:

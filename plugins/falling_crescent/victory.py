@@ -162,7 +162,11 @@ def _raid(game: Game) -> tuple[bool, bool]:
     return british, not british and lawrence_is_dead(game)
 
 
-@rule("12.4.3", "The British must close the north and hold five towns; the Turks exit ten units")
+@rule(
+    "12.4.3",
+    "The British must close the north and hold five towns; the Turks exit ten units",
+    ruling="Either hex of Damascus will do.",
+)
 def _race(game: Game) -> tuple[bool, bool]:
     regions, held = game.board.regions, _occupied(game, BRITISH, steady=False)
     closed = regions["north_exits"] <= british_zones(game) | game.hexes_of(_real(game, BRITISH))

@@ -7,6 +7,7 @@ from staging import offered, play, refusal, where
 from .helpers import (
     BRITISH_FIGHT,
     FED,
+    declare,
     die,
     facts,
     fight,
@@ -16,7 +17,7 @@ from .helpers import (
     until,
 )
 
-STRONG = "146-Regt 3229, 701-Bn 3229"
+STRONG = "146-Regt 3229, T11-1 3229"
 """A defence of 9, so that the table starts at an attack of 3."""
 
 
@@ -93,7 +94,7 @@ def test_machine_guns_do_not_fire_on_the_hex_of_a_leader_who_was_caught_alone():
 
 @pytest.mark.rule("7.4.1")
 def test_no_attack_is_declared_below_the_table():
-    assert refusal(stage(f"Jewish 3230, {STRONG}", BRITISH_FIGHT), "target 3229") == "7.4.1"
+    assert refusal(stage(f"Jewish 3230, {STRONG}", BRITISH_FIGHT), "target 3229") == "charts"
     state = stage(f"Jewish 3230, MG-1 3330, {STRONG}", BRITISH_FIGHT)
     play(state, "target 3229; join Jewish")
     assert odds(until(state, "target")) == (3, 9, "1:3")
@@ -109,7 +110,7 @@ def test_a_tribe_that_would_shut_out_the_strength_needed_cannot_join():
 
     units = f"Howeitat-1 3230, Howeitat-2 3230, Rualla-2 3330, {STRONG}"
     state = play(stage(units, BRITISH_FIGHT, then=kill), "target 3229")
-    assert refusal(state, "join Rualla-2") == "7.4.1"
+    assert refusal(state, "join Rualla-2") == "charts"
 
 
 @pytest.mark.rule("7.4.1", "4.4.1")
@@ -119,7 +120,7 @@ def test_hidden_strength_puts_an_attack_on_the_first_column():
     assert (odds(state), result(state)[1]) == ((1, 4, "1:3"), "AE")
     assert where(state, "T46-2") == "destroyed"
     open_ = stage(units, "Combat", options={"fog.enabled": False})
-    assert refusal(open_, "target 3229") == "7.4.1"
+    assert refusal(open_, "target 3229") == "charts"
 
 
 @pytest.mark.rule("8.3")
@@ -147,3 +148,34 @@ def test_a_pledge_takes_enough_units_to_reach_the_table():
     assert (offered(state, "target"), offered(state, "threaten")) == ({"3229"}, set())
     state = play(stage(f"{units}, West-Indies 3330", BRITISH_FIGHT), "threaten 3229; join Jewish")
     assert list(map(str, state.legal_actions())) == ["join West-Indies"]
+
+
+@pytest.mark.rule("7.4")
+@pytest.mark.parametrize(("others", "defence"), [("", 0), (", Depot-1 3229", 1)])
+def test_a_turkish_machine_gun_never_joins_in_the_defenders_odds(others, defence):
+    state = stage(f"19-Bde 3228, GMG-1 3229{others}", BRITISH_FIGHT)
+    assert odds(fight(state, "3229")) == (7, defence, "6:1")
+
+
+@pytest.mark.rule("7.4")
+def test_a_machine_gun_may_suppress_without_joining_the_attack():
+    units = "19-Bde 3230, MG-1 3228, T1-1 3229"
+    state = stage(units, BRITISH_FIGHT, cards=["Cover Fire"], dice=[5], options=FED)
+    play(state, "target 3229; join 19-Bde; resolve; play Cover Fire")
+    assert odds(until(state, "target"))[:2] == (7, 2)
+
+
+@pytest.mark.rule("8.3")
+@pytest.mark.parametrize(
+    ("ids", "table"),
+    [
+        (["Sherifian"], True),
+        (["Sherifian", "13-Cav"], False),
+        (["Sherifian", "Arab-Inf-2"], False),
+        (["Sherifian", "Lawrence"], False),
+    ],
+)
+def test_arab_riders_may_use_the_cavalry_table_by_themselves(ids, table):
+    units = ", ".join(f"{id} 3230" for id in ids)
+    state = declare(stage(f"{units}, T46-2 3229", BRITISH_FIGHT), "3229", *ids)
+    assert (until(state, "table", "target").decision == "table") == table

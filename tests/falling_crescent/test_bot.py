@@ -80,11 +80,11 @@ def test_cavalry_gambles_on_damascus_only_when_time_runs_out(turn, attacks):
 def test_infantry_takes_prisoners_off_the_hands_of_a_stronger_guard():
     state = run(stage("232-Bde 1139, Jewish 1138", BRITISH_MOVE, then=guarding))
     assert [str(u) for u in prisoners_of(state.game, state.game.unit("Jewish"))] == ["T7-1"]
-    assert state.game.hex(state.game.unit("Jewish")).column < 8
+    assert state.game.hex(state.game.unit("Jewish")).column < 10
 
 
 def test_a_guard_brings_its_prisoners_off_the_map():
-    state = run(stage("232-Bde 1149", BRITISH_MOVE, then=guarding))
+    state = run(stage("232-Bde 1151", BRITISH_MOVE, then=guarding))
     assert where(state, "T7-1") == SURRENDERED
 
 

@@ -120,7 +120,7 @@ def test_desert_ride_night_ride_and_hidden_stores():
     [
         ("Armenian Legion", "French-Inf 3230, T7-1 3229", BRITISH_FIGHT, (), 8),
         ("Hurricane Barrage", "232-Bde 3230, XX-Art-1 3231, T7-1 3229", BRITISH_FIGHT, (), 12),
-        ("Counterstroke", "701-Bn 3228, HQ-II 3227, 232-Bde 3229", "Combat", (), 8),
+        ("Counterstroke", "701-Bn 3228, HQ-II 3227, 232-Bde 3229", "Combat", (), 6),
     ],
 )
 def test_cards_that_double(title, units, phase, ids, total):
@@ -209,9 +209,8 @@ def test_cards_that_bend_an_interception():
         dice=[4],
     )
     play(state, "select 1-AFC; target 0434; end; select Jenin-Flight; end; play Last Fighters")
-    assert (
-        "roll 4, -1 Air Supremacy (10.3.1), +2 Last Fighters (10.3.1): the raid turns back"
-        in log(state)
+    assert "roll 4, -1 Air Supremacy (cards), +2 Last Fighters (cards): the raid turns back" in log(
+        state
     )
 
 

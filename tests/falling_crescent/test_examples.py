@@ -124,16 +124,16 @@ def test_a_leader_of_four_adds_three_to_a_one_and_a_two():
 
 
 DUEL = (
-    "701-Bn 0434, 702-Bn 0434, HQ-Asia 0433, TArt-1 0432, TArt-2 0432, TArt-3 0533, 19-Bde 0435,"
+    "T1-1 0434, 702-Bn 0434, HQ-Asia 0433, TArt-1 0432, TArt-2 0432, TArt-3 0533, 19-Bde 0435,"
     "XX-Art-1 0438, Forester 0237"
 )
 
 
 @pytest.mark.rule("7.4.7")
 def test_range_three_needs_the_card():
-    state = fight(stage(DUEL, "Combat"), "0435", "701-Bn", "702-Bn")
+    state = fight(stage(DUEL, "Combat"), "0435", "T1-1", "702-Bn")
     assert odds(state) == (7, 7, "1:1")
-    state = declare(stage(DUEL, "Combat", cards=["Some Fire Control"]), "0435", "701-Bn", "702-Bn")
+    state = declare(stage(DUEL, "Combat", cards=["Some Fire Control"]), "0435", "T1-1", "702-Bn")
     play(until(state, "support"), "play Some Fire Control; join TArt-1; join TArt-2; join TArt-3")
     assert odds(until(state, "target")) == (14, 7, "2:1")
 
@@ -141,7 +141,7 @@ def test_range_three_needs_the_card():
 @pytest.mark.rule("7.4.7", "4.6", "6.1.3")
 def test_the_defender_answers_with_guns_and_a_ship():
     hand = ["Some Fire Control", "Fire Control", "Naval Support"]
-    state = declare(stage(DUEL, "Combat", cards=hand), "0435", "701-Bn", "702-Bn")
+    state = declare(stage(DUEL, "Combat", cards=hand), "0435", "T1-1", "702-Bn")
     play(
         until(state, "support"),
         "play Some Fire Control; join TArt-1; join TArt-2; join TArt-3; done",
@@ -175,7 +175,7 @@ def test_cavalry_shifts_add_up():
     state = declare(stage("13-Cav 3223, T46-1 3224", "Cavalry combat"), "3224", "13-Cav")
     until(play(state, "table cavalry"), "target")
     assert (odds(state)[2], result(state)[0]) == ("2:1", "2.5:1")
-    assert "+1 charge (8.4), +1 from the rear (8.4), -1 rough (8.4)" in log(state)
+    assert "+1 charge (8.4), +1 from the rear (8.4), -1 rough (charts)" in log(state)
 
 
 @pytest.mark.rule("10.3.2", "10.3.3", "7.5")

@@ -24,9 +24,9 @@ def test_concentric_gives_a_column_for_a_friend_on_the_opposite_side(friend, col
 
 def test_stand_fast_costs_a_trapped_brigade_one_step():
     def probe(**rules):
-        units = "19-Bde 3229, TMG-1 3228, 146-Regt 3230, 701-Bn 3230, Kemal 3230"
+        units = "19-Bde 3229, TMG-1 3228, 146-Regt 3230, T1-1 3230, Kemal 3230"
         state = stage(units, "Combat", dice=[3], options=FED, **rules)
-        fight(state, "3229", "146-Regt", "701-Bn", "Kemal")
+        fight(state, "3229", "146-Regt", "T1-1", "Kemal")
         return result(state)[1], where(state, "19-Bde"), steps(state, "19-Bde")
 
     assert both("stand_fast", probe) == (("DR", "destroyed", 0), ("DR", "3229", 1))

@@ -73,8 +73,8 @@ def test_zones_cut_a_british_path_unless_a_friend_stands_in_them():
 
 @pytest.mark.rule("4.2", "5.2")
 def test_terrain_costs_and_the_minimum_move():
-    assert "3223" in reach(stage("19-Bde 3227", BRITISH_MOVE), "19-Bde")
-    assert "3222" not in reach(stage("19-Bde 3227", BRITISH_MOVE), "19-Bde")
+    assert "3224" in reach(stage("19-Bde 3227", BRITISH_MOVE), "19-Bde")
+    assert "3223" not in reach(stage("19-Bde 3227", BRITISH_MOVE), "19-Bde")
     assert reach(stage("XX-Art-1 3224 disrupted", BRITISH_MOVE), "XX-Art-1") >= {"3223", "3225"}
     state = stage("13-Cav 0441", BRITISH_MOVE)
     walk = state.game.charts.land.mobility("horse", "west")

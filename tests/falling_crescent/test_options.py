@@ -49,6 +49,10 @@ def panic_tests(**rules):
     return len(facts(stage("T7-1 3229, 19-Bde 3227", "Movement", **rules), "panic_test"))
 
 
+def panic_tests_for_arabs(**rules):
+    return len(facts(stage("T7-1 3229, Sherifian 3228", "Movement", **rules), "panic_test"))
+
+
 def picker(**rules):
     units = "19-Bde 3230, MG-1 3230, T7-1 3229, T7-2 3229"
     state = stage(units, BRITISH_FIGHT, cards=["Cover Fire"], dice=[5], **rules)
@@ -132,6 +136,7 @@ OPTIONS = [
     ("hp_penalty", True, bombing, "panic", "no effect"),
     ("bridges_only", True, fording, True, False),
     ("rear_arc_depth", 2, panic_tests, 0, 1),
+    ("arabs_cause_panic", False, panic_tests_for_arabs, 1, 0),
     ("firer_picks", True, picker, "turkish", "british"),
     ("mg_defends_unless_fired", True, defence_with_a_machine_gun, 3, 5),
     ("ac_blocks_breakout", True, after_ringing_with_cars, "breakout", "target"),

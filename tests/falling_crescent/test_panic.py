@@ -42,7 +42,7 @@ def test_a_ship_is_a_british_unit_for_a_german_rear_guard():
     units = "701-Bn 0434, Forester 0234, 19-Bde 0446"
     state = play(stage(units, "Movement", scenario="samakh"), "select 701-Bn")
     assert "0433" in offered(state, "move")
-    assert refusal(state, "move 0837") == "12.1.3"
+    assert refusal(state, "move 0429") == "12.1.3"
 
 
 @pytest.mark.rule("7.4.3")
@@ -65,7 +65,7 @@ def test_a_steady_leader_and_guns_earn_their_modifiers_for_units_in_panic():
 @pytest.mark.rule("12.1.3")
 def test_von_sanders_is_never_in_panic_and_only_regulars_take_him():
     state = stage("19-Bde 1130, Von-Sanders 1129", BRITISH_FIGHT, scenario="samakh")
-    assert die(fight(state, "1129")) == -2
+    assert die(fight(state, "1129")) == -1
     state = stage("19-Bde 3230, Mtn-Bty 3231, Von-Sanders 3229", BRITISH_FIGHT, scenario="samakh")
     assert not offered(until(declare(state, "3229", "19-Bde"), "support"), "join")
     planes = ("1-AFC", "144-Sqn", "14-Sqn")
@@ -111,3 +111,18 @@ def test_a_german_who_is_ordered_east_keeps_within_three_hexes_of_the_british():
 def test_a_ship_does_not_drive_a_unit_in_panic_south(ship):
     state = stage(f"Railway-Gun 0527 panicked{ship}", "Movement", options=FED)
     assert where(play(state, "select Railway-Gun"), "Railway-Gun") == "0527"
+
+
+@pytest.mark.rule("4.7")
+@pytest.mark.parametrize("arab", ["Sherifian", "Dummy-1"])
+def test_arabs_in_the_rear_are_british_units_that_cause_a_test(arab):
+    state = stage(f"T7-1 3229, {arab} 3228", "Movement", dice=[6])
+    assert markers(state, "T7-1") == ["panicked"]
+
+
+@pytest.mark.rule("12.1.3", "7.4.8")
+def test_arabs_do_not_take_von_sanders_when_he_fails_to_break_out():
+    units = "Sherifian 3230, Rualla-1 3228, Von-Sanders 3229"
+    state = play(stage(units, "Infantry movement", scenario="samakh", dice=[6]), "end; break 3229")
+    assert facts(state, "breakout")[0]["result"] == "it fails"
+    assert where(state, "Von-Sanders") == "3229"

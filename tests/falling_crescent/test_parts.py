@@ -8,7 +8,7 @@ import hexwar_core
 from hexwar_core.api import Variant, replace_rule, stock, wrap_rule
 from staging import offered, play, refusal, where
 
-from .helpers import BRITISH_FIGHT, BRITISH_MOVE, FED, crescent, points, reach, stage, until
+from .helpers import BRITISH_FIGHT, BRITISH_MOVE, FED, crescent, facts, points, reach, stage, until
 
 
 def patched(patch, units, phase, **rest):
@@ -121,3 +121,31 @@ def test_a_ship_in_the_hex_does_not_hide_a_turkish_overstack():
 
     state = play(stage("T7-1 0240, T7-2 0240, T20-1 0240", "Movement", then=moor), "end")
     assert offered(state, "lose") == {"T7-1", "T7-2", "T20-1"}
+
+
+@pytest.mark.rule("4.5")
+@pytest.mark.parametrize(
+    "unit",
+    ["19-Bde 1633", "19-Bde 1734", "19-Bde 1734 east_bank", "Sherifian 1833", "19-Bde 0446 train"],
+)
+def test_reach_and_paths_answer_as_the_move_plays(unit):
+    id = unit.split()[0]
+    state = stage(f"{unit}, T7-1 1836", BRITISH_MOVE, options=FED)
+    game, mover = state.game, state.game.unit(id)
+    found = stock.reach(game, mover, stock.allowance(game, mover))
+    assert set(map(str, found.hexes)) == {*reach(state, id), where(state, id)}
+    path_to = stock.paths(game, mover)
+    for hex in stock.destinations(game, mover) - game.charts.land.jordan:
+        moved = play(state.clone(), f"select {id}; move {hex}")
+        path = (facts(moved, "moved") or facts(moved, "railed"))[0]["path"]
+        assert path == list(map(str, path_to(hex))) == list(map(str, found.path(hex)))
+
+
+@pytest.mark.rule("4.5")
+def test_reach_counts_the_way_round_by_a_bridge():
+    """1833 touches 1734, but not its west bank."""
+    game = stage("19-Bde 1734", BRITISH_MOVE, options={**FED, "bridges_only": True}).game
+    found, far_bank = stock.reach(game, game.unit("19-Bde"), 6), game.board["1833"]
+    assert list(map(str, found.path(far_bank))) == ["1734", "1733", "1833"]
+    assert far_bank in found.within(found.cost(far_bank)) - found.within(1)
+    assert list(found.nearest(game.board.set([far_bank, game.board["1933"]]))) == [far_bank]

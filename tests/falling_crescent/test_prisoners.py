@@ -32,7 +32,7 @@ def attack_both(units, roll):
     return until(state, "target")
 
 
-STRONG = "146-Regt 3229, 701-Bn 3229"
+STRONG = "146-Regt 3229, T11-1 3229"
 """A defence of 9, so that the table starts at an attack of 3."""
 
 

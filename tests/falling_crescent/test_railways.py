@@ -77,3 +77,13 @@ def test_a_ship_does_not_keep_labour_gangs_from_a_cut():
     state = stage("Forester 0527, T7-1 3229", "Movement", cards=["Labour Gangs"], then=_cut("0527"))
     assert hex_marks(state, "light_cut") == ["0527"]
     assert hex_marks(play(state, "play Labour Gangs"), "light_cut") == []
+
+
+@pytest.mark.rule("4.8.3", "4.8.4")
+def test_a_train_needs_a_point_to_unload_before_an_obstacle():
+    """Ezra is 25 rail hexes from Amman, so a point to entrain leaves none."""
+    state = play(stage("T7-1 2644, 232-Bde 3123", "Movement"), "select T7-1; entrain")
+    assert refusal(state, "move 3125") == "4.8.4"
+    assert markers(play(state, "move 3126"), "T7-1") == ["train"]
+    state = play(stage("T7-1 2644 train, 232-Bde 3123", "Movement"), "select T7-1; via 3125")
+    assert (where(state, "T7-1"), markers(state, "T7-1")) == ("3125", [])

@@ -39,9 +39,9 @@ def test_turks_may_follow_arabs_who_fall_back_by_choice():
     ],
 )
 def test_trapped_cavalry_pays_a_step_or_a_unit_for_each_hex(other, roll, losses, outcome, left):
-    units = f"13-Cav 3229, {other} 3229, TMG-1 3228, 146-Regt 3230, 701-Bn 3230, Kemal 3230"
+    units = f"13-Cav 3229, {other} 3229, TMG-1 3228, 146-Regt 3230, T1-1 3230, Kemal 3230"
     state = stage(units, "Combat", dice=[roll], options=FED)
-    declare(state, "3229", "146-Regt", "701-Bn", "Kemal")
+    declare(state, "3229", "146-Regt", "T1-1", "Kemal")
     until(play(state, losses), "target")
     assert (result(state)[1], (steps(state, "13-Cav"), steps(state, other))) == (outcome, left)
     assert "3229" not in (where(state, "13-Cav"), where(state, other))

@@ -215,3 +215,14 @@ def test_no_turk_sets_up_where_the_arabs_must():
     assert "3436" in camps and refusal(state, "place 3436") == "11.3"
     assert len(offered(state, "place")) > 500
     assert not offered(state, "place") & camps
+
+
+@pytest.mark.rule("12.2.3", "11.3")
+def test_without_lawrence_frees_the_british_early_but_not_the_turks():
+    units = "T7-1 1533, T7-2 1533, T20-1 0240, T48-1 1946, 19-Bde 0244"
+    assert reach(stage(units, BRITISH_MOVE, turn=1, scenario="without_lawrence"), "19-Bde")
+    for turn, waiting in ((2, set()), (3, {"T20-1"})):
+        state = stage(units, "Movement", turn=turn, scenario="without_lawrence")
+        play(state, "select T7-1; select T7-2")
+        assert offered(state, "select") == {"T7-1", "T7-2", "T48-1"} | waiting
+        assert all(hex >= "18" for hex in reach(state, "T7-1"))

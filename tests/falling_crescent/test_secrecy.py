@@ -5,9 +5,10 @@ from random import Random
 import pytest
 
 from hexwar_core import IllegalAction
+from hexwar_core.api import stock
 from staging import play
 
-from .helpers import BRITISH_MOVE, stage, until
+from .helpers import BRITISH_MOVE, crescent, stage, until
 
 OTHERS = "Nuri 3335, T7-1 3229, HQ-II 3228, Caucasus 3028, TArt-1 3227"
 HEXES = ("3130", "3133", "3031")
@@ -103,3 +104,37 @@ def test_a_guess_knows_which_cavalry_was_seen_to_move_last_turn():
     until(state, "mover", turn=5)
     assert play(state, "select 13-Cav").decision == "water"
     assert state.view("turkish").sample(Random(1)).decision == "water"
+
+
+STACK = "T46-1 0538, T46-2 0538, Kemal 0538, HQ-XXII 0538, Wagon-1 0538"
+
+
+@pytest.mark.rule("11.3", "6.1.2")
+@pytest.mark.parametrize(
+    ("scenario", "turn", "shown"),
+    [
+        ("campaign", 2, {"T46-1"}),
+        ("without_lawrence", 2, {"T46-1", "Kemal", "HQ-XXII"}),
+        ("campaign", 3, {"T46-1", "T46-2", "Kemal", "HQ-XXII", "Wagon-1"}),
+    ],
+)
+def test_a_closed_stack_shows_only_its_top_and_what_halts_moving_cavalry(scenario, turn, shown):
+    game = stage(STACK, BRITISH_MOVE, turn=turn, scenario=scenario).view("british").game
+    assert {unit.id for unit in game.stack(game.board["0538"])} == shown
+
+
+@pytest.mark.rule("11.3")
+def test_a_guess_at_closed_stacks_overstacks_none():
+    view = until(crescent().start("campaign", seed=1), "mover").view("british")
+    assert not any(stock.overstacked(view.sample(Random(seed)).game) for seed in range(5))
+
+
+@pytest.mark.rule("11.3", "4.7")
+def test_a_guess_during_the_panic_tests_of_closed_stacks_fits():
+    units = "T7-1 3229, T7-2 3229, Sherifian 3228, T20-1 3429, T20-2 3429, Rualla-1 3428"
+    state = stage(units, "Movement", turn=2, cards=["Rally"], dice=[1] * 4)
+    while state.decision != "mover":
+        view = state.view("british")
+        assert view.sample(Random(1)).view("british").to_dict() == view.to_dict()
+        state.apply("done")
+    assert len([event for event in state.events if event.kind == "panic_test"]) == 4

@@ -2,6 +2,7 @@
 
 import pytest
 
+from hexwar_core.api import stock
 from staging import markers, offered, play, refusal, where
 
 from .helpers import (
@@ -55,3 +56,18 @@ def test_scenario_4_starts_with_the_south_in_british_hands():
     names = {state.game.board[hex].name for hex in hex_marks(state, "held.british")}
     assert names == {"Ramle", "Azrak", "Jenin", "El Affule", "Haifa", "Amman"}
     assert state.view("british").to_dict()["status"]["Railhead"] == "0540"
+
+
+@pytest.mark.rule("12.4.3")
+def test_the_opening_cuts_may_go_anywhere_between_amman_deraa_and_kesweh():
+    state = until(crescent().start("damascus", seed=1), "opening cut")
+    board, line = state.game.board, state.game.charts.land.railway
+    for start, end in (("Amman", "Deraa"), ("Deraa", "Kesweh")):
+        between = line.reach(board[start], 50).path(board[end])[1:-1]
+        assert offered(state, "heavy") == set(map(str, between))
+        play(state, *(f"heavy {hex}" for hex in between[:3] if start == "Amman"))
+
+
+def test_no_unit_starts_where_it_could_not_go():
+    game = until(crescent().start("campaign", seed=1), "mover").game
+    assert [u for u in game.units() if game.hex(u) not in stock.mobility(game, u).passable] == []

@@ -101,3 +101,20 @@ def test_an_overstacked_arab_returns_in_scenario_3():
     until(state, "arrivals")
     assert state.turn == 5
     assert where(play(state, "select Rualla-2; place 2833"), "Rualla-2") == "2833"
+
+
+@pytest.mark.rule("2.2", "5.4.1")
+def test_cavalry_that_stays_put_may_move_in_the_later_phase():
+    state = play(stage("13-Cav 2831, 19-Bde 3229", BRITISH_MOVE), "select 13-Cav; done")
+    assert offered(state, "select") == {"19-Bde"}
+    play(until(state, "mover", phase="Cavalry movement"), "select 13-Cav; move 2832")
+    assert where(state, "13-Cav") == "2832"
+
+
+@pytest.mark.rule("4.2")
+def test_wheels_leave_a_mountain_only_by_the_road_that_led_in():
+    """The road from Jerusalem runs north through the mountain at 1145."""
+    assert reach(stage("XX-Art-1 1145", BRITISH_MOVE, options=FED), "XX-Art-1") & {
+        "1044", "1045", "1144", "1146", "1244", "1245",
+    } == {"1144", "1146"}  # fmt: skip
+    assert "1045" in reach(stage("19-Bde 1145", BRITISH_MOVE), "19-Bde")

@@ -38,7 +38,6 @@ from ..movement import obliged
 from ..options import CrescentOptions
 from ..places import CLAIM, REGULARS_IN_DAMASCUS
 from ..railways import CUT
-from ..scenarios import is_preliminary, set_up_kind
 from ..tables import TABLE
 from ..units import face_value, ground_hexes, troops
 from . import judgement, moves, pursuit, raids, withdrawal
@@ -46,7 +45,6 @@ from .moves import offered
 from .routes import defence, only, towards
 
 _WORTH_AN_ATTACK = 0.6
-_AIRFIELD_DANGER = 4
 
 
 class _Notes(NamedTuple):
@@ -162,10 +160,6 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
 
     # Aircraft
 
-    def _is_exposed(self, game: Game, field: str) -> bool:
-        near = game.board.within(game.charts.airfields[field].hex, _AIRFIELD_DANGER)
-        return self.side == TURKISH and bool(near & ground_hexes(game, BRITISH))
-
     def _airfield_merit(self, game: Game, name: str) -> tuple[bool, int]:
         """Both air forces want to be far north: one to follow the advance, and one to escape it."""
         hex = game.charts.airfields[name].hex
@@ -173,11 +167,8 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
 
     def on_air_mission(self, game: Game, actions: Actions) -> Action | None:
         foes = game.enemy_hexes(self.side)
-        strikes = self.side != TURKISH or is_preliminary(game)
-        strikes = strikes or set_up_kind(game) == "free"
         for plane in actions.arguments(SELECT):
-            base = base_of(game, plane)
-            if (strikes and foes & in_range(game, base.hex)) or self._is_exposed(game, base.name):
+            if foes & in_range(game, base_of(game, plane).hex):
                 return actions.find(SELECT, plane)
         return _first(actions, SELECT) if self.side != TURKISH else None
 

@@ -8,7 +8,7 @@ from hexwar_core.api import D6, Action, Actions, Hex, HexSet, is_borrowed, stock
 
 from ..air import MISSION, squadrons
 from ..battle import current, guns_in_range
-from ..cards import LEFT, LOWER, RAISE, RIGHT, hand
+from ..cards import LEFT, LOWER, RAISE, RIGHT, chart_modifiers, hand
 from ..casualties import prisoners_in
 from ..combat import joiners
 from ..components import Game
@@ -242,7 +242,8 @@ def _harm(game: Game, hex: Hex, strength: int) -> int:
     table = game.charts.tables["strike"]
     if not strength:
         return 0
-    column, cover = table.clamp(table.column_for(strength)), hex in game.charts.land.shelter
+    column, sheltered = table.clamp(table.column_for(strength)), hex in game.charts.land.shelter
+    cover = sum(each.amount for each in chart_modifiers(game, "strike", {"cover": sheltered}))
     return sum(_HITS[table.cell(column, roll + cover)] for roll in table.dice.faces)
 
 

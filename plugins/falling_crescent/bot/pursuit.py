@@ -4,11 +4,11 @@ from hexwar_core.api import HexSet, narrow
 
 from ..casualties import prisoners_of, spare_hands
 from ..components import Game
-from ..counters import ATTACKED, BRITISH, GUARD, MOVED, TURKISH, Counter
+from ..counters import ATTACKED, BRITISH, GUARD, TURKISH, Counter
 from ..places import controlled_by
 from ..railways import own_rails, railhead
 from ..scenarios import is_dash, special_rules
-from ..units import face_value, ground_hexes, regular_hexes, troops
+from ..units import face_value, ground_hexes, have_moved, regular_hexes, troops
 from .routes import close_in, distances, only, places, touching, towards, turns_left
 
 _COLUMNS = {
@@ -163,7 +163,7 @@ def destinations(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
 
 def relieves(game: Game, unit: Counter, guard: Counter) -> bool:
     """Whether a unit should take over prisoners, to set cavalry or a second guard free."""
-    if guard is unit or unit.is_swift() or unit.is_engineer() or game.has(guard, MOVED):
+    if guard is unit or unit.is_swift() or unit.is_engineer() or guard in have_moved(game):
         return False
     fits = spare_hands(game, unit) >= len(prisoners_of(game, guard))
     weaker = face_value(game, unit) < face_value(game, guard)

@@ -3,11 +3,11 @@
 from hexwar_core.api import HexSet, narrow
 
 from ..components import Game
-from ..counters import BRITISH, MOVED, TURKISH, Counter
+from ..counters import BRITISH, TURKISH, Counter
 from ..places import REGULARS_IN_DAMASCUS, UPRISING, controlled_by
 from ..railways import HEAVY_CUT, own_rails
 from ..scenarios import special_rules
-from ..units import ground_hexes, regular_hexes
+from ..units import ground_hexes, have_moved, regular_hexes
 from .routes import close_in, defence, only, places, touching, towards
 
 _RANGE = 9
@@ -93,7 +93,7 @@ def destinations(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
     if objective := _objective(game, unit):
         there = board.within(objective, 2)
         return narrow(hexes & there, safe, only(game, here)) or towards(game, unit, objective, safe)
-    placed = game.hexes_of(game.such_that(_is_raider) & game.marked(MOVED))
+    placed = game.hexes_of(game.such_that(_is_raider) & have_moved(game))
     lines = [line for line in open_lines(game) if len(line & placed) < _PARTIES]
     for line in lines:
         if sites := (safe & line) - placed:

@@ -5,10 +5,10 @@ from functools import lru_cache
 from hexwar_core.api import DistanceMap, Hex, HexSet, Mobility, narrow
 
 from ..components import Game, Units
-from ..counters import MOVED, Counter
+from ..counters import TURKISH, Counter
 from ..ground import mobility
 from ..land import EAST
-from ..units import face_value, halved, in_good_order, troops
+from ..units import face_value, halved, have_moved, in_good_order, troops
 
 FAR = 90
 UNSEEN_STRENGTH = 2
@@ -56,8 +56,8 @@ def turns_left(game: Game) -> int:
 
 
 def solidity(game: Game, unit: Counter) -> int:
-    """What a unit adds to a Turkish defence in which it is not alone."""
-    return 0 if unit.is_machine_gun() else face_value(game, unit)
+    """What a unit adds to a defence."""
+    return 0 if unit.is_machine_gun() and unit.army == TURKISH else face_value(game, unit)
 
 
 def defence(game: Game, hex: Hex) -> int:
@@ -65,7 +65,7 @@ def defence(game: Game, hex: Hex) -> int:
     total = UNSEEN_STRENGTH * game.face_down(hex)
     leaders = [0]
     for unit in troops(game, hex):
-        value = UNSEEN_STRENGTH if unit.is_token() else face_value(game, unit)
+        value = UNSEEN_STRENGTH if unit.is_token() else solidity(game, unit)
         value = value if in_good_order(game, unit) else halved(value)
         if unit.is_leader():
             leaders.append(value)
@@ -89,7 +89,7 @@ def close_in(game: Game, unit: Counter, hexes: HexSet, prey: list[Hex], goal: He
     closing on, however strong it is.
     """
     board, fighters = game.board, game.such_that(_attacks)
-    placed = game.marked(MOVED) & fighters
+    placed = have_moved(game) & fighters
     shut, fresh = board.within(game.hexes_of(placed), 1), board.none
     for hex in prey:
         around = touching(game, hex)

@@ -3,16 +3,16 @@
 from hexwar_core.api import DistanceMap, Hex, HexSet, narrow, stock
 
 from ..components import Game
-from ..counters import BRITISH, MOVED, PANICKED, TURKISH, Counter
+from ..counters import BRITISH, PANICKED, TURKISH, Counter
 from ..scenarios import special_rules
-from ..units import face_value, ground_hexes, has_guns, troops
+from ..units import face_value, ground_hexes, has_guns, have_moved, troops
 from ..zones import british_zones
 from .routes import FAR, defence, distances, only, places, solidity, touching, towards, turns_left
 
 _TOWNS = {"Amman": 2, "Deraa": 2, "Es Salt": 1, "Haifa": 1, "Beirut": 1, "1846": 2, "1845": 1}
 """How many weak regiments hold each town, and the hexes that face the Ghoraniye bridge."""
 _BRIDGES = {"Benat Yakub": 2}
-"""How many machine guns hold each bridge. They stop cavalry, and add nothing to a garrison."""
+"""How many machine guns hold each bridge. They stop cavalry, and add nothing to a defence."""
 _CALL = 8
 """How many hexes away a town draws its garrison from. A bridge draws from twice as far."""
 _DETOUR = 3
@@ -88,7 +88,7 @@ def relief(game: Game, unit: Counter) -> HexSet:
             for hex in city & ground_hexes(game, TURKISH)
             if hex != here and len(own) > 1 and unit is own[0]
             if all(standing(game, other) < standing(game, unit) for other in _garrison(game, hex))
-            if any(not game.has(other, MOVED) for other in _garrison(game, hex))
+            if any(other not in have_moved(game) for other in _garrison(game, hex))
         )
     free = game.board.within(city, 1) - city - ground_hexes(game, BRITISH)
     free = stock.with_room(game, [unit], free)
@@ -97,7 +97,7 @@ def relief(game: Game, unit: Counter) -> HexSet:
         for hex in city & touching(game, free) & ground_hexes(game, TURKISH)
         if stock.room(game, unit, hex) == 0
         and any(
-            not game.has(other, MOVED) and standing(game, other) < standing(game, unit)
+            other not in have_moved(game) and standing(game, other) < standing(game, unit)
             for other in _garrison(game, hex)
         )
     )
@@ -172,7 +172,7 @@ def destinations(game: Game, unit: Counter, hexes: HexSet) -> HexSet:
     if unit.stacks_free():
         detour = _DETOUR
     else:
-        company &= game.hexes_of(game.marked(MOVED))
+        company &= game.hexes_of(have_moved(game))
         detour = int(bool(board.within(best, _CALL) & ground_hexes(game, BRITISH)))
     near = way.within(int(way[best[0]]) + detour)
     return way.nearest(hexes & company & near) or narrow(best, best - zones)
