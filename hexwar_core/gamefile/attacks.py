@@ -69,9 +69,9 @@ def within_the_phase(inner: Callable[[Game], UnitSet[Counter]], game: Game) -> U
 
 
 @cached
-def _in_contact(game: Game) -> list[tuple[Counter, list[Hex], list[Hex]]]:
-    """Each unit that could attack, with the hexes that it may attack and those that bind it."""
-    enemy, far, found = game.enemy_hexes(game.side), attacks.attack_range(game), []
+def _in_contact(game: Game, enemy: HexSet) -> list[tuple[Counter, list[Hex], list[Hex]]]:
+    """Each unit near these enemies, with the hexes that it may attack and those that bind it."""
+    far, found = attacks.attack_range(game), []
     front = game.units(game.side) & game.units_in(game.board.within(enemy, far))
     for unit in of_the_phase(game, front, "combat"):
         here = game.hex(unit)
@@ -81,13 +81,19 @@ def _in_contact(game: Game) -> list[tuple[Counter, list[Hex], list[Hex]]]:
     return found
 
 
-def contacts(game: Game) -> Contacts[Counter, Hex]:
-    """The attacks left to make. A duty stays even when the contact that set it is used up."""
-    ready, targets = attacks.ready_units(game), attacks.open_targets(game)
+def contacts(game: Game, targets: Sequence[Hex] = ()) -> Contacts[Counter, Hex]:
+    """The attacks left to make. A duty stays even when the contact that set it is used up.
+
+    If no attack is compulsory, a combat for some `targets` hangs only on the units near them.
+    """
+    enemy = game.enemy_hexes(game.side)
+    if targets and not attacks.obligation(game):
+        enemy &= game.board.within(targets[0], 2 * attacks.attack_range(game))
+    ready, open_ = attacks.ready_units(game), attacks.open_targets(game)
     edges, bound_units, bound_hexes = {}, set(), set()
-    for unit, hexes, binding in _in_contact(game):
+    for unit, hexes, binding in _in_contact(game, enemy):
         bound_hexes.update(binding)
-        if unit in ready and (left := frozenset(hex for hex in hexes if hex in targets)):
+        if unit in ready and (left := frozenset(hex for hex in hexes if hex in open_)):
             edges[unit] = left
             bound_units.update([unit] if binding else [])
     in_reach = frozenset(hex for hexes in edges.values() for hex in hexes)
@@ -130,6 +136,8 @@ def _targets(
 
 @override(attacks.target_offers)
 def target_offers(game: Game) -> Offers:
+    if not attacks.obligation(game):
+        return [TARGET.among(attacks.targets_in_contact(game)), END]
     graph = contacts(game)
     bound = graph.bound_units or graph.bound_hexes
     return [TARGET.among(_targets(game, graph, (), ())), None if bound else END]
@@ -137,7 +145,7 @@ def target_offers(game: Game) -> Offers:
 
 @override(attacks.attacker_offers)
 def attacker_offers(game: Game, combat: Combat) -> Offers:
-    graph, targets, attackers = contacts(game), combat.targets, combat.attackers
+    graph, targets, attackers = contacts(game, combat.targets), combat.targets, combat.attackers
     beside, ranged = game.group(graph.beside(targets)), supporters(game, game.side, targets)
     joined, mode = game.group(attackers + combat.supporters), game.options.combat.mode
     units = attacks.ready_units(game).unless(joined, "combat", "has already joined")

@@ -131,7 +131,7 @@ class ClassicBot(HeuristicBot[Counter, Any, Charts]):
         attackers: Sequence[Counter],
         **_: Any,
     ) -> Action | None:
-        _gain, hexes, units = self._best_attack(game, contacts(game), targets, attackers)
+        _gain, hexes, units = self._best_attack(game, contacts(game, targets), targets, attackers)
         steps = [actions.find(JOIN, unit) for unit in game.group(units)]
         steps += [actions.find(TARGET, hex) for hex in sorted(hexes)]
         return next(filter(None, [*steps, actions.find(RESOLVE), actions.find(DONE)]), None)

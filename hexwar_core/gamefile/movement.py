@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from hexwar_core.engine.actions import Action, Offers, Verb
+from hexwar_core.engine.caching import cached_briefly
 from hexwar_core.engine.events import EventType
 from hexwar_core.engine.pieces import UnitSet, Var
 from hexwar_core.engine.rules import rule
@@ -107,9 +108,14 @@ class _Routes:
         return (self._start, *leg.path(hex)) if spent else leg.path(hex)
 
 
+@cached_briefly
+def _routes(game: Game, unit: Counter) -> _Routes:
+    return _Routes(game, unit)
+
+
 @override(movement.destinations)
 def destinations(game: Game, unit: Counter) -> HexSet:
-    start, reached = game.hex(unit), _Routes(game, unit).hexes
+    start, reached = game.hex(unit), _routes(game, unit).hexes
     hexes = entry(game, unit).unless(game.board.set([start]), "move", "is where it stands")
     points = movement.allowance(game, unit)
     unhindered = mobility(game, unit).reach(start, points, hexes).hexes
@@ -124,7 +130,7 @@ def destinations(game: Game, unit: Counter) -> HexSet:
 
 @override(movement.paths)
 def paths(game: Game, unit: Counter) -> Callable[[Hex], Sequence[Hex]]:
-    return _Routes(game, unit).path
+    return _routes(game, unit).path
 
 
 def exit_hexes(game: Game, unit: Counter) -> HexSet:
@@ -142,7 +148,7 @@ def exits(game: Game, unit: Counter) -> HexSet:
     if not hexes:
         return hexes
     hexes = hexes.unless(zones_for(game, unit), "exit", "is in an enemy zone of control")
-    near = _Routes(game, unit).with_points_left(min(1, movement.allowance(game, unit)))
+    near = _routes(game, unit).with_points_left(min(1, movement.allowance(game, unit)))
     return hexes.only(near, "exit", "is too far to leave the map from")
 
 

@@ -50,7 +50,9 @@ def attackable(game: Game, unit: Any, hexes: HexSet, farthest: int = 1) -> HexSe
 
 def able_to_attack(game: Game, units: UnitSet[Any], target: Hex) -> Iterable[Any]:
     """Those of some units that may attack a hex."""
-    near = units & game.units_in(game.board.within(target, attack_range(game)))
+    far = attack_range(game)
+    hexes = (target, *target.neighbours) if far == 1 else game.board.within(target, far)
+    near = (unit for hex in hexes for unit in game.stack(hex) if unit in units)
     return (unit for unit in near if may_attack(game, unit, target))
 
 

@@ -1,6 +1,7 @@
 """What runs inside a local worker process."""
 
 import faulthandler
+import gc
 import multiprocessing
 import os
 import pickle
@@ -61,6 +62,7 @@ def start(job: bytes, step_limit: float, suspect: Any) -> None:
     signal.signal(signal.SIGTERM, _exit)  # the pool sends it when another worker dies
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     _job = pickle.loads(job)
+    gc.freeze()  # the loaded games last as long as the process, so no collection need scan them
     _WorkerDeadlines(step_limit, suspect)  # open for the life of the process
 
 

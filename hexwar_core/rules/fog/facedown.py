@@ -9,6 +9,7 @@ from typing import Any
 from hexwar_core.engine.pieces import HIDDEN, Unit, UnitSet, Var, known_to
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.secrets import Secrets, censor
+from hexwar_core.errors import RuleError
 from hexwar_core.grid.bitset import members
 from hexwar_core.grid.board import Hex
 from hexwar_core.rules.fog.concealment import _forget
@@ -71,6 +72,10 @@ class FaceDown(Secrets):
     def censor(self, game: Play[Any], side: str) -> None:
         """Put a token, with the same markers, in place of each hidden unit."""
         if hidden := self.hidden(game, side):
+            if self.units(game) != hidden:
+                raise RuleError(
+                    "FaceDown hides one team. For both sides' blocks, use HiddenStacks."
+                )
             self.issue(game)
             at: dict[_Place | None, list[Unit]] = {}
             for token, place in zip(self.tokens(game), game[_TOKENS], strict=False):
