@@ -133,10 +133,7 @@ def read_scenario(
             raise HexwarError(f'"setup.{id}": {unit.name} has only {unit.steps} steps.')
         if place.turn and not file.first_turn <= place.turn <= file.last_turn:
             raise HexwarError(f'"setup.{id}": turn {place.turn} is not one of the scenario\'s.')
-        is_fixed = len(zone) == 1 and not place.turn
-        places[unit] = Arrival(
-            place.turn or 0, Deployment(unit, zone, place.steps or unit.steps, is_fixed)
-        )
+        places[unit] = Arrival(place.turn or 0, Deployment(unit, zone, place.steps or unit.steps))
     hexes = {
         hex: each
         for each in file.victory.objective

@@ -49,26 +49,25 @@ def prepare(game: Game) -> None:
         _hold(game, side, game.board.set([hex]))
 
 
-def _open_hexes(game: Game, each: Deployment[Any]) -> HexSet:
-    cited = cite(game, deployment.set_up)
-    hexes = ground.entry(game, each.unit).only(each.zone, cited, "is outside this unit's zone")
-    return hexes if each.overstacked else stacking.with_room(game, [each.unit], hexes)
+def _is_fixed(each: Deployment[Any]) -> bool:
+    return len(each.zone) == 1
+
+
+def _open_hexes(game: Game, unit: Any, zone: HexSet) -> HexSet:
+    hexes = ground.entry(game, unit).only(zone, cite(game, deployment.set_up), "is out of its zone")
+    return stacking.with_room(game, [unit], hexes)
 
 
 def check(game: Game) -> None:
-    """Refuse a unit that could never be in its zone, and enemies that start in one hex."""
+    """Refuse a unit that has no place, by trying the fixed hexes on an empty table."""
     assert isinstance(game.scenario, FileScenario)
-    fixed: dict[HexSet, Any] = {}
-    for each in game.scenario.forces:
-        unit = each.unit
-        if not ground.entry(game, unit) & each.zone:
-            why = ground.entry(game, unit).why_not(each.zone[0])
+    for each in (*(each for _, each in game.scenario.arrivals), *game.scenario.deployments):
+        if not (hexes := _open_hexes(game, each.unit, each.zone)):
+            why = hexes.why_not(each.zone[0])
             cause = why.reason if why else "is closed to it"
-            raise HexwarError(f'"setup.{unit.id}": {each.zone[0]} {cause}.')
-        if each.overstacked and fixed.setdefault(each.zone, unit) not in game.friends(unit.side):
-            raise HexwarError(
-                f'"setup.{unit.id}": the enemy\'s {fixed[each.zone].id} starts there.'
-            )
+            raise HexwarError(f'"setup.{each.unit.id}": {each.zone[0]} {cause}.')
+        if _is_fixed(each) and each in game.scenario.deployments:
+            game.put(each.unit, each.zone[0], each.steps)
 
 
 async def _place(game: Game, each: Deployment[Any], hexes: HexSet, rule: _Inner) -> None:
@@ -86,9 +85,11 @@ async def set_up(inner: _Inner, game: Game) -> Any:
     for _, each in scenario.arrivals:
         game.put(each.unit, ARRIVING, each.steps)
     for each in scenario.deployments:
+        # The last side to set up also places the units of any side that has no turn to.
+        is_due = _is_fixed(each) or each.unit.side == game._position.side
         zone = each.zone
-        while not game.on_map(each.unit):
-            if hexes := _open_hexes(game, Deployment(each.unit, zone, 0, each.overstacked)):
+        while (is_due or not game._position.waiting) and not game.on_map(each.unit):
+            if hexes := _open_hexes(game, each.unit, zone):
                 await _place(game, each, hexes, deployment.set_up)
             elif zone == (zone := game.board.within(zone, 1)):
                 break
@@ -114,7 +115,7 @@ async def move(inner: _Inner, game: Game) -> Any:
         is_moving = game._position.side in (None, *game.team(unit.side))
         if is_due and is_moving and unit not in deployment.turn_track(game):
             game.mark(unit, waits)
-            if hexes := _open_hexes(game, each):
+            if hexes := _open_hexes(game, each.unit, each.zone):
                 await _place(game, each, hexes, deployment.arrive)
             return True
     return await inner(game)

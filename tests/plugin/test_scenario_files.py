@@ -105,14 +105,19 @@ def test_any_game_plays_one(cli, name):
         ('"27.20"', '"99.99"', ["setup.7-Hus", "99.99"]),
         ('"27.20"', "27.20", ["setup.7-Hus", "quotes"]),
         ('"27.20"', '"13.34"', ["setup.7-Hus", "prohibited"]),
-        ('"27.20"', '"30.24"', ["27-MG", "7-Hus"]),
+        ('"27.20"', '"30.24"', ["setup.27-MG", "enemy"]),
+        (
+            "27-MG",
+            '3-RTR = "27.20"\n5-RTR = "27.20"\n8-Hus = "27.20"\n27-MG',
+            ["8-Hus", "overstacked"],
+        ),
         ("steps = 1", "steps = 3", ["2-RTR", "only 2"]),
         ("turn = 3", "turn = 5", ["6-RTR", "turn 5"]),
         ('"axis"', '"axes"', ['"axis"']),
         ("last_turn = 4", "last_turn = 1", ["ends before"]),
         ('"crusader_scs"', '"rtw"', ["is for rtw"]),
         ("version = 1", "version = 2", ["scenario file", "2"]),
-        ("title", "based_on = 'nov32'\ntitle", ['"nov23"']),
+        ("title", "based_on = 'nov32'\ntitle", ['"nov32"', "nov23"]),
     ],
 )
 def test_a_mistake_is_refused_with_its_place(cli, old, new, words):
