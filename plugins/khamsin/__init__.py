@@ -69,7 +69,7 @@ def hexwar_game() -> GameDefinition:
         staging=setup.STAGING,
         secrets=lambda options: referee.Referee(),
         status=referee.status,
-        objectives=lambda game: game.charts.town,
+        objectives=lambda game: game.board.set(game.scenario.victory_hexes) or game.charts.town,
         search_nodes=950,
         invariants=referee.invariants,
         reference=combat.reference,

@@ -52,9 +52,21 @@ class Charts:
 Game: TypeAlias = Play[Piece, KhamsinOptions, Charts]
 
 
+def is_from_file(game: Game) -> bool:
+    """A scenario file has its own forces, length and objectives."""
+    return game.scenario.name != game.scenario.base
+
+
 def taking_part(game: Game) -> dict[Piece, HexSet]:
     """The units of the scenario in play, each with its zone."""
-    return game.charts.zones[game.scenario.base]
+    listed = {each.unit: each.zone for each in getattr(game.scenario, "forces", ())}
+    return listed or game.charts.zones[game.scenario.base]
+
+
+def entry_turn(game: Game, unit: Piece) -> int:
+    """0 for a unit that is set up."""
+    turns = (turn for turn, each in getattr(game.scenario, "arrivals", ()) if each.unit is unit)
+    return next(turns, 0) if is_from_file(game) else unit.arrives
 
 
 def load(data: DataFolder, options: KhamsinOptions) -> Components:

@@ -72,7 +72,7 @@ class Piece(Unit):
         arrives: The turn on which it enters; 0 if it is set up.
         zone: Where it sets up or enters.
         rides_in: The id of the truck that it enters on.
-        spare: It stays in the box, for want of the option `strong_axis`.
+        spare: It stays in the box, for want of `strong_axis` or `strong_british`.
     """
 
     model: str

@@ -199,7 +199,7 @@ async def drive_on(game: Game, side: str) -> None:
         origin, surprised = hex, feel_the_ground(game, unit)
         before, now = now, encounter(game, unit)
         sights = now.seen and any(is_hidden(game, other) for other in now.seen)
-        if surprised or game[jolted] or (sights and unit.radio):
+        if surprised or game[jolted] or (sights and unit.radio) or hex in game.charts.town:
             tell_leg(game, leg)
         if surprised:
             tell_of_hammada(game, unit)

@@ -11,6 +11,7 @@ from .counters import CAR, DRIVES, GUN, KINDS, SIDES, TANK, Armour, Piece, Weapo
 from .options import KhamsinOptions
 
 _TRAITS = ("cab", "fixed", "carrier", "artillery", "no_radio")
+_SPARES = ("strong_axis", "strong_british")
 
 
 def read_forces(data: DataFolder, board: Board, options: KhamsinOptions) -> list[Piece]:
@@ -19,7 +20,7 @@ def read_forces(data: DataFolder, board: Board, options: KhamsinOptions) -> list
     rows = {
         id: row
         for id, row in data.sheet("forces.csv", "id", "side", "type", "where").keyed("id").items()
-        if row.word("option", ("", "flak", "strong_axis")) != "flak" or options.flak
+        if row.word("option", ("", "flak", *_SPARES)) != "flak" or options.flak
     }
     pieces = {
         id: _piece(row, types[row.word("type", types)], weapons, board, options)
@@ -49,7 +50,7 @@ def _piece(
     )
     if weapon is None and (machine_gun or "artillery" in traits):
         raise values.error("weapon", "Artillery, or a type with a machine gun, needs a weapon.")
-    armour = None
+    armour, option = None, row["option"].casefold()
     if kind in (TANK, CAR):
         armour = Armour(*(values.integer(column, least=1) for column in Armour._fields))
     return Piece(
@@ -74,7 +75,7 @@ def _piece(
         zone=zone_in(row, "where", board),
         convoy=row["convoy"].casefold(),
         rides_in=row["aboard"],
-        spare=row["option"].casefold() == "strong_axis" and not options.strong_axis,
+        spare=option in _SPARES and not getattr(options, option),
     )
 
 

@@ -8,7 +8,7 @@ from random import Random
 from hexwar_core.api import DESTROYED, HIDDEN, OUT, Hex, HexSet, Verb, narrow, stock
 
 from .artillery import beaten_zone, is_in_action
-from .components import Game, taking_part
+from .components import Game, entry_turn, is_from_file, taking_part
 from .contact import AMBUSHED, FOES, draw_in, reactions, set_reactions
 from .counters import (
     ABOARD,
@@ -55,7 +55,7 @@ def guess_all(game: Game, side: str, rng: Random) -> None:
     for unit in game.marked(OUT_OF_SIGHT.of(side)) - game.marked(IMMOBILISED):
         game.mark(unit, EMPLACED if is_crew(unit) else BROKEN_DOWN)
     for unit in hidden:
-        game.put(unit, OUT)
+        game.put(unit, stock.ARRIVING if is_from_file(game) and entry_turn(game, unit) else OUT)
     if game.options.fog.enabled:
         game.mark([unit for unit in taking_part(game) if unit.side == side], UNSEEN.of(enemy))
         game.mark(game.units(side) | game.in_box(DESTROYED), UNSEEN.of(enemy), False)
@@ -78,11 +78,11 @@ def _is_past(game: Game, phase: str, side: str, first: str) -> bool:
 
 
 def _has_come(game: Game, unit: Piece) -> bool:
-    if not unit.arrives:
+    if not (arrives := entry_turn(game, unit)):
         return _is_past(game, "Set-up", unit.side, stock.set_up_order(game)[0])
     moved = _is_past(game, "Movement", unit.side, game[FIRST_MOVER])
     moving = game.phase == "Movement" and game.side == unit.side
-    return unit.arrives < game.turn + (moved or moving)
+    return arrives < game.turn + (moved or moving)
 
 
 def _guess_hammada(game: Game, side: str, rng: Random) -> None:
@@ -128,7 +128,7 @@ def _place_foe(game: Game, side: str, pool: list[Piece], rng: Random) -> Piece |
         return None
     if isinstance(foe := mine[0].enemy, Piece):
         return foe
-    spare = [*pool, *(game.in_box(OUT) & unseen(game, side))]
+    spare = [*pool, *(unseen(game, side) - game.units() - game.in_box(DESTROYED))]
     # A truck that was guessed under a passenger may be the only one of its kind.
     unit = next(u for u in (*spare, *(game.units() & unseen(game, side))) if u.kind == foe)
     hexes = game.board.all
@@ -149,7 +149,7 @@ def _likely_area(game: Game, unit: Piece, side: str) -> HexSet:
     for seen, hex, turn in game[LAST_SEEN.of(side)]:
         if seen is unit:
             return game.board.within(hex, speed * (game.turn - turn))
-    moves = game.turn - max(unit.arrives, game.scenario.first_turn)
+    moves = game.turn - max(entry_turn(game, unit), game.scenario.first_turn)
     moves += _is_past(game, "Movement", unit.side, game[FIRST_MOVER])
     return game.board.within(taking_part(game)[unit], speed * max(0, moves))
 

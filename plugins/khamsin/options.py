@@ -31,6 +31,9 @@ class KhamsinOptions(Options):
     strong_axis: bool = Field(
         False, description="The Axis has two more 47 mm guns and three more Panzer IIIs"
     )
+    strong_british: bool = Field(
+        False, description="The British have two more Crusaders, a Stuart and a Matilda"
+    )
     flak: bool = Field(False, description="The German column brings an 88 and its truck")
     combat: CombatOptions = CombatOptions()
     stacking: StackingOptions = StackingOptions()

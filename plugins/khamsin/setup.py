@@ -21,7 +21,7 @@ from hexwar_core.api import (
     stock,
 )
 
-from .components import Game, taking_part
+from .components import Game, entry_turn, is_from_file, taking_part
 from .contact import NOTHING, after_step, encounter
 from .counters import (
     ABOARD,
@@ -162,9 +162,10 @@ async def place(game: Game, unit: Piece, hex: Hex, cited: str, verb: str) -> Non
     if runs_into_enemy(game, unit, hex):
         return blunder(game, unit, hex)
     FACING.turn(game, unit, await choose_facing(game, unit, hex))
-    game.mark(unit, EMPLACED, is_crew(unit) and not unit.arrives)
+    arrives = entry_turn(game, unit)
+    game.mark(unit, EMPLACED, is_crew(unit) and not arrives)
     game.enter(unit, hex, cited, verb, seen_by=witnesses(game, unit))
-    return _drive_in(game, unit) if unit.arrives else settle(game, unit)
+    return _drive_in(game, unit) if arrives else settle(game, unit)
 
 
 def open_play(game: Game) -> None:
@@ -174,8 +175,9 @@ def open_play(game: Game) -> None:
 @override(stock.next_arrival)
 def next_arrival(game: Game) -> tuple[Piece, str] | None:
     """Nobody is put off to a later turn, since an entry hex may be cleared in this one."""
-    waiting = game.in_box(OUT) & game.friends(game.side) if game[STARTED] else ()
-    for unit in waiting:
+    if not game[STARTED] or is_from_file(game):
+        return None
+    for unit in game.in_box(OUT) & game.friends(game.side):
         due = 0 < unit.arrives <= game.turn and not unit.rides_in and unit in taking_part(game)
         if due and stock.arrival_hexes(game, unit, stock.entry_area(game, unit, unit.convoy)):
             return unit, unit.convoy
@@ -189,7 +191,7 @@ def entry_area(game: Game, unit: Piece, name: str) -> HexSet:
 
 def _drive_in(game: Game, unit: Piece) -> None:
     for passenger in game.in_box(OUT):
-        if passenger.rides_in == unit.id:
+        if passenger.rides_in == unit.id and not is_from_file(game):
             _embark(game, unit, passenger)
     game.mark(unit, MOVED)
     hex, rocks = game.hex(unit), game.marked(ROCKS)

@@ -20,7 +20,7 @@ from hexwar_core.api import (
 )
 
 from .casualties import JUST_PINNED
-from .components import Game, taking_part
+from .components import Game, is_from_file, taking_part
 from .counters import (
     ABOARD,
     BRITISH,
@@ -43,6 +43,7 @@ VIEWER: Var[str | None] = Var("viewer", None, secret=True)
 
 RALLY = EventType("rally", "{unit} needs {test} to rally, and rolls {roll}: {outcome}")
 CAPTURED = EventType("captured", "{unit} holds the town hex {hex} for the {side:title} side")
+LOSS_SEEN = EventType("loss_seen", "The {side:title} side sees that {unit} holds {hex}")
 WITHDREW = EventType("withdrew", "The {side:title} side has lost too much, and withdraws")
 
 
@@ -77,7 +78,7 @@ def can_hold(unit: Piece) -> bool:
     ruling="A passenger holds nothing. A side learns of a loss only if it sees the unit there.",
 )
 def take_hexes(game: Game, units: Sequence[Piece], hexes: Sequence[Hex]) -> None:
-    for unit, hex in product(units, hexes):
+    for unit, hex in () if is_from_file(game) else product(units, hexes):
         if hex not in game.charts.town or not can_hold(unit) or game.has(unit, ABOARD):
             continue
         british = unit.side == BRITISH
@@ -85,8 +86,10 @@ def take_hexes(game: Game, units: Sequence[Piece], hexes: Sequence[Hex]) -> None
         told = [s for s in witnesses(game, unit) if (hex in game.marked(TAKEN.of(s))) != british]
         for side in told:
             game.mark(hex, TAKEN.of(side), british)
-        if told:
+        if unit.side in told:
             game.emit(CAPTURED, "B12", seen_by=told, unit=unit, hex=hex, side=unit.side)
+        elif told:
+            game.emit(LOSS_SEEN, "B12", seen_by=told, unit=unit, hex=hex, side=told[0])
 
 
 def occupy(game: Game, unit: Piece) -> None:
@@ -136,7 +139,8 @@ def final_result(game: Game) -> Result:
 
 
 def last_contact_turn(game: Game) -> int:
-    return game.scenario.last_turn - game.charts.numbers.clock_starts_by + 1
+    start = game.scenario.first_turn if is_from_file(game) else game.charts.numbers.clock_starts_by
+    return game.scenario.last_turn - start + 1
 
 
 @rule(
@@ -152,7 +156,8 @@ def check_victory(game: Game) -> None:
             if side != result.winner:
                 game.emit(WITHDREW, "B11", side=side)
         game.finish(result, "B11")
-    if clock(game) >= max(1, last_contact_turn(game)) or game.turn >= game.scenario.last_turn:
+    timed_out = not is_from_file(game) and clock(game) >= max(1, last_contact_turn(game))
+    if timed_out or game.turn >= game.scenario.last_turn:
         stock.judge(game)
 
 

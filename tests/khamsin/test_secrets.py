@@ -231,3 +231,14 @@ def test_undo_takes_back_an_order_but_not_a_step_a_sighting_or_a_roll():
     rolled = stage({"Stuart-1": "1528"}, dice=[1], options={"fog.enabled": False})
     with pytest.raises(IllegalAction):
         play(rolled, "select Stuart-1; move 1527").undo()
+
+
+@pytest.mark.rule("B12")
+def test_a_town_hex_is_taken_once_and_after_the_move_though_the_enemy_learns_later():
+    state = stage({"Matilda": "2820", "PzII": "2826"}, turn=10)
+    play(state, "select Matilda; move 2819; done")
+    kinds = [event.kind for event in state.events]
+    assert kinds.index("moved") < kinds.index("captured")
+    pass_until(state, "Plotting", turn=12)
+    kinds = [event.kind for event in state.events]
+    assert (kinds.count("captured"), kinds.count("loss_seen")) == (1, 1)

@@ -157,15 +157,15 @@ def losing(**dead):
 @pytest.mark.parametrize(
     ("british", "axis", "level"),
     [
-        (14, 13, None),
-        (15, 13, "Axis victory: the enemy withdraws"),
-        (14, 14, "British victory: the enemy withdraws"),
-        (15, 14, "Draw: both sides withdraw"),
+        (11, 13, None),
+        (12, 13, "Axis victory: the enemy withdraws"),
+        (11, 14, "British victory: the enemy withdraws"),
+        (12, 14, "Draw: both sides withdraw"),
     ],
 )
 def test_a_side_withdraws_at_seventy_percent_only_under_the_option(game, british, axis, level):
     armed = [u.side for u in game.units if u.weapon and not u.spare]
-    assert [armed.count(side) for side in game.sides] == [21, 20]
+    assert [armed.count(side) for side in game.sides] == [17, 20]
     losses = losing(british=british, axis=axis)
     assert stage({}, "Recovery", prepare=losses).result is None
     state = stage({}, "Recovery", prepare=losses, options={"withdrawal": True})
