@@ -57,7 +57,7 @@ def hexwar_game() -> GameDefinition:
         name="rtw",
         title="The Russo-Turkish War, 1877-78",
         about=(
-            "An unofficial game built on the published errata of The Russo-Turkish War. The 32 "
+            "An unofficial game built on the published errata of The Russo-Turkish War. The "
             "rules that the errata fix are followed. All the rest is a reconstruction, not the "
             "published game: the maps, counters, tables, most markers and every rule whose id "
             'starts with "base". Results here are not facts about the boxed game.'

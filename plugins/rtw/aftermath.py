@@ -27,9 +27,10 @@ KEPT_BACK = EventType("kept_back", "an enemy riverine keeps {unit} from crossing
 @override(stock.retreat_hexes)
 @rule(
     "17.3",
-    "The loser retreats as one force, each hex farther from the enemy, or else surrenders",
+    "The loser of a battle retreats",
     provenance="rulebook",
     ruling=(
+        "It goes as one force, each hex farther from the enemy, or else surrenders. "
         "A garrison that is beaten inside its fortress stays, since the errata make its retreat "
         "the special effect of an H (20.3c). For the distance, see base.levels."
     ),

@@ -63,7 +63,7 @@ class Numbers(BaseModel, frozen=True):
 
 
 class Effects(BaseModel, frozen=True):
-    """What winter, forced marches, hunger, sieges and events do."""
+    """What winter, forced marches, hunger, sieges, mobilization and events do."""
 
     winter_move: NonNegativeInt
     winter_march: NonNegativeInt
@@ -71,12 +71,17 @@ class Effects(BaseModel, frozen=True):
     forced_percent: Annotated[int, Field(ge=100)]
     riverine_cost: PositiveInt
     least_attrition: NonNegativeInt
+    attrition_cf: Annotated[int, Field(ge=0, le=99)]
     siege_demoralization: NonNegativeInt
     storm_steps: NonNegativeInt
     b1_steps: NonNegativeInt
     b2_steps: NonNegativeInt
     weariness_will: NonNegativeInt
     rising_guerrillas: PositiveInt
+    typhus_cf: Annotated[int, Field(ge=0, le=99)]
+    mobilized_units: NonNegativeInt
+    levy_units: NonNegativeInt
+    least_rail_load: NonNegativeInt
 
 
 def named_rows(

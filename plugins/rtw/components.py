@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TypeAlias
 
 from hexwar_core.api import (
@@ -35,6 +36,7 @@ _CORRECTIONS = ("", "s1.setup", "s4.6", "s5.todleben", "s5.guerrillas")
 class Opening:
     """How a scenario starts, and what wins it."""
 
+    maps: HexSet
     hexes: HexSet
     will: dict[str, int]
     russia_wins_at: int
@@ -46,6 +48,12 @@ class Opening:
     works: HexSet
     places: dict[Counter, Hex | str]
     corrections: dict[Counter, str]
+
+    @cached_property
+    def for_a_file(self) -> "Opening":
+        """A scenario file has the whole of these maps, and no units but its own."""
+        without = [*self.without_markers, "rumania"]
+        return replace(self, hexes=self.maps, without_markers=without, places={})
 
 
 @dataclass(frozen=True)
@@ -66,7 +74,8 @@ Force: TypeAlias = Sequence[Counter]
 
 
 def opening(game: Game) -> Opening:
-    return game.charts.openings[game.scenario.base]
+    start = game.charts.openings[game.scenario.base]
+    return start if game.scenario.name == game.scenario.base else start.for_a_file
 
 
 def _read_opening(data: DataFolder, board: Board, counters: Force, name: str, row: Row) -> Opening:
@@ -74,8 +83,8 @@ def _read_opening(data: DataFolder, board: Board, counters: Force, name: str, ro
         return zone_in(row, column, board) if row[column] else board.none
 
     by_id = {unit.id: unit for unit in counters}
-    hexes = board.set(hex for title in row.words("maps", board.maps) for hex in board.maps[title])
-    hexes &= zone("area") or hexes
+    maps = board.set(hex for title in row.words("maps", board.maps) for hex in board.maps[title])
+    hexes = maps & (zone("area") or maps)
     places: dict[Counter, Hex | str] = {}
     corrections, holders = {}, dict[Hex, str]()
     for line in data.sheet(f"setup_{name}.csv", "unit", "place").keyed("unit").values():
@@ -87,6 +96,7 @@ def _read_opening(data: DataFolder, board: Board, counters: Force, name: str, ro
         if isinstance(place, Hex) and holders.setdefault(place, unit.side) != unit.side:
             raise line.error("place", f"The other side sets up in {place}.")
     return Opening(
+        maps=maps,
         hexes=hexes,
         will={side: row.integer(f"{side}_will", least=1) for side in SIDES},
         russia_wins_at=row.integer("russia_wins_at"),

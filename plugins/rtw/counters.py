@@ -15,8 +15,8 @@ HOLDING, POOL, SURRENDERED = "holding", "pool", "surrendered"
 
 DEMORALIZED = Marker("demoralized")
 
-_WITHOUT_CF = ("hq", "artillery", "transport")
-_TYPES = ("infantry", "cavalry", "guerrilla", "mitrailleuse", "riverine", "fleet", *_WITHOUT_CF)
+_WITHOUT_CF, _WITH_ANY_CF = ("hq", "transport"), ("artillery", "mitrailleuse")
+_TYPES = ("infantry", "cavalry", "guerrilla", "riverine", "fleet", *_WITH_ANY_CF, *_WITHOUT_CF)
 _MOST_CF = 99
 
 
@@ -84,7 +84,7 @@ def _counter(row: Row) -> Counter:
     kind, cf = row.word("type", _TYPES), row.integer("cf", 0, least=0)
     if " " in row.text("id") or ";" in row["id"]:
         raise row.error("id", "An id is typed in commands, so it may hold no space or semicolon.")
-    if cf > _MOST_CF or (kind != "mitrailleuse" and bool(cf) == (kind in _WITHOUT_CF)):
+    if cf > _MOST_CF or (kind not in _WITH_ANY_CF and bool(cf) == (kind in _WITHOUT_CF)):
         allowed = "0" if kind in _WITHOUT_CF else f"1 to {_MOST_CF}"
         raise row.error("cf", f'A unit of type "{kind}" must have {allowed} CF.')
     return Counter(

@@ -23,10 +23,10 @@ from hexwar_core.api import (
 
 from .counters import CLASSES
 from .demoralization import break_ranks, cavalry_disorder, exposed_by, exposes
-from .markers import COMBAT, SIEGE_CODES, Chit, codes, draw_marker, live_codes, percentage
+from .markers import COMBAT, SIEGE_CODES, Chit, codes, draw_marker, live_codes, log_void, percentage
 from .totals import Force, largest_total, steady, strength_of
 
-DRAWN = EventType("stalemate", "stalemate: {who} for victory", 2)
+DRAWN = EventType("stalemate", "{result}: {who} for victory", 2)
 WON = EventType("won", "{side:title} wins a {size} victory, of size {points}", 2)
 
 LEVELS = MINOR, TACTICAL, DECISIVE = "minor", "tactical", "decisive"
@@ -93,11 +93,13 @@ def judge_battle(game: AnyGame, side: str, ours: Toll, theirs: Toll) -> stock.Ou
     """The outcome's code is the level of the victory."""
     won, lost = qualifies(game, ours, theirs), qualifies(game, theirs, ours)
     if won and lost:
-        game.emit(DRAWN, cite(game, judge_battle), who="both sides qualify")
+        game.emit(DRAWN, cite(game, judge_battle), result="stalemate", who="both sides qualify")
         return stock.Outcome("stalemate", stalemate=True)
     if not (won or lost):
         if theirs.start:
-            game.emit(DRAWN, cite(game, qualifies), who="neither side qualifies")
+            game.emit(
+                DRAWN, cite(game, qualifies), result="no victory", who="neither side qualifies"
+            )
         return stock.Outcome("no victory")
     winner, loser = (side, theirs) if won else (game.opponent(side), ours)
     size, figures = victory_size(game, loser), COMBAT.data(game)
@@ -205,6 +207,7 @@ async def _fire(game: AnyGame, combat: Any, attacking: bool, steady_at_first: Fo
         FIRED, cite(game, percentage), side=side, marker=str(chit), percent=percent, loss=loss,
         modifiers="".join(f", {modifier}" for modifier in modifiers), strength=strength,
     )  # fmt: skip
+    log_void(game, [code for code in printed if code not in live], firers)
     await stock.lose_strength(game, volley.enemies, loss)
     return await take_effect(game, volley)
 

@@ -181,7 +181,7 @@ def _open_ground(game: Game, side: str, costs: Mobility) -> HexSet:
 def entry(game: Game, unit: Counter) -> HexSet:
     hexes = _open_ground(game, unit.side, stock.mobility(game, unit))
     if is_riverine(unit):
-        return hexes.only(game.charts.map.banks, "36.2b", "is not on the Danube")
+        return hexes.only(game.charts.map.banks, "base.move", "is not on the Danube")
     return hexes
 
 

@@ -17,16 +17,17 @@ from .will import WILL
 
 def status(game: Game) -> dict[str, str]:
     points, needs = stock.scores(game), opening(game)
+    score = f"{points[RUSSIA] - points[TURKEY]}"
+    if not game.scenario.victory_hexes:
+        score += f"; Russia wins at {needs.russia_wins_at} or more"
+        score += f", Turkey at {needs.turkey_wins_at} or less"
     lines = {
         "Season": "winter" if is_winter(game) else "campaigning",
         "National Will": ", ".join(
             f"{side.title()} {game[WILL.of(side)]} ({will_level(game, side)})"
             for side in game.sides
         ),
-        "Score": (
-            f"{points[RUSSIA] - points[TURKEY]}; Russia wins at {needs.russia_wins_at} or more, "
-            f"Turkey at {needs.turkey_wins_at} or less"
-        ),
+        "Score": score,
         "Fortresses": ", ".join(f"{hex.name} {walls(game, hex)}" for hex in game.marked(FORTRESS)),
         "Works": " ".join(map(str, game.marked(WORKS))),
     }

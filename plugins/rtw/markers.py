@@ -116,21 +116,20 @@ def codes(game: AnyGame, chit: Chit) -> list[str]:
     ruling="B1, B2, CB and H need artillery, CD cavalry, and M a mitrailleuse.",
 )
 def live_codes(game: AnyGame, printed: Iterable[str], firers: Force) -> list[str]:
-    live = []
-    for code in printed:
-        needed = having(game, _NEEDS[code], firers)
-        if steady(game, needed):
-            live.append(code)
-        elif needed:
+    return [code for code in printed if steady(game, having(game, _NEEDS[code], firers))]
+
+
+def log_void(game: AnyGame, void: Iterable[str], firers: Force) -> None:
+    for code in void:
+        if having(game, _NEEDS[code], firers):
             game.emit(VOID, cite(game, live_codes), code=code)
-    return live
 
 
 @rule(
     "15.3",
-    "A marker takes a percentage of the firer's current CF",
+    "A marker takes a percentage of the firer's current CF, less 10 against rough ground",
     provenance="rulebook",
-    ruling="It rounds up. Rough ground takes 10 points off, and M adds only with a mitrailleuse.",
+    ruling="It rounds up, as every loss in the examples does.",
 )
 def percentage(game: AnyGame, chit: Chit, modifiers: Iterable[Modifier]) -> int:
     return max(0, chit.percent + sum([modifier.amount for modifier in modifiers]))

@@ -37,16 +37,17 @@ SEARCHED = EventType("searched", "the secret police search {hex} and {outcome}",
 @override(stock.place)
 async def place(game: Game, unit: Counter, hex: Hex, cited: str, verb: str) -> None:
     """Only a move takes a town, or counts as entering a border hex."""
+    conceal(game, [unit])
     game.enter(unit, hex, cited, verb)
 
 
 async def bring_on(game: Game, unit: Counter, where: Hex | str, steps: int, cited: str) -> None:
     """Put a unit face down in a hex, or in the holding area."""
-    conceal(game, [unit])
     if isinstance(where, Hex):
         game.put(unit, POOL, steps)
         await stock.place(game, unit, where, cited, "arrives")
     else:
+        conceal(game, [unit])
         game.put(unit, where, 0)
         game.change_steps(unit, steps)
         confide(game, unit.side, ASSEMBLED, cited, unit=unit)
@@ -70,7 +71,8 @@ def available(game: Game) -> tuple[list[Counter], list[Counter]]:
     if not game.charts.map.gates[game.side] & opening(game).hexes:
         return [], []
     called = game[CALLED.of(game.side)]
-    quota = (game.turn >= game.charts.numbers.mobilization_turn) + game[LEVIES.of(game.side)]
+    has_begun = game.turn >= game.charts.numbers.mobilization_turn
+    quota = game.charts.effects.mobilized_units * has_begun + game[LEVIES.of(game.side)]
     left = {kind: quota - called.count("rebuilt") - called.count(kind) for kind in ("cf", "none")}
     fresh = [unit for unit in _regulars(game, POOL) if left["cf" if unit.cf else "none"] > 0]
     return fresh, _regulars(game, DESTROYED) if min(left.values()) > 0 else []

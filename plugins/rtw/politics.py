@@ -144,13 +144,13 @@ async def _fervour(game: Game) -> None:
 
 async def _levy(game: Game) -> None:
     _proclaim(game, "levy")
-    game[LEVIES.of(game.side)] += 1
+    game[LEVIES.of(game.side)] += game.charts.effects.levy_units
 
 
 async def _typhus(game: Game) -> None:
     hex = await pick(game, "typhus", TARGET, list(_enemy_stacks(game)), _RULE)
     _proclaim(game, "typhus")
-    game[WASTING] = ((hex, _RULE),)
+    game[WASTING] = ((hex, _RULE),) * game.charts.effects.typhus_cf
 
 
 async def _rising(game: Game) -> None:

@@ -74,13 +74,17 @@ def _offering(havens: HexSet) -> Offers:
     return [RETREAT.among(havens)]
 
 
+def _threatens_works(game: Game, attack: Attack) -> bool:
+    """A fleet's B1, B2 and H demoralize troops outside a fortress instead (36.3)."""
+    return attack.target in game.marked(WORKS) and not any(map(is_fleet, attack.attackers))
+
+
 def grants_honours(game: Game, attack: Attack, live: Collection[str]) -> bool:
     if "H" not in live:
         return False
     if left := walls(game, attack.target):
         return not game.options.honours_need_siege or attack.invested or left == 1
-    # A fleet's H demoralizes troops outside a fortress instead (36.3).
-    return attack.target in game.marked(WORKS) and not any(map(is_fleet, attack.attackers))
+    return _threatens_works(game, attack)
 
 
 @rule(
@@ -129,7 +133,7 @@ async def batter(game: Game, attack: Attack, live: Collection[str]) -> None:
     steps = effects.b1_steps * ("B1" in live) + effects.b2_steps * ("B2" in live)
     if steps and fortified:
         await breach(game, attack, steps, overwhelming=True)
-    elif steps and hex in game.marked(WORKS):
+    elif steps and _threatens_works(game, attack):
         game.mark(hex, WORKS, False)
         game.emit(LEVELLED, "base.guns", hex=hex)
     guns = ready_guns(game, attack.attackers)

@@ -29,7 +29,7 @@ from .ground import FORTRESS, enemy_fortresses, in_good_order, is_winter, settle
 from .morale import shake, total
 
 WASTING: Var[tuple[tuple[Hex, str], ...]] = Var("wasting", ())
-"""The stacks that owe 1 CF, each with the rule that takes it."""
+"""For each CF that is owed, its stack and the rule that takes it."""
 
 FORAGED = EventType("foraged", "{hex} {plight}: rolls {roll}, and suffers on {needs} or less")
 WASTED = EventType("wasted", "The stack in {hex} loses 1 CF")
@@ -77,7 +77,7 @@ def open_to_supply(game: Game, side: str) -> HexSet:
 @cached
 @rule(
     "base.supply",
-    "A supply line runs 4 hexes to a source, a railway linked to one, or a supplied park",
+    "A supply line runs 6 hexes to a source, a railway linked to one, or a supplied park",
     ruling=(
         "An enemy fortress blocks a line, and a town that the enemy holds cuts a railway. "
         "An enemy across the Danube does not hinder it."
@@ -159,7 +159,7 @@ async def roll_attrition(game: Game) -> None:
             game, side, FORAGED, "base.attrition", hex=hex, plight=plight, roll=roll, needs=needs
         )
         if roll <= needs:
-            wasting.append((hex, "base.attrition"))
+            wasting += [(hex, "base.attrition")] * effects.attrition_cf
         if invested and roll <= effects.siege_demoralization:
             shake(game, units, "base.investment")
     game[WASTING] = tuple(wasting)
@@ -176,9 +176,9 @@ async def waste_away(game: Game) -> bool:
     choice = await ask(
         game, stack[0].side, "wastage", lambda: [LOSE.among(able) if able else DONE], cited, hex=hex
     )
-    game[WASTING] = tuple(rest)
     if choice.verb is LOSE:
         game.emit(WASTED, cited, hex=hex)
         game.lose_step(choice.argument, cited)
         settle(game)
+    game[WASTING] = tuple(owed for owed in rest if game.stack(owed[0]))
     return True

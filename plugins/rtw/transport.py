@@ -36,7 +36,7 @@ WITHDREW = EventType("withdrew", "{units} {units:enters|enter} the holding area 
 
 
 def rail_load(game: Game, force: Force) -> int:
-    return sum([cf(game, unit) or 1 for unit in force])
+    return sum([cf(game, unit) or game.charts.effects.least_rail_load for unit in force])
 
 
 @cached

@@ -38,6 +38,11 @@ def war(options=None, counters=None, variants=()):
     return load(tuple((options or {}).items()), tuple((counters or {}).items()), tuple(variants))
 
 
+def corrected(**values):
+    edits = [Edit(file="effects.csv", row=row, set={"value": n}) for row, n in values.items()]
+    return [Variant("corrected", edits=edits)]
+
+
 def stage(
     units, phase, side="russia", *, turn=5, options=None, counters=None, variants=(), boxes=None,
     hidden="", prepare=None, **rest,

@@ -121,6 +121,14 @@ def test_exactly_twice_the_loss_is_not_over_twice(inclusive, winners):
 def test_a_loss_under_a_fifth_is_no_defeat():
     state = fight(DUEL, ["0", "10"], counters={"Nizam-1": "8P"})
     assert facts(state, "stalemate", "who") == ["neither side qualifies"]
+    assert facts(state, "stalemate", "result") == ["no victory"]
+
+
+@pytest.mark.rule("21.3c")
+def test_a_void_code_is_logged_after_its_marker_is_drawn():
+    state = fight({PLAIN: "8-Corps Cossacks-1!", FIELD: "Nizam-1"}, ["0", "20-R-Cd"])
+    kinds = [event.kind for event in state.events if event.kind in ("fired", "void")]
+    assert kinds == ["fired", "fired", "void"]
 
 
 @pytest.mark.rule("18.4", "17.3", "17.7", "base.levels")

@@ -8,11 +8,11 @@ from statistics import mean
 import pytest
 
 import rtw
-from hexwar_core.api import Edit, Variant, stock
+from hexwar_core.api import stock
 from rtw.markers import COMBAT
 from staging import offered, play
 
-from .helpers import FIELD, PLAIN, facts, fight, look, stage
+from .helpers import FIELD, PLAIN, corrected, facts, fight, look, stage
 
 MEN_A_CF = 4000
 KM_A_DAY = {"foot": 12, "horse": 18, "train": 8}
@@ -44,6 +44,19 @@ def test_each_counters_allowance_follows_from_its_pace():
         pace = "horse" if is_mounted(row) else paces.get(row["type"], "foot")
         expected = 0 if row["type"] == "fleet" else KM_A_DAY[pace] * DAYS_A_TURN / KM_A_HEX
         assert int(row["move"]) == expected, row["id"]
+
+
+@pytest.mark.rule("base.supply")
+def test_a_supply_line_is_a_turns_march_on_foot(game):
+    assert game.charts.numbers.supply_hexes == KM_A_DAY["foot"] * DAYS_A_TURN / KM_A_HEX
+
+
+@pytest.mark.rule("base.supply")
+@pytest.mark.parametrize("scenario", ["campaign", "caucasus"])
+def test_only_bayazid_is_out_of_supply_as_the_war_begins(game, scenario):
+    table = game.start(scenario, 1).game
+    hungry = {table.hex(unit) for unit in table.units() if not stock.in_supply(table, unit)}
+    assert hungry == {game.board["Bayazid"]}
 
 
 @pytest.mark.rule("15.3")
@@ -83,11 +96,6 @@ def test_the_armies_of_the_set_up_are_large_enough_for_each_level(game, russians
     assert level in {outcome.code for outcome in stock.forecast(table, combat)}
 
 
-def corrected(**values):
-    edits = [Edit(file="effects.csv", row=row, set={"value": n}) for row, n in values.items()]
-    return [Variant("corrected", edits=edits)]
-
-
 def test_an_owner_can_correct_winter_and_forced_marches():
     variants = corrected(winter_move=2, forced_percent=200)
     state = play(stage({"3002": "8-Corps"}, "Movement", turn=15, variants=variants), "stack 3002")
@@ -108,3 +116,17 @@ def test_an_owner_can_correct_a_bombardment():
     units = {"3214": "Siege-1", "3215": "Egyptians"}
     state = stage(units, "Combat", dice=["10-R-B1"], variants=corrected(b1_steps=2))
     assert facts(play(state, "stack 3214; bombard Varna"), "battered", "left") == [1]
+
+
+@pytest.mark.rule("base.rail")
+@pytest.mark.parametrize(("load", "fits"), [(0, True), (1, False)])
+def test_an_owner_can_correct_the_rail_load_of_a_unit_with_no_cf(load, fits):
+    units = {"3002": "8-Corps 9-Corps Gurko"}
+    state = stage(units, "Movement", variants=corrected(least_rail_load=load))
+    assert bool(offered(play(state, "stack 3002"), "rail")) == fits
+
+
+@pytest.mark.rule("36.2d")
+def test_an_owner_can_give_siege_artillery_cf_to_fire_like_a_riverines():
+    state = fight({PLAIN: "Siege-1", FIELD: "Nizam-1"}, ["0", "0"], counters={"Siege-1": "1P"})
+    assert facts(state, "fired", "strength") == [2, 1]

@@ -158,7 +158,7 @@ def test_the_fleet_sails_with_hobart():
 @pytest.mark.rule("36.2b")
 def test_a_riverine_may_force_its_march():
     state = move({"3208": "Launches"}, "select Launches", [9])
-    assert refusal(state, "march 3206") == "36.2b"
+    assert refusal(state, "march 3206") == "base.move"
     assert refusal(state, "march 2712") == "base.move"
     assert look(play(state, "force 2712"), "Launches") == "2712 1"
     assert (

@@ -125,8 +125,8 @@ def hungry(units, side="russia", **rest):
 
 
 def test_the_stock_supply_line_has_any_length_but_does_not_cross_the_danube():
-    units = {"6013": "3-Div", PLAIN: "8-Corps"}
-    assert hungry(units) == {"6013", PLAIN}
+    units = {"5913": "3-Div", PLAIN: "8-Corps"}
+    assert hungry(units) == {"5913", PLAIN}
     assert hungry(units, **borrowing("supply", "stock")) == {PLAIN}
 
 

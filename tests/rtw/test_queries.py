@@ -79,10 +79,10 @@ def test_a_forecast_knows_that_an_invested_fortress_may_yield():
     assert "honours of war" in codes[0] - codes[1]
 
 
-def test_the_hexes_in_supply_end_four_hexes_from_a_depot():
-    game = stage({"6413": "2-Div", "6013": "3-Div Cheta-1"}, "Movement").game
+def test_the_hexes_in_supply_end_six_hexes_from_a_depot():
+    game = stage({"6013": "2-Div", "5913": "3-Div Cheta-1"}, "Movement").game
     supplied = labels(stock.supplied_hexes(game, game.unit("2-Div")))
-    assert "6413" in supplied and "6013" not in supplied
+    assert "6013" in supplied and "5913" not in supplied
     assert [stock.in_supply(game, game.unit(id)) for id in ("3-Div", "Cheta-1")] == [False, True]
 
 

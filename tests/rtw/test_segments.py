@@ -9,7 +9,7 @@ from rtw.sieges import set_walls
 from rtw.will import WILL
 from staging import play, refusal
 
-from .helpers import FIELD, PLAIN, facts, look, stage
+from .helpers import FIELD, PLAIN, corrected, facts, look, stage
 
 
 def will(points, side="russia"):
@@ -165,9 +165,10 @@ def test_no_supply_crosses_the_danube_even_through_parks():
 
 
 @pytest.mark.rule("base.supply")
-def test_a_line_is_four_hexes_and_a_park_extends_it():
-    assert hungry({"6413": "2-Div", "6013": "3-Div"}).keys() == {"6013"}
-    assert hungry({"6413": "Park-1", "6013": "3-Div"}) == {}
+def test_a_line_is_six_hexes_and_a_park_extends_it():
+    # 6013 is six hexes from Alexandropol, and 5913 is seven from it and from Erivan.
+    assert hungry({"6013": "2-Div", "5913": "3-Div"}).keys() == {"5913"}
+    assert hungry({"6013": "Park-1", "5913": "3-Div"}) == {}
 
 
 @pytest.mark.rule("base.supply")
@@ -194,6 +195,31 @@ def test_foraging(units, turn, needs):
 def test_an_invested_garrison_starves():
     state = stage({"1712": "Nizam-1", "1713": "8-Corps"}, "Attrition", "turkey", dice=[1])
     assert look(play(state, "lose Nizam-1"), "Nizam-1") == "1712 1!"
+
+
+@pytest.mark.rule("base.attrition")
+@pytest.mark.parametrize(("owed", "left"), [(0, "2619 4"), (3, "2619 1"), (9, "destroyed")])
+def test_an_owner_can_correct_the_loss_to_attrition(owed, left):
+    state = stage({PLAIN: "8-Corps"}, "Attrition", dice=[1], variants=corrected(attrition_cf=owed))
+    while state.decision == "wastage":
+        state.apply("lose 8-Corps")
+    assert look(state, "8-Corps") == left
+
+
+@pytest.mark.rule("base.events")
+def test_an_owner_can_correct_typhus():
+    state = event("typhus", {FIELD: "Nizam-1 Nizam-2"}, variants=corrected(typhus_cf=2))
+    assert look(play(state, "lose Nizam-1; lose Nizam-2"), "Nizam-1 Nizam-2") == "2620 1, 2620 1"
+    assert state.decision != "wastage"
+
+
+@pytest.mark.rule("base.mobilization")
+def test_an_owner_can_correct_mobilization_and_the_levy():
+    pool = ["2-Div", "3-Div", "19-Div", "20-Div", "21-Div", "24-Div"]
+    variants = corrected(mobilized_units=2, levy_units=3)
+    state = event("levy", boxes={"pool": " ".join(pool)}, variants=variants)
+    play(state, "; ".join(f"mobilize {id}" for id in pool[:5]))
+    refusal(state, "mobilize 24-Div")
 
 
 @pytest.mark.rule("base.weariness", "base.will")

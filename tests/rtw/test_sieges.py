@@ -73,10 +73,12 @@ def test_honours_of_war_empty_works_too():
 
 
 @pytest.mark.rule("36.3")
-def test_a_fleets_h_demoralizes_troops_in_works():
+@pytest.mark.parametrize("marker", ["10-R-B1", "30-R-B2", "20-E-H"])
+def test_a_fleet_demoralizes_troops_in_works_and_leaves_the_works_standing(marker):
     units = {OFFSHORE: "Fleet", "3216": "8-Corps"}
-    state = stage(units, "Combat", "turkey", dice=["20-E-H"], prepare=works)
+    state = stage(units, "Combat", "turkey", dice=[marker], prepare=works)
     assert look(play(state, "select Fleet; bombard 3216"), "8-Corps") == "3216 4!"
+    assert state.game.board["3216"] in state.game.marked(WORKS)
 
 
 @pytest.mark.rule("base.investment", "20.3c")
@@ -84,7 +86,7 @@ def test_by_an_option_only_an_invested_fortress_yields_with_steps_to_spare():
     options = {"honours_need_siege": True}
     assert steps(shell("Egyptians", ["20-E-H"], prepare=left(3), options=options)) == 3
     state = stage(
-        {"1713": "Siege-1", "1712": "Nizam-1"}, "Combat", dice=["20-E-H"], options=options
+        {"1713": "Siege-1 8-Corps", "1712": "Nizam-1"}, "Combat", dice=["20-E-H"], options=options
     )
     assert steps(play(state, "stack 1713; bombard Vidin"), "Vidin") == 0
 
