@@ -128,6 +128,8 @@ class GameDefinition:
             today's: `{"Movement/march": "Movement/move"}`.
         former_keys: Likewise for markers and variables, each of which may now be several:
             `{"phase:moved": [stock.SELECTED]}`.
+        former_defaults: For each option whose default has changed, the earlier one, so that a study
+            that left the option alone still opens.
     """
 
     name: str
@@ -166,3 +168,4 @@ class GameDefinition:
     search_nodes: int = 500
     former_steps: Mapping[str, str] = field(default_factory=dict)
     former_keys: Mapping[str, Sequence[Marker | HexMarker | Var[Any]]] = field(default_factory=dict)
+    former_defaults: Mapping[str, Any] = field(default_factory=dict)

@@ -23,13 +23,17 @@ def describe(game: Game, bots: Iterable[object]) -> Line:
     """The keys of `PlayedWith`, for a header or a `changed` line."""
     return {
         "installed": game._version is not None,
-        "versions": {"hexwar": version("hexwar"), game.name: game._version or ""},
+        "versions": _versions(game),
         "variants": [_stored(game, variant) for variant in game.variants],
         "fingerprint": game.fingerprint,
         "own_data": game._data._override is not None,
         "code": _code_digests(game),
         "add_ons": add_ons(game, bots),
     }
+
+
+def _versions(game: Game) -> dict[str, str]:
+    return {"hexwar": version("hexwar"), game.name: game._version or ""}
 
 
 def add_ons(game: Game, bots: Iterable[object], metrics: Iterable[object] = ()) -> dict[str, str]:
@@ -95,14 +99,19 @@ def _code_digests(game: Game) -> dict[str, str]:
 
 def what_changed(record: Record, game: Game, parts: list[PlayedWith]) -> str:
     """A sentence on how these parts of a record were played differently, or nothing."""
-    today = _code_digests(game)
+    today, running = _code_digests(game), _versions(game)
 
     def differences(then: PlayedWith) -> list[str]:
         data = ["other data"] if then.fingerprint != game.fingerprint else []
+        releases = {
+            name: f"{name} {was} (this is {running[name]})"
+            for name, was in then.versions.items()
+            if was and running.get(name) not in (None, "", was)
+        }
         if then.code is None:
-            return [*data, "an earlier release of hexwar"]
+            return [*data, *({"hexwar": "an earlier release of hexwar"} | releases).values()]
         names = [name for name in then.code | today if then.code.get(name) != today.get(name)]
-        return [*data, *(f"other code of {name}" for name in names)]
+        return [*data, *(releases.get(name, f"other code of {name}") for name in names)]
 
     found = list(map(differences, parts))
     causes = " and ".join(dict.fromkeys(cause for each in found for cause in each))

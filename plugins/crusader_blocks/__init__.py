@@ -65,6 +65,7 @@ def hexwar_game() -> GameDefinition:
         reference=reference.engagement,
         jitter={"troops.csv": ("melee", "move", "move_and_fight", "retreat")},
         variants=VARIANTS,
+        former_defaults={"evade_off_map": "roll_and_refill"},
         former_steps={"Set-up/war_council": "War council/war_council"},
         former_keys={"phase:halted": [stock.SELECTED]},
         bots={"heuristic": BlockBot},

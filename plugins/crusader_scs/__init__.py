@@ -60,6 +60,7 @@ def hexwar_game() -> GameDefinition:
         reference=reference,
         jitter={"counters.csv": ("attack", "defence", "reduced_attack", "reduced_defence")},
         variants=VARIANTS,
+        former_defaults={"tobruk_trace_off_road": True},
         former_steps={
             "Movement/move_or_overrun": "Movement/move",
             "Exploitation/exploit": "Exploitation/move",

@@ -129,3 +129,13 @@ def test_an_unfinished_record_of_an_earlier_release_goes_on_to_its_end(cli, path
     run = cli("play", *game, "--resume", RECORD, "--bot", "random", "--json")
     assert run.json["level"]
     assert RECORD.read_bytes().startswith(path.read_bytes())
+
+
+def test_verifying_a_record_of_another_release_names_both_versions(cli):
+    begin(cli)
+    header, *lines = RECORD.read_text().splitlines(keepends=True)
+    then = json.loads(header)
+    running, then["versions"]["hexwar"] = then["versions"]["hexwar"], "0.1.0"
+    del then["code"]
+    RECORD.write_text("".join([json.dumps(then), "\n", *lines]))
+    assert f"hexwar 0.1.0 (this is {running})" in cli(*VERIFY).err

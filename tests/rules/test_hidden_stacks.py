@@ -1,7 +1,10 @@
 from collections import Counter
 from random import Random
 
-from hexwar_core.api import HIDDEN, HiddenStacks, Marker, Var
+import pytest
+
+from hexwar_core.api import HIDDEN, FaceDown, HiddenStacks, Marker, Var
+from hexwar_core.errors import RuleError
 
 FACE_DOWN = Marker("face_down", secret=True)
 FUEL = Var("fuel", 0)
@@ -59,3 +62,10 @@ def test_a_deal_fills_the_same_places_and_owes_nothing_to_the_truth(skirmish):
             deals[seed, unit] += 1
     assert set(deals.values()) == {2}
     assert {unit for _, unit in deals} == set(units)
+
+
+def test_tokens_cannot_stand_in_for_both_sides(skirmish):
+    game, _ = table(skirmish)
+    both = FaceDown(lambda game: game.such_that(bool), lambda game: game.in_box(HIDDEN))
+    with pytest.raises(RuleError, match="For both sides' blocks, use HiddenStacks"):
+        both.censor(game, game.sides[0])

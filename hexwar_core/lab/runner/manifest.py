@@ -137,11 +137,10 @@ def _users_change(old: ArmIdentity, new: ArmIdentity, arm: Arm) -> tuple[str, An
     if game_changed:
         was.dependencies = new.dependencies  # the user's code may import the game's
     if game_changed or _upgrade(old, new):
-        # A release may add options and remove them.
-        given = Setup.of(arm.game).options
-        was.options = {
-            k: old.options.get(k, None if k in given else v) for k, v in new.options.items()
-        }
+        # A release may add options, remove them and change their defaults.
+        given, former = Setup.of(arm.game).options, arm.game._definition.former_defaults.items()
+        chosen = {k: v for k, v in old.options.items() if k in given or (k, v) not in former}
+        was.options = {k: chosen.get(k, None if k in given else v) for k, v in new.options.items()}
         if installed:
             for name in new.code.keys() & installed_parts(arm.game, arm.bots, arm.metrics):
                 was.code[name], was.dependencies[name] = new.code[name], new.dependencies[name]
