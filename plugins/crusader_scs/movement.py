@@ -14,8 +14,10 @@ from hexwar_core.api import (
     Offers,
     Part,
     Points,
+    Reach,
     UnitSet,
     Verb,
+    cached_briefly,
     held_by,
     local_rule,
     numbered,
@@ -149,11 +151,17 @@ def stack_allowance(game: Game, stack: Sequence[Counter]) -> Points:
     return min([stock.allowance(game, unit) for unit in stack if not is_rommel(unit)])
 
 
+@cached_briefly
+def _reach(game: Game, unit: Counter, points: Points, under_way: bool) -> Reach:
+    """One search serves a leg's destinations, its overruns and the move itself."""
+    return stock.reach(game, unit, points, under_way=under_way)
+
+
 @override(stock.destinations)
 def destinations(game: Game, unit: Counter) -> HexSet:
     """A move may end in a hex that is overstacked."""
     points = stock.allowance(game, unit)
-    hexes = stock.reach(game, unit, points).hexes
+    hexes = _reach(game, unit, points, False).hexes
     hexes |= stock.minimum_move(game, unit) if points else game.board.none
     return (
         stock.entry(game, unit)
@@ -202,7 +210,7 @@ async def _march(game: Game, first: Counter) -> None:
             stack.append(choice.argument)
             game.mark(stack[-1], stock.SELECTED)
             continue
-        reach = stock.reach(game, first, points, under_way=bool(spent))
+        reach = _reach(game, first, points, bool(spent))
         if choice.verb is OVERRUN:
             await overrun(game, stack, choice.hex, reach, points, cited)
             return
@@ -217,8 +225,7 @@ async def _march(game: Game, first: Counter) -> None:
 
 def _leg_offers(game: Game, stack: Sequence[Counter], points: Points, under_way: bool) -> Offers:
     first, nowhere = stack[0], game.board.none
-    reach = stock.reach(game, first, points, under_way=under_way)
-    hexes = stock.destinations(game, first)
+    hexes, reach = stock.destinations(game, first), _reach(game, first, points, under_way)
     if points != stock.allowance(game, first):
         near = stock.minimum_move(game, first) if points and not under_way else nowhere
         hexes = hexes.only(reach.hexes | near, *_why_out_of_reach(game, first))

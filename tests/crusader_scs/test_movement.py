@@ -2,6 +2,8 @@
 
 import pytest
 
+import hexwar_core as hexwar
+from hexwar_core.api import stock, wrap_rule
 from staging import offered, play, refusal, where
 
 from .helpers import attack, cited, column, crusader, facts, pass_until, points, stage, steps
@@ -238,3 +240,29 @@ def test_option_unsupplied_exploit(game):
     assert points(play(game.position(units, phase="Exploitation"), "select 7-Hus")) == 7
     state = crusader({"unsupplied_exploit": False}).position(units, phase="Exploitation")
     assert refusal(state, "select 7-Hus") == "1.8g"
+
+
+@pytest.mark.rule("scs.move")
+def test_a_patch_on_destinations_binds_a_unit_and_a_slower_stack():
+    @wrap_rule(stock.destinations)
+    def minefield(inner, game, unit):
+        return inner(game, unit).unless(game.board.set([game.board["10.06"]]), "house", "is mined")
+
+    game = hexwar.load("crusader_scs", [hexwar.Variant("mines", patches=[minefield])])
+    state = game.position({"7-Hus": "10.08", "2-BW": "10.08"}, phase="Movement", side="allied")
+    hexes = {"10.06", "10.02", "10.01"}  # 2, 6 and 7 hexes away
+    assert offered(play(state, "select 7-Hus"), "move") & hexes == {"10.02", "10.01"}
+    assert offered(play(state, "join 2-BW"), "move") & hexes == {"10.02"}
+
+
+@pytest.mark.rule("scs.move")
+def test_a_patch_on_reach_is_given_the_points_of_the_slowest_unit():
+    @wrap_rule(stock.reach)
+    def forced_march(inner, game, unit, points, *, under_way=False):
+        return inner(game, unit, points + 1, under_way=under_way)
+
+    game = hexwar.load("crusader_scs", [hexwar.Variant("forced", patches=[forced_march])])
+    state = game.position({"7-Hus": "10.09", "2-BW": "10.09"}, phase="Movement", side="allied")
+    play(state, "select 7-Hus", "join 2-BW")
+    assert offered(state, "move") & {"10.02", "10.01"} == {"10.02"}  # 7 and 8 hexes away
+    assert "scs.minimum_move" not in cited(play(state, "move 10.02"))
