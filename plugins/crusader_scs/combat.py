@@ -103,7 +103,7 @@ async def rommel_follows_the_attack(
         await rommel.follow(game, combat.rommels_stack)
 
 
-@rule("1.4e", "A unit that cannot move is destroyed if it has to retreat, and never advances")
+@rule("1.4e", "A unit that cannot move is destroyed if it has to retreat")
 def is_immobile(game: Game, unit: Counter) -> bool:
     return not is_mobile(unit)
 

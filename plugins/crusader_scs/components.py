@@ -156,7 +156,11 @@ Game: TypeAlias = Play[Counter, CrusaderOptions, Charts]
 
 
 def opening(game: Game) -> Opening:
-    return game.charts.openings[game.scenario.base]
+    """A scenario file takes only the order of play from its base, and the core scores its hexes."""
+    base = game.charts.openings[game.scenario.base]
+    if hexes := game.scenario.victory_hexes:
+        return Opening({}, (), (), first_side=base.first_side, objectives=dict.fromkeys(hexes, 1))
+    return base
 
 
 def load(data: DataFolder, options: CrusaderOptions) -> Components:

@@ -36,13 +36,6 @@ class Reinforcement:
     entry: str
 
 
-class Objective(BaseModel, extra="forbid"):
-    """A victory hex: its worth, and who holds it as a scenario opens."""
-
-    points: int
-    holder: str = Field(pattern="^(allied|axis)$")
-
-
 @dataclass(frozen=True)
 class Opening:
     """All of a scenario that the core's `Scenario` does not hold."""
@@ -53,7 +46,8 @@ class Opening:
     sets_up_first: str = AXIS
     first_side: str = ALLIED
     handicap: dict[str, int] = field(default_factory=dict)
-    objectives: dict[Hex, Objective] = field(default_factory=dict)
+    objectives: dict[Hex, int] = field(default_factory=dict)
+    holders: dict[Hex, str] = field(default_factory=dict)
     reinforcements: tuple[Reinforcement, ...] = ()
     tobruk_scores: bool = False
 
@@ -127,8 +121,9 @@ def read_openings(
     scenarios = read_scenarios(data)
     names = [scenario.name for scenario in scenarios]
     details = data.sheet("scenarios.csv", "name", "first_side", "sets_up_first")
-    objectives = data.sheet("objectives.csv", "hex", "points", *names)
-    board.regions["objectives"] = board.set(hex_in(row, "hex", board) for row in objectives)
+    lines = data.sheet("objectives.csv", "hex", "points", *names)
+    objectives = {hex_in(line, "hex", board): line for line in lines}
+    board.regions["objectives"] = board.set(objectives)
     for scenario, row in zip(scenarios, details, strict=True):
         sheet = data.sheet(f"setup_{scenario.name}.csv", *_SET_UP_COLUMNS)
         later = [each.unit for each in due if each.turn is None or each.turn >= scenario.first_turn]
@@ -137,12 +132,8 @@ def read_openings(
             sets_up_first=row.word("sets_up_first", SIDES),
             first_side=row.word("first_side", SIDES),
             handicap={side: row.integer(f"{side}_handicap", 0) for side in SIDES},
-            objectives={
-                hex_in(line, "hex", board): Objective(
-                    points=line.integer("points"), holder=line.word(scenario.name, SIDES)
-                )
-                for line in objectives
-            },
+            objectives={hex: line.integer("points") for hex, line in objectives.items()},
+            holders={hex: line.word(scenario.name, SIDES) for hex, line in objectives.items()},
             reinforcements=due,
             tobruk_scores=True,
         )
@@ -151,10 +142,15 @@ def read_openings(
         yield from _read_small(data, board, counters)
 
 
+class _Objective(BaseModel, extra="forbid"):
+    points: int
+    holder: str = Field(pattern="^(allied|axis)$")
+
+
 class _SmallSettings(BaseModel, extra="forbid"):
     title: str
     last_turn: int = Field(ge=1)
-    objectives: dict[str, Objective] = Field(min_length=1)
+    objectives: dict[str, _Objective] = Field(min_length=1)
 
 
 def _read_small(
@@ -168,5 +164,5 @@ def _read_small(
         for label, objective in settings.objectives.items():
             if (hex := board.find(label)) is None:
                 raise HexwarError(f'small.toml: the objective "{label}" is not on the map.')
-            opening.objectives[hex] = objective
+            opening.objectives[hex], opening.holders[hex] = objective.points, objective.holder
         yield Scenario(name="small", title=settings.title, last_turn=settings.last_turn), opening

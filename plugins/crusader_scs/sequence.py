@@ -37,8 +37,8 @@ def prepare(game: Game) -> None:
     give(game, ALLIED, [game.charts.tobruk])
     for source in game.charts.sources:
         give(game, source.side, source.hexes)
-    for hex, objective in opening(game).objectives.items():
-        give(game, objective.holder, [hex])
+    for hex, side in opening(game).holders.items():
+        give(game, side, [hex])
 
 
 @rule("1.0d", "Air points are rolled, then the Allies and then the Axis play their six phases")

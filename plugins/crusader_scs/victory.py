@@ -22,7 +22,7 @@ class Award(NamedTuple):
 
 @rule("chart.victory", "Each victory hex has a worth in points", provenance="reconstructed")
 def hex_points(game: Game, hex: Hex) -> int:
-    return opening(game).objectives[hex].points
+    return opening(game).objectives[hex]
 
 
 @rule("2.0", "A scenario may give one side free points")

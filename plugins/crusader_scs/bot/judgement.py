@@ -38,8 +38,8 @@ class Knowledge:
     def __init__(self, game: Game, whim: Callable[..., float]) -> None:
         self.whim = whim
         self.points = {game.charts.tobruk: 3} if opening(game).tobruk_scores else {}
-        for hex, objective in opening(game).objectives.items():
-            self.points[hex] = self.points.get(hex, 0) + objective.points
+        for hex, points in opening(game).objectives.items():
+            self.points[hex] = self.points.get(hex, 0) + points
         table = COMBAT.data(game)
 
         @cache

@@ -29,7 +29,7 @@ def _goals(orders: Orders) -> list[Goal]:
     def foes(hex: Hex, radius: int) -> float:
         return judge.power(game.units_in(circle(game.board, hex, radius) & enemy))
 
-    for hex, objective in opening(game).objectives.items():
+    for hex, points in opening(game).objectives.items():
         if judge.holds(hex):
             need = 0 if judge.last_word else 0.8 * foes(hex, _NEIGHBOURHOOD + 2) + 2
         else:
@@ -37,7 +37,7 @@ def _goals(orders: Orders) -> list[Goal]:
         near = [u for at, stack in orders.stacks.items() if stack and at.distance(hex) < 4
                 for u in orders.settled(at)]  # fmt: skip
         taste = 0.7 + 0.6 * judge.knowledge.whim("goal", hex)
-        goals.append(Goal(hex, objective.points * taste, need - judge.power(near)))
+        goals.append(Goal(hex, points * taste, need - judge.power(near)))
     posts = lines(game, judge.side)
     if judge.side == AXIS:
         goals += [Goal(hex, 0.25, 2) for hex in posts if not orders.settled(hex)]
