@@ -7,6 +7,7 @@ from math import ceil
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+ONE_STEP = ("support weapons", "heavy flak", "fortress troops")
 
 
 def table(heading):
@@ -17,7 +18,7 @@ def table(heading):
     return {name.strip("`"): cells for name, *cells in rows}
 
 
-def by_the_method(row, unit):
+def by_the_method(row):
     """A unit's faces, from the strongest down, and whether it exploits."""
     factors = table("Size or quality")
     factor = Fraction(factors[row["size"] or "battalion"][0])
@@ -30,7 +31,8 @@ def by_the_method(row, unit):
     if barrage:
         return [f"({barrage})-1-1", f"({barrage // 2})-1-{move}"], False
     faces = [f"{attack}-{defence}-{move}", f"{ceil(attack / 2)}-{ceil(defence / 2)}-{move}"]
-    return faces[: unit.steps], exploits == "yes"
+    is_small = row["size"] == "company" or row["type"] == "motorcycle"
+    return faces[: 1 if is_small or row["equipment"] in ONE_STEP else 2], exploits == "yes"
 
 
 def test_every_fighting_unit_of_both_sides_follows_the_method(game):
@@ -41,4 +43,4 @@ def test_every_fighting_unit_of_both_sides_follows_the_method(game):
         unit = game.unit(row["id"])
         faces = [unit.face(steps, ()) for steps in range(unit.steps, 0, -1)]
         faces += [unit.face(1, ("moving",))] if unit.moving_move else []
-        assert (faces, unit.exploits) == by_the_method(row, unit), unit.id
+        assert (faces, unit.exploits) == by_the_method(row), unit.id
