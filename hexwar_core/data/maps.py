@@ -67,8 +67,9 @@ def _zone_part(board: Board, text: str) -> HexSet:
     while words:
         # The longest name wins, so "Hill 203" is that place, not every hill and a hex.
         lengths = range(min(len(words), _LONGEST_NAME), 1, -1)
-        length = next((n for n in lengths if _is_name(board, " ".join(words[:n]))), 1)
-        hexes |= _zone_item(board, " ".join(words[:length]))
+        items = {n: " ".join(words[:n]).rstrip(",;") for n in (*lengths, 1)}
+        length = next((n for n in lengths if _is_name(board, items[n])), 1)
+        hexes |= _zone_item(board, items[length]) if items[length] else board.none
         del words[:length]
     return board.within(hexes, radius)
 

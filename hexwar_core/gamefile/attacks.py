@@ -128,7 +128,11 @@ def _targets(
     hexes = attacks.open_targets(game).unless(
         game.board.set(chosen), "combat", "is already a target"
     )
-    reason = "does not touch every attacker" if chosen else "touches no unit that can attack it"
+    reason = (
+        "does not touch every attacker"
+        if chosen
+        else "is not in reach and sight of a unit that can attack it"
+    )
     hexes = hexes.only(game.board.set(near), "combat.contact", reason)
     fine = game.board.set(hex for hex in hexes if graph.can_finish([*chosen, hex], units))
     return hexes.only(fine, "combat.compulsory", "would leave a compulsory attack impossible")

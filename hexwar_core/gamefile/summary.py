@@ -17,7 +17,7 @@ def in_words(settings: Settings, mechanisms: Sequence[Mechanism]) -> dict[str, s
     routes = f", and then by {' or '.join(supply.along)}" if supply and supply.along else ""
     words = {
         "zones": f"Every unit has a zone. A fluid one costs {say(settings.zoc.cost)} more",
-        "stacking": f"A hex holds {settings.stacking.limit} {settings.stacking.by}",
+        "stacking": f"The limit of {settings.stacking.by} in a hex is {settings.stacking.limit}",
         "movement": "Units move one at a time, by the cheapest path"
         + ", and can always move one hex" * settings.movement.minimum,
         "supply": f"A line {line}{routes} runs to a source, clear of enemy units and zones",

@@ -7,7 +7,10 @@ from typing import NamedTuple
 from hexwar_core.loader.borrowing import find_system, lender
 from hexwar_core.plugin.assembly import System, misfit
 from hexwar_core.plugin.options import flatten
+from hexwar_core.plugin.shared_rules import SHARED
 from hexwar_core.rules.parts import SLOTS, info_of
+
+_CORE = "hexwar_core."
 
 
 class Fit(NamedTuple):
@@ -52,7 +55,10 @@ def _titles(system: System, slot: str) -> list[str]:
     if (part := system.parts.get(slot)) is None:
         return []
     rules = system.rules_of(slot) or [info_of(part.rule)]
-    titles = [part.about] if part.about else [f"{info.title} ({info.id})" for info in rules]
+    if part.about:  # a game file's words leave out only what the game's own Python adds
+        is_stock = info_of(part.rule) in SHARED
+        rules = [r for r in rules if is_stock and not r.function.__module__.startswith(_CORE)]
+    titles = [*filter(None, [part.about]), *(f"{info.title} ({info.id})" for info in rules)]
     defaults = flatten(part.options().model_dump()) if part.options else {}
     return titles + [f"{key} is {value}" for key, value in defaults.items() if "." in key]
 

@@ -186,7 +186,7 @@ class Assembly:
             origin = loan.donor.definition.provenance
             cited = [each for each in SHARED if each.slot == slot and main in SHARED]
             for info in (*loan.donor.rules_of(slot), *cited):
-                self.citations[info.function] = prefix + info.id
+                self.citations.setdefault(info.function, prefix + info.id)
                 provenance = info.provenance or origin
                 self.lent.append(replace(info, id=prefix + info.id, provenance=provenance))
 

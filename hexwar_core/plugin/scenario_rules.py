@@ -83,6 +83,7 @@ async def set_up(inner: _Inner, game: Game) -> Any:
     if (scenario := _file(game)) is None:
         return await inner(game)
     for _, each in scenario.arrivals:
+        deployment.cancel_arrival(game, each.unit, ARRIVING)
         game.put(each.unit, ARRIVING, each.steps)
     for each in scenario.deployments:
         # The last side to set up also places the units of any side that has no turn to.
@@ -94,6 +95,16 @@ async def set_up(inner: _Inner, game: Game) -> Any:
             elif zone == (zone := game.board.within(zone, 1)):
                 break
     return False
+
+
+@wrap_rule(deployment.schedule)
+def schedule(
+    inner: _Inner, game: Game, unit: Any, turn: int, area: str, steps: int | None = None
+) -> None:
+    """The base scenario's turn track does not take a unit that the file has placed or timed."""
+    waits = game.where(unit) == ARRIVING and unit not in deployment.turn_track(game)
+    if not (_file(game) and (waits or game.on_map(unit))):
+        inner(game, unit, turn, area, steps)
 
 
 @wrap_rule(deployment.next_arrival)
@@ -155,4 +166,7 @@ def final_result(inner: _Inner, game: Game) -> Result:
     return result
 
 
-PATCHES = (set_up, next_arrival, move, take_hexes, score, outright_result, log_score, final_result)
+PATCHES = (
+    set_up, schedule, next_arrival, move, take_hexes, score, outright_result, log_score,
+    final_result,
+)  # fmt: skip

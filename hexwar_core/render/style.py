@@ -74,6 +74,8 @@ _LINES = {
     "river": Line(colour="#3f86b8", width=4, water=True),
     "canal": Line(colour="#3f86b8", width=3, water=True),
     "stream": Line(colour="#3f86b8", width=2, water=True),
+    "brook": Line(colour="#3f86b8", width=2, water=True),
+    "creek": Line(colour="#3f86b8", width=2, water=True),
     "rail": Line(colour="#222222", width=1.6, ties=True),
     "road": Line(colour="#9c2f21", width=3),
     "track": Line(colour="#8a6a43", width=1.6, dashed=True),

@@ -77,7 +77,9 @@ def targets_in_contact(game: Game) -> HexSet:
     hexes, ready = open_targets(game), ready_units(game)
     near = hexes & game.board.within(game.hexes_of(ready), attack_range(game))
     able = game.board.set([hex for hex in near if any(able_to_attack(game, ready, hex))])
-    return hexes.only(able, cite(game, may_attack), "touches no unit that can attack it")
+    return hexes.only(
+        able, cite(game, may_attack), "is not in reach and sight of a unit that can attack it"
+    )
 
 
 @rule("combat.obligation", "No rule obliges a unit to attack")

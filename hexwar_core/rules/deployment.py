@@ -145,6 +145,7 @@ async def set_up(game: Game) -> bool:
     return deployment is not None
 
 
+@rule("reinforcement.schedule", "A reinforcement waits on the turn track")
 def schedule(game: Game, unit: Any, turn: int, area: str, steps: int | None = None) -> None:
     """Put a unit on the turn track, at full strength unless `steps` is given."""
     game.put(unit, ARRIVING, unit.steps if steps is None else steps)

@@ -111,6 +111,7 @@ def test_a_frontal_zone_follows_the_facing_that_ends_a_move(sandbox):
     assert zone(game, {"b1": "0505 facing-S"}) == {"0405", "0506", "0605"}
     state = play(game.position({"r1": "0505"}, phase="Movement"), "select r1; done; target 0604")
     assert set(map(str, stock.zones_against(state.game, "blue"))) == {"0504", "0604", "0605"}
+    assert "r1 faces NE" in "".join(map(str, state.events))
 
 
 def test_armour_ignores_the_zones_of_infantry_alone(sandbox):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import hexwar_core as hexwar
-from gamefile.kit import write
+from gamefile.kit import COUNTERS, write
 from hexwar_core.api import stock
 from staging import offered, where
 
@@ -123,3 +123,29 @@ def test_any_game_plays_one(cli, name):
 def test_a_mistake_is_refused_with_its_place(cli, old, new, words):
     refusal = cli("play", "crusader_scs", "--scenario", save(GAMBUT.replace(old, new, 1))).refusal
     assert all(word in refusal for word in words), refusal
+
+
+@pytest.mark.parametrize("late", [False, True])
+@pytest.mark.parametrize(
+    ("name", "unit", "hex", "enemy"),
+    [
+        ("game file", "r1", "0505", 'b1 = "0909"'),
+        ("crusader_scs", None, "27.20", '27-MG = "30.24"'),
+    ],
+)
+def test_a_reinforcement_of_the_base_scenario_keeps_to_the_file(cli, name, unit, hex, enemy, late):
+    if name == "game file":
+        name = write(Path("sandbox"), counters=COUNTERS.replace("0101,", "0101,2"))
+    game = hexwar.load(name)
+    if unit is None:
+        base = game.start(seed=1)
+        while not (track := stock.turn_track(base.game)):
+            base.apply(base.legal_actions()[0])
+        unit = min(track, key=track.get)
+    own = f'"{unit}" = {{ where = "{hex}"{", turn = 4" * late} }}'
+    prize = f'[[victory.objective]]\nwhere = "{hex}"'
+    save(f'game = "{game.name}"\nlast_turn = 4\n{prize}\n[setup]\n{enemy}\n{own}')
+    state = end_until(hexwar.load(name, ["gambut.toml"]).start("gambut", seed=1), 3)
+    assert state.game.on_map(state.game.unit(str(unit))) != late
+    assert where(end_until(state, 9), str(unit)) == hex
+    assert sum(event.kind == "entered" for event in state.events) == 2

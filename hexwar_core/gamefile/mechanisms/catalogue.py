@@ -74,5 +74,8 @@ def read_mechanisms(settings: Settings, file: object) -> list[Mechanism]:
             mechanism._name = name
             mechanism._id = mechanism.rule or name + f".{number}" * (number > 1)
             if found.setdefault(mechanism._id, mechanism) is not mechanism:
-                raise DataError(f'{file}: two tables have rule = "{mechanism._id}".')
+                raise DataError(
+                    f"{file}: [{found[mechanism._id]._name}] and [{place}] both have rule = "
+                    f'"{mechanism._id}". Give each its own number.'
+                )
     return list(found.values())

@@ -4,6 +4,7 @@ from functools import lru_cache
 from heapq import heappop, heappush
 from typing import Any
 
+from hexwar_core.engine.events import EventType
 from hexwar_core.engine.pieces import UnitSet
 from hexwar_core.engine.verbs import TARGET
 from hexwar_core.gamefile.components import Counter, Game
@@ -19,6 +20,7 @@ from hexwar_core.rules.parts import local_rule
 
 FACINGS = {orientation: Facing(names) for orientation, names in NAMES.items()}
 _compass = lru_cache(4)(Compass)
+_FACES = EventType("faces", "{unit} faces {direction}", 2)
 
 
 class NoZone(UnitMechanism):
@@ -60,6 +62,13 @@ def _facing(board: Board) -> Facing:
     return FACINGS[board.layout.orientation]
 
 
+@lru_cache(4)
+def _middle(board: Board) -> HexSet:
+    """The hex in the middle of the map, towards which an enemy who has yet to set up will be."""
+    ends = (board.all[0], board.all[len(board.all) - 1])
+    return board.set([min(board.all, key=lambda hex: sum(hex.distance(e) ** 2 for e in ends))])
+
+
 class Frontal(UnitMechanism):
     """A unit faces a hexside, and its zone covers only the three hexes to its front."""
 
@@ -79,13 +88,17 @@ class Frontal(UnitMechanism):
     async def _turn(self, game: Game, unit: Counter) -> None:
         if not (game.on_map(unit) and self._is_named(unit)):
             return
-        here, enemy = game.hex(unit), game.enemy_hexes(unit.side)
+        here, enemy = game.hex(unit), game.enemy_hexes(unit.side) or _middle(game.board)
         # A bot takes the first answer, so the hex that is nearest to the enemy comes first.
         hexes = sorted(here.neighbours, key=lambda hex: min(map(hex.distance, enemy), default=0))
         choice = await game.choose(
             unit.side, "facing", lambda: [TARGET.among(hexes)], rule=self.cited(game), unit=unit
         )
-        _facing(game.board).turn(game, unit, _compass(game.board).sextant(here, choice.hex))
+        compass = _compass(game.board)
+        direction = compass.sextant(here, choice.hex)
+        if not game.has(unit, _facing(game.board).markers[direction]):
+            _facing(game.board).turn(game, unit, direction)
+            game.emit(_FACES, self.cited(game), unit=unit, direction=compass.names[direction])
 
     @local_rule(deployment.place)
     async def place(self, inner: Inner, game: Game, unit: Counter, *where: Any) -> None:

@@ -1,0 +1,34 @@
+"""The games in `examples/games` load, play to the end and lend what they say."""
+
+from pathlib import Path
+
+import pytest
+
+import hexwar_core as hexwar
+from hexwar_core.data.maps import parse_zone
+
+GAMES = Path(__file__).parents[2] / "examples" / "games"
+THIN_ICE = str(GAMES / "thin_ice")
+
+
+@pytest.mark.parametrize("folder", sorted(GAMES.iterdir()), ids=lambda folder: folder.name)
+def test_each_plays_to_its_end_in_each_scenario(folder):
+    game = hexwar.load(folder)
+    files = [path for path in folder.glob("*.toml") if "[setup]" in path.read_text("utf-8")]
+    for scenario in [None, *map(str, files)]:
+        assert hexwar.play(game, scenario, seed=1).state.result.level
+
+
+def test_a_zone_may_list_its_places_with_commas():
+    board = hexwar.load(GAMES / "ansel_ridge").board
+    places = board.set(board.find(name) for name in ("Upper Ansel", "St Brice", "0101"))
+    assert parse_zone(board, "Upper Ansel, St Brice , 0101") == places
+
+
+def test_a_game_files_own_override_is_listed_and_lent_under_its_number(cli):
+    rows = " ".join(cli("parts", THIN_ICE).out.split())
+    assert "slides a hex farther" in rows
+    lent = hexwar.load("crusader_scs", options={"rules.retreat": THIN_ICE})
+    games = (hexwar.play(lent, "small", seed=seed).state for seed in range(1, 20))
+    slides = (event for game in games for event in game.events if event.kind == "slides")
+    assert next(slides).rule == "thin_ice/4"
