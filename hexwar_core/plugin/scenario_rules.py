@@ -75,7 +75,10 @@ async def _place(game: Game, each: Deployment[Any], hexes: HexSet, rule: _Inner)
     hex = await deployment.choose_place(game, each.unit, kind, lambda: hexes, cite(game, rule))
     game.put(each.unit, OUT, each.steps)
     await deployment.place(game, each.unit, hex, cite(game, rule), verb)
-    _take(game, game.team(each.unit.side)[0], [hex])
+    if game.on_map(each.unit):
+        _take(game, game.team(each.unit.side)[0], [hex])
+    elif game.where(each.unit) == OUT:  # an unseen enemy was in the way
+        game.put(each.unit, ARRIVING)
 
 
 @wrap_rule(deployment.set_up)

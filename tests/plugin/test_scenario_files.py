@@ -149,3 +149,22 @@ def test_a_reinforcement_of_the_base_scenario_keeps_to_the_file(cli, name, unit,
     assert state.game.on_map(state.game.unit(str(unit))) != late
     assert where(end_until(state, 9), str(unit)) == hex
     assert sum(event.kind == "entered" for event in state.events) == 2
+
+
+def test_a_reinforcement_that_meets_an_unseen_enemy_waits_and_takes_nothing(cli):
+    game = hexwar.load("khamsin")
+    british, axis = (
+        next(u for u in game.units if u.side == side and u.type == "infantry")
+        for side in game.sides
+    )
+    hex = game.board.terrain("open")[0] if "open" in game.board.terrains else game.board.all[0]
+    save(
+        f'game = "khamsin"\nlast_turn = 3\n[[victory.objective]]\nwhere = "{hex}"\n[setup]\n'
+        f'"{axis}" = "{hex}"\n"{british}" = {{ where = "{hex}", turn = 2 }}'
+    )
+    state = hexwar.load("khamsin", ["gambut.toml"]).start("gambut", seed=1)
+    while state.result is None:
+        actions = state.legal_actions()
+        state.apply(next((a for a in actions if a.verb.name in ("end", "done")), actions[0]))
+    assert state.game.where(state.game.unit(british.id)) == stock.ARRIVING
+    assert state.result.scores == {british.side: 0, axis.side: 1}

@@ -63,9 +63,7 @@ def command(
     rules: GameFlags,
     json: Json = False,
 ) -> None:
-    """D
-    from hexwar_core.match.setup import with_scenario
-    raw the map, with a scenario's set-up or a recorded position, or check it."""
+    """Draw the map, with a scenario's set-up or a recorded position, or check it."""
     if game is None and record is None:
         raise HexwarError("Name a game, or a --record. `hexwar games` lists the games.")
     setup = rules.setup(game or "")
