@@ -103,6 +103,10 @@ def serves(game: Game, title: str, units: Sequence[Counter]) -> bool:
     return title in game.charts.cards and game.charts.cards[title].nation in nations
 
 
+def helps(game: Game, title: str, unit: Counter) -> bool:
+    return in_effect(game, title) and serves(game, title, [unit])
+
+
 @step_id("refill")
 @rule(
     "10.4.1",

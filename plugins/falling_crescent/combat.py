@@ -116,17 +116,17 @@ def joiners(game: Game, side: str, targets: Sequence[Hex], joined: Sequence[Coun
 @override(stock.open_targets)
 @rule(
     "7.1",
-    "An enemy hex may be attacked, as a whole, if any unit in it has not been in this phase",
-    ruling=(
-        "A unit that has been attacked and has joined fresh ones adds nothing to their defence, "
-        "but shares the result."
-    ),
+    "A hex is attacked as a whole, and no unit is attacked twice in a phase",
+    ruling="So a unit that has retreated shields the hex that it is in. See `retreats_shield`.",
 )
 def open_to_attack(game: Game) -> HexSet:
     foes = forces(game, enemy(game.side))
     hexes = game.board.all.only(game.hexes_of(foes), "7.1", "holds no enemy unit")
     if game.side == TURKISH and must_wait(game, TURKISH):
         hexes = hexes.only(game.hexes_of(foes - on_west_bank(game)), "11.3", "is on the west bank")
+    if game.options.retreats_shield:
+        spent = game.hexes_of(game.marked(DEFENDED))
+        return hexes.unless(spent, "7.1", "holds a unit that has been attacked")
     return hexes.only(game.hexes_of(foes - game.marked(DEFENDED)), "7.1", "has been attacked")
 
 

@@ -76,6 +76,8 @@ def mobility(game: Game, unit: Counter, side: str) -> Mobility:
 @rule("4.6", "Ships keep to the sea and the coast, which they share with anybody")
 def entry(game: Game, unit: Counter) -> HexSet:
     """The hexes that a unit may ever move, retreat, advance or be placed into, as things stand."""
+    if unit.is_air():
+        return game.board.all.only(game.board.none, "3.1", "cannot hold an aircraft")
     hexes = game.board.all.only(stock.mobility(game, unit).passable, "4.2", "is barred to it")
     if unit.is_ship():
         return hexes

@@ -60,7 +60,6 @@ class Land:
         self.rear_edges = self.south_edge | board.set(h for h in self.dry if h.column == left)
         self.british_rails = self.rails & regions["british_rails"]
         self.british_bases = self.rear_edges & (self.roads | self.british_rails)
-        self.turkish_towns = self.towns & regions["turkish_ground"]
         self._mobilities: dict[tuple[str, str], Mobility] = {}
         self._kinds: dict[Mobility, str] = {}
         self.spread = lru_cache(256)(self._spread)

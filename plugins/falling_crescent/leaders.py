@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from hexwar_core.api import Hex, HexMarker, Points, Var, cached, rule, stock
 
-from .cards import in_effect
+from .cards import helps
 from .components import Game, Units
 from .counters import ATTACKED, PANICKED, TURKISH, Counter
 from .units import cannot_attack_in_panic, disordered, forces, in_good_order, troops
@@ -33,14 +33,15 @@ def _capped(game: Game, bonus: Points, led: Points) -> Points:
     "A leader adds his bracketed strength to that of the units with him",
     ruling="A disrupted leader adds half. Von Sanders fights as a unit of strength 1.",
 )
-def bonus(game: Game, leader: Counter, stack: Stack, strength: Strength) -> Points:
-    return _capped(game, strength(leader), sum(map(strength, followers(game, leader, stack))))
+def bonus(game: Game, leader: Counter, value: Points, led: dict[Counter, Points]) -> Points:
+    return _capped(game, value, sum(led[unit] for unit in followers(game, leader, list(led))))
 
 
 @rule("7.4.2", "Only one leader in a stack adds his bonus")  # 1
 def stack_total(game: Game, stack: Stack, leaders: Stack, strength: Strength) -> Points:
-    best = max((bonus(game, leader, stack, strength) for leader in leaders), default=0)
-    return best + sum(strength(unit) for unit in stack if not leads(unit))
+    led = {unit: strength(unit) for unit in stack if not leads(unit)}
+    best = max((bonus(game, leader, strength(leader), led) for leader in leaders), default=0)
+    return best + sum(led.values())
 
 
 @rule("7.4.2", "Leaders in different hexes all count")  # 2
@@ -141,13 +142,21 @@ def spend_inspiration(game: Game, attackers: Stack) -> None:
     game.mark(game.board.set(map(game.hex, inspired)), _INSPIRED)
 
 
+def near_hqs(game: Game, reach: int, extra: int) -> Places:
+    """The places within reach of an HQ in good order, which Staff Work extends by `extra`."""
+    able = (forces(game, TURKISH) & game.such_that(Counter.is_hq)) - disordered(game)
+    near = in_reach_of(game, able, reach)
+    if not (staffed := game.group(hq for hq in able if helps(game, "Staff Work", hq))):
+        return near
+    far = in_reach_of(game, staffed, reach + extra)
+    return {side: near[side] | far[side] for side in near}
+
+
 @cached
 @rule("7.2.1", "An HQ in good order commands an attack if any attacker is within six hexes")
 def commanded_by_hq(game: Game) -> Places:
-    reach = game.charts.numbers.command_range
-    reach += game.charts.card_numbers.extra_command_range * in_effect(game, "Staff Work")
-    able = (forces(game, TURKISH) & game.such_that(Counter.is_hq)) - disordered(game)
-    return in_reach_of(game, able, reach)
+    extra = game.charts.card_numbers.extra_command_range
+    return near_hqs(game, game.charts.numbers.command_range, extra)
 
 
 @rule("7.2.2", "A leader commands the units in his own hex, unless he is a Turk in panic")

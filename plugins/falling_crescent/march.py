@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from hexwar_core.api import (
@@ -62,10 +63,11 @@ from .ground import (
     find_routes,
     halting,
     kept_apart,
+    mobility,
     voluntary_entry,
 )
 from .land import BANKS, EAST, WEST
-from .morale import EXIT, flight_ends, flight_to, leave_north
+from .morale import EXIT, flight_ends, flight_paths, leave_north
 from .places import BY_RAIL, pitfalls, prizes
 from .railways import RODE, carries_prisoners, has_seats, may_entrain, obstacles, own_rails
 from .scenarios import special_rules
@@ -218,13 +220,16 @@ def _by_rail(game: Game, unit: Counter, points: Points, through: HexSet) -> Reac
     return game.charts.land.trains(_rail_rate(game, unit)).reach(game.hex(unit), points, through)
 
 
-def way_to(game: Game, march: March, hex: Hex, side: str | None) -> tuple[Points, stock.Path]:
-    """The cost and the hexes of a cheapest way, to one bank if `side` is given."""
+def ways(game: Game, march: March) -> Callable[[Hex, str | None], tuple[Points, stock.Path]]:
+    """The cost and the hexes of a cheapest way from here to a hex, on one bank if that is given."""
     unit, here, points = march.unit, game.hex(march.unit), points_left(game, march)
     if on_train(game, unit):
         ride = _by_rail(game, unit, points, _open_hexes(game, march))
-        return ride.cost(hex), ride.path(hex)
-    return on_foot(game, march).to(hex, side) or (points, (here, hex))
+        return lambda hex, _: (
+            (ride.cost(hex), ride.path(hex)) if hex in ride.hexes else (points, (here, hex))
+        )
+    routes = on_foot(game, march)
+    return lambda hex, side: routes.to(hex, side) or (points, (here, hex))
 
 
 def _must_unload(game: Game, unit: Counter, path: stock.Path) -> bool:
@@ -288,11 +293,10 @@ def reach(game: Game, unit: Counter, points: Points, *, under_way: bool = False)
 
 @override(stock.paths)
 def paths(game: Game, unit: Counter) -> Callable[[Hex], Sequence[Hex]]:
-    """The paths are worked out at once, since the caller may ask after the unit has moved."""
-    march, ends = march_of(game, unit), stock.destinations(game, unit)
     if game.has(unit, PANICKED):
-        return {hex: flight_to(game, unit, hex)[1] for hex in ends}.__getitem__
-    return {hex: way_to(game, march, hex, None)[1] for hex in ends}.__getitem__
+        return flight_paths(game, unit)
+    way_to = ways(game, march_of(game, unit))
+    return lambda hex: way_to(hex, None)[1]
 
 
 def waypoints(game: Game, march: March, ends: HexSet) -> HexSet:
@@ -323,14 +327,15 @@ def _exit_edge(game: Game, unit: Counter) -> HexSet:
 def ways_off(game: Game, march: March) -> HexSet:
     """The hexes from which a unit could step off the map."""
     unit, edge = march.unit, _exit_edge(game, march.unit)
-    if not edge or march.halted or _is_stuck(game, unit):
+    if not edge or march.halted or _is_stuck(game, unit) or game.has(unit, THIRSTY):
         return game.board.none
     step = Fraction(1, _rail_rate(game, unit)) if on_train(game, unit) else 1
     hexes = in_reach(game, march) - halting(game, zones_for(game, unit), EAST)
+    way_to = ways(game, march)
     return game.board.set(
         hex
         for hex in (hexes | game.board.set([game.hex(unit)])) & edge
-        if way_to(game, march, hex, None)[0] + step <= points_left(game, march)
+        if way_to(hex, None)[0] + step <= points_left(game, march)
     )
 
 
@@ -380,9 +385,32 @@ async def _bank_at(game: Game, march: March, hex: Hex) -> str:
     return str(choice.argument)
 
 
-async def _go(game: Game, march: March, hex: Hex) -> March:
-    unit, land, side = march.unit, game.charts.land, await _bank_at(game, march, hex)
-    cost, path = way_to(game, march, hex, side if hex in land.split else None)
+def _cost_of(game: Game, march: March, path: stock.Path) -> Points:
+    """What a path costs step by step. A prohibited step takes all the points that are left."""
+    unit, left = march.unit, points_left(game, march)
+    if on_train(game, unit):
+        return Fraction(len(path) - 1, _rail_rate(game, unit))
+    banks = (bank_after(game, unit, path[:count]) for count in range(1, len(path)))
+    steps = zip(banks, pairwise(path), strict=True)
+    costs = (mobility(game, unit, side).cost(*step) for side, step in steps)
+    return sum(left if cost is None else cost for cost in costs)
+
+
+async def _way(game: Game, march: March, hex: Hex) -> tuple[Points, stock.Path, str]:
+    """The cost, path and final bank of a move. A patch may have given it a path of its own."""
+    path, way_to = tuple(stock.paths(game, march.unit)(hex)), ways(game, march)
+    cost, cheapest = way_to(hex, None)
+    if path != cheapest:
+        return _cost_of(game, march, path), path, bank_after(game, march.unit, path)
+    side = await _bank_at(game, march, hex)
+    return (*way_to(hex, side), side) if hex in game.charts.land.split else (cost, path, side)
+
+
+async def _go(game: Game, march: March, goal: Hex) -> March:
+    cost, path, side = await _way(game, march, goal)
+    if len(path) < 2:
+        return march._replace(halted=True)
+    unit, land, hex = march.unit, game.charts.land, path[-1]
     stopped = hex in halting(game, zones_for(game, unit), side)
     if on_train(game, unit):
         game.mark(unit, RODE)
@@ -393,7 +421,7 @@ async def _go(game: Game, march: March, hex: Hex) -> March:
     set_bank(game, unit, side)
     march = march._replace(
         spent=march.spent + cost, visited=march.visited + path[1:], banks=(*march.banks, side),
-        halted=stopped and not game.has(unit, NIGHT_RIDE),
+        halted=hex != goal or (stopped and not game.has(unit, NIGHT_RIDE)),
     )  # fmt: skip
     if stopped:
         game.mark(unit, NIGHT_RIDE, False)
@@ -469,7 +497,7 @@ async def carry_out(game: Game, unit: Counter) -> None:
     if restraints.is_rationed(game, unit) and not march.is_fresh:
         for side in sorted(set(march.banks)):
             restraints.count_move(game, side)
-    if choice.verb is EXIT:
+    if choice.verb is EXIT and game.hex(unit) == choice.hex:
         _exit(game, unit)
     elif len(march.visited) > 1:
         game.mark(game.hex(unit), ENTERED)

@@ -1,6 +1,6 @@
 """Turkish panic, its tests and its flight (4.7), and recovery from disorder (chapter 9)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from hexwar_core.api import (
     D6,
@@ -18,12 +18,13 @@ from hexwar_core.api import (
     stock,
 )
 
-from .cards import card_on_roll, chart_modifiers, in_effect, offer_title, roll_on, told
+from .cards import card_on_roll, chart_modifiers, offer_title, roll_on, told
 from .casualties import EXITED, to_pile
 from .components import Game, Units
 from .counters import BRITISH, DISRUPTED, MOVED, PANICKED, TURKISH, Counter
-from .ground import Routes, bank_after, banks_for, find_routes, halting, voluntary_entry
+from .ground import Routes, banks_for, find_routes, halting, voluntary_entry
 from .land import EAST, northing
+from .leaders import near_hqs
 from .railways import obstacles, repair
 from .scenarios import is_dash, special_rules
 from .supply import note_who_rested
@@ -38,7 +39,7 @@ from .units import (
     set_bank,
     troops,
 )
-from .zones import in_reach_of, is_in, zones_for
+from .zones import is_in, zones_for
 
 EXIT = Verb("exit", "hex")
 ABANDON = Verb("abandon", "unit")
@@ -186,13 +187,10 @@ def flight_ends(game: Game, unit: Counter) -> HexSet:
     )
 
 
-def flight_to(game: Game, unit: Counter, hex: Hex) -> tuple[str, stock.Path]:
-    """The bank on which a flight to a hex ends, and its path."""
-    here, routes = game.hex(unit), _ways_of_flight(game, unit)[0]
-    banks = routes.banks(hex) or [bank_after(game, unit, (here, hex))]
-    side = bank(game, unit) if bank(game, unit) in banks else banks[0]
-    way = routes.to(hex, side)
-    return side, way[1] if way else (here, hex)
+def flight_paths(game: Game, unit: Counter) -> Callable[[Hex], stock.Path]:
+    """A flight keeps to its own bank if it can."""
+    here, side, routes = game.hex(unit), bank(game, unit), _ways_of_flight(game, unit)[0]
+    return lambda hex: (routes.to(hex, side) or routes.to(hex) or (0, (here, hex)))[1]
 
 
 @rule("4.7.3", "It leaves the north edge if it can, and then surrenders")
@@ -210,15 +208,18 @@ async def flee(game: Game, unit: Counter) -> None:
         return [MOVE.among(ends) if may_hold or not exits else None, EXIT.among(exits)]
 
     choice = await game.choose(TURKISH, "flight", offers, rule="4.7.3", unit=unit, hex=here)
-    if (hex := choice.hex) != here:
-        side, path = flight_to(game, unit, hex)
+    path = tuple(stock.paths(game, unit)(choice.hex)) if choice.hex != here else (here,)
+    leaves = choice.verb is EXIT and path[-1] == choice.hex
+    if len(path) > 1:
+        side, banks = bank(game, unit), routes.banks(path[-1])
         stock.go(game, [unit], path, "4.7.3", FLED)
-        set_bank(game, unit, side)
-    elif choice.verb is MOVE:
+        if banks:
+            set_bank(game, unit, side if side in banks else banks[0])
+    elif not leaves:
         game.emit(HELD_FAST, "4.7.3", unit=unit)
-    if choice.verb is EXIT and may_hold and hex in game.board.regions["north_exits"]:
+    if leaves and may_hold and choice.hex in game.board.regions["north_exits"]:
         leave_north(game, unit, "12.4.3")
-    elif choice.verb is EXIT:
+    elif leaves:
         to_pile(game, unit, "4.7.3")
 
 
@@ -245,9 +246,8 @@ def british_recovery(game: Game) -> None:
 )
 def _rallied(game: Game) -> Units:
     steady = forces(game, TURKISH) - disordered(game)
-    reach = game.charts.numbers.rally_range
-    reach += game.charts.card_numbers.extra_rally_range * in_effect(game, "Staff Work")
-    near = in_reach_of(game, steady & game.such_that(Counter.is_hq), reach)
+    extra = game.charts.card_numbers.extra_rally_range
+    near = near_hqs(game, game.charts.numbers.rally_range, extra)
     led = game.hexes_of(steady & game.such_that(Counter.is_leader))
     fleeing = (game.marked(PANICKED) & game.units()) - game.marked(ABANDONED)
     return game.group(u for u in fleeing if game.hex(u) in led or is_in(game, u, near))

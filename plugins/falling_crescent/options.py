@@ -13,6 +13,7 @@ class CrescentOptions(Options):
     bridges_only: bool = Field(False, description="The Jordan's fords cannot be used (4.5)")
     rear_arc_depth: int = Field(1, ge=1, le=3, description="How deep a rear area is (4.7.1)")
     arabs_cause_panic: bool = Field(True, description="Arabs in the rear cause a panic test (4.7)")
+    retreats_shield: bool = Field(True, description="An attacked unit shields its new hex (7.1)")
     firer_picks: bool = Field(False, description="The firer picks whom he suppresses (7.4)")
     mg_defends_unless_fired: bool = Field(
         False, description="A Turkish machine gun that held its fire adds to the defence (7.4)"

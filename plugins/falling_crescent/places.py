@@ -35,7 +35,7 @@ from .counters import (
 from .fog import ARABS, stacks_are_closed
 from .ground import bank_after
 from .land import EAST
-from .scenarios import arab_side, is_dash, special_rules
+from .scenarios import arab_side, is_dash, is_from_file, special_rules
 from .units import enemy, ground_hexes, set_bank
 
 CLAIM = Verb("claim")
@@ -57,10 +57,12 @@ _ALARM_RANGE = 2
 
 
 def give_first_holdings(game: Game) -> None:
-    give(game, TURKISH, game.charts.key_hexes)
-    for field in game.charts.airfields.values():
-        give(game, field.first_owner, [field.hex])
-    give(game, BRITISH, game.charts.key_hexes & _overrun(game))
+    """A scenario file names the holders of its own objectives."""
+    hexes = game.charts.key_hexes - game.board.set(game.scenario.victory_hexes)
+    bases = (field.hex for field in game.charts.airfields.values() if field.first_owner == BRITISH)
+    british = game.board.set(bases) | _overrun(game)
+    give(game, TURKISH, hexes - british)
+    give(game, BRITISH, hexes & british)
 
 
 def _overrun(game: Game) -> HexSet:
@@ -96,12 +98,16 @@ def controlled_by(game: Game, army: str) -> HexSet:
     return (held - lost) | (lost - held)
 
 
+def _restless_towns(game: Game) -> HexSet:
+    """Where Arabs may yet set off the uprising."""
+    is_due = game[UPRISING] is None and not is_from_file(game)
+    return game.board.regions["uprising_towns"] if is_due else game.board.none
+
+
 def prizes(game: Game, unit: Counter) -> HexSet:
     """The hexes that it would change something to pass through."""
     found = game.charts.key_hexes & (held_by(game, enemy(unit.army)) | game.marked(_TOWN_LOST))
-    if unit.is_arab() and game[UPRISING] is None:
-        found |= game.board.regions["uprising_towns"]
-    return found
+    return found | _restless_towns(game) if unit.is_arab() else found
 
 
 def _alarm_zone(game: Game) -> HexSet:
@@ -115,8 +121,7 @@ def pitfalls(game: Game, unit: Counter) -> HexSet:
     found, regions = _alarm_zone(game), game.board.regions
     if not unit.is_arab():
         return found if unit.army == BRITISH else game.board.none
-    if game[UPRISING] is None:
-        found |= regions["uprising_towns"]
+    found |= _restless_towns(game)
     return found if game[REGULARS_IN_DAMASCUS] else found | regions["damascus"]
 
 

@@ -17,7 +17,7 @@ from hexwar_core.api import (
     step_id,
 )
 
-from .cards import chart_modifiers, in_effect, offer_title, roll_on, told
+from .cards import chart_modifiers, helps, offer_title, roll_on, told
 from .casualties import prisoners_of
 from .components import Game
 from .counters import BEDOUIN, BRITISH, ENTRAINED, REPAIRING, TURKISH, Counter
@@ -96,8 +96,8 @@ def has_seats(game: Game, unit: Counter) -> bool:
     aboard = (game.marked(ENTRAINED) | game.marked(RODE)) & game.friends(unit.side)
     riders = [each for each in aboard | game.group([unit]) if not each.is_staff()]
     load = len(riders) + sum(len(prisoners_of(game, each)) for each in riders)
-    helped = unit.army == TURKISH and in_effect(game, "Railway Troops")
-    extra = game.charts.card_numbers.extra_seats * helped
+    helped = sum(helps(game, "Railway Troops", each) for each in riders)
+    extra = min(helped, game.charts.card_numbers.extra_seats)
     return unit.is_staff() or load <= game.charts.numbers.rail_capacity + extra
 
 

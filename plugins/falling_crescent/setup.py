@@ -26,7 +26,7 @@ from .morale import test_stack
 from .places import give_first_holdings
 from .railways import CONVERTED, LIGHT_CUT, cuts, lay_rails_to, set_cut
 from .reinforcements import call_up, place_arab
-from .scenarios import arab_side, is_dash, set_up_kind, special_rules
+from .scenarios import arab_side, is_dash, is_from_file, set_up_kind, special_rules
 from .units import forces, set_bank, troops
 
 LIGHT, HEAVY = Verb("light", "hex"), Verb("heavy", "hex")
@@ -59,6 +59,8 @@ def _without_regulars(game: Game) -> bool:
 @cached
 def starts(game: Game) -> dict[Counter, Start]:
     """The units that this scenario sets up."""
+    if is_from_file(game):
+        return {}
 
     def plays(unit: Counter) -> bool:
         if unit.is_arab():
@@ -90,7 +92,7 @@ def _mans_trench(game: Game, unit: Counter, start: Start) -> bool:
         return isinstance(start.where, Hex) and start.where in _front(game) and not unit.is_gun()
     if set_up_kind(game) == "alternate":
         return unit.type == "infantry"
-    return not unit.stacks_free() and not unit.is_gun()
+    return not unit.is_railway_gun()
 
 
 def _front(game: Game) -> HexSet:
@@ -214,7 +216,8 @@ def set_up_hexes(game: Game, deployment: Deployment[Counter]) -> HexSet:
             hexes = hexes.unless(north, "11.3", "would put too many units north of Deraa")
     if kind != "damascus" and _is_needed_in_trench(game, unit):
         least = min(2 if kind == "free" else 1, stock.limit_for(game, unit))
-        short = {hex: least - stock.load(game, game.stack(hex)) for hex in _front(game)}
+        count = len if kind == "free" else partial(stock.load, game)
+        short = {hex: least - count(game.stack(hex)) for hex in _front(game)}
         spare = sum(_is_needed_in_trench(game, each.unit) for each in _due(game))
         if spare <= sum(n for n in short.values() if n > 0):
             needy = game.board.set(hex for hex, n in short.items() if n > 0)

@@ -40,7 +40,7 @@ STORES = Marker("hidden_stores", "turn")
 
 FORAGED = EventType("foraged", "{units} {units:looks|look} for water, {roll}: {result}")
 
-_CHECKED = Marker("water_checked", "turn")
+_CHECKED = Marker("water_checked", "phase")
 NO_RECON, THIRSTY = Marker("no_recon", "phase"), Marker("thirsty", "phase")
 PARCHED, _LEFT_OUT = Marker("parched", "phase"), Marker("left_out", "phase")
 _WORDS = {
@@ -71,7 +71,8 @@ def friendly_towns(game: Game) -> HexSet:
     """The towns behind the first trench line, unless a British unit or zone is in any of one."""
     hostile = ground_hexes(game, BRITISH) | british_zones(game)
     damascus = game.board.regions["damascus"]  # the only town of two hexes
-    return game.charts.land.turkish_towns - (hostile | damascus if damascus & hostile else hostile)
+    towns = game.charts.land.towns & game.board.regions["turkish_ground"]
+    return towns - (hostile | damascus if damascus & hostile else hostile)
 
 
 @cached

@@ -188,9 +188,15 @@ def test_cards_that_steady_the_turks():
         "19-Bde 3230, 21-Bde 3228, T7-1 3229", BRITISH_MOVE, cards=["Slip Away"], dice=[4]
     )
     assert play(state, "end; break 3229; play Slip Away").decision == "escape"
-    units = "T1-1 3228, HQ-II 3220, 232-Bde 3229"
+    units = "T1-1 3228, HQ-Asia 3220, 232-Bde 3229"
     assert not offered(stage(units, "Combat"), "target")
     assert offered(with_card("Staff Work", units, "Combat"), "target") == {"3229"}
+
+
+@pytest.mark.rule("10.2")
+def test_a_german_card_does_nothing_for_a_turkish_hq():
+    units = "T1-1 3228, HQ-II 3220, 232-Bde 3229"
+    assert not offered(with_card("Staff Work", units, "Combat"), "target")
 
 
 def on_table(title):

@@ -142,16 +142,19 @@ def test_a_train_unloads_before_a_cut():
 
 @pytest.mark.rule("4.8.5")
 @pytest.mark.parametrize("card", [False, True])
-def test_six_ride_or_eight_with_railway_troops(card):
+def test_six_ride_and_railway_troops_add_seats_for_germans(card):
     riders = ", ".join(
         f"{id} 312{n} train"
         for n, id in enumerate(["T7-1", "T7-2", "T20-1", "T20-2", "T1-1", "T1-2"])
     )
-    state = stage(f"{riders}, T1-3 2830, HQ-II 2830", "Movement", cards=["Railway Troops"])
+    state = stage(
+        f"{riders}, T1-3 2830, 701-Bn 2830, HQ-II 2830", "Movement", cards=["Railway Troops"]
+    )
     if card:
         state.apply("play Railway Troops")
     assert "entrain" in play(state.clone(), "select HQ-II").legal_actions()
-    assert ("entrain" in play(state, "select T1-3").legal_actions()) == card
+    assert "entrain" not in play(state.clone(), "select T1-3").legal_actions()
+    assert ("entrain" in play(state, "select 701-Bn").legal_actions()) == card
 
 
 @pytest.mark.rule("4.8.2")
@@ -244,3 +247,10 @@ def test_arab_cavalry_pays_for_a_trench_and_so_does_a_dummy(id):
     for start, reached in (("1532", {"1131", "1132"}), ("1632", {"1131"})):
         state = stage(f"{id} {start} disrupted", BRITISH_MOVE, scenario="lawrence_alone")
         assert reach(state, id) & {"1131", "1132"} == reached
+
+
+@pytest.mark.rule("5.1")
+def test_water_is_checked_when_the_move_begins_whatever_an_earlier_phase_found():
+    state = play(stage("13-Cav 3327", BRITISH_MOVE, dice=[1, 6]), "select 13-Cav; done")
+    play(until(state, "mover", phase="Cavalry movement"), "select 13-Cav")
+    assert [found["roll"] for found in facts(state, "foraged")] == ["roll 1", "roll 6"]

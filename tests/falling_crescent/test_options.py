@@ -41,6 +41,14 @@ def bombing(**rules):
     return facts(state, "strike")[-1]["result"]
 
 
+def second_attack(**rules):
+    """7 to 3 with a 2, at +1, is DR. T7-1 falls back on its comrade in 3228."""
+    units = "19-Bde 3230, 7-Bde 3227, T7-1 3229, T7-2 3228"
+    state = stage(units, BRITISH_FIGHT, dice=[2], **rules)
+    until(play(declare(state, "3229", "19-Bde"), "retreat 3228"), "target")
+    return "target 3228" in state.legal_actions()
+
+
 def fording(**rules):
     return "1836" in reach(stage("19-Bde 1636", BRITISH_MOVE, **rules), "19-Bde")
 
@@ -147,6 +155,7 @@ OPTIONS = [
     ("odds.rounding", "up", low_column, "2:1", "3:1"),
     ("zoc.kind", "none", past_a_zone, {"3130"}, {"3130", "3129"}),
     ("zoc.kind", "locking", leaving_a_zone, True, False),
+    ("retreats_shield", False, second_attack, False, True),
     ("stacking.delta", 1, after_stacking_three, "overstack", "target"),
     ("supply.enabled", False, far_from_supply, (3, 1), (6, 0)),
     (

@@ -149,3 +149,33 @@ def test_reach_counts_the_way_round_by_a_bridge():
     assert list(map(str, found.path(far_bank))) == ["1734", "1733", "1833"]
     assert far_bank in found.within(found.cost(far_bank)) - found.within(1)
     assert list(found.nearest(game.board.set([far_bank, game.board["1933"]]))) == [far_bank]
+
+
+@wrap_rule(stock.paths)
+def one_hex_only(inner, game, unit):
+    path_to = inner(game, unit)
+    return lambda hex: path_to(hex)[:2]
+
+
+@pytest.mark.parametrize("unit", ["T7-1 3229", "T7-1 3229 panicked", "T7-1 3122 train"])
+def test_a_patch_to_paths_cuts_a_move_a_flight_or_a_ride_short(unit):
+    state = patched(one_hex_only, unit, "Movement")
+    mover = state.game.unit("T7-1")
+    start = state.game.hex(mover)
+    goal = max(stock.destinations(state.game, mover), key=start.distance)
+    play(state, "select T7-1")
+    if state.decision in ("destination", "flight"):
+        play(state, f"move {goal}")
+    assert start.distance(goal) > start.distance(state.game.hex(mover)) == 1
+
+
+def test_a_patch_to_paths_sends_a_move_another_way_at_that_ways_cost():
+    """Three clear hexes, in place of the one step from 2831 into Deraa."""
+
+    @wrap_rule(stock.paths)
+    def roundabout(inner, game, unit):
+        return lambda hex: (game.hex(unit), game.board["2732"], game.board["2731"], hex)
+
+    state = play(patched(roundabout, "19-Bde 2831", BRITISH_MOVE), "select 19-Bde; via Deraa")
+    assert facts(state, "moved")[0]["path"] == ["2831", "2732", "2731", "2830"]
+    assert state.view("british").context["points"] == 3

@@ -202,3 +202,14 @@ def test_a_guard_does_not_retreat_with_prisoners_into_a_hex_with_twelve():
     fight(state, "3229", "19-Bde")
     assert (where(state, "19-Bde"), markers(state, "19-Bde")) == ("3231", [])
     assert len(state.game.in_box("prisoners")) == 12
+
+
+@pytest.mark.rule("5.4.3")
+@pytest.mark.parametrize(("roll", "may_leave"), [(1, True), (6, False)])
+def test_a_guard_that_must_make_for_water_does_not_leave_the_map_instead(roll, may_leave):
+    def escort(game):
+        game.put(game.unit("T7-1"), "prisoners")
+        casualties.assign(game, [game.unit("T7-1")], game.unit("13-Cav"))
+
+    state = play(stage("13-Cav 2452", BRITISH_MOVE, then=escort, dice=[roll]), "select 13-Cav")
+    assert bool(offered(state, "exit")) == may_leave

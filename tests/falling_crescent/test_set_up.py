@@ -71,3 +71,16 @@ def test_the_opening_cuts_may_go_anywhere_between_amman_deraa_and_kesweh():
 def test_no_unit_starts_where_it_could_not_go():
     game = until(crescent().start("campaign", seed=1), "mover").game
     assert [u for u in game.units() if game.hex(u) not in stock.mobility(game, u).passable] == []
+
+
+@pytest.mark.rule("11.3")
+def test_any_two_units_man_a_trench_hex_in_the_free_set_up():
+    """The Turks keep out of the trenches while they may, so the last counters must go there."""
+    state = crescent().start("campaign_free", seed=1)
+    front_line = state.game.board.regions["front_line"]
+    trenches = {f"place {hex}" for hex in front_line}
+    while state.to_act == "turkish":
+        legal = state.legal_actions()
+        state.apply(next((action for action in legal if action.text not in trenches), legal[0]))
+    assert all(len(state.game.stack(hex)) == 2 for hex in front_line)
+    assert {where(state, "TArt-1"), where(state, "HQ-II")} <= set(map(str, front_line))

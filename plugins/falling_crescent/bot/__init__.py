@@ -25,7 +25,7 @@ from hexwar_core.api import (
     narrow,
 )
 
-from .. import battle, setup
+from .. import battle, scenarios, setup
 from ..air import LAND, TRANSFER, base_of, in_range
 from ..breakouts import BREAK
 from ..cards import EXCHANGE, PLAY, REPLACE
@@ -93,9 +93,12 @@ class CrescentBot(HeuristicBot[Counter, CrescentOptions, Charts]):
     # Set-up and reinforcements
 
     def on_set_up(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
-        usual = setup.starts(game)[unit].where
+        start = setup.starts(game).get(unit)
+        usual = start.where if start else game.board["Deraa"]
         assert isinstance(usual, Hex)
-        return best_action(actions, PLACE, lambda hex: -usual.distance(hex))
+        mans = scenarios.set_up_kind(game) == "free" and unit.type == "infantry"
+        front = game.board.regions["front_line"] if mans else game.board.none
+        return best_action(actions, PLACE, lambda hex: 100 * (hex in front) - usual.distance(hex))
 
     def on_arrivals(self, game: Game, actions: Actions) -> Action | None:
         return best_action(actions, SELECT, lambda unit: self.whim(game.turn, unit))
