@@ -89,7 +89,8 @@ def _zone_item(board: Board, item: str) -> HexSet:
         return board.set([parse_hex(board, item)])
     first, dash, last = item.partition("-")
     if not dash:
-        names = [*board.regions, *board.terrains, *map(str, board.all)]
+        places = [name for hex in board.all for name in (hex.label, hex.name) if name]
+        names = [*board.regions, *board.terrains, *places]
         raise HexwarError(unknown("hex, region or terrain", item, names))
     a, b = board[first], board[last]
     columns, rows = sorted((a.column, b.column)), sorted((a.row, b.row))

@@ -23,6 +23,8 @@ def test_a_zone_may_list_its_places_with_commas():
     board = hexwar.load(GAMES / "ansel_ridge").board
     places = board.set(board.find(name) for name in ("Upper Ansel", "St Brice", "0101"))
     assert parse_zone(board, "Upper Ansel, St Brice , 0101") == places
+    with pytest.raises(hexwar.HexwarError, match='Did you mean "St Brice"'):
+        parse_zone(board, "St.Brice")
 
 
 def test_a_game_files_own_override_is_listed_and_lent_under_its_number(cli):
