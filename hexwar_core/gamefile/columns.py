@@ -14,6 +14,7 @@ from hexwar_core.grid.mobility import Points
 
 NOTHING = ("", "-", "--", "---", "NE", "NO EFFECT")
 NOT_APPLICABLE = ("NA", "N/A")
+AT_START = "(?i:(?:at )?(?:start|set-?up))$"
 _WORDED = {"id", "name", "side", "type", "nation", "formation", "where", "terrain", "kind", "zoc"}
 _FILLERS = ("front", "full", "factor", "allowance", "of", "unit")
 _SURE = {
@@ -31,7 +32,7 @@ _LIKELY = {
     "side": "army faction player nation nationality", "name": "label title", "move": "speed cost",
     "reduced_strength": "reduced flipped", "support": "barrage bombardment", "type": "class arm",
     "turn": "gt enter enters entry arrival reinforcement", "nation": "nationality country",
-    "where": "hex start setup location position entry", "points": "vp vps victory",
+    "where": "hex start setup set location position entry", "points": "vp vps victory",
     "copies": "count", "stacking": "stack", "modifier": "drm mod", "defence": "defender combat",
     "move_cavalry": "cavalry", "move_armour": "armour armor mech", "move_infantry": "infantry foot",
 }  # fmt: skip
@@ -113,7 +114,7 @@ def read_sheet(
 def _drop_words(sheet: Sheet) -> None:
     """A column such as `Back` that holds words where numbers belong is the designer's own."""
     for column in sheet._meant - _WORDED:
-        text = " ".join(row[column] for row in sheet)
+        text = " ".join(row[column] for row in sheet if not re.match(AT_START, row[column]))
         if re.search("[A-Za-z]{3}", text) and not any(map(str.isnumeric, text)):
             del sheet.columns[column]
 

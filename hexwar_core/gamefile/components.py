@@ -51,10 +51,17 @@ class Counter(Unit):
         return float(self.attack[steps - 1] + self.defence[steps - 1]) / 2 if steps else 0
 
     def face(self, steps: int, markers: Collection[str]) -> str:
-        """Attack, defence and allowance; one strength if the two are the same."""
+        """Attack, defence and allowance; one strength if they are the same, and `(3)` for guns."""
         left = max(steps, 1) - 1
         sides = [self.attack] if self.attack == self.defence else [self.attack, self.defence]
-        return "-".join(say(value) for value in (*(side[left] for side in sides), self.move))
+        values = [say(value) for value in (*(side[left] for side in sides), self.move)]
+        if self.range > 1 and self.support and not self.attack[left]:
+            values[0] = f"({say(self.support_at(left + 1))})"
+        return "-".join(values)
+
+    def support_at(self, steps: int) -> Points:
+        """The strength that it lends with this many steps left."""
+        return in_proportion(self.support, steps, self.steps)
 
 
 def in_proportion(full: Points, steps: int, of: int) -> Points:

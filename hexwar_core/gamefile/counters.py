@@ -7,7 +7,7 @@ from hexwar_core.data import limits
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.sheets import Row, Sheet, heading_key, read_each
 from hexwar_core.errors import DataError, unknown
-from hexwar_core.gamefile.columns import amount, has_zoc, read_sheet, simplify
+from hexwar_core.gamefile.columns import AT_START, amount, has_zoc, read_sheet, simplify
 from hexwar_core.gamefile.components import Arrival, Counter, in_proportion
 from hexwar_core.gamefile.factors import has_backs, read_faces
 from hexwar_core.gamefile.settings import ScenarioSettings, Settings
@@ -53,7 +53,7 @@ def read_counters(data: DataFolder, settings: Settings) -> list[Counter]:
 def _plain(sheet: Sheet) -> Sheet:
     """Blank the dashes in optional columns, and leave only the number of a turn such as `3+`."""
     simplify(sheet, _OPTIONAL, "^(-+|n/a)$")
-    simplify(sheet, ["turn"], r"^(?:turn|gt|t)? ?(\d+)\+?$|^(at )?(start|set-?up)$", r"\1")
+    simplify(sheet, ["turn"], rf"^(?:turn|gt|t)? ?(\d+)\+?$|^{AT_START}", r"\1")
     return sheet
 
 

@@ -6,7 +6,7 @@ from hexwar_core.engine.events import EventType
 from hexwar_core.engine.pieces import Marker
 from hexwar_core.engine.rules import rule
 from hexwar_core.gamefile.combat_part import turned
-from hexwar_core.gamefile.components import Combat, Counter, Game, in_proportion
+from hexwar_core.gamefile.components import Combat, Counter, Game
 from hexwar_core.gamefile.conditions import WEATHER, supply_factor, weather_effect
 from hexwar_core.gamefile.settings import Terrain
 from hexwar_core.grid.board import Hex
@@ -19,6 +19,9 @@ from hexwar_core.rules.units import printed_attack, printed_defence
 DEFENDED = Marker("defended", until="phase")
 
 _COUNTS = EventType("counted", "{unit} counts as {strength}, not {printed}", 2)
+_FIRES = EventType(
+    "attacked", "{units} {units:attacks|attack} {defenders} in {hexes}: strength {attack}{base}"
+)
 _SUPPORTS = EventType("supported", "{strength} of the {force} is support from {units}", 2)
 
 
@@ -73,8 +76,7 @@ def defence_strength(game: Game, unit: Counter, combat: Combat) -> Points:
 
 @override(battle.support_strength)
 def support_strength(game: Game, unit: Counter, combat: Combat) -> Points:
-    strength = in_proportion(unit.support, game.steps(unit), unit.steps)
-    return strength * supply_factor(game, unit, "attack")
+    return unit.support_at(game.steps(unit)) * supply_factor(game, unit, "attack")
 
 
 def _best_cover(game: Game, combat: Combat, effect: str, cited: str) -> list[Modifier]:
@@ -114,13 +116,23 @@ def announce(game: Game, combat: Combat, attack: Points, defence: Points, odds: 
     """The log also accounts for totals that are not the sum of the counters in contact."""
     if not game.listening(battle.ATTACKS):
         return
-    battle.log_attack(game, combat, attack, defence, odds, "combat")
-    for force, units, printed, counted in (
-        ("attack", combat.attackers, printed_attack, battle.attack_strength),
-        ("defence", combat.defenders, printed_defence, battle.defence_strength),
-    ):
+    event, forces = (
+        battle.ATTACKS,
+        [
+            ("attack", combat.attackers, printed_attack, battle.attack_strength),
+            ("defence", combat.defenders, printed_defence, battle.defence_strength),
+        ],
+    )
+    if table := game[battle.TABLE]:
+        odds = f"{odds} on the {table} table"
+        if game.charts.tables[table].settings.by == "strength":
+            event, forces = _FIRES, forces[:1]
+    battle.log_attack(game, combat, attack, defence, odds, "combat", event)
+    for force, units, printed, counted in forces:
         for unit in units:
-            if (strength := counted(game, unit, combat)) != (shown := printed(game, unit)):
+            guns_only = force == "attack" and not printed(game, unit)
+            shown = unit.support_at(game.steps(unit)) if guns_only else printed(game, unit)
+            if (strength := counted(game, unit, combat)) != shown:
                 game.emit(_COUNTS, f"combat.{force}", unit=unit, strength=strength, printed=shown)
         if guns := tuple(unit for unit in combat.supporters if unit.side == units[0].side):
             lent = battle.support_for(game, combat, side := units[0].side)

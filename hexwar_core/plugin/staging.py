@@ -95,7 +95,7 @@ def stage_phase(game: Play[Any], phase: str | None, side: str | None) -> None:
     position.pc = entry.pc
     if entry.players is not None:
         order = player_order(entry.players, game)
-        position.side = order[0] if side is None else ruleset.side(side)
+        position.side = (order or game.sides)[0] if side is None else ruleset.side(side)
         after = order.index(position.side) + 1 if position.side in order else 0
         position.waiting = order[after:]
 

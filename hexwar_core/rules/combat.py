@@ -165,14 +165,21 @@ async def suffer(game: Game, combat: Any, force: Sequence[Any], fate: Fate) -> N
         disorder(game, units, fate.disorder, cited)
 
 
-@rule("combat.result", "The defenders suffer their result, and then the attackers", slot="combat")
+@rule(
+    "combat.result",
+    "The defenders suffer their result, and then the attackers",
+    slot="combat",
+    idle=False,
+)
 async def apply_result(game: Game, combat: Any, outcome: Outcome) -> None:
     """Carry out a result, up to the advance."""
     await suffer(game, combat, combat.defenders, outcome.defender)
     await suffer(game, combat, combat.attackers, outcome.attacker)
 
 
-@rule("combat.fight", "A combat is supported, rolled and applied, and the winners advance")
+@rule(
+    "combat.fight", "A combat is supported, rolled and applied, and the winners advance", idle=False
+)
 async def fight(game: Game, combat: Combat[Any]) -> None:
     """One whole combat. Wrap it to do something before or after."""
     if not combat.attackers or not combat.targets:

@@ -1,5 +1,6 @@
 """The games in `examples/games` load, play to the end and lend what they say."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -34,3 +35,17 @@ def test_a_game_files_own_override_is_listed_and_lent_under_its_number(cli):
     games = (hexwar.play(lent, "small", seed=seed).state for seed in range(1, 20))
     slides = (event for game in games for event in game.events if event.kind == "slides")
     assert next(slides).rule == "thin_ice/4"
+
+
+def test_guns_show_their_bracketed_strength_and_combat_counts_as_fired():
+    game = hexwar.load(GAMES / "dravna_crossing")
+    assert [game.unit("11-Field").face(steps, ()) for steps in (2, 1)] == ["(4)-1-3", "(2)-1-3"]
+    idle = hexwar.check(game, 1, bots="heuristic", workers=1).never_fired
+    assert not {"combat.fight", "combat.result"} & set(idle)
+
+
+def test_an_unread_column_of_places_is_named(cli, caplog):
+    folder = shutil.copytree(GAMES / "dravna_crossing", "mine")
+    file = Path(folder, "game.toml")
+    file.write_text(file.read_text("utf-8").replace('where = "Set-up"', ""), "utf-8")
+    assert 'where = "Set-up"' in cli("info", "./mine").err + caplog.text

@@ -173,6 +173,28 @@ def test_a_leader_in_range_shifts_the_column_for_his_side(sandbox, chief, khan, 
     assert totals(game, {"r1": "0504", "b1": "0505", "chief": chief, "khan": khan})[2] == shift
 
 
+def test_a_leader_who_fights_counts_for_himself_and_distant_guns_do_not(sandbox):
+    game = sandbox(GUNS + '[combat.leadership]\nleaders = "armour"\nshift = 1')
+    assert totals(game, {"tank": "0504", "b1": "0505"})[2] == 1
+    staged = game.position({"r1": "0504", "gun": "0502", "tank": "0502", "b1": "0505"}).game
+    for ids, shifts in [(["r1", "gun"], []), (["gun"], [1])]:
+        combat = stock.combat_for(staged, [game.board["0505"]], list(map(game.unit, ids)))
+        assert [each.amount for each in stock.shifts(staged, combat)] == shifts
+
+
+@pytest.mark.parametrize(("hex", "shift"), [("0504", 1), ("0506", 0)])
+def test_a_bonus_may_be_only_for_an_attack_across_a_hexside(sandbox, hex, shift):
+    game = sandbox('[combat.bonus]\nacross = "river"\nshift = 1', hexsides=RIVER)
+    assert totals(game, {"r1": hex, "b1": "0505"})[2] == shift
+
+
+def test_a_game_of_activations_can_be_staged_without_naming_a_side(sandbox):
+    state = sandbox("[activation.alternation]").position(
+        {"r1": "0504", "b1": "0505"}, phase="Combat"
+    )
+    assert offered(state, "target") == {"0505"}
+
+
 def test_a_unit_out_of_command_is_slow_and_may_not_attack(sandbox):
     toml = '[units.command]\nleaders = "leader"\nrange = 2\nmove = "1/3"\nattack = 0'
     game = sandbox(toml, counters=LED)
@@ -225,6 +247,7 @@ def test_fire_at_range_has_its_own_table_by_strength(sandbox):
         "DE": "1/6",
     }
     assert where(play(state, "target 0505"), "b1") == "destroyed"
+    assert "strength 3, 3+ on the fire table" in "".join(map(str, state.events))
     assert where(attack(game, {"gun": "0504", "b2": "0505"}, "AE"), "gun") == "destroyed"
 
 

@@ -50,7 +50,9 @@ class Mechanism(Conditions):
     def applies(self) -> Callable[[Game], bool]:
         """A numbered rule, so that the ledger lists it and a variant can switch it off."""
 
-        @rule(self._id, self.title)
+        name = getattr(self, "name", "")
+
+        @rule(self._id, f"{self.title} ({name})" if name else self.title)
         def applies(game: Game) -> bool:
             in_phase = not self.phases or heading_key(game.phase) in self.phases
             return in_phase and conditions_hold(game, self)

@@ -12,7 +12,7 @@ from hexwar_core.gamefile.settings import Conditions
 _KINDS = {
     "side": "side", "sides": "side", "plus": "side",
     "types": "unit type", "enemy_types": "unit type", "leaders": "unit type",
-    "terrain": "terrain", "along": "route", "except_along": "route",
+    "terrain": "hex terrain", "across": "hexside", "along": "route", "except_along": "route",
     "attacker_results": "result", "defender_results": "result", "table": "table",
     "weather": "weather", "option": "option", "scenarios": "scenario", "phases": "phase",
     "copies": "formation",
@@ -28,7 +28,8 @@ def _known(charts: Charts, units: Sequence[Counter]) -> Mapping[str, Collection[
     return {
         "side": settings.sides,
         "unit type": {unit.type for unit in units},
-        "terrain": [name for name, each in charts.terrain.items() if each.kind == "hex"],
+        "hexside": [name for name, each in charts.terrain.items() if each.kind == "hexside"],
+        "hex terrain": [name for name, each in charts.terrain.items() if each.kind == "hex"],
         "route": [name for name, each in charts.terrain.items() if each.kind == "route"],
         "result": {code for table in tables for code in table.codes()},
         "table": charts.tables.keys(),
@@ -62,9 +63,10 @@ def check_mechanisms(
 ) -> None:
     """Refuse a name that the game lacks, and a mechanism that no phase would ever use."""
     known, phases = _known(charts, units), charts.settings.phases
-    tables: dict[str, Conditions] = {f"phase {each.title}": each for each in phases}
+    tables: list[tuple[str, Conditions]] = [(f"[phase {each.title}]", each) for each in phases]
+    tables += [(f"[{m._name}]" + f", rule {m._id}" * (m._id != m._name), m) for m in mechanisms]
     stages = {phase.stage for phase in phases}
-    for place, table in (tables | {each._id: each for each in mechanisms}).items():
+    for place, table in tables:
         try:
             _check(table, known, zone)
             if isinstance(table, Stage):
@@ -74,4 +76,4 @@ def check_mechanisms(
             if getattr(table, "recover", None) and all(p.kind != "recovery" for p in phases):
                 raise HexwarError('"recover" needs a phase of the kind "recovery".')
         except HexwarError as error:
-            raise DataError(f"{file}, [{place}]: {error}") from None
+            raise DataError(f"{file}, {place}: {error}") from None

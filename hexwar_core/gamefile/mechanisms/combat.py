@@ -5,6 +5,7 @@ from typing import Any, Literal
 from hexwar_core.gamefile import combat_part, strengths
 from hexwar_core.gamefile.components import Combat, Counter, Game
 from hexwar_core.gamefile.mechanisms.base import Inner, Mechanism, UnitMechanism, of_types
+from hexwar_core.gamefile.mechanisms.ranged import is_afar
 from hexwar_core.gamefile.settings import Count, Number, SomeWords, Word, Words
 from hexwar_core.grid.board import Hex
 from hexwar_core.grid.mobility import Points
@@ -63,14 +64,19 @@ class Bonus(_Advantage):
 
     times: Number = 1
     terrain: Words = []
+    across: Words = []
     enemy_types: Words = []
     when: Literal["attacking", "defending", "both"] = "attacking"
 
     def earns(self, game: Game, unit: Counter, combat: Combat) -> bool:
         enemies = combat.defenders if unit in combat.attackers else combat.attackers
-        return (not self.terrain or all(h.terrain in self.terrain for h in combat.targets)) and (
-            not self.enemy_types or all(enemy.type in self.enemy_types for enemy in enemies)
+        origins = map(game.hex, [unit] if unit in combat.attackers else combat.attackers)
+        conditions = (
+            (self.terrain, (hex.terrain for hex in combat.targets)),
+            (self.across, (game.board.hexside(a, b) for a in origins for b in combat.targets)),
+            (self.enemy_types, (enemy.type for enemy in enemies)),
         )
+        return all(each in named for named, found in conditions if named for each in found)
 
     def _times(self, game: Game, unit: Counter, combat: Combat, role: str) -> Points:
         counts = self.when in (role, "both") and self.covers(game, unit)
@@ -92,10 +98,12 @@ class Leadership(_Advantage):
     range: Count = 0
 
     def earns(self, game: Game, unit: Counter, combat: Combat) -> bool:
+        if is_afar(game, unit, combat) and not all(
+            is_afar(game, u, combat) for u in combat.attackers
+        ):
+            return False  # guns that join from a distance do not lead the assault
         leaders = of_types(game, unit.side, self.leaders)
-        return unit.type not in self.leaders and any(
-            game.hex(leader).distance(game.hex(unit)) <= self.range for leader in leaders
-        )
+        return any(game.hex(leader).distance(game.hex(unit)) <= self.range for leader in leaders)
 
 
 class OtherTable(UnitMechanism):
@@ -104,12 +112,23 @@ class OtherTable(UnitMechanism):
     table: Word
     at_range: bool = False
 
-    @local_rule(shared.roll_result)
-    async def roll_result(self, inner: Inner, game: Game, combat: Combat) -> Any:
+    def _is_used(self, game: Game, combat: Combat) -> bool:
         def fits(unit: Counter) -> bool:
             is_far = game.hex(unit).distance(combat.target) > 1
             return self.covers(game, unit) and (is_far or not self.at_range)
 
-        if not is_borrowed(game, "combat") and all(map(fits, combat.attackers)):
+        return not is_borrowed(game, "combat") and all(map(fits, combat.attackers))
+
+    @local_rule(battle.commit_support)
+    async def commit_support(self, inner: Inner, game: Game, combat: Combat) -> Any:
+        """A table that goes by the attack's strength alone gives defending guns nothing to do."""
+        ignores_defence = game.charts.tables[self.table].settings.by == "strength"
+        if ignores_defence and self._is_used(game, combat):
+            return combat
+        return await inner(game, combat)
+
+    @local_rule(shared.roll_result)
+    async def roll_result(self, inner: Inner, game: Game, combat: Combat) -> Any:
+        if self._is_used(game, combat):
             game[battle.TABLE] = self.table
         return await inner(game, combat)
