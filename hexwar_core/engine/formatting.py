@@ -42,19 +42,28 @@ def phase_heading(side: str | None, phase: str) -> str:
     return f"{title_case(side)} {phase}" if side else phase
 
 
+_PUNCTUATION = {"comma": ", ", "colon": ": "}
+
+
 class _TemplateFormatter(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if "|" in format_spec:
             one, _, several = format_spec.partition("|")
             count = len(value) if isinstance(value, _MANY) else value
             return one if isinstance(count, Unit) or count == 1 else several
+        if format_spec in _PUNCTUATION:
+            return _PUNCTUATION[format_spec] + say(value) if value else ""
         if format_spec == "title":
             return say(value) if isinstance(value, Unit | Hex) else title_case(say(value))
         return format(value, format_spec) if format_spec else say(value)
 
 
 def tell(template: str, facts: Mapping[str, Any]) -> str:
-    """Fill in a template. `{n:step|steps}` agrees with a number; `{side:title}` capitalizes."""
+    """Fill in a template.
+
+    `{n:step|steps}` agrees with a number, `{side:title}` capitalizes, and `{odds:comma}` or
+    `{odds:colon}` puts that mark before a fact unless it is empty.
+    """
     return _TemplateFormatter().vformat(template, (), facts)
 
 

@@ -20,7 +20,8 @@ DEFENDED = Marker("defended", until="phase")
 
 _COUNTS = EventType("counted", "{unit} counts as {strength}, not {printed}", 2)
 _FIRES = EventType(
-    "attacked", "{units} {units:attacks|attack} {defenders} in {hexes}: strength {attack}{base}"
+    "attacked",
+    "{units} {units:attacks|attack} {defenders} in {hexes}: strength {attack}{base:comma}",
 )
 _SUPPORTS = EventType("supported", "{strength} of the {force} is support from {units}", 2)
 

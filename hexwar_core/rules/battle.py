@@ -25,7 +25,7 @@ TABLE = Var("table", "", until="phase")
 
 ATTACKS = EventType(
     "attacked",
-    "{units} {units:attacks|attack} {defenders} in {hexes}: {attack} to {defence}{base}",
+    "{units} {units:attacks|attack} {defenders} in {hexes}: {attack} to {defence}{base:comma}",
 )
 
 
@@ -142,7 +142,7 @@ def log_attack(
     """The usual line for an attack."""
     game.emit(
         event, cited, units=combat.attackers, defenders=combat.defenders,
-        hexes=combat.targets, attack=attack, defence=defence, base=odds and f", {odds}",
+        hexes=combat.targets, attack=attack, defence=defence, base=odds,
     )  # fmt: skip
 
 

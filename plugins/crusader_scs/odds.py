@@ -14,7 +14,7 @@ from .units import condition, disorganization_factor, supply_factor
 
 OVERRAN = EventType(
     "overran",
-    "{units} {units:overruns|overrun} {defenders} in {hexes}: {attack} to {defence}{base}",
+    "{units} {units:overruns|overrun} {defenders} in {hexes}: {attack} to {defence}{base:comma}",
 )
 FACTOR = EventType("factor", "{units} {units:counts|count} x{factor}: {reason}", 2)
 NO_SHIFT = EventType("no_shift", "no shift for {reason}", 2)

@@ -58,7 +58,7 @@ from .tables import CAVALRY, INFANTRY
 from .units import disordered, disrupt, enemy, guns, pick, troops
 from .zones import touches
 
-ODDS = EventType("odds", "{attack} to {defence}{column}{table}", 2)
+ODDS = EventType("odds", "{attack} to {defence}{column:colon}{table}", 2)
 CALLED_OFF = EventType("called_off", "{why}, and there is no battle", 2)
 
 _BATTLE: Var[tuple[Any, ...]] = Var("battle", (), "phase")
@@ -321,7 +321,7 @@ def announce(game: Game, combat: Battle, attack: Points, defence: Points, odds: 
     """The two forces were named when the attack was declared."""
     table = "" if is_borrowed(game, "combat") else f" on the {combat.table} table"
     cited = "8.3" if combat.table == CAVALRY else cite(game, stock.column)
-    game.emit(ODDS, cited, attack=attack, defence=defence, column=odds and f": {odds}", table=table)
+    game.emit(ODDS, cited, attack=attack, defence=defence, column=odds, table=table)
 
 
 @override(stock.roll_dice)

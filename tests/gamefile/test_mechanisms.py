@@ -188,6 +188,12 @@ def test_a_bonus_may_be_only_for_an_attack_across_a_hexside(sandbox, hex, shift)
     assert totals(game, {"r1": hex, "b1": "0505"})[2] == shift
 
 
+def test_an_attack_notes_its_starting_column_as_the_table_heads_it(sandbox):
+    state = attack(sandbox(""), {"r1": "0504", "b2": "0505"}, "-")
+    (event,) = (event for event in state.events if event.kind == "attacked")
+    assert (event.facts["base"], "4 to 2, 2:1" in event.text) == ("2:1", True)
+
+
 def test_a_game_of_activations_can_be_staged_without_naming_a_side(sandbox):
     state = sandbox("[activation.alternation]").position(
         {"r1": "0504", "b1": "0505"}, phase="Combat"
