@@ -117,14 +117,12 @@ def announce(game: Game, combat: Combat, attack: Points, defence: Points, odds: 
     """The log also accounts for totals that are not the sum of the counters in contact."""
     if not game.listening(battle.ATTACKS):
         return
-    event, forces = (
-        battle.ATTACKS,
-        [
-            ("attack", combat.attackers, printed_attack, battle.attack_strength),
-            ("defence", combat.defenders, printed_defence, battle.defence_strength),
-        ],
-    )
-    if table := game[battle.TABLE]:
+    event = battle.ATTACKS
+    forces = [
+        ("attack", combat.attackers, printed_attack, battle.attack_strength),
+        ("defence", combat.defenders, printed_defence, battle.defence_strength),
+    ]
+    if (table := game[battle.TABLE]) and not is_borrowed(game, "combat"):
         odds = f"{odds} on the {table} table"
         if game.charts.tables[table].settings.by == "strength":
             event, forces = _FIRES, forces[:1]

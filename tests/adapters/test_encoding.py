@@ -44,12 +44,12 @@ def test_units_ground_objectives_and_the_decision_are_where_they_belong(load):
     state.apply("target 50.13")
     encoder = hexwar.Encoder(game)
     planes, columns, features = named(encoder, state.view("allied"))
-    # The counters read 5-3-14, 3-4-12 and 6-6-12, with two steps each.
+    # The counters read 5-3-14, 3-4-12 and 4-5-12, with two steps each.
     expected = {
         "own:units": {"50.12": 2},
         "own:steps": {"50.12": 4},
         "own:value 1": {"50.12": 8},
-        "enemy:value 2": {"50.13": 6},
+        "enemy:value 2": {"50.13": 5},
         "type:motorised": {"50.12": 1, "50.13": 1},
         "marker:DG": {"50.12": 1},
         "context 1": {"50.13": 1},

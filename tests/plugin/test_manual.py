@@ -13,8 +13,9 @@ def test_every_hook_has_an_example_that_runs(cli, install, monkeypatch):
     follow("plugins.md")
     project = tomllib.loads(Path("pyproject.toml").read_text())["project"]
     (module,) = project["entry-points"]["hexwar"].values()
-    club, ford = Path(f"{module}.py").read_text(), BLOCK.findall(page("writing.md"))[0][-1]
-    install(**{module: club}, ford=ford, requires=project["dependencies"])
+    files = {path.name: path.read_text() for path in Path(module).iterdir()}
+    club, ford = files["__init__.py"], BLOCK.findall(page("writing.md"))[0][-1]
+    install(**{module: files}, ford=ford, requires=project["dependencies"])
     follow("plugins.md", cli)
     names = {name for name in vars(hooks) if name.startswith("hexwar_")}
     assert set(re.findall(r"def (hexwar_\w+)", ford + club)) == names
