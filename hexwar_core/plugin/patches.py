@@ -138,7 +138,7 @@ def check_signature(function: Function, info: RuleInfo, *, wraps: bool) -> None:
     except TypeError:
         advice = f"take {'the inner rule, and then ' * wraps}those arguments"
     else:
-        if is_async == must_be or (wraps and must_be):
+        if is_async == must_be:
             return
         advice = "be async too" if must_be else "not be async"
     raise HexwarError(f"rule {info.id} is `{written(info)}`, so {name} must {advice}.")

@@ -127,7 +127,7 @@ async def _unmask(game: Game) -> None:
     "Before the roll, machine guns with the right card may disrupt a unit in an adjacent hex",
     ruling="The owner picks the unit; see `firer_picks`. Only guns that the enemy can see fire.",
 )
-async def _suppress(game: Game, battle: Battle, title: str) -> None:
+async def _silence(game: Game, battle: Battle, title: str) -> None:
     crews, hexes = _field_of_fire(game, battle, title)
     side = crews[0].side
     choice = await game.choose(side, "suppress", lambda: [TARGET.among(hexes)], rule="7.4")
@@ -186,7 +186,7 @@ def _opening_titles(game: Game, battle: Battle, army: str) -> list[str]:
 
 async def _play(game: Game, battle: Battle, title: str) -> None:
     if title in ("Hot Fire", "Cover Fire", "Roof Overhead"):
-        await _suppress(game, battle, title)
+        await _silence(game, battle, title)
     elif title == "Hidden Stores":
         turks = [unit for unit in battle.defenders if serves(game, title, [unit])]
         game.mark([unit for unit in turks if game.hex(unit) == game.hex(turks[0])], STORES)

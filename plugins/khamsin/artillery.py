@@ -57,7 +57,7 @@ def beaten_zone(game: Game, gun: Piece) -> HexSet:
     "A barrage lands true on 50 or less, else one hex off; it hits soft units and may pin armour",
     ruling="It harms friends too.",
 )
-async def roll_barrage(game: Game, gun: Piece, aim: Hex) -> Effect:
+async def barrage_effect(game: Game, gun: Piece, aim: Hex) -> Effect:
     assert gun.weapon is not None
     numbers, combat, victims = game.charts.numbers, barrage_on(game, gun, aim), []
     test = RollUnder(numbers.barrage_lands_true, notches(game, combat))

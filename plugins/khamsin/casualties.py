@@ -123,7 +123,7 @@ async def resolve(game: Game, combat: stock.Combat[Piece]) -> Effect:
 
 
 @rule("B3", "A load shares its truck's fate, but a squad gets clear, pinned, on 50 or less")
-async def count_the_cost(game: Game, attacks: Sequence[Effect]) -> Toll:
+async def toll_of(game: Game, attacks: Sequence[Effect]) -> Toll:
     effects = _by_unit(harm for attack in attacks for harm in attack.harms)
     doomed, bail_outs = [unit for unit in effects if is_finished(game, unit, effects[unit])], {}
     for unit in doomed:

@@ -16,7 +16,7 @@ from hexwar_core.api import (
     stock,
 )
 
-from .artillery import Barrage, roll_barrage
+from .artillery import Barrage, barrage_effect
 from .casualties import Effect, is_finished, resolve, roll_shots
 from .components import Game
 from .counters import AXIS, BRITISH, FACING, MOVED, TANK, Piece
@@ -59,7 +59,7 @@ def _aimed_shots(game: Game, combat: stock.Combat[Piece]) -> list[Shot]:
 @override(stock.roll_result)
 async def roll_result(game: Game, combat: stock.Combat[Piece]) -> Effect:
     if isinstance(combat, Barrage):
-        return await roll_barrage(game, combat.attackers[0], combat.target)
+        return await barrage_effect(game, combat.attackers[0], combat.target)
     if isinstance(combat, Assault):
         return await roll_assault(game, combat)
     shots = [combat.shot] if isinstance(combat, Volley) else _aimed_shots(game, combat)

@@ -26,12 +26,12 @@ from .artillery import (
 from .casualties import (
     UNDER_FIRE,
     Effect,
-    count_the_cost,
     effect_of,
     keep_odds_secret,
     resolve,
     take_toll,
     tell_volleys,
+    toll_of,
 )
 from .components import Game
 from .counters import PINNED, REFEREE, SQUAD, Piece, Weapon
@@ -185,7 +185,7 @@ async def resolve_fire(game: Game) -> None:
     volleys = [await resolve(game, volley_of(game, shot)) for shot in shots]
     barrages = await roll_barrages(game)
     melees = [await resolve(game, assault) for assault in assaults]
-    toll = await count_the_cost(game, [*volleys, *barrages, *melees])
+    toll = await toll_of(game, [*volleys, *barrages, *melees])
     for attack in toll.attacks:
         give_away(game, attack.by)
     if toll.attacks:

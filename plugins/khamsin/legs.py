@@ -188,7 +188,9 @@ def _storm_reach(game: Game, unit: Piece) -> HexSet:
     """The hexes within the storm's limit, by a straight row and as far as is known."""
     start, hexes, rocks = game.hex(unit), hexes_left(game, unit), found(game, unit.side)
     near = game.charts.survey.circle(start, hexes)
-    for row in game.charts.rows.of(start) if near & rocks else ():
+    for row in game.charts.rows.of(start) if (nearby := set(near & rocks)) else ():
+        if nearby.isdisjoint(row[:hexes]):
+            continue
         totals = accumulate(stride(game, unit, hex, rocks) for hex in row[:hexes])
         near -= game.board.set(row[sum(total <= hexes for total in totals) : hexes])
     return near

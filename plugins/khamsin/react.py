@@ -4,7 +4,7 @@ from functools import partial
 
 from hexwar_core.api import MOVE, EventType, Hex, Var, Verb, rule
 
-from .casualties import count_the_cost, resolve, take_toll, tell_volleys
+from .casualties import resolve, take_toll, tell_volleys, toll_of
 from .components import Game
 from .contact import AMBUSHED, FOES, Reaction, reactions, set_reactions
 from .counters import Piece
@@ -113,7 +113,7 @@ async def exchange_fire(game: Game, phasing: str) -> None:
     plotted = opportunity_shots(game, ambushed) if ambushed else []
     shots = [*_react_shots(game, everyone), *(s for s in plotted if s.firer not in reacting)]
     volleys = [await resolve(game, volley_of(game, shot)) for shot in shots]
-    toll = await count_the_cost(game, volleys)
+    toll = await toll_of(game, volleys)
     silent = silenced(game, toll.doomed)
     under_way = [leg for side in order if (leg := leg_of(game, side))]
     for leg in under_way if shots else ():

@@ -94,7 +94,7 @@ def cover_in_notches(game: Game, combat: Attack) -> list[Modifier]:
     "The attacker and then the defender may commit one marker, through an HQ in the battle",
     ruling="Markers change the order and the weight of fire, so none is played on another table.",
 )
-async def commit_marker(game: Game, units: Force, attacking: bool) -> str:
+async def choose_marker(game: Game, units: Force, attacking: bool) -> str:
     useful = [STAFF, STOLIDITY, FANATICISM, *([BOLD_ACTION] if attacking else [])]
     # Whether the stock has run out is a secret, so a side with an HQ is always asked.
     if is_borrowed(game, "combat") or not any(unit.rating for unit in units):
@@ -119,8 +119,8 @@ async def commit_markers(game: Game, combat: Attack) -> Attack:
         ENGAGED, "14.2", attackers=combat.attackers, defenders=combat.defenders or "no troops",
         hex=combat.target, ours=ours, theirs=theirs,
     )  # fmt: skip
-    attacking = await commit_marker(game, combat.attackers, True)
-    defending = await commit_marker(game, combat.defenders, False)
+    attacking = await choose_marker(game, combat.attackers, True)
+    defending = await choose_marker(game, combat.defenders, False)
     return replace(combat, markers=(attacking, defending), strengths=(ours, theirs))
 
 
@@ -215,7 +215,7 @@ async def after_battle(game: Game, combat: Attack, outcome: stock.Outcome) -> No
         won, level = winner == "attacker", outcome.code
         if level not in LEVELS:
             loser = toll(game, forces[won], combat.strengths[won])
-            level = victory_level(game, victory_size(game, loser))
+            level = victory_level(game, victory_size(game, loser.lost, loser.demoralized))
         _reward(game, combat.side if won else game.opponent(combat.side), level)
     settle(game)
 

@@ -66,8 +66,8 @@ def qualifies(game: AnyGame, own: Toll, enemy: Toll) -> bool:
     "A victory's size is the loser's lost and demoralized CF: 9 is Tactical and 11 Decisive",
     provenance="rulebook",
 )
-def victory_size(game: AnyGame, loser: Toll) -> Points:
-    return loser.lost + loser.demoralized
+def victory_size(game: AnyGame, lost: Points, demoralized: Points) -> Points:
+    return lost + demoralized
 
 
 @rule(
@@ -102,7 +102,7 @@ def judge_battle(game: AnyGame, side: str, ours: Toll, theirs: Toll) -> stock.Ou
             )
         return stock.Outcome("no victory")
     winner, loser = (side, theirs) if won else (game.opponent(side), ours)
-    size, figures = victory_size(game, loser), COMBAT.data(game)
+    size, figures = victory_size(game, loser.lost, loser.demoralized), COMBAT.data(game)
     level = victory_level(game, size)
     game.emit(WON, cite(game, qualifies), side=winner, size=level, points=size)
     beaten = stock.Fate(retreat=figures.decisive_retreat if level == DECISIVE else figures.retreat)

@@ -7,7 +7,7 @@ import pytest
 
 import hexwar_core as hexwar
 from hexwar_core import HexwarError, NotApplicable, Variant
-from hexwar_core.api import Edit, InsertPhase, Phase, RemovePhase, replace_rule, wrap_rule
+from hexwar_core.api import Edit, InsertPhase, Phase, RemovePhase, Variant, replace_rule, wrap_rule
 from toys import SKIRMISH, play, texts
 
 TOML = """title = "A stronger guard"
@@ -210,3 +210,12 @@ def test_an_edit_adds_a_column_to_a_table():
     for keys, words in [({"cells": ["D1"]}, "11 cells"), ({"column": "2:1"}, "already")]:
         with pytest.raises(HexwarError, match=words):
             hexwar.load("crusader_scs", [column(**keys)])
+
+
+def test_a_plain_wrapper_of_an_async_rule_is_refused_at_load():
+    @wrap_rule("base.set_up:set_up")
+    def forgets_to_await(inner, game):
+        inner(game)
+
+    with pytest.raises(hexwar.HexwarError, match="forgets_to_await must be async too"):
+        hexwar.load("crusader_blocks", [Variant("old", patches=[forgets_to_await])])

@@ -95,5 +95,5 @@ def test_example_18_4_nine_is_tactical_and_eleven_decisive(game):
     table = game.position().game
     defender = Toll(start=9, lost=1, demoralized=8, routed=True)
     attacker = Toll(start=17, lost=4, demoralized=7, routed=False)
-    assert [victory_size(table, loser) for loser in (defender, attacker)] == [9, 11]
+    assert [victory_size(table, x.lost, x.demoralized) for x in (defender, attacker)] == [9, 11]
     assert [victory_level(table, size) for size in (9, 11)] == ["tactical", "decisive"]
