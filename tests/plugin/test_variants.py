@@ -7,7 +7,7 @@ import pytest
 
 import hexwar_core as hexwar
 from hexwar_core import HexwarError, NotApplicable, Variant
-from hexwar_core.api import Edit, InsertPhase, Phase, RemovePhase, Variant, replace_rule, wrap_rule
+from hexwar_core.api import Edit, InsertPhase, Phase, RemovePhase, replace_rule, wrap_rule
 from toys import SKIRMISH, play, texts
 
 TOML = """title = "A stronger guard"
