@@ -192,6 +192,11 @@ class Scenario:
         return self.name
 
     @property
+    def is_from_file(self) -> bool:
+        """Whether it is a scenario file, which has its own forces, length and objectives."""
+        return self.name != self.base
+
+    @property
     def victory_hexes(self) -> Collection[Hex]:
         """Those that it names itself, in place of the game's."""
         return ()

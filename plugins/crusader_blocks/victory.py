@@ -17,7 +17,7 @@ OBJECTIVE = EventType("objective", "{side:title} scores {objective}")
 
 def plays_for_banners(game: Game) -> bool:
     """A scenario file is played for its own hexes instead."""
-    return not game.scenario.victory_hexes
+    return not game.scenario.is_from_file
 
 
 @override(stock.score)

@@ -35,7 +35,7 @@ from .counters import (
 from .fog import ARABS, stacks_are_closed
 from .ground import bank_after
 from .land import EAST
-from .scenarios import arab_side, is_dash, is_from_file, special_rules
+from .scenarios import arab_side, is_dash, special_rules
 from .units import enemy, ground_hexes, set_bank
 
 CLAIM = Verb("claim")
@@ -100,7 +100,7 @@ def controlled_by(game: Game, army: str) -> HexSet:
 
 def _restless_towns(game: Game) -> HexSet:
     """Where Arabs may yet set off the uprising."""
-    is_due = game[UPRISING] is None and not is_from_file(game)
+    is_due = game[UPRISING] is None and not game.scenario.is_from_file
     return game.board.regions["uprising_towns"] if is_due else game.board.none
 
 

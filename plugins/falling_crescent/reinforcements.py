@@ -44,7 +44,7 @@ from .land import EAST
 from .march import LEFT_FROM
 from .places import UPRISING, bring_on
 from .railways import has_seats, obstacles
-from .scenarios import arab_side, is_from_file, set_up_kind, special_rules
+from .scenarios import arab_side, set_up_kind, special_rules
 from .stacking import ENTERED
 from .units import disrupt, ground_hexes, lawrence_is_dead, nearest, set_bank
 from .zones import british_zones, either_bank, zones_against
@@ -75,7 +75,7 @@ def call_up(game: Game, units: Sequence[Counter], marker: Marker) -> None:
 
 
 def _group(game: Game, name: str) -> list[Counter]:
-    return [] if is_from_file(game) else [u for u in game.in_box(OUT) if u.arrives == name]
+    return [] if game.scenario.is_from_file else [u for u in game.in_box(OUT) if u.arrives == name]
 
 
 @rule(
@@ -84,7 +84,7 @@ def _group(game: Game, name: str) -> list[Counter]:
     ruling="In the alternate set-up, so do all the Arabs who otherwise start on the map.",
 )
 def call_azrak(game: Game) -> None:
-    absent = special_rules(game) == "without_lawrence" or is_from_file(game)
+    absent = special_rules(game) == "without_lawrence" or game.scenario.is_from_file
     if game.turn == game.charts.numbers.azrak_turn and not absent:
         column = [u for u in game.charts.historical if u.is_arab() and game.where(u) == OUT]
         call_up(

@@ -19,11 +19,6 @@ def set_up_kind(game: Game) -> str:
     return game.charts.setups[game.scenario.base]
 
 
-def is_from_file(game: Game) -> bool:
-    """A scenario file has only its own units, under its base scenario's special rules."""
-    return game.scenario.name != game.scenario.base
-
-
 def is_dash(game: Game) -> bool:
     """Whether the special rules of scenario 1 hold."""
     return special_rules(game) in ("samakh", "without_lawrence")

@@ -26,7 +26,7 @@ from .morale import test_stack
 from .places import give_first_holdings
 from .railways import CONVERTED, LIGHT_CUT, cuts, lay_rails_to, set_cut
 from .reinforcements import call_up, place_arab
-from .scenarios import arab_side, is_dash, is_from_file, set_up_kind, special_rules
+from .scenarios import arab_side, is_dash, set_up_kind, special_rules
 from .units import forces, set_bank, troops
 
 LIGHT, HEAVY = Verb("light", "hex"), Verb("heavy", "hex")
@@ -59,7 +59,7 @@ def _without_regulars(game: Game) -> bool:
 @cached
 def starts(game: Game) -> dict[Counter, Start]:
     """The units that this scenario sets up."""
-    if is_from_file(game):
+    if game.scenario.is_from_file:
         return {}
 
     def plays(unit: Counter) -> bool:

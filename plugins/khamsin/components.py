@@ -52,11 +52,6 @@ class Charts:
 Game: TypeAlias = Play[Piece, KhamsinOptions, Charts]
 
 
-def is_from_file(game: Game) -> bool:
-    """A scenario file has its own forces, length and objectives."""
-    return game.scenario.name != game.scenario.base
-
-
 def taking_part(game: Game) -> dict[Piece, HexSet]:
     """The units of the scenario in play, each with its zone."""
     listed = {each.unit: each.zone for each in getattr(game.scenario, "forces", ())}
@@ -66,7 +61,7 @@ def taking_part(game: Game) -> dict[Piece, HexSet]:
 def entry_turn(game: Game, unit: Piece) -> int:
     """0 for a unit that is set up."""
     turns = (turn for turn, each in getattr(game.scenario, "arrivals", ()) if each.unit is unit)
-    return next(turns, 0) if is_from_file(game) else unit.arrives
+    return next(turns, 0) if game.scenario.is_from_file else unit.arrives
 
 
 def load(data: DataFolder, options: KhamsinOptions) -> Components:

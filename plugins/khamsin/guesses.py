@@ -8,7 +8,7 @@ from random import Random
 from hexwar_core.api import DESTROYED, HIDDEN, OUT, Hex, HexSet, Verb, narrow, stock
 
 from .artillery import beaten_zone, is_in_action
-from .components import Game, entry_turn, is_from_file, taking_part
+from .components import Game, entry_turn, taking_part
 from .contact import AMBUSHED, FOES, draw_in, reactions, set_reactions
 from .counters import (
     ABOARD,
@@ -55,7 +55,9 @@ def guess_all(game: Game, side: str, rng: Random) -> None:
     for unit in game.marked(OUT_OF_SIGHT.of(side)) - game.marked(IMMOBILISED):
         game.mark(unit, EMPLACED if is_crew(unit) else BROKEN_DOWN)
     for unit in hidden:
-        game.put(unit, stock.ARRIVING if is_from_file(game) and entry_turn(game, unit) else OUT)
+        game.put(
+            unit, stock.ARRIVING if game.scenario.is_from_file and entry_turn(game, unit) else OUT
+        )
     if game.options.fog.enabled:
         game.mark([unit for unit in taking_part(game) if unit.side == side], UNSEEN.of(enemy))
         game.mark(game.units(side) | game.in_box(DESTROYED), UNSEEN.of(enemy), False)

@@ -6,7 +6,7 @@ from random import Random
 from hexwar_core.api import UnitSet, UnseenUnits, stock
 
 from .casualties import JUST_PINNED
-from .components import Game, is_from_file
+from .components import Game
 from .contact import is_under_way
 from .counters import (
     ABOARD,
@@ -81,7 +81,7 @@ def status(game: Game) -> dict[str, str]:
         "Storm": f"{words['clock']}; visibility {words['visibility']}; "
         f"play ends after contact turn {last_contact_turn(game)} at the latest",
     }
-    if not is_from_file(game):
+    if not game.scenario.is_from_file:
         lines["Town"] = f"British {town[BRITISH]}, Axis {town[AXIS]}, as far as known"
     if side is None:
         return lines

@@ -21,7 +21,7 @@ from hexwar_core.api import (
     stock,
 )
 
-from .components import Game, entry_turn, is_from_file, taking_part
+from .components import Game, entry_turn, taking_part
 from .contact import NOTHING, after_step, encounter
 from .counters import (
     ABOARD,
@@ -175,7 +175,7 @@ def open_play(game: Game) -> None:
 @override(stock.next_arrival)
 def next_arrival(game: Game) -> tuple[Piece, str] | None:
     """Nobody is put off to a later turn, since an entry hex may be cleared in this one."""
-    if not game[STARTED] or is_from_file(game):
+    if not game[STARTED] or game.scenario.is_from_file:
         return None
     for unit in game.in_box(OUT) & game.friends(game.side):
         due = 0 < unit.arrives <= game.turn and not unit.rides_in and unit in taking_part(game)
@@ -191,7 +191,7 @@ def entry_area(game: Game, unit: Piece, name: str) -> HexSet:
 
 def _drive_in(game: Game, unit: Piece) -> None:
     for passenger in game.in_box(OUT):
-        if passenger.rides_in == unit.id and not is_from_file(game):
+        if passenger.rides_in == unit.id and not game.scenario.is_from_file:
             _embark(game, unit, passenger)
     game.mark(unit, MOVED)
     hex, rocks = game.hex(unit), game.marked(ROCKS)

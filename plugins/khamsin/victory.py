@@ -20,7 +20,7 @@ from hexwar_core.api import (
 )
 
 from .casualties import JUST_PINNED
-from .components import Game, is_from_file, taking_part
+from .components import Game, taking_part
 from .counters import (
     ABOARD,
     BRITISH,
@@ -78,7 +78,7 @@ def can_hold(unit: Piece) -> bool:
     ruling="A passenger holds nothing. A side learns of a loss only if it sees the unit there.",
 )
 def take_hexes(game: Game, units: Sequence[Piece], hexes: Sequence[Hex]) -> None:
-    for unit, hex in () if is_from_file(game) else product(units, hexes):
+    for unit, hex in () if game.scenario.is_from_file else product(units, hexes):
         if hex not in game.charts.town or not can_hold(unit) or game.has(unit, ABOARD):
             continue
         british = unit.side == BRITISH
@@ -139,7 +139,11 @@ def final_result(game: Game) -> Result:
 
 
 def last_contact_turn(game: Game) -> int:
-    start = game.scenario.first_turn if is_from_file(game) else game.charts.numbers.clock_starts_by
+    start = (
+        game.scenario.first_turn
+        if game.scenario.is_from_file
+        else game.charts.numbers.clock_starts_by
+    )
     return game.scenario.last_turn - start + 1
 
 
@@ -156,7 +160,7 @@ def check_victory(game: Game) -> None:
             if side != result.winner:
                 game.emit(WITHDREW, "B11", side=side)
         game.finish(result, "B11")
-    timed_out = not is_from_file(game) and clock(game) >= max(1, last_contact_turn(game))
+    timed_out = not game.scenario.is_from_file and clock(game) >= max(1, last_contact_turn(game))
     if timed_out or game.turn >= game.scenario.last_turn:
         stock.judge(game)
 

@@ -75,7 +75,7 @@ Force: TypeAlias = Sequence[Counter]
 
 def opening(game: Game) -> Opening:
     start = game.charts.openings[game.scenario.base]
-    return start if game.scenario.name == game.scenario.base else start.for_a_file
+    return start.for_a_file if game.scenario.is_from_file else start
 
 
 def _read_opening(data: DataFolder, board: Board, counters: Force, name: str, row: Row) -> Opening:

@@ -18,7 +18,7 @@ from .will import WILL
 def status(game: Game) -> dict[str, str]:
     points, needs = stock.scores(game), opening(game)
     score = f"{points[RUSSIA] - points[TURKEY]}"
-    if not game.scenario.victory_hexes:
+    if not game.scenario.is_from_file:
         score += f"; Russia wins at {needs.russia_wins_at} or more"
         score += f", Turkey at {needs.turkey_wins_at} or less"
     lines = {

@@ -90,7 +90,7 @@ class Frontal(UnitMechanism):
             return
         here, enemy = game.hex(unit), game.enemy_hexes(unit.side) or _middle(game.board)
         # A bot takes the first answer, so the hex that is nearest to the enemy comes first.
-        hexes = sorted(here.neighbours, key=lambda hex: min(map(hex.distance, enemy), default=0))
+        hexes = sorted(here.neighbours, key=lambda hex: min(map(hex.distance, enemy)))
         choice = await game.choose(
             unit.side, "facing", lambda: [TARGET.among(hexes)], rule=self.cited(game), unit=unit
         )
