@@ -14,6 +14,9 @@ An author needs these names first:
 
 from hexwar_core import stock
 from hexwar_core.bots.base import Bot, Delegate
+from hexwar_core.bots.player.hints import Errand, Role
+from hexwar_core.bots.player.player import Player
+from hexwar_core.bots.player.weights import Weights
 from hexwar_core.bots.toolkit import DistanceMap, HeuristicBot, ThreatMap, best_action, narrow
 from hexwar_core.data.charts import read_scenarios, read_table
 from hexwar_core.data.edits import Edit
@@ -145,6 +148,7 @@ __all__ = [
     "DistanceMap",
     "Edit",
     "Engagement",
+    "Errand",
     "Event",
     "EventType",
     "FaceDown",
@@ -172,6 +176,7 @@ __all__ = [
     "Part",
     "Phase",
     "Play",
+    "Player",
     "PlayerTurns",
     "Points",
     "Reach",
@@ -180,6 +185,7 @@ __all__ = [
     "Resolution",
     "Result",
     "ResultsTable",
+    "Role",
     "RollUnder",
     "Row",
     "Rows",
@@ -201,6 +207,7 @@ __all__ = [
     "Variant",
     "Verb",
     "View",
+    "Weights",
     "When",
     "While",
     "ZocOptions",

@@ -60,9 +60,8 @@ def by_side(game: Game, bots: Bots) -> dict[str, BotSpec]:
 
 
 def assign(game: Game, bots: Bots) -> dict[str, BotSpec]:
-    """A checked spec for every side. A game with no heuristic bot defaults to `random`."""
-    default = DEFAULT if DEFAULT in game._bots else "random"
-    specs = dict.fromkeys(game.players, default) | by_side(game, bots)
+    """A checked spec for every side."""
+    specs = dict.fromkeys(game.players, DEFAULT) | by_side(game, bots)
     for spec in specs.values():
         if is_program(spec):
             command_of(str(spec))

@@ -24,14 +24,10 @@ class HeuristicBot(Generic[U, Opts, Charts]):
     Attributes:
         side: The side that it plays.
         remembers: It may keep plans between decisions, so a resumed game shows it the past again.
-        lasting: The names of attributes that hold no plan, only cached figures. The `search`
-            bot copies all others for each rollout, unless the bot has a method `fork` that returns
-            its own copy. A helper class may have `lasting` too.
     """
 
     side = ""
     remembers = True
-    lasting: tuple[str, ...] = ()
     _seed = 0
 
     def begin(self, side: str, seed: int) -> None:
@@ -46,7 +42,7 @@ class HeuristicBot(Generic[U, Opts, Charts]):
         """Answer a decision."""
         self.side = view.side
         method: Callable[..., Action | None] | None
-        if (method := getattr(self, _method_name(view.decision), None)) is None:
+        if (method := getattr(self, method_name(view.decision), None)) is None:
             return actions[0]
         names, context = _context_names(getattr(method, "__func__", method)), view.context
         if names is not None and not context.keys() <= names:
@@ -56,7 +52,7 @@ class HeuristicBot(Generic[U, Opts, Charts]):
 
 
 @lru_cache(256)
-def _method_name(decision: str | None) -> str:
+def method_name(decision: str | None) -> str:
     return "on_" + str(decision).replace(" ", "_").replace("-", "_")
 
 

@@ -238,7 +238,7 @@ def check(
     game = game if isinstance(game, Game) else load(game)
     if n < 1:
         raise HexwarError(f"The suite needs at least 1 game, not {n}.")
-    usual: list[Bots] = ["random", VerbBot, *({"heuristic"} & game._bots.keys())]
+    usual: list[Bots] = ["random", VerbBot, "heuristic"]
     tables = [assign(game, each) for each in ([bots] if bots else usual)]
     if any("human" in table.values() for table in tables):
         raise HexwarError("A person cannot play in the conformance suite.")

@@ -4,19 +4,35 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Coroutine, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import lru_cache, partial
 from random import Random
 from typing import Any, TypeAlias, TypeVar, cast
 
-from hexwar_core.engine.actions import Actions
+from hexwar_core.engine.actions import Action, Actions
 from hexwar_core.engine.chance import CHANCE, keyed
 from hexwar_core.engine.play import Play
-from hexwar_core.engine.requests import Roll
+from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.state import State
 
 Outcome = TypeVar("Outcome", bound=Hashable)
 Procedure: TypeAlias = Callable[[Play[Any]], Coroutine[Any, Any, Outcome]]
+
+Answer: TypeAlias = Callable[[Decision, Actions], Action]
+
+_ANSWER: ContextVar[Answer] = ContextVar("answer", default=lambda decision, actions: actions[0])
+
+
+@contextmanager
+def answering(answer: Answer) -> Iterator[None]:
+    """Have a function answer the decisions that `outcomes` and `sampled_outcomes` meet."""
+    token = _ANSWER.set(answer)
+    try:
+        yield
+    finally:
+        _ANSWER.reset(token)
 
 
 def branches(state: State) -> Iterator[tuple[State, Fraction]]:
@@ -34,7 +50,7 @@ def branches(state: State) -> Iterator[tuple[State, Fraction]]:
 def outcomes(game: Play[Any], procedure: Procedure[Outcome]) -> dict[Outcome, Fraction]:
     """The probability of each value that a procedure can return, on a copy of the game.
 
-    Each decision on the way takes its first action.
+    Each decision on the way takes its first action, unless `answering` says otherwise.
     """
     found: dict[Outcome, Fraction] = defaultdict(Fraction)
     pending: list[tuple[tuple[Any, ...], Fraction]] = [((), Fraction(1))]
@@ -86,7 +102,7 @@ def _run(
         while True:
             request = coroutine.send(answer)
             if not isinstance(request, Roll):
-                answer = Actions(game._ruleset._book, request.offers())[0]
+                answer = _ANSWER.get()(request, Actions(game._ruleset._book, request.offers()))
             elif (answer := face_of(request)) is None:
                 coroutine.close()
                 return request

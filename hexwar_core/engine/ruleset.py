@@ -111,6 +111,7 @@ class Ruleset:
         self._traits: Mapping[str, Callable[[Any], BitSet[Any]]] = {}
         self._automata: Mapping[str, Callable[..., Action]] = {}
         self._patched: Collection[Callable[..., Any]] = ()
+        self._learnt: dict[object, Any] = {}  # a cache of what players have found out
         self.borrowed: Mapping[str, str] = {}
         self._select = _selector(self.units)
         self._machine = Machine(sequence)

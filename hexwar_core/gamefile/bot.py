@@ -1,185 +1,115 @@
-"""The heuristic bot that plays any classic game towards its victory conditions."""
+"""The default player's hints for a game file."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
-from hexwar_core.bots.toolkit import HeuristicBot, best_action
+from hexwar_core.bots.player.hints import Errand, Role
+from hexwar_core.bots.player.player import Player
+from hexwar_core.bots.player.sandbox import copy_of
+from hexwar_core.bots.player.victory import outright, standing
+from hexwar_core.bots.toolkit import best_action
 from hexwar_core.engine.actions import Action, Actions
-from hexwar_core.engine.verbs import (
-    DONE,
-    END,
-    JOIN,
-    LOSE,
-    MOVE,
-    PLACE,
-    RESOLVE,
-    RETREAT,
-    SELECT,
-    TARGET,
-)
-from hexwar_core.gamefile.attacks import contacts, supporters
+from hexwar_core.engine.verbs import JOIN, SELECT, TARGET
+from hexwar_core.gamefile import victory
 from hexwar_core.gamefile.components import Charts, Counter, Game
-from hexwar_core.gamefile.contacts import Contacts
-from hexwar_core.gamefile.judgement import Judgement
-from hexwar_core.gamefile.movement import DEPART
-from hexwar_core.gamefile.planning import Planner
-from hexwar_core.grid.board import Hex
-from hexwar_core.rules.attacks import combat_for
-from hexwar_core.rules.zones import zones_against
-
-_Attack = tuple[float, set[Hex], set[Counter]]
+from hexwar_core.gamefile.movement import DEPART, EXITED, exit_hexes
+from hexwar_core.grid.board import HexSet
+from hexwar_core.rules.victory import score
 
 
-class ClassicBot(HeuristicBot[Counter, Any, Charts]):
-    """It garrisons and takes objectives, gathers for attacks that pay, and leaves by exits.
+class ClassicBot(Player[Counter, Any, Charts]):
+    """The default player of a game file. Subclass it to answer a decision of your own."""
 
-    It weighs a combat by the game's own rules, so it knows of a special rule that changes a
-    strength or a shift. Subclass it to answer a decision of your own.
-    """
+    known_verbs = (DEPART,)
 
-    lasting = ("_judgement",)
-    _judgement: Judgement | None = None
-    _planned_for: object = None
-    _orders: Sequence[tuple[Counter, Hex, bool]] = ()
+    def role(self, game: Game, unit: Counter) -> Role:
+        if self.work_range(game, unit):
+            return "gun"
+        return super().role(game, unit) if unit.attack[-1] or unit.zoc else "baggage"
 
-    def _judge(self, game: Game) -> Judgement:
-        if self._judgement is None:
-            self._judgement = Judgement(game, self.side)
-        return self._judgement
+    def work_range(self, game: Game, unit: Counter) -> int:
+        fires = unit.range > 1 and unit.support > 0 and unit.support >= unit.attack[-1]
+        return unit.range if fires else 0
 
-    def begin(self, side: str, seed: int) -> None:
-        """Take a seat."""
-        super().begin(side, seed)
-        self._judgement = self._planned_for = None
+    def extra_strength(self, game: Game, unit: Counter) -> float:
+        return float(unit.support) / 2 if self.work_range(game, unit) else 0
 
-    def _place(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
-        planner = Planner(game, self._judge(game), self.whim, ())
-        return actions.find(PLACE, planner.best_hex(unit, actions.arguments(PLACE)))
+    def score_turn(self, game: Game) -> None:
+        victory.end_turn(game)
 
-    def on_set_up(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
-        return self._place(game, actions, unit)
+    def errand(self, game: Game, unit: Counter) -> Errand | None:
+        """A unit makes for its exit if leaving is worth more than staying to fight."""
+        if not (hexes := exit_hexes(game, unit)):
+            return None
+        values = self.values
+        points, wins = _exits(values.facts.sandbox.table, unit.side)[unit]
+        points += wins * values.weights.decisive * values.army / values.point
+        pays = points * values.point > values.strength_worth(game, unit) / 5
+        return Errand(hexes, points) if pays else None
 
-    def on_arrival(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
-        return self._place(game, actions, unit)
+    def _exits(self, game: Game, unit: Counter) -> HexSet:
+        errand = self.errand(game, unit)
+        return errand.hexes if errand else game.board.none
+
+    def on_mover(self, game: Game, actions: Actions) -> Action | None:
+        """A unit that stands on its exit leaves first, to make room."""
+        for unit in actions.arguments(SELECT) if game.charts.settings.exit else ():
+            if game.hex(unit) in self._exits(game, unit):
+                return actions.find(SELECT, unit)
+        return super().on_mover(game, actions)
+
+    def on_destination(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
+        if (hexes := actions.arguments(DEPART)) and self._exits(game, unit):
+            return actions.find(DEPART, hexes[0])
+        return super().on_destination(game, actions, unit)
 
     def on_replacement(self, game: Game, actions: Actions, **_: Any) -> Action | None:
         return best_action(actions, SELECT, lambda unit: unit.strength(unit.steps) / unit.steps)
 
-    def on_mover(self, game: Game, actions: Actions) -> Action | None:
-        ready = actions.arguments(SELECT)
-        if self._planned_for != (game.turn, game.phase):
-            planner = Planner(game, self._judge(game), self.whim, list(ready))
-            planner.plan()
-            self._planned_for, self._orders = (game.turn, game.phase), planner.orders
-        self._orders = [order for order in self._orders if order[0] in ready]
-        if self._orders:
-            return actions.find(SELECT, self._orders[0][0])
-        self._planned_for = None  # a phase may be played several times in a turn
-        return actions.find(END)
+    def on_entry(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
+        return actions.find(SELECT, unit)
 
-    def on_destination(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
-        orders = [order for order in self._orders if order[0] is unit]
-        for _, hex, leaves in orders:
-            self._orders = [order for order in self._orders if order[0] is not unit]
-            if action := actions.find(DEPART if leaves else MOVE, hex):
-                return action
-        hexes = actions.arguments(MOVE) | game.board.set([game.hex(unit)])
-        best = Planner(game, self._judge(game), self.whim, ()).best_hex(unit, hexes)
-        return actions.find(MOVE, best) or actions.find(DONE)
-
-    def _best_attack(
-        self,
-        game: Game,
-        graph: Contacts[Counter, Hex],
-        targets: Sequence[Hex],
-        joined: Sequence[Counter] = (),
-    ) -> _Attack:
-        """The best complete combat that grows out of this start, with its supporters."""
-        judge, guns = self._judge(game), list(supporters(game, self.side, targets))
-        # Units with no other use go first, so that the rest are spared if the odds allow.
-        rest = sorted(
-            (unit for unit in graph.beside(targets) if unit not in joined),
-            key=lambda unit: (len(graph.edges[unit]), -unit.attack[game.steps(unit) - 1]),
+    def on_activation(self, game: Game, actions: Actions) -> Action | None:
+        """The leader who is nearest the enemy goes first."""
+        enemy = game.enemy_hexes(self.side)
+        return best_action(
+            actions, SELECT, lambda unit: -min(map(game.hex(unit).distance, enemy), default=0)
         )
-        found: list[_Attack] = []
-        force = list(joined)
-        for more in ([], *([unit] for unit in rest)):
-            whole = graph.closure(targets, force + more) if force + more else None
-            if whole is None:
-                continue
-            force += more
-            hexes, units = sorted(whole[0]), list(game.group(whole[1]))
-            for count in range(len(guns) + 1):
-                gain = judge.gain(game, combat_for(game, hexes, units, guns[:count]))
-                found.append(
-                    (gain - 0.01 * (len(units) + count), whole[0], {*units, *guns[:count]})
-                )
-        return max(found, key=lambda attack: attack[0], default=(-1e9, set(), set()))
 
-    def on_target(self, game: Game, actions: Actions) -> Action | None:
-        graph = contacts(game)
-        gains = {hex: self._best_attack(game, graph, [hex])[0] for hex in actions.arguments(TARGET)}
-        if max(gains.values(), default=0) <= 0 and (end := actions.find(END)):
-            return end
-        return best_action(actions, TARGET, gains.__getitem__)
+    def on_facing(self, game: Game, actions: Actions) -> Action | None:
+        enemy = game.enemy_hexes(self.side)
+        return best_action(actions, TARGET, lambda hex: -min(map(hex.distance, enemy), default=0))
 
-    def on_attackers(
-        self,
-        game: Game,
-        actions: Actions,
-        targets: Sequence[Hex],
-        attackers: Sequence[Counter],
-        **_: Any,
-    ) -> Action | None:
-        _gain, hexes, units = self._best_attack(game, contacts(game, targets), targets, attackers)
-        steps = [actions.find(JOIN, unit) for unit in game.group(units)]
-        steps += [actions.find(TARGET, hex) for hex in sorted(hexes)]
-        return next(filter(None, [*steps, actions.find(RESOLVE), actions.find(DONE)]), None)
+    def on_next_combat(self, game: Game, actions: Actions) -> Action | None:
+        return best_action(actions, TARGET, self.values.hex_worth)
 
     def on_support(self, game: Game, actions: Actions, **_: Any) -> Action | None:
         return best_action(actions, JOIN, lambda unit: unit.support)
 
-    def on_loss(self, game: Game, actions: Actions, **_: Any) -> Action | None:
-        def pain(unit: Counter) -> float:
-            steps = game.steps(unit)
-            cost = self._judge(game).worth(game, unit) / steps * (1.5 if steps == 1 else 1)
-            return -cost if unit.side == self.side else cost
+    def on_displaced_unit(self, game: Game, actions: Actions) -> Action | None:
+        return best_action(actions, SELECT, lambda unit: -self.values.worth(game, unit))
 
-        return best_action(actions, LOSE, pain)
+    def on_exchange(self, game: Game, actions: Actions, **_: Any) -> Action | None:
+        return self.on_loss(game, actions)
 
-    on_exchange = on_loss
-
-    def on_retreat(
+    def on_displacement(
         self, game: Game, actions: Actions, units: Sequence[Counter], **_: Any
     ) -> Action | None:
-        side, prizes = units[0].side, self._judge(game).prizes
-        zones, enemy = zones_against(game, side), game.enemy_hexes(side)
+        return self.on_retreat(game, actions, units)
 
-        def safety(hex: Hex) -> float:
-            beside = sum(each in enemy for each in hex.neighbours)
-            cover = float(game.charts.terrain[hex.terrain].defence)
-            value = prizes.get(hex, 0) + cover - beside - 3 * (hex in zones)
-            return value if side == self.side else -value
 
-        return best_action(actions, RETREAT, safety)
+@lru_cache(8)
+def _exits(table: Game, side: str) -> dict[Counter, tuple[float, float]]:
+    """For each unit with an exit, the points that leaving scores, and its share of a victory."""
 
-    on_displacement = on_retreat
+    def without(units: Sequence[Counter]) -> Game:
+        game = copy_of(table)
+        for unit in units:
+            game.put(unit, EXITED)
+        return game
 
-    def on_advance(self, game: Game, actions: Actions, target: Hex) -> Action | None:
-        prizes, terrain = self._judge(game).prizes, game.charts.terrain
-
-        def merit(unit: Counter) -> float:
-            here = game.hex(unit)
-            gained = 0 if game.stack(target) else prizes.get(target, 0) + 0.05
-            given_up = prizes.get(here, 0) if len(game.stack(here)) == 1 else 0
-            cover = float(terrain[target.terrain].defence - terrain[here.terrain].defence)
-            return gained - given_up + 0.1 * cover
-
-        best = best_action(actions, SELECT, lambda unit: (merit(unit), unit.defence[-1]))
-        return best if best and merit(best.argument) > 0 else actions.find(DONE)
-
-    def on_advance_further(self, game: Game, actions: Actions, hex: Hex, **_: Any) -> Action | None:
-        wanted = self._judge(game).wanted(game)
-        best = best_action(actions, MOVE, lambda each: wanted.get(each, 0))
-        better = best and wanted.get(best.hex, 0) > wanted.get(hex, 0)
-        return best if better else actions.find(DONE) or best
+    units = [unit for unit in table.friends(side) if exit_hexes(table, unit)]
+    gone = without(units)
+    share = max(0, standing(gone, outright(gone), side)) / len(units)
+    return {u: (float(score(without([u]), side) - score(table, side)), share) for u in units}

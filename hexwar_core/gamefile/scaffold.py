@@ -33,7 +33,6 @@ def new_files(name: str, host: Game | None = None) -> dict[str, bytes]:
         "release": ".".join(version("hexwar").split(".")[:2]),
         "kind": "an add-on" if host else "a wargame",
         "game": host.name if host else ".",
-        "helper": "heuristic" if host and "heuristic" in host._bots else "random",
     }
     files = {}
     shared = [_TEMPLATE / "pyproject.toml.tmpl", _TEMPLATE / "gitignore.tmpl"]

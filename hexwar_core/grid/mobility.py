@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -336,6 +336,15 @@ class Reach:
         """Those that cost at most `points`."""
         levels = self._levels[: max(0, self._mobility._ticks(points) + 1)]
         return self._mobility.board.from_bits(_union(filter(None, levels)) << self._offset)
+
+    def levels(self) -> Iterator[tuple[Points, HexSet]]:
+        """Each cost, from the lowest, with the hexes whose cheapest path has it."""
+        for ticks, bits in enumerate(self._levels):
+            if bits:
+                yield (
+                    self._mobility._points(ticks),
+                    bitset(bits << self._offset, self._hexes._table),
+                )
 
     def nearest(self, hexes: HexSet) -> HexSet:
         """The cheapest of `hexes`; empty if none is in reach."""

@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any
 from weakref import WeakValueDictionary
 
+from hexwar_core.bots.player.player import Player
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.errors import HexwarError, NotApplicable
 from hexwar_core.loader.borrowing import Sources, assemble, is_loan, portable
@@ -67,7 +68,7 @@ def load(
         assembly = assemble(registry, Found(definition, module), sources)
         data_folder = DataFolder(definition.data, folder, edits)
         loaded = Game(assembly, chosen, _combine(assembly, sources), data_folder)
-    loaded._bots, loaded._metrics = bots, metrics
+    loaded._bots, loaded._metrics = {"heuristic": Player, **bots}, metrics
     loaded._add_ons = partial(registry.add_ons, offers)
     loaded._scenario_files = offers.by_name("scenario")
     loaded._named_variants = named

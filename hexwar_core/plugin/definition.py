@@ -118,12 +118,12 @@ class GameDefinition:
         patches: Its own changes to those rules and to `sequence`. A variant's go on top of them.
         variants: Its named variants, beside any that `hexwar_variants` gives.
         bots: Its bots by name, beside any that `hexwar_bots` gives.
-        evaluate: For the `search` bot: given an imagined game and a side, how well that side
-            stands, from 0 to 1. By default, its share of the strength, objectives and score.
-        objectives: For the `search` bot: given a side's view, the hexes that decide the game. By
-            default, those that some side holds. A map leaves out of its region `objectives` the
-            hexes that this gives only for other scenarios.
-        search_nodes: The `search` bot's default budget.
+        evaluate: For the default player's trials and for `search`: given an imagined game and a
+            side, how well that side stands, from 0 to 1, beyond its strength and its points.
+        objectives: Given a game, the hexes that may decide it, for the default player to look
+            into. A map leaves out of its region `objectives` those that this gives only for other
+            scenarios.
+        search_nodes: The `search` bot's default budget, in simulated decisions for a turn.
         former_steps: For each step that stored records know by another path, that path and
             today's: `{"Movement/march": "Movement/move"}`.
         former_keys: Likewise for markers and variables, each of which may now be several:
@@ -165,7 +165,7 @@ class GameDefinition:
     evaluate: Callable[[Any, str], float] | None = None
     objectives: Callable[[Any], HexSet] | None = None
     score: Callable[[Any], Mapping[str, float | Fraction]] | None = None
-    search_nodes: int = 500
+    search_nodes: int = 8000
     former_steps: Mapping[str, str] = field(default_factory=dict)
     former_keys: Mapping[str, Sequence[Marker | HexMarker | Var[Any]]] = field(default_factory=dict)
     former_defaults: Mapping[str, Any] = field(default_factory=dict)

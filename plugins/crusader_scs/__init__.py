@@ -9,6 +9,7 @@ from .bot import CrusaderBot
 from .components import load
 from .counters import SIDES
 from .ground import victory_hexes
+from .hints import CrusaderPlayer
 from .invariants import invariants
 from .options import CrusaderOptions
 from .reference import reference
@@ -55,7 +56,6 @@ def hexwar_game() -> GameDefinition:
         secrets=fog.secrets,
         status=victory.status,
         objectives=victory_hexes,
-        search_nodes=850,
         invariants=invariants,
         reference=reference,
         jitter={"counters.csv": ("attack", "defence", "reduced_attack", "reduced_defence")},
@@ -69,5 +69,5 @@ def hexwar_game() -> GameDefinition:
             "phase:acted": [stock.SELECTED, stock.COMMITTED],
             "phase:struck": [stock.ATTACKED],
         },
-        bots={"heuristic": CrusaderBot},
+        bots={"heuristic": CrusaderPlayer, "old": CrusaderBot},
     )

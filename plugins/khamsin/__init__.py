@@ -70,7 +70,6 @@ def hexwar_game() -> GameDefinition:
         secrets=lambda options: referee.Referee(),
         status=referee.status,
         objectives=lambda game: game.board.set(game.scenario.victory_hexes) or game.charts.town,
-        search_nodes=950,
         invariants=referee.invariants,
         reference=combat.reference,
         jitter={"types.csv": ("points", "hull_front", "turret_front", "side")},

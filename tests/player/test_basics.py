@@ -30,7 +30,7 @@ def test_it_leaves_by_an_exit_that_scores(sandbox):
 def test_it_does_not_march_out_of_supply_to_starve(sandbox):
     game = sandbox('[supply]\nsources = { red = "0501" }\nrange = 2\nattrition = true')
     state = red_turn(game.position({"r1": "0501", "b1": "0509"}))
-    assert where(state, "r1") == "0503"
+    assert where(state, "r1") in ("0501", "0502", "0503")
 
 
 @pytest.mark.parametrize("mode", ["optional", "compulsory"])

@@ -1,0 +1,1 @@
+"""The default player, which learns how to play by asking the loaded rules."""

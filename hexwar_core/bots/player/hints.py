@@ -1,0 +1,83 @@
+"""What a game may tell the player, beyond what the player can ask its rules."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from hexwar_core.bots.player.weights import Weights
+from hexwar_core.engine.actions import Verb
+from hexwar_core.grid.board import Hex, HexSet
+from hexwar_core.grid.mobility import Mobility
+from hexwar_core.rules import ground, movement
+from hexwar_core.rules.control import held_by
+from hexwar_core.rules.parts import Game
+from hexwar_core.rules.units import with_trait
+
+Role: TypeAlias = Literal["troops", "gun", "leader", "baggage", "aside"]
+"""Troops hold and attack. Guns and leaders follow them, and baggage keeps out of harm's way. The
+player plans nothing for a unit that is aside, such as a ship."""
+
+
+class Errand(NamedTuple):
+    """Hexes that one unit should reach, such as its exit, and the victory points for that."""
+
+    hexes: HexSet
+    points: float
+
+
+class Hints:
+    """A game overrides these where the default is wrong for it. A hint never restates a rule.
+
+    Attributes:
+        weights: How the player trades one thing for another.
+        known_verbs: The game's own verbs that its `on_KIND` methods use or pass over. Any other
+            that a decision offers is tried out.
+        searched: The kinds of decision, such as which card to play, whose answers `search` tries.
+    """
+
+    weights = Weights()
+    searched: Sequence[str] = ()
+    known_verbs: Sequence[Verb] = ()
+
+    def role(self, game: Game, unit: Any) -> Role:
+        """What a counter is for. It is asked once, before play."""
+        if unit in with_trait(game, "leaders"):
+            return "leader"
+        return "gun" if self.work_range(game, unit) else "troops"
+
+    def work_range(self, game: Game, unit: Any) -> int:
+        """How many hexes off a gun fires, or a leader gives supply; 0 for any other unit."""
+        return 0
+
+    def extra_strength(self, game: Game, unit: Any) -> float:
+        """What a counter is worth beyond `Unit.strength`, as a gun or a leader may be."""
+        return 0
+
+    def goals(self, game: Game, side: str) -> Mapping[Hex, float]:
+        """Hexes worth taking that no change of holder reveals, each with its worth in points."""
+        return {}
+
+    def errand(self, game: Game, unit: Any) -> Errand | None:
+        """Where one unit, of either side, has business of its own."""
+        return None
+
+    def held(self, game: Game, side: str) -> HexSet:
+        """The hexes that count for a side's team with no unit in them."""
+        hexes = game.board.none
+        for member in game.team(side):
+            hexes |= held_by(game, member)
+        return hexes
+
+    def score_turn(self, game: Game) -> None:
+        """Run the step, if the game has one, that awards points at the end of each turn."""
+
+    def marching(self, game: Game, unit: Any) -> Mobility:
+        """The costs by which a unit's way is measured over several turns."""
+        return ground.mobility(game, unit)
+
+    def moves(self, game: Game, unit: Any) -> HexSet:
+        """The hexes that one of its own units can reach in this phase."""
+        return movement.destinations(game, unit)
+
+    def enemy_moves(self, game: Game, unit: Any) -> HexSet:
+        """The hexes from which an enemy could attack in its next turn."""
+        return movement.reach(game, unit, movement.allowance(game, unit)).hexes

@@ -1,0 +1,58 @@
+"""A number for each hex, held in an array, so that all of a unit's hexes are scored at once."""
+
+from functools import lru_cache
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hexwar_core.grid.board import Board, Hex, HexSet
+from hexwar_core.grid.mobility import Mobility
+
+Numbers: TypeAlias = NDArray[np.float64]
+Indices: TypeAlias = NDArray[np.intp]
+
+FAR = 400
+"""The distance, in movement points, of any hex that is farther or cut off."""
+
+
+def filled(board: Board, value: float = 0.0) -> Numbers:
+    return np.full(len(board._table), float(value))
+
+
+def indices(hexes: HexSet) -> Indices:
+    """The places of some hexes in an array, in order. The caller must not change them."""
+    return _indices(hexes.bits)
+
+
+@lru_cache(256)
+def _indices(bits: int) -> Indices:
+    low = max(0, (bits & -bits).bit_length() - 1)
+    bits >>= low
+    packed = np.frombuffer(bits.to_bytes(bits.bit_length() // 8 + 1, "little"), np.uint8)
+    return np.unpackbits(packed, bitorder="little").view(bool).nonzero()[0] + low
+
+
+def hex_at(board: Board, index: int | np.intp) -> Hex:
+    return board._table[index]
+
+
+@lru_cache(128)
+def distances(mobility: Mobility, goals: HexSet) -> Numbers:
+    """The movement points between each hex and the nearest goal, with no unit in the way."""
+    found = filled(mobility.board, FAR)
+    for points, hexes in mobility.reach(goals, FAR).levels():
+        found[_indices.__wrapped__(hexes.bits)] = points
+    return found
+
+
+def groups(board: Board, hexes: HexSet) -> list[HexSet]:
+    """Some hexes, split into the groups that touch."""
+    found = []
+    while hexes:
+        group = board.set([hexes[0]])
+        while (wider := board.within(group, 1) & hexes) != group:
+            group = wider
+        found.append(group)
+        hexes -= group
+    return found

@@ -1,0 +1,84 @@
+"""The player's weights, which are tuned, and its plans, which `search` and `exploit` vary."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+
+@dataclass(frozen=True)
+class Weights:
+    """How the player trades one thing for another. A typical unit is worth 1.
+
+    A *prize* is a hex, or a group of hexes, that scores or gives supply.
+
+    Attributes:
+        points: The share of an army that all the victory points are worth, early in the game.
+        late: How many times more they are worth in the last turn.
+        decisive: The share of an army that an outright victory is worth.
+        supply: What its own source is worth, as a share of the units that it feeds.
+        raid: Likewise for an enemy's source.
+        dry: The share of a unit's worth that a turn out of supply costs.
+        risk: How much of an expected loss to the enemy's next attack it counts.
+        losses: How much of an expected loss in its own attack it counts.
+        hold: The share of a prize that it reckons to lose if the enemy clears the hex.
+        focus: The share of the enemies in reach that it expects to attack one hex.
+        guard: Likewise if the hex is a prize.
+        pull: The share of a unit's worth that a full move towards its prize gains.
+        need: How much each enemy near a prize counts, when the army is shared out.
+        enough: The odds beyond which a prize needs no more units.
+        decay: What is left of a unit's use to a prize for each turn of marching.
+        near: The share of a prize's worth that clearing the hexes around it has.
+        use: What it costs to tie a typical unit to an attack or a garrison.
+        line: The share of a prize's worth that a line across the way to it has.
+        work: The share of its worth that a gun or a leader gains by being where it can work.
+        company: The share of its worth that a gun or a leader gains by an escort.
+    """
+
+    points: float = 0.25
+    late: float = 5.0
+    decisive: float = 1.0
+    supply: float = 0.4
+    raid: float = 0.2
+    dry: float = 0.25
+    risk: float = 0.6
+    losses: float = 1.4
+    hold: float = 0.8
+    focus: float = 0.4
+    guard: float = 0.7
+    pull: float = 0.35
+    need: float = 1.2
+    enough: float = 2.0
+    decay: float = 0.6
+    near: float = 0.3
+    use: float = 0.07
+    line: float = 1.0
+    work: float = 0.25
+    company: float = 0.25
+
+    def scaled(self, **factors: float) -> Self:
+        """These weights, with some multiplied."""
+        return replace(self, **{name: getattr(self, name) * by for name, by in factors.items()})
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A departure from the player's own judgement. A prize is named by its first hex's label.
+
+    Attributes:
+        rush: A prize that some of the fastest troops make for, whatever the danger.
+        share: Their share of the army.
+        favour: Prizes that it rates three times as high.
+        abandon: Prizes that it neither attacks nor defends.
+        still: Whether it moves nothing that it does not have to.
+        daring: What the worth of its attacks is multiplied by, and its risks divided by.
+        spare: Hexes that it does not attack.
+        variation: A number that changes how it breaks ties, and a little how it rates prizes.
+    """
+
+    rush: str = ""
+    share: float = 0.25
+    favour: tuple[str, ...] = ()
+    abandon: tuple[str, ...] = ()
+    still: bool = False
+    daring: float = 1.0
+    spare: tuple[str, ...] = ()
+    variation: int = 0

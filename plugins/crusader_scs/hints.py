@@ -1,0 +1,235 @@
+"""Hints for the default player: overruns, barrages, air points and Rommel."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from hexwar_core.api import (
+    DONE,
+    END,
+    JOIN,
+    MOVE,
+    RESOLVE,
+    SELECT,
+    TARGET,
+    Action,
+    Actions,
+    Hex,
+    HexSet,
+    Player,
+    Points,
+    Role,
+    Weights,
+    best_action,
+    stock,
+)
+
+from .air import AIR
+from .barrage import barrage_points, barrage_range, barrage_shifts, ready_guns
+from .components import Charts, Game, opening
+from .counters import (
+    ALLIED,
+    DG,
+    MOVING_MODE,
+    Counter,
+    has_two_modes,
+    is_artillery,
+    is_hq,
+    is_rommel,
+)
+from .ground import troops
+from .movement import FLIP, VIA, stack_allowance
+from .options import CrusaderOptions
+from .overrun import OVERRUN, overrun_targets
+from .reinforcements import CALL
+from .rommel import FLY
+from .victory import tobruk_relieved
+
+Units = tuple[Counter, ...]
+Choice = Action | None
+
+_WORTH_AN_OVERRUN, _AIR_POINT = 0.25, 0.18
+_ENOUGH_BARRAGE = 18
+
+
+class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
+    weights = Weights()
+    known_verbs = (AIR, CALL, FLIP, FLY, OVERRUN, VIA)
+
+    def role(self, game: Game, unit: Counter) -> Role:
+        return "aside" if is_rommel(unit) else super().role(game, unit)
+
+    def work_range(self, game: Game, unit: Counter) -> int:
+        return game.charts.numbers.barrage_range if is_artillery(unit) else unit.supply_range
+
+    def extra_strength(self, game: Game, unit: Counter) -> float:
+        return 0.7 * unit.barrage + 6 * is_hq(unit)
+
+    def goals(self, game: Game, side: str) -> Mapping[Hex, float]:
+        """Tobruk is relieved by a road that is clear, so the Axis units nearest to it matter."""
+        charts, siege = game.charts, game.enemy_hexes(side)
+        if side != ALLIED or not opening(game).tobruk_scores or tobruk_relieved(game):
+            return {}
+        roads = game.board.along("road") & game.board.within(charts.fortress, 3)
+        return dict.fromkeys(siege & game.board.within(roads, 1), 0.5)
+
+    def moves(self, game: Game, unit: Counter) -> HexSet:
+        """A gun is planned for as if it were on its moving side."""
+        if not has_two_modes(unit) or game.phase != "Movement":
+            return super().moves(game, unit)
+        was_moving = game.has(unit, MOVING_MODE)
+        game.mark(unit, MOVING_MODE)
+        hexes = super().moves(game, unit)
+        game.mark(unit, MOVING_MODE, was_moving)
+        return hexes
+
+    def on_mover(self, game: Game, actions: Actions) -> Choice:
+        """Overruns come first, since they change the map. Guns flip, and Rommel flies last."""
+        memory = self.memory
+        if not memory.planned and not memory.plan.still and (force := self._overrun(game, actions)):
+            return actions.find(SELECT, force[0])
+        memory.force, choice = (), super().on_mover(game, actions)
+        for gun in actions.arguments(FLIP):
+            if (gun in memory.orders) != game.has(gun, MOVING_MODE):
+                return actions.find(FLIP, gun)
+        rommel = game.charts.rommel
+        if choice and choice.verb is END and rommel and game.phase == "Movement":
+            return actions.find(SELECT, rommel) or choice
+        return choice
+
+    def _overrun(self, game: Game, actions: Actions) -> Units:
+        memory, values, movers = self.memory, self.values, actions.arguments(SELECT)
+        game, options = self.seen(game), []
+        for hex in game.hexes_of(movers) - game.board.set(memory.passed):
+            stack = [u for u in game.stack(hex) if u in movers and values.role(u) == "troops"]
+            found = self._overruns(game, hex, [u for u in stack if values.attack(game, u)])
+            options += found
+            memory.passed |= {hex} if not found else set()
+        if not options:
+            return ()
+        _, target, force = max(options, key=lambda option: option[:2])
+        memory.force, memory.orders = force, {force[0]: target}
+        memory.passed |= {game.hex(force[0])}
+        return force
+
+    def _overruns(
+        self, game: Game, hex: Hex, stack: list[Counter]
+    ) -> list[tuple[float, Hex, Units]]:
+        values, found = self.values, []
+        attack = sum(values.attack(game, unit) for unit in stack)
+        guards = values.prize_at[hex] or any(map(is_hq, game.stack(hex)))
+        if attack < 4 or (guards and not values.last_word):
+            return []
+        points = stack_allowance(game, stack)
+        near = game.enemy_hexes(self.side) & game.board.within(hex, int(points))
+        weak = [
+            h for h in near if 2 * sum(values.defence(game, u) for u in game.stack(h)) <= attack
+        ]
+        if weak:
+            open_ = overrun_targets(game, stack, stock.reach(game, stack[0], points), points)
+            for target in filter(open_.__contains__, weak):
+                gain = values.gain(game, stock.combat_for(game, [target], stack))
+                gain -= self.threats().exposure(game, target, stack) / 2
+                if gain > _WORTH_AN_OVERRUN * values.step_worth(game, stack) * 2:
+                    found.append((gain, target, tuple(stack)))
+        return found
+
+    def on_destination(
+        self, game: Game, actions: Actions, unit: Counter, points: Points = 0
+    ) -> Choice:
+        """Gather for an overrun, or take any victory hex that lies on the way."""
+        memory = self.memory
+        for other in memory.force:
+            if join := actions.find(JOIN, other):
+                return join
+        if memory.force:
+            return actions.find(OVERRUN, memory.orders.pop(unit, game.hex(unit))) or actions.find(
+                DONE
+            )
+        start = game.hex(unit)
+        goal = memory.orders.get(unit, start)
+        for hex in actions.arguments(VIA) if goal != start else ():
+            left = points - stock.reach(game, unit, points).cost(hex)
+            game.put(unit, hex)
+            goes_on = hex != goal and goal in stock.reach(game, unit, left, under_way=True).hexes
+            game.put(unit, start)
+            if goes_on:
+                return actions.find(VIA, hex)
+        return super().on_destination(game, actions, unit)
+
+    def on_approach(self, game: Game, actions: Actions, target: Hex) -> Choice:
+        across = self.values.facts.terrain.across
+        return best_action(actions, MOVE, lambda hex: (across(hex, target), len(game.stack(hex))))
+
+    def on_flight(self, game: Game, actions: Actions) -> Choice:
+        """Rommel joins the strongest attack, or else the strongest stack."""
+
+        def strength(hex: Hex) -> float:
+            aims = self.memory.aims
+            return sum(self.values.attack(game, u) * (1 + 2 * (u in aims)) for u in game.stack(hex))
+
+        hexes = [each for each in actions if each.verb is not DONE]
+        best, rommel = max(hexes, key=lambda each: strength(each.hex)), game.charts.rommel
+        stays = rommel and game.on_map(rommel) and strength(game.hex(rommel)) >= strength(best.hex)
+        return (stays and actions.find(DONE)) or best
+
+    on_escape = on_escort = on_flight
+
+    def on_emergency(self, game: Game, actions: Actions) -> Choice:
+        """A group is called if it would be worth more than its point, with time to arrive."""
+        values, sizes = self.values, dict.fromkeys(actions.arguments(CALL), 0.0)
+        for due in game.charts.reinforcements:
+            for group in sizes.keys() & due.groups:
+                sooner = (due.turn or game.scenario.last_turn) - game.turn - 2
+                sizes[group] += values.strength_worth(game, due.unit) * max(0, sooner) / 40
+        group = max(sizes, key=sizes.__getitem__)
+        is_worth_it = sizes[group] > values.point * game.charts.numbers.emergency_cost
+        return actions.find(CALL, group) if is_worth_it else actions.find(DONE)
+
+    def on_barrage(self, game: Game, actions: Actions) -> Choice:
+        """Soften what is about to be attacked, or else hit what is worth most."""
+        game, guns, table = self.seen(game), ready_guns(game), game.charts.barrage
+        values, aimed, options = self.values, set(self.memory.aims.values()), []
+        for hex in actions.arguments(TARGET) & barrage_range(game, game.hexes_of(guns)):
+            shift = sum(each.amount for each in barrage_shifts(game, hex, self.side))
+            firing: list[Counter] = []
+            for gun in guns & game.units_in(barrage_range(game, hex)):
+                if barrage_points(game, firing, 0) < _ENOUGH_BARRAGE - 4 * shift:
+                    firing.append(gun)
+            column = table.clamp(table.column_for(barrage_points(game, firing, 0))) + shift
+            stack = troops(game, hex)
+            fresh = sum(values.worth(game, unit) for unit in stack if not game.has(unit, DG))
+            softening = fresh * 0.2 + (fresh / 2 + values.hex_worth(hex) / 4) * (hex in aimed)
+            step = values.step_worth(game, stack)
+            gain = table.mean(column, lambda r: r.steps * step + r.disorganizes * softening)  # noqa: B023
+            options.append((gain, hex, tuple(firing)))
+        gain, hex, self.memory.force = max(options, key=lambda o: o[:2], default=(0, None, ()))
+        return actions.find(TARGET, hex) if gain > 0 else actions.find(END)
+
+    def on_guns(self, game: Game, actions: Actions) -> Choice:
+        joins = (actions.find(JOIN, gun) for gun in self.memory.force)
+        return next(filter(None, joins), None) or actions.find(RESOLVE)
+
+    def on_barrage_air(self, game: Game, actions: Actions) -> Choice:
+        return actions[0]
+
+    def on_air_support(
+        self,
+        game: Game,
+        actions: Actions,
+        target: Hex,
+        attackers: Sequence[Counter],
+        against: int | None = None,
+    ) -> Choice:
+        """Spend air points while each gains more than it is worth keeping."""
+        combat = stock.combat_for(game, [target], attackers)
+        price = _AIR_POINT * (1 if game.side == game.sides[0] else 0.6)
+        price *= self.values.step_worth(game, attackers) * 2
+
+        def profit(points: int) -> float:
+            air = (0, points) if against is None else (points, against)
+            gain = self.values.gain(game, replace(combat, air=air))
+            return (-gain if against is None else gain) - price * points
+
+        return best_action(actions, AIR, profit)
+
+    on_defensive_air = on_air_support

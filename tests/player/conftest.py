@@ -1,0 +1,1 @@
+from gamefile.conftest import sandbox  # noqa: F401
