@@ -10,8 +10,9 @@ from hexwar_core.bots.deadlines import run_bot
 from hexwar_core.bots.external.program import Program, command_of, is_program, program_name
 from hexwar_core.bots.forfeits import TIMEOUT, Forfeit, check_timeout, fault_of
 from hexwar_core.bots.human import Human
-from hexwar_core.bots.search import NAME, SearchBot, nodes_in
+from hexwar_core.bots.search import SearchBot
 from hexwar_core.bots.seats import Seat
+from hexwar_core.bots.settings import with_settings
 from hexwar_core.engine.chance import keyed
 from hexwar_core.errors import BotError, HexwarError, unknown
 from hexwar_core.files.saving import readable
@@ -30,7 +31,12 @@ EVERY_SIDE = "*"
 
 
 def named_bots(game: Game) -> dict[str, Callable[[], Any]]:
-    return {"random": RandomBot, "human": Human, NAME: SearchBot, **game._bots}
+    return {"random": RandomBot, "human": Human, "search": SearchBot, **game._bots}
+
+
+def by_name(game: Game, name: str) -> Callable[[], Any] | None:
+    """What makes a bot that the game knows, with any settings. It runs no file or program."""
+    return named_bots(game).get(name) or with_settings(game, name)
 
 
 def parse_bots(texts: Iterable[str]) -> dict[str, str]:
@@ -79,9 +85,7 @@ def bot_name(spec: BotSpec) -> str:
 
 def _factory(game: Game, spec: BotSpec) -> Callable[[], Any]:
     if isinstance(spec, str):
-        if spec not in named_bots(game) and (nodes := nodes_in(spec)) is not None:
-            return partial(SearchBot, nodes)
-        return named_bots(game).get(spec) or _from_file(game, spec)
+        return by_name(game, spec) or _from_file(game, spec)
     if hasattr(spec, "choose") and not isinstance(spec, type):
         return lambda: spec
     if not callable(spec):

@@ -13,9 +13,6 @@ from hexwar_core.bots.player.weights import Plan
 from hexwar_core.bots.player.worlds import Worlds
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.state import View
-from hexwar_core.errors import HexwarError
-
-NAME = "search"
 
 _ROUNDS = (1, 2, 4, 8, 16, 32)
 """The worlds in which each plan that is left has been tried, after each round."""
@@ -25,17 +22,6 @@ _FINISH = 3
 
 _MARGIN = 0.5
 """By how many standard errors a plan must beat the player's own."""
-
-
-def nodes_in(spec: str) -> int | None:
-    """The budget that `search:nodes=N` names; `None` for any other bot."""
-    name, colon, setting = spec.partition(":")
-    if name != NAME or not colon:
-        return None
-    key, _, number = (part.strip() for part in setting.partition("="))
-    if not (key == "nodes" and number.isdecimal() and len(number) < 10):
-        raise HexwarError(f'"{spec}" should be a whole number of nodes, as in "search:nodes=500".')
-    return int(number)
 
 
 @dataclass

@@ -7,8 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from hexwar_core.bots.human import say
-from hexwar_core.bots.lookup import Bots, by_side, named_bots
-from hexwar_core.bots.search import nodes_in
+from hexwar_core.bots.lookup import Bots, by_name, by_side
 from hexwar_core.errors import HexwarError
 from hexwar_core.match.match import Match
 from hexwar_core.match.narrator import Narrator
@@ -117,7 +116,7 @@ def _as_recorded(stored: Record, game: Game, setup: Setup, seed: int | None) -> 
         raise HexwarError(f'{stored.path} was played with another value of "{changed[0]}".')
     specs = by_side(game, setup.bots)
     for side, name in stored.players[-1].items():
-        if side not in specs and name not in named_bots(game) and nodes_in(name) is None:
+        if side not in specs and not by_name(game, name):
             raise HexwarError(
                 f"In {stored.path}, {side} was played by {name}. A record never runs code by "
                 f"itself, so name a bot again with --bot {side}=BOT."

@@ -176,7 +176,11 @@ def test_it_plans_with_a_borrowed_table(sandbox, donor):
     """At home every attack destroys the attacker, so only the donor's table makes one worth it."""
     table, units = "roll,1:1,2:1\n1-10,AE,AE\n", {"r1": "0302", "r2": "0303", "tank": "0304"}
     for options, attacks in (({}, False), ({"rules.combat": donor}, True)):
-        game = sandbox('[[victory.objective]]\nwhere = "0504"', table=table, options=options)
+        game = sandbox(
+            '[victory]\nlosses = 0\n[[victory.objective]]\nwhere = "0504"',
+            table=table,
+            options=options,
+        )
         state = game.position(units | {"b2": "0504"}, turn=3)
         assert bool(attacked(player_turn(game, state))) == attacks
 

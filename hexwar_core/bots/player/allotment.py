@@ -7,6 +7,7 @@ import numpy as np
 
 from hexwar_core.bots.player.maps import FAR, Numbers, distances
 from hexwar_core.bots.player.values import Prize, Values
+from hexwar_core.grid.board import HexSet
 from hexwar_core.rules.movement import allowance
 from hexwar_core.rules.parts import Game
 
@@ -45,14 +46,14 @@ def _chance(odds: Numbers, enough: float) -> Numbers:
     return squares / (squares + 1) * (1 + 1 / enough**2)
 
 
-def raiders(values: Values, game: Game, troops: Sequence[Any]) -> dict[Any, Prize]:
-    """The fastest troops, with the prize that the plan has them rush."""
-    for prize in values.prizes:
-        if prize.name == values.plan.rush:
-            moves = _marches(values, game, [prize], troops)[0]
-            count = max(1, round(values.plan.share * len(troops)))
-            return {troops[place]: prize for place in np.argsort(moves, kind="stable")[:count]}
-    return {}
+def raiders(values: Values, game: Game, troops: Sequence[Any]) -> dict[Any, HexSet]:
+    """The troops that can get there soonest, with the hexes that the plan has them rush."""
+    hex = game.board[values.plan.rush]
+    alone = Prize(hex.label, game.board.set([hex]), 0)
+    prize = next((each for each in values.prizes if hex in each.hexes), alone)
+    order = np.argsort(_marches(values, game, [prize], troops)[0], kind="stable")
+    count = max(1, round(values.plan.share * len(troops)))
+    return {troops[place]: prize.hexes for place in order[:count]}
 
 
 def allot(values: Values, game: Game, troops: Sequence[Any]) -> dict[Any, Prize]:

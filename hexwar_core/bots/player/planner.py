@@ -95,8 +95,8 @@ class Planner:
             prize = self._goals.get(unit)
             if errand := values.hints.errand(game, unit):
                 self._run_errand(unit, errand.hexes)
-            elif unit in rushing and rushing[unit].hexes - layout.planned.occupied(values.side):
-                self._rush(unit, rushing[unit].hexes)
+            elif unit in rushing and rushing[unit] - layout.planned.occupied(values.side):
+                self._rush(unit, rushing[unit])
             elif prize and prize in lines:
                 layout.enlist(unit, game.board.set(lines[prize]), pull)
             elif values.role(unit) == "troops":

@@ -1,7 +1,9 @@
 """The player's weights, which are tuned, and its plans, which `search` and `exploit` vary."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Annotated, Self
+
+from pydantic import Field
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class Plan:
     """A departure from the player's own judgement. A prize is named by its first hex's label.
 
     Attributes:
-        rush: A prize that some of the fastest troops make for, whatever the danger.
+        rush: A prize, or any other hex, that some of the fastest troops make for, whatever the danger.
         share: Their share of the army.
         favour: Prizes that it rates three times as high.
         abandon: Prizes that it neither attacks nor defends.
@@ -75,10 +77,10 @@ class Plan:
     """
 
     rush: str = ""
-    share: float = 0.25
+    share: Annotated[float, Field(gt=0, le=1)] = 0.25
     favour: tuple[str, ...] = ()
     abandon: tuple[str, ...] = ()
     still: bool = False
-    daring: float = 1.0
+    daring: Annotated[float, Field(ge=0.01, le=100)] = 1.0
     spare: tuple[str, ...] = ()
     variation: int = 0

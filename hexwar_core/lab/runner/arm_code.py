@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hexwar_core.bots.external.program import is_program, program_files
-from hexwar_core.bots.lookup import BotSpec, named_bots
-from hexwar_core.bots.search import nodes_in
+from hexwar_core.bots.lookup import BotSpec, by_name, named_bots
 from hexwar_core.lab.metrics import MetricSpec, metric_function
 from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.code_digest import code_digest, files_digest, source_digest
@@ -86,8 +85,8 @@ def _of_bot(game: Game, bot: BotSpec) -> CodeDigests:
         return _of([bot], by_name=False)
     if bot in named_bots(game):
         return _of([named_bots(game)[bot]], by_name=True)
-    if nodes_in(bot) is not None:
-        return CodeDigests("", "")
+    if by_name(game, bot):
+        return _of_bot(game, bot.partition(":")[0])
     files = program_files(bot) if is_program(bot) else [Path(bot.rpartition(":")[0])]
     return CodeDigests(files_digest(files), " ".join(map(source_digest, files)))
 
