@@ -14,8 +14,12 @@ An author needs these names first:
 
 from hexwar_core import stock
 from hexwar_core.bots.base import Bot, Delegate
+from hexwar_core.bots.player.duels import Duelist, Post
 from hexwar_core.bots.player.hints import Errand, Role
+from hexwar_core.bots.player.maps import Numbers, distances, indices
+from hexwar_core.bots.player.odds import Toll
 from hexwar_core.bots.player.player import Player
+from hexwar_core.bots.player.sandbox import copy_of
 from hexwar_core.bots.player.weights import Weights
 from hexwar_core.bots.toolkit import DistanceMap, HeuristicBot, ThreatMap, best_action, narrow
 from hexwar_core.data.charts import read_scenarios, read_table
@@ -146,6 +150,7 @@ __all__ = [
     "Dice",
     "DicePool",
     "DistanceMap",
+    "Duelist",
     "Edit",
     "Engagement",
     "Errand",
@@ -169,6 +174,7 @@ __all__ = [
     "Mobility",
     "Modifier",
     "NotApplicable",
+    "Numbers",
     "OddsOptions",
     "Offers",
     "OptionGroup",
@@ -179,6 +185,7 @@ __all__ = [
     "Player",
     "PlayerTurns",
     "Points",
+    "Post",
     "Reach",
     "RemovePhase",
     "Repeat",
@@ -198,6 +205,7 @@ __all__ = [
     "SupplyOptions",
     "TerrainChart",
     "ThreatMap",
+    "Toll",
     "TopUnitOnly",
     "Turns",
     "Unit",
@@ -217,13 +225,16 @@ __all__ = [
     "capture",
     "cite",
     "classic_game",
+    "copy_of",
     "dice",
+    "distances",
     "donor",
     "draw_without_replacement",
     "give",
     "held_by",
     "hex_in",
     "hookimpl",
+    "indices",
     "is_borrowed",
     "local_rule",
     "narrow",

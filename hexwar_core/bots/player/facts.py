@@ -1,7 +1,9 @@
 """All that the player learns once about a scenario, and keeps with the loaded game."""
 
+from collections.abc import Hashable
 from functools import cached_property
 from statistics import mean
+from typing import Any
 
 from hexwar_core.bots.player.hints import Hints
 from hexwar_core.bots.player.odds import Odds
@@ -20,6 +22,7 @@ class Facts:
         self._hints, self._side = hints, side
         self.sandbox = Sandbox(game, hints)
         self.extra = {u: hints.extra_strength(self.sandbox.table, u) for u in game.counters}
+        self.learnt: dict[Hashable, Any] = {}
 
     @cached_property
     def has_odds(self) -> bool:

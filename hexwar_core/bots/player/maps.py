@@ -46,6 +46,16 @@ def distances(mobility: Mobility, goals: HexSet) -> Numbers:
     return found
 
 
+@lru_cache(2)
+def gaps(board: Board) -> NDArray[np.int16]:
+    """The number of hexes between any two, whatever lies between."""
+    axial = np.zeros((2, len(board._table)), np.int16)
+    axial[:, indices(board.all)] = np.array([hex.axial for hex in board.all]).T
+    lines, places = (each[:, None] - each for each in axial)
+    found: NDArray[np.int16] = (abs(lines) + abs(places) + abs(lines + places)) // 2
+    return found
+
+
 def groups(board: Board, hexes: HexSet) -> list[HexSet]:
     """Some hexes, split into the groups that touch."""
     found = []

@@ -1,6 +1,6 @@
 """What attacks come to, learnt from the forecasts of staged combats."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from math import log
 from typing import Any, NamedTuple
@@ -54,6 +54,34 @@ class Prospect(NamedTuple):
     steps: float
     ruin: float
     exchange: float
+
+
+class Toll(NamedTuple):
+    """What an attack is expected to do to one unit.
+
+    Attributes:
+        steps: The steps that it loses.
+        destroyed: The chance that those are all that it has.
+        driven: The chance that it survives, and has to retreat.
+        shaken: The share of its worth that it loses besides, by disorder.
+    """
+
+    steps: float
+    destroyed: float
+    driven: float
+    shaken: float
+
+
+def toll(fates: Iterable[tuple[Fate, float]], steps: int) -> Toll:
+    """Some fates, each with its chance, summed up for a unit of so many steps."""
+    paid = destroyed = driven = shaken = 0.0
+    for fate, chance in fates:
+        lost = steps if fate.destroyed else min(steps, fate.steps + fate.steps_each)
+        paid += chance * lost
+        destroyed += chance * (lost == steps)
+        driven += chance * (lost < steps and bool(fate.retreat))
+        shaken += chance * (lost < steps and bool(fate.disorder)) * _DISORDER
+    return Toll(paid, destroyed, driven, shaken)
 
 
 def _share_lost(fate: Fate, lost: float) -> float:
