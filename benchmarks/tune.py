@@ -18,7 +18,7 @@ import hexwar_core as hexwar
 from hexwar_core.bots.lookup import named_bots
 from hexwar_core.bots.player.plans import exploits
 
-_NUDGE, _STEP = 0.45, 0.06
+_NUDGE, _STEP = 0.5, 0.04
 """In logarithms: how far a weight is nudged, and how far it moves after an even result."""
 
 _BELOW_ONE = ("decay",)

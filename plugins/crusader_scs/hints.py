@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from hexwar_core.api import (
     DONE,
@@ -13,6 +14,7 @@ from hexwar_core.api import (
     TARGET,
     Action,
     Actions,
+    Errand,
     Hex,
     HexSet,
     Player,
@@ -47,7 +49,7 @@ from .victory import tobruk_relieved
 Units = tuple[Counter, ...]
 Choice = Action | None
 
-_WORTH_AN_OVERRUN, _AIR_POINT = 0.25, 0.18
+_WORTH_AN_OVERRUN, _AIR_POINT = 0.12, 0.18
 _ENOUGH_BARRAGE = 18
 
 
@@ -64,13 +66,32 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
     def extra_strength(self, game: Game, unit: Counter) -> float:
         return 0.7 * unit.barrage + 6 * is_hq(unit)
 
+    def speed(self, game: Game, unit: Counter) -> float:
+        return super().speed(game, unit) * (1.7 if unit.exploits else 1)
+
     def goals(self, game: Game, side: str) -> Mapping[Hex, float]:
-        """Tobruk is relieved by a road that is clear, so the Axis units nearest to it matter."""
-        charts, siege = game.charts, game.enemy_hexes(side)
-        if side != ALLIED or not opening(game).tobruk_scores or tobruk_relieved(game):
+        """Near the end, the Axis looks for the hexes from which it would cut Tobruk off again."""
+        is_late = game.scenario.last_turn - game.turn < 2 and opening(game).tobruk_scores
+        if side == ALLIED or not is_late or not (points := tobruk_relieved(game)):
             return {}
-        roads = game.board.along("road") & game.board.within(charts.fortress, 3)
-        return dict.fromkeys(siege & game.board.within(roads, 1), 0.5)
+        board, fortress, found = game.board, game.charts.fortress, []
+        hqs = game.hexes_of(game.units(ALLIED) & game.such_that(is_hq)) & board.within(fortress, 9)
+        for unit in list(game.units(side) & stock.with_trait(game, "line"))[:1]:
+            start = game.hex(unit)
+            for hex in stock.entry(game, unit) & board.within(fortress | hqs, 1):
+                game.put(unit, hex)
+                found += [] if tobruk_relieved(game) else [hex]
+            game.put(unit, start)
+        found.sort(key=lambda hex: min(map(hex.distance, game.occupied(side))))
+        return dict.fromkeys(found[:2] or hqs - fortress, points)
+
+    def errand(self, game: Game, unit: Counter) -> Errand | None:
+        """Near the end, the Allied HQ that is nearest to Tobruk comes up to relieve it."""
+        is_late = game.scenario.last_turn - game.turn < 3 and opening(game).tobruk_scores
+        if not (is_late and is_hq(unit) and unit.side == self.side == ALLIED):
+            return None
+        hq, hexes = _relief(self.values.game)
+        return Errand(hexes, game.charts.numbers.tobruk_trace_points) if hq is unit else None
 
     def moves(self, game: Game, unit: Counter) -> HexSet:
         """A gun is planned for as if it were on its moving side."""
@@ -101,7 +122,8 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         game, options = self.seen(game), []
         for hex in game.hexes_of(movers) - game.board.set(memory.passed):
             stack = [u for u in game.stack(hex) if u in movers and values.role(u) == "troops"]
-            found = self._overruns(game, hex, [u for u in stack if values.attack(game, u)])
+            stack = [unit for unit in stack if values.attack(game, unit)]
+            found = self._overruns(game, hex, [unit for unit in stack if unit.move > 6] or stack)
             options += found
             memory.passed |= {hex} if not found else set()
         if not options:
@@ -128,7 +150,8 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
             open_ = overrun_targets(game, stack, stock.reach(game, stack[0], points), points)
             for target in filter(open_.__contains__, weak):
                 gain = values.gain(game, stock.combat_for(game, [target], stack))
-                gain -= self.threats().exposure(game, target, stack) / 2
+                exposure = self.threats().exposure
+                gain -= max(0, exposure(game, target, stack) - exposure(game, hex, stack)) / 3
                 if gain > _WORTH_AN_OVERRUN * values.step_worth(game, stack) * 2:
                     found.append((gain, target, tuple(stack)))
         return found
@@ -178,9 +201,9 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         """A group is called if it would be worth more than its point, with time to arrive."""
         values, sizes = self.values, dict.fromkeys(actions.arguments(CALL), 0.0)
         for due in game.charts.reinforcements:
-            for group in sizes.keys() & due.groups:
+            for group in sizes.keys() & due.groups if due.unit.side == self.side else ():
                 sooner = (due.turn or game.scenario.last_turn) - game.turn - 2
-                sizes[group] += values.strength_worth(game, due.unit) * max(0, sooner) / 40
+                sizes[group] += values.strength_worth(game, due.unit) * max(0, sooner) / 60
         group = max(sizes, key=sizes.__getitem__)
         is_worth_it = sizes[group] > values.point * game.charts.numbers.emergency_cost
         return actions.find(CALL, group) if is_worth_it else actions.find(DONE)
@@ -233,3 +256,20 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         return best_action(actions, AIR, profit)
 
     on_defensive_air = on_air_support
+
+
+@lru_cache(2)
+def _relief(game: Game) -> tuple[Counter | None, HexSet]:
+    """The HQ that is nearest to the road hexes from which it would relieve Tobruk, and those."""
+    board, hqs = game.board, list(game.units(ALLIED) & game.such_that(is_hq))
+    roads = (stock.roads(game) & board.within(game.charts.tobruk, 5)) - game.enemy_hexes(ALLIED)
+    found = []
+    for hq in sorted(hqs, key=lambda hq: game.hex(hq).distance(game.charts.tobruk))[:1]:
+        start = game.hex(hq)
+        for hex in roads:
+            game.put(hq, hex)
+            found += [hex] if tobruk_relieved(game) else []
+        game.put(hq, start)
+        if found:
+            return hq, board.set(found)
+    return None, board.none

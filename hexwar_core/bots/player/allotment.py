@@ -8,7 +8,6 @@ import numpy as np
 from hexwar_core.bots.player.maps import FAR, Numbers, distances
 from hexwar_core.bots.player.values import Prize, Values
 from hexwar_core.grid.board import HexSet
-from hexwar_core.rules.movement import allowance
 from hexwar_core.rules.parts import Game
 
 
@@ -21,7 +20,7 @@ def _marches(values: Values, game: Game, prizes: Sequence[Prize], units: Sequenc
     far = np.zeros((len(prizes), len(units)))
     for mobility, places in kinds.items():
         far[:, places] = [distances(mobility, prize.hexes)[hexes[places]] for prize in prizes]
-    speeds = np.array([max(0.3, float(allowance(game, unit))) for unit in units])
+    speeds = np.array([max(0.3, values.hints.speed(game, unit)) for unit in units])
     return np.where(far < FAR, far / speeds, FAR)
 
 

@@ -37,7 +37,7 @@ def follow(layout: Layout, units: Sequence[Any], aims: Mapping[Any, Hex]) -> Non
     for unit in sorted(units, key=lambda unit: values.role(unit) != "leader"):
         mover, reach = layout.enlist(unit, board.none, 0), values.hints.work_range(planned, unit)
         is_leader = values.role(unit) == "leader"
-        if (near := 1 if is_leader else reach) not in draws:
+        if (near := int(not reach) if is_leader else reach) not in draws:
             marks = [(board.within(hexes, near), work) for hexes in (targets, front & enemy)]
             draws[near] = draw + _marked(board, *marks[: 2 if near > 1 else near])
         # These cannot fight for themselves, so no boldness of the weights applies to them.

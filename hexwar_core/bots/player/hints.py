@@ -74,6 +74,10 @@ class Hints:
         """The costs by which a unit's way is measured over several turns."""
         return ground.mobility(game, unit)
 
+    def speed(self, game: Game, unit: Any) -> float:
+        """The movement points that a unit has in a whole turn."""
+        return float(movement.allowance(game, unit))
+
     def moves(self, game: Game, unit: Any) -> HexSet:
         """The hexes that one of its own units can reach in this phase."""
         return movement.destinations(game, unit)

@@ -142,7 +142,7 @@ class Layout:
         if mover.unit not in self._regrets:
             pair = 2 * mover.defence, 2 * mover.steps, 2 * mover.worth
             loss = self.threats.loss(mover.at, *pair) * (self.values.prize_at[mover.at] == 0)
-            merits = mover.merits - loss / 2
+            merits = mover.merits - loss / 2 * self.values.weights.wary
             self._regrets[mover.unit] = merits.max() - merits
         return float(self._regrets[mover.unit][mover.at.searchsorted(hex)])
 

@@ -88,7 +88,7 @@ class Planner:
 
     def _enlist_troops(self, lines: Mapping[Prize, list[Hex]]) -> None:
         values, layout, game = self._values, self.layout, self._game
-        pull = values.weights.pull * (1 + 2 / (1 + values.turns_left)) * (not values.last_word)
+        pull = values.weights.pull * (1 + values.weights.hurry / (1 + values.turns_left))
         troops = [unit for unit in self._goals if game.on_map(unit)]
         rushing = raiders(values, game, troops) if values.plan.rush and troops else {}
         for unit in self._units:

@@ -46,6 +46,11 @@ class Threats:
                 if key not in reaches:
                     reaches[key] = board.within(values.hints.enemy_moves(game, unit), 1)
                 strengths[key] = strengths.get(key, 0) + attack
+                # A second move takes it farther, though it then has less support.
+                if (more := int(values.hints.speed(game, unit) - key[1])) > 0:
+                    if (key, more) not in reaches:
+                        reaches[key, more] = board.within(reaches[key], more) - reaches[key]
+                    strengths[key, more] = strengths.get((key, more), 0) + attack * weights.second
         for key, attack in strengths.items():
             self.strength[indices(reaches[key])] += attack
         friends = filled(board, 1)
@@ -82,7 +87,8 @@ class Threats:
         """
         if self.is_quiet:
             return np.zeros(len(at))
-        columns = column(self._attack[at] / (defence * self.cover[at] + 0.01))
+        attack = (self._attack if heeded is None else self.strength)[at]
+        columns = column(attack / (defence * self.cover[at] + 0.01))
         columns += np.minimum(steps, MOST_STEPS) * self._tables.shape[2]
         lost, paid, clears = self._tables.reshape(3, -1).take(columns, 1)
         share = self.heeded[at] if heeded is None else heeded * (self.strength[at] > 0)

@@ -24,6 +24,9 @@ class Weights:
         hold: The share of a prize that it reckons to lose if the enemy clears the hex.
         focus: The share of the enemies in reach that it expects to attack one hex.
         guard: Likewise if the hex is a prize.
+        second: The share of an enemy's strength that counts where only a second move takes it.
+        wary: How much of the danger in a post it counts, as it gathers for an attack.
+        hurry: How many times stronger `pull` is in the last turn.
         pull: The share of a unit's worth that a full move towards its prize gains.
         need: How much each enemy near a prize counts, when the army is shared out.
         enough: The odds beyond which a prize needs no more units.
@@ -35,26 +38,29 @@ class Weights:
         company: The share of its worth that a gun or a leader gains by an escort.
     """
 
-    points: float = 0.25
+    points: float = 0.2
     late: float = 5.0
     decisive: float = 1.0
-    supply: float = 0.4
-    raid: float = 0.2
+    supply: float = 0.45
+    raid: float = 0.11
     dry: float = 0.25
-    risk: float = 0.6
-    losses: float = 1.4
-    hold: float = 0.8
-    focus: float = 0.4
-    guard: float = 0.7
-    pull: float = 0.35
-    need: float = 1.2
+    risk: float = 0.55
+    losses: float = 1.1
+    hold: float = 1.5
+    focus: float = 0.3
+    guard: float = 0.95
+    second: float = 0.25
+    wary: float = 0.5
+    hurry: float = 4.0
+    pull: float = 0.09
+    need: float = 1.3
     enough: float = 2.0
     decay: float = 0.6
-    near: float = 0.3
-    use: float = 0.07
+    near: float = 0.28
+    use: float = 0.04
     line: float = 1.0
-    work: float = 0.25
-    company: float = 0.25
+    work: float = 0.5
+    company: float = 0.13
 
     def scaled(self, **factors: float) -> Self:
         """These weights, with some multiplied."""
@@ -66,7 +72,7 @@ class Plan:
     """A departure from the player's own judgement. A prize is named by its first hex's label.
 
     Attributes:
-        rush: A prize, or any other hex, that some of the fastest troops make for, whatever the danger.
+        rush: A prize or hex that some of the nearest troops make for, whatever the danger.
         share: Their share of the army.
         favour: Prizes that it rates three times as high.
         abandon: Prizes that it neither attacks nor defends.
