@@ -203,7 +203,7 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         for due in game.charts.reinforcements:
             for group in sizes.keys() & due.groups if due.unit.side == self.side else ():
                 sooner = (due.turn or game.scenario.last_turn) - game.turn - 2
-                sizes[group] += values.strength_worth(game, due.unit) * max(0, sooner) / 60
+                sizes[group] += values.strength_worth(game, due.unit) * max(0, sooner) / 30
         group = max(sizes, key=sizes.__getitem__)
         is_worth_it = sizes[group] > values.point * game.charts.numbers.emergency_cost
         return actions.find(CALL, group) if is_worth_it else actions.find(DONE)

@@ -65,6 +65,7 @@ def allot(values: Values, game: Game, troops: Sequence[Any]) -> dict[Any, Prize]
     is_ours = np.array([p.hexes <= held or p.source_of == values.side for p in prizes])
     # What is held needs a guard only as far as it is threatened.
     worths = np.array([p.worth for p in prizes]) * np.where(is_ours, enemies / (enemies + 0.1), 1)
+    enemies *= np.where(is_ours, values.weights.keep, 1)
     uses = values.weights.decay ** np.maximum(0, moves - 0.5) * (moves <= values.turns_left + 1)
     order = np.argsort(moves, axis=1, kind="stable")
     uses, sizes = np.take_along_axis(uses * power, order, 1), power[order]
@@ -74,6 +75,7 @@ def allot(values: Values, game: Game, troops: Sequence[Any]) -> dict[Any, Prize]
         values.weights.enough,
     )
     goals, is_free = np.argmin(moves - worths[:, None] / (worths.max() + 1e-9), 0), power > 0
+    earnings, sent = np.zeros(len(prizes)), np.zeros(len(prizes))
     while is_free.any():
         free = is_free[order]
         after = _chance((forces + np.cumsum(uses * free, 1)) / needs, enough)
@@ -87,4 +89,7 @@ def allot(values: Values, game: Game, troops: Sequence[Any]) -> dict[Any, Prize]
         group = order[best, : last + 1][free[best, : last + 1]]
         forces[best] += (uses[best] * free[best])[: last + 1].sum()
         goals[group], is_free[group] = best, False
+        earnings[best] += earned[best, last]
+        sent[best] += power[group].sum()
+    prizes = [p._replace(rate=e / (s or 1)) for p, e, s in zip(prizes, earnings, sent, strict=True)]
     return {unit: prizes[goal] for unit, goal in zip(troops, goals, strict=True)}

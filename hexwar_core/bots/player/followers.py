@@ -3,7 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from hexwar_core.bots.player.layout import Layout, Mover
+import numpy as np
+
+from hexwar_core.bots.player.layout import Layout
 from hexwar_core.bots.player.maps import Numbers, filled, indices
 from hexwar_core.bots.player.sandbox import copy_of
 from hexwar_core.bots.player.supply import unfed
@@ -36,41 +38,55 @@ def follow(layout: Layout, units: Sequence[Any], aims: Mapping[Any, Hex]) -> Non
     draws: dict[int, Numbers] = {}
     for unit in sorted(units, key=lambda unit: values.role(unit) != "leader"):
         mover, reach = layout.enlist(unit, board.none, 0), values.hints.work_range(planned, unit)
-        is_leader = values.role(unit) == "leader"
-        if (near := int(not reach) if is_leader else reach) not in draws:
+        if (near := int(not reach) if values.role(unit) == "leader" else reach) not in draws:
             marks = [(board.within(hexes, near), work) for hexes in (targets, front & enemy)]
             draws[near] = draw + _marked(board, *marks[: 2 if near > 1 else near])
         # These cannot fight for themselves, so no boldness of the weights applies to them.
         merits = layout.merits(mover, heeded=1) + draws[near][mover.at] * mover.worth
-        if is_leader and reach and values.turns_left:
-            layout.send(unit, _supply_post(layout, mover, merits, reach, units))
-        else:
-            layout.send(unit, layout.best_hex(mover, merits))
+        layout.send(unit, layout.best_hex(mover, merits))
 
 
-def _supply_post(
-    layout: Layout, mover: Mover, merits: Numbers, reach: int, followers: Sequence[Any]
-) -> Hex:
-    """Of a few good hexes that lie apart, the one from which a leader supplies the most."""
+def gives_supply(layout: Layout, unit: Any) -> bool:
+    values = layout.values
+    is_leader = values.role(unit) == "leader"
+    return is_leader and bool(values.turns_left and values.hints.work_range(layout.game, unit))
+
+
+def place_for_supply(layout: Layout, unit: Any) -> Hex:
+    """Send a leader where he supplies the most, reckoning on an escort of the troops still free."""
     values, game = layout.values, copy_of(layout.planned)
-    for unit in followers:
-        if unit not in layout.orders and unit is not mover.unit:
-            game.put(unit, layout.game.where(unit))
+    reach, board = values.hints.work_range(game, unit), game.board
+    for other in layout.units:
+        if other not in layout.orders and other is not unit:
+            game.put(other, layout.game.where(other))
+    here = layout.game.hex(unit)
+    guards = sorted(layout.free.values(), key=lambda m: game.hex(m.unit).distance(here) - m.defence)
+    mover = layout.enlist(unit, board.none, 0)
+    merits = layout.merits(mover, heeded=0.5)
+    if guards := guards[:2]:
+        steps, defence = sum(m.steps for m in guards), sum(m.defence for m in guards)
+        escorted = mover._replace(steps=mover.steps + steps, defence=mover.defence + defence)
+        is_open = _marked(board, (guards[0].hexes & guards[-1].hexes, 1))[mover.at] > 0
+        is_open &= layout.steps[mover.at] == 0
+        merits = np.maximum(merits, np.where(is_open, layout.merits(escorted, 0.5) - 0.1, -1e6))
     needs: dict[Hex, float] = {}
-    for unit in unfed(game, values.side):
-        worth = values.weights.dry * values.worth(game, unit)
-        needs[game.hex(unit)] = needs.get(game.hex(unit), 0) + 2 * worth
-    circles = [
-        (game.board.within(h, r), n / 2) for h, n in needs.items() for r in (reach - 3, reach)
-    ]
-    hopes, options = merits + _marked(game.board, *circles)[mover.at], dict[Hex, float]()
+    for other in unfed(game, values.side):
+        worth = values.weights.feed * values.worth(game, other)
+        needs[game.hex(other)] = needs.get(game.hex(other), 0) + worth
+    # He also keeps up with the troops that have supply for now.
+    front = board.within(game.enemy_hexes(values.side), 3) & game.occupied(values.side)
+    merits += _marked(board, *((board.within(front, r), 0.04) for r in _RINGS[1:]))[mover.at]
+    circles = [(board.within(h, r), n / 2) for h, n in needs.items() for r in (reach - 3, reach)]
+    hopes, options = merits + _marked(board, *circles)[mover.at], dict[Hex, float]()
     for _ in range(_LEADER_TRIALS if needs else 0):
         hex = layout.best_hex(mover, hopes)
         place = mover.at.searchsorted(hex)
         if hopes[place] <= max(options.values(), default=-1e5):
             break
-        game.put(mover.unit, hex)
+        game.put(unit, hex)
         still = game.hexes_of(game.group(unfed(game, values.side)))
         options[hex] = merits[place] + sum(n for each, n in needs.items() if each not in still)
-        hopes[mover.at.searchsorted(indices(game.board.within(hex, 3) & mover.hexes))] = -1e6
-    return max(options, key=options.__getitem__, default=layout.best_hex(mover, merits))
+        hopes[mover.at.searchsorted(indices(board.within(hex, 3) & mover.hexes))] = -1e6
+    hex = max(options, key=options.__getitem__, default=layout.best_hex(mover, merits))
+    layout.send(unit, hex)
+    return hex

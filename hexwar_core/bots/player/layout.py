@@ -49,6 +49,7 @@ class Layout:
     Attributes:
         game: The position as the phase stands.
         planned: A copy with each unit where it is to be, and without those that are free.
+        units: All that may move.
         free: The units that have no place yet.
         orders: The place of each that has been given one, in order.
         steps: For each hex, the steps that are to be in it.
@@ -57,7 +58,7 @@ class Layout:
     def __init__(
         self, values: Values, threats: Threats, game: Game, reaches: Mapping[Any, HexSet]
     ) -> None:
-        self.values, self.threats, self.game = values, threats, game
+        self.values, self.threats, self.game, self.units = values, threats, game, list(reaches)
         self.planned, self._reaches, board = copy_of(game), reaches, game.board
         self.free: dict[Any, Mover] = {}
         self.orders: dict[Any, Hex] = {}
@@ -91,7 +92,7 @@ class Layout:
         """Make a unit free, to be drawn towards a goal by this share of its worth for a move."""
         values, game, hexes = self.values, self.game, self._reaches[unit]
         at, worth = indices(hexes), values.worth(game, unit)
-        costs = self.dryness(unit)[at] * (values.weights.dry * min(1, values.turns_left))
+        costs = self.dryness(unit)[at] * (values.weights.dry * min(1, values.turns_left / 2))
         if goal:
             speed = max(1, float(allowance(game, unit)))
             costs += distances(values.hints.marching(game, unit), goal)[at] * (pull / speed)

@@ -7,7 +7,7 @@ import numpy as np
 
 from hexwar_core.bots.player.allotment import raiders
 from hexwar_core.bots.player.assaults import plan_assaults
-from hexwar_core.bots.player.followers import follow
+from hexwar_core.bots.player.followers import follow, gives_supply, place_for_supply
 from hexwar_core.bots.player.layout import Layout
 from hexwar_core.bots.player.lines import line_for
 from hexwar_core.bots.player.maps import indices
@@ -59,6 +59,11 @@ class Planner:
                     self._post([hex], values.weights.line * prize.worth / len(posts))
         if attacks and values.facts.has_odds:
             self.aims = plan_assaults(layout)
+        for unit in self._units:
+            if unit not in layout.orders and gives_supply(layout, unit):
+                hex = place_for_supply(layout, unit)
+                while self._post([hex]):
+                    pass
         for mover in sorted(layout.free.values(), key=lambda mover: -mover.defence):
             layout.send(mover.unit, layout.best_hex(mover, layout.merits(mover)))
         follow(layout, [unit for unit in self._units if unit not in layout.orders], self.aims)
@@ -100,7 +105,8 @@ class Planner:
             elif prize and prize in lines:
                 layout.enlist(unit, game.board.set(lines[prize]), pull)
             elif values.role(unit) == "troops":
-                layout.enlist(unit, prize.hexes if prize else self._enemy, pull)
+                keenness = values.weights.keen * min(2, prize.rate) if prize else 0
+                layout.enlist(unit, prize.hexes if prize else self._enemy, pull + keenness)
 
     def _run_errand(self, unit: Any, goal: HexSet) -> None:
         """A unit that has an errand heeds all danger, and hurries as time runs out."""

@@ -136,7 +136,7 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
         """Take in a view, and forget what belongs to an earlier phase or turn."""
         self.side, self._view = view.side, view
         memory, at = self.memory, view._position
-        if memory.turn != (turn := (view._ruleset, at.turn, at.side)):
+        if memory.turn != (turn := (view._ruleset, at.turn, at.side, at.phase == "Set-up")):
             memory.plan = self.plan if self._seat in ("", self.side) else Plan()
             memory.turn, memory.values, memory.threats, memory.goals = turn, None, None, None
             memory.reaches, memory.aims = {}, {}

@@ -33,12 +33,18 @@ _LEAST_SOURCE = 0.04
 
 
 class Prize(NamedTuple):
-    """Hexes worth taking or keeping. `source_of` is the side that they supply, if any."""
+    """Hexes worth taking or keeping.
+
+    Attributes:
+        source_of: The side that they supply, if any.
+        rate: Once the army is shared out, what each typical unit that is sent there earns.
+    """
 
     name: str
     hexes: HexSet
     worth: float
     source_of: str = ""
+    rate: float = 0
 
 
 class Values:
@@ -64,8 +70,8 @@ class Values:
         self.turns_left = game.scenario.last_turn - game.turn
         self.last_word = not enemy_plays_again(game, side)
         self._friends, self._typical = game.friends(side), self.facts.sandbox.typical
-        own = sum(unit.strength(game.steps(unit)) for unit in game.units() & self._friends)
-        self.army = max(1.0, own / self._typical)
+        everybody = sum(unit.strength(game.steps(unit)) for unit in game.units())
+        self.army = max(1.0, everybody / 2 / self._typical)
         stakes, weights = self.facts.stakes, self.weights
         at_stake = sum(stakes.points.values()) + sum(stakes.bounties.values()) / 2
         at_stake += sum(stakes.income.values()) * (1 + self.turns_left) / 2

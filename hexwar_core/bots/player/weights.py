@@ -19,6 +19,7 @@ class Weights:
         supply: What its own source is worth, as a share of the units that it feeds.
         raid: Likewise for an enemy's source.
         dry: The share of a unit's worth that a turn out of supply costs.
+        feed: The share of its worth that a leader gains by bringing it supply.
         risk: How much of an expected loss to the enemy's next attack it counts.
         losses: How much of an expected loss in its own attack it counts.
         hold: The share of a prize that it reckons to lose if the enemy clears the hex.
@@ -28,6 +29,8 @@ class Weights:
         wary: How much of the danger in a post it counts, as it gathers for an attack.
         hurry: How many times stronger `pull` is in the last turn.
         pull: The share of a unit's worth that a full move towards its prize gains.
+        keen: What is added to that, as a share of what the unit would earn there.
+        keep: What `need` is multiplied by for a prize that it holds.
         need: How much each enemy near a prize counts, when the army is shared out.
         enough: The odds beyond which a prize needs no more units.
         decay: What is left of a unit's use to a prize for each turn of marching.
@@ -44,6 +47,7 @@ class Weights:
     supply: float = 0.45
     raid: float = 0.11
     dry: float = 0.25
+    feed: float = 0.5
     risk: float = 0.55
     losses: float = 1.1
     hold: float = 1.5
@@ -51,8 +55,10 @@ class Weights:
     guard: float = 0.95
     second: float = 0.25
     wary: float = 0.5
-    hurry: float = 4.0
+    hurry: float = 2.0
     pull: float = 0.09
+    keen: float = 0.6
+    keep: float = 0.6
     need: float = 1.3
     enough: float = 2.0
     decay: float = 0.6
