@@ -64,7 +64,7 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         return game.charts.numbers.barrage_range if is_artillery(unit) else unit.supply_range
 
     def extra_strength(self, game: Game, unit: Counter) -> float:
-        return 0.7 * unit.barrage + 6 * is_hq(unit)
+        return 0.7 * unit.barrage + 16 * is_hq(unit)
 
     def speed(self, game: Game, unit: Counter) -> float:
         return super().speed(game, unit) * (1.7 if unit.exploits else 1)

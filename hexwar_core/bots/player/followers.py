@@ -43,7 +43,11 @@ def follow(layout: Layout, units: Sequence[Any], aims: Mapping[Any, Hex]) -> Non
             draws[near] = draw + _marked(board, *marks[: 2 if near > 1 else near])
         # These cannot fight for themselves, so no boldness of the weights applies to them.
         merits = layout.merits(mover, heeded=1) + draws[near][mover.at] * mover.worth
-        layout.send(unit, layout.best_hex(mover, merits))
+        hex = layout.best_hex(mover, merits)
+        layout.send(unit, hex)
+        if hex not in manned and layout.threats.strength[hex]:
+            for each in draws.values():
+                each[hex] -= 0.5  # guns are no company for each other
 
 
 def gives_supply(layout: Layout, unit: Any) -> bool:
@@ -56,19 +60,19 @@ def place_for_supply(layout: Layout, unit: Any) -> Hex:
     """Send a leader where he supplies the most, reckoning on an escort of the troops still free."""
     values, game = layout.values, copy_of(layout.planned)
     reach, board = values.hints.work_range(game, unit), game.board
-    for other in layout.units:
+    for other in layout.reaches:
         if other not in layout.orders and other is not unit:
             game.put(other, layout.game.where(other))
     here = layout.game.hex(unit)
     guards = sorted(layout.free.values(), key=lambda m: game.hex(m.unit).distance(here) - m.defence)
     mover = layout.enlist(unit, board.none, 0)
-    merits = layout.merits(mover, heeded=0.5)
+    merits = layout.merits(mover, heeded=1)
     if guards := guards[:2]:
         steps, defence = sum(m.steps for m in guards), sum(m.defence for m in guards)
         escorted = mover._replace(steps=mover.steps + steps, defence=mover.defence + defence)
         is_open = _marked(board, (guards[0].hexes & guards[-1].hexes, 1))[mover.at] > 0
         is_open &= layout.steps[mover.at] == 0
-        merits = np.maximum(merits, np.where(is_open, layout.merits(escorted, 0.5) - 0.1, -1e6))
+        merits = np.maximum(merits, np.where(is_open, layout.merits(escorted, 1) - 0.1, -1e6))
     needs: dict[Hex, float] = {}
     for other in unfed(game, values.side):
         worth = values.weights.feed * values.worth(game, other)

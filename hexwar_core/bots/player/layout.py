@@ -49,7 +49,7 @@ class Layout:
     Attributes:
         game: The position as the phase stands.
         planned: A copy with each unit where it is to be, and without those that are free.
-        units: All that may move.
+        reaches: The hexes open to each unit that may move.
         free: The units that have no place yet.
         orders: The place of each that has been given one, in order.
         steps: For each hex, the steps that are to be in it.
@@ -58,8 +58,8 @@ class Layout:
     def __init__(
         self, values: Values, threats: Threats, game: Game, reaches: Mapping[Any, HexSet]
     ) -> None:
-        self.values, self.threats, self.game, self.units = values, threats, game, list(reaches)
-        self.planned, self._reaches, board = copy_of(game), reaches, game.board
+        self.values, self.threats, self.game = values, threats, game
+        self.planned, self.reaches, board = copy_of(game), reaches, game.board
         self.free: dict[Any, Mover] = {}
         self.orders: dict[Any, Hex] = {}
         self._defence, self._worth, self._load = filled(board), filled(board), filled(board)
@@ -90,7 +90,7 @@ class Layout:
 
     def enlist(self, unit: Any, goal: HexSet, pull: float) -> Mover:
         """Make a unit free, to be drawn towards a goal by this share of its worth for a move."""
-        values, game, hexes = self.values, self.game, self._reaches[unit]
+        values, game, hexes = self.values, self.game, self.reaches[unit]
         at, worth = indices(hexes), values.worth(game, unit)
         costs = self.dryness(unit)[at] * (values.weights.dry * min(1, values.turns_left / 2))
         if goal:

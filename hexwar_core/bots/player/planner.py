@@ -16,6 +16,9 @@ from hexwar_core.bots.player.values import Prize, Values
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.rules.parts import Game
 
+_SLOW = 60
+"""A gun that can reach fewer hexes than this does not follow the troops: they stay by it."""
+
 _GUARDS = 10
 """How many of the nearest units are considered for one post."""
 
@@ -59,11 +62,7 @@ class Planner:
                     self._post([hex], values.weights.line * prize.worth / len(posts))
         if attacks and values.facts.has_odds:
             self.aims = plan_assaults(layout)
-        for unit in self._units:
-            if unit not in layout.orders and gives_supply(layout, unit):
-                hex = place_for_supply(layout, unit)
-                while self._post([hex]):
-                    pass
+        self._escort()
         for mover in sorted(layout.free.values(), key=lambda mover: -mover.defence):
             layout.send(mover.unit, layout.best_hex(mover, layout.merits(mover)))
         follow(layout, [unit for unit in self._units if unit not in layout.orders], self.aims)
@@ -121,6 +120,18 @@ class Planner:
         mover = layout.enlist(unit, goal - taken - self._held or goal - taken, 20)
         if not (goal & self._enemy and mover.hexes & self._game.board.within(goal, 1)):
             layout.send(unit, layout.best_hex(mover, layout.merits(mover)))
+
+    def _escort(self) -> None:
+        """Place the leaders who give supply and the guns that cannot keep up, and guard them."""
+        layout = self.layout
+        wards = [u for u in self._units if u not in layout.orders and u not in layout.free]
+        hexes = [place_for_supply(layout, unit) for unit in wards if gives_supply(layout, unit)]
+        slow = [u for u in wards if u not in layout.orders and len(layout.reaches[u]) < _SLOW]
+        follow(layout, slow, self.aims)
+        for hex in dict.fromkeys([*hexes, *(layout.orders[unit] for unit in slow)]):
+            layout.threats.expect_attack(hex)
+            while self._post([hex]):
+                pass
 
     def _garrison(self, prize: Prize) -> None:
         """Post units in a prize for as long as they gain more than they give up."""

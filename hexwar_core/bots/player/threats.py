@@ -95,6 +95,10 @@ class Threats:
         found: Numbers = np.maximum(0, (lost * worth - paid) * share + clears * self._stake[at])
         return found
 
+    def expect_attack(self, hex: Hex) -> None:
+        """Take it that all who can will attack a hex, as they would a gun or a leader."""
+        self._attack[hex], self.heeded[hex] = self.strength[hex], self._values.weights.escort
+
     def shelter(self, game: Game, hex: Hex) -> float:
         """The cover of the stack that stands in a hex, by the rules, with its works and leaders."""
         values, facts = self._values, self._values.enemy_facts

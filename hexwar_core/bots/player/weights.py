@@ -38,6 +38,7 @@ class Weights:
         use: What it costs to tie a typical unit to an attack or a garrison.
         line: The share of a prize's worth that a line across the way to it has.
         work: The share of its worth that a gun or a leader gains by being where it can work.
+        escort: How much of the danger to a slow gun or a supply leader the troops count.
         company: The share of its worth that a gun or a leader gains by an escort.
     """
 
@@ -65,8 +66,9 @@ class Weights:
     near: float = 0.28
     use: float = 0.04
     line: float = 1.0
-    work: float = 0.5
-    company: float = 0.13
+    work: float = 0.35
+    escort: float = 1.0
+    company: float = 0.25
 
     def scaled(self, **factors: float) -> Self:
         """These weights, with some multiplied."""
