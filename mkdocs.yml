@@ -43,6 +43,7 @@ nav:
       - Concepts: concepts.md
       - Command line: cli.md
       - Bots: bots.md
+      - The default player: player.md
       - Learning environments: learning.md
       - Variants and your own data: variants.md
       - Borrowing rules between games: parts.md

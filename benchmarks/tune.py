@@ -16,7 +16,7 @@ from typing import Any
 
 import hexwar_core as hexwar
 from hexwar_core.bots.lookup import named_bots
-from hexwar_core.bots.player.plans import exploits
+from hexwar_core.bots.player.plans import crude_plans
 
 _NUDGE, _STEP = 0.5, 0.04
 """In logarithms: how far a weight is nudged, and how far it moves after an even result."""
@@ -68,7 +68,7 @@ def main() -> None:
         return make
 
     sides, spread = sorted({game.team(side)[0] for side in game.players}), 0.5
-    plans = {side: exploits(game, args.scenario, side, player()) for side in sides}
+    plans = {side: crude_plans(game, args.scenario, side) for side in sides}
     for number in range(args.rounds):
         seed, side = args.seed + number, rng.choice(sides)
         nudges = {name: rng.choice((-_NUDGE, _NUDGE)) for name in logs}

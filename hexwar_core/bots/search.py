@@ -6,7 +6,7 @@ from math import sqrt
 from statistics import fmean
 from typing import Any
 
-from hexwar_core.bots.player.player import Player
+from hexwar_core.bots.player.player import Player, player_of
 from hexwar_core.bots.player.sandbox import has_slot, loaded
 from hexwar_core.bots.player.trials import judge
 from hexwar_core.bots.player.weights import Plan
@@ -56,8 +56,7 @@ class SearchBot:
 
     def choose(self, view: View, actions: Sequence[Action]) -> Action:
         if self._player is None:
-            own = loaded(view.game)._bots["heuristic"]()
-            self._player = own if isinstance(own, Player) else Player()
+            self._player = player_of(loaded(view.game))
             self._player.begin(view.side, self._seed)
         player = self._player
         player.look_at(view)

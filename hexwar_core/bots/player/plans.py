@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from hexwar_core.bots.player.facts import facts_of
-from hexwar_core.bots.player.hints import Hints
+from hexwar_core.bots.player.player import player_of
 from hexwar_core.bots.player.supply import sources_of
 from hexwar_core.bots.player.weights import Plan
 from hexwar_core.engine.formatting import say
@@ -13,16 +13,16 @@ from hexwar_core.plugin.game import Game
 _MOST_OBJECTIVES = 6
 
 
-class Exploit(NamedTuple):
+class CrudePlan(NamedTuple):
     """A plan, and what it is in words."""
 
     words: str
     plan: Plan
 
 
-def exploits(game: Game, scenario: str | None, side: str, hints: Hints) -> list[Exploit]:
+def crude_plans(game: Game, scenario: str | None, side: str) -> list[CrudePlan]:
     """Raid the supply, rush one objective, abandon a flank, sit still, and mixtures of these."""
-    chosen = game.scenario(scenario)
+    chosen, hints = game.scenario(scenario), player_of(game)
     table = game._blank(chosen, chosen.first_turn)
     facts = facts_of(table, hints, side)
     stakes, held = facts.stakes, hints.held(table, side)
@@ -31,22 +31,22 @@ def exploits(game: Game, scenario: str | None, side: str, hints: Hints) -> list[
     wanted = sorted(worths, key=lambda hex: (hex in held, -worths[hex]))[:_MOST_OBJECTIVES]
     sources = [each[0] for each in sources_of(facts.sandbox, table.opponent(side))]
     found = [
-        Exploit("sit still", Plan(still=True)),
-        Exploit("attack at any risk", Plan(daring=2.5)),
-        Exploit("take no risks", Plan(daring=0.4)),
+        CrudePlan("sit still", Plan(still=True)),
+        CrudePlan("attack at any risk", Plan(daring=2.5)),
+        CrudePlan("take no risks", Plan(daring=0.4)),
     ]
     aims = [(f"raid the supply at {say(hex)}", hex) for hex in sources]
     aims += [(f"rush {say(hex)}", hex) for hex in wanted]
     for words, hex in aims:
-        found.append(Exploit(f"{words} with a quarter of the army", Plan(hex.label, 0.25)))
+        found.append(CrudePlan(f"{words} with a quarter of the army", Plan(hex.label, 0.25)))
     flanks = _flanks(list(worths))
     for name, hexes in flanks.items():
-        found.append(Exploit(f"abandon the {name}", Plan(abandon=tuple(h.label for h in hexes))))
+        found.append(CrudePlan(f"abandon the {name}", Plan(abandon=tuple(h.label for h in hexes))))
     for words, hex in aims[:1] + aims[len(sources) :][: 2 if sources else 0]:
-        found.append(Exploit(f"{words} with most of the army", Plan(hex.label, 0.7, daring=1.5)))
+        found.append(CrudePlan(f"{words} with most of the army", Plan(hex.label, 0.7, daring=1.5)))
         for name, hexes in [each for each in flanks.items() if hex not in each[1]][:1]:
             plan = Plan(hex.label, 0.4, abandon=tuple(each.label for each in hexes))
-            found.append(Exploit(f"abandon the {name}, and {words}", plan))
+            found.append(CrudePlan(f"abandon the {name}, and {words}", plan))
     return found
 
 

@@ -25,6 +25,7 @@ from hexwar_core.engine.situation import Charts, Opts
 from hexwar_core.engine.state import View
 from hexwar_core.engine.verbs import DONE, END, LOSE, MOVE, PLACE, SELECT, STANDARD_VERBS, TARGET
 from hexwar_core.grid.board import Hex, HexSet
+from hexwar_core.plugin.game import Game as LoadedGame
 from hexwar_core.rules.parts import Game
 from hexwar_core.rules.stacking import has_room
 
@@ -354,3 +355,9 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
         best = best_action(actions, MOVE, lambda each: worth[each] * (each not in held))
         is_better = best and best.hex not in held and worth[best.hex] > worth[hex]
         return best if is_better else actions.find(DONE) or best
+
+
+def player_of(game: LoadedGame) -> Player[Any]:
+    """A new default player, with the game's hints unless its `heuristic` is another kind of bot."""
+    own = game._bots["heuristic"]()
+    return own if isinstance(own, Player) else Player()
