@@ -95,7 +95,7 @@ class Target:
                 continue
             cost, hex = post
             posts[mover.unit], open_ = hex, open_ - around(hex, 1)
-            loads[hex] += stacking.load(game, [mover.unit])
+            loads[hex] += mover.size
             attack, worth = attack + mover.attack * self._factors[hex], worth + mover.worth
             step, spent = max(step, mover.worth / mover.steps), spent + cost
             spent += values.weights.use * mover.worth
@@ -108,10 +108,9 @@ class Target:
     ) -> tuple[float, Hex] | None:
         """The cheapest post with room, allowing for company and for the escapes that it closes."""
         game, best, least = self._layout.game, None, 1e9
-        room = stacking.limit_for(game, mover.unit) - stacking.load(game, [mover.unit])
         closing = self._trap * self._worth / 4 / max(1, len(open_))
         for cost, hex in options:
-            if loads[hex] <= room:
+            if loads[hex] <= mover.room:
                 closes = len(game.board.within(hex, 1) & open_) if open_ else 0
                 if (net := cost - closing * closes - 0.04 * mover.worth * bool(loads[hex])) < least:
                     best, least = (cost, hex), net

@@ -1,6 +1,7 @@
 """A phase's moves as they are planned: where each unit can go, and where it has been sent."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,8 +18,8 @@ from hexwar_core.rules.movement import allowance
 from hexwar_core.rules.parts import Game
 from hexwar_core.rules.supply import supplied_hexes
 
-_STAYING = 0.004
-"""A move has to gain more than this to be worth making."""
+_STAYING = 0.012
+"""A move has to gain more than this share of a unit's worth, to be worth making."""
 
 _FORCED_ATTACK = 0.4
 """The share of its worth that a unit loses by having to make an attack that was not planned."""
@@ -28,6 +29,8 @@ class Mover(NamedTuple):
     """A unit that is free to move, and its figures.
 
     Attributes:
+        size: What it counts for in a stack.
+        room: The most that a hex may hold already, if it is to enter.
         hexes: Where it can end the phase.
         at: Their places in an array.
         merits: What each is worth to it, before danger.
@@ -38,6 +41,8 @@ class Mover(NamedTuple):
     defence: float
     steps: int
     worth: float
+    size: int
+    room: float
     hexes: HexSet
     at: Indices
     merits: Numbers
@@ -96,9 +101,11 @@ class Layout:
         if goal:
             speed = max(1, float(allowance(game, unit)))
             costs += distances(values.hints.marching(game, unit), goal)[at] * (pull / speed)
-        merits = (at == game.where(unit)) * _STAYING - costs * max(worth, 0.05)
+        merits = ((at == game.where(unit)) * _STAYING - costs) * max(worth, 0.05)
         attack, defence = values.attack(game, unit), values.defence(game, unit)
-        mover = Mover(unit, attack, defence, game.steps(unit), worth, hexes, at, merits)
+        size = stacking.load(game, [unit])
+        room = stacking.limit_for(game, unit) - size if size else inf
+        mover = Mover(unit, attack, defence, game.steps(unit), worth, size, room, hexes, at, merits)
         self.free[unit] = mover
         return mover
 
@@ -114,6 +121,11 @@ class Layout:
         self.orders[unit] = hex
         self.planned.put(unit, hex)
         self._add(unit, hex)
+
+    def able_to_enter(self, hex: Hex) -> list[Mover]:
+        """The free units that can reach a hex, unless it is full."""
+        load = self._load[hex]
+        return [mover for mover in self.free.values() if load <= mover.room and hex in mover.hexes]
 
     def fits(self, unit: Any, hex: Hex) -> bool:
         return stacking.has_room(self.planned, [unit], hex)
@@ -149,10 +161,10 @@ class Layout:
 
     def merits(self, mover: Mover, heeded: float | None = None) -> Numbers:
         """What each of a unit's hexes is worth, with the units that have been sent so far."""
-        at, size = mover.at, stacking.load(self.game, [mover.unit])
-        is_full = self._load[at] > stacking.limit_for(self.game, mover.unit) - size
+        at = mover.at
         merits = mover.merits - self.danger(mover, at, heeded) - self._contact[at] * mover.worth
-        return merits - 1e6 * is_full if size else merits
+        merits[self._load[at] > mover.room] = -1e6
+        return merits
 
     def best_hex(self, mover: Mover, merits: Numbers) -> Hex:
         """The hex of the greatest merit that has room."""

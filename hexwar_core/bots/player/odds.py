@@ -1,5 +1,6 @@
 """What attacks come to, learnt from the forecasts of staged combats."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from math import log
@@ -145,7 +146,7 @@ class Odds:
 
     def at(self, odds: float, steps: int) -> Prospect:
         """What an attack at these odds does to defenders of so many steps."""
-        place = sum(1 for ratio in RATIOS[1:] if ratio <= odds * 1.02)
+        place = bisect_right(RATIOS, odds * 1.02, 1) - 1
         return self._rows[min(steps, MOST_STEPS)][place]
 
     def trap(self, steps: int) -> float:

@@ -148,18 +148,20 @@ class Planner:
         layout, values, options = self.layout, self._values, list[tuple[float, Any, Hex]]()
         for hex in hexes:
             taking = values.prize_at[hex] * (hex not in self._held and not layout.steps[hex])
-            if not (taking or bonus or layout.threats.strength[hex]):
+            is_wanted = taking or bonus or layout.threats.strength[hex]
+            if not (able := layout.able_to_enter(hex) if is_wanted else []):
                 continue
-            able = [mover for mover in layout.free.values() if hex in mover.hexes]
             able.sort(key=lambda mover: self._distance(mover.unit, hex) / (1 + mover.defence))
-            able = [mover for mover in able[:_GUARDS] if layout.fits(mover.unit, hex)]
+            del able[_GUARDS:]
             for mover, danger in zip(able, layout.dangers(able, hex), strict=True):
-                cost = layout.regret(mover, hex) + self._use * mover.worth * bool(mover.attack)
-                gain = bonus + taking * bool(mover.attack) - danger - cost
-                options += [(gain, mover.unit, hex)] if gain > 0 else []
-        if options:
-            layout.send(*max(options, key=lambda option: option[0])[1:])
-        return bool(options)
+                gain = bonus + (taking - self._use * mover.worth) * bool(mover.attack) - danger
+                if gain > 0 and (gain := gain - layout.regret(mover, hex)) > 0:
+                    options.append((gain, mover.unit, hex))
+        for _, unit, hex in sorted(options, key=lambda option: -option[0]):
+            if layout.fits(unit, hex):
+                layout.send(unit, hex)
+                return True
+        return False
 
     def _distance(self, unit: Any, hex: Hex) -> int:
         return self._game.hex(unit).distance(hex) if self._game.on_map(unit) else 0

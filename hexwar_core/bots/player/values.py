@@ -86,13 +86,13 @@ class Values:
             is_winning = standing(game, verdict(game), side) > 0
             self._caution = (20 if self.last_word else 1.5) if is_winning else 0.1
         self._worths: dict[tuple[Any, int], float] = {}
-        self._strengths: dict[tuple[Any, ...], tuple[float, float]] = {}
+        self._factors: dict[tuple[Any, ...], tuple[float, float]] = {}
         self._figures: dict[Any, tuple[float, float]] = {}
 
     def copy(self) -> "Values":
         """The same values, for an imagined game that must not change these."""
         twin = copy(self)
-        twin._figures, twin._strengths = {**self._figures}, {**self._strengths}
+        twin._figures, twin._factors = {**self._figures}, {**self._factors}
         twin._worths = {**self._worths}
         return twin
 
@@ -141,13 +141,14 @@ class Values:
 
     def _figure(self, game: Game, unit: Any) -> tuple[float, float]:
         attack, defence = float(printed_attack(game, unit)), float(printed_defence(game, unit))
-        key = (attack, defence, unit.side, unit.type, *game.markers(unit))
-        if key not in self._strengths:
-            if self.facts.has_odds:
-                attack = attack and self._strength(game, unit, attacks=True)
-                defence = defence and min(defence, self._strength(game, unit, attacks=False))
-            self._strengths[key] = attack, defence
-        return self._figures.setdefault(unit, self._strengths[key])
+        key = (bool(attack), bool(defence), unit.side, unit.type, *game.markers(unit))
+        if key not in self._factors and self.facts.has_odds:
+            self._factors[key] = (
+                attack and self._strength(game, unit, attacks=True) / attack,
+                defence and min(1, self._strength(game, unit, attacks=False) / defence),
+            )
+        attacking, defending = self._factors.get(key, (1, 1))
+        return self._figures.setdefault(unit, (attack * attacking, defence * defending))
 
     def _strength(self, game: Game, unit: Any, *, attacks: bool) -> float:
         """What the rules make of a unit, with its markers, in a combat on open ground."""
