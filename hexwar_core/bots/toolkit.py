@@ -1,6 +1,6 @@
 """Parts for heuristic bots: a base class, distance maps and threat maps."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from inspect import signature
 from typing import Any, Generic
@@ -41,14 +41,19 @@ class HeuristicBot(Generic[U, Opts, Charts]):
     def choose(self, view: View, actions: Sequence[Action]) -> Action:
         """Answer a decision."""
         self.side = view.side
+        choice = self._ask(view.decision, view.game, view.legal_actions(), view.context)
+        return actions[0] if choice is None else choice
+
+    def _ask(
+        self, kind: str | None, game: Any, actions: Actions, context: Mapping[str, Any]
+    ) -> Action | None:
         method: Callable[..., Action | None] | None
-        if (method := getattr(self, method_name(view.decision), None)) is None:
-            return actions[0]
-        names, context = _context_names(getattr(method, "__func__", method)), view.context
+        if (method := getattr(self, method_name(kind), None)) is None:
+            return None
+        names = _context_names(getattr(method, "__func__", method))
         if names is not None and not context.keys() <= names:
             context = {name: fact for name, fact in context.items() if name in names}
-        choice = method(view.game, view.legal_actions(), **context)
-        return actions[0] if choice is None else choice
+        return method(game, actions, **context)
 
 
 @lru_cache(256)

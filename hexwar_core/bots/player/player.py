@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
+from contextlib import suppress
 from copy import copy, deepcopy
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from hexwar_core.bots.player import tactics
 from hexwar_core.bots.player.allotment import allot
@@ -20,7 +21,9 @@ from hexwar_core.bots.player.values import Prize, Values
 from hexwar_core.bots.player.weights import Plan
 from hexwar_core.bots.toolkit import HeuristicBot, best_action, method_name
 from hexwar_core.engine.actions import Action, Actions
+from hexwar_core.engine.odds import answering, sampled_outcomes
 from hexwar_core.engine.pieces import U
+from hexwar_core.engine.requests import Decision, GameOver
 from hexwar_core.engine.situation import Charts, Opts
 from hexwar_core.engine.state import View
 from hexwar_core.engine.verbs import DONE, END, LOSE, MOVE, PLACE, SELECT, STANDARD_VERBS, TARGET
@@ -28,6 +31,8 @@ from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.plugin.game import Game as LoadedGame
 from hexwar_core.rules.parts import Game
 from hexwar_core.rules.stacking import has_room
+
+Fact = TypeVar("Fact")
 
 _PROBE_EVERY = 3
 """Supply is probed again after this many turns."""
@@ -45,6 +50,7 @@ class Memory:
         goals: The prize of each of the troops, in this turn.
         planned: The units that this phase's plan covers.
         passed: What has been considered in this phase, and need not be again.
+        notes: What `Player.note` has worked out in this player turn.
     """
 
     plan: Plan = field(default_factory=Plan)
@@ -61,11 +67,14 @@ class Memory:
     planned: frozenset[Any] = frozenset()
     passed: frozenset[Any] = frozenset()
     force: tuple[Any, ...] = ()
+    notes: dict[Hashable, Any] = field(default_factory=dict)
 
     def copy(self) -> Memory:
         habits, reaches = deepcopy(self.habits), dict(self.reaches)
         values = self.values and self.values.copy()
-        return replace(self, habits=habits, reaches=reaches, orders={**self.orders}, values=values)
+        twin = replace(self, habits=habits, reaches=reaches, orders={**self.orders}, values=values)
+        twin.notes = dict(self.notes)
+        return twin
 
 
 class Player(Hints, HeuristicBot[U, Opts, Charts]):
@@ -132,6 +141,7 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
         memory = self.memory
         if plan != memory.plan:
             memory.plan, memory.values, memory.threats, memory.goals = plan, None, None, None
+            memory.notes = {}
 
     def look_at(self, view: View) -> None:
         """Take in a view, and forget what belongs to an earlier phase or turn."""
@@ -140,7 +150,7 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
         if memory.turn != (turn := (view._ruleset, at.turn, at.side, at.phase == "Set-up")):
             memory.plan = self.plan if self._seat in ("", self.side) else Plan()
             memory.turn, memory.values, memory.threats, memory.goals = turn, None, None, None
-            memory.reaches, memory.aims = {}, {}
+            memory.reaches, memory.aims, memory.notes = {}, {}, {}
         if memory.phase != (phase := (*turn, at.phase)):
             memory.phase, memory.orders, memory.force = phase, {}, ()
             memory.planned = memory.passed = frozenset()
@@ -155,6 +165,14 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
             game = copy_of(self._view.game)
             memory.values = Values(game, self, self.side, memory.plan, memory.supply, self._seed)
         return memory.values
+
+    def note(self, key: Hashable, find: Callable[[], Fact]) -> Fact:
+        """What `find` finds, kept under a key for this player turn. It must not be changed."""
+        notes = self.memory.notes
+        if key not in notes:
+            notes[key] = find()
+        found: Fact = notes[key]
+        return found
 
     def seen(self, game: Game) -> Game:
         """A view with a typical unit for each enemy counter that lies face down."""
@@ -181,6 +199,34 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
             trial = Trial(self, self._view, self.values, answers, self._seed, idle)
             answers = trial.best(question, habit, self.threats)
         return max(answers, key=lambda each: (*habit.liking(kind_of(each)), self._hunch(each)))
+
+    def rehearse(
+        self, game: Game, step: Callable[[Game], Awaitable[object]], first: Action | None = None
+    ) -> list[Game]:
+        """Where one of the game's steps leads, with its own answers after the `first`.
+
+        It costs far less than a trial. A step that rolls is run a few times, on copies alike.
+        """
+        ends: list[Game] = []
+        script: list[Action | None] = []
+
+        async def run(table: Game) -> None:
+            ends.append(table)
+            script[:] = [first]
+            with suppress(GameOver):
+                await step(table)
+
+        def answer(asked: Decision, legal: Actions) -> Action:
+            choice = script.pop() if script else None
+            if not choice and len(legal) > 1 and asked.side == self.side:
+                choice = self._ask(asked.kind, ends[-1], legal, asked.context)
+            return choice or legal[0]
+
+        with answering(answer):
+            sampled_outcomes(game, run, 1)
+            if ends[0]._position.rolled != game._position.rolled:
+                sampled_outcomes(game, run, 2)
+        return ends
 
     def _hunch(self, action: Action) -> float:
         """With nothing to go by, it leaves a novelty alone. In a game that is all new, it acts."""
