@@ -16,7 +16,7 @@ from hexwar_core import stock
 from hexwar_core.bots.base import Bot, Delegate
 from hexwar_core.bots.player.duels import Duelist, Post
 from hexwar_core.bots.player.hints import Errand, Role
-from hexwar_core.bots.player.maps import Numbers, distances, indices
+from hexwar_core.bots.player.maps import Numbers, distances, gaps, indices
 from hexwar_core.bots.player.odds import Toll
 from hexwar_core.bots.player.player import Player
 from hexwar_core.bots.player.sandbox import copy_of
@@ -228,6 +228,7 @@ __all__ = [
     "copy_of",
     "dice",
     "distances",
+    "gaps",
     "donor",
     "draw_without_replacement",
     "give",
