@@ -53,7 +53,8 @@ class HeuristicBot(Generic[U, Opts, Charts]):
         names = _context_names(getattr(method, "__func__", method))
         if names is not None and not context.keys() <= names:
             context = {name: fact for name, fact in context.items() if name in names}
-        return method(game, actions, **context)
+        choice: Action | None = method(game, actions, **context)
+        return choice
 
 
 @lru_cache(256)

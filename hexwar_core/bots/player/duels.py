@@ -192,7 +192,10 @@ class Duelist(Player[U, Opts, Charts]):
             goal := raiders(self.values, game, list(game.units(self.side))).get(unit)
         ):
             return distances(way, goal) * -_RUSH
-        merits, decay = filled(game.board), weights.decay ** (1 / max(1, float(allowance(game, unit))))
+        merits, decay = (
+            filled(game.board),
+            weights.decay ** (1 / max(1, float(allowance(game, unit)))),
+        )
         for hexes, worth in self.lures(game, unit):
             if hexes:
                 merits = np.maximum(merits, worth * decay ** distances(way, hexes))
