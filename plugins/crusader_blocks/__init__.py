@@ -19,6 +19,7 @@ from . import (
 )
 from .bot import BlockBot
 from .components import load
+from .hints import BlockPlayer
 from .options import NOT_APPLICABLE, BlockOptions
 from .pieces import SIDES, is_leader, is_mounted
 from .sequence import SEQUENCE
@@ -68,5 +69,5 @@ def hexwar_game() -> GameDefinition:
         former_defaults={"evade_off_map": "roll_and_refill"},
         former_steps={"Set-up/war_council": "War council/war_council"},
         former_keys={"phase:halted": [stock.SELECTED]},
-        bots={"heuristic": BlockBot},
+        bots={"heuristic": BlockPlayer, "old": BlockBot},
     )

@@ -4,6 +4,7 @@ import pytest
 
 import hexwar_core as hexwar
 from crusader_blocks.hands import DECK
+from crusader_blocks.hints import BlockPlayer
 from crusader_blocks.inspection import invariants
 from crusader_blocks.pieces import DICE
 from hexwar_core.api import stock
@@ -58,3 +59,14 @@ def test_a_unit_that_comes_back_takes_the_hex(raid):
     state = raid({"MI-1": "E6"}, phase="Command", side="seljuk", prepare=box)
     play(state, "play Scout Centre; order LC-1; place K6")
     assert [stock.score(state.game, side) for side in state.game.sides] == [0, 3]
+
+
+def test_the_default_player_goes_for_the_files_objective(raid):
+    def deal(table):
+        DECK.give(table, "seljuk", "Order Light Troops")
+
+    state = raid({"MI-1": "E6", "LC-1": "H6"}, phase="Command", side="seljuk", prepare=deal)
+    player = BlockPlayer()
+    while state.phase in ("Command", "Movement"):
+        state.apply(player.choose(state.view("seljuk"), state.legal_actions()))
+    assert where(state, "LC-1") == "K6"

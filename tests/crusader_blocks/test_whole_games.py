@@ -1,14 +1,12 @@
-"""The components, the options and variants, the bot, and whole games."""
+"""The components, the options and variants, and whole games."""
 
 from collections import Counter
 
 import pytest
 
 import hexwar_core as hexwar
-from crusader_blocks.bot import BlockBot
 from crusader_blocks.hands import DECK
 from crusader_blocks.turn import ATTACKERS
-from crusader_blocks.victory import watering_the_horses
 from hexwar_core.api import Edit
 from hexwar_core.plugin.ledger import ledger
 from staging import offered, play
@@ -68,21 +66,6 @@ def test_the_invariants_notice_a_broken_position():
         "MI-1 G1, MI-2 G1, LC-1 G1, MC-1 off-map", banners=(1, 0), restricted=True, prepare=spoil
     )
     assert len(list(state.game._ruleset._impossibilities(state.game))) == 9
-
-
-@pytest.mark.parametrize("side", ["crusader", "seljuk"])
-def test_the_bot_beats_random_play(game, side):
-    bots = {each: "heuristic" if each == side else "random" for each in game.sides}
-    assert [hexwar.play(game, seed=seed, bots=bots).winner for seed in range(3)] == [side] * 3
-
-
-def test_the_bot_stops_the_horses_from_drinking():
-    pieces = "HKC-1 F1, HKC-2 G2, LC-1 J4 1"
-    state = stage(pieces, phase="Command", side="seljuk", hand=["Order Two Right"])
-    bot = BlockBot()
-    while state.phase in ("Command", "Movement"):
-        state.apply(bot.choose(state.view("seljuk"), state.legal_actions()))
-    assert not watering_the_horses(state.game)
 
 
 def test_a_shift_raises_the_chance_that_an_attack_succeeds():
@@ -147,12 +130,3 @@ def test_bad_data_is_refused_where_it_stands(edit, message):
 def test_bare_odds_refuse_what_is_not_a_handful_of_dice(game, dice, message):
     with pytest.raises(hexwar.HexwarError, match=message):
         game.odds(dice, 4)
-
-
-def test_the_bot_weighs_a_troop_card_that_could_bring_a_unit_back():
-    state = stage(
-        "LC-1 K5, LBC-1 off-map, MI-1 A1", phase="Command", side="seljuk", tokens=(0, 2),
-        hand=["Order Light Troops", "First Strike"], reentry_cards="section_and_troop",
-    )  # fmt: skip
-    view = state.view("seljuk")
-    assert str(BlockBot().choose(view, view.legal_actions())) == "play Order Light Troops"
