@@ -20,6 +20,7 @@ from hexwar_core.bots.player.maps import Numbers, distances, gaps, indices
 from hexwar_core.bots.player.odds import Toll
 from hexwar_core.bots.player.player import Player
 from hexwar_core.bots.player.sandbox import copy_of
+from hexwar_core.bots.player.values import Values
 from hexwar_core.bots.player.weights import Weights
 from hexwar_core.bots.toolkit import DistanceMap, HeuristicBot, ThreatMap, best_action, narrow
 from hexwar_core.data.charts import read_scenarios, read_table
@@ -33,6 +34,7 @@ from hexwar_core.engine.actions import Action, Actions, Offers, Verb
 from hexwar_core.engine.caching import cached, cached_briefly
 from hexwar_core.engine.chance import D6, TWO_D6, Dice, dice
 from hexwar_core.engine.events import ADVANCED, FOUGHT, Event, EventType
+from hexwar_core.engine.odds import sampled_outcomes
 from hexwar_core.engine.pieces import (
     DESTROYED,
     HIDDEN,
@@ -211,6 +213,7 @@ __all__ = [
     "Unit",
     "UnitSet",
     "UnseenUnits",
+    "Values",
     "Var",
     "Variant",
     "Verb",
@@ -248,6 +251,7 @@ __all__ = [
     "read_table",
     "replace_rule",
     "rule",
+    "sampled_outcomes",
     "step_id",
     "stock",
     "trace_network",

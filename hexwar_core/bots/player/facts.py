@@ -29,7 +29,8 @@ class Facts:
         """Whether the game has a combat part, and both sides have troops to try it with."""
         table = self.sandbox.table
         sides = (self._side, table.opponent(self._side))
-        return has_slot(table, "combat") and all(self.sandbox.fighters[side] for side in sides)
+        fights = self._hints.has_odds and has_slot(table, "combat")
+        return fights and all(self.sandbox.fighters[side] for side in sides)
 
     @cached_property
     def typical_attack(self) -> float:

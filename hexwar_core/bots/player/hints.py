@@ -31,10 +31,12 @@ class Hints:
         weights: How the player trades one thing for another.
         known_verbs: The game's own verbs that its `on_KIND` methods use or pass over. Any other
             that a decision offers is tried out.
+        has_odds: Whether odds of strengths describe a fight. If not, none are learnt.
         searched: The kinds of decision, such as which card to play, whose answers `search` tries.
     """
 
     weights = Weights()
+    has_odds = True
     searched: Sequence[str] = ()
     known_verbs: Sequence[Verb] = ()
 
@@ -66,6 +68,10 @@ class Hints:
         for member in game.team(side):
             hexes |= held_by(game, member)
         return hexes
+
+    def last_turn(self, game: Game) -> int:
+        """The turn after which play will end, as things stand."""
+        return game.scenario.last_turn
 
     def score_turn(self, game: Game) -> None:
         """Run the step, if the game has one, that awards points at the end of each turn."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hexwar_core.bots.player.maps import distances, hex_at, indices
+from hexwar_core.bots.player.sandbox import has_slot
 from hexwar_core.bots.player.threats import Threats
 from hexwar_core.bots.player.values import Values
 from hexwar_core.bots.toolkit import best_action
@@ -147,7 +148,8 @@ def entry_hex(values: Values, game: Game, unit: Any, hexes: HexSet) -> Hex:
     merits = 4 * merits / (merits.max() + 1e-9)
     if values.facts.has_odds:
         merits += 0.3 * np.minimum(values.enemy_facts.terrain.cover[at], 3)
-    merits[at.searchsorted(indices(zones_against(game, values.side) & hexes))] -= 1
+    if has_slot(game, "zones"):
+        merits[at.searchsorted(indices(zones_against(game, values.side) & hexes))] -= 1
     manned = game.hexes_of(
         game.group(u for u in game.units_in(hexes) if values.role(u) == "troops")
     )

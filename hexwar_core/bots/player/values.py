@@ -67,7 +67,7 @@ class Values:
         self.foe, self._seed = game.opponent(side), seed
         self.facts, self.enemy_facts = facts_of(game, hints, side), facts_of(game, hints, self.foe)
         self.weights = hints.weights.scaled(risk=1 / plan.daring)
-        self.turns_left = game.scenario.last_turn - game.turn
+        self.turns_left = hints.last_turn(game) - game.turn
         self.last_word = not enemy_plays_again(game, side)
         self._friends, self._typical = game.friends(side), self.facts.sandbox.typical
         everybody = sum(unit.strength(game.steps(unit)) for unit in game.units())
