@@ -9,6 +9,7 @@ from .bot.player import KhamsinBot
 from .components import Game, load
 from .counters import GUN, PINNED, SIDES, Piece
 from .hearing import is_alert
+from .hints.player import KhamsinPlayer
 from .options import KhamsinOptions
 from .sequence import SEQUENCE
 
@@ -74,5 +75,5 @@ def hexwar_game() -> GameDefinition:
         reference=combat.reference,
         jitter={"types.csv": ("points", "hull_front", "turret_front", "side")},
         variants=VARIANTS,
-        bots={"heuristic": KhamsinBot},
+        bots={"heuristic": KhamsinPlayer, "old": KhamsinBot},
     )
