@@ -108,11 +108,12 @@ class Target:
     ) -> tuple[float, Hex] | None:
         """The cheapest post with room, allowing for company and for the escapes that it closes."""
         game, best, least = self._layout.game, None, 1e9
+        together = self._layout.values.weights.together * mover.worth
         closing = self._trap * self._worth / 4 / max(1, len(open_))
         for cost, hex in options:
             if loads[hex] <= mover.room:
                 closes = len(game.board.within(hex, 1) & open_) if open_ else 0
-                if (net := cost - closing * closes - 0.04 * mover.worth * bool(loads[hex])) < least:
+                if (net := cost - closing * closes - together * bool(loads[hex])) < least:
                     best, least = (cost, hex), net
         return best
 

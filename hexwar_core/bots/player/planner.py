@@ -64,7 +64,9 @@ class Planner:
             self.aims = plan_assaults(layout)
         self._escort()
         for mover in sorted(layout.free.values(), key=lambda mover: -mover.defence):
-            layout.send(mover.unit, layout.best_hex(mover, layout.merits(mover)))
+            company = (layout.steps[mover.at] > 0) & (layout.threats.strength[mover.at] > 0)
+            merits = layout.merits(mover) + company * (values.weights.together * mover.worth)
+            layout.send(mover.unit, layout.best_hex(mover, merits))
         follow(layout, [unit for unit in self._units if unit not in layout.orders], self.aims)
 
     def note_shelter(self) -> None:

@@ -184,7 +184,7 @@ class Values:
             worth = (weights.supply if is_ours else weights.raid) * share * self.army
             if left and (share > _LEAST_SOURCE or name == self.plan.rush):
                 kept = self._keep(hexes) if is_ours else hexes
-                prizes.append(Prize(name, kept, worth * min(1, left / 4), side))
+                prizes.append(Prize(name, kept, worth * min(1, left / 4) ** 2, side))
         prizes += self._enemy_errands()
         prizes = [
             prize._replace(worth=3 * prize.worth) if prize.name in self.plan.favour else prize

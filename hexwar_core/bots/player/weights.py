@@ -39,35 +39,37 @@ class Weights:
         line: The share of a prize's worth that a line across the way to it has.
         work: The share of its worth that a gun or a leader gains by being where it can work.
         escort: How much of the danger to a slow gun or a supply leader the troops count.
+        together: The share of its worth that a unit gains by joining a stack in danger.
         company: The share of its worth that a gun or a leader gains by an escort.
     """
 
-    points: float = 0.2
-    late: float = 5.0
+    points: float = 0.17
+    late: float = 11.0
     decisive: float = 1.0
     supply: float = 0.45
     raid: float = 0.11
-    dry: float = 0.25
+    dry: float = 0.4
     feed: float = 0.5
-    risk: float = 0.55
-    losses: float = 1.1
-    hold: float = 1.5
-    focus: float = 0.3
+    risk: float = 0.5
+    losses: float = 0.95
+    hold: float = 1.1
+    focus: float = 0.17
     guard: float = 0.95
     second: float = 0.25
-    wary: float = 0.5
-    hurry: float = 2.0
-    pull: float = 0.09
+    wary: float = 0.25
+    hurry: float = 2.5
+    pull: float = 0.045
     keen: float = 0.6
-    keep: float = 0.6
+    keep: float = 0.35
     need: float = 1.3
     enough: float = 2.0
-    decay: float = 0.6
+    decay: float = 0.64
     near: float = 0.28
     use: float = 0.04
     line: float = 1.0
-    work: float = 0.35
+    work: float = 0.6
     escort: float = 1.0
+    together: float = 0.12
     company: float = 0.25
 
     def scaled(self, **factors: float) -> Self:
