@@ -50,6 +50,10 @@ def _posts(values: Values, game: Game, gap: HexSet, troops: int) -> list[Hex]:
     return posts
 
 
+def _hexes_between(game: Game, hexes: HexSet, others: HexSet) -> int:
+    return next((n for n in range(_FARTHEST * 3) if game.board.within(hexes, n) & others), 99)
+
+
 def line_for(values: Values, game: Game, prize: HexSet, troops: Sequence[Any]) -> list[Hex]:
     """The posts of the strongest line that these troops can form before the enemy gets there."""
     enemy, terrain = game.enemy_hexes(values.side), values.enemy_facts.terrain
@@ -65,9 +69,7 @@ def line_for(values: Values, game: Game, prize: HexSet, troops: Sequence[Any]) -
                 hexes, beyond = hexes | gap.hexes, beyond | gap.beyond
         if not 0 < len(hexes) <= min(3 * len(troops), _NARROW * 6 * gaps[0].distance):
             continue
-        ours_off, theirs_off = (
-            min(hex.distance(each) for hex in hexes for each in force) for force in (ours, enemy)
-        )
+        ours_off, theirs_off = (_hexes_between(game, hexes, force) for force in (ours, enemy))
         posts = _posts(values, game, hexes, len(troops))
         if len(posts) <= len(troops) and ours_off <= theirs_off + 1:
             weakness = sum(

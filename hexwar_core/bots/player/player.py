@@ -50,6 +50,8 @@ class Memory:
         goals: The prize of each of the troops, in this turn.
         planned: The units that this phase's plan covers.
         passed: What has been considered in this phase, and need not be again.
+        force: The units of the attack that it is declaring.
+        targets: The hexes that it may yet attack in this phase, the best first.
         notes: What `Player.note` has worked out in this player turn.
     """
 
@@ -67,6 +69,7 @@ class Memory:
     planned: frozenset[Any] = frozenset()
     passed: frozenset[Any] = frozenset()
     force: tuple[Any, ...] = ()
+    targets: tuple[Hex, ...] = ()
     notes: dict[Hashable, Any] = field(default_factory=dict)
 
     def copy(self) -> Memory:
@@ -152,7 +155,7 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
             memory.turn, memory.values, memory.threats, memory.goals = turn, None, None, None
             memory.reaches, memory.aims, memory.notes = {}, {}, {}
         if memory.phase != (phase := (*turn, at.phase)):
-            memory.phase, memory.orders, memory.force = phase, {}, ()
+            memory.phase, memory.orders, memory.force, memory.targets = phase, {}, (), ()
             memory.planned = memory.passed = frozenset()
             if memory.values:
                 memory.values.forget_strengths()
@@ -350,12 +353,17 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
         offered, end = game.board.set(actions.arguments(TARGET)), actions.find(END)
         if not self.values.facts.has_odds:
             return self.try_out(self.likely(actions))
-        hexes = [hex for hex in offered if not end or hex not in memory.passed]
-        for combat in tactics.attacks(self.values, game, hexes, memory.aims, is_forced=not end):
-            memory.passed |= {combat.target}
-            if not end or self.values.gain(game, combat, exactly=True) > 0:
-                memory.force = combat.attackers
-                return actions.find(TARGET, combat.target)
+        queue = [hex for hex in memory.targets if hex in offered]
+        if not queue:  # they are ranked once, and not again after each combat
+            hexes = game.board.set(hex for hex in offered if not end or hex not in memory.passed)
+            memory.passed |= set(hexes)
+            queue = tactics.ranked(self.values, game, hexes, memory.aims, is_forced=not end)
+        for place, hex in enumerate(queue):
+            rivals = game.board.set(queue[place:])
+            combat = tactics.attack_on_hex(self.values, game, hex, memory.aims, rivals, not end)
+            if combat and (not end or self.values.gain(game, combat, exactly=True) > 0):
+                memory.force, memory.targets = combat.attackers, tuple(queue[place + 1 :])
+                return actions.find(TARGET, hex)
         return end
 
     def on_attackers(

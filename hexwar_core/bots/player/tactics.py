@@ -1,6 +1,6 @@
 """The small decisions around a combat, and where a unit comes on."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,22 +32,27 @@ class Gathering(NamedTuple):
     supporters: Sequence[Any]
 
 
-def attacks(
-    values: Values, game: Game, hexes: Sequence[Hex], aims: Mapping[Any, Hex], *, is_forced: bool
-) -> Iterator[Combat[Any]]:
-    """An attack on each of some hexes, the best first, by the units that have no other aim."""
-    ready, options = rules.ready_units(game), []
+def attack_on_hex(
+    values: Values, game: Game, hex: Hex, aims: Mapping[Any, Hex], rivals: HexSet, is_forced: bool
+) -> Combat[Any] | None:
+    """The attack on a hex by the units that are not aimed at another of the `rivals`."""
+    able = list(rules.able_to_attack(game, rules.ready_units(game), hex))
+    units = [unit for unit in able if aims.get(unit, hex) == hex or aims[unit] not in rivals]
+    units = sorted(units or able * is_forced, key=lambda unit: -values.attack(game, unit))
+    is_wanted = is_forced or hex.label not in values.plan.spare
+    return rules.combat_for(game, [hex], units) if units and is_wanted else None
+
+
+def ranked(
+    values: Values, game: Game, hexes: HexSet, aims: Mapping[Any, Hex], *, is_forced: bool
+) -> list[Hex]:
+    """Those of some hexes that may be worth attacking, the best first."""
+    gains = {}
     for hex in hexes:
-        able = list(rules.able_to_attack(game, ready, hex))
-        units = [unit for unit in able if aims.get(unit, hex) == hex or aims[unit] not in hexes]
-        units = sorted(units or able * is_forced, key=lambda unit: -values.attack(game, unit))
-        if units and (is_forced or hex.label not in values.plan.spare):
-            combat = rules.combat_for(game, [hex], units)
-            gain = values.gain(game, combat) if combat.defenders else values.hex_worth(hex)
-            options.append((gain, hex, combat))
-    for gain, _, combat in sorted(options, key=lambda option: option[:2], reverse=True):
-        if is_forced or gain > _HOPELESS:
-            yield combat
+        if combat := attack_on_hex(values, game, hex, aims, hexes, is_forced):
+            gains[hex] = values.gain(game, combat) if combat.defenders else values.hex_worth(hex)
+    hopeful = [hex for hex in gains if is_forced or gains[hex] > _HOPELESS]
+    return sorted(hopeful, key=lambda hex: -gains[hex])
 
 
 def next_attacker(
@@ -66,7 +71,7 @@ def next_attacker(
         strongest = best_action(actions, JOIN, lambda unit: values.attack(game, unit))
         return strongest or best_action(actions, TARGET, lambda hex: -len(game.stack(hex)))
     open_ = rules.open_targets(game) - game.board.set(gathered.targets)
-    spare = [unit for unit in actions.arguments(JOIN) if aims.get(unit, 0) not in set(open_)]
+    spare = [u for u in actions.arguments(JOIN) if u not in aims or aims[u] not in open_]
     if spare and gathered.attackers:
         combat, edge = rules.combat_for(game, *gathered), values.facts.odds.edge
         before = edge(game, with_origins(game, combat))
