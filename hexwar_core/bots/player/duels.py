@@ -130,7 +130,7 @@ class Duelist(Player[U, Opts, Charts]):
     def attack_worth(self, game: Game, unit: Any, target: Any) -> float:
         """What one of its own units gains by attacking from where it stands."""
         gain, cost = self.attack(game, unit, target)
-        return gain * self.memory.plan.daring - cost * self.weights.losses
+        return gain * self.memory.plan.daring - cost * self.weights.losses * self.values._caution
 
     def _sort(self, game: Game, unit: Any) -> Sort:
         return self.kind(game, unit), game.steps(unit), self.companion(game, unit)
@@ -181,7 +181,7 @@ class Duelist(Player[U, Opts, Charts]):
             threats = np.maximum(0, worths - self.weights.use).take(places)
             shares = self.weights.focus ** np.arange(len(sorts))[::-1]
             danger: Numbers = shares.dot(np.sort(np.maximum(*threats), 0))
-            return danger * (not self.values.last_word)
+            return danger * (0 if self.values.last_word else self.values._caution)
 
         return self.note((sort, state), find)
 
@@ -204,8 +204,13 @@ class Duelist(Player[U, Opts, Charts]):
             merits += rng.random(len(merits)) * _VARIATION
         return merits - self.danger(game, unit) * (weights.risk / plan.daring)
 
-    def posts(self, game: Game, unit: Any, hexes: HexSet, fighting: HexSet) -> list[Post]:
-        """The best of some hexes with no attack, and then the best, near and far, of `fighting`."""
+    def posts(
+        self, game: Game, unit: Any, hexes: HexSet, fighting: HexSet, *, exactly: bool = True
+    ) -> list[Post]:
+        """The best of some hexes with no attack, and then the best, near and far, of `fighting`.
+
+        An attack is judged `exactly`, or else as if it were made on open ground.
+        """
         board, start, merits = game.board, game.hex(unit), self.standing(game, unit)
         at = indices(hexes)
         best = hex_at(board, at[(merits[at] + (at == start) * _STAYING).round(9).argmax()])
@@ -231,8 +236,10 @@ class Duelist(Player[U, Opts, Charts]):
             target, hex, tried = targets[rows[n]], hex_at(board, at[n]), tried + 1
             self.place(trial := copy_of(game), unit, hex, hex != start)
             if self.can_attack(trial, unit, target):
-                merit = float(merits[hex]) + self.attack_worth(trial, unit, target)
-                posts.append(Post(merit, hex, target, int(apart[n])))
+                merit = (
+                    merits[hex] + self.attack_worth(trial, unit, target) if exactly else rough[n]
+                )
+                posts.append(Post(float(merit), hex, target, int(apart[n])))
                 floors[is_close] = max(floors[is_close], merit + _STAYING)
         return posts
 
