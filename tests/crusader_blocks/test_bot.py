@@ -6,7 +6,7 @@ import pytest
 
 import hexwar_core as hexwar
 from crusader_blocks.hints import BlockPlayer
-from crusader_blocks.victory import watering_the_horses
+from crusader_blocks.victory import BANNERS, watering_the_horses
 from hexwar_core.api import stock, wrap_rule
 from hexwar_core.bots.player.weights import Plan
 from staging import play, where
@@ -120,6 +120,17 @@ def test_a_restricted_turn_is_given_to_the_best_melee():
     pieces = "MC-1 D2, HKC-1 D10, HBC-1 F2 2, HBC-2 F10 1"
     state = turn(stage(pieces, phase="Movement", restricted=True))
     assert str(facts(state, "attacked", "unit")[0]) == "HKC-1"
+
+
+@pytest.mark.parametrize(("seljuk_banners", "choice"), [(1, "select MC-2"), (0, "end")])
+def test_on_the_last_turn_it_gambles_only_if_it_is_losing(game, seljuk_banners, choice):
+    def prepare(table):
+        table.change_steps(table.unit("MC-2"), 1)
+        table[BANNERS.of("crusader")], table[BANNERS.of("seljuk")] = 1, seljuk_banners
+
+    units = {"MC-2": "E6 ordered", "HBC-2": "F6"}
+    moment = {"scenario": "small", "turn": 8, "phase": "Combat", "side": "crusader"}
+    assert answer(game.position(units, prepare=prepare, **moment)) == choice
 
 
 def test_it_follows_a_plan():

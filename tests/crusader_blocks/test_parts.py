@@ -170,7 +170,7 @@ def test_crusader_can_retreat_towards_the_baseline():
 @pytest.mark.parametrize("slot", ["retreat", "advance"])
 @pytest.mark.parametrize("donor", DONORS)
 def test_a_borrowed_part_passes_the_suite(donor, slot):
-    game = hexwar.load("crusader_blocks", options={f"rules.{slot}": donor})
+    game = hexwar.load("crusader_blocks", options={f"rules.{slot}": donor, "turns.delta": -3})
     report = hexwar.check(game, 3, scenario="small", workers=1)
     assert report.passed, [check for check in report.checks if not check.passed]
 

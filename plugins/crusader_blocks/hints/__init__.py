@@ -33,9 +33,11 @@ class BlockPlayer(Appraiser):
     def _posts(self, game: Game, piece: Piece) -> list[api.Post]:
         here, board, stays = game.hex(piece), game.board, self.memory.plan.still
         hexes = board.set([here]) | (board.none if stays else stock.destinations(game, piece))
-        near = board.within(here, movement.allowances(turn.manoeuvre(game, piece), piece)[1])
+        given = turn.manoeuvre(game, piece)
+        near = hexes & board.within(here, movement.allowances(given, piece)[1])
         fights = is_unit(piece) and game.phase != "Follow-up"
-        return self.posts(game, piece, hexes, hexes & near if fights else board.none)
+        exactly = any((game.phase != "Command", given.melee_dice, given.fire_dice, given.shots > 1))
+        return self.posts(game, piece, hexes, near if fights else board.none, exactly=exactly)
 
     def _gain(self, game: Game, piece: Piece) -> tuple[float, float]:
         """What an ordered piece gains with no melee, and how much more with one."""

@@ -23,12 +23,11 @@ _BLOCK, _KILL, _LEADER, _FLAG, _TRAP, _BASELINE, _DENIAL = 0.2, 0.5, 0.15, 0.02,
 
 class Appraiser(api.Duelist[Piece, BlockOptions, Charts]):
     def kind(self, game: Game, unit: Piece) -> Piece:
-        alike = (each for each in game.friends(unit.side) if each.troop == unit.troop)
-        return self.learn(unit, lambda _: next(alike))
+        return self.learn("kinds", _kinds)[unit]
 
     def companion(self, game: Game, unit: Piece) -> Piece | None:
-        leaders = game.friends(unit.side) & game.such_that(is_leader)
-        return leaders[0] if leaders and is_unit(unit) and blows.is_inspired(game, unit) else None
+        is_led = is_unit(unit) and blows.is_inspired(game, unit)
+        return self.learn("leaders", _leaders).get(unit.side) if is_led else None
 
     def place(self, game: Game, unit: Piece, hex: Hex, moved: bool) -> None:
         for piece in ground.party_of(game, unit) if moved else ():
@@ -41,17 +40,20 @@ class Appraiser(api.Duelist[Piece, BlockOptions, Charts]):
         return range(2 - melees, max(1, farthest) + 1)
 
     def can_attack(self, game: Game, unit: Piece, target: Piece) -> bool:
-        is_barred = game.has(unit, MOVED) and ground.bars_fighting(game, unit, game.hex(unit))
-        return not is_barred and game.hex(target) in combat.within_reach(game, unit)
+        here, there = game.hex(unit), game.hex(target)
+        if game.has(unit, MOVED) and ground.bars_fighting(game, unit, here):
+            return False
+        is_free = there in here.neighbours or here not in ground.touching_enemy(game, unit.side)
+        return is_free and stock.may_attack(game, unit, there)
 
     def enemy_moves(self, game: Game, unit: Piece) -> HexSet:
         hexes = stock.entry(game, unit)  # its friends may make way for it
         return stock.mobility(game, unit).flood(game.hex(unit), hexes, unit.troop.move_and_fight)
 
     def stage(self, table: Game, duel: Any) -> blows.Blow:
-        (unit, target), close, flags, dice, leader = duel
+        (unit, target), close, flags, dice, is_led = duel
         table.put(target, hex := self.values.facts.open_ground)
-        for piece in filter(None, (unit, leader)):
+        for piece in filter(None, (unit, is_led and _leaders(table).get(unit.side))):
             table.put(piece, hex.neighbours[0])
         blow = blows.blow_on(table, unit, target, blows.Occasion("", "", False, close, flags))
         more = api.Modifier(dice - blows.pool_size(table, blow), "", None)
@@ -59,14 +61,13 @@ class Appraiser(api.Duelist[Piece, BlockOptions, Charts]):
 
     def _alike(self, table: Game) -> dict[Any, Any]:
         """Pairs of troops share their forecasts if two dice do the same between them."""
-        kinds = dict.fromkeys(self.kind(table, unit) for unit in table.counters)
-        first, found = dict[Any, Any](), {}
+        kinds, first, found = dict.fromkeys(_kinds(table).values()), dict[Any, Any](), {}
         for pair in [(a, b) for a in filter(is_unit, kinds) for b in kinds if a.side != b.side]:
             game, odds = api.copy_of(table), defaultdict[Any, Any](int)
-            blow = self.stage(game, (pair, True, True, 2, None))
+            blow = self.stage(game, (pair, True, True, 2, False))
             for each, chance in stock.forecast(game, blow).items():
                 odds[each.attacker, each.defender.steps, bool(each.defender.retreat)] += chance
-            found[pair] = first.setdefault((pair[0].side, frozenset(odds.items())), pair)
+            found[pair] = first.setdefault(frozenset(odds.items()), pair)
         return found
 
     def roll(
@@ -76,8 +77,8 @@ class Appraiser(api.Duelist[Piece, BlockOptions, Charts]):
         here, there = game.hex(unit), game.hex(foe)
         blow = blows.Blow((there,), (unit,), (foe,), origins=(here,), occasion=why)
         pair = self.learn("alike", self._alike)[self.kind(game, unit), self.kind(game, foe)]
-        dice, leader = blows.pool_size(game, blow) + more, why.close and self.companion(game, unit)
-        return self.tolls(game, (pair, why.close, why.flags, dice, leader), unit, foe)[0]
+        dice, led = blows.pool_size(game, blow) + more, why.close and blows.is_inspired(game, unit)
+        return self.tolls(game, (pair, why.close, why.flags, dice, led), unit, foe)[0]
 
     def price(self, game: Game, unit: Piece, lost: api.Toll) -> float:
         """A block is worth more as the unit comes nearer to being a banner."""
@@ -159,6 +160,15 @@ class Appraiser(api.Duelist[Piece, BlockOptions, Charts]):
         pull = self.weights.pull * min(1, (game.steps(unit) - 1) / 2) / max(1.5, unit.troop.move)
         merits -= pull * np.maximum(0, far - near)
         return merits
+
+
+def _kinds(table: Game) -> dict[Piece, Piece]:
+    first: dict[object, Piece] = {}
+    return {piece: first.setdefault((piece.side, piece.troop), piece) for piece in table.counters}
+
+
+def _leaders(table: Game) -> dict[str, Piece]:
+    return {piece.side: piece for piece in table.such_that(is_leader)}
 
 
 def _is_open(game: Game, objective: str) -> bool:
