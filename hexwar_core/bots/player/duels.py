@@ -204,13 +204,8 @@ class Duelist(Player[U, Opts, Charts]):
             merits += rng.random(len(merits)) * _VARIATION
         return merits - self.danger(game, unit) * (weights.risk / plan.daring)
 
-    def posts(
-        self, game: Game, unit: Any, hexes: HexSet, fighting: HexSet, *, exactly: bool = True
-    ) -> list[Post]:
-        """The best of some hexes with no attack, and then the best, near and far, of `fighting`.
-
-        An attack is judged `exactly`, or else as if it were made on open ground.
-        """
+    def posts(self, game: Game, unit: Any, hexes: HexSet, fighting: HexSet) -> list[Post]:
+        """The best of some hexes with no attack, and then the best, near and far, of `fighting`."""
         board, start, merits = game.board, game.hex(unit), self.standing(game, unit)
         at = indices(hexes)
         best = hex_at(board, at[(merits[at] + (at == start) * _STAYING).round(9).argmax()])
@@ -236,10 +231,8 @@ class Duelist(Player[U, Opts, Charts]):
             target, hex, tried = targets[rows[n]], hex_at(board, at[n]), tried + 1
             self.place(trial := copy_of(game), unit, hex, hex != start)
             if self.can_attack(trial, unit, target):
-                merit = (
-                    merits[hex] + self.attack_worth(trial, unit, target) if exactly else rough[n]
-                )
-                posts.append(Post(float(merit), hex, target, int(apart[n])))
+                merit = float(merits[hex]) + self.attack_worth(trial, unit, target)
+                posts.append(Post(merit, hex, target, int(apart[n])))
                 floors[is_close] = max(floors[is_close], merit + _STAYING)
         return posts
 

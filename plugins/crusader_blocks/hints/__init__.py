@@ -36,8 +36,7 @@ class BlockPlayer(Appraiser):
         given = turn.manoeuvre(game, piece)
         near = hexes & board.within(here, movement.allowances(given, piece)[1])
         fights = is_unit(piece) and game.phase != "Follow-up"
-        exactly = any((game.phase != "Command", given.melee_dice, given.fire_dice, given.shots > 1))
-        return self.posts(game, piece, hexes, near if fights else board.none, exactly=exactly)
+        return self.posts(game, piece, hexes, near if fights else board.none)
 
     def _gain(self, game: Game, piece: Piece) -> tuple[float, float]:
         """What an ordered piece gains with no melee, and how much more with one."""
