@@ -54,6 +54,14 @@ class Hints:
         """What a counter is worth beyond `Unit.strength`, as a gun or a leader may be."""
         return 0
 
+    def extra_notches(self, game: Game, combat: Any) -> float:
+        """What helps an attack besides its totals, `shifts` and `modifiers`. It uses no memory."""
+        return 0
+
+    def hidden_steps(self, game: Game, hex: Hex) -> int | None:
+        """A guess at the steps face down in a hex, if a step is a point. It uses no memory."""
+        return None
+
     def goals(self, game: Game, side: str) -> Mapping[Hex, float]:
         """Hexes worth taking that no change of holder reveals, each with its worth in points."""
         return {}

@@ -99,7 +99,7 @@ def prospect(chances: Forecast, steps: int, scale: float = 1) -> Prospect:
         lost = 1 if outcome.exchange else _share_lost(fate, fate.steps * scale / max(steps, 1))
         harm += chance * lost
         driven += chance * (1 - lost) * bool(fate.retreat)
-        clears += chance * (lost >= 1 or bool(fate.retreat))
+        clears += chance * (lost > 0.999 or bool(fate.retreat))
         paid += chance * outcome.attacker.steps * scale
         ruin += chance * _share_lost(outcome.attacker, 0)
         exchange += chance * float(outcome.exchange)
@@ -157,7 +157,8 @@ class Odds:
         """A combat's odds, with its notches and die modifiers turned into odds too."""
         odds = float(battle.attack_total(game, combat))
         odds /= float(battle.defence_total(game, combat)) or 0.3
-        odds *= self.notch ** total(battle.shifts(game, combat))
+        extra = self._sandbox.hints.extra_notches(game, combat)
+        odds *= self.notch ** (total(battle.shifts(game, combat)) + extra)
         return float(odds * self.pip ** total(battle.modifiers(game, combat)))
 
     def forecast(self, game: Game, combat: battle.Combat[Any]) -> Forecast:
@@ -222,7 +223,8 @@ class Odds:
         ]
         if times == 1 or not all(lost):
             return 0
-        return round(min(1, max(0, log(lost[1] / lost[0]) / log(times))), 1)
+        growth = round(max(0, log(lost[1] / lost[0]) / log(times)), 1)
+        return 1 if growth > 0.7 else growth  # a share that is rounded up seems to grow less
 
     def _factor(self, kind: str) -> float:
         """How much higher odds would do as much as one more point of this kind."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache, partial
+from itertools import islice
 from statistics import mean
 from typing import Any, cast
 
@@ -82,7 +83,7 @@ class Sandbox:
     def __init__(self, game: Game, hints: Hints) -> None:
         blank = loaded(game)._blank(game.scenario, game.scenario.first_turn)
         table = self.table = patched(blank, {in_supply: lambda *_: True})
-        table._position.side = table.sides[0]
+        table._position.side, self.hints = table.sides[0], hints
         self.roles = {unit: hints.role(table, unit) for unit in table.counters}
         strengths = {unit: unit.strength(unit.steps) for unit in table.counters}
         self.typical = mean([n for n in strengths.values() if n] or [1])
@@ -127,7 +128,8 @@ class Sandbox:
         game, unknown = copy_of(game), game.in_box(HIDDEN)
         spare = (unit for unit in self.troops[game.opponent(side)] if unit in unknown)
         for hex, count in sorted(game._position.face_down.items()):
-            for _, unit in zip(range(count), spare, strict=False):
-                game.put(unit, hex)
+            steps = self.hints.hidden_steps(game, hex)  # if given, one unit stands for them all
+            for unit in islice(spare, count if steps is None else min(1, steps)):
+                game.put(unit, hex, steps)
         game._position.face_down = {}
         return game
