@@ -14,6 +14,8 @@ An author needs these names first:
 
 from hexwar_core import stock
 from hexwar_core.bots.base import Bot, Delegate
+from hexwar_core.bots.player.claims import Temper
+from hexwar_core.bots.player.columns import Campaigner
 from hexwar_core.bots.player.duels import Duelist, Post
 from hexwar_core.bots.player.hints import Errand, Role
 from hexwar_core.bots.player.maps import Numbers, distances, gaps, indices
@@ -140,6 +142,7 @@ __all__ = [
     "AnyGame",
     "Board",
     "Bot",
+    "Campaigner",
     "ChitCup",
     "CombatOptions",
     "Compass",
@@ -205,6 +208,7 @@ __all__ = [
     "StackingOptions",
     "StagingRules",
     "SupplyOptions",
+    "Temper",
     "TerrainChart",
     "ThreatMap",
     "Toll",
