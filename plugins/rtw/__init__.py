@@ -18,6 +18,7 @@ from .bot import WarBot
 from .combat import combat
 from .components import Game, load, opening
 from .counters import RUSSIA, SIDES
+from .hints import WarPlayer
 from .mobilization import mobilize
 from .morale import TRAITS
 from .operations import refresh
@@ -95,5 +96,5 @@ def hexwar_game() -> GameDefinition:
         variants=VARIANTS,
         former_steps={"Movement/move_force": "Movement/move"},
         former_keys={"phase:moved": [stock.SELECTED], "phase:attacked": [stock.COMMITTED]},
-        bots={"heuristic": WarBot},
+        bots={"heuristic": WarPlayer, "old": WarBot},
     )
