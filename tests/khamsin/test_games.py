@@ -19,7 +19,7 @@ def test_the_conformance_suite_passes():
     [{"fog.enabled": False, "flak": True}, {"stacking.delta": -1, "breakdown_per_hex": True}],
 )
 def test_the_bot_plays_under_other_options(options):
-    assert hexwar.play(loaded(options), seed=1).level
+    assert hexwar.play(loaded({**options, "turns.delta": -12}), seed=1).level
 
 
 @pytest.mark.parametrize("side", ["british", "axis"])

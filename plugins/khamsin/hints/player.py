@@ -32,7 +32,7 @@ Choice = Action | None
 
 class KhamsinPlayer(Duelist[Piece, KhamsinOptions, Charts]):
     weights = Weights(
-        points=0.15, late=12, decisive=1, risk=1.3, hold=0.5, focus=1, pull=1, decay=0.85, near=0.3
+        points=0.08, late=30, decisive=1, risk=1.3, hold=0.5, focus=1, pull=1, decay=0.85, near=0.3
     )
     has_odds = False
     known_verbs = (
@@ -114,14 +114,16 @@ class KhamsinPlayer(Duelist[Piece, KhamsinOptions, Charts]):
         return risks
 
     def _best(self, game: Game, unit: Piece, hexes: HexSet, may_stay: bool = True) -> Hex:
-        """A laden truck keeps the points that it needs to unload. Ties go to the town's row."""
+        """A laden truck keeps the points to unload. To save time, most poor hexes are skipped."""
         here, row, standing = game.hex(unit), game.charts.town[0].row, self.standing(game, unit)
         if may_stay and cargo(game, unit):
             spare = legs.points_left(game, unit) - transport.handling_cost(game, unit)
             hexes &= game.board.within(here, max(0, spare))
         for hex, bonus in (*self._open_prizes(game, unit).items(), (here, 0.02)):
             standing[hex] += bonus
-        merits = self.field.merits(unit, hexes | game.board.set([here] * may_stay))
+        ranked = sorted(hexes, key=lambda hex: abs(hex.row - row) / 1000 - standing[hex])
+        likely = game.board.set([*ranked[:6], *ranked[::-3], *[here] * may_stay])
+        merits = self.field.merits(unit, likely | (hexes & game.board.within(here, 1)))
         return max(merits, key=lambda hex: merits[hex] + standing[hex] - abs(hex.row - row) / 1000)
 
     def _unloads(self, game: Game, truck: Piece) -> bool:
@@ -163,14 +165,14 @@ class KhamsinPlayer(Duelist[Piece, KhamsinOptions, Charts]):
         return actions.find(FACE, self.field.facing(hex, 2 * unit.cab))
 
     def on_plot(self, game: Game, actions: Actions) -> Choice:
-        """A gun or vehicle with nothing in sight and nowhere to go watches for a nearby enemy."""
+        """A gun or vehicle that is at its post, with no shot, watches for a nearby enemy."""
 
         def watches(unit: Piece) -> bool:
             hex, far = game.hex(unit), storm.storm(game).visibility + 8
             if unit.kind == SQUAD or hex.distance(self.field.front(hex)) > far:
                 return False
-            is_busy = hearing.is_alert(game, unit) or self.field.orders(unit)
-            return not is_busy and hex == self._best(game, unit, stock.destinations(game, unit))
+            is_posted = self.values.turns_left > 1 and hex in self.lures(game, unit)[0][0]
+            return is_posted and not (hearing.is_alert(game, unit) or self.field.orders(unit))
 
         return self._next(actions, watches)
 
@@ -194,6 +196,7 @@ class KhamsinPlayer(Duelist[Piece, KhamsinOptions, Charts]):
         hexes = game.board.set([*actions.arguments(MOVE), *actions.arguments(legs.REVERSE)])
         if hexes and not (best and done):
             best = self._best(game, unit, hexes, may_stay=bool(done))
+        self.memory.aims = {unit: best} if best else {}
         ahead, back = (best and actions.find(gear, best) for gear in (MOVE, legs.REVERSE))
         leg = (unit.armour and self.field.armed and back) or ahead or back
         return leg or ((way := self._turn(game, unit)) and actions.find(FACE, way)) or done
@@ -204,7 +207,8 @@ class KhamsinPlayer(Duelist[Piece, KhamsinOptions, Charts]):
         """Light vehicles flee. A squad presses on, and so does a tank that meets no heavy gun."""
         kind = enemy.kind if isinstance(enemy, Piece) else enemy.partition(" ")[2]
         order, is_heavy = [react.FIGHT, react.STAND], kind in (TANK, GUN)
-        if game.side == self.side and game.has(unit, MOVED) and not (is_heavy and is_vehicle(unit)):
+        is_on_its_way = self.memory.aims.get(unit, game.hex(unit)) != game.hex(unit)
+        if is_on_its_way and not (is_heavy and is_vehicle(unit)):
             order.insert(0, react.DASH)
         is_outgunned = (is_heavy or not unit.armour) and not (unit.cab and kind == TANK)
         if is_outgunned and not victory.can_hold(unit):
