@@ -21,7 +21,7 @@ from hexwar_core.bots.player.hints import Errand, Role
 from hexwar_core.bots.player.maps import Numbers, distances, gaps, indices
 from hexwar_core.bots.player.odds import Toll
 from hexwar_core.bots.player.player import Player
-from hexwar_core.bots.player.sandbox import copy_of
+from hexwar_core.bots.player.sandbox import copy_of, patched
 from hexwar_core.bots.player.values import Values
 from hexwar_core.bots.player.weights import Weights
 from hexwar_core.bots.toolkit import DistanceMap, HeuristicBot, ThreatMap, best_action, narrow
@@ -248,6 +248,7 @@ __all__ = [
     "narrow",
     "numbered",
     "override",
+    "patched",
     "read_board",
     "read_number",
     "read_numbers",

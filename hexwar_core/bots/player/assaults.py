@@ -110,6 +110,7 @@ class Target:
         game, best, least = self._layout.game, None, 1e9
         together = self._layout.values.weights.together * mover.worth
         closing = self._trap * self._worth / 4 / max(1, len(open_))
+        closing *= 1 + 2 * self._layout.values.weights.capture
         for cost, hex in options:
             if loads[hex] <= mover.room:
                 closes = len(game.board.within(hex, 1) & open_) if open_ else 0

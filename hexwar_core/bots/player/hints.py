@@ -62,6 +62,10 @@ class Hints:
         """A guess at the steps face down in a hex, if a step is a point. It uses no memory."""
         return None
 
+    def strengths(self, game: Game, unit: Any) -> tuple[float, float] | None:
+        """A unit's attack and defence in the open, if no combat need be staged to learn them."""
+        return None
+
     def goals(self, game: Game, side: str) -> Mapping[Hex, float]:
         """Hexes worth taking that no change of holder reveals, each with its worth in points."""
         return {}

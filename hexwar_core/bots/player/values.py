@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from copy import copy
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.rules import battle
 from hexwar_core.rules.combat import with_origins
 from hexwar_core.rules.ground import entry, mobility, roads
+from hexwar_core.rules.outcomes import Outcome
 from hexwar_core.rules.parts import Game
 from hexwar_core.rules.units import printed_attack, printed_defence
 from hexwar_core.rules.victory import verdict
@@ -140,6 +142,8 @@ class Values:
         self._figures = {}
 
     def _figure(self, game: Game, unit: Any) -> tuple[float, float]:
+        if given := self.hints.strengths(game, unit):
+            return self._figures.setdefault(unit, given)
         attack, defence = float(printed_attack(game, unit)), float(printed_defence(game, unit))
         key = (bool(attack), bool(defence), unit.side, unit.type, *game.markers(unit))
         if key not in self._factors and self.facts.has_odds:
@@ -236,11 +240,15 @@ class Values:
         hexes = mobility(game, unit).beside(game.hex(unit)) & entry(game, unit)
         return hexes - zones_against(game, unit.side)
 
-    def gain(self, game: Game, combat: battle.Combat[Any], *, exactly: bool = False) -> float:
-        """What the attacker expects from a combat: at its odds or, `exactly`, by its forecast."""
+    def gain(
+        self, game: Game, combat: Any, *, exactly: bool = False, result: Outcome | None = None
+    ) -> float:
+        """What an attacker expects: at the odds, `exactly` by the forecast, or from one result."""
         odds = (self.facts if combat.side in game.team(self.side) else self.enemy_facts).odds
         combat, steps = with_origins(game, combat), sum(map(game.steps, combat.defenders))
-        if exactly:
+        if result:
+            expected = prospect({result: Fraction(1)}, steps)
+        elif exactly:
             expected = prospect(odds.forecast(game, combat), steps)
         else:
             expected = odds.at(odds.edge(game, combat), steps)
@@ -266,5 +274,6 @@ class Values:
     ) -> float:
         """An attack's gains less its costs, given what each force, the hex and a step are worth."""
         gains = (expected.harm + expected.driven * trap) * theirs + expected.clears * ground
+        gains += expected.clears * trap * theirs * self.weights.capture
         costs = expected.steps * step + expected.ruin * ours + expected.exchange * theirs
         return gains * self.plan.daring - min(ours, costs) * self.weights.losses

@@ -41,6 +41,7 @@ class Weights:
         escort: How much of the danger to a slow gun or a supply leader the troops count.
         together: The share of its worth that a unit gains by joining a stack in danger.
         company: The share of its worth that a gun or a leader gains by an escort.
+        capture: The share of their worth that trapped defenders add, where prisoners score.
     """
 
     points: float = 0.17
@@ -71,6 +72,7 @@ class Weights:
     escort: float = 1.0
     together: float = 0.12
     company: float = 0.25
+    capture: float = 0.0
 
     def scaled(self, **factors: float) -> Self:
         """These weights, with some multiplied."""
