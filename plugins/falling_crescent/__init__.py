@@ -9,6 +9,7 @@ from .bot import CrescentBot
 from .casualties import LOSSES
 from .components import load
 from .counters import ARAB, BRITISH, TURKISH
+from .hints import CrescentPlayer
 from .movement import MOVEMENT
 from .options import CrescentOptions
 from .places import STAGING
@@ -85,5 +86,5 @@ def hexwar_game() -> GameDefinition:
             "Cavalry movement/enforce_cavalry_stacking": "Cavalry movement/enforce_stacking",
             "Movement/move_unit": "Movement/move",
         },
-        bots={"heuristic": CrescentBot},
+        bots={"heuristic": CrescentPlayer, "old": CrescentBot},
     )

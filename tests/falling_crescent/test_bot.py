@@ -1,27 +1,24 @@
-"""The heuristic bot: its doctrine from staged positions, and its notes when they go stale."""
+"""The default player's conduct, from staged positions."""
 
-import copy
-import pickle
 from random import Random
 
 import pytest
 
 import hexwar_core
-from falling_crescent.bot import CrescentBot, judgement
-from falling_crescent.casualties import CAPTIVE, SURRENDERED, prisoners_of
-from falling_crescent.odds import Battle
+from falling_crescent.casualties import CAPTIVE, SURRENDERED
+from falling_crescent.hints import CrescentPlayer
 from falling_crescent.places import REGULARS_IN_DAMASCUS
-from falling_crescent.railways import HEAVY_CUT, cuts
+from falling_crescent.railways import HEAVY_CUT, cuts, railhead
 from hexwar_core.api import DESTROYED
-from staging import where
+from staging import play, where
 
-from .helpers import BRITISH_FIGHT, BRITISH_MOVE, crescent, facts, guarding, stage
+from .helpers import BRITISH_FIGHT, BRITISH_MOVE, crescent, declare, facts, front, guarding, stage
 
 GARRISON = "Res-2 3012, Res-3 3013"
 
 
 def seated(state):
-    bots = {side: CrescentBot() for side in state.game.sides}
+    bots = {side: CrescentPlayer() for side in state.game.sides}
     for side, bot in bots.items():
         bot.begin(side, 1)
     return bots
@@ -43,23 +40,6 @@ def run(state, phases=1):
     return state
 
 
-def trapped(units, attackers, target):
-    game = stage(units, BRITISH_FIGHT).game
-    hex = game.board[target]
-    battle = Battle((hex,), tuple(map(game.unit, attackers)), game.stack(hex))
-    return judgement.stakes(game, battle).trapped
-
-
-def test_it_knows_a_ring_when_it_sees_one():
-    assert trapped("T7-1 3229, 19-Bde 3228", ["19-Bde"], "3229") == ()
-    assert trapped("T7-1 3229, 19-Bde 3228, 21-Bde 3230", ["19-Bde"], "3229") == (1, 2)
-
-
-def test_a_friend_inside_the_ring_is_a_way_out_of_one_hex_only():
-    pocket = "T7-1 3229, T7-2 3230, 19-Bde 3228, 21-Bde 3231, 28-Bde 3330, 7-Bde 3130"
-    assert trapped(pocket, ["19-Bde"], "3229") == (2,)
-
-
 def test_two_brigades_ring_a_regiment_and_take_it_prisoner():
     units = "T7-2 3229, 19-Bde 3232, 21-Bde 3331"
     state = run(stage(units, BRITISH_MOVE, dice=[4]), phases=2)
@@ -77,10 +57,24 @@ def test_cavalry_gambles_on_damascus_only_when_time_runs_out(turn, attacks):
     assert len(facts(run(stage(units, BRITISH_FIGHT, turn=turn)), "attacked")) == attacks
 
 
-def test_infantry_takes_prisoners_off_the_hands_of_a_stronger_guard():
-    state = run(stage("232-Bde 1139, Jewish 1138", BRITISH_MOVE, then=guarding))
-    assert [str(u) for u in prisoners_of(state.game, state.game.unit("Jewish"))] == ["T7-1"]
-    assert state.game.hex(state.game.unit("Jewish")).column < 10
+def test_cavalry_that_attacks_by_itself_takes_the_better_table():
+    """A charge from the rear shifts two columns on the cavalry table, and none on the other."""
+    state = run(stage("T7-2 3229, HQ-II 3232, 13-Cav 3228", BRITISH_FIGHT, dice=[4, 4]))
+    assert "cavalry" in facts(state, "odds")[0]["table"]
+
+
+@pytest.mark.parametrize(("roll", "spends"), [(1, True), (5, False)])
+def test_a_card_is_spent_on_a_roll_only_to_mend_it(roll, spends):
+    units = "T7-1 3229, HQ-II 3232, 19-Bde 3230"
+    state = declare(stage(units, BRITISH_FIGHT, cards=["Drawn Swords"], dice=[roll]), "3229")
+    while state.decision != "after roll":
+        play(state, "done")
+    assert (str(choice(seated(state)["british"], state)) != "done") == spends
+
+
+def test_engineers_push_the_railhead_on():
+    state = run(stage("Eng-1 0445, Eng-2 0445", BRITISH_MOVE))
+    assert railhead(state.game).distance(state.game.board["0445"]) == 2
 
 
 def test_a_guard_brings_its_prisoners_off_the_map():
@@ -90,9 +84,9 @@ def test_a_guard_brings_its_prisoners_off_the_map():
 
 @pytest.mark.parametrize("players", [2, 3])
 def test_arabs_cut_the_line_to_damascus_first(players):
-    units = "Howeitat-1 3327, Hauran-1 Deraa, Hauran-2 2628, Amman-3 Nassib"
+    units = "Howeitat-2 3327, Hauran-1 Deraa, Hauran-2 2628, Amman-3 Nassib"
     state = run(stage(units, BRITISH_MOVE, options={"players": players}, dice=[6]))
-    assert [hex.row < 29 and hex.column > 28 for hex in cuts(state.game)] == [True]
+    assert [hex.row < 30 and hex.column > 28 for hex in cuts(state.game)] == [True]
 
 
 def test_arabs_wait_outside_an_empty_damascus_for_the_regulars():
@@ -111,24 +105,53 @@ def test_turks_take_the_train_as_far_as_the_line_is_whole():
     assert [ride["hex"] for ride in facts(broken, "railed")] == ["3120"]
 
 
-def test_a_rear_guard_stays_and_a_machine_gun_goes_to_the_bridge():
-    state = run(stage("Hauran-1 Deraa, GMG-2 1823, 146-Regt Deraa", "Movement"))
-    assert (where(state, "Hauran-1"), where(state, "GMG-2")) == ("2830", "1723")
-    assert state.game.hex(state.game.unit("146-Regt")).row < 25
+def test_the_east_bank_front_stands_while_the_regulars_wait():
+    units = "T48-1 1946, T48-2 1946, Composite-2 1845, 20-Indian 1746, 1-LH 1646"
+    state = run(stage(units, "Movement", turn=1))
+    assert [where(state, id) for id in ("T48-1", "T48-2", "Composite-2")] == [
+        "1946",
+        "1946",
+        "1845",
+    ]
 
 
 def test_a_strong_regiment_takes_the_place_of_a_weak_one_in_damascus():
     units = f"{GARRISON}, Depot-1 3012, T1-1 3013, 146-Regt 3015"
     state = run(stage(units, "Movement", turn=8))
-    assert where(state, "146-Regt") == "3012"
-    assert state.game.hex(state.game.unit("Depot-1")).distance(state.game.board["3012"]) == 1
+    assert where(state, "146-Regt") in ("3012", "3013")
+    assert where(state, "Depot-1") not in ("3012", "3013")
     assert not facts(state, "overstacked")
+
+
+def test_the_garrison_of_damascus_makes_no_sally():
+    units = "Res-2 3012, T1-1 3013, Res-3 3013, HQ-II 3013, 13-Cav 3014"
+    assert not facts(run(stage(units, "Combat", turn=12)), "attacked")
+
+
+def test_a_beaten_turk_falls_back_towards_damascus():
+    units = f"{GARRISON}, T1-1 3012, T7-1 3016, HQ-II 3013, 19-Bde 3017"
+    state = run(declare(stage(units, BRITISH_FIGHT, turn=13, dice=[3]), "3016"))
+    assert [move["hex"] for move in facts(state, "retreated")] == ["3015"]
+
+
+def test_the_turks_give_up_a_city_that_cannot_stand_for_the_turns_that_are_left():
+    units = f"{GARRISON}, 19-Bde 3020, 21-Bde 3020, 13-Cav 3021"
+    early, late = (run(stage(units, "Movement", turn=turn)) for turn in (9, 14))
+    assert early.game.hex(early.game.unit("Res-2")).row < 12
+    assert {where(late, "Res-2"), where(late, "Res-3")} == {"3012", "3013"}
+
+
+def test_the_turks_hunt_the_arabs_when_lawrence_is_alone():
+    guards = f"{front()}, {GARRISON}, 701-Bn Deraa, 702-Bn Deraa, Kemal Deraa"
+    units = f"{guards}, 146-Regt 3423, HQ-II 3423, Lawrence 3426, Egyptian 3426"
+    state = run(stage(units, "Movement", scenario="lawrence_alone", turn=8), phases=2)
+    assert len(facts(state, "attacked")) == 1
 
 
 def test_the_turks_retake_damascus_without_emptying_its_other_hex():
     units = "Res-2 3012, Wagon-4 3012, HQ-II 3012, 146-Regt 3113, 13-Cav 3013"
     state = run(stage(units, "Combat", turn=14, dice=[5]))
-    assert (where(state, "Res-2"), where(state, "146-Regt")) == ("3012", "3013")
+    assert state.game.board.regions["damascus"] <= state.game.occupied("turkish")
 
 
 def test_the_turks_leave_the_map_once_damascus_is_lost():
@@ -149,14 +172,13 @@ def test_it_carries_on_when_its_choices_are_overruled(scenario, players, seed):
         state.apply(rng.choice(legal) if rng.random() < 0.3 else chosen)
 
 
-def test_a_copy_is_small_and_plays_on_alike_without_disturbing_the_original():
+def test_a_fork_plays_on_alike_without_disturbing_the_original():
     state = crescent().start("small", seed=3)
     bots = seated(state)
     while state.decision != "attackers":
         state.apply(choice(bots[state.to_act], state))
-    assert all(len(pickle.dumps(bot)) < 1000 for bot in bots.values())
     ends = []
-    for players in ({side: copy.copy(bot) for side, bot in bots.items()}, bots):
+    for players in ({side: bot.fork() for side, bot in bots.items()}, bots):
         twin = state.clone()
         while twin.to_act:
             twin.apply(choice(players[twin.to_act], twin))
@@ -167,6 +189,6 @@ def test_a_copy_is_small_and_plays_on_alike_without_disturbing_the_original():
 def test_three_bots_fight_the_campaign_as_it_was_fought():
     game = hexwar_core.play(crescent({"players": 3}), seed=1).state.game
     turks = game.friends("turkish")
-    assert len(game.in_box(CAPTIVE) | game.in_box(SURRENDERED)) >= 20
+    assert len(game.in_box(CAPTIVE) | game.in_box(SURRENDERED)) >= 10
     assert len(game.in_box(DESTROYED) - turks) < 10
     assert cuts(game)

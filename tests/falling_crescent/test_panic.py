@@ -2,7 +2,7 @@
 
 import pytest
 
-from falling_crescent.bot import CrescentBot
+from falling_crescent.hints import CrescentPlayer
 from staging import markers, offered, play, refusal, where
 
 from .helpers import (
@@ -92,7 +92,7 @@ def test_a_german_card_modifies_a_rear_guards_panic_roll(answers, panics):
 def test_the_bot_spends_a_card_on_a_rear_guard_only_to_undo_a_six(roll, answer):
     units = "701-Bn 3229, 19-Bde 3228"
     state = stage(units, "Movement", scenario="samakh", cards=["Lorries"], dice=[roll])
-    bot, view = CrescentBot(), play(state, "done").view("turkish")
+    bot, view = CrescentPlayer(), play(state, "done").view("turkish")
     bot.begin("turkish", 1)
     assert str(bot.choose(view, view.legal_actions())) == answer
 
