@@ -105,6 +105,10 @@ class CrescentPlayer(api.Player[Counter, CrescentOptions, Charts]):
         hexes = (_turkish_errand if unit.army == TURKISH else _allied_errand)(game, unit)
         return api.Errand(hexes, 0) if hexes else None
 
+    def speed(self, game: Game, unit: Counter) -> float:
+        """An Arab who has to keep out of Damascus is counted on only for what lies near him."""
+        return 0 if self.side != TURKISH and _forbidden(game, unit) else super().speed(game, unit)
+
     def moves(self, game: Game, unit: Counter) -> HexSet:
         """Turks count on a train, and Arabs leave Damascus to the regulars."""
         hexes = super().moves(game, unit) - _forbidden(game, unit)
@@ -178,7 +182,7 @@ class CrescentPlayer(api.Player[Counter, CrescentOptions, Charts]):
         rides = not api.is_borrowed(game, "combat") and tables.may_use_cavalry_table(game, fight)
         game, options = api.copy_of(game), []
         for name in (tables.INFANTRY, tables.CAVALRY)[: 1 + rides]:
-            game[stock.TABLE] = name
+            game[stock.TABLE] = name if rides else ""
             options.append((self.values.gain(game, replace(fight, table=name), exactly=True), name))
         return max(options)
 

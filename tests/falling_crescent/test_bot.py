@@ -7,7 +7,7 @@ import pytest
 import hexwar_core
 from falling_crescent.casualties import CAPTIVE, SURRENDERED
 from falling_crescent.hints import CrescentPlayer
-from falling_crescent.places import REGULARS_IN_DAMASCUS
+from falling_crescent.places import REGULARS_IN_DAMASCUS, UPRISING
 from falling_crescent.railways import HEAVY_CUT, cuts, railhead
 from hexwar_core.api import DESTROYED
 from staging import play, where
@@ -93,6 +93,16 @@ def test_arabs_wait_outside_an_empty_damascus_for_the_regulars():
     state = run(stage("Howeitat-1 3015, Lawrence 3015", BRITISH_MOVE, turn=12))
     assert not state.game[REGULARS_IN_DAMASCUS]
     assert not {"3012", "3013"} & {str(h) for move in facts(state, "moved") for h in move["path"]}
+
+
+def test_regulars_make_for_an_empty_damascus_though_arabs_are_nearer():
+    arabs = "Sherifian 3018, Arab-Inf-2 3018, Howeitat-1 3018, Rualla-1 3118, Egyptian 3118"
+
+    def raised(game):
+        game[UPRISING] = game.board["Nassib"]
+
+    state = run(stage(f"{arabs}, 13-Cav 2928", BRITISH_MOVE, turn=8, then=raised))
+    assert state.game.hex(state.game.unit("13-Cav")).row < 22
 
 
 def test_turks_take_the_train_as_far_as_the_line_is_whole():
