@@ -89,7 +89,7 @@ class Campaigner(Player[U, Opts, Charts]):
         horizon = min(self.temper().horizon, 8 * (values.turns_left + 1))
         escorts, menaces, distant = (
             (np.clip(1.5 - 1.5 * far / limit, 0, 1) * (far > 0)) @ rovers
-            for limit in (4, horizon, 1.5 * horizon)
+            for limit in (4, horizon, 2.6 * horizon)
         )
         held, garrisons = self.held(game, self.side), (far == 0) @ sizes
         return {
@@ -106,7 +106,9 @@ class Campaigner(Player[U, Opts, Charts]):
         danger *= 0 if values.last_word else 0.2 if self.stronghold(game, hex)[1] > left + 1 else 1
         need = min(max(1, 0.22 * menace * points**0.5), 1 + min(points, _MOST_POINTS))
         if hex in values.facts.stakes.decisive:
-            danger, need = max(danger, min(1, distant / 20)), max(need, 0.4 * distant)
+            # A small force nearby is a raid, but a large one means to win the game here.
+            danger = max(danger, min(1, distant / 20))
+            need = max(need, distant * min(0.7, distant / 70))
         need -= sum(
             [values.defence(game, u) for u in game.stack(hex) if values.role(u) == "aside"][:1]
         )
