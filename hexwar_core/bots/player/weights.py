@@ -44,31 +44,31 @@ class Weights:
         capture: The share of their worth that trapped defenders add, where prisoners score.
     """
 
-    points: float = 0.17
-    late: float = 11.0
+    points: float = 0.2
+    late: float = 6.0
     decisive: float = 1.0
     supply: float = 0.45
     raid: float = 0.11
-    dry: float = 0.4
+    dry: float = 0.3
     feed: float = 0.5
     risk: float = 0.5
-    losses: float = 0.95
-    hold: float = 1.1
-    focus: float = 0.17
+    losses: float = 1.0
+    hold: float = 1.0
+    focus: float = 0.25
     guard: float = 0.95
-    second: float = 0.25
-    wary: float = 0.25
+    second: float = 0.2
+    wary: float = 0.4
     hurry: float = 2.5
-    pull: float = 0.045
+    pull: float = 0.12
     keen: float = 0.6
-    keep: float = 0.35
+    keep: float = 0.5
     need: float = 1.3
     enough: float = 2.0
-    decay: float = 0.64
+    decay: float = 0.62
     near: float = 0.28
     use: float = 0.04
     line: float = 1.0
-    work: float = 0.6
+    work: float = 0.4
     escort: float = 1.0
     together: float = 0.12
     company: float = 0.25
