@@ -57,7 +57,7 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
     weights = Weights(
         points=0.09, late=26, supply=0.28, raid=0.05, dry=0.42, risk=0.5, losses=0.72, hold=0.65,
         focus=0.14, second=0.13, wary=0.22, pull=0.02, keen=0.38, keep=0.35, enough=1.85, work=0.65,
-        together=0.22,
+        together=0.22, scarce=1,
     )  # fmt: skip
     known_verbs = (AIR, CALL, FLIP, FLY, OVERRUN, VIA)
 

@@ -22,6 +22,7 @@ from hexwar_core.engine.chance import keyed
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.rules import battle
 from hexwar_core.rules.combat import with_origins
+from hexwar_core.rules.deployment import ARRIVING
 from hexwar_core.rules.ground import entry, mobility, roads
 from hexwar_core.rules.outcomes import Outcome
 from hexwar_core.rules.parts import Game
@@ -72,8 +73,10 @@ class Values:
         self.turns_left = hints.last_turn(game) - game.turn
         self.last_word = not enemy_plays_again(game, side)
         self._friends, self._typical = game.friends(side), self.facts.sandbox.typical
-        everybody = sum(unit.strength(game.steps(unit)) for unit in game.units())
-        self.army = max(1.0, everybody / 2 / self._typical)
+        ours, theirs = (self._strength_of(game, each) for each in (side, self.foe))
+        self.army = max(1.0, (ours + theirs) / 2 / self._typical)
+        # What counts is the ratio of the armies, so an even exchange hurts the smaller one.
+        self._scarcity = min(2, max(0.5, (theirs + 1) / (ours + 1))) ** (self.weights.scarce / 2)
         stakes, weights = self.facts.stakes, self.weights
         at_stake = sum(stakes.points.values()) + sum(stakes.bounties.values()) / 2
         at_stake += sum(stakes.income.values()) * (1 + self.turns_left) / 2
@@ -90,6 +93,15 @@ class Values:
         self._worths: dict[tuple[Any, int], float] = {}
         self._factors: dict[tuple[Any, ...], tuple[float, float]] = {}
         self._figures: dict[Any, tuple[float, float]] = {}
+
+    @staticmethod
+    def _strength_of(game: Game, side: str) -> float:
+        """A team's strength on the map, and half of what is still to come."""
+        units, coming = game.friends(side), game.in_box(ARRIVING)
+        here, due = (
+            sum(u.strength(game.steps(u)) for u in units & each) for each in (game.units(), coming)
+        )
+        return float(here + due / 2)
 
     def copy(self) -> "Values":
         """The same values, for an imagined game that must not change these."""
@@ -109,7 +121,8 @@ class Values:
         """What a unit is worth for fighting and for supply."""
         worth = (unit.strength(game.steps(unit)) + self.facts.extra[unit]) / self._typical
         worth += min(3, 0.15 * self.army * self.supply.leaders.get(unit, 0))
-        return float(worth * self._material)
+        scarcity = self._scarcity if unit in self._friends else 1 / self._scarcity
+        return float(worth * scarcity * self._material)
 
     def worth(self, game: Game, unit: Any) -> float:
         """A unit's worth as it stands: its strength, what it supplies, and its victory points."""

@@ -22,6 +22,7 @@ class Weights:
         feed: The share of its worth that a leader gains by bringing it supply.
         risk: How much of an expected loss to the enemy's next attack it counts.
         losses: How much of an expected loss in its own attack it counts.
+        scarce: How much more its units count, and the enemy's less, as it is outnumbered.
         hold: The share of a prize that it reckons to lose if the enemy clears the hex.
         focus: The share of the enemies in reach that it expects to attack one hex.
         guard: Likewise if the hex is a prize.
@@ -53,6 +54,7 @@ class Weights:
     feed: float = 0.5
     risk: float = 0.5
     losses: float = 1.0
+    scarce: float = 0.0
     hold: float = 1.0
     focus: float = 0.25
     guard: float = 0.95
