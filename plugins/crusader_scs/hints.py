@@ -55,9 +55,9 @@ _ENOUGH_BARRAGE = 18
 
 class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
     weights = Weights(
-        points=0.09, late=26, supply=0.28, raid=0.05, dry=0.42, risk=0.5, losses=0.72, hold=0.65,
-        focus=0.14, second=0.13, wary=0.22, pull=0.02, keen=0.38, keep=0.35, enough=1.85, work=0.65,
-        together=0.22, scarce=1,
+        points=0.11, late=18, supply=0.2, raid=0.05, dry=0.42, risk=0.5, losses=0.85, scarce=1,
+        hold=2, garrison=0.3, focus=0.14, guard=0.35, second=0.13, wary=0.22, pull=0.02, keen=0.3,
+        keep=0.6, enough=1.85, work=0.65, together=0.22,
     )  # fmt: skip
     known_verbs = (AIR, CALL, FLIP, FLY, OVERRUN, VIA)
 
@@ -74,8 +74,8 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         return super().speed(game, unit) * (1.7 if unit.exploits else 1)
 
     def goals(self, game: Game, side: str) -> Mapping[Hex, float]:
-        """Near the end, the Axis looks for the hexes from which it would cut Tobruk off again."""
-        is_late = game.scenario.last_turn - game.turn < 2 and opening(game).tobruk_scores
+        """In the last turn, the Axis looks for the hexes from which it would cut Tobruk off."""
+        is_late = game.turn == game.scenario.last_turn and opening(game).tobruk_scores
         if side == ALLIED or not is_late or not (points := tobruk_relieved(game)):
             return {}
         board, fortress, found = game.board, game.charts.fortress, []
@@ -87,7 +87,7 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
                 found += [] if tobruk_relieved(game) else [hex]
             game.put(unit, start)
         found.sort(key=lambda hex: min(map(hex.distance, game.occupied(side))))
-        return dict.fromkeys(found[:2] or hqs - fortress, points)
+        return dict.fromkeys(found[:3] or hqs - fortress, points / 2)
 
     def errand(self, game: Game, unit: Counter) -> Errand | None:
         """Near the end, the Allied HQ that is nearest to Tobruk comes up to relieve it."""

@@ -85,8 +85,8 @@ class Target:
             for unit in planned.stack(hex):
                 if unit not in aims and (strength := values.attack(game, unit)):
                     posts[unit], attack = hex, attack + strength * factor
-                    worth += values.worth(game, unit)
-                    step = max(step, values.worth(game, unit) / game.steps(unit))
+                    worth += (own := values.worth_in(game, unit, hex))
+                    step = max(step, own / game.steps(unit))
         best = Assault(self.gain(attack, worth, step, not open_) if posts else 0, attack, {**posts})
         for mover, options in self._options:
             is_enough = attack >= _ENOUGH * self.defence

@@ -10,6 +10,7 @@ from hexwar_core.bots.player.maps import Numbers, filled, indices
 from hexwar_core.bots.player.sandbox import copy_of
 from hexwar_core.bots.player.supply import unfed
 from hexwar_core.grid.board import Board, Hex, HexSet
+from hexwar_core.rules.ground import roads
 
 _RINGS = (3, 5, 7, 10, 13, 17, 22, 28, 36)
 """A follower gains a little for each of these circles round the front that it is inside."""
@@ -79,9 +80,12 @@ def place_for_supply(layout: Layout, unit: Any) -> Hex:
         needs[game.hex(other)] = needs.get(game.hex(other), 0) + worth
     # He also keeps up with the troops that have supply for now.
     front = board.within(game.enemy_hexes(values.side), 3) & game.occupied(values.side)
-    merits += _marked(board, *((board.within(front, r), 0.04) for r in _RINGS[1:]))[mover.at]
+    draws = (roads(game), 0.1), *((board.within(front, radius), 0.04) for radius in _RINGS[1:])
+    merits += _marked(board, *draws)[mover.at]
     circles = [(board.within(h, r), n / 2) for h, n in needs.items() for r in (reach - 3, reach)]
-    hopes, options = merits + _marked(board, *circles)[mover.at], dict[Hex, float]()
+    # A leader's own supply is likeliest to hold on a road, or where he is.
+    likely = _marked(board, (board.all, 0.3), (roads(game) | board.set([here]), 0.7))
+    hopes, options = merits + (_marked(board, *circles) * likely)[mover.at], dict[Hex, float]()
     for _ in range(_LEADER_TRIALS if needs else 0):
         hex = layout.best_hex(mover, hopes)
         place = mover.at.searchsorted(hex)

@@ -13,6 +13,7 @@ from hexwar_core.bots.player.sandbox import Sandbox, patched
 from hexwar_core.engine.actions import Action, Actions
 from hexwar_core.engine.odds import answering, outcomes
 from hexwar_core.engine.requests import Decision
+from hexwar_core.engine.verbs import TRADE
 from hexwar_core.grid.board import Hex
 from hexwar_core.rules import battle
 from hexwar_core.rules.combat import forecast
@@ -32,6 +33,9 @@ MOST_STEPS = 24
 
 _COLUMNS, _PER_ROOT = 64, 18
 """The smooth tables have a column for each eighteenth of the square root of the odds."""
+
+_GIVES_WAY = 0.2
+"""How often a force that could pay to stay is expected to retreat."""
 
 _DISORDER, _GROUND_LOST = 0.2, 0.04
 """The shares of its worth that a force loses by falling into disorder, and by retreating."""
@@ -91,15 +95,19 @@ def _share_lost(fate: Fate, lost: float) -> float:
     return lost + (1 - lost) * shaken
 
 
-def prospect(chances: Forecast, steps: int, scale: float = 1) -> Prospect:
-    """A forecast summed up, for defenders of so many steps. `scale` multiplies its steps lost."""
+def prospect(chances: Forecast, steps: int, scale: float = 1, *, trades: bool = False) -> Prospect:
+    """A forecast summed up, for defenders of so many steps.
+
+    `scale` multiplies its steps lost, and `trades` says that they may pay steps and not retreat.
+    """
     harm = driven = clears = paid = ruin = exchange = 0.0
     for outcome, exact in chances.items():
         chance, fate = float(exact), outcome.defender
         lost = 1 if outcome.exchange else _share_lost(fate, fate.steps * scale / max(steps, 1))
         harm += chance * lost
         driven += chance * (1 - lost) * bool(fate.retreat)
-        clears += chance * (lost > 0.999 or bool(fate.retreat))
+        can_stay = trades and steps > fate.steps * scale + fate.retreat
+        clears += chance * (lost > 0.999 or bool(fate.retreat)) * (_GIVES_WAY if can_stay else 1)
         paid += chance * outcome.attacker.steps * scale
         ruin += chance * _share_lost(outcome.attacker, 0)
         exchange += chance * float(outcome.exchange)
@@ -117,6 +125,7 @@ class Odds:
 
     Attributes:
         answers: The best answer to each decision that comes up inside a forecast.
+        trades: Whether the defenders may pay steps in place of a retreat.
         notch: What one notch multiplies the odds by.
         pip: Likewise for one point on the dice.
         smooth: Each figure of a `Prospect`, by the defenders' steps and by `column`.
@@ -130,10 +139,16 @@ class Odds:
         self._steps = sum(unit.steps for unit in self._theirs[: self._size])
         self.answers: dict[str, str] = {}
         self._learn_answers(side)
+        self.trades = False
+        self._trapped = self._steps_lost_in_retreat(surrounded=True)
+        self._steps_lost_in_retreat(surrounded=False)
         staged = [self._forecast(ratio) for ratio in RATIOS]
         growth = self._growth(staged[RATIOS.index(2)])
         self._rows = [
-            [prospect(each, steps, (max(steps, 1) / self._steps) ** growth) for each in staged]
+            [
+                prospect(each, steps, (max(steps, 1) / self._steps) ** growth, trades=self.trades)
+                for each in staged
+            ]
             for steps in range(MOST_STEPS + 1)
         ]
         self._rows[0] = [Prospect(0, 0, 1, 0, 0, 0)] * len(RATIOS)
@@ -142,7 +157,6 @@ class Odds:
         self.smooth = np.array([[np.interp(roots, known, row) for row in f] for f in figures])
         self._merits = [self._merit(each) for each in staged]
         self.notch, self.pip = self._factor("shift"), self._factor("modifier")
-        self._trapped = self._steps_lost_if_surrounded()
 
     def at(self, odds: float, steps: int) -> Prospect:
         """What an attack at these odds does to defenders of so many steps."""
@@ -236,16 +250,21 @@ class Odds:
         low, high = (self._merits[RATIOS.index(ratio)] for ratio in (1, 4))
         return round(4.0 ** min(0.5, max(-0.5, gain / 4 / (high - low))), 2) if high > low else 1
 
-    def _steps_lost_if_surrounded(self) -> float:
-        """What a retreat costs a force between two enemies: a number of steps, or all."""
+    def _steps_lost_in_retreat(self, *, surrounded: bool) -> float:
+        """A number of steps, or all. It also notes whether steps are taken in place of hexes."""
         target, defenders = self._ground, self._theirs[: self._size]
         game, _ = self._sandbox.stage(self._ours[:1], target.neighbours[0], defenders, target)
-        for unit in self._ours[1:2]:
+        for unit in self._ours[1 : 1 + surrounded]:
             game.put(unit, target.neighbours[len(target.neighbours) // 2])
 
         async def retreat(copy: Game) -> int:
             await retreat_force(copy, defenders, 1, target.neighbours[:1])
             return sum(copy.steps(unit) for unit in defenders if copy.on_map(unit))
 
-        left = sum(steps * float(chance) for steps, chance in outcomes(game, retreat).items())
+        def note(decision: Decision, actions: Actions) -> Action:
+            self.trades |= TRADE in actions.verbs
+            return actions[0]
+
+        with answering(note):
+            left = sum(steps * float(chance) for steps, chance in outcomes(game, retreat).items())
         return self._steps - left if left else MOST_STEPS

@@ -248,6 +248,11 @@ class Values:
         """What it is worth to drive the enemy from a hex."""
         return float(self.prize_at[hex] + self.near_prize[hex])
 
+    def worth_in(self, game: Game, unit: Any, hex: Hex) -> float:
+        """A unit's worth, with its part in holding the prize that it stands in, if it does."""
+        guarding = self.prize_at[hex] * self.weights.garrison * (not self.last_word)
+        return self.worth(game, unit) + float(guarding)
+
     def escapes(self, game: Game, unit: Any) -> HexSet:
         """The hexes into which a unit could retreat, clear of enemy units and their zones."""
         hexes = mobility(game, unit).beside(game.hex(unit)) & entry(game, unit)
@@ -260,20 +265,20 @@ class Values:
         odds = (self.facts if combat.side in game.team(self.side) else self.enemy_facts).odds
         combat, steps = with_origins(game, combat), sum(map(game.steps, combat.defenders))
         if result:
-            expected = prospect({result: Fraction(1)}, steps)
+            expected = prospect({result: Fraction(1)}, steps, trades=odds.trades)
         elif exactly:
-            expected = prospect(odds.forecast(game, combat), steps)
+            expected = prospect(odds.forecast(game, combat), steps, trades=odds.trades)
         else:
             expected = odds.at(odds.edge(game, combat), steps)
         is_trapped = bool(combat.defenders) and not self.escapes(game, combat.defenders[0])
-        ours = sum(self.worth(game, unit) for unit in combat.attackers)
+        worths = {u: self.worth_in(game, u, game.hex(u)) for u in combat.attackers}
         return self.balance(
             expected,
             theirs=sum(self.worth(game, unit) for unit in combat.defenders),
             trap=odds.trap(steps) * is_trapped,
             ground=sum(map(self.hex_worth, combat.targets)),
-            ours=ours,
-            step=max(self.worth(game, unit) / game.steps(unit) for unit in combat.attackers),
+            ours=sum(worths.values()),
+            step=max(worth / game.steps(unit) for unit, worth in worths.items()),
         )
 
     def balance(

@@ -24,6 +24,7 @@ class Weights:
         losses: How much of an expected loss in its own attack it counts.
         scarce: How much more its units count, and the enemy's less, as it is outnumbered.
         hold: The share of a prize that it reckons to lose if the enemy clears the hex.
+        garrison: The share of a prize that each unit in it puts at risk by attacking.
         focus: The share of the enemies in reach that it expects to attack one hex.
         guard: Likewise if the hex is a prize.
         second: The share of an enemy's strength that counts where only a second move takes it.
@@ -56,6 +57,7 @@ class Weights:
     losses: float = 1.0
     scarce: float = 0.0
     hold: float = 1.0
+    garrison: float = 0.0
     focus: float = 0.25
     guard: float = 0.95
     second: float = 0.2
