@@ -1,6 +1,6 @@
 """The flags that several commands take. A group of them is one argument: `rules: GameFlags`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -55,6 +55,24 @@ class PlayerFlags:
     scenario: Scenario = None
     bot: BotNames = None
     bot_timeout: BotTimeout = None
+    bot_seed: Annotated[
+        int | None, typer.Option(metavar="N", help="Fix the bots' seed, so that only dice vary.")
+    ] = None
+
+
+@dataclass(frozen=True)
+class PositionFlags:
+    """Where play starts, if not at the scenario's set-up."""
+
+    position: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Start from a typed position or a record.")
+    ] = None
+    at: Annotated[int | None, typer.Option(metavar="N", help="In a record: after N decisions.")] = (
+        None
+    )
+
+    def apply(self, setup: Setup) -> Setup:
+        return replace(setup, position=self.position, at=self.at)
 
 
 @dataclass(frozen=True)
@@ -68,9 +86,8 @@ class GameFlags:
     def setup(self, game: str, players: PlayerFlags | None = None) -> Setup:
         players, variants = players or PlayerFlags(), tuple(self.variant or ())
         options, bots = by_key(self.settings, "--set"), parse_bots(players.bot or ()) or None
-        return Setup(
-            game, variants, options, self.data, players.scenario, bots, players.bot_timeout
-        )
+        setup = Setup(game, variants, options, self.data, players.scenario, bots)
+        return replace(setup, bot_timeout=players.bot_timeout, bot_seed=players.bot_seed)
 
 
 def by_key(texts: list[str] | None, flag: str) -> dict[str, str]:

@@ -14,6 +14,7 @@ from hexwar_core.data.folder import DataFolder
 from hexwar_core.errors import HexwarError, NotApplicable
 from hexwar_core.loader.borrowing import Sources, assemble, is_loan, portable
 from hexwar_core.loader.registry import Found, Registry
+from hexwar_core.loader.stand_ins import with_stand_ins
 from hexwar_core.plugin import house_rules
 from hexwar_core.plugin.assembly import Assembly
 from hexwar_core.plugin.game import Game
@@ -44,11 +45,12 @@ def load(
     Raises:
         HexwarError: Something is unknown, cannot be read, or clashes.
     """
+    given = [variants] if isinstance(variants, str | Path | Variant) else list(variants)
+    game, given, data = with_stand_ins(game, given, data)
     registry = Registry()
     definition, module = registry.find(game)
     offers = registry.offers(definition)
     named, bots, metrics = map(offers.by_name, ("variant", "bot", "metric"))
-    given = [variants] if isinstance(variants, str | Path | Variant) else list(variants)
     for name in (each for each in given if isinstance(each, str) and each not in named):
         if slot := house_rules.NAMES.get(name):
             raise NotApplicable(

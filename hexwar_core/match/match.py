@@ -47,6 +47,7 @@ class Match:
         self.game = game = game or setup.load()
         self.scenario, self._timeout = game.scenario(setup.scenario).name, setup.bot_timeout
         self.seed = game._fresh_seed() if seed is None else seed
+        self._bot_seed = self.seed if setup.bot_seed is None else setup.bot_seed
         self.specs = assign(game, setup.bots)
         self.people = people = people_in(self.specs)
         if viewer is not None and viewer != REFEREE:
@@ -72,7 +73,7 @@ class Match:
     def _seat(self) -> dict[str, Bot]:
         # What an outside program prints may be about its own secrets.
         echo = not self.viewer.is_restricted
-        return seat(self.game, self.specs, self.seed, self._timeout, echo=echo)
+        return seat(self.game, self.specs, self._bot_seed, self._timeout, echo=echo)
 
     def _names(self) -> dict[str, str]:
         return {side: bot_name(spec) for side, spec in self.specs.items()}

@@ -1,10 +1,11 @@
 """`play`: one game, with the files that it is read from and saved to."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from hexwar_core.bots.human import say
 from hexwar_core.bots.lookup import Bots, by_side, named_bots
@@ -40,6 +41,8 @@ def play(
     resume: str | Path | None = None,
     overwrite: bool = False,
     bot_timeout: float | None = None,
+    position: str | Path | Mapping[str, Any] | None = None,
+    at: int | None = None,
 ) -> Outcome:
     """Play one game.
 
@@ -55,11 +58,18 @@ def play(
         overwrite: Whether `record` may replace a file.
         bot_timeout: The seconds that a bot may take over one decision. By default a program has
             60, and a Python bot has no limit.
+        position: Where to start: a position file, its content, or a record.
+        at: In a record, after how many decisions; by default all.
     """
     if game is None and resume is None:
         raise HexwarError("Name a game to play, or a record to resume.")
     loaded, source = (game, game.name) if isinstance(game, Game) else (None, game or "")
     setup = Setup(source, scenario=scenario, bots=bots, bot_timeout=bot_timeout)
+    if (position, at) != (None, None):
+        if resume is not None:
+            raise HexwarError("A game that is resumed goes on from its own position.")
+        setup = Setup.of(game or "", scenario=scenario, bots=bots, bot_timeout=bot_timeout)
+        loaded, setup = None, replace(setup, position=position, at=at)
     written, read = (None if file is None else Path(file) for file in (record, resume))
     files = RecordFiles(written, read, overwrite)
     with open_match(setup, seed, files, loaded) as (match, path):

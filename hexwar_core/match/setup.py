@@ -20,10 +20,13 @@ from hexwar_core.files.saving import replace_files
 from hexwar_core.files.terminal import command_line
 from hexwar_core.loader.loading import load
 from hexwar_core.loader.registry import Registry
+from hexwar_core.loader.stand_ins import is_stand_in
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.options import flatten
 from hexwar_core.plugin.scenario_file import is_scenario_file
-from hexwar_core.plugin.variants import Variant
+from hexwar_core.plugin.variants import Variant, resolve
+from hexwar_core.records.code_and_data import game_of
+from hexwar_core.records.positions import is_record, open_record, recorded_position, typed_position
 
 VariantSpec: TypeAlias = str | Path | Variant
 Words: TypeAlias = list[str | None]
@@ -44,6 +47,9 @@ class Setup:
     scenario: str | None = None
     bots: Bots = None
     bot_timeout: float | None = None
+    position: str | Path | Mapping[str, Any] | None = None
+    at: int | None = None
+    bot_seed: int | None = None
 
     @classmethod
     def of(
@@ -53,7 +59,7 @@ class Setup:
         data: str | Path | None = None,
         **players: Any,
     ) -> Setup:
-        """The set-up of a game, with more options and any of `scenario`, `bots`, `bot_timeout`."""
+        """The set-up of a game, with more options and any of the fields from `scenario` on."""
         if isinstance(game, Game):
             *_, variants, settings, folder = game._recipe[1]
             source = game._source if game._version is None else Registry().unambiguous(game.name)
@@ -73,9 +79,41 @@ class Setup:
         return replace(self, variants=(*self.variants, *variants), options=settings)
 
     def load(self) -> Game:
-        return with_scenario(
-            load(self.source, self.variants, self.options, self.data), self.scenario
-        )
+        if is_record(self.position):
+            return self._load_recorded(Path(str(self.position)))
+        if self.at is not None:
+            raise HexwarError("--at needs a record as the --position.")
+        if self.position is None:
+            game = load(self.source, self.variants, self.options, self.data)
+            return with_scenario(game, self.scenario)
+        name = "The position" if isinstance(self.position, Mapping) else str(self.position)
+        start = typed_position(self.position, name)
+        start.scenario = self._agreed(start.scenario, name)
+        game = replace(self, position=None, scenario=start.scenario).load()
+        return Setup.of(game).plus([Variant(name, position=start)]).load()
+
+    def _agreed(self, scenario: str | None, position: str) -> str | None:
+        if scenario and self.scenario and Path(scenario).stem != Path(self.scenario).stem:
+            raise HexwarError(f"{position} is in the scenario {scenario}, not {self.scenario}.")
+        return self.scenario or scenario
+
+    def _load_recorded(self, path: Path) -> Game:
+        """The game as the record was played, with this set-up's changes on top."""
+        record = open_record(path)
+        self._agreed(record.header.scenario, str(path))
+        names = {each.name for each in record.header.variants}
+        again = [v for v in self.variants if names & {str(v), Path(str(v)).stem}]
+        recorded = game_of(record, self.source or None, again, self.data, self.at)
+        more = [each for each in self.variants if each not in again]
+        named, base = recorded._named_variants, Setup.of(recorded)
+        plain = [resolve(v, named, recorded.name) for v in more if not is_stand_in(v)]
+        changed = {key for each in plain for key in flatten(each.options)}
+        options = {k: v for k, v in changed_settings(recorded).items() if k not in changed}
+        start = recorded_position(record, self.at, recorded)
+        at = record.decisions if self.at is None else self.at
+        kept = [v for v in base.variants if not (isinstance(v, Variant) and v.position)]
+        variants = (*kept, *more, Variant(f"{path} after {at:,} decisions", position=start))
+        return replace(base, variants=variants, options={**options, **self.options}).load()
 
     @property
     def name(self) -> str:
@@ -91,6 +129,9 @@ class Setup:
             *repeated("--variant", (variant_word(variant, folder) for variant in self.variants)),
             *repeated("--set", (f"{k}={setting_text(v)}" for k, v in self.options.items())),
             *repeated("--data", [self.data] if self.data else []),
+            *(["--position", None] if isinstance(self.position, Mapping) else []),
+            *repeated("--position", [self.position] if self.position else []),
+            *repeated("--at", [] if self.at is None else [self.at]),
         ]
 
     def player_flags(self) -> Words:
@@ -103,6 +144,7 @@ class Setup:
             *repeated("--scenario", [self.scenario] if self.scenario else []),
             *repeated("--bot", named),
             *repeated("--bot-timeout", timeout),
+            *repeated("--bot-seed", [] if self.bot_seed is None else [self.bot_seed]),
         ]
 
     def play_command(self, seed: int, folder: Path | None = None) -> str:
@@ -112,6 +154,12 @@ class Setup:
 
 
 GameSpec: TypeAlias = Game | str | Path | Setup
+
+
+def changed_settings(game: Game) -> dict[str, Any]:
+    """The options in force that are not the game's defaults."""
+    defaults = flatten(game._assembly.options().model_dump(mode="json"))
+    return {key: value for key, value in game.settings.items() if value != defaults.get(key)}
 
 
 def with_scenario(game: Game, scenario: str | None) -> Game:
@@ -160,9 +208,11 @@ def variant_word(variant: VariantSpec, folder: Path | None = None) -> str | None
     if not isinstance(variant, Variant):
         return str(variant)
     options = flatten(variant.options)
-    if len(options) == 1 and not variant.edits and not variant.patches:
+    if len(options) == 1 and not (variant.edits or variant.patches or variant.off):
         return next(f"{name}={setting_text(value)}" for name, value in options.items())
-    if folder is None or variant.patches or variant.scenario:
+    if "=" in variant.name and not (options or variant.patches or variant.position):
+        return variant.name  # it was made from this text
+    if folder is None or variant.patches or variant.scenario or variant.position or variant.off:
         return None
     edits = [edit.model_dump(exclude_defaults=True) for edit in variant.edits]
     text = tomli_w.dumps({"name": variant.name, "options": options, "edit": edits}).encode()

@@ -17,20 +17,27 @@ from hexwar_core.data import limits
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.engine.actions import Verb
 from hexwar_core.engine.odds import outcomes
-from hexwar_core.engine.pieces import Marker, Scenario
+from hexwar_core.engine.pieces import Marker, Scenario, Var
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.protocols import GameInPlay
 from hexwar_core.engine.rules import RuleInfo
 from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.engine.runner import Observer, Runner
-from hexwar_core.engine.state import State
-from hexwar_core.errors import DataError, HexwarError, NotApplicable
+from hexwar_core.engine.state import State, codec_of
+from hexwar_core.errors import DataError, HexwarError, NotApplicable, RuleError
 from hexwar_core.grid.board import HexSet
 from hexwar_core.grid.mobility import Points
 from hexwar_core.plugin import scenario_rules
 from hexwar_core.plugin.assembly import Assembly, with_borrowed_data
 from hexwar_core.plugin.options import Options, flatten
+from hexwar_core.plugin.position_file import (
+    Opening,
+    StartingPosition,
+    overstacks,
+    stage_due,
+    variables_in,
+)
 from hexwar_core.plugin.rulebook import Rulebook
 from hexwar_core.plugin.scenario_file import is_scenario_file, read_scenario
 from hexwar_core.plugin.staging import (
@@ -41,17 +48,21 @@ from hexwar_core.plugin.staging import (
     stage_units,
 )
 from hexwar_core.plugin.variants import Variant
+from hexwar_core.rules.deployment import next_arrival
 from hexwar_core.rules.facing import Facing
+from hexwar_core.rules.parts import info_of
 
 Chance = Literal["seeded", "manual"]
 
 
 @contextmanager
-def _blaming_scenario(name: str) -> Iterator[None]:
+def _blaming(file: str) -> Iterator[None]:
     try:
         yield
+    except RuleError:
+        raise
     except HexwarError as error:
-        raise DataError(f"{name}.toml: {error}") from None
+        raise DataError(f"{file}: {error}") from None
 
 
 class Game(Ruleset):
@@ -94,13 +105,15 @@ class Game(Ruleset):
         limits.require(definition.name, len(components.units), limits.UNITS, "units")
         files = {each.name: each.scenario for each in variants if each.scenario}
         borrowed_data += [file.model_dump_json(exclude_defaults=True) for file in files.values()]
+        starts = {each.name: each.position for each in variants if each.position}
+        borrowed_data += [each.model_dump_json(exclude_defaults=True) for each in starts.values()]
         self.fingerprint = with_borrowed_data(data.finish(), borrowed_data)
         delta = options.turns.delta
         teams = definition.teams(options) if definition.teams else ()
         sides = [side for team in teams for side in team] or definition.sides
         scenarios, own = list(components.scenarios), [each.name for each in components.scenarios]
         for name, file in files.items():
-            with _blaming_scenario(name):
+            with _blaming(f"{name}.toml"):
                 board, units = components.board, components.units
                 scenarios.append(read_scenario(name, file, board, units, sides, own))
         super().__init__(
@@ -121,16 +134,24 @@ class Game(Ruleset):
             secrets=definition.secrets(options) if definition.secrets else None,
             status=definition.status,
         )
+        self._opening: tuple[StartingPosition, Play[Any]] | None = None
         self._citations, self._patched = assembly.citations, rulebook.patched
         self._automata = definition.automata
         self._part_data, self._traits = part_data, definition.traits
         self.borrowed = {slot: loan.given for slot, loan in assembly.loans.items()}
         for name in files:
-            with _blaming_scenario(name):
+            with _blaming(f"{name}.toml"):
                 scenario_rules.check(self._blank(self.scenario(name), files[name].first_turn))
+        for name, start in starts.items():
+            with _blaming(name):
+                self._opening = start, self._set_out(start, values)
+                for text in (*start.actions, *start.answers.values()):
+                    self.action(text)
 
     def scenario(self, name: str | None = None) -> Scenario:
         """The scenario with this name, or from this file if it is loaded. By default the first."""
+        if name is None and self._opening:
+            return self._opening[1].scenario
         return super().scenario(Path(name).stem if is_scenario_file(name) and name else name)
 
     @property
@@ -195,10 +216,50 @@ class Game(Ruleset):
         seed: int | None,
         events: Collection[str] | None = None,
         observer: Observer | None = None,
+        prepare: Callable[[Runner], None] = lambda runner: None,
     ) -> State:
-        chosen = self.scenario(scenario)
-        runner = Runner(self, chosen, self._blank(chosen, chosen.first_turn)._position, seed)
-        return State._launch(runner, None if events is None else frozenset(events), observer)
+        """`prepare` is given the runner before its first step."""
+        chosen, heard = self.scenario(scenario), None if events is None else frozenset(events)
+        if self._opening is None or self._opening[1].scenario is not chosen:
+            runner = Runner(self, chosen, self._blank(chosen, chosen.first_turn)._position, seed)
+            prepare(runner)
+            return State._launch(runner, heard, observer)
+        start, table = self._opening
+        (position := table._position.copy()).detach()
+        prepare(runner := Runner(self, chosen, position, seed, tuple(start.dice)))
+        state = State._launch(runner, heard, opening := Opening(start))
+        opening.play(state)
+        for unit in table.units():
+            state.game._tally("fielded", unit, unit.strength(table.steps(unit)))
+        runner.observer = observer
+        return state
+
+    def _set_out(self, start: StartingPosition, declared: Sequence[object]) -> Play[Any]:
+        """The table of a position to start from. A typed one must be possible."""
+        if start.game not in (None, self.name):
+            raise HexwarError(f"It is a position of {start.game}, not of {self.name}.")
+        if start.step:
+            position = (codec := codec_of(self)).blank()
+            codec.apply(position, start.snapshot)
+            position.pc = self._machine.step_at(start.step)
+            return Play(self, self.scenario(start.scenario), position)
+
+        def prepare(game: Play[Any]) -> None:
+            rules = self._rulebook
+            variables = {each.name: each for each in declared if isinstance(each, Var)}
+            for variable, value in variables_in(game, start.variables, variables):
+                game[variable] = value
+            has_track = info_of(next_arrival).function in rules.in_use - self._assembly.table.keys()
+            for id, due in start.due.items():
+                stage_due(game, id, due, has_track)
+
+        table = self._stage(
+            start.units, start.phase, start.side, start.turn, start.holders, start.scenario, prepare
+        )
+        has_limit = "stacking" in self._assembly.parts
+        for fault in (*(overstacks(table) if has_limit else ()), *self._impossibilities(table)):
+            raise HexwarError(f"No game could reach this position: {fault.rstrip('.')}.")
+        return table
 
     def position(
         self,
@@ -229,6 +290,21 @@ class Game(Ruleset):
             seed: Fixes the dice after `dice`.
             chance: With `manual`, each die after `dice` waits to be applied like an action.
         """
+        game = self._stage(units, phase, side, turn, holders, scenario, prepare)
+        dice_seed = self._dice_seed(seed, chance)
+        runner = Runner(self, game.scenario, game._position, dice_seed, tuple(dice))
+        return State._launch(runner, None)
+
+    def _stage(
+        self,
+        units: Mapping[str, str] | None,
+        phase: str | None,
+        side: str | None,
+        turn: int | None,
+        holders: Mapping[str, str] | None,
+        scenario: str | None,
+        prepare: Callable[[Any], None] | None,
+    ) -> Play[Any]:
         chosen = self.scenario(scenario)
         turn = chosen.first_turn if turn is None else turn
         if not chosen.first_turn <= turn <= chosen.last_turn:
@@ -245,8 +321,7 @@ class Game(Ruleset):
         if prepare is not None:
             prepare(game)
         check_hexes(game, rules, units or {})
-        runner = Runner(self, chosen, game._position, self._dice_seed(seed, chance), tuple(dice))
-        return State._launch(runner, None)
+        return game
 
     def odds(
         self, attack: Points, defend: Points, shift: int = 0

@@ -1,13 +1,20 @@
 """The rules of one loaded game: which there are, and the code that runs for each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from hexwar_core.engine.rules import RuleInfo, rule_info
 from hexwar_core.errors import HexwarError, NotApplicable, unknown
 from hexwar_core.plugin import scenario_rules
 from hexwar_core.plugin.assembly import Assembly
-from hexwar_core.plugin.patches import changes_of, full_name, patch_sequence, patched
+from hexwar_core.plugin.patches import (
+    Change,
+    changes_of,
+    full_name,
+    patch_sequence,
+    patched,
+    switched_off,
+)
 from hexwar_core.plugin.shared_rules import SHARED, reached_from
 from hexwar_core.plugin.variants import Variant
 from hexwar_core.rules.deployment import set_up
@@ -42,8 +49,11 @@ class Rulebook:
         own_patches = [(definition.name, patch) for patch in definition.patches]
         files = [variant.name for variant in variants if variant.scenario]
         own_patches += [(files[0], patch) for patch in scenario_rules.PATCHES] if files else []
+        if not files and assembly.parts:
+            own_patches += [(each.name, scenario_rules.move) for each in variants if each.position]
         patches = [(variant.name, patch) for variant in variants for patch in variant.patches]
         local, self.changes = changes_of(own_patches, self._find), changes_of(patches, self._find)
+        self.changes += [change for each in variants for change in self._switching_off(each)]
         self.table = patched(assembly.table, assembly.local_rules, local, self.changes)
         self.own_changes = [*assembly.local_rules, *local]
         self.patched = {change.rule.function for change in (*local, *self.changes)}
@@ -83,6 +93,19 @@ class Rulebook:
             for info in self.ledger
             if info not in displaced and not (info in SHARED and info.slot in loans)
         ]
+
+    def _switching_off(self, variant: Variant) -> Iterator[Change]:
+        """A replacement for every function of each rule that a variant switches off."""
+        game, own = self._assembly.host.name, map(rule_info, self._assembly.table.values())
+        needed = {*SHARED, *own}
+        for id in variant.off:
+            if not (rules := [info for info in self.every if id in (info.id, full_name(info))]):
+                raise HexwarError(unknown("rule", id, [info.id for info in self.ledger], game))
+            for info in rules:
+                try:
+                    yield Change(variant.name, switched_off(info, info in needed), info, False)
+                except HexwarError as error:
+                    raise HexwarError(f'Variant "{variant.name}": {error}') from None
 
     def _find(self, target: str) -> RuleInfo | None:
         """The rule that a patch names, or `None` if it names another game's."""

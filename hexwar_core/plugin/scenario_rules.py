@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from hexwar_core.engine.pieces import OUT, HexMarker, Marker, Result
+from hexwar_core.engine.pieces import OUT, HexMarker, Marker, Result, Var
 from hexwar_core.errors import HexwarError
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.grid.mobility import Points
 from hexwar_core.plugin.patches import wrap_rule
-from hexwar_core.plugin.scenario_file import FileScenario
+from hexwar_core.plugin.scenario_file import Arrival, FileScenario
 from hexwar_core.rules import deployment, ground, movement, stacking, victory
 from hexwar_core.rules.control import HELD, capture
 from hexwar_core.rules.deployment import ARRIVING, Deployment
@@ -17,6 +17,7 @@ from hexwar_core.rules.parts import Game, cite
 
 _Inner = Callable[..., Any]
 _WAITS = Marker("waits", until="turn", secret=True)
+_EXPECTED: Var[tuple[int, tuple[Hex, ...]] | None] = Var("expected", None)
 
 
 def _file(game: Game) -> FileScenario | None:
@@ -120,10 +121,25 @@ def next_arrival(inner: _Inner, game: Game) -> Any:
     return due
 
 
+def expect(game: Game, each: Deployment[Any], turn: int) -> None:
+    """Have a unit of a typed position come on as a scenario file's reinforcements do."""
+    game.put(each.unit, ARRIVING, each.steps)
+    game[_EXPECTED.of(each.unit)] = turn, tuple(each.zone)
+
+
+def _arrivals(game: Game) -> list[Arrival]:
+    expected = [
+        Arrival(due[0], Deployment(unit, game.board.set(due[1]), game.steps(unit)))
+        for unit in game.in_box(ARRIVING)
+        if (due := game[_EXPECTED.of(unit)])
+    ]
+    return [*expected, *(scenario.arrivals if (scenario := _file(game)) else ())]
+
+
 @wrap_rule(movement.move)
 async def move(inner: _Inner, game: Game) -> Any:
     """Reinforcements come on as their side's first movement phase begins."""
-    for turn, each in scenario.arrivals if (scenario := _file(game)) else ():
+    for turn, each in _arrivals(game):
         unit, waits = each.unit, _WAITS.of(each.unit.side)
         is_due = turn <= game.turn and game.where(unit) == ARRIVING and not game.has(unit, waits)
         is_moving = game._position.side in (None, *game.team(unit.side))

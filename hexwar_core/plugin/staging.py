@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from hexwar_core.engine.machine import player_order
-from hexwar_core.engine.pieces import Marker, Unit
+from hexwar_core.engine.pieces import DESTROYED, Marker, Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.rules.control import give
 from hexwar_core.rules.ground import contested, mobility, take_hexes
+from hexwar_core.rules.ground import entry as entry_rule
+from hexwar_core.rules.parts import cite
 from hexwar_core.rules.zones import may_exert
 
 _REDUCED = "reduced"
@@ -43,19 +45,33 @@ class StagingRules:
 
 
 def stage_units(game: Play[Any], units: Mapping[str, str], markers: Mapping[str, Marker]) -> None:
-    """Place units from entries such as `"4-RTR": "27.23 reduced DG"`."""
+    """Place units from entries such as `"4-RTR": "27.23 reduced DG"` or `"destroyed"`."""
+    placed = set()
     for id, entry in units.items():
         unit: Unit = game.unit(id)
         label, *words = entry.split() or [""]
+        if entry.strip().casefold() == DESTROYED:
+            game.put(unit, DESTROYED, 0)
+            continue
         hex = game.board[label]
+        if unit in placed:
+            raise HexwarError(f"{unit.id} is placed twice.")
         if hex in game.enemy_hexes(unit.side):
-            raise HexwarError(f"{unit.name} cannot be staged in {hex}, which the enemy holds.")
+            raise HexwarError(
+                f"{unit.name} cannot be staged in {hex}, which the enemy holds "
+                f"(rule {cite(game, entry_rule)})."
+            )
+        placed.add(unit)
         game.put(unit, hex)
         for word in words:
             if word == _REDUCED and unit.steps == 1:
                 raise HexwarError(f"{unit.name} has one step, so it cannot be reduced.")
             if word == _REDUCED:
                 game.put(unit, hex, steps=unit.steps - 1)
+            elif word.startswith("steps="):
+                if (steps := word.removeprefix("steps=")) not in map(str, range(1, unit.steps + 1)):
+                    raise HexwarError(f"{unit.name} has 1 to {unit.steps} steps, not {steps}.")
+                game.put(unit, hex, steps=int(steps))
             elif word in markers:
                 game.mark(unit, markers[word])
             else:
@@ -78,7 +94,8 @@ def check_hexes(game: Play[Any], rules: StagingRules, ids: Iterable[str]) -> Non
         if game.on_map(unit) and not rules.may_stand(game, unit, hex := game.hex(unit)):
             raise HexwarError(
                 f"{unit.name} ({unit.id}) cannot be staged in {hex}: "
-                f"it could never be in that hex, whose terrain is {hex.terrain}."
+                f"it could never be in that hex, whose terrain is {hex.terrain} "
+                f"(rule {cite(game, mobility)})."
             )
 
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from os.path import isfile
+from os.path import isdir, isfile
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +23,13 @@ from hexwar_core.plugin import scenario_file
 from hexwar_core.plugin.importing import import_path, top_level
 from hexwar_core.plugin.options import flatten
 from hexwar_core.plugin.patches import InsertPhase, Patch, is_patch
+from hexwar_core.plugin.position_file import StartingPosition
 from hexwar_core.plugin.scenario_file import ScenarioFile
 from hexwar_core.rules.facing import Facing
 
 VERSION = 1
+
+_CELL = re.compile(r"(.+?\.(?:csv|tsv|xlsx)(?:#[^:]+)?):([^:]+):(.+)")
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,8 @@ class Variant:
             that a plugin names, the default is those in the modules that define its patches.
         game: The only game that it is for, if it is for one.
         scenario: A scenario that it adds, under the variant's name.
+        off: The ids of the rules that it switches off.
+        position: Where the game starts, in place of its set-up.
     """
 
     name: str
@@ -52,6 +58,8 @@ class Variant:
     declares: Sequence[object] = ()
     game: str | None = None
     scenario: ScenarioFile | None = None
+    off: Sequence[str] = ()
+    position: StartingPosition | None = None
 
     @classmethod
     def from_file(cls, path: str | Path) -> Variant:
@@ -129,6 +137,23 @@ def parse_setting(text: str) -> tuple[str, str]:
     return name.strip(), value.strip()
 
 
+def cell_edit(key: str, value: str) -> Edit | None:
+    """The edit for a key such as `counters.csv:7-Hus:attack`. A row may be `COLUMN@TEXT`."""
+    if (cell := _CELL.fullmatch(key)) is None:
+        return None
+    file, row, column = cell.groups()
+    heading, _, text = row.rpartition("@")
+    return Edit(file=file, row={heading: text} if heading else text, set={column: value})
+
+
+def _of_setting(text: str) -> Variant:
+    key, value = parse_setting(text)
+    if key == "off":
+        return Variant(text, off=[value])
+    edit = cell_edit(key, value)
+    return Variant(text, edits=[edit]) if edit else Variant(text, options={key: value})
+
+
 def resolve(given: str | Path | Variant, named: Mapping[str, Variant], game: str) -> Variant:
     """A variant from itself, its name, its file or a `KEY=VALUE` setting."""
     if isinstance(given, Variant):
@@ -138,7 +163,9 @@ def resolve(given: str | Path | Variant, named: Mapping[str, Variant], game: str
     elif isinstance(given, Path) or Path(given).suffix.lower() in (".toml", ".py"):
         variant = Variant.from_file(given)
     elif "=" in given:
-        variant = Variant(given, options=dict([parse_setting(given)]))
+        variant = _of_setting(given)
+    elif isdir(given):  # noqa: PTH112
+        raise HexwarError(f'To play with the sheets in the folder "{given}", write {given}/.')
     elif isfile(given):  # noqa: PTH113 (`Path.is_file` raises for a name that is too long)
         raise HexwarError(f'The name of a variant file ends in .toml or .py; "{given}" does not.')
     else:

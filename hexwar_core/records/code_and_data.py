@@ -5,12 +5,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from hexwar_core.errors import HexwarError
 from hexwar_core.loader.borrowing import is_loan, is_path
 from hexwar_core.loader.loading import load
-from hexwar_core.loader.registry import Registry
+from hexwar_core.loader.registry import INSTALLED, Registry
+from hexwar_core.loader.stand_ins import with_stand_ins
 from hexwar_core.plugin.code_digest import code_digest, core_digest, source_digest
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.options import flatten
@@ -53,12 +55,13 @@ def _has_named_code(game: Game, variant: Variant) -> bool:
 
 def _stored(game: Game, variant: Variant) -> Line:
     code = "installed" if _has_named_code(game, variant) else "given"
-    scenario = variant.scenario
+    files = {"scenario": variant.scenario, "position": variant.position}
     return {
         "name": variant.name,
         "edits": [edit.model_dump(exclude_defaults=True) for edit in variant.edits],
         "code": code if variant.patches else "none",
-        **({"scenario": scenario.model_dump(exclude_defaults=True)} if scenario else {}),
+        **{key: file.model_dump(exclude_defaults=True) for key, file in files.items() if file},
+        **({"off": list(variant.off)} if variant.off else {}),
     }
 
 
@@ -121,7 +124,7 @@ def what_changed(record: Record, game: Game, parts: list[PlayedWith]) -> str:
 
 def game_of(
     record: Record,
-    game: str | Path | None = None,
+    game: str | Path | ModuleType | None = None,
     variants: Iterable[str | Path | Variant] = (),
     data: str | Path | None = None,
     until: int | None = None,
@@ -133,7 +136,8 @@ def game_of(
             f"{record.path} was played with a copy of {header.game} that is not installed. "
             "Give its path again: to play as GAME, to replay with --game."
         )
-    definition, module = registry.by_name(header.game) if game is None else registry.find(game)
+    game, variants, data = with_stand_ins(game or INSTALLED + header.game, variants, data)
+    definition, module = registry.find(game)
     if definition.name != header.game:
         raise HexwarError(f"{record.path} is a game of {header.game}, not of {definition.name}.")
     named = registry.offers(definition).by_name("variant")
@@ -191,7 +195,7 @@ def _variant(
             )
         return given  # `load` refuses it if its options clash with the record's
     if stored.code == "none":
-        return Variant(stored.name, edits=stored.edits, scenario=stored.scenario)
+        return Variant(**{key: value for key, value in stored if key != "code"})
     if stored.code == "installed" and installed is not None:
         return replace(installed, options={}, edits=stored.edits)
     raise HexwarError(

@@ -40,7 +40,7 @@ def restore(record: Record, game: Game) -> tuple[State, str]:
     codec, at = codec_of(game), record.entries[-1].at
     _refuse_impossible_steps(record)
     checkpoint = record.checkpoint(codec=codec)
-    _rename_keys(checkpoint, game)
+    rename_keys(checkpoint, game)
     scenario, seed = game.scenario(record.header.scenario), record.header.seed
     recorder = Recorder(codec, record.position(codec=codec))
     path = game._definition.former_steps.get(at["step"], at["step"])
@@ -59,7 +59,7 @@ def restore(record: Record, game: Game) -> tuple[State, str]:
     return state, place
 
 
-def _rename_keys(position: Position, game: Game) -> None:
+def rename_keys(position: Position, game: Game) -> None:
     """Move what a position holds under a former key to the markers or variables of today."""
     tables: tuple[dict[str, Any], ...] = position.marks, position.hex_marks, position.vars
     for table in tables:

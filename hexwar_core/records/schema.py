@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Self, TypeAlias
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from hexwar_core.data.edits import Edit
+from hexwar_core.plugin.position_file import StartingPosition
 from hexwar_core.plugin.scenario_file import ScenarioFile
 
 FORMAT = "hexwar-record"
@@ -25,6 +26,8 @@ class StoredVariant(BaseModel):
     name: str
     edits: list[Edit] = []
     scenario: ScenarioFile | None = None
+    position: StartingPosition | None = None
+    off: list[str] = []
     code: Literal["none", "installed", "given"] = "none"
 
 

@@ -1,5 +1,5 @@
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,7 +11,7 @@ from hexwar_core.bots.seats import unseat
 from hexwar_core.checks.debugging import destinations
 from hexwar_core.checks.map_lint import Survey, survey, survey_board
 from hexwar_core.cli.debugging import Moment, open_moment
-from hexwar_core.cli.flags import BotNames, GameFlags, Json, Scenario
+from hexwar_core.cli.flags import BotNames, GameFlags, Json, PositionFlags, Scenario
 from hexwar_core.cli.output import print_json
 from hexwar_core.cli.viewing import ViewerFlags, provenance_warning, refuse_flags
 from hexwar_core.data.folder import DataFolder
@@ -52,13 +52,11 @@ def command(
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw a recorded game's position.")
     ] = None,
-    at: Annotated[
-        int | None, typer.Option(metavar="N", help="With --record: after N decisions.")
-    ] = None,
     reach: Annotated[
         str | None, typer.Option(metavar="UNIT", help="With --record: where this unit may move.")
     ] = None,
     *,
+    start: PositionFlags,
     view: ViewerFlags,
     rules: GameFlags,
     json: Json = False,
@@ -66,7 +64,12 @@ def command(
     """Draw the map, with a scenario's set-up or a recorded position, or check it."""
     if game is None and record is None:
         raise HexwarError("Name a game, or a --record. `hexwar games` lists the games.")
-    setup = rules.setup(game or "")
+    setup, at = rules.setup(game or ""), start.at
+    if start.position is not None:
+        others = {"--record": record, "--check": check, "--bot": bot, "--reach": reach}
+        refuse_flags(others | {"--seed": seed}, "cannot go with --position")
+        staged = start.apply(replace(setup, scenario=scenario))
+        return _save(out, partial(_staged, staged, view.side), json)
     of_set_up = {"--scenario": scenario, "--seed": seed, "--bot": bot, "--set": rules.settings}
     if record is not None:
         refuse_flags(of_set_up, "cannot go with --record: a record keeps its own")
@@ -79,22 +82,37 @@ def command(
     if check:
         refuse_flags({"--out": out, "--record": record, "--bot": bot}, "cannot go with --check")
         return _check(setup, scenario, seed, json)
+    if record is not None:
+        refuse_flags({"--side": reach and view.side}, "cannot go with --reach")
+        with open_moment(record, view.asked(), at, setup) as moment:
+            return _save(out, lambda: _reach(moment, reach) if reach else _recorded(moment), json)
+    if _is_bare_map(setup):
+        return _save(out, partial(_bare, setup), json)
+    loaded = replace(setup, scenario=scenario).load()
+    return _save(out, partial(set_up_picture, loaded, scenario, seed, bot or ()), json)
+
+
+def _save(out: Path | None, picture: Callable[[], str], json: bool) -> None:
     if out is None:
         raise HexwarError("Say where to write the map, with --out FILE.svg.")
     check_output(out, "svg")
-    if record is None:
-        bare = _is_bare_map(setup)
-        picture = (
-            _bare(setup)
-            if bare
-            else set_up_picture(with_scenario(setup.load(), scenario), scenario, seed, bot or ())
-        )
-    else:
-        refuse_flags({"--side": reach and view.side}, "cannot go with --reach")
-        with open_moment(record, view.asked(), at, setup) as moment:
-            picture = _recorded(moment) if reach is None else _reach(moment, reach)
-    save_output(out, picture, "svg")
+    save_output(out, picture(), "svg")
     return print_json({"file": str(out)}) if json else print(f"Wrote {out}.")
+
+
+def _staged(setup: Setup, side: str | None) -> str:
+    """A position to start from. A typed one is drawn as it was typed, before any move or roll."""
+    game = setup.load()
+    assert game._opening is not None
+    start, table = game._opening
+    table = (
+        game.start(seed=1).game
+        if start.step
+        else Play(game, table.scenario, table._position.copy())
+    )
+    if side is not None and game.side(side) and game._secrets is not None:
+        censor(table, game._secrets, side)
+    return _picture(game, table, f"turn {table.turn}, from {game.variants[-1].name}")
 
 
 def _is_bare_map(setup: Setup) -> bool:

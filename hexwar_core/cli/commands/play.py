@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from hexwar_core.cli.flags import GameFlags, Json, PlayerFlags
+from hexwar_core.cli.flags import GameFlags, Json, PlayerFlags, PositionFlags
 from hexwar_core.cli.output import print_json, remark
 from hexwar_core.cli.viewing import (
     Page,
@@ -58,6 +58,7 @@ def command(
     *,
     players: PlayerFlags,
     rules: GameFlags,
+    start: PositionFlags,
     files: FileFlags,
     view: ViewerFlags,
     quiet: Annotated[bool, typer.Option("--quiet", help="Print only the result.")] = False,
@@ -66,12 +67,13 @@ def command(
     """Play one game between bots or people, and print its log."""
     files.check()
     if files.resume is not None:
-        refuse_flags({"--set": rules.settings}, "cannot go with --resume: a record keeps its own")
+        own = {"--set": rules.settings, "--position": start.position, "--at": start.at}
+        refuse_flags(own, "cannot go with --resume: a record keeps its own")
     elif game is None:
         raise HexwarError(
             "Name a game to play, or a record to --resume. `hexwar games` lists them."
         )
-    setup, asked = rules.setup(game or "", players), view.asked()
+    setup, asked = start.apply(rules.setup(game or "", players)), view.asked()
     records = RecordFiles(files.record, files.resume, files.force)
     with open_match(setup, seed, records, viewer=asked) as (match, path):
         for note in match.notes:
@@ -118,6 +120,7 @@ def _how_to_go_on(match: Match, setup: Setup, path: Path | None) -> str:
     variants = tuple(each for each in setup.variants if str(each).lower().endswith(".py"))
     bots = {side: bot for side, bot in match.specs.items() if ":" in str(bot)}
     again = replace(setup, variants=variants, options={}, scenario=None, bots=bots)
+    again = replace(again, position=None, at=None)
     flags = ["--resume", str(path), *again.game_flags(), *again.player_flags()]
     return f"Go on with: {hexwar_command(['play', *filter(None, [setup.name]), *flags])}"
 
