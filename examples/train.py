@@ -120,7 +120,7 @@ def train(game, side, games):
 @cache
 def stored_policy():
     with np.load(POLICY) as stored:
-        return Policy(hexwar.Encoder(str(stored["game"])), stored["weights"])
+        return Policy(hexwar.Encoder(str(stored["game"]), SCENARIO), stored["weights"])
 
 
 class Trained:

@@ -6,9 +6,11 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 from gymnasium.utils.seeding import np_random
+from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from hexwar_core.adapters.episodes import METADATA, Episodes, Reward
+from hexwar_core.adapters.observer import BOUND
 from hexwar_core.engine.state import State
 from hexwar_core.errors import HexwarError
 from hexwar_core.plugin.game import Game
@@ -24,9 +26,10 @@ class SidesEnv(AECEnv):
         reward: Reward | None,
         max_steps: int | None,
         render_mode: str | None,
+        crop: bool,
     ) -> None:
         super().__init__()
-        self._episodes = episodes = Episodes(game, scenario, reward, max_steps, render_mode)
+        self._episodes = episodes = Episodes(game, scenario, reward, max_steps, render_mode, crop)
         self.game, self.encoder, self.render_mode = episodes.game, episodes.encoder, render_mode
         self.metadata = {**METADATA, "name": f"{self.game.name}_v0", "is_parallelizable": False}
         self.possible_agents = list(self.game.players)
@@ -41,6 +44,8 @@ class SidesEnv(AECEnv):
             )
             for side in self.game.sides
         }
+        size = spaces.flatdim(episodes.observation_space()) * len(self.game.sides)
+        self.state_space = spaces.Box(-BOUND, BOUND, (size,))
         self._rng = np_random()[0]
 
     @property
@@ -67,6 +72,11 @@ class SidesEnv(AECEnv):
         view = self._episodes.view(agent)
         return {"observation": self.encoder.observe(view), "action_mask": self.encoder.mask(view)}
 
+    def state(self) -> NDArray[np.float32]:
+        """Every side's planes, units and features in one flat array, for a centralised critic."""
+        seen = (self.encoder.observe(self._episodes.view(side)) for side in self.game.sides)
+        return np.concatenate([each.ravel() for arrays in seen for each in arrays.values()])
+
     def step(self, action: Any) -> None:
         if not self.agents:
             raise HexwarError("No game is in play. Call reset().")
@@ -74,10 +84,10 @@ class SidesEnv(AECEnv):
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        before = [episodes.view(side) for side in self.agents]
-        episodes.step(action)
+        before = {side: episodes.before(side) for side in self.agents}
+        episodes.step(self.encoder.action(action))
         self._cumulative_rewards[agent] = 0.0
-        self.rewards = {view.side: episodes.reward(view) for view in before}
+        self.rewards = {side: episodes.reward(side, view) for side, view in before.items()}
         self._accumulate_rewards()
         self._catch_up()
 

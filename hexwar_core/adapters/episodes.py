@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
+from math import isfinite
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from gymnasium import spaces
 
-from hexwar_core.adapters.encoding import BOUND, Encoder
+from hexwar_core.adapters.encoding import Encoder
+from hexwar_core.adapters.observer import BOUND, MOST
+from hexwar_core.engine.actions import Action
+from hexwar_core.engine.requests import Decision
 from hexwar_core.engine.state import State, View
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.loader.loading import load
@@ -27,13 +31,6 @@ Reward = Callable[[View, View], float]
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 4}
 
 
-def outcome(before: View, after: View) -> float:
-    """1 for a win by the side's team, -1 for a loss, and 0 for a draw or while play goes on."""
-    if after.result is None or after.result.winner is None:
-        return 0.0
-    return 1.0 if after.result.winner in after.game.team(after.side) else -1.0
-
-
 class Episodes:
     """One game after another of one scenario."""
 
@@ -44,6 +41,7 @@ class Episodes:
         reward: Reward | None,
         max_steps: int | None,
         render_mode: str | None,
+        crop: bool,
     ) -> None:
         if render_mode is not None and render_mode not in METADATA["render_modes"]:
             raise HexwarError(unknown("render mode", str(render_mode), METADATA["render_modes"]))
@@ -54,8 +52,8 @@ class Episodes:
         self.game = game if isinstance(game, Game) else load(game)
         self.game = with_scenario(self.game, scenario)
         self.scenario = self.game.scenario(scenario).name
-        self.encoder = Encoder(self.game)
-        self._reward, self._max_steps = reward or outcome, max_steps or DECISION_LIMIT
+        self.encoder = Encoder(self.game, self.scenario if crop else None)
+        self._reward, self._max_steps = reward, max_steps or DECISION_LIMIT
         self._render_mode, self._steps = render_mode, 0
         self._state: State | None = None
         self._views: dict[str, View] = {}
@@ -70,8 +68,12 @@ class Episodes:
         return self._state
 
     def observation_space(self) -> spaces.Dict:
-        shapes = self.encoder.shapes.items()
-        return spaces.Dict({name: spaces.Box(-BOUND, BOUND, shape) for name, shape in shapes})
+        shapes = self.encoder.shapes
+        return spaces.Dict(
+            planes=spaces.Box(0, MOST, shapes["planes"], np.int8),
+            units=spaces.Box(-BOUND, BOUND, shapes["units"]),
+            features=spaces.Box(-BOUND, BOUND, shapes["features"]),
+        )
 
     def start(self, seed: int | None, rng: np.random.Generator) -> int:
         """Start the game of this seed, or else of one drawn from `rng`, and return the seed."""
@@ -87,8 +89,8 @@ class Episodes:
             self._views[side] = self.state.view(side)
         return self._views[side]
 
-    def step(self, action: Any) -> None:
-        self.state.apply(self.encoder.action(action))
+    def step(self, action: Action) -> None:
+        self.state.apply(action)
         self._steps += 1
         self.moved()
 
@@ -96,9 +98,17 @@ class Episodes:
         """Forget the views, since the state has changed."""
         self._views = {}
 
-    def reward(self, before: View) -> float:
-        reward = float(self._reward(before, self.view(before.side)))
-        if not np.isfinite(reward):
+    def before(self, side: str) -> View | None:
+        """A side's view for `reward`, if that needs one."""
+        return None if self._reward is None else self.view(side)
+
+    def reward(self, side: str, before: View | None) -> float:
+        """By default 1 for a win by the side's team, -1 for a loss, and otherwise 0."""
+        if self._reward is None or before is None:
+            winner = self.state.result and self.state.result.winner
+            return 0.0 if winner is None else 1.0 if winner in self.game.team(side) else -1.0
+        reward = float(self._reward(before, self.view(side)))
+        if not isfinite(reward):
             raise HexwarError(f"The reward function returned {reward}.")
         return reward
 
@@ -111,11 +121,11 @@ class Episodes:
         return not self.terminated and self._steps >= self._max_steps
 
     def info(self, side: str) -> dict[str, Any]:
-        view = self.view(side)
-        info: dict[str, Any] = {"decision": view.decision or ""}
-        if view.result is not None:
-            info |= {"winner": view.result.winner, "level": view.result.level}
-        return info
+        request, result = self.state._runner.request, self.state.result
+        if result is not None:
+            return {"decision": "", "winner": result.winner, "level": result.level}
+        is_seen = isinstance(request, Decision) and request.is_seen_by(side)
+        return {"decision": self.state.decision if is_seen else ""}
 
     @cached_property
     def _painter(self) -> Painter:

@@ -11,7 +11,7 @@ from hexwar_core.errors import HexwarError
 
 if TYPE_CHECKING:
     from hexwar_core.adapters.aec import SidesEnv
-    from hexwar_core.adapters.solo import OneSideEnv
+    from hexwar_core.adapters.gym import OneSideEnv
     from hexwar_core.bots.lookup import Bots
     from hexwar_core.engine.state import View
     from hexwar_core.plugin.game import Game
@@ -24,6 +24,7 @@ def env(
     reward: Callable[[View, View], float] | None = None,
     max_steps: int | None = None,
     render_mode: str | None = None,
+    crop: bool = True,
 ) -> SidesEnv:
     """A PettingZoo AEC environment in which each side is an agent. It needs the extra `rl`.
 
@@ -34,11 +35,12 @@ def env(
             gives 1, a loss -1, and all else 0.
         max_steps: Truncates an episode after this many steps by all agents together.
         render_mode: `ansi`, `human` or `rgb_array`.
+        crop: False gives observations of the whole map and every unit, in any scenario.
     """
     _require("gymnasium", "pettingzoo")
     from hexwar_core.adapters.aec import SidesEnv
 
-    return SidesEnv(game, scenario, reward, max_steps, render_mode)
+    return SidesEnv(game, scenario, reward, max_steps, render_mode, crop)
 
 
 def gym_env(
@@ -50,6 +52,7 @@ def gym_env(
     reward: Callable[[View, View], float] | None = None,
     max_steps: int | None = None,
     render_mode: str | None = None,
+    crop: bool = True,
 ) -> OneSideEnv:
     """A Gymnasium environment, with `action_masks()`, for one side. It needs the extra `rl`.
 
@@ -62,11 +65,12 @@ def gym_env(
             default a win by its team gives 1, a loss -1, and all else 0.
         max_steps: Truncates an episode after this many of the agent's steps.
         render_mode: `ansi`, `human` or `rgb_array`.
+        crop: False gives observations of the whole map and every unit, in any scenario.
     """
     _require("gymnasium")
-    from hexwar_core.adapters.solo import OneSideEnv
+    from hexwar_core.adapters.gym import OneSideEnv
 
-    return OneSideEnv(game, side, opponent, scenario, reward, max_steps, render_mode)
+    return OneSideEnv(game, side, opponent, scenario, reward, max_steps, render_mode, crop)
 
 
 def _require(*libraries: str) -> None:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from types import FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
@@ -10,6 +10,9 @@ from hexwar_core.engine.pieces import HexMarker, Marker, Unit, Var
 from hexwar_core.plugin.game import Game
 
 Slot = Marker | HexMarker | Var[Any]
+
+OTHER = "other"
+"""The name that stands for every slot that a variant adds, or that is made inside a function."""
 
 _CORE = "hexwar_core."
 _CORE_WITH_SLOTS = (f"{_CORE}rules.", f"{_CORE}gamefile.")
@@ -35,7 +38,7 @@ class Slots:
             head, _, tail = stem.rpartition(".")
             by_stem[head if head and tail in game.sides else stem] = slot
         self.by_stem = dict(sorted(by_stem.items()))
-        self._keys: dict[str, Key | None] = {}
+        self._keys: dict[str, Key] = {}
 
     def label(self, stem: str) -> str:
         """The slot's name, with its lifetime only if another has the same name."""
@@ -43,25 +46,25 @@ class Slots:
         twins = sum(other.rpartition(":")[2] == name for other in self.by_stem)
         return name if twins == 1 else stem
 
-    def read(self, key: str) -> Key | None:
-        """`None` for a slot that is made only in play, inside a function."""
+    def read(self, key: str) -> Key:
         if key not in self._keys:
             self._keys[key] = self._parse(key.partition("@")[0])
         return self._keys[key]
 
-    def _parse(self, name: str) -> Key | None:
+    def _parse(self, name: str) -> Key:
         if name in self.by_stem:
             return Key(name, None)
         stems = [stem for stem in self.by_stem if name.startswith(f"{stem}.")]
         if not stems:
-            return None
+            return Key(OTHER, self._owners.get(name.partition(".")[2]))
         stem = max(stems, key=len)
         return Key(stem, self._owners.get(name[len(stem) + 1 :]))
 
 
+@lru_cache(8)
 def declared(game: Game) -> list[Slot]:
     """The slots that the game's code and the shared rules that it uses can reach by name."""
-    found: list[Slot] = []
+    found: list[Slot] = [Marker(OTHER), HexMarker(OTHER), Var(OTHER, None)]
     waiting: list[object] = [
         game._definition,
         game._ledger,

@@ -76,7 +76,7 @@ def action_texts(state: State, action: Action) -> None:
     text, count = Counter(str(each).casefold() for each in actions).most_common(1)[0]
     if count > 1:
         raise Fault(f'"{text}" is offered {count} times for "{state.decision}"')
-    if len({game.action_id(each) for each in actions}) < len(actions):
+    if len({game._book.id(each) for each in actions}) < len(actions):
         raise Fault(f'two actions share an id for "{state.decision}"')
     if ";" in str(action) or game.action(str(action)) is not action:
         raise Fault(f'"{action}" does not read back as the same action')

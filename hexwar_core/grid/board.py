@@ -49,6 +49,9 @@ class Hex(int):
             return lines + places
         return lines if lines > -places else -places
 
+    def __deepcopy__(self, memo: object) -> Hex:
+        return self
+
     def __repr__(self) -> str:
         return self.label
 

@@ -15,6 +15,7 @@ from hexwar_core.errors import HexwarError, NotApplicable
 from hexwar_core.loader.borrowing import Sources, assemble, is_loan, portable
 from hexwar_core.loader.registry import Found, Registry
 from hexwar_core.loader.stand_ins import with_stand_ins
+from hexwar_core.loader.variant_game import VariantGame
 from hexwar_core.plugin import house_rules
 from hexwar_core.plugin.assembly import Assembly
 from hexwar_core.plugin.game import Game
@@ -68,7 +69,8 @@ def load(
     with blaming_plugin(f"Loading {definition.name}"):
         assembly = assemble(registry, Found(definition, module), sources)
         data_folder = DataFolder(definition.data, folder, edits)
-        loaded = Game(assembly, chosen, _combine(assembly, sources), data_folder)
+        kind = Game if all(variant.scenario for variant in chosen) else VariantGame
+        loaded = kind(assembly, chosen, _combine(assembly, sources), data_folder)
     loaded._bots, loaded._metrics = bots, metrics
     loaded._add_ons = partial(registry.add_ons, offers)
     loaded._scenario_files = offers.by_name("scenario")
@@ -81,14 +83,12 @@ def load(
         _portable(entry, variant, named) for entry, variant in zip(given, chosen, strict=True)
     ]
     token = f"{id(loaded)} {module.__name__} {names} {loaded.settings} {loaded.fingerprint}"
-    arguments = (
-        token,
-        source or module.__name__,
-        variants_again,
-        portable(settings, registry),
-        folder and folder.resolve(),
-    )
+    settings, folder = portable(settings, registry), folder and folder.resolve()
+    arguments = token, source or module.__name__, variants_again, settings, folder
     loaded._recipe, _loaded[token] = (_reload, arguments), loaded
+    if isinstance(loaded, VariantGame):
+        scenarios = [variant for variant in chosen if variant.scenario]
+        loaded._load_baseline = partial(load, loaded._source, scenarios, settings, folder)
     return loaded
 
 

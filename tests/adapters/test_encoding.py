@@ -1,5 +1,7 @@
 """What an observation holds, and what it must not."""
 
+import csv
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -8,6 +10,7 @@ import pytest
 import hexwar_core as hexwar
 from crusader_blocks.hands import DECK
 from crusader_blocks.victory import BANNERS
+from hexwar_core.api import END, Edit, Marker, Variant, Verb, stock, wrap_rule
 
 GAMES = ["crusader_blocks", "crusader_scs", "falling_crescent", "khamsin", "rtw"]
 
@@ -51,7 +54,6 @@ def test_units_ground_objectives_and_the_decision_are_where_they_belong(load):
         "own:value 1": {"50.12": 8},
         "enemy:value 2": {"50.13": 5},
         "type:motorised": {"50.12": 1, "50.13": 1},
-        "marker:DG": {"50.12": 1},
         "context 1": {"50.13": 1},
         "legal": {"50.12": 1},
     }
@@ -60,7 +62,7 @@ def test_units_ground_objectives_and_the_decision_are_where_they_belong(load):
     assert planes["hex:held"][encoder.cell(game.board["Tobruk"])] == 1
     assert planes["terrain:trench"][encoder.cell(game.board["48.08"])] == 1
     assert planes["map"].sum() == 62 * 34
-    row = game.units.index(game.unit("2-SG"))
+    row = encoder.units.index("2-SG")
     wanted = {"own": 1, "on map": 1, "row": 11, "column": 49, "value 3": 12, "marker:DG": 1}
     assert {name: columns[name][row] for name in wanted} == wanted
     wanted = {"turn": 2, "turns left": 2, "to act": 1, "phase:Combat": 1, "verb:join": 1}
@@ -123,7 +125,7 @@ def test_every_marker_and_variable_of_a_whole_campaign_has_a_place(load, name):
         ):
             keys.update(table)
     for keys, slots in zip(met, (names.markers, names.hex_markers, names.vars), strict=True):
-        assert [key for key in keys if slots.read(key) is None] == []
+        assert [key for key in keys if slots.read(key).stem == "other"] == []
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -146,7 +148,7 @@ def test_the_mask_is_the_legal_actions_and_ids_lead_to_their_hexes_and_units(loa
 
 
 def test_the_layout_does_not_depend_on_what_has_been_played(load):
-    fresh = hexwar.Encoder("khamsin")
+    fresh = hexwar.Encoder("khamsin", "small")
     state = hexwar.play(load("khamsin"), "small", seed=1).state
     later = hexwar.Encoder(state.view("axis"))
     assert (later.planes, later.features) == (fresh.planes, fresh.features)
@@ -156,3 +158,86 @@ def test_the_layout_does_not_depend_on_what_has_been_played(load):
 def test_a_view_of_another_game_is_refused(load):
     with pytest.raises(hexwar.HexwarError, match="the view is of another"):
         hexwar.Encoder(load("crusader_blocks")).observe(load("khamsin").start(seed=1).view("axis"))
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_small_scenario_is_cropped_to_40_kilobytes_and_loses_no_unit(load, name):
+    game = load(name)
+    encoder = hexwar.Encoder(game, "small")
+    for state in random_game(game, seed=99):
+        view = state.view(state.to_act)
+        planes, columns, _ = named(encoder, view)
+        assert planes["own:units"].sum() == len(view.game.units(view.side))
+        for unit in view.game.units():
+            row, hex = encoder.units.index(unit.id), view.game.hex(unit)
+            cell = int(columns["row"][row]), int(columns["column"][row])
+            assert cell == encoder.cell(hex) and columns["steps"][row] == view.game.steps(unit)
+            if near := encoder.hex(*cell):
+                beyond = columns["rows beyond"][row], columns["columns beyond"][row]
+                assert beyond == (hex.row - near.row, hex.column - near.column)
+    assert sum(array.nbytes for array in encoder.observe(view).values()) <= 40 * 1024
+    assert hexwar.Encoder(view).shapes == encoder.shapes
+
+
+@pytest.mark.parametrize("name", ["falling_crescent", "khamsin"])
+def test_an_observation_does_not_depend_on_those_before_it(load, name):
+    encoder = hexwar.Encoder(load(name), "small")
+    views = [state.view(state.to_act) for state in random_game(load(name))]
+    in_order = [encoder.observe(view) for view in views]
+    for number in Random(1).sample(range(len(views)), len(views)):
+        seen = encoder.observe(views[number])
+        assert same(seen, in_order[number])
+        for array in seen.values():
+            array[...] = 9  # the caller owns them
+
+
+def test_an_encoder_reads_the_views_of_another_load(load):
+    own, other = (hexwar.Encoder(game) for game in (load("crusader_blocks"), "crusader_blocks"))
+    for state in random_game(load("crusader_blocks")):
+        view = state.view(state.to_act)
+        assert same(own.observe(view), other.observe(view))
+        assert np.array_equal(own.mask(view), other.mask(view))
+
+
+ADAPT, ADAPTED = Verb("adapt", "unit"), Marker("adapted")
+
+
+@wrap_rule(stock.move)
+async def adapt_first(inner, game):
+    if units := game.units(game.side) - game.marked(ADAPTED):
+        choice = await game.choose(game.side, "adaptation", lambda: [ADAPT.among(units), END])
+        if choice.verb is ADAPT:
+            game.mark(choice.argument, ADAPTED)
+    return await inner(game)
+
+
+def test_a_variant_keeps_every_action_id_and_the_layout(cli):
+    folder = Path(cli("new", "demo", "--json").json["path"])
+    game = hexwar.load(folder)
+    with next(folder.rglob("counters.csv")).open(encoding="utf-8") as file:
+        first = next(csv.DictReader(file))
+    key = next(iter(first))
+    edits = [
+        Edit(file="counters.csv", row=first[key], remove=True),
+        Edit(file="counters.csv", add=first | {key: "Newcomer"}),
+    ]
+    variant = Variant("adapt", edits=edits, patches=[adapt_first], declares=[ADAPT, ADAPTED])
+    changed = hexwar.load(folder, [variant])
+    before, after = (hexwar.Encoder(each, game.scenarios[0]) for each in (game, changed))
+    assert (after.planes, after.units, after.unit_columns, after.features) == (
+        (before.planes, before.units, before.unit_columns, before.features)
+    )
+    texts = [str(after.action(id)) for id in range(changed.action_count)]
+    assert texts[: game.action_count] == [str(before.action(n)) for n in range(game.action_count)]
+    assert len(set(texts)) == len(texts) and after.verbs == (*before.verbs, "adapt")
+    marked = 0
+    for state in random_game(changed, None):
+        view = state.view(state.to_act)
+        ids = np.flatnonzero(after.mask(view))
+        assert {texts[id]: id for id in ids} == {
+            str(action): changed.action_id(action) for action in state.legal_actions()
+        }
+        _, columns, features = named(after, view)
+        assert features["verb:other"] == (state.decision == "adaptation")
+        marked = max(marked, columns["marker:other"].sum())
+    assert marked

@@ -1,7 +1,10 @@
 """Episodes: seeds, rewards, teams, truncation, rendering and bad input."""
 
+import copy
 import pickle
+from random import Random
 
+import cloudpickle
 import numpy as np
 import pytest
 
@@ -47,12 +50,12 @@ def test_a_seed_gives_the_game_that_play_gives(game):
     env = hexwar.gym_env(game, side="seljuk", scenario="small")
     rewards, terminated, info = solo_episode(env, 5)
     played = hexwar.play(game, "small", 5, bots={"seljuk": First})
-    assert (env.game_state.digest(), info["winner"], terminated) == (
+    assert terminated and (env.game_state.digest(), info["winner"]) == (
         played.digest,
-        "crusader",
-        True,
+        played.winner,
     )
-    assert rewards == [0] * (len(rewards) - 1) + [-1]
+    last = {"seljuk": 1, "crusader": -1, None: 0}[played.winner]
+    assert rewards == [0] * (len(rewards) - 1) + [last]
 
 
 @pytest.mark.parametrize("make", [hexwar.env, hexwar.gym_env])
@@ -74,7 +77,7 @@ def test_a_reward_function_replaces_the_outcome(game):
         return before.game[enemy] - after.game[enemy]
 
     env = hexwar.gym_env(game, "seljuk", scenario="small", reward=banners_lost)
-    assert sum(solo_episode(env, 5)[0]) == -env.game_state.result.scores["crusader"] < 0
+    assert sum(solo_episode(env, 5)[0]) == -env.game_state.result.scores["crusader"]
     env = hexwar.env(game, scenario="small", reward=lambda before, after: len(after.side))
     totals = episode(env, 1)[0]
     assert totals == {side: len(side) * env.game_state.decisions for side in game.sides}
@@ -157,3 +160,48 @@ def test_an_environment_can_be_sent_to_another_process(game, make):
     for each in (env, twin):
         each.reset(seed=2)
     assert twin.game_state.digest() == env.game_state.digest()
+
+
+class Moody:
+    """It has luck of its own, and holds what neither `deepcopy` nor `pickle` could follow."""
+
+    def begin(self, side, seed):
+        self.rng, self.count = Random(seed), (n for n in range(10**6))
+
+    def choose(self, view, actions):
+        self.seen = list(view.game.board.all)
+        return actions[(self.rng.randrange(99) + next(self.count)) % len(actions)]
+
+
+@pytest.mark.parametrize("opponent", [None, "random", Moody])
+def test_a_copy_made_in_an_episode_goes_on_as_the_original_does(load, opponent):
+    def play_on(env, steps):
+        for _ in range(steps):
+            if env.game_state.result is None:
+                env.step(np.flatnonzero(env.action_masks())[-1])
+        return env.game_state.digest()
+
+    env = hexwar.gym_env(load("crusader_scs"), "allied", opponent, scenario="small")
+    env.reset(seed=1)
+    digest = play_on(env, 25)
+    copies = [copy.deepcopy(env), pickle.loads(cloudpickle.dumps(env))]
+    ends = [play_on(each, 25) for each in copies]
+    assert env.game_state.digest() == digest
+    assert ends == [play_on(env, 25)] * 2 != [digest] * 2
+
+
+def test_the_state_holds_every_sides_observation(game):
+    env = hexwar.env(game, scenario="small")
+    env.reset(seed=1)
+    twin, parts = copy.deepcopy(env), np.split(env.state(), 2)
+    assert env.state_space.contains(env.state())
+    for side, part in zip(game.sides, parts, strict=True):
+        seen = twin.observe(side)["observation"]
+        arrays = [seen[name].ravel() for name in ("planes", "units", "features")]
+        assert np.array_equal(part, np.concatenate(arrays))
+
+
+def test_without_a_crop_every_scenario_has_the_same_spaces(game):
+    small, whole = (hexwar.gym_env(game, scenario=each, crop=False) for each in ("small", None))
+    assert small.observation_space == whole.observation_space
+    assert small.encoder.units == tuple(unit.id for unit in game.units)
