@@ -115,6 +115,7 @@ def test_a_program_is_told_all_that_its_side_sees_and_no_more(name, program, tmp
         pytest.param("breed([False]); next(questions()); sys.exit(3)", "status 3", marks=posix),
         ('for _ in questions(): print(\'{"action": "fly"}\')', "illegal choice"),
         ('for _ in questions(): print(\'{"delegate": "cmd:touch x"}\')', "not one of random"),
+        ('for _ in questions(): print(\'{"action": "walk", "send": [[]]}\')', "some of actions"),
         ("raise ValueError('no model')", "ValueError: no model"),
     ],
 )
@@ -286,6 +287,21 @@ def test_a_time_limit_in_one_game_leaves_no_thread_or_handler_behind(tmp_path):
     with pytest.raises(hexwar.RuleError, match="tortoise bot"):
         hexwar.play(RACE, bots={"tortoise": python_bot(tmp_path, "while 1: 0")}, bot_timeout=0.1)
     assert traces() == before
+
+
+def test_the_changes_that_a_program_asks_for_add_up_to_its_view(program):
+    bot = program(
+        "for n, m in enumerate(questions()):\n"
+        "    view = m['view'] | {'units': {unit['id']: unit for unit in m['view']['units']}}\n"
+        "    if n:\n"
+        "        assert set(m) == {'type', 'decision', 'view', 'changes'}\n"
+        "        assert 'game' not in m['changes']\n"
+        "        units = {k: v for k, v in (known['units'] | m['changes']['units']).items() if v}\n"
+        "        assert known | m['changes'] | {'units': units} == view\n"
+        "    known = view\n"
+        "    print(json.dumps({'delegate': 'random', 'send': ['view', 'changes']}), flush=True)"
+    )
+    assert hexwar.play("khamsin", "small", 1, bots={"british": bot, "axis": "random"}).level
 
 
 def test_on_windows_a_command_is_split_as_windows_would(monkeypatch):

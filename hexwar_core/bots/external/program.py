@@ -6,7 +6,7 @@ import shlex
 import shutil
 import sys
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ PREFIX = "cmd:"
 PROTOCOL = 1
 
 _SCRIPTS = (".py", ".sh", ".js", ".mjs", ".ts", ".rb", ".pl", ".lua", ".jl", ".r", ".jar")
+_PARTS = ("actions", "view", "changes", "events", "text")
 
 
 def is_program(spec: object) -> bool:
@@ -77,6 +78,8 @@ class Program:
         self._timeout, self._echo = timeout, echo
         self._process: Process | None = None
         self._seed = self._events_sent = 0
+        self._wanted = [part for part in _PARTS if part != "changes"]
+        self._last_view: dict[str, Any] = {"units": []}
 
     @property
     def seconds(self) -> float:
@@ -89,10 +92,17 @@ class Program:
     def choose(self, view: View, actions: Sequence[Action]) -> str | Delegate:
         messages = [] if self._process else [self._opening(view)]
         events, data = self._events(view), view.to_dict()
-        messages.append({
-            "type": "choose", "decision": view.decision, "actions": list(map(str, actions)),
-            "view": data, "events": events, "text": question(self._game, view, data, events),
-        })  # fmt: skip
+        parts: dict[str, Callable[[], object]] = {
+            "actions": lambda: list(map(str, actions)),
+            "view": lambda: data,
+            "changes": lambda: _changes(self._last_view, data),
+            "events": lambda: events,
+            "text": lambda: question(self._game, view, data, events),
+        }
+        wanted = {name: make() for name, make in parts.items() if name in self._wanted}
+        messages.append({"type": "choose", "decision": view.decision, **wanted})
+        if "view" in wanted or "changes" in wanted:
+            self._last_view = data
         if self._process is None:
             self._process = Process(self._words, self._echo)
             weakref.finalize(self, self._process.stop)
@@ -153,6 +163,10 @@ class Program:
             answer = json.loads(line)
         except (ValueError, RecursionError):
             answer = None
+        if isinstance(answer, dict) and (wanted := answer.get("send")) is not None:
+            if not isinstance(wanted, list) or not all(part in _PARTS for part in wanted):
+                raise process.failure(f'its "send" is not a list of some of {", ".join(_PARTS)}.')
+            self._wanted = wanted
         match answer:
             case {"action": str(action)}:
                 return action[:200]
@@ -163,6 +177,13 @@ class Program:
                 raise process.failure(f"it delegated to {bot!r:.60}, which is not one of {names}.")
         said = line[:80].decode(errors="replace").strip()
         raise process.failure(f'it wrote {said!r}, where a line like {{"action": "..."}} was due.')
+
+
+def _changes(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """The keys of a view that differ. Units go by id, with `None` for one that is gone."""
+    before, after = ({unit["id"]: unit for unit in view["units"]} for view in (old, new))
+    units = {id: after.get(id) for id in before | after if before.get(id) != after.get(id)}
+    return {key: value for key, value in new.items() if old.get(key) != value} | {"units": units}
 
 
 def _lines(messages: Sequence[object]) -> bytes:
