@@ -61,6 +61,7 @@ def load(
     names = [variant.name for variant in chosen]
     if twice := [name for name in names if names.count(name) > 1]:
         raise HexwarError(f'The variant "{twice[0]}" is given twice.')
+    starts = [variant for variant in chosen if variant.scenario or variant.position]
     settings = flatten(options or {})
     folder = None if data is None else Path(data)
     edits = [(variant.name, edit) for variant in chosen for edit in variant.edits]
@@ -69,7 +70,7 @@ def load(
     with blaming_plugin(f"Loading {definition.name}"):
         assembly = assemble(registry, Found(definition, module), sources)
         data_folder = DataFolder(definition.data, folder, edits)
-        kind = Game if all(variant.scenario for variant in chosen) else VariantGame
+        kind = Game if len(starts) == len(chosen) else VariantGame
         loaded = kind(assembly, chosen, _combine(assembly, sources), data_folder)
     loaded._bots, loaded._metrics = bots, metrics
     loaded._add_ons = partial(registry.add_ons, offers)
@@ -87,8 +88,7 @@ def load(
     arguments = token, source or module.__name__, variants_again, settings, folder
     loaded._recipe, _loaded[token] = (_reload, arguments), loaded
     if isinstance(loaded, VariantGame):
-        scenarios = [variant for variant in chosen if variant.scenario]
-        loaded._load_baseline = partial(load, loaded._source, scenarios, settings, folder)
+        loaded._load_baseline = partial(load, loaded._source, starts, settings, folder)
     return loaded
 
 

@@ -16,7 +16,7 @@ class VariantGame(Game):
 
     @cached_property
     def baseline(self) -> Game:
-        """The same game, options and data with no variant but its scenario files."""
+        """The same game, options and data with no variant but its scenario files and position."""
         try:
             return self._load_baseline()
         except HexwarError:  # the options, the data or a scenario file need a variant
