@@ -109,6 +109,8 @@ def _cleaned(cells: list[str]) -> list[str]:
 
 
 def _clean(cell: str) -> str:
+    if cell.isascii() and cell.isalnum():
+        return cell
     text = " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
     if text in DASHES:
         return "-"

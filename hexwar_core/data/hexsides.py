@@ -46,7 +46,7 @@ class Surveyor:
         """A hex by its label, or by its direction from `hex`."""
         if text.upper() not in self._compass.names:
             return self._hex(text)
-        other = self._compass._ahead[self._compass.direction(text)][hex]
+        other = self._compass.ahead(hex, self._compass.direction(text))
         if other is None:
             raise HexwarError(f"There is no hex {text.upper()} of {hex}.")
         return other

@@ -144,6 +144,7 @@ def read_board(
         origin: The column and row of the first cell of a matrix without headings.
     """
     grid = layout or data.settings("map.toml", _Grid).grid
+    known: dict[str, str] = {}
     codes = {heading_key(code): name for code, name in (legend or {}).items()}
 
     def kind(row: Row, column: str, of: str) -> str:
@@ -152,13 +153,19 @@ def read_board(
             text = codes[heading_key(text)]
         return row._choice(column, text, kinds[of]) if kinds and of in kinds else heading_key(text)
 
+    def terrain_in(place: tuple[Row, str]) -> str:
+        row, column = place
+        if (text := row[column]) not in known:
+            known[text] = kind(row, column, "hex")
+        return known[text]
+
     def rows(name: str | None, usual: str, *required: str) -> list[Row]:
         return data.sheet(name or usual, *required).rows if name or data.has(usual) else []
 
     try:
         cells = read_terrain(data, terrain, grid, columns or {}, origin)
-        names = read_each(cells.values(), lambda place: kind(*place, "hex"))
-        ground = dict(zip(cells, names, strict=True))
+        ground = dict(zip(cells, read_each(cells.values(), terrain_in), strict=True))
+        del cells  # on a great map they take as much memory as the board
         limits.check_map(terrain, ground, len(set(ground.values())))
         board = Board(grid, ground)
     except DataError:

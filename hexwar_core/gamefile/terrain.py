@@ -152,4 +152,6 @@ def zoc_reach(board: Board, chart: Mapping[str, Terrain]) -> Mobility:
         walled = feature and (not feature.zoc or (feature.move is None and not bridged))
         return 1 if chart[hex.terrain].zoc and not walled else None
 
-    return Mobility(board, Costs(dict.fromkeys(board.terrains, 1)), price=price)
+    costs = Costs({name: 1 if chart[name].zoc else None for name in board.terrains})
+    crossings = [step for a, b in board.hexsides for step in ((a, b), (b, a))]
+    return Mobility(board, costs, price=price, priced=crossings)

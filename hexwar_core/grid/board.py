@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import count, pairwise
+from operator import or_
 from typing import TypeAlias, cast
 
 from hexwar_core.errors import HexwarError, unknown
@@ -16,6 +18,8 @@ DIRECTIONS = ((0, 1), (1, 0), (1, -1), (0, -1), (-1, 0), (-1, 1))
 """Axial differences to the six neighbours, in order around a hex."""
 
 _CACHED_CIRCLES = 256
+_GREAT = 8192
+"""With more bits than this, a mask is too long to copy for each hex that is added to it."""
 
 
 class Hex(int):
@@ -71,16 +75,21 @@ class Route:
     hexes: tuple[Hex, ...]
 
 
-def _stride(cells: Iterable[tuple[int, int]]) -> int:
+def _stride(cells: Collection[tuple[int, int]]) -> int:
     """The fewest bits a line such that no hex's neighbour falls on another hex's bit."""
-    real = set(cells)
-    rim = {(line + a, place + b) for line, place in real for a, b in DIRECTIONS} - real
-    lengths: dict[int, int] = {}
-    for line, _ in real:
-        lengths[line] = lengths.get(line, 0) + 1
-    for stride in count(max(lengths.values()) + 2):
-        taken = {line * stride + place for line, place in real}
-        if len(taken) == len(real) and not any(a * stride + b in taken for a, b in rim):
+    first_line, first_place = (min(numbers) - 1 for numbers in zip(*cells, strict=True))
+    real, near = defaultdict[int, int](int), defaultdict[int, int](int)
+    for line, place in cells:
+        real[line - first_line] |= 1 << place - first_place
+    for line, bits in real.items():
+        near[line - 1] |= bits | bits << 1
+        near[line] |= bits << 1 | bits >> 1
+        near[line + 1] |= bits | bits >> 1
+    rim = {line: bits & ~real.get(line, 0) for line, bits in near.items()}
+    for stride in count(max(bits.bit_count() for bits in real.values()) + 2):
+        taken = reduce(or_, (bits << line * stride for line, bits in real.items()))
+        overlaps = (bits << line * stride & taken for line, bits in rim.items())
+        if taken.bit_count() == len(cells) and not any(overlaps):
             return stride
     raise AssertionError("unreachable")
 
@@ -102,25 +111,30 @@ class Board:
         if not terrain:
             raise HexwarError("A map needs at least one hex.")
         self.layout = layout
-        axial = {cell: layout.axial(*cell) for cell in terrain}
-        self.stride = stride = _stride(axial.values())
+        axial = [layout.axial(column, row) for column, row in terrain]
+        self.stride = stride = _stride(axial)
         self.shifts = tuple(line * stride + place for line, place in DIRECTIONS)
+        numbers = [line * stride + place for line, place in axial]
         # Bit 0 stays unused, so that no hex is false.
-        first = min(line * stride + place for line, place in axial.values()) - 1
-        hexes: dict[int, Hex] = {}
-        for (column, row), (line, place) in axial.items():
-            hex = Hex(line * stride + place - first)
-            hex.index, hex.column, hex.row, hex.axial = int(hex), column, row, (line, place)
-            hex.label, hex.name, hex.terrain = layout.name(column, row), "", terrain[column, row]
-            hexes[hex.index] = hex
-        for hex in hexes.values():
-            hex.neighbours = tuple(hexes[hex + s] for s in self.shifts if hex + s in hexes)
-        self._table = cast("list[Hex]", [hexes.get(i) for i in range(max(hexes) + 1)])
-        self._by_label = {hex.label.casefold(): hex for hex in hexes.values()}
-        if len(self._by_label) < len(hexes):
+        first = min(numbers) - 1
+        self._table = table = cast("list[Hex]", [None] * (max(numbers) - first + 1))
+        by_terrain = defaultdict[str, list[Hex]](list)
+        for ((column, row), name), cell, number in zip(
+            terrain.items(), axial, numbers, strict=True
+        ):
+            hex = table[number - first] = Hex(number - first)
+            hex.index, hex.column, hex.row, hex.axial = number - first, column, row, cell
+            hex.label, hex.name, hex.terrain = layout.name(column, row), "", name
+            by_terrain[name].append(hex)
+        padded = [*[None] * stride, *table, *[None] * stride]
+        for each, *around in zip(table, *(padded[stride + s :] for s in self.shifts), strict=False):
+            if each:
+                each.neighbours = tuple(filter(None, around))
+        self._by_label = {hex.label.casefold(): hex for hex in filter(None, table)}
+        if len(self._by_label) < len(terrain):
             raise HexwarError(f'The label format "{layout.label}" gives two hexes one label.')
         self._by_name: dict[str, Hex] = {}
-        self.all = self.set(hexes.values())
+        self.all = self.set(filter(None, table))
         self.none = self.from_bits(0)
         self._circles = lru_cache(_CACHED_CIRCLES, typed=True)(self._spread)
         self.routes: list[Route] = []
@@ -128,10 +142,7 @@ class Board:
         self.maps: dict[str, HexSet] = {}
         self.hexsides: dict[tuple[Hex, Hex], str] = {}
         self._links: dict[tuple[Hex, Hex], tuple[str, ...]] = {}
-        self._terrain = {
-            name: self.set(hex for hex in hexes.values() if hex.terrain == name)
-            for name in sorted(set(terrain.values()))
-        }
+        self._terrain = {name: self.set(by_terrain[name]) for name in sorted(by_terrain)}
 
     def add_place(self, hex: Hex, name: str) -> None:
         """Name a hex."""
@@ -209,6 +220,11 @@ class Board:
 
     def set(self, hexes: Iterable[Hex]) -> HexSet:
         """These hexes as a set."""
+        if len(self._table) > _GREAT:
+            packed = bytearray(len(self._table) // 8 + 1)
+            for hex in hexes:
+                packed[hex >> 3] |= 1 << (hex & 7)
+            return bitset(int.from_bytes(packed, "little"), self._table)
         bits = 0
         for hex in hexes:
             bits |= 1 << hex

@@ -42,8 +42,9 @@ class Compass:
         order = sorted(range(6), key=angles.__getitem__)
         self._angles = [angles[number] for number in order]
         self._zero, self._sense = 4 * order[0], 1 if order[1] == (order[0] + 1) % 6 else -1
-        hexes = {int(hex): hex for hex in board.all}
-        self._ahead = [{h: hexes.get(h + board.shifts[n]) for h in board.all} for n in order]
+        rim: list[Hex | None] = [None] * board.stride
+        padded = [*rim, *board._table, *rim]
+        self._ahead = [padded[board.stride + board.shifts[number] :] for number in order]
 
     def direction(self, name: str) -> int:
         """The direction with this name."""

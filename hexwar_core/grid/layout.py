@@ -71,6 +71,8 @@ class Layout:
 
     def name(self, column: int, row: int) -> str:
         """The label printed in a hex."""
+        if ":A" not in self.label:
+            return self.label.format(column=column, row=row)
         return self.label.format(column=_Ordinal(column), row=_Ordinal(row))
 
     def axial(self, column: int, row: int) -> tuple[int, int]:

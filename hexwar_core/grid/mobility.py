@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import lru_cache, partial, reduce
+from functools import cache, lru_cache, partial, reduce
 from math import lcm
 from operator import or_
 from typing import NamedTuple, TypeAlias, cast
@@ -20,7 +21,8 @@ Points: TypeAlias = int | Fraction
 """Movement or combat points, exact."""
 
 _Steps: TypeAlias = tuple[tuple[int, int, int], ...]
-"""For each step into a hex: how many bits away it starts, that hex's bit, and the cost."""
+"""For each step into a hex: how many bits away it starts, that hex's bit counted from one line
+before, and the cost."""
 
 _CACHED_REACHES = 32
 _LONG_SEARCH, _LONGEST_SEARCH = 1000, 20_000_000
@@ -46,6 +48,18 @@ class Costs:
 
 def _union(masks: Iterable[int]) -> int:
     return reduce(or_, masks, 0)
+
+
+def _moved(bits: int, shift: int) -> int:
+    return bits << shift if shift > 0 else bits >> -shift
+
+
+def _exits(masks: Iterable[int]) -> kernel.Exits:
+    return cast("kernel.Exits", tuple(masks))
+
+
+def _steps_from(origins: Iterable[Hex]) -> Iterator[tuple[Hex, Hex]]:
+    return ((origin, hex) for origin in origins for hex in origin.neighbours)
 
 
 class Search(NamedTuple):
@@ -90,6 +104,7 @@ class Mobility:
         surcharges: Iterable[Points] = (),
         dearest: Points | None = None,
         price: Callable[[Hex, Hex], Points | None] | None = None,
+        priced: Iterable[tuple[Hex, Hex]] | None = None,
     ) -> None:
         """Compile a terrain chart for a board.
 
@@ -100,88 +115,112 @@ class Mobility:
             dearest: If given, a step that costs more than this is prohibited.
             price: If given, the cost of each step, for rules that a chart cannot express. Its
                 fractions must be those of the chart or the surcharges.
+            priced: The only steps to ask `price` about, each from a hex to its neighbour. The chart
+                prices the others.
         """
         self.board, self.costs = board, costs
         if missing := [name for name in board.terrains if name not in costs.terrain]:
             raise HexwarError(f'The terrain chart has no movement cost for "{missing[0]}".')
         figures = (*costs.terrain.values(), *costs.hexsides.values(), *costs.routes.values())
         self._scale = lcm(*(n.denominator for n in (*figures, *surcharges) if n is not None))
-        self._edges = self._price_edges(dearest) if price is None else self._ask_prices(price)
-        # For each hex's number, the steps into it and the bits of those out of it. A bit is counted
-        # from one line before the hex, so that hexes with like surroundings share an entry.
-        self._into: list[_Steps] = [()] * len(board._table)
-        self._out = [0] * len(board._table)
-        self._cheapest = min(self._edges.values(), default=1)
-        self._highest_cost = max(self._edges.values(), default=0)
-        chart, self._exits = self._compile()
-        self._charts = {0: chart}
-        self.passable = board.set(
-            hex
-            for hex in board.all
-            if costs.terrain[hex.terrain] is not None
-            or any((other, hex) in self._edges for other in hex.neighbours)
-        )
+        self._dearest = dearest
+        # Most steps cost what their terrain does, so only the others are kept one by one.
+        self._by_terrain = {name: self._allowed(costs.terrain[name]) for name in board.terrains}
+        self._irregular = {} if price and priced is None else self._price_irregular_steps()
+        if price is not None:
+            steps = _steps_from(board.all) if priced is None else priced
+            self._irregular |= {(a, b): self._asked(a, b, price(a, b)) for a, b in steps}
+        leaving = self._group_steps()
+        self._cheapest, self._highest_cost = min(leaving, default=1), max(leaving, default=0)
+        self._exits = _exits(_union(each[way] for each in leaving.values()) for way in range(6))
+        self._charts = {0: self._compile(leaving)}
+        lawful = (board.terrain(n).bits for n in board.terrains if costs.terrain[n] is not None)
+        self.passable = board.from_bits(_union(lawful)) | self._step(board.all.bits)
+        self._origins, self._into = cache(self._find_origins), cache(self._find_steps_into)
+        self._out = cache(self._find_steps_out)
         self._levels = lru_cache(_CACHED_REACHES)(self._search)
         self._beside = lru_cache(_CACHED_REACHES)(self._step)
         self._floods = lru_cache(_CACHED_REACHES)(partial(kernel.flood, self._exits, board.stride))
         self._latest: tuple[tuple[int, ...], Reach] | None = None
 
-    def _price_edges(self, dearest: Points | None) -> dict[tuple[Hex, Hex], int]:
-        board, costs, edges = self.board, self.costs, {}
-        prices: dict[tuple[str, str | None, tuple[str, ...]], int | None] = {}
-        on_routes = board.along(*costs.routes)
-        for origin in board.all:
-            route_only = costs.terrain[origin.terrain] is None and origin in on_routes
-            for hex in origin.neighbours:
-                links = board.links(origin, hex)
-                if route_only and not any(link in costs.routes for link in links):
-                    continue
-                kind = (hex.terrain, board.hexside(origin, hex), links)
-                if kind not in prices:
-                    rates = [costs.routes[link] for link in links if link in costs.routes]
-                    points = min(rates) if rates else self.cross_country(origin, hex)
-                    if points is not None and points <= 0:
-                        raise HexwarError(f"A step from {origin} to {hex} must cost more than 0.")
-                    barred = points is None or (dearest is not None and points > dearest)
-                    prices[kind] = None if points is None or barred else self._ticks(points)
-                if (ticks := prices[kind]) is not None:
-                    edges[origin, hex] = ticks
-        return edges
+    def _allowed(self, points: Points | None) -> int:
+        """A cost in ticks, or 0 if the step is prohibited."""
+        is_barred = points is None or (self._dearest is not None and points > self._dearest)
+        return 0 if points is None or is_barred else self._ticks(points)
 
-    def _ask_prices(self, price: Callable[[Hex, Hex], Points | None]) -> dict[tuple[Hex, Hex], int]:
-        edges = {}
-        for origin in self.board.all:
-            for hex in origin.neighbours:
-                if (points := price(origin, hex)) is None:
-                    continue
-                if points <= 0 or self._scale % points.denominator:
-                    raise HexwarError(f"A step from {origin} to {hex} cannot cost {points}.")
-                edges[origin, hex] = self._ticks(points)
-        return edges
+    def _asked(self, origin: Hex, hex: Hex, points: Points | None) -> int:
+        if points is not None and (points <= 0 or self._scale % points.denominator):
+            raise HexwarError(f"A step from {origin} to {hex} cannot cost {points}.")
+        return 0 if points is None else self._ticks(points)
 
-    def _compile(self) -> tuple[kernel.Chart, kernel.Exits]:
-        direction = {shift: number for number, shift in enumerate(self.board.shifts)}
-        plain: dict[int, int] = {}
-        masks: dict[int, list[int]] = {}
-        anyhow, line, shared = [0] * 6, self.board.stride, dict[_Steps, _Steps]()
-        for hex in self.board.all:
-            steps = [(origin, self._edges.get((origin, hex), 0)) for origin in hex.neighbours]
-            into = tuple([(by - hex, 1 << by - hex + line, ticks) for by, ticks in steps if ticks])
-            self._into[hex] = shared.setdefault(into, into)
-            costs = [ticks for _, ticks in steps]
-            if usual := max(costs, default=0) if all(costs) else 0:
-                plain[usual] = plain.get(usual, 0) | 1 << hex
-            for origin, ticks in steps:
-                if ticks:
-                    anyhow[direction[hex - origin]] |= 1 << origin
-                    self._out[origin] |= 1 << hex - origin + line
-                if ticks and ticks != usual:
-                    masks.setdefault(ticks, [0] * 6)[direction[hex - origin]] |= 1 << origin
-        special = [
-            (ticks, _union(exits), cast("kernel.Exits", tuple(exits)))
-            for ticks, exits in sorted(masks.items())
-        ]
-        return kernel.Chart(sorted(plain.items()), special), cast("kernel.Exits", tuple(anyhow))
+    def _price_irregular_steps(self) -> dict[tuple[Hex, Hex], int]:
+        """The steps over a hexside, along a route, out of prohibited terrain, or at no cost."""
+        board, costs = self.board, self.costs
+        closed = [hex for hex in board.along(*costs.routes) if costs.terrain[hex.terrain] is None]
+        prices = dict.fromkeys(_steps_from(closed), 0)
+        free = (n for n in board.terrains if (cost := costs.terrain[n]) is not None and cost <= 0)
+        crossings = [*board.hexsides, *_steps_from(h for n in free for h in board.terrain(n))]
+        found = {
+            step: self.cross_country(*step)
+            for a, b in crossings
+            for step in ((a, b), (b, a))
+            if step not in prices
+        }
+        for step, kinds in board._links.items() if costs.routes else ():
+            if rates := [costs.routes[kind] for kind in kinds if kind in costs.routes]:
+                found[step] = min(rates)
+        allowed = cache(self._allowed)
+        for (origin, hex), points in found.items():
+            if points is not None and points.numerator <= 0:
+                raise HexwarError(f"A step from {origin} to {hex} must cost more than 0.")
+            prices[origin, hex] = allowed(points)
+        return prices
+
+    def _group_steps(self) -> dict[int, list[int]]:
+        """For each cost and each direction, the hexes that can be left that way at that cost."""
+        board, leaving = self.board, defaultdict[int, list[int]](lambda: [0] * 6)
+        listed = defaultdict[tuple[int, int], list[Hex]](list)
+        for (origin, hex), ticks in self._irregular.items():
+            listed[ticks, hex - origin].append(origin)
+        regular = [board.all.bits] * 6
+        for (ticks, shift), origins in listed.items():
+            way, bits = board.shifts.index(shift), board.set(origins).bits
+            leaving[ticks][way] |= bits
+            regular[way] ^= bits
+        for name, ticks in self._by_terrain.items():
+            for way, shift in enumerate(board.shifts):
+                leaving[ticks][way] |= _moved(board.terrain(name).bits, -shift) & regular[way]
+        return {ticks: masks for ticks, masks in leaving.items() if ticks and any(masks)}
+
+    def _compile(self, leaving: dict[int, list[int]]) -> kernel.Chart:
+        """A hex that is open from every side is plain at its dearest step. The rest is special."""
+        board, everywhere = self.board, self.board.all.bits
+        taken = kernel.step(everywhere, _exits(~each for each in self._exits), board.stride)
+        plain, special = [], []
+        for ticks, masks in sorted(leaving.items(), reverse=True):
+            hexes = kernel.step(everywhere, _exits(masks), board.stride) & ~taken
+            taken |= hexes
+            rest = _exits(m & ~_moved(hexes, -s) for m, s in zip(masks, board.shifts, strict=True))
+            if hexes:
+                plain.append((ticks, hexes))
+            if any(rest):
+                special.append((ticks, _union(rest), rest))
+        return kernel.Chart(plain[::-1], special[::-1])
+
+    def _find_origins(self, hex: Hex) -> dict[Hex, int]:
+        """The hexes from which a step leads into this one, each with its cost."""
+        usual = self._by_terrain[hex.terrain]
+        costs = ((origin, self._irregular.get((origin, hex), usual)) for origin in hex.neighbours)
+        return {origin: ticks for origin, ticks in costs if ticks}
+
+    def _find_steps_into(self, bit: int) -> _Steps:
+        origins, line = self._origins(self.board._table[bit]), self.board.stride
+        return tuple((by - bit, 1 << by - bit + line, ticks) for by, ticks in origins.items())
+
+    def _find_steps_out(self, origin: Hex) -> int:
+        """The bits of the hexes one step away, counted from one line before this one."""
+        onward = (hex for hex in origin.neighbours if origin in self._origins(hex))
+        return _union(1 << hex - origin + self.board.stride for hex in onward)
 
     def _ticks(self, points: Points) -> int:
         return points.numerator * self._scale // points.denominator
@@ -198,17 +237,17 @@ class Mobility:
 
     def cost(self, origin: Hex, hex: Hex) -> Points | None:
         """The cost of a step, or `None` if it is prohibited or the hexes do not touch."""
-        ticks = self._edges.get((origin, hex))
+        ticks = self._origins(hex).get(origin)
         return None if ticks is None else self._points(ticks)
 
     def connects(self, origin: Hex, hex: Hex) -> bool:
         """Whether a step from `origin` to `hex` is possible at any cost."""
-        return (origin, hex) in self._edges
+        return origin in self._origins(hex)
 
     def beside(self, hexes: Hex | HexSet) -> HexSet:
         """The hexes one possible step away from any of `hexes`."""
         if isinstance(hexes, Hex):
-            return bitset(self._out[hexes] << hexes >> self.board.stride, self.board._table)
+            return bitset(self._out(hexes) << hexes >> self.board.stride, self.board._table)
         return self._beside(hexes.bits)
 
     def _step(self, bits: int) -> HexSet:
@@ -363,7 +402,7 @@ class Reach:
             if tolled and tolled >> at - offset & 1:
                 ticks -= self._toll
             back, tried, near = at - line - offset, 0, 0
-            for shift, bit, cost in into[at]:
+            for shift, bit, cost in into(at):
                 if cost != tried:
                     tried, near = cost, levels[ticks - cost] if cost <= ticks else 0
                     if stops and cost < ticks:

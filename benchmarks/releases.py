@@ -1,0 +1,101 @@
+"""This hexwar beside another release, by turns, in CPU time and peak memory.
+
+    python benchmarks/releases.py OTHER/.venv/bin/python
+
+Each measure runs in a fresh process of each Python, and uses only what both releases document.
+"""
+
+import argparse
+import json
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import big_game
+
+GAMES = ("crusader_scs", "crusader_blocks", "falling_crescent", "khamsin", "rtw")
+STEPS = 1500
+
+
+def steps(name):
+    """Random legal steps against `random` in `small`, with the resets between episodes."""
+    import numpy as np
+
+    import hexwar_core as hexwar
+
+    env, rng = hexwar.gym_env(name, opponent="random", scenario="small"), np.random.default_rng(0)
+    (observation, info), spent = env.reset(seed=1), 0
+    for _ in range(STEPS):
+        action, start = rng.choice(np.flatnonzero(info["action_mask"])), time.process_time()
+        observation, _, terminated, truncated, info = env.step(action)
+        if terminated or truncated:
+            observation, info = env.reset()
+        spent += time.process_time() - start
+    kilobytes = sum(array.nbytes for array in observation.values()) / 1024
+    return {"us a step": 1e6 * spent / STEPS, "KB an observation": kilobytes}
+
+
+def load(folder):
+    from hexwar_core import load
+
+    start = time.process_time()
+    load(folder)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return {"s": time.process_time() - start, "MB": peak}
+
+
+def check(name):
+    from hexwar_core import check
+
+    start = time.process_time()
+    assert check(name, workers=1).passed
+    return {"s": time.process_time() - start}
+
+
+def measure(python, function, argument, folder):
+    code = f"import json, releases; print(json.dumps(releases.{function}({argument!r})))"
+    path = f"import sys; sys.path.append({str(Path(__file__).resolve().parent)!r}); "
+    run = subprocess.run(
+        [python, "-c", path + code], cwd=folder, check=True, stdout=subprocess.PIPE
+    )
+    return json.loads(run.stdout)
+
+
+def report(name, rounds):
+    for unit in rounds[0][0]:
+        ours, theirs = ([figures[unit] for figures in each] for each in zip(*rounds, strict=True))
+        ratios = sorted(them / us for us, them in zip(ours, theirs, strict=True))
+        print(
+            f"{name}: {statistics.median(ours):,.1f} {unit} against "
+            f"{statistics.median(theirs):,.1f}: {statistics.median(ratios):.1f}x less "
+            f"({ratios[0]:.1f} to {ratios[-1]:.1f})",
+            flush=True,
+        )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("python", type=Path, help="the Python that has the other release")
+    parser.add_argument("--rounds", type=int, default=1)
+    parser.add_argument("--only", default="", help="the measures whose names hold this text")
+    parser.add_argument("--side", type=int, default=500, help="the hexes along the map to load")
+    arguments = parser.parse_args()
+    pythons = sys.executable, arguments.python.absolute()
+    with tempfile.TemporaryDirectory() as folder:
+        big_game.write(Path(folder, "big"), arguments.side, arguments.side, 100)
+        measures = [*(("steps", name) for name in GAMES), ("load", "./big"), ("check", GAMES[0])]
+        for function, argument in measures:
+            if arguments.only in (name := f"{function} {argument}"):
+                rounds = [
+                    [measure(python, function, argument, folder) for python in pythons]
+                    for _ in range(arguments.rounds)
+                ]
+                report(name, rounds)
+
+
+if __name__ == "__main__":
+    main()
