@@ -7,7 +7,7 @@ GAME = """\
 version = 1
 name = "big"
 sides = ["red", "blue"]
-turns = 3
+turns = {turns}
 
 [stacking]
 limit = 2
@@ -30,7 +30,7 @@ COMBAT = "roll,1:2,1:1,2:1,3:1\n" + "".join(
 )
 
 
-def write(folder: Path, columns: int, rows: int, units: int) -> Path:
+def write(folder: Path, columns: int, rows: int, units: int, turns: int = 3) -> Path:
     """Both armies are strewn over the whole map, so that most moves meet an enemy zone."""
     rng, across, down = random.Random(1), range(1, columns + 1), range(1, rows + 1)
     kinds = ["clear"] * 15 + ["woods"] * 4 + ["lake"]
@@ -43,7 +43,7 @@ def write(folder: Path, columns: int, rows: int, units: int) -> Path:
     ]
     roads = [f"road,,{' '.join(label[c, r] for c in across)}\n" for r in down if not r % 8]
     files = {
-        "game.toml": GAME + '\n[map.grid]\nlabel = "{column:03}{row:03}"\n',
+        "game.toml": GAME.format(turns=turns) + '\n[map.grid]\nlabel = "{column:03}{row:03}"\n',
         "terrain.csv": TERRAIN,
         "combat.csv": COMBAT,
         "counters.csv": "id,side,attack,defence,move,where\n" + "".join(counters),

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from hexwar_core.bots.base import Bot, RandomBot
 from hexwar_core.bots.forfeits import TIMEOUT
@@ -17,8 +17,12 @@ from hexwar_core.checks import probes
 from hexwar_core.checks.probes import Fault
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.chance import keyed
+from hexwar_core.engine.pieces import UnitSet
+from hexwar_core.engine.play import Play
+from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.runner import Runner
+from hexwar_core.engine.snapshots import changed_units
 from hexwar_core.engine.state import State, View
 from hexwar_core.errors import DeadEnd, EndlessGame, HexwarError
 from hexwar_core.loader.loading import load
@@ -27,6 +31,7 @@ from hexwar_core.match.setup import with_scenario
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.importing import where_it_failed
 from hexwar_core.plugin.ledger import printed_order
+from hexwar_core.plugin.staging import impossibilities
 from hexwar_core.workers.local import run_all
 
 _PROBES: dict[str, tuple[Callable[[State, Action], None], int]] = {
@@ -107,6 +112,15 @@ class _Trial:
         self.game, self.plan, self.limit = game, plan, limit
         self.found = _Findings()
         self.state: State | None = None
+        self._checked: Position | None = None
+        self._watched = game._watching(self._note_fired)
+
+    def _note_fired(self, id: str) -> None:
+        """A rule that has fired once need not be watched, so it goes back to its full speed."""
+        self.found.fired.add(id)
+        running = cast("dict[object, object]", self._watched._rules)
+        for function in (info.function for info in self.game._ledger if info.id == id):
+            running[function] = self.game._rulebook.table.get(function, function)
 
     @contextmanager
     def trying(self, check: str) -> Iterator[None]:
@@ -141,6 +155,8 @@ class _Trial:
             names: dict[type, str] = {DeadEnd: "no dead end", EndlessGame: "games end"}
             self.blame(names.get(type(error), "no crash"), error)
             return self.found
+        with self.trying("pickle"):
+            probes.pickles(state)
         with self.trying("citations"):
             self._read_log(state)
         if self.plan.with_record:
@@ -151,8 +167,7 @@ class _Trial:
 
     def _play(self) -> State:
         plan = self.plan
-        watched = self.game._watching(self.found.fired.add)
-        self.state = state = watched._start(plan.scenario, plan.seed, None, self)
+        self.state = state = self._watched._start(plan.scenario, plan.seed, None, self)
         players = seat(self.game, plan.bots, plan.seed, TIMEOUT)
         try:
             return self._play_out(state, players)
@@ -168,11 +183,11 @@ class _Trial:
             if state.decisions >= self.limit:
                 raise EndlessGame(f"The game has not ended after {self.limit:,} decisions.")
             choice = ask(players[state.to_act], state)
-            action, is_new = self.game.action(str(choice)), state.decision not in kinds
+            action, is_new = self.game._book.read(choice), state.decision not in kinds
             kinds.add(state.decision)
             luck = keyed(plan.seed, state.decisions)
             due = [name for name, (_, gap) in _PROBES.items() if is_new or luck % gap == 0]
-            faults = dict(self.found.faults)
+            faults = self.found.faults.copy()
             if due and action in state.legal_actions():
                 self._probe(due, state, action)
             try:
@@ -189,9 +204,21 @@ class _Trial:
                 _PROBES[name][0](state, action)
 
     def _test_invariants(self, state: State) -> None:
+        table, definition = state.game, self.game._definition
         with self.trying("invariants"):
-            for problem in self.game._impossibilities(state.game):
+            if definition.parts:
+                for problem in impossibilities(table, definition.staging, self._changed(table)):
+                    raise Fault(problem)
+            for problem in definition.invariants(table) if definition.invariants else ():
                 raise Fault(problem)
+
+    def _changed(self, table: Play[Any]) -> UnitSet[Any]:
+        """The units whose place or steps differ from the last time, and in a new phase all."""
+        old, new = self._checked, table._position.copy()
+        self._checked = new
+        if old is None or (old.turn, old.side, old.phase) != (new.turn, new.side, new.phase):
+            return table.counters
+        return changed_units(self.game.units, old, new)
 
     def _read_log(self, state: State) -> None:
         known = {info.id for info in self.game._rulebook.every}

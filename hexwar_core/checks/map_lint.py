@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
-from itertools import combinations
 
 from hexwar_core.bots.lookup import assign, seat
 from hexwar_core.engine.formatting import say
@@ -38,13 +38,13 @@ def survey_board(board: Board) -> Survey:
     for part in sorted(parts, key=len)[:-1]:
         found.warnings.append(f"{len(part)} of the hexes, from {part[0]}, touch no others.")
     for kind in dict.fromkeys(route.kind for route in board.routes):
-        ends = [
+        ends = {
             hex
             for hex in board.along(kind)
             if sum(kind in board.links(hex, other) for other in hex.neighbours) == 1
-        ]
-        for a, b in combinations(ends, 2):
-            if b in a.neighbours and kind not in board.links(a, b):
+        }
+        for a, b in sorted((end, x) for end in ends for x in ends.intersection(end.neighbours)):
+            if a < b and kind not in board.links(a, b):
                 found.warnings.append(
                     f"A {kind} ends in {a} and another in {b}, and they do not join."
                 )
@@ -115,6 +115,7 @@ def _play_through(game: Game, scenario: str, seed: int) -> Iterator[tuple[Hex | 
     reached = dict.fromkeys((unit.side for unit in first), game.board.none)
     if not _mobilities_of(game):
         return
+    starts = defaultdict[tuple[str, Mobility], list[Hex]](list)
     for unit, hex in first.items():
         mobilities = _mobilities_of(game, unit)
         if not any(hex in mobility.passable for mobility in mobilities):
@@ -122,7 +123,9 @@ def _play_through(game: Game, scenario: str, seed: int) -> Iterator[tuple[Hex | 
             yield None, f"{unit.name} starts in {where}: it may not be there."
             continue
         for mobility in mobilities:
-            reached[unit.side] |= mobility.flood(hex, game.board.all)
+            starts[unit.side, mobility].append(hex)
+    for (side, mobility), stands in starts.items():
+        reached[side] |= mobility.flood(game.board.set(stands), game.board.all)
     for hexes, sides in _objectives(game, scenario):
         teams = {game.team(side) for side in sides if side in reached}
         for hex in hexes:

@@ -6,58 +6,88 @@ import json
 import pickle
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from hexwar_core.bots.lookup import BotSpec
+from hexwar_core.bots.forfeits import TIMEOUT
+from hexwar_core.bots.lookup import BotSpec, bot_name, seat
+from hexwar_core.bots.seats import unseat
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.pieces import known_to
+from hexwar_core.engine.position import Position
 from hexwar_core.engine.secrets import Secrets
 from hexwar_core.engine.state import State, View, codec_of, sample
 from hexwar_core.grid.bitset import BitSet
-from hexwar_core.match.match import Match
-from hexwar_core.match.setup import Setup
+from hexwar_core.match.loop import run
+from hexwar_core.match.outcome import summary
 from hexwar_core.plugin.game import Game
 from hexwar_core.records.format import Record
+from hexwar_core.records.recorder import Recorder
 from hexwar_core.records.resume import restore
 from hexwar_core.records.verify import replay
+from hexwar_core.records.writer import RecordFile, header
+
+_LATEST = 20
 
 
 class Fault(Exception):
     """A check found something wrong."""
 
 
-def _look(state: State) -> tuple[Any, ...]:
-    """The digest stops at a step's start, so the position as it stands is compared too."""
-    codec = codec_of(state.game._ruleset)
-    position = codec.changes(codec.blank(), state.game._position)
-    return state.digest(), position, state.to_act, list(map(str, state.legal_actions()))
+def _contents(position: Position) -> tuple[Any, ...]:
+    """All that a record would hold of a position, as it is now."""
+    now = position.copy()
+    marks = [{k: bits for k, bits in each.items() if bits} for each in (now.marks, now.hex_marks)]
+    moment = now.turn, now.phase, now.side, now.waiting, now.result
+    return moment, now.where, now.steps, marks, now.vars, now.rolled
 
 
-def _must_match(one: State, other: State, what: str) -> None:
-    names = ("digest", "position", "side to act", "legal actions")
-    for name, mine, theirs in zip(names, _look(one), _look(other), strict=True):
-        if mine != theirs:
+def _look(state: State) -> dict[str, Any]:
+    runner = state._runner
+    offers = [
+        (verb, arguments.bits if isinstance(arguments, BitSet) else list(arguments))
+        for verb, arguments, count in runner.actions()._groups
+        if count
+    ]
+    return {
+        "digest": (runner.step, _contents(runner.checkpoint), list(map(str, runner.answers))),
+        "position": _contents(state.game._position),
+        "side to act": state.to_act,
+        "legal actions": offers,
+    }
+
+
+def _must_match(original: Mapping[str, Any], other: State, what: str) -> None:
+    for name, theirs in _look(other).items():
+        if original[name] != theirs:
             raise Fault(f"{what} differs from the original in its {name}")
 
 
 def clones(state: State, action: Action) -> None:
     before, copy, other = _look(state), state.clone(), state.clone()
-    _must_match(state, copy, "a clone")
+    _must_match(before, copy, "a clone")
     copy.apply(action)
     other.apply(action)
-    _must_match(copy, other, f'after "{action}", a second clone')
+    _must_match(_look(copy), other, f'after "{action}", a second clone')
     if _look(state) != before:
         raise Fault(f'"{action}" in a clone changed the original')
 
 
-def pickles(state: State, action: Action) -> None:
-    copy = pickle.loads(pickle.dumps(state))
-    _must_match(state, copy, "an unpickled state")
-    if [event.text for event in copy.events[-20:]] != [event.text for event in state.events[-20:]]:
+def pickles(state: State, action: Action | None = None) -> None:
+    """Until the game ends only the latest events are sent, so that a late try costs no more."""
+    original, log = state.clone(), state.game._log
+    if log is not None and state.result is None:
+        original._undo = original.game._log = None
+        for number, event in enumerate(state.events_since(log[2] - _LATEST), 1):
+            original.game._log = original.game._log, event, number
+    copy = pickle.loads(pickle.dumps(original))
+    _must_match(_look(state), copy, "an unpickled state")
+    ours, theirs = ([event.text for event in each.events[-_LATEST:]] for each in (original, copy))
+    if ours != theirs:
         raise Fault("an unpickled state has another log")
 
 
@@ -66,7 +96,7 @@ def undoes(state: State, action: Action) -> None:
     copy.apply(action)
     if copy.can_undo:
         copy.undo()
-        _must_match(state, copy, f'the state after undoing "{action}"')
+        _must_match(_look(state), copy, f'the state after undoing "{action}"')
         if copy.game._log is not state.game._log:
             raise Fault(f'undoing "{action}" left its events in the log')
 
@@ -82,16 +112,21 @@ def action_texts(state: State, action: Action) -> None:
         raise Fault(f'"{action}" does not read back as the same action')
 
 
+def _knowledge(view: View) -> tuple[Any, ...]:
+    """All that a view's `to_dict` is made from, which is quicker to compare."""
+    position = view.game._position
+    return _contents(position), position.face_down, view.to_act, view.decision, view.context
+
+
 def views(state: State, action: Action) -> None:
     for side in state.game.sides:
         view = state.view(side)
-        shown = json.dumps(view.to_dict())
+        json.dumps(shown := view.to_dict())
         view.to_text()
-        if list(view.legal_actions()) != (
-            list(state.legal_actions()) if side == state.to_act else []
-        ):
+        if view.legal_actions() != (state.legal_actions() if side == state.to_act else []):
             raise Fault(f"{side}'s view has the wrong legal actions")
-        if json.dumps(view.sample(Random(state.decisions)).view(side).to_dict()) != shown:
+        sampled = view.sample(Random(state.decisions)).view(side)
+        if _knowledge(sampled) != _knowledge(view) and sampled.to_dict() != shown:
             raise Fault(f"{side} can tell a sampled state from the real one")
 
 
@@ -138,15 +173,31 @@ def chance(dice: Dice[Any], purpose: str) -> None:
         raise Fault(f"the {purpose} roll's probabilities are {', '.join(map(str, odds))}")
 
 
+def _record(
+    game: Game, scenario: str, seed: int, bots: Mapping[str, BotSpec], path: Path
+) -> dict[str, Any]:
+    """Play a game into a record, without the scenes for drawing it, and return its summary."""
+    recorder, players = Recorder(codec_of(game)), seat(game, bots, seed, TIMEOUT)
+    state = game._start(scenario, seed, None, recorder)
+    names = {side: bot_name(spec) for side, spec in bots.items()}
+    with closing(RecordFile(path)) as file:
+        file.append([header(game, scenario, seed, names), *recorder.take(state)])
+        try:
+            run(state, players, lambda state, undone: file.append(recorder.take(state)))
+        finally:
+            unseat(players, state)
+    return summary(state, seed)
+
+
 def records(game: Game, scenario: str, seed: int, bots: Mapping[str, BotSpec], digest: str) -> None:
     """Record a game; read it, verify it, and take it up again from a checkpoint in its middle."""
     with TemporaryDirectory() as folder:
         path = Path(folder, "game.jsonl")
-        outcome = Match(Setup(game.name, scenario=scenario, bots=bots), seed, game).play(path)
-        if outcome.digest != digest:
+        outcome = _record(game, scenario, seed, bots, path)
+        if outcome["digest"] != digest:
             raise Fault("the same seed and bots gave another game")
         record = Record(path)
-        if record.summary() != outcome.to_dict():
+        if record.summary() != outcome:
             raise Fault("the record reads back as another game")
         if difference := replay(record, game).difference:
             raise Fault(difference.replace(str(path), "the record"))

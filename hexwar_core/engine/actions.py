@@ -99,6 +99,7 @@ class ActionBook:
         self._first_id: dict[Verb, int] = {}
         self._made: dict[Verb, dict[Any, Action]] = {}
         self._places: dict[int, dict[Any, int]] = {}
+        self._spellings: dict[int, dict[str, Any]] = {}
         self.size = 0
         kinds = {"hex": list(board.all), "unit": units, None: _NO_ARGUMENT}
         for verb in sorted(set(verbs), key=lambda verb: verb.name):
@@ -159,19 +160,18 @@ class ActionBook:
         if not rest:
             example = f', as in "{verb} {arguments[0]}"' if arguments else ""
             raise MalformedAction(f'"{verb}" needs a {kind} after it{example}.')
-        found = self._board.find(rest) if kind == "hex" else _named(rest, arguments)
+        found = self._board.find(rest) if kind == "hex" else self._named(rest, arguments)
         if found is None:
             raise MalformedAction(unknown(kind, rest, map(str, arguments)))
         return self.get(verb, found)
 
-
-def _named(text: str, arguments: Sequence[Any]) -> Any:
-    wanted = text.casefold()
-    for spell in (str, lambda value: getattr(value, "name", "")):
-        for value in arguments:
-            if spell(value).casefold() == wanted:
-                return value
-    return None
+    def _named(self, text: str, arguments: Sequence[Any]) -> Any:
+        """The first argument that is written so, or else the first that has this name."""
+        if id(arguments) not in self._spellings:
+            names = {getattr(each, "name", "").casefold(): each for each in reversed(arguments)}
+            texts = {str(each).casefold(): each for each in reversed(arguments)}
+            self._spellings[id(arguments)] = names | texts
+        return self._spellings[id(arguments)].get(text.casefold())
 
 
 class Actions(Sequence[Action]):

@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from fractions import Fraction
 from hashlib import blake2b
+from itertools import compress
+from operator import ne
 from typing import Any
 
 from hexwar_core.engine.pieces import Result, Unit
@@ -39,14 +41,10 @@ class Codec:
             found["waiting"] = list(new.waiting)
         if old.result != new.result:
             found["result"] = new.result and asdict(new.result)
-        units = {}
-        if old.where != new.where or old.steps != new.steps:
-            rows = zip(self._units, old.where, new.where, old.steps, new.steps, strict=True)
-            units = {
-                unit.id: [at.label if isinstance(at, Hex) else _BOX + at, steps]
-                for unit, was_at, at, had, steps in rows
-                if was_at != at or had != steps
-            }
+        units = {
+            unit.id: [_place(new.where[unit.index]), new.steps[unit.index]]
+            for unit in changed_units(self._units, old, new)
+        }
         tables = {
             "units": units,
             "marks": _mark_changes(old.marks, new.marks, lambda bits: BitSet(bits, self._units)),
@@ -73,8 +71,9 @@ class Codec:
                 position.vars.pop(key, None)
             else:
                 position.vars[key] = self._decode(held[0])
-        counts = {**position.rolled, **changes.get("rolled", {})}
-        position.rolled = {key: count for key, count in counts.items() if count is not None}
+        if "rolled" in changes:
+            counts = {**position.rolled, **changes["rolled"]}
+            position.rolled = {key: count for key, count in counts.items() if count is not None}
 
     def digest(self, scenario: str, step: str, checkpoint: Position, answers: Sequence[str]) -> str:
         """Covers all that has been decided. The seed and the dice to come are not part of it."""
@@ -112,11 +111,25 @@ class Codec:
         return value
 
 
+def changed_units(units: Sequence[Unit], old: Position, new: Position) -> BitSet[Unit]:
+    """The units whose place or steps differ."""
+    bits = 0
+    if old.where is not new.where:
+        bits = bits_of(compress(units, map(ne, old.where, new.where)))
+    if old.steps != new.steps:
+        bits |= bits_of(compress(units, map(ne, old.steps, new.steps)))
+    return BitSet(bits, units)
+
+
+def _place(at: Hex | str) -> str:
+    return at.label if isinstance(at, Hex) else _BOX + at
+
+
 def _entry_changes(
     old: Mapping[str, Any], new: Mapping[str, Any], encode: Callable[[Any], Any]
 ) -> Changes:
     """Each entry that differs, encoded; `None` for one that is gone."""
-    if old == new:
+    if old is new or old == new:
         return {}
     gone = dict.fromkeys(key for key in old if key not in new)
     return gone | {key: encode(v) for key, v in new.items() if key not in old or old[key] != v}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from hexwar_core.engine.machine import player_order
-from hexwar_core.engine.pieces import DESTROYED, Marker, Unit
+from hexwar_core.engine.pieces import DESTROYED, Marker, Unit, UnitSet
 from hexwar_core.engine.play import Play
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.grid.board import Hex, HexSet
@@ -117,9 +117,14 @@ def stage_phase(game: Play[Any], phase: str | None, side: str | None) -> None:
         position.waiting = order[after:]
 
 
-def impossibilities(game: Play[Any], rules: StagingRules) -> Iterator[str]:
-    """What could not be so in any game that is built from parts."""
-    for unit in game.units():
+def impossibilities(
+    game: Play[Any], rules: StagingRules, changed: UnitSet[Any] | None = None
+) -> Iterator[str]:
+    """What could not be so in any game that is built from parts.
+
+    If the units that have `changed` are given, the steps and terrain of the rest are not checked.
+    """
+    for unit in game.units() if changed is None else game.units() & changed:
         if not 1 <= game.steps(unit) <= unit.steps:
             yield f"{unit.name} is on the map with {game.steps(unit)} steps"
         if not rules.may_stand(game, unit, game.hex(unit)):

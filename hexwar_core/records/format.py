@@ -56,6 +56,8 @@ def _parse(row: str) -> Any:
         raise ValueError(_TOO_DEEP) from None
     except ValueError:
         raise ValueError("this line is not JSON") from None
+    if row.count("[") + row.count("{") < _MAX_DEPTH:
+        return data
     level = [data] if isinstance(data, dict | list) else []
     for _ in range(_MAX_DEPTH):
         groups = (each.values() if isinstance(each, dict) else each for each in level)

@@ -86,6 +86,8 @@ def _without_wording(line: Line) -> Line:
 
 
 def _compare(entry: Entry, played: list[Line]) -> str | None:
+    if played == entry.lines:
+        return None
     played = json.loads(json.dumps(played, default=str))
     for offset, (stored, now) in enumerate(zip(entry.lines, played, strict=False)):
         if found := _first_difference(_without_wording(stored), _without_wording(now), ""):
