@@ -1,6 +1,5 @@
 """The PettingZoo environment."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -9,28 +8,20 @@ from gymnasium.utils.seeding import np_random
 from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
-from hexwar_core.adapters.episodes import METADATA, Episodes, Reward
+from hexwar_core.adapters.episodes import METADATA, Episodes
 from hexwar_core.adapters.observer import BOUND
 from hexwar_core.engine.state import State
 from hexwar_core.errors import HexwarError
-from hexwar_core.plugin.game import Game
 
 
 class SidesEnv(AECEnv):
     """Each side is an agent. See `hexwar_core.env`."""
 
-    def __init__(
-        self,
-        game: Game | str | Path,
-        scenario: str | None,
-        reward: Reward | None,
-        max_steps: int | None,
-        render_mode: str | None,
-        crop: bool,
-    ) -> None:
+    def __init__(self, episodes: Episodes) -> None:
         super().__init__()
-        self._episodes = episodes = Episodes(game, scenario, reward, max_steps, render_mode, crop)
-        self.game, self.encoder, self.render_mode = episodes.game, episodes.encoder, render_mode
+        self._episodes = episodes
+        self.game, self.encoder = episodes.game, episodes.encoder
+        self.render_mode = episodes.render_mode
         self.metadata = {**METADATA, "name": f"{self.game.name}_v0", "is_parallelizable": False}
         self.possible_agents = list(self.game.players)
         self.agents: list[str] = []

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 from hexwar_core.adapters.crop import Crop, crop_to, whole
 from hexwar_core.adapters.observer import FEW, Observation, Observer, flags
 from hexwar_core.adapters.vocabulary import Vocabulary
-from hexwar_core.engine.actions import Action, Verb
+from hexwar_core.engine.actions import Action
 from hexwar_core.engine.state import View
 from hexwar_core.errors import HexwarError, MalformedAction
 from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Hex
 from hexwar_core.loader.loading import load
-from hexwar_core.loader.variant_game import VariantGame
+from hexwar_core.loader.variant_game import VariantGame, actions_of, baseline_of
 from hexwar_core.match.setup import with_scenario
 from hexwar_core.plugin.game import Game
 
@@ -50,7 +50,7 @@ class Encoder:
             scenario = scenario or game._scenario.name
             game = cast("Game", game._ruleset)
         game = with_scenario(game if isinstance(game, Game) else load(game), scenario)
-        baseline = _baseline(game)
+        baseline = baseline_of(game)
         if scenario is None:
             crop = whole(baseline)
         else:
@@ -63,7 +63,7 @@ class Encoder:
 
     def __setstate__(self, state: tuple[Game, Crop]) -> None:
         self._game, self._crop = game, crop = state
-        self._names = names = Vocabulary(_baseline(game), crop)
+        self._names = names = Vocabulary(baseline_of(game), crop)
         self.planes, self.features = tuple(names.planes), tuple(names.features)
         self.units, self.unit_columns = crop.units, tuple(names.columns)
         self.shapes = {
@@ -124,9 +124,9 @@ class Encoder:
             raise HexwarError(f"This encoder is for {game!r}, and the view is of another.")
 
     def _number_the_actions(self) -> None:
-        game, own = self._game, _actions_of(self._game)
+        game, own = self._game, actions_of(self._game)
         ids = game.ids if isinstance(game, VariantGame) else range(len(own))
-        by_id = dict(enumerate(_actions_of(_baseline(game)))) | dict(zip(ids, own, strict=True))
+        by_id = dict(enumerate(actions_of(baseline_of(game)))) | dict(zip(ids, own, strict=True))
         self._actions = list(by_id.values())
         self._removed = by_id.keys() - ids
         # By name, so that they also serve the views of another load of the game.
@@ -151,14 +151,6 @@ class Encoder:
                 self.action_cells[id] = cells.get(argument.label, -1)
             elif verb.takes == "unit":
                 self.action_units[id] = rows.get(argument.id, -1)
-
-
-def _baseline(game: Game) -> Game:
-    return game.baseline if isinstance(game, VariantGame) else game
-
-
-def _actions_of(game: Game) -> list[tuple[Verb, Any]]:
-    return [(verb, each) for verb, among in game._book._arguments.items() for each in among]
 
 
 def _places(names: tuple[str, ...]) -> dict[str, int]:

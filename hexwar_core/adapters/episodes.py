@@ -54,7 +54,7 @@ class Episodes:
         self.scenario = self.game.scenario(scenario).name
         self.encoder = Encoder(self.game, self.scenario if crop else None)
         self._reward, self._max_steps = reward, max_steps or DECISION_LIMIT
-        self._render_mode, self._steps = render_mode, 0
+        self.render_mode, self._steps = render_mode, 0
         self._state: State | None = None
         self._views: dict[str, View] = {}
 
@@ -134,15 +134,15 @@ class Episodes:
         return Painter(self.game)
 
     def render(self, side: str) -> Any:
-        if self._render_mode == "rgb_array":
+        if self.render_mode == "rgb_array":
             return self._painter.paint(self.view(side))
-        if self._render_mode == "ansi":
+        if self.render_mode == "ansi":
             return self.view(side).to_text()
-        if self._render_mode == "human":
+        if self.render_mode == "human":
             print(self.view(side).to_text(), end="\n\n")
         return None
 
     def show(self, side: str) -> None:
         """In the mode `human`, both libraries expect each reset and step to render itself."""
-        if self._render_mode == "human":
+        if self.render_mode == "human":
             self.render(side)

@@ -39,8 +39,9 @@ def env(
     """
     _require("gymnasium", "pettingzoo")
     from hexwar_core.adapters.aec import SidesEnv
+    from hexwar_core.adapters.episodes import Episodes
 
-    return SidesEnv(game, scenario, reward, max_steps, render_mode, crop)
+    return SidesEnv(Episodes(game, scenario, reward, max_steps, render_mode, crop))
 
 
 def gym_env(

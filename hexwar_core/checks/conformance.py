@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, cast
@@ -92,7 +94,7 @@ class VerbBot(RandomBot):
 
 @dataclass
 class _Findings:
-    tries: dict[str, int] = field(default_factory=dict)
+    tries: Counter[str] = field(default_factory=Counter)
     faults: dict[str, str] = field(default_factory=dict)
     fired: set[str] = field(default_factory=set)
 
@@ -124,7 +126,7 @@ class _Trial:
 
     @contextmanager
     def trying(self, check: str) -> Iterator[None]:
-        self.found.tries[check] = self.found.tries.get(check, 0) + 1
+        self.found.tries[check] += 1
         try:
             yield
         except Exception as error:
@@ -148,7 +150,7 @@ class _Trial:
                 probes.chance(request.dice, request.purpose)
 
     def run(self) -> _Findings:
-        self.found.tries |= dict.fromkeys(("no crash", "no dead end", "games end"), 1)
+        self.found.tries.update(("no crash", "no dead end", "games end"))
         try:
             state = self._play()
         except Exception as error:
@@ -230,13 +232,8 @@ class _Trial:
             event.to_dict()
 
 
-@dataclass(frozen=True)
-class _Job:
-    game: Game
-    limit: int
-
-    def __call__(self, plan: _Plan) -> _Findings:
-        return _Trial(self.game, plan, self.limit).run()
+def _try(game: Game, limit: int, plan: _Plan) -> _Findings:
+    return _Trial(game, plan, limit).run()
 
 
 def check(
@@ -274,9 +271,9 @@ def check(
     pairs = islice(cycle((name, table) for name in scenarios for table in tables), n)
     plans = [_Plan(name, seed + i, table, i % 5 == 0) for i, (name, table) in enumerate(pairs)]
     total = _Findings()
-    with closing(run_all(_Job(game, limit), plans, workers)) as results:
+    with closing(run_all(partial(_try, game, limit), plans, workers)) as results:
         for found in results:
-            total.tries = {k: total.tries.get(k, 0) + found.tries.get(k, 0) for k in _CHECKS}
+            total.tries += found.tries
             total.faults = found.faults | total.faults
             total.fired |= found.fired
             if progress is not None:
@@ -285,10 +282,8 @@ def check(
         Check(name, name not in total.faults, total.faults.get(name) or _tried(total.tries[name]))
         for name in _CHECKS
     ]
-    idle = list(
-        dict.fromkeys(info.id for info in game._rulebook.in_force if info.id not in total.fired)
-    )
-    return Report(not total.faults, checks, sorted(idle, key=printed_order))
+    idle = {info.id for info in game._rulebook.in_force} - total.fired
+    return Report(not total.faults, checks, sorted(sorted(idle), key=printed_order))
 
 
 def _tried(count: int) -> str:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, is_dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
 from hexwar_core.bots.lookup import assign, seat
 from hexwar_core.engine.formatting import say
@@ -15,6 +15,7 @@ from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.mobility import Mobility
 from hexwar_core.match.loop import ask
 from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.shared_rules import reachable
 from hexwar_core.render.painter import OBJECTIVES
 
 _DECISIONS = 20_000
@@ -73,31 +74,13 @@ def survey(game: Game, scenario: str | None = None, seed: int = 1) -> Survey:
     return found
 
 
-def _mobilities_of(game: Game, unit: Unit | None = None) -> list[Mobility]:
-    """How a unit moves in a game file. In any other game it is every `Mobility` in the charts."""
-    if unit is not None and isinstance(game.charts, Charts):
-        return [game.charts.mobility[unit.type, ()]]
-    return list(_mobilities(game.charts, 3))
-
-
-def _mobilities(value: object, depth: int) -> Iterator[Mobility]:
-    if isinstance(value, Mobility):
-        yield value
-    elif depth:
-        if isinstance(value, Mapping):
-            parts = list(value.values())
-        elif is_dataclass(value):
-            parts = [getattr(value, each.name, None) for each in fields(value)]
-        else:
-            parts = list(value if isinstance(value, list | tuple) else ())
-            parts += getattr(value, "__dict__", {}).values()
-        for part in parts:
-            yield from _mobilities(part, depth - 1)
+def _mobilities_of(game: Game) -> list[Mobility]:
+    return [each for each in reachable([game.charts], {}) if isinstance(each, Mobility)]
 
 
 def _play_through(game: Game, scenario: str, seed: int) -> Iterator[tuple[Hex | None, str]]:
     """Each fault, with its hex if it is an objective out of reach."""
-    first: dict[Unit, Hex] = {}
+    first, charts = dict[Unit, Hex](), game.charts
     try:
         state = game.start(scenario, seed, events=())
         players, seen = seat(game, assign(game, "random"), seed), 0
@@ -113,11 +96,12 @@ def _play_through(game: Game, scenario: str, seed: int) -> Iterator[tuple[Hex | 
     except HexwarError as error:
         yield None, f"play stopped before every unit was placed: {error}"
     reached = dict.fromkeys((unit.side for unit in first), game.board.none)
-    if not _mobilities_of(game):
+    if not (known := _mobilities_of(game)):
         return
     starts = defaultdict[tuple[str, Mobility], list[Hex]](list)
     for unit, hex in first.items():
-        mobilities = _mobilities_of(game, unit)
+        # Only a game file says which of them a unit uses.
+        mobilities = [charts.mobility[unit.type, ()]] if isinstance(charts, Charts) else known
         if not any(hex in mobility.passable for mobility in mobilities):
             where = f"{say(hex)}, which is {hex.terrain}"
             yield None, f"{unit.name} starts in {where}: it may not be there."

@@ -151,31 +151,19 @@ class Sight:
         """The shadow of an obstacle at this offset, on the frame."""
         (ax, ay), (bx, by) = _silhouette(x, y)
         (lines, places), bits = self._radii, 0
-        # Beyond the obstacle: along * place + across * line > beyond.
         across, along = 2 * x + y, x + 2 * y
         beyond = across * x + along * y
         for line in range(x if x > 0 else -lines, (x if x < 0 else lines) + 1):
             low, high = -places, places
-            # Inside the wedge: ax * place > ay * line and bx * place < by * line.
-            if ax > 0:
-                if (edge := ay * line // ax + 1) > low:
-                    low = edge
-            elif (edge := (ay * line + 1) // ax) < high:
-                high = edge
-            if bx > 0:
-                if (edge := (by * line - 1) // bx) < high:
-                    high = edge
-            elif (edge := by * line // bx + 1) > low:
-                low = edge
-            short = beyond - across * line
-            if along > 0:
-                if (edge := short // along + 1) > low:
-                    low = edge
-            elif along < 0:
-                if (edge := (short + 1) // along) < high:
-                    high = edge
-            elif short >= 0:
-                continue
+            # The wedge's two sides and the obstacle each require that slope * place > bound.
+            limits = (ax, ay * line), (-bx, -by * line), (along, beyond - across * line)
+            for slope, bound in limits:
+                if slope > 0:
+                    low = max(low, bound // slope + 1)
+                elif slope < 0:
+                    high = min(high, (bound + 1) // slope)
+                elif bound >= 0:
+                    high = low - 1
             if low <= high:
                 bits |= (2 << high - low) - 1 << (line + lines) * (2 * places + 1) + low + places
         return bits

@@ -3,13 +3,13 @@
 Such an import fails, or else it silently runs an installed copy's code in place of the folder's.
 """
 
-import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import iter_modules
 
 from hexwar_core.errors import HexwarError
+from hexwar_core.plugin.code_digest import absolute_imports
 
 
 def refuse_self_imports(folder: Path, files: Iterable[str]) -> None:
@@ -17,7 +17,9 @@ def refuse_self_imports(folder: Path, files: Iterable[str]) -> None:
     folder = folder.resolve()
     ours = _module_names([str(folder)])
     for file in map(Path, files):
-        for line, name in _absolute_imports(file) if file.is_relative_to(folder) else ():
+        for line, name in (
+            absolute_imports(file.read_bytes()) if file.is_relative_to(folder) else ()
+        ):
             if _means_folder(name, folder, ours):
                 dots = "." * len(file.relative_to(folder).parts)
                 inner = name if name.partition(".")[0] in ours else name.partition(".")[2]
@@ -26,14 +28,6 @@ def refuse_self_imports(folder: Path, files: Iterable[str]) -> None:
                     "that is given by its path has no absolute name. Use a relative import: "
                     f'"from {dots}{inner} import ...".'
                 )
-
-
-def _absolute_imports(file: Path) -> Iterator[tuple[int, str]]:
-    for node in ast.walk(ast.parse(file.read_bytes())):
-        if isinstance(node, ast.Import):
-            yield from ((node.lineno, alias.name) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            yield node.lineno, node.module
 
 
 def _means_folder(name: str, folder: Path, ours: set[str]) -> bool:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import cached_property
 from itertools import count
+from typing import Any
 
-from hexwar_core.engine.actions import Action
+from hexwar_core.engine.actions import Action, Verb
 from hexwar_core.errors import HexwarError
 from hexwar_core.plugin.game import Game
 
@@ -24,10 +25,10 @@ class VariantGame(Game):
 
     @cached_property
     def ids(self) -> list[int]:
-        """Each action's id, in the order of this game's own action book."""
-        known = {text: id for id, text in enumerate(_action_texts(self.baseline))}
-        added = count(self.baseline._book.size)
-        return [known[text] if text in known else next(added) for text in _action_texts(self)]
+        """Each action's id, in the order of `actions_of`."""
+        old, new = ([f"{v} {each}" for v, each in actions_of(g)] for g in (self.baseline, self))
+        known, added = {text: id for id, text in enumerate(old)}, count(len(old))
+        return [known[text] if text in known else next(added) for text in new]
 
     def action_id(self, action: Action | str) -> int:
         id = super().action_id(action)
@@ -38,5 +39,10 @@ class VariantGame(Game):
         return max(self.baseline._book.size, max(self.ids) + 1)
 
 
-def _action_texts(game: Game) -> list[str]:
-    return [f"{verb} {each}" for verb, among in game._book._arguments.items() for each in among]
+def baseline_of(game: Game) -> Game:
+    return game.baseline if isinstance(game, VariantGame) else game
+
+
+def actions_of(game: Game) -> list[tuple[Verb, Any]]:
+    """The verb and the argument of every action, in the order of the game's own action book."""
+    return [(verb, each) for verb, among in game._book._arguments.items() for each in among]

@@ -75,7 +75,7 @@ def _imported_files(file: Path) -> list[Path]:
     if file.suffix != ".py" or not file.is_file():
         return []
     found: list[Path] = []
-    for name in _imported_names(file.read_bytes()):
+    for name in sorted({n.partition(".")[0] for _, n in absolute_imports(file.read_bytes())}):
         spec = PathFinder.find_spec(name)
         if spec is not None and name not in sys.stdlib_module_names:
             places = map(Path, spec.submodule_search_locations or [str(spec.origin)])
@@ -84,15 +84,16 @@ def _imported_files(file: Path) -> list[Path]:
 
 
 @cache
-def _imported_names(source: bytes) -> list[str]:
-    names: set[str] = set()
+def absolute_imports(source: bytes) -> list[tuple[int, str]]:
+    """The line and the module of each import that is not relative, even inside a function."""
+    found: list[tuple[int, str]] = []
     with suppress(SyntaxError, ValueError):  # importing the file reports it
         for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.Import):
-                names.update(alias.name for alias in node.names)
+                found += [(node.lineno, alias.name) for alias in node.names]
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                names.add(node.module)
-    return sorted({name.partition(".")[0] for name in names})
+                found.append((node.lineno, node.module))
+    return found
 
 
 def _codes(code: CodeType) -> Iterator[CodeType]:

@@ -27,6 +27,8 @@ from hexwar_core.rules import (
 )
 from hexwar_core.rules.parts import info_of
 
+_Table = Mapping[Callable[..., Any], Callable[..., Any]]
+
 _MODULES = (
     units, ground, deployment, zones, stacking, movement, supply, attacks, battle, combat, losses,
     retreat, advance, victory,
@@ -53,22 +55,23 @@ PROCEDURES = {
 """For each slot, a rule that is called whenever the slot comes into play."""
 
 
-def reached_from(
-    roots: Iterable[object], table: Mapping[Callable[..., Any], Callable[..., Any]]
-) -> list[RuleInfo]:
+def reached_from(roots: Iterable[object], table: _Table) -> list[RuleInfo]:
     """The rules that some code names, and those that their implementations in `table` name."""
-    waiting, found = list(roots), list[RuleInfo]()
+    return list(filter(None, map(rule_info, reachable(roots, table))))
+
+
+def reachable(roots: Iterable[object], table: _Table) -> Iterator[object]:
+    """Every value that some code or data names, however indirectly, with rules as in `table`."""
+    waiting = list(roots)
     # The values keep each object alive, so that its id is not given to another.
     seen: dict[int, object] = {}
     while waiting:
         if id(value := waiting.pop()) not in seen:
-            seen[id(value)] = value
+            yield seen.setdefault(id(value), value)
             if info := rule_info(value):
-                found.append(info)
                 waiting.append(table.get(info.function, info.function))
             else:
                 waiting.extend(_named_by(value))
-    return found
 
 
 def _named_by(value: object) -> Iterator[object]:

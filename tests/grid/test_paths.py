@@ -249,3 +249,21 @@ def test_a_row_over_even_ground_is_as_long_as_its_points():
     mobility, rows = api.Mobility(board, api.Costs({"clear": 2})), api.Rows(board)
     found = rows.reach(mobility, start, [5, 0, 0, 99, 0, 0], board.all)
     assert {(hex.column, hex.row) for hex in found} == {(4, row) for row in (2, 3, 5, 6, 7, 8)}
+
+
+def test_only_the_listed_steps_are_priced_by_the_function():
+    board = api.Board(api.Layout(), {(column, 1): "clear" for column in range(1, 4)})
+    a, b, c = board.all
+    way = api.Mobility(
+        board, api.Costs({"clear": 1}), price=lambda origin, hex: None, priced=[(b, c)]
+    )
+    assert [way.cost(*step) for step in ((a, b), (b, c), (c, b), (a, c))] == [1, None, 1, None]
+    assert list(way.reach(a, 9).hexes) == [a, b] and way.reach(c, 9).path(a) == (c, b, a)
+
+
+def test_the_sets_of_a_great_board_hold_the_hexes_that_they_were_given():
+    cells = {(c, r): "lake" if c * r % 7 else "clear" for c in range(1, 96) for r in range(1, 96)}
+    board = api.Board(api.Layout(), cells)
+    for name in board.terrains:
+        found = {(hex.column, hex.row) for hex in board.terrain(name)}
+        assert found == {cell for cell, terrain in cells.items() if terrain == name}
