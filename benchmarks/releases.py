@@ -1,4 +1,4 @@
-"""This hexwar beside another release, by turns, in CPU time and peak memory.
+"""This hexwar beside another release, in CPU time and peak memory.
 
     python benchmarks/releases.py OTHER/.venv/bin/python
 
@@ -56,13 +56,12 @@ def check(name):
     return {"s": time.process_time() - start}
 
 
-def measure(python, function, argument, folder):
+def measure(pythons, function, argument, folder):
+    """Both at once, so that whatever else the machine is doing slows them alike."""
     code = f"import json, releases; print(json.dumps(releases.{function}({argument!r})))"
-    path = f"import sys; sys.path.append({str(Path(__file__).resolve().parent)!r}); "
-    run = subprocess.run(
-        [python, "-c", path + code], cwd=folder, check=True, stdout=subprocess.PIPE
-    )
-    return json.loads(run.stdout)
+    code = f"import sys; sys.path.append({str(Path(__file__).resolve().parent)!r}); {code}"
+    runs = [subprocess.Popen([p, "-c", code], cwd=folder, stdout=subprocess.PIPE) for p in pythons]
+    return [json.loads(run.communicate()[0]) for run in runs]
 
 
 def report(name, rounds):
@@ -82,19 +81,15 @@ def main():
     parser.add_argument("python", type=Path, help="the Python that has the other release")
     parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--only", default="", help="the measures whose names hold this text")
-    parser.add_argument("--side", type=int, default=500, help="the hexes along the map to load")
     arguments = parser.parse_args()
     pythons = sys.executable, arguments.python.absolute()
     with tempfile.TemporaryDirectory() as folder:
-        big_game.write(Path(folder, "big"), arguments.side, arguments.side, 100)
+        big_game.write(Path(folder, "big"), 500, 500, 100)
         measures = [*(("steps", name) for name in GAMES), ("load", "./big"), ("check", GAMES[0])]
         for function, argument in measures:
             if arguments.only in (name := f"{function} {argument}"):
-                rounds = [
-                    [measure(python, function, argument, folder) for python in pythons]
-                    for _ in range(arguments.rounds)
-                ]
-                report(name, rounds)
+                rounds = range(arguments.rounds)
+                report(name, [measure(pythons, function, argument, folder) for _ in rounds])
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.runner import Runner
 from hexwar_core.engine.snapshots import changed_units
-from hexwar_core.engine.state import State, View
+from hexwar_core.engine.state import State, View, codec_of
 from hexwar_core.errors import DeadEnd, EndlessGame, HexwarError
 from hexwar_core.loader.loading import load
 from hexwar_core.match.loop import DECISION_LIMIT, ask
@@ -34,6 +34,9 @@ from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.importing import where_it_failed
 from hexwar_core.plugin.ledger import printed_order
 from hexwar_core.plugin.staging import impossibilities
+from hexwar_core.records.recorder import Recorder
+from hexwar_core.records.schema import Line
+from hexwar_core.records.writer import header
 from hexwar_core.workers.local import run_all
 
 _PROBES: dict[str, tuple[Callable[[State, Action], None], int]] = {
@@ -115,6 +118,8 @@ class _Trial:
         self.found = _Findings()
         self.state: State | None = None
         self._checked: Position | None = None
+        self._recorder = Recorder(codec_of(game)) if plan.with_record else None
+        self._lines: list[Line] = []
         self._watched = game._watching(self._note_fired)
 
     def _note_fired(self, id: str) -> None:
@@ -148,6 +153,16 @@ class _Trial:
         if isinstance(request, Roll):
             with self.trying("chance sums to 1"):
                 probes.chance(request.dice, request.purpose)
+        self._record(lambda recorder: recorder.answering(runner, request, answer, asked))
+
+    def _record(self, write: Callable[[Recorder], object]) -> None:
+        """A record that cannot be made fails that check alone, and the game goes on without it."""
+        try:
+            if self._recorder is not None:
+                write(self._recorder)
+        except Exception as error:
+            self._recorder = None
+            self.blame("record", error)
 
     def run(self) -> _Findings:
         self.found.tries.update(("no crash", "no dead end", "games end"))
@@ -161,10 +176,11 @@ class _Trial:
             probes.pickles(state)
         with self.trying("citations"):
             self._read_log(state)
-        if self.plan.with_record:
+        if self._recorder is not None:
             with self.trying("record"):
-                plan = self.plan
-                probes.records(self.game, plan.scenario, plan.seed, plan.bots, state.digest())
+                bots = {side: bot_name(spec) for side, spec in self.plan.bots.items()}
+                first = header(self.game, self.plan.scenario, self.plan.seed, bots)
+                probes.records(self.game, [first, *self._lines], self.plan.bots, state)
         return self.found
 
     def _play(self) -> State:
@@ -179,6 +195,7 @@ class _Trial:
     def _play_out(self, state: State, players: Mapping[str, Bot]) -> State:
         plan, kinds = self.plan, set()
         while True:
+            self._record(lambda recorder: self._lines.extend(recorder.take(state)))
             self._test_invariants(state)
             if state.to_act is None:
                 return state
@@ -194,6 +211,7 @@ class _Trial:
                 self._probe(due, state, action)
             try:
                 state.apply(action)
+                state._undo = None  # the probe takes back its own move, so old positions can go
             except HexwarError:
                 self.found.faults = faults  # the probes only met this same failure first
                 raise

@@ -13,23 +13,23 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from hexwar_core.bots.forfeits import TIMEOUT
-from hexwar_core.bots.lookup import BotSpec, bot_name, seat
+from hexwar_core.bots.lookup import BotSpec, seat
 from hexwar_core.bots.seats import unseat
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.pieces import known_to
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.secrets import Secrets
-from hexwar_core.engine.state import State, View, codec_of, sample
+from hexwar_core.engine.state import State, View, sample
 from hexwar_core.grid.bitset import BitSet
-from hexwar_core.match.loop import run
+from hexwar_core.match.loop import ask
 from hexwar_core.match.outcome import summary
 from hexwar_core.plugin.game import Game
 from hexwar_core.records.format import Record
-from hexwar_core.records.recorder import Recorder
 from hexwar_core.records.resume import restore
+from hexwar_core.records.schema import Line
 from hexwar_core.records.verify import replay
-from hexwar_core.records.writer import RecordFile, header
+from hexwar_core.records.writer import RecordFile
 
 _LATEST = 20
 
@@ -121,12 +121,14 @@ def _knowledge(view: View) -> tuple[Any, ...]:
 def views(state: State, action: Action) -> None:
     for side in state.game.sides:
         view = state.view(side)
-        json.dumps(shown := view.to_dict())
-        view.to_text()
+        # With no secrets, the others' views hold nothing that the acting side's does not.
+        if side == state.to_act or view._ruleset._secrets is not None:
+            json.dumps(view.to_dict())
+            view.to_text()
         if view.legal_actions() != (state.legal_actions() if side == state.to_act else []):
             raise Fault(f"{side}'s view has the wrong legal actions")
         sampled = view.sample(Random(state.decisions)).view(side)
-        if _knowledge(sampled) != _knowledge(view) and sampled.to_dict() != shown:
+        if _knowledge(sampled) != _knowledge(view) and sampled.to_dict() != view.to_dict():
             raise Fault(f"{side} can tell a sampled state from the real one")
 
 
@@ -173,33 +175,26 @@ def chance(dice: Dice[Any], purpose: str) -> None:
         raise Fault(f"the {purpose} roll's probabilities are {', '.join(map(str, odds))}")
 
 
-def _record(
-    game: Game, scenario: str, seed: int, bots: Mapping[str, BotSpec], path: Path
-) -> dict[str, Any]:
-    """Play a game into a record, without the scenes for drawing it, and return its summary."""
-    recorder, players = Recorder(codec_of(game)), seat(game, bots, seed, TIMEOUT)
-    state = game._start(scenario, seed, None, recorder)
-    names = {side: bot_name(spec) for side, spec in bots.items()}
-    with closing(RecordFile(path)) as file:
-        file.append([header(game, scenario, seed, names), *recorder.take(state)])
-        try:
-            run(state, players, lambda state, undone: file.append(recorder.take(state)))
-        finally:
-            unseat(players, state)
-    return summary(state, seed)
+def records(game: Game, lines: list[Line], bots: Mapping[str, BotSpec], end: State) -> None:
+    """Write a game's record; read it, verify it, and resume it from a checkpoint in its middle."""
 
-
-def records(game: Game, scenario: str, seed: int, bots: Mapping[str, BotSpec], digest: str) -> None:
-    """Record a game; read it, verify it, and take it up again from a checkpoint in its middle."""
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "game.jsonl")
-        outcome = _record(game, scenario, seed, bots, path)
-        if outcome["digest"] != digest:
+    def ask_again(state: State) -> None:
+        choice = game._book.read(ask(players[str(state.to_act)], state))
+        if str(choice) != taken[state.decisions]:
             raise Fault("the same seed and bots gave another game")
-        record = Record(path)
-        if record.summary() != outcome:
+
+    with TemporaryDirectory() as folder:
+        with closing(RecordFile(path := Path(folder, "game.jsonl"))) as file:
+            file.append(lines)
+        record, digest = Record(path), end.digest()
+        if record.summary() != summary(end, record.header.seed):
             raise Fault("the record reads back as another game")
-        if difference := replay(record, game).difference:
+        taken, players = record.actions(), seat(game, bots, record.header.seed, TIMEOUT)
+        try:
+            difference = replay(record, game, before_each=ask_again).difference
+        finally:
+            unseat(players)
+        if difference:
             raise Fault(difference.replace(str(path), "the record"))
         rest = record.entries[len(record.entries) // 2 + 1 :]
         del record.entries[len(record.entries) // 2 + 1 :]

@@ -124,3 +124,18 @@ def test_the_command_exits_with_1_and_names_the_line(cli):
     run = cli("check", "bad.py", "-n", 2, "--workers", 1)
     assert run.status == 1 and "FAILED" in run.out and "ZeroDivisionError" in run.out
     assert "bad.py, line" in cli("check", "bad.py", "-n", 1, "--workers", 1, "--json").out
+
+
+def test_a_bot_that_does_not_repeat_its_game_fails_the_record():
+    made = []
+
+    class Fickle:
+        def begin(self, side, seed):
+            self.place = -(side in made)
+            made.append(side)
+
+        def choose(self, view, actions):
+            return actions[self.place]
+
+    report = hexwar.check("crusader_blocks", 1, scenario="small", bots=Fickle, workers=1)
+    assert [check.name for check in report.checks if not check.passed] == ["record"]
