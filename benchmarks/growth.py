@@ -33,6 +33,8 @@ def steps(env):
     rng, (_, info) = random.Random(1), env.reset(seed=1)
     for _ in range(150):
         info = env.step(rng.choice(info["action_mask"].nonzero()[0]))[-1]
+        if "level" in info:
+            _, info = env.reset()
 
 
 def features(folder):
