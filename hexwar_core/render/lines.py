@@ -1,12 +1,14 @@
 """Lines on the map: hexside features, routes and the bridges where they meet."""
 
-from itertools import pairwise
+from collections.abc import Iterable
+from itertools import combinations, pairwise
 from math import atan2, degrees
+from zlib import crc32
 
 from hexwar_core.render.style import Line
 from hexwar_core.render.svg import Point, element, polyline
 
-OUTLINE = Line(colour="#2d5d8f", dashed=True)
+OUTLINE = Line(colour="#7b2f5e", width=2.2, dashed=True)
 """Around a region."""
 
 
@@ -34,9 +36,9 @@ def route(shape: str, line: Line) -> str:
 
 def edge(start: Point, end: Point, downhill: Point, line: Line) -> str:
     """A hexside feature. Its ticks point down the slope, as on a survey map."""
-    middle = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
     if line.crossing:
-        return stroke(polyline([start, end]), line) + crossing(middle, downhill, line.crossing)
+        over = crossing(halfway(start, end), downhill, line.crossing)
+        return stroke(polyline([start, end]), line) + over
     teeth, length = "", 4 + line.width * 1.3
     for share in (0.0, 0.25, 0.5, 0.75) if line.ticks else ():
         left, tip, right = (
@@ -62,9 +64,40 @@ def crossing(centre: Point, way: Point, kind: str, deck: bool = True) -> str:
     return element("g", parts, transform=turn, class_=kind)
 
 
+def halfway(a: Point, b: Point) -> Point:
+    return (a[0] + b[0]) / 2, (a[1] + b[1]) / 2
+
+
+def scatter(point: Point) -> float:
+    """A number from 0 to 1 that looks random, and is always the same for one point."""
+    return crc32(polyline([point]).encode()) % 1000 / 1000
+
+
+def meander(points: list[Point]) -> list[Point]:
+    """The same course, with a bend to one bank or the other between each two points."""
+    course = points[:1]
+    for number, (a, b) in enumerate(pairwise(points)):
+        (x, y), swing = halfway(a, b), (-1) ** number * (0.42 * scatter(a) - 0.08)
+        course += [(x + (a[1] - b[1]) * swing, y + (b[0] - a[0]) * swing), b]
+    return course
+
+
+def flow(hexsides: Iterable[tuple[Point, Point]]) -> str:
+    """A river along hexsides, rounded at each corner and through the middle of each."""
+    corners: dict[Point, list[Point]] = {}
+    for ends in hexsides:
+        for x, y in ends:
+            corners.setdefault((round(x + 0.01), round(y + 0.01)), []).append(halfway(*ends))
+    shape = ""
+    for (x, y), middles in corners.items():
+        for a, b in combinations(middles if len(middles) > 1 else [*middles, (x, y)], 2):
+            shape += f"{polyline([a])}Q{x} {y} {b[0]:.1f} {b[1]:.1f}"
+    return shape
+
+
 def curve(points: list[Point]) -> str:
     """A route from centre to centre, rounded through the middle of each hexside."""
-    middles = [((ax + bx) / 2, (ay + by) / 2) for (ax, ay), (bx, by) in pairwise(points)]
+    middles = [halfway(*pair) for pair in pairwise(points)]
     bends = zip(points[1:], middles[1:], strict=False)
     turns = "".join(f"Q{cx:.1f} {cy:.1f} {x:.1f} {y:.1f}" for (cx, cy), (x, y) in bends)
     return polyline([points[0], *middles[:1]]) + turns + "L{:.1f} {:.1f}".format(*points[-1])

@@ -19,7 +19,7 @@ from hexwar_core.render.svg import element, shifted, text, tooltip
 from hexwar_core.render.terrain import Page, features, tiles
 
 _MARGIN, _TITLE, _KEY_ROW, _KEY_COLUMN, _LEAST_WIDTH = 20, 72, 40, 190, 760
-_STACK_STEP, _STACK_SPREAD = 4.0, 12
+_STACK_STEP, _STACK_SPREAD = 3.0, 9
 
 
 def _pieces(game: Play[Any], painter: Painter, scene: Scene) -> Iterator[str]:
@@ -29,16 +29,18 @@ def _pieces(game: Play[Any], painter: Painter, scene: Scene) -> Iterator[str]:
         yield shifted([painter.objective(holder)], *centres[hex])
     for hex in game.occupied():
         side, count = scene["face_down"].get(hex.label, ("", 0))
-        stack = [painter.back(side) for _ in range(count)]
+        stack, aside = [painter.back(side) for _ in range(count)], list[str]()
         for unit in sorted(game.stack(hex), key=weight):
             _, steps, *markers = scene["units"][unit.id]
             values = unit.face(steps, game.markers(unit))
             tip = tooltip(" ".join([unit.name, values, *painter.tags(markers)]))
-            stack.append(tip + painter.counter(unit, steps, values) + painter.marks(markers))
+            drawn = tip + painter.counter(unit, steps, values) + painter.marks(markers)
+            (aside if painter.stands_aside(unit) else stack).append(drawn)
         x, y = centres[hex]
         for depth, drawn in enumerate(stack):
             offset = ((len(stack) - 1) / 2 - depth) * min(_STACK_STEP, _STACK_SPREAD / len(stack))
             yield shifted([drawn], x + offset, y + offset, class_="counter")
+        yield from (shifted([drawn], x + 19, y - 15, 0.55, class_="counter") for drawn in aside)
 
 
 def draw_moment(game: Play[Any], style: Style, title: str, viewer: str | None) -> str:

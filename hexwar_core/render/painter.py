@@ -8,22 +8,24 @@ from hexwar_core.engine.formatting import title_case
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.grid.board import Board, HexSet
 from hexwar_core.grid.facing import Compass
-from hexwar_core.render import counters
+from hexwar_core.render import counters, dice
 from hexwar_core.render.lines import OUTLINE, crossing, edge, route, stroke
 from hexwar_core.render.scenes import HELD, SECRET
-from hexwar_core.render.style import Paint, Style, Tag
-from hexwar_core.render.svg import element, shifted, text
+from hexwar_core.render.style import LAPSING, Paint, Style, Tag
+from hexwar_core.render.svg import element, scaled, shifted, text
+from hexwar_core.render.symbols import symbol
 from hexwar_core.render.terrain import CROSSINGS, Page, tile
 from hexwar_core.rules.facing import PREFIX
 
 OBJECTIVES = "objectives"
 """The region whose hexes are drawn as objectives."""
 
-_NOBODY = Paint(colour="#ffffff")
+_GOLD = "#f0c22e"
+_STAR = "\N{BLACK STAR}"
 
 
 def spoken(name: str) -> str:
-    return name.removesuffix(SECRET).replace("_", " ")
+    return name.removesuffix(SECRET).rpartition(LAPSING)[2].replace("_", " ")
 
 
 class Painter:
@@ -41,7 +43,22 @@ class Painter:
         return self.style.paint(self.sides, side, nation), self.sides.index(side)
 
     def counter(self, unit: Unit, steps: int, values: str) -> str:
-        return counters.counter(unit, steps, values, *self._dress(unit.side, unit.nation))
+        style, (paint, seat) = self.style, self._dress(unit.side, unit.nation)
+        if values == "?":
+            return counters.back(paint, seat)
+        code = values.partition(" ")[0]
+        type = style.symbols.get(code) or style.symbols.get(unit.type, unit.type)
+        if self.stands_aside(unit):
+            return scaled(counters.block(symbol(type, "#a3160f"), paint), 1.7)
+        if code in style.blocks:
+            face = style.dice.get(style.blocks[code])
+            badge = dice.badge(face) if face else ""
+            return counters.blocks(unit, steps, symbol(type, "#2b2118"), badge, paint)
+        return counters.counter(unit, steps, values, symbol(type, paint.ink), paint, seat)
+
+    def stands_aside(self, unit: Unit) -> bool:
+        """Whether it stands at a corner of its stack, as a leader does among blocks."""
+        return bool(self.style.blocks) and unit.type == "leader"
 
     def back(self, side: str) -> str:
         return counters.back(*self._dress(side))
@@ -67,18 +84,17 @@ class Painter:
         return next((side for side in self.sides if HELD + side in names), None)
 
     def objective(self, holder: str | None) -> str:
-        """A ring in the holder's colour, with a flag that bears its initials."""
-        paint = _NOBODY if holder is None else self._dress(holder)[0]
-        shape = {"d": self.page.outline, "fill": "none", "transform": "scale(0.95)"}
-        ring = element("path", stroke="#2b2118", stroke_width=5.4, **shape)
-        ring += element("path", stroke=paint.colour, stroke_width=3.4, **shape)
-        if holder is None:
-            return ring
-        shared = sum(side[:1] == holder[:1] for side in self.sides) > 1
+        """A gold rim, with a flag that bears the holder's colour and initials, or a star."""
+        shape = {"d": self.page.outline, "fill": "none", "stroke_linejoin": "round"}
+        ring = element("path", stroke="#6b4f12", stroke_width=3.8, **shape)
+        ring += element("path", stroke=_GOLD, stroke_width=2.4, **shape)
+        paint, initials = Paint(colour=_GOLD), _STAR
+        if holder is not None:
+            shared = sum(side[:1] == holder[:1] for side in self.sides) > 1
+            paint, initials = self._dress(holder)[0], holder[: 1 + shared].title()
         flag = element("path", d="M0 14V-6H15V5H0", fill=paint.colour, stroke="#2b2118")
         look = {"font_size": 8.5, "font_weight": "bold", "text_anchor": "middle"}
-        letters = text(holder[: 1 + shared].title(), 7.5, 2.6, fill=paint.ink, **look)
-        return ring + shifted([flag, letters], 17, -27)
+        return ring + shifted([flag, text(initials, 7.5, 2.6, fill=paint.ink, **look)], 15, -28)
 
     def key(
         self,
@@ -90,34 +106,32 @@ class Painter:
         hexes, units = list(hexes), list(units)
         for name in dict.fromkeys(name for _, names in hexes for name in names):
             if drawing := self.ground([name]):
-                yield spoken(name), _scaled(drawing, 0.65)
+                yield spoken(name), scaled(drawing, 0.65)
         objectives = {hex.label for hex in self.objectives}
         holders = {self.holder(names) for label, names in hexes if label in objectives}
         if objectives - {label for label, _ in hexes}:
             holders.add(None)
         for side in (side for side in (*self.sides, None) if side in holders):
             name = "objective" if side is None else f"objective, {title_case(side)}"
-            yield name, _scaled(self.objective(side), 0.55)
+            yield name, scaled(self.objective(side), 0.55)
         forces = {(self.sides.index(unit.side), unit.nation): unit for unit, _, _ in units}
         for _, unit in sorted(forces.items(), key=lambda force: force[0]):
             cardboard = counters.blank(*self._dress(unit.side, unit.nation))
-            yield title_case(unit.nation or unit.side), _scaled(cardboard, 0.7)
+            yield title_case(unit.nation or unit.side), scaled(cardboard, 0.7)
         if any(0 < steps < unit.steps for unit, steps, _ in units):
             sample = Unit(id="", name="", side="", steps=2)
-            yield (
-                "reduced",
-                _scaled(counters.counter(sample, 1, "1", Paint(colour="#b9b2a2"), 0), 0.8),
-            )
+            reduced = counters.counter(sample, 1, "1", "", Paint(colour="#b9b2a2"), 0)
+            yield from [("reduced", scaled(reduced, 0.8))] * (not self.style.blocks)
         markers = sorted({marker for _, _, markers in units for marker in markers})
         if not self._angles.keys().isdisjoint(markers):
             yield "facing", shifted([counters.pointer(0)], 0, 24)
         for name, look in self.tags(markers).items():
-            yield name, _scaled(counters.tag(look), 0.7 if look.veil else 1.7)
+            yield name, scaled(counters.tag(look), 0.7 if look.veil else 1.7)
 
     def _board_key(self) -> Iterator[tuple[str, str]]:
         board, style = self.board, self.style
         for name in board.terrains:
-            yield name, _scaled(tile(self.page, style.fill(name)), 0.65)
+            yield name, scaled(tile(self.page, style.fill(name)), 0.65)
         for name in dict.fromkeys(board.hexsides.values()):
             yield name, edge((-16, -3), (16, -3), (0, 1), style.line(name))
         for name in dict.fromkeys(each.kind for each in board.routes):
@@ -127,10 +141,6 @@ class Painter:
                 yield kind, crossing((0, 0), (1, 0), kind)
         if any(board.regions.get(name) for name in style.regions):
             yield style.regions_are, stroke("M-16 0H16", OUTLINE)
-
-
-def _scaled(drawing: str, scale: float) -> str:
-    return element("g", [drawing], transform=f"scale({scale})")
 
 
 def weight(unit: Unit) -> float:

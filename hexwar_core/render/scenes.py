@@ -62,7 +62,7 @@ class Onlooker:
 
     def look(self, position: Position) -> Scene:
         """The patch that brings the scene up to this position. It needs no rule code."""
-        marks = {key: bits for key, bits in position.marks.items() if ":" not in key}
+        marks = dict(position.marks)
         self._changed = list(BitSet(self._touched(position, marks), self._units))
         self._where, self._steps, self._marks = position.where[:], bytes(position.steps), marks
         units = {unit.id: self._entry(unit) for unit in self._changed}

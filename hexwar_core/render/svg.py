@@ -33,8 +33,15 @@ def tooltip(content: str) -> str:
     return element("title", [_value(content)])
 
 
-def shifted(children: Iterable[str], x: float, y: float, **attributes: object) -> str:
-    return element("g", children, transform=f"translate({x:.1f} {y:.1f})", **attributes)
+def shifted(
+    children: Iterable[str], x: float, y: float, scale: float = 1, **attributes: object
+) -> str:
+    transform = f"translate({x:.1f} {y:.1f})" + f" scale({scale})" * (scale != 1)
+    return element("g", children, transform=transform, **attributes)
+
+
+def scaled(drawing: str, scale: float) -> str:
+    return element("g", [drawing], transform=f"scale({scale})")
 
 
 def polyline(points: Iterable[Point]) -> str:

@@ -43,8 +43,9 @@ def parties(event: Event) -> tuple[list[str], list[str], list[str]]:
 
 
 def words(event: Event) -> str:
-    """An event's text, without its rule."""
-    return str(event["text"]).removesuffix(f" ({event['rule']})")
+    """An event's text, without its rule or a list of modifiers, which get rows of their own."""
+    text = str(event["text"]).removesuffix(f" ({event['rule']})")
+    return re.sub(r" \[\d+, [+-].*\]", "", text)
 
 
 def _figure(value: Any) -> str:
@@ -86,10 +87,12 @@ def _modifiers(event: Event, modifier_rule: str | None) -> Iterator[Row]:
         yield modifier(times, f"{facts['reason']}: {who}", rule) | {"kind": "factor"}
     test = _TEST.match("".join(names(facts, "test")))
     if test and test[2]:
-        yield modifier(test[2], "before modifiers", modifier_rule)
+        yield modifier(test[2], "base chance", modifier_rule)
     for key, what in (("shifts", "column"), ("modifiers", facts.get("what")), ("test", None)):
         for amount, reason, cited in _MODIFIER.findall("".join(names(facts, key))):
             text = f"{what}: {reason}" if what else reason
+            # What is added to a roll that must be low comes off the chance.
+            amount = f"{-int(amount):+}" if key == "test" else amount
             yield modifier(amount, text, cited or modifier_rule)
     for amount, reason, cited in _MODIFIER.findall("".join(names(facts, "roll"))):
         yield modifier(amount, reason, cited or modifier_rule)

@@ -9,13 +9,15 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from typing import Any
 
 from hexwar_core.engine import events
 from hexwar_core.engine.events import Storyteller
-from hexwar_core.engine.formatting import FACE_DOWN
+from hexwar_core.engine.formatting import FACE_DOWN, phase_heading
 from hexwar_core.records.format import seen_by
 from hexwar_core.render.scenes import BOX, REFEREE, SECRET, Scene, merge
+from hexwar_core.render.wording import meaning
 from hexwar_core.replay import combats
 from hexwar_core.replay.combats import Event, names
 from hexwar_core.replay.source import Moment, Source
@@ -40,8 +42,10 @@ class Reel:
         combats: Each panel. Its rows say at which frame they are known.
     """
 
-    def __init__(self, source: Source, gallery: Gallery, viewer: str) -> None:
+    def __init__(self, source: Source, gallery: Gallery, viewer: str, counts_all: bool) -> None:
+        """Frames are numbered by the game's decisions if `counts_all`, and otherwise afresh."""
         self._source, self._gallery, self._viewer = source, gallery, viewer
+        self._counts_all, self._when = counts_all, dict[str, Any]()
         self._scene: Scene = defaultdict(dict)
         self._shown: Scene = defaultdict(dict)
         self._teller = Storyteller()
@@ -52,12 +56,25 @@ class Reel:
         self.frames: list[Frame] = []
         for moment in source.moments:
             try:
-                self._add(moment)
+                self.add(moment)
             except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
                 cause = f"it cannot be drawn ({type(error).__name__}: {error})"
                 raise source.record._damaged(moment.entry.line, cause) from None
 
-    def _add(self, moment: Moment) -> None:
+    def copy(self) -> Reel:
+        """A reel that stays as it is while this one grows."""
+        twin = copy(self)
+        twin._scene, twin._shown = (
+            defaultdict(dict, {name: dict(table) for name, table in scene.items()})
+            for scene in (self._scene, self._shown)
+        )
+        twin._teller, twin._lost = copy(self._teller), copy(self._lost)
+        twin.frames, twin.combats = self.frames[:], self.combats[:]
+        if self._combat is not None:
+            twin._combat = twin.combats[-1] = self._combat | {"rows": self._combat["rows"][:]}
+        return twin
+
+    def add(self, moment: Moment) -> None:
         first, frame = moment.entry.lines[0], dict[str, Any]()
         if first["type"] == "answer" and self._viewer in (REFEREE, first["side"]):
             frame["act"] = [first["side"], first["action"]]
@@ -72,7 +89,8 @@ class Reel:
         if changes := self._changes(patch, moment):
             frame["set"] = changes
         if frame:
-            self.frames.append({"n": moment.entry.at["n"], **frame})
+            number = moment.entry.at["n"] if self._counts_all else len(self.frames)
+            self.frames.append({"n": number, **frame})
 
     def _seen(self, event: Event) -> Event | None:
         return seen_by(None if self._viewer == REFEREE else self._viewer, event)
@@ -115,6 +133,8 @@ class Reel:
             place = entry and (entry[0] if entry[0].startswith(BOX) else board[entry[0]].label)
             pieces[id] = [place, self._look(id, scene)] if entry else None
         hexes = [*patch.get("hexes", ()), *(() if self.frames else gallery.objectives)]
+        result = moment.entry.lines[-1].get("changes", {}).get("result") or {}
+        cards = (str(card) for hand in patch.get("hands", {}).values() for card in (hand or ())[2:])
         wanted: Scene = {
             "pieces": pieces,
             "backs": {
@@ -129,10 +149,12 @@ class Reel:
                 key: [str(hand[0]), min(int(hand[1]), 99), *map(str, hand[2:])] if hand else None
                 for key, hand in patch.get("hands", {}).items()
             },
+            "cards": {card: gallery.painter.style.glossary.get(card) for card in cards},
             "status": {key: text and str(text) for key, text in patch.get("status", {}).items()},
             "score": {key: n and float(n) for key, n in patch.get("score", {}).items()},
             "losses": self._losses(moment.events),
             "clock": {"turn": moment.turn, "phase": moment.phase},
+            "result": {"level": result.get("level"), "winner": result.get("winner")},
         }
         changes = {
             name: differing
@@ -176,6 +198,10 @@ class Reel:
             frame.setdefault("log", []).append([depth, _UNNAMED.sub(_counted, line.lstrip(" "))])
         if "text" not in event:
             return
+        if event["kind"] == events.PHASE.name:
+            side, phase = event["facts"]["side"], event["facts"]["phase"]
+            words = phase_heading(side, phase) if side else phase
+            self._when = {"turn": event["facts"]["turn"], "phase": words}
         arrows = list(self._moves(event))
         if combats.opens(event):
             arrows += self._open(event, before)
@@ -186,11 +212,19 @@ class Reel:
                 self._combat = None
         if self._combat is not None:
             cited = self._source.display.style.modifier_rules.get(event["kind"])
-            at = {"frame": len(self.frames)}
-            self._combat["rows"] += [row | at for row in combats.rows(event, cited)]
+            self._combat["rows"] += map(self._dressed, combats.rows(event, cited))
             self._combat["last"] = len(self.frames)
         if arrows:
             frame.setdefault("arrows", []).extend(arrows)
+
+    def _dressed(self, row: combats.Row) -> combats.Row:
+        """A row with its frame and, for a roll, its drawings and the meaning of its codes."""
+        if row["kind"] == "roll":
+            codes = [row["result"], *(face for face in row["dice"] if "-" in face)]
+            words = (meaning(code, self._source.display.style) for code in codes)
+            row["meaning"] = " ".join(filter(None, words))
+            row["art"] = list(map(self._gallery.die, row["dice"]))
+        return row | {"frame": len(self.frames)}
 
     def _hexes(self, labels: Sequence[str]) -> list[str]:
         return [hex.label for hex in map(self._source.board.find, labels) if hex is not None]
@@ -217,14 +251,17 @@ class Reel:
             known = (self._places.get(id) or self._scene["units"].get(id, [""])[0] for id in ids)
             return list(dict.fromkeys(self._hexes(list(known))))
 
+        # A `target` may be a unit or a hex, and a unit's id may look like a label.
+        defenders = [id for id in defenders if id in self._source.units]
+        targets = self._hexes([label for label in labels if label not in defenders])
+        there = (id for id, entry in before["units"].items() if entry[0] in targets)
+        defenders = defenders or sorted(set(there) - set(attackers))
         self._combat = {
             "frame": len(self.frames), "title": combats.words(event), "rule": event["rule"],
             "attackers": looks(attackers), "defenders": looks(defenders), "rows": [],
+            "when": self._when,
         }  # fmt: skip
         self.combats.append(self._combat)
-        # A `target` may be a unit or a hex, and a unit's id may look like a label.
-        aimed = self._source.units.keys() & defenders
-        targets = self._hexes([label for label in labels if label not in aimed])
         return [
             ["attack", len(self.combats) - 1, *origin, target]
             for target in targets or places(defenders)

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from hexwar_core.data.text import validate
 from hexwar_core.engine.formatting import phase_heading
 from hexwar_core.engine.pieces import Unit
+from hexwar_core.engine.position import Position
 from hexwar_core.records.format import Entry, Record
 from hexwar_core.render.painter import OBJECTIVES
 from hexwar_core.render.scenes import HELD, SECRET, Onlooker, Scene
@@ -50,6 +51,12 @@ class Moment(NamedTuple):
     phase: str
     table: Scene
 
+    @classmethod
+    def of(cls, entry: Entry, position: Position, onlooker: Onlooker) -> Moment:
+        side, phase = position.side, position.phase
+        words = "End" if position.result else phase_heading(side, phase) if side else phase
+        return cls(entry, entry.events, position.turn, words, onlooker.look(position))
+
 
 class Source:
     """All that a page is made from.
@@ -80,12 +87,7 @@ class Source:
     def _moments(self, until: int | None) -> Iterator[Moment]:
         record = self.record
         onlooker = Onlooker(self.board, record.units, self.display.style.hex_markers)
-        for entry, position in record.positions(until):
-            side, phase = position.side, position.phase
-            words = phase_heading(side, phase) if side else phase
-            table = onlooker.look(position) if any("changes" in n for n in entry.lines) else {}
-            words = "End" if position.result else words
-            yield Moment(entry, entry.events, position.turn, words, table)
+        return (Moment.of(*each, onlooker) for each in record.positions(until))
 
     def _guessed_regions(self) -> dict[str, list[str]]:
         """The hexes that were ever held are the objectives, unless they are very many."""

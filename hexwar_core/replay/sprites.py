@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from hexwar_core.engine.pieces import Unit
+from hexwar_core.render.dice import die
 from hexwar_core.render.painter import OBJECTIVES, Painter
+from hexwar_core.render.wording import values_in_words
 from hexwar_core.replay.source import Source
 from hexwar_core.rules.facing import PREFIX
 
@@ -46,6 +48,8 @@ class Gallery:
             self.looks.append({
                 "id": id, "name": "Face down" if values == "?" else unit.name, "side": unit.side,
                 "steps": steps, "of": unit.steps, "values": values,
+                "about": values_in_words(values, unit.type, painter.style),
+                "aside": painter.stands_aside(unit),
                 "markers": [*painter.tags(drawn), *facings],
                 "weight": source.weights.get(id, unit.steps),
                 "art": self._number(painter.counter(unit, steps, values)),
@@ -59,6 +63,9 @@ class Gallery:
             look = {"name": "Face down", "side": side, "markers": [], "weight": -1, "marks": 0}
             self.looks.append(look | {"art": self._number(self.painter.back(side))})
         return self._numbers[key]
+
+    def die(self, shown: str) -> int:
+        return self._number(die(shown, self.painter.style))
 
     def hex(self, label: str, markers: Sequence[str]) -> list[Any]:
         """What lies under the lines in a hex, what lies over them, its holder and its markers."""

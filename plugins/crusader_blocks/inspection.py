@@ -21,14 +21,14 @@ def status(game: Game) -> dict[str, str]:
         name, card = side.title(), last_card(game, side)
         lines |= {
             f"{name} hand": ", ".join(DECK.hand(game, side)),
-            f"{name} last card": card.name if card else "",
+            f"{name} last orders": card.name if card else "",
             f"{name} objectives": ", ".join(game[OBJECTIVES.of(side)]),
             f"{name} off the map": ", ".join(map(str, boxed(game, side))),
         }
     if game[RESTRICTED]:
         left = game.charts.numbers.skirmish_attackers - len(game[ATTACKERS])
         lines["Melee"] = f"{left} more unit{'s' * (left != 1)} this turn"
-    lines["Ordered"] = ", ".join(map(str, game.marked(ORDERED) & game.units()))
+    lines["Ordered"] = ", ".join(unit.name for unit in game.marked(ORDERED) & game.units())
     return {label: text for label, text in lines.items() if text}
 
 

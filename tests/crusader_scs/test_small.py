@@ -51,4 +51,4 @@ def test_maps_and_records_ring_only_the_hexes_that_score(cli, scenario, count):
     cli("map", "--record", "r.jsonl", "--out", "map.svg")
     board = Path("map.svg").read_text(encoding="utf-8")
     in_the_key = board.count(">objective")
-    assert board.count('stroke-width="5.4"') - in_the_key == count
+    assert board.count('stroke="#f0c22e"') - in_the_key == count

@@ -1,9 +1,15 @@
 import re
+from math import dist
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
+import hexwar_core as hexwar
+from hexwar_core.render.lines import meander
+from hexwar_core.render.painter import Painter
+from hexwar_core.render.style import style_of
+from hexwar_core.render.terrain import Page
 from toys import RACE, SKIRMISH
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -18,7 +24,7 @@ def draw(cli, *arguments):
 def places(root, kind):
     """Where each counter or place name is, by its first text."""
     return {
-        group.find(f"{SVG}text").text: tuple(
+        group.find(f".//{SVG}text").text: tuple(
             map(float, re.findall(r"[-\d.]+", group.get("transform")))
         )
         for group in root.iterfind(f".//{SVG}g[@class='{kind}']")
@@ -43,12 +49,32 @@ def test_names_that_hold_markup_stay_text(cli):
 
 
 @pytest.mark.parametrize("hex", ["0201", "0202", "0302", "0402", "0401"])
-def test_a_place_name_keeps_clear_of_the_counters(cli, hex):
+def test_a_place_name_lies_on_the_edge_of_its_own_hex(cli, hex):
     Path("places.csv").write_text(f"hex,name\n{hex},Old Mill\n")
     root = draw(cli, SKIRMISH, "--data", ".")
-    x, y = places(root, "place")["Old Mill"]
-    for left, top in places(root, "counter").values():
-        assert abs(x - left) > 16 + 28 or abs(y - top) > 16 + 6
+    page = Page(hexwar.load(SKIRMISH).board)
+    at = places(root, "place")["Old Mill"]
+    assert min(page.centres, key=lambda each: dist(page.centres[each], at)).label == hex
+    assert dist(page.centres[page.board[hex]], at) > 15
+
+
+def test_a_river_winds_and_stays_within_its_hexes():
+    straight = [(0.0, 48.0 * n) for n in range(20)]
+    sideways = [x for x, _ in meander(straight)]
+    assert -24 < min(sideways) < -6 and 6 < max(sideways) < 24
+
+
+def test_a_game_files_exits_and_entry_hexes_are_signed(cli):
+    folder = Path(__file__).parents[2] / "examples/games/dravna_crossing"
+    assert style_of(hexwar.load(folder)).signs["Blue exit"] == ["1405"]
+    assert {"entry", "exit"} <= set(draw(cli, folder).itertext())
+
+
+def test_a_unit_of_blocks_shows_one_for_each_step():
+    game = hexwar.load("crusader_blocks")
+    painter, unit = Painter(game.board, style_of(game), game.sides), game.unit("HKC-1")
+    stickers = [painter.counter(unit, n, unit.face(n, ())).count("<rect") - 1 for n in (1, 2, 3, 4)]
+    assert stickers == [1, 2, 3, 4]
 
 
 def test_a_recorded_position_is_drawn_at_any_decision(cli):

@@ -6,7 +6,7 @@ import hexwar_core as hexwar
 from hexwar_core.files.saving import write_folder
 from hexwar_core.gamefile.scaffold import new_files
 from hexwar_core.records.format import Record
-from replay.watching import GAMES, Watched
+from replay.watching import GAMES, Brawler, Watched
 
 
 @pytest.fixture(scope="session")
@@ -20,7 +20,7 @@ def watched(tmp_path_factory):
         if name is None:
             write_folder(name := folder / "valley", new_files("valley"))
         game, path = hexwar.load(name, options=options), folder / f"{key}.jsonl"
-        hexwar.play(game, scenario, Watched.SEED, record=path)
+        hexwar.play(game, scenario, Watched.SEED, bots=Brawler, record=path)
         return Watched(game, Record(path))
 
     return play

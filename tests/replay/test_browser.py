@@ -1,22 +1,16 @@
 """The page in a real browser."""
 
-import shutil
 from collections import Counter
 from pathlib import Path
 
 import pytest
 
+from browsing import browser  # noqa: F401
 from hexwar_core.records.format import Record
 from hexwar_core.replay.page import replay_page
-from replay.watching import GAMES, REFEREE, on_the_map
+from replay.watching import GAMES, REFEREE, data_of, on_the_map
 from toys import SKIRMISH
 
-CHROMIUM = next(
-    filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-)
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="the browser tests need chromium on PATH")
-
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 COUNTERS = """() => [...document.querySelectorAll("#stacks .counter")].map((node) => {
     const { unit, steps, values } = node.dataset;
     return [node.parentNode.dataset.hex, unit ?? null, unit ? +steps : null, values ?? null];
@@ -28,18 +22,8 @@ SLIDE = """(slider, moment) => {
 MARKUP = "</script><img src=x onerror=alert(1)><b>&amp;$data"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as driver:
-        launched = driver.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
-        yield launched
-        launched.close()
-
-
 @pytest.fixture
-def visit(browser):
+def visit(browser):  # noqa: F811
     """Opens a page. Any message, error or dialog, or a request for another file, fails the test."""
     context, faults = browser.new_context(offline=True, reduced_motion="reduce"), []
 
@@ -101,6 +85,7 @@ def test_the_position_shown_is_the_engines(watched, visit, key):
     assert page.locator(".arrow.attack.now").count() and page.locator("#log .now").count()
     press(page, "End")
     assert page.inner_text("#log p.last").startswith(f"Result: {played.record.summary()['level']}")
+    assert played.record.summary()["level"] in page.inner_text("#result")
     scores = page.locator("[data-chart=score] b").all_inner_texts()
     assert set(map(float, scores)) == set(played.record.summary()["scores"].values())
 
@@ -115,7 +100,7 @@ def test_steps_stop_where_the_engines_phases_and_turns_begin(watched, visit):
     assert page.locator(".arrow").count()
     assert press(page, "ArrowUp") == phases[1]
     assert press(page, "Home", "PageDown", "PageDown") == turns[1]
-    assert page.inner_text("#turn") == "Turn 3 of 6"
+    assert page.inner_text("#turn") == f"Turn {page.inner_text('#turns .now')} of 6"
     page.select_option("#stride", "turn")
     page.click("#back")
     assert moment(page) == turns[0]
@@ -136,9 +121,55 @@ def test_a_link_opens_its_moment_and_view_with_that_sides_hand(watched, visit):
     other = visit(played.page, page.get_attribute("#link", "href"))
     hand = state.view("seljuk").to_dict()["vars"]["deck.hand.seljuk@seljuk"]
     assert moment(other) == 20
-    assert other.locator("#hands li:not(.back)").all_inner_texts() == hand
+    assert other.locator("#hands li b").all_inner_texts() == hand
     assert other.locator("#hands .back").count() > 0
     assert moment(visit(played.page, "#at=99999&view=nobody")) == played.record.decisions
+
+
+def test_a_link_and_a_change_of_view_keep_the_combat_and_the_map(watched, visit):
+    played = watched("khamsin")
+    combats = dict(data_of(played.page.read_text("utf-8"))["views"])["british"]["combats"]
+    number = next(
+        n for n, each in enumerate(combats[1:], 1) if each["frame"] == combats[n - 1]["frame"]
+    )
+    page = visit(played.page, "#view=british")
+    press(page, *"c" * (number + 1), "+", "Shift+ArrowLeft")
+    page.wait_for_selector("#world:not(.moving)")
+    other = visit(played.page, page.get_attribute("#link", "href"))
+    assert other.inner_text("#count").startswith(f"Combat {number + 1} of")
+    assert other.locator("#world").bounding_box() == pytest.approx(
+        page.locator("#world").bounding_box(), rel=0.02
+    )
+    assert other.inner_text("#turn").startswith(f"Turn {combats[number]['when']['turn']} ")
+    press(other, "v", "v", "v")
+    assert other.get_attribute("#card h3", "title") == combats[number]["title"]
+
+
+def test_back_returns_from_a_jump_and_the_keyboard_alone_opens_a_stack(watched, visit):
+    played = watched("new")
+    page = visit(played.page)
+    page.click("#turns button >> nth=1")
+    second = moment(page)
+    page.click("#turns button >> nth=3")
+    page.go_back()
+    page.wait_for_function(f"document.querySelector('#slider').value == {second}")
+    state = next(state for state in played.states() if state.decisions == second)
+    unit = state.game.units()[0]
+    page.fill("#find", unit.name)
+    page.keyboard.press("Enter")
+    page.focus("#map")
+    assert press(page, "ArrowDown", "ArrowUp", "Enter") == second
+    assert unit.name in page.locator("#stack.pinned li b").all_inner_texts()
+    page.focus("#views input")
+    assert press(page, "ArrowRight") == second and page.is_checked("#views input >> nth=1")
+
+
+def test_on_a_phone_the_map_and_the_roll_are_both_in_sight(watched, visit):
+    page = visit(watched("crusader_blocks").page, width=390)
+    press(page, "c")
+    for part in ("#map", "#combat .die"):
+        box = page.locator(part).first.bounding_box()
+        assert box["y"] >= 0 and box["y"] + box["height"] <= 720
 
 
 def test_on_a_phone_the_map_pans_and_zooms_and_a_stack_opens(watched, visit):

@@ -8,10 +8,11 @@ from xml.etree import ElementTree
 import pytest
 
 import hexwar_core as hexwar
+from hexwar_core.api import Modifier, RollUnder
 from hexwar_core.records.format import Record
 from hexwar_core.replay.combats import rows
 from hexwar_core.replay.page import replay_page
-from replay.watching import GAMES, data_of, lines_of, rewritten, without_views
+from replay.watching import GAMES, Brawler, data_of, lines_of, rewritten, without_views
 from toys import RACE, SKIRMISH
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -88,7 +89,7 @@ def test_a_record_resumes_to_the_same_bytes_with_or_without_views(watched, key, 
     for record in (played.record, without_views(played.record, tmp_path / "old.jsonl")):
         whole = record.path.read_bytes()
         path.write_bytes(whole[: (len(whole) + whole.index(b"\n")) // 2])
-        hexwar.play(played.game, resume=path)
+        hexwar.play(played.game, resume=path, bots=Brawler)
         assert lines_of(path) == lines_of(record.path)
 
 
@@ -103,7 +104,8 @@ def test_every_games_combats_have_their_parties_rolls_results_and_rules(watched,
     modifiers = [row for row in every if row["kind"] in ("modifier", "factor")]
     assert modifiers and all(row["rule"] for row in modifiers)
     if key not in ("khamsin", "crusader_blocks"):
-        assert all(any(len(row.get("figures", ())) == 2 for row in c["rows"]) for c in rolled)
+        attacks = [c for c in rolled if not re.search("Barrage|bombard", c["title"])]
+        assert all(any(len(row.get("figures", ())) == 2 for row in c["rows"]) for c in attacks)
     if key in ("crusader_scs", "falling_crescent", "new"):
         assert all(any(r["kind"] == "roll" and r["column"] for r in c["rows"]) for c in rolled)
 
@@ -117,6 +119,29 @@ def test_modifiers_are_read_from_their_text_with_their_rules():
         ("+1", "guns", "9"),
     ]
     assert (roll["dice"], roll["column"], roll["result"]) == (["2"], "3:1", "DR")
+
+
+def test_a_roll_that_must_be_low_shows_a_sum_that_adds_up():
+    test = RollUnder(
+        80,
+        (
+            Modifier(10, "rapid", None),
+            Modifier(15, "cover", None),
+            Modifier(-10, "same target", None),
+        ),
+    )
+    event = {"kind": "fired", "rule": "B7", "text": "", "depth": 2, "facts": {"test": str(test)}}
+    *terms, needs = rows(event)
+    assert sum(int(row["amount"]) for row in terms) == int(needs["text"]) == 65
+
+
+@pytest.mark.parametrize("key", ["crusader_scs", "falling_crescent", "new"])
+def test_every_coded_result_is_explained_and_every_attack_has_a_target(watched, key):
+    combats = referees(read(watched(key).page))["combats"]
+    rolls = [row for combat in combats for row in combat["rows"] if row["kind"] == "roll"]
+    coded = [row for row in rolls if re.fullmatch(r"[A-Z\dr]{2,}", row["result"])]
+    assert coded and all(row["meaning"] for row in coded)
+    assert all(combat["defenders"] for combat in combats if "Barrage" in combat["title"])
 
 
 def test_the_losses_chart_ends_at_the_engines_own_count(watched):
@@ -159,12 +184,16 @@ def test_a_notebook_draws_a_state_and_a_view_without_its_secrets(watched):
 
     def drawn(thing):
         groups = ElementTree.fromstring(thing._repr_svg_()).iterfind(f".//{SVG}g[@class='counter']")
-        return sorted(group.find(f"{SVG}text").text for group in groups)
+        return sorted(group.findtext(f"{SVG}title", "?") for group in groups)
+
+    def titles(game):
+        return [f"{u.name} {u.face(game.steps(u), game.markers(u))}" for u in game.units()]
 
     view = state.view("turkey")
     hidden = ["?"] * sum(view.to_dict()["face_down"].values())
-    assert drawn(state) == sorted(unit.name for unit in state.game.units())
-    assert drawn(view) == sorted([*hidden, *(unit.name for unit in view.game.units())])
+    for thing, expected in ((state, titles(state.game)), (view, hidden + titles(view.game))):
+        pairs = zip(drawn(thing), sorted(expected), strict=True)
+        assert all(title.startswith(start) for title, start in pairs)
 
 
 def test_a_bridge_is_drawn_where_a_road_crosses_a_river_or_a_hexside_is_one(cli):
@@ -178,5 +207,5 @@ def test_a_bridge_is_drawn_where_a_road_crosses_a_river_or_a_hexside_is_one(cli)
     sides, chart = Path("valley/data/hexsides.csv"), Path("valley/data/terrain.csv")
     sides.write_text(read(sides).replace("0604,0705,river", "0604,0705,bridge"))
     chart.write_text(read(chart) + "bridge,hexside,0,,,\n")
-    # The river runs on under it, and the key has one more entry.
+    # The river runs on under it in one line, and the key has one more entry.
     assert bridges() == (count + 2, rivers + 1)

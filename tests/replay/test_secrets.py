@@ -12,10 +12,12 @@ from hexwar_core.match.match import Match
 from hexwar_core.match.setup import Setup
 from hexwar_core.records.format import Record
 from hexwar_core.render.scenes import merge
-from hexwar_core.replay.page import _asset, _script, replay_page
+from hexwar_core.replay.page import replay_page
+from hexwar_core.replay.shell import _SHARED
 from replay.watching import (
     GAMES,
     REFEREE,
+    Brawler,
     Watched,
     data_of,
     lines_of,
@@ -53,7 +55,7 @@ def names_in(page, words, blank):
 @pytest.fixture(scope="module")
 def blank():
     """The page's own script, styles and words."""
-    return _script() + _asset("page.html")
+    return "".join(path.read_text("utf-8") for path in _SHARED.iterdir())
 
 
 @pytest.mark.parametrize("key", WITH_SECRETS)
@@ -95,7 +97,7 @@ def test_the_file_names_no_hidden_unit_or_card_nor_the_seed(
             raise Quit
 
     game, path = hexwar.load(name, options=options), tmp_path / f"{Watched.SEED}.jsonl"
-    Match(Setup(name, scenario=scenario), Watched.SEED, game).play(path, watch=stop)
+    Match(Setup(name, scenario=scenario, bots=Brawler), Watched.SEED, game).play(path, watch=stop)
     played = Watched(game, Record(path))
     assert cli("replay", path, "--side", side, "--html", "own.html").status == 0
     own, whole = (tmp_path / "own.html").read_text("utf-8"), played.page.read_text("utf-8")

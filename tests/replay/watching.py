@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from random import Random
 
 from hexwar_core import Game
 from hexwar_core.records.format import Record
@@ -20,6 +21,25 @@ GAMES = {
     "new": (None, None, {}),
 }
 REFEREE = "@"
+
+
+class Brawler:
+    """Makes for the enemy and attacks, so that every game has combats, whatever its bots do."""
+
+    def begin(self, side, seed):
+        self._seed = seed
+
+    def choose(self, view, actions):
+        if view.decision == "plot":  # a unit that plots its fire cannot move
+            return "end"
+        rng = Random(f"{self._seed} {view.decisions}")
+        verbs = [v for v in actions.verbs if v.name not in ("end", "done", "pass", "leave")]
+        verb = verbs[0] if verbs and rng.random() < 0.9 else rng.choice(actions.verbs)
+        game, choices = view.game, list(actions.arguments(verb))
+        goals = game.enemy_hexes(view.side) or game.board.regions.get("town")
+        if verb.takes == "hex" and goals:
+            return actions.find(verb, min(choices, key=lambda hex: min(map(hex.distance, goals))))
+        return actions.find(verb, rng.choice(choices))
 
 
 @dataclass

@@ -1,6 +1,6 @@
 // The moves and attacks of the phase so far. Those of the moment itself stand out.
 
-import { byId, game, hexes, svg, tinted } from "./dom.js";
+import { byId, hexes, outlines, svg, tinted } from "./dom.js";
 
 const BURST = "M0-11L3-4L10-6L5.5 0L11 5L3.5 4.5L2 12L-2 5L-9 8L-5.5 1L-11-4L-3.5-4Z";
 const FAINTEST = 150;
@@ -23,31 +23,28 @@ function shaft(d) {
 }
 
 /** Rounded through the hexsides, and short of the counter at its end. */
-function march(points) {
+export function march(points) {
   const [before, last] = points.slice(-2);
   let d = `M${pair(points[0])}`;
   for (let n = 1; n < points.length - 1; n++) {
     const [from, at, to] = points.slice(n - 1, n + 2);
     d += `L${pair(towards(at, from, 20))}Q${pair(at)} ${pair(towards(at, to, 20))}`;
   }
-  d += `L${pair(towards(last, before, 28))}`;
-  return [...shaft(d), head(before, towards(last, before, 17), "M1 0L-13 -10V10Z")];
+  d += `L${pair(towards(last, before, 30))}`;
+  return [...shaft(d), head(before, towards(last, before, 20), "M1 0L-12 -9V9Z")];
 }
 
+/** It stops at the defender's edge, so that it covers no value. */
 function blow([from, to]) {
   if (!to) return [svg("path", { class: "head", d: BURST, transform: `translate(${pair(from)})` })];
-  const d = `M${pair(towards(from, to, 15))}L${pair(towards(to, from, 22))}`;
-  return [...shaft(d), head(from, towards(to, from, 11), "M0 0L-15 -9L-12 0L-15 9Z")];
+  const d = `M${pair(towards(from, to, 17))}L${pair(towards(to, from, 28))}`;
+  return [...shaft(d), head(from, towards(to, from, 18), "M0 0L-13 -9L-11 0L-13 9Z")];
 }
 
 /** The hex that an action names, or that holds the unit that it names. */
 function chosen(reel) {
-  const argument = reel.frames[reel.index].act?.[1].split(" ").slice(1).join(" ");
-  return hexes.get(reel.tables.pieces.get(argument)?.[0] ?? argument);
+  return reel.hexOf(reel.frames[reel.index].act?.[1].split(" ").slice(1).join(" "));
 }
-
-const outline = (kind, hex) =>
-  svg("path", { class: kind, d: game.outline, transform: `translate(${pair(hex)})` });
 
 /** Draws the arrows, and returns the points that the moment is about. */
 export function showArrows(reel, combat, ownAct) {
@@ -66,13 +63,13 @@ export function showArrows(reel, combat, ownAct) {
     const now = attack ? fighting && owner === combat : index === reel.index;
     const parts = attack ? blow(points) : march(points);
     const node = svg("g", { class: `arrow ${kind}${now ? " now" : ""}` }, ...parts);
-    layers[attack ? "attacks" : "moves"][now ? "push" : "unshift"](tinted(node, owner));
-    if (attack && now) layers.moves.push(outline("target", points.at(-1)));
+    layers[attack && now ? "attacks" : "moves"][now ? "push" : "unshift"](tinted(node, owner));
+    if (attack && now) layers.moves.push(outlines("target", points.slice(-1)));
     (now && (attack || !fighting) ? focus : earlier).push(...points);
   }
   const ringed = ownAct && !fighting && chosen(reel);
   if (ringed) {
-    layers.moves.push(outline("ring", ringed));
+    layers.moves.push(outlines("ring", [ringed]));
     focus.push(ringed);
   }
   for (const [id, nodes] of Object.entries(layers)) byId(id).replaceChildren(...nodes);

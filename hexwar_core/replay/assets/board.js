@@ -14,8 +14,8 @@ import {
   svg,
 } from "./dom.js";
 
-const STACK_STEP = 4;
-const STACK_SPREAD = 12;
+const STACK_STEP = 3;
+const STACK_SPREAD = 9;
 const HEX_RADIUS = 28;
 
 /** Keeps a layer's children in step with a map of hexes, redrawing only those that changed. */
@@ -44,26 +44,32 @@ function slide(node, from, to, rest) {
   node.animate(frames, { duration: 260, easing: "ease-out" });
 }
 
-function drawStack(node, stack, label, origins) {
+function drawStack(node, numbers, label, origins) {
+  const looks = numbers.map((number) => game.looks[number]);
+  const stack = looks.filter((look) => !look.aside);
   const step = Math.min(STACK_STEP, STACK_SPREAD / stack.length);
-  stack.forEach((number, depth) => {
-    const look = game.looks[number];
-    const rest = ((stack.length - 1) / 2 - depth) * step;
+  const add = (look, transform) => {
     const facts = { "data-unit": look.id, "data-steps": look.steps, "data-values": look.values };
-    const place = { class: "counter", transform: `translate(${rest} ${rest})` };
-    const counter = svg("g", { ...place, ...facts }, art(look.art), art(look.marks));
-    node.append(counter);
+    const drawn = [art(look.art), art(look.marks)];
+    return node.appendChild(svg("g", { class: "counter", transform, ...facts }, ...drawn));
+  };
+  stack.forEach((look, depth) => {
+    const rest = ((stack.length - 1) / 2 - depth) * step;
+    const counter = add(look, `translate(${rest} ${rest})`);
     const origin = origins.get(look.id);
     if (origin && origin !== label) slide(counter, hexes.get(origin), hexes.get(label), rest);
   });
+  for (const look of looks.filter((each) => each.aside)) {
+    add(look, stack.length ? "translate(19 -15) scale(0.55)" : "");
+  }
   if (stack.length > 1) {
     const height = svg("text", { y: 2.8 }, String(stack.length));
-    const badge = { class: "height", transform: "translate(-19 15)" };
-    node.append(svg("g", badge, svg("circle", { r: 5.5 }), height));
+    const badge = { class: "height", transform: "translate(-22 0)" };
+    node.append(svg("g", badge, svg("circle", { r: 5 }), height));
   }
 }
 
-/** The numbers of the looks in each hex and box, from the bottom up. */
+/** The numbers of the looks in each hex and box, from the bottom up. @param {Tables} tables */
 export function stacksOf({ pieces, backs }) {
   const stacks = new Map([...backs].map(([hex, [look, n]]) => [hex, Array(n).fill(look)]));
   for (const [place, look] of pieces.values()) {
@@ -72,12 +78,13 @@ export function stacksOf({ pieces, backs }) {
   for (const stack of stacks.values()) {
     stack.sort((a, b) => {
       const [one, other] = [game.looks[a], game.looks[b]];
-      return one.weight - other.weight || (one.id > other.id) - (one.id < other.id);
+      return one.weight - other.weight || Number(one.id > other.id) - Number(one.id < other.id);
     });
   }
   return stacks;
 }
 
+/** @param {Point} point */
 export function hexAt(point) {
   let nearest = null;
   let least = HEX_RADIUS;
@@ -89,6 +96,9 @@ export function hexAt(point) {
 }
 
 export class Board {
+  /** @type {Map<string, number[]>} */
+  stacks = new Map();
+
   constructor() {
     this.under = layer("under", (node, number) => node.append(art(number)));
     this.over = layer("over", (node, number) => node.append(art(number)));
@@ -96,35 +106,47 @@ export class Board {
     this.places = new Map();
   }
 
+  /** @param {Tables} tables @param {Map<string, number[]>} stacks @param {boolean} glide */
   show(tables, stacks, glide) {
-    const drawings = (n) => [...tables.hexes].map(([hex, all]) => [hex, all[n]]);
-    this.under(new Map(drawings(0).filter(([, number]) => number)));
-    this.over(new Map(drawings(1).filter(([, number]) => number)));
+    for (const [n, draw] of [this.under, this.over].entries()) {
+      const drawn = [...tables.hexes].filter(([, all]) => all[n]);
+      draw(new Map(drawn.map(([hex, all]) => [hex, all[n]])));
+    }
     const onMap = new Map([...stacks].filter(([place]) => hexes.has(place)));
     this.counters(onMap, glide && !calm.matches ? this.places : new Map());
-    const places = [...tables.pieces].map(([id, [place]]) => [id, place]);
-    this.places = new Map(places.filter(([, place]) => hexes.has(place)));
-    Object.assign(this, { tables, stacks });
+    const placed = [...tables.pieces].filter(([, [place]]) => hexes.has(place));
+    this.places = new Map(placed.map(([id, [place]]) => [id, place]));
+    this.tables = tables;
+    this.stacks = stacks;
   }
 
-  /** Lay out a hex's counters, top first, on a card beside it. */
-  open(hex, camera) {
-    const card = byId("stack");
-    card.hidden = !hex;
+  /**
+   * Lay out a hex's counters, top first, on a card.
+   * @param {Hex} hex
+   * @param {(look?: Look) => Child[]} menu What may be done with the hex, or with one counter.
+   */
+  open(hex, menu = () => []) {
+    byId("stack").hidden = !hex;
     if (!hex) return;
-    const [, , holder, markers = []] = this.tables.hexes.get(hex.label) ?? [];
+    const [, , holder, markers = []] = this.tables?.hexes.get(hex.label) ?? [];
     const held = holder ? [`held by ${sideName(holder)}`] : [];
-    const ground = [game.terrains[hex.terrain], ...markers.map(spoken), ...held].join(", ");
+    const ground = [hex.terrain, ...markers.map(spoken), ...held].join(", ");
     const rows = (this.stacks.get(hex.label) ?? []).toReversed().map((number) => {
       const look = game.looks[number];
-      const words = html("div", {}, html("b", {}, look.name), html("small", {}, describe(look)));
-      return html("li", {}, chip(look), words);
+      const words = [html("b", {}, look.name), html("small", {}, describe(look)), ...menu(look)];
+      return html("li", { "data-unit": look.id }, chip(look), html("div", {}, ...words));
     });
-    card.replaceChildren(
+    byId("stack").replaceChildren(
       html("h3", {}, hex.name ? `${hex.name} (${hex.label})` : hex.label),
       html("small", {}, ground),
+      html("div", {}, ...menu()),
       html("ul", {}, ...rows),
     );
+  }
+
+  /** Keep the card beside its hex. */
+  place(hex, camera) {
+    const card = byId("stack");
     const { x, y } = camera.toScreen(hex);
     const gap = HEX_RADIUS * camera.scale + 6;
     const left = x + gap + card.offsetWidth < camera.width ? x + gap : x - gap - card.offsetWidth;

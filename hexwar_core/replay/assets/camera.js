@@ -1,13 +1,12 @@
-// Panning and zooming, by mouse, wheel, fingers and keys.
+// Which part of the map is in the window.
 
 import { byId, calm, game } from "./dom.js";
 
 const CLOSEST = 4;
-const LEGIBLE = 0.6;
-const BORDER = 18;
+const LEGIBLE = 0.85;
+const COMFORTABLE = 1.3;
 const MARGIN = 60;
 const INSET = 0.16;
-const SLIP = 5;
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
@@ -21,16 +20,19 @@ function bounds(points) {
 
 export class Camera {
   /** `x` and `y` are the point of the map that is in the middle of the window. */
-  constructor({ onPoint, onMove }) {
-    Object.assign(this, { x: 0, y: 0, scale: 1, onMove, pointers: new Map() });
-    this.frame = byId("map");
-    this.world = byId("world");
-    this.world.setAttribute("width", game.size[0]);
-    this.world.setAttribute("height", game.size[1]);
-    byId("sheet").setAttribute("width", game.size[0] + 2 * BORDER);
-    byId("sheet").setAttribute("height", game.size[1] + 2 * BORDER);
+  x = 0;
+  y = 0;
+  scale = 1;
+  frame = byId("map");
+  world = byId("world");
+
+  /** @param {{onMove: () => void, onRest: () => void}} listeners */
+  constructor({ onMove, onRest }) {
+    this.onMove = onMove;
+    this.onRest = onRest;
+    this.world.style.width = `${game.size[0]}px`;
+    this.world.style.height = `${game.size[1]}px`;
     this.measure();
-    this.listen(onPoint);
     new ResizeObserver(() => {
       const wasWhole = this.scale === this.fitting(...game.size);
       this.measure();
@@ -71,8 +73,7 @@ export class Camera {
   rest() {
     this.world.classList.remove("moving", "glide");
     this.world.classList.toggle("far", this.scale < 0.7);
-    const names = byId("names").style;
-    names.setProperty("--lettering", clamp(0.8 / this.scale, 0.7, 1.7).toFixed(1));
+    this.onRest();
   }
 
   toScreen({ x, y }) {
@@ -94,6 +95,7 @@ export class Camera {
     this.look(this.x + right / this.scale, this.y + down / this.scale, this.scale);
   }
 
+  /** @param {number} factor @param {Point} about */
   zoom(factor, about = this) {
     const kept = 1 / clamp(factor, 0, Math.max(1, CLOSEST / this.scale));
     const [x, y] = ["x", "y"].map((axis) => about[axis] + (this[axis] - about[axis]) * kept);
@@ -110,9 +112,15 @@ export class Camera {
     if (this.fitting(...game.size) >= LEGIBLE || !points.length) this.whole();
     else {
       const middle = (axis) => points.map((p) => p[axis]).sort((a, b) => a - b)[points.length >> 1];
-      this.look(middle("x"), middle("y"), clamp(this.width / 800, 0.8, 1.2));
+      this.look(middle("x"), middle("y"), clamp(this.width / 600, LEGIBLE, COMFORTABLE));
     }
     this.rest();
+  }
+
+  sees(point) {
+    const { x, y } = this.toScreen(point);
+    const edge = MARGIN / 2;
+    return x > edge && x < this.width - edge && y > edge && y < this.height - edge;
   }
 
   /** Bring points into sight: all of them if they fit, and otherwise the last. */
@@ -125,45 +133,5 @@ export class Camera {
       Math.abs(box.x - this.x) * this.scale <= room(this.width, box.wide) &&
       Math.abs(box.y - this.y) * this.scale <= room(this.height, box.high);
     if (!seen) this.look(box.x, box.y, this.scale, glide);
-  }
-
-  listen(onPoint) {
-    const { frame, pointers } = this;
-    const onMap = (event) => !event.target.closest("button, #stack");
-    let dragged = 0;
-    frame.addEventListener("pointerdown", (event) => {
-      if (!onMap(event) || event.button) return;
-      frame.setPointerCapture(event.pointerId);
-      dragged = pointers.size ? SLIP : 0;
-      pointers.set(event.pointerId, event);
-    });
-    frame.addEventListener("pointermove", (event) => {
-      const last = pointers.get(event.pointerId);
-      if (!last) {
-        if (onMap(event)) onPoint(this.toMap(event), false);
-        return;
-      }
-      const [right, down] = [last.clientX - event.clientX, last.clientY - event.clientY];
-      const other = [...pointers.values()].find((each) => each !== last);
-      pointers.set(event.pointerId, event);
-      dragged += Math.hypot(right, down);
-      if (other) {
-        const gap = (from) =>
-          Math.hypot(from.clientX - other.clientX, from.clientY - other.clientY);
-        this.zoom(gap(event) / (gap(last) || 1), this.toMap(other));
-      } else if (dragged >= SLIP) this.pan(right, down);
-    });
-    frame.addEventListener("pointerup", (event) => {
-      if (pointers.delete(event.pointerId) && dragged < SLIP) onPoint(this.toMap(event), true);
-    });
-    frame.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
-    frame.addEventListener("pointerleave", () => onPoint(null, false));
-    const wheel = (event) => {
-      if (!onMap(event)) return;
-      event.preventDefault();
-      const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-      this.zoom(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.002)), this.toMap(event));
-    };
-    frame.addEventListener("wheel", wheel, { passive: false });
   }
 }

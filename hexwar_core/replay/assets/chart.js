@@ -1,6 +1,6 @@
 // The turn track, and the charts of score and losses, all on the slider's scale of time.
 
-import { byId, html, sides, svg, tinted } from "./dom.js";
+import { byId, game, html, sides, svg, tinted } from "./dom.js";
 
 const HEIGHT = 100;
 const figure = (value) => String(Math.round(value * 10) / 10);
@@ -22,7 +22,7 @@ const trace = (side, d) =>
 
 /** Allies who share their score need only one line. */
 function distinct(lines) {
-  const keys = lines.map(([side, points]) => JSON.stringify([sides.get(side).team, points]));
+  const keys = lines.map(([side, points]) => JSON.stringify([game.teams[side], points]));
   return lines.filter((_, n) => keys.indexOf(keys[n]) === n);
 }
 
@@ -45,7 +45,7 @@ function plot(lines, length) {
 }
 
 export class Charts {
-  /** `onPick` is given the moment that is pointed at. */
+  /** `onPick` is given the moment that is pointed at, and whether that is a jump or a slide. */
   constructor(reel, length, partial, onPick) {
     this.length = Math.max(1, length);
     this.readouts = [];
@@ -64,8 +64,8 @@ export class Charts {
         html("span", {}, String(turn)),
       );
       cell.style.width = `${(100 * ((starts[n + 1]?.n ?? length) - frame.n)) / this.length}%`;
-      cell.addEventListener("click", () => onPick(frame.n));
-      return [turn, cell];
+      cell.addEventListener("click", () => onPick(frame.n, true));
+      return /** @type {const} */ ([turn, cell]);
     });
   }
 
@@ -77,30 +77,30 @@ export class Charts {
       return html("span", {}, sample, sides.get(side).name, value);
     });
     const area = plot(lines, this.length);
-    const pick = (event) => {
+    const pick = (event, isJump) => {
       const { left, width } = area.getBoundingClientRect();
-      onPick(Math.round(((event.clientX - left) / width) * this.length));
+      onPick(Math.round(((event.clientX - left) / width) * this.length), isJump);
     };
     area.addEventListener("pointerdown", (event) => {
       area.setPointerCapture(event.pointerId);
-      if (event.pointerType !== "touch") pick(event);
+      if (event.pointerType !== "touch") pick(event, true);
     });
     area.addEventListener("pointermove", (event) => {
       if (area.hasPointerCapture(event.pointerId) && event.pointerType !== "touch") pick(event);
     });
-    area.addEventListener("click", pick);
+    area.addEventListener("click", (event) => pick(event, event.pointerType === "touch"));
     const label = html("div", { class: "label" }, title, html("div", {}, ...legend));
     return html("div", { class: "strip", "data-chart": table }, label, area);
   }
 
-  show(tables, moment) {
+  show(tables, moment, shownTurn) {
     if (byId("turns").firstChild !== this.turns[0][1]) {
       byId("turns").replaceChildren(...this.turns.map(([, cell]) => cell));
       byId("charts").replaceChildren(...this.strips);
     }
     byId("charts").style.setProperty("--now", `${(100 * moment) / this.length}%`);
     for (const [turn, cell] of this.turns) {
-      cell.classList.toggle("now", turn === tables.clock.get("turn"));
+      cell.classList.toggle("now", turn === shownTurn);
     }
     for (const [table, side, node] of this.readouts) {
       const value = tables[table].get(side) ?? (table === "losses" ? 0 : undefined);

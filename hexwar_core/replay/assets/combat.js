@@ -1,6 +1,6 @@
 // The combat panel: who fought, at what strengths, with which modifiers, and how the dice fell.
 
-import { byId, chip, game, html, whenChanged } from "./dom.js";
+import { art, byId, chip, game, html, svg, whenChanged } from "./dom.js";
 
 const cite = (rule) => rule && html("cite", {}, rule);
 
@@ -14,20 +14,30 @@ function force(looks, strength, role) {
   );
 }
 
-function roll({ who, dice, column, result, text, rule }) {
-  const faces = dice.map((face) => html("span", { class: "die" }, face));
+/** A die or a chit, from its drawing. */
+const die = (number, face) =>
+  svg(
+    "svg",
+    { class: "die", viewBox: "-17 -17 35 35", role: "img", "aria-label": face },
+    art(number),
+  );
+
+/** @param {Row} row */
+function roll({ who, dice, art: drawings, column, result, meaning, text, rule }) {
   return html(
     "li",
     { class: "roll" },
     who && html("small", { class: "detail" }, who),
-    html("span", { class: "dice" }, ...faces),
+    html("span", { class: "dice" }, ...drawings.map((number, n) => die(number, dice[n]))),
     column && html("span", {}, "on ", html("b", { class: "column" }, column)),
     html("b", { class: "result" }, result),
     cite(rule),
-    text && html("small", { class: "detail" }, text),
+    (meaning || text) &&
+      html("small", { class: "detail" }, [text, meaning].filter(Boolean).join(". ")),
   );
 }
 
+/** @param {Row} row */
 function line(row) {
   const item = (figure, text) =>
     html(
@@ -38,29 +48,31 @@ function line(row) {
       cite(row.rule),
     );
   switch (row.kind) {
-    case "roll":
-      return roll(row);
     case "odds":
       return row.column && item(row.column, row.figures.length ? "starting column" : "column");
     case "needs":
-      return item(`≤${row.text}`, "needed");
+      return item(`=${row.text}`, "or less is needed");
     default:
       return item(row.amount, row.text);
   }
 }
 
 // The strengths, and so the starting column, already allow for halving and doubling.
-const factorsFirst = (a, b) => (b.kind === "factor") - (a.kind === "factor");
+const factorsFirst = (a, b) => Number(b.kind === "factor") - Number(a.kind === "factor");
 
-function card({ title, rule, attackers, defenders, rows }) {
+/** The rolls come first, so that they are in sight however large the combat. @param {Combat} combat */
+function card({ title, rule, when, attackers, defenders, rows }) {
   const [attack, defence] = rows.find((row) => row.figures?.length)?.figures ?? [];
   const forces = [force(attackers, attack, "Attack"), force(defenders, defence, "Defence")];
+  const rest = rows.filter((row) => row.kind !== "roll");
   return html(
     "article",
     { class: "paper" },
-    html("h3", {}, title, " ", cite(rule)),
+    when.phase && html("small", {}, `Turn ${when.turn}, ${when.phase}`),
+    html("h3", { title }, title, " ", cite(rule)),
+    html("ul", {}, ...rows.filter((row) => row.kind === "roll").map(roll)),
     html("div", { class: "forces" }, ...forces),
-    html("ul", {}, ...rows.toSorted(factorsFirst).map(line)),
+    html("ul", {}, ...rest.toSorted(factorsFirst).map(line)),
   );
 }
 
@@ -72,8 +84,5 @@ const drawCard = whenChanged((combat) => {
 /** One combat, as far as it has gone. */
 export function showCombat(reel, number) {
   const combat = reel.combats[number];
-  const total = reel.combats.length;
-  const place = combat ? `Combat ${number + 1} of ${total}` : `Combats: ${total}`;
-  byId("count").textContent = place;
   drawCard(combat && { ...combat, rows: combat.rows.filter((row) => row.frame <= reel.index) });
 }

@@ -1,6 +1,8 @@
 // One viewer's game: its frames, the places to stop among them, and the tables at any one.
 
-const TABLES = ["pieces", "backs", "hexes", "hands", "status", "score", "losses", "clock"];
+import { game, hexes } from "./dom.js";
+
+const TABLES = "pieces backs hexes hands cards status score losses clock result".split(" ");
 
 /** How many of the sorted items have a key of at most `value`. */
 export function countUpTo(items, value, key = (item) => item) {
@@ -15,22 +17,38 @@ export function countUpTo(items, value, key = (item) => item) {
 }
 
 export class Reel {
+  /** @type {Frame[]} */
+  frames = [];
+  /** @type {Combat[]} */
+  combats = [];
+  /** @type {Tables} */
+  tables;
+  index = -1;
+
+  /** @param {{frames: Frame[], combats: Combat[]}} whole */
   constructor({ frames, combats }) {
-    this.frames = frames;
-    this.combats = combats;
-    const where = (test) => [...frames.keys()].filter((index) => test(frames[index]));
+    this.rewind();
+    this.amend(0, frames, 0, combats);
+  }
+
+  /** Keep so many frames and so many combats, and go on with these. */
+  amend(kept, frames, over, combats) {
+    if (kept <= this.index) this.rewind();
+    this.frames = [...this.frames.slice(0, kept), ...frames];
+    this.combats = [...this.combats.slice(0, over), ...combats];
+    /** @param {(frame: Frame) => unknown} test */
+    const where = (test) => [...this.frames.keys()].filter((index) => test(this.frames[index]));
     this.stops = {
-      action: [...frames.keys()],
+      action: [...this.frames.keys()],
       shown: where((frame) => frame.log || frame.set?.pieces || frame.set?.backs),
       phase: where((frame) => frame.set?.clock),
       turn: where((frame) => frame.set?.clock?.turn !== undefined),
     };
-    this.rewind();
   }
 
   rewind() {
     this.index = -1;
-    this.tables = Object.fromEntries(TABLES.map((name) => [name, new Map()]));
+    this.tables = /** @type {any} */ (Object.fromEntries(TABLES.map((name) => [name, new Map()])));
   }
 
   seek(index) {
@@ -44,6 +62,17 @@ export class Reel {
         }
       }
     }
+  }
+
+  /** The hex that a unit is in, or the hex with this label. */
+  hexOf(name) {
+    return hexes.get(this.tables.pieces.get(name)?.[0] ?? name);
+  }
+
+  /** Words with each unit's id put as its name. */
+  named(text) {
+    const nameOf = (word) => game.looks[this.tables.pieces.get(word)?.[1]]?.name ?? word;
+    return text.replace(/[^\s,;]*[a-z][^\s,;]*/gi, nameOf);
   }
 
   /** The last frame at or before a moment. */

@@ -7,6 +7,7 @@ import {
   game,
   hexes,
   html,
+  outlines,
   sideName,
   sides,
   spoken,
@@ -18,18 +19,31 @@ import {
 const BOX = "box:";
 const boxes = new Map();
 
+/** A bare list of hexes is counted, and is shown on the map while it is pointed at. */
+function track(text) {
+  const places = text.split(/,? /).map((label) => hexes.get(label));
+  if (places.length < 3 || !places.every(Boolean)) return html("dd", {}, text);
+  const node = html("dd", { class: "places", tabindex: 0, title: text }, `${places.length} hexes`);
+  for (const type of ["pointerenter", "focus"]) {
+    node.addEventListener(type, () => byId("found").replaceChildren(outlines("ring", places)));
+  }
+  node.addEventListener("pointerleave", () => byId("found").replaceChildren());
+  return node;
+}
+
 const drawTracks = whenChanged((lines) => {
-  const pairs = lines.flatMap(([name, text]) => [html("dt", {}, name), html("dd", {}, text)]);
+  const pairs = lines.flatMap(([name, text]) => [html("dt", {}, name), track(text)]);
   byId("tracks").replaceChildren(html("dl", {}, ...pairs));
 });
 
-const drawHands = whenChanged((hands) => {
+const drawHands = whenChanged((hands, texts) => {
+  const face = (title) =>
+    html("li", { "data-card": title }, html("b", {}, spoken(title)), html("p", {}, texts[title]));
   const parts = hands.flatMap(([side, count, ...titles]) => {
-    const faces = titles.map((title) => html("li", {}, spoken(title)));
     const unseen = { length: count - titles.length };
     const backs = Array.from(unseen, () => html("li", { class: "back", title: "Face down" }));
-    const cards = tinted(html("ul", { class: "cards" }, ...faces, ...backs), side);
-    return [html("h2", {}, `${sideName(side)} hand`), cards];
+    const cards = tinted(html("ul", { class: "cards" }, ...titles.map(face), ...backs), side);
+    return count ? [html("h2", {}, `${sideName(side)} hand`), cards] : [];
   });
   byId("hands").replaceChildren(...parts);
 });
@@ -74,16 +88,22 @@ function repeats(text, { hands, pieces }) {
   return inHand || text.split(/,? /).every(boxed);
 }
 
-const byName = ([one], [other]) => one.localeCompare(other);
+const byName = (one, other) => one[0].localeCompare(other[0]);
 
-export function showTable(tables, stacks) {
-  drawTracks([...tables.status].filter(([, text]) => !repeats(text, tables)));
-  drawHands([...tables.hands].sort(byName).map(([, hand]) => hand));
+/** @param {import("./reel.js").Reel} reel */
+export function showPanels(reel, stacks) {
+  const { tables } = reel;
+  const lines = [...tables.status].filter(([, text]) => !repeats(text, tables));
+  drawTracks(lines.map(([name, text]) => [name, reel.named(text)]));
+  const hands = [...tables.hands].sort(byName).map(([, hand]) => hand);
+  drawHands(hands, Object.fromEntries(tables.cards));
   const offMap = [...stacks].filter(([place]) => !hexes.has(place)).sort(byName);
   drawBoxes(offMap.map(([place, looks]) => [place.slice(BOX.length), looks]));
 }
 
-export function showKey() {
+export const showKey = whenChanged((key) => {
   const sample = (number) => svg("svg", { viewBox: "-21 -21 42 42" }, art(number));
-  byId("key").append(...game.key.map(([name, number]) => html("div", {}, sample(number), name)));
-}
+  byId("key").replaceChildren(
+    ...key.map(([name, number]) => html("div", {}, sample(number), name)),
+  );
+});
