@@ -4,17 +4,30 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
+from itertools import takewhile
+from typing import cast
 
+from hexwar_core.bots.base import Bot, RandomBot
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.state import View
-from hexwar_core.errors import HexwarError
+from hexwar_core.errors import HexwarError, IllegalAction
+from hexwar_core.plugin.game import Game
+from hexwar_core.prompts import terminal, trials
+from hexwar_core.prompts.forecasts import forecast
+from hexwar_core.prompts.questions import SPANS, Question, span_now
+from hexwar_core.render.style import style_or_default
 
 _HELP = """Type an action, such as one of those after ">", or several with ";" between them. Also:
-  look        every stack on the map
-  look HEX    one hex: its terrain, neighbours and units
-  actions     every legal action
-  undo        take back your last decision
-  quit        stop here; the game is saved, and --resume goes on with it"""
+  look          every stack on the map
+  look HEX      one hex: its terrain, neighbours and units
+  map [HEX]     the map around the action, or around a hex
+  odds ACTIONS  the chances of the attack that they would make; put "," between several
+  actions       every legal action
+  hint          what the bot would do
+  bot [SPAN]    let the bot make this decision, or play this phase, turn or game
+  undo          take back your last decision
+  quit          stop here; the game is saved, and --resume goes on with it"""
+_COMMANDS = ("look", "map", "odds", "actions", "hint", "bot", "undo", "quit", "help", "?")
 _CLEAR_SCREEN_AND_SCROLLBACK = "\x1b[H\x1b[2J\x1b[3J"
 
 
@@ -60,44 +73,95 @@ class Human:
     def __init__(self) -> None:
         self._typed_ahead: list[str] = []
         self._asked_at: int | None = None
+        self._seed, self._is_greeted = 0, False
+        self._bot: Bot | None = None
+        self._handed: tuple[str, object] | None = None
+        self._reason = self._duty = ""
 
     def begin(self, side: str, seed: int) -> None:
-        say(f'You play {side}. Type "help" for the commands.')
+        self._seed = seed
 
     def refused(self, error: HexwarError) -> None:
         self._typed_ahead.clear()
-        say(str(error))
+        say(f"{self._reason or error} {self._duty}".strip())
+        self._handed, self._reason = None, ""
 
     def choose(self, view: View, actions: Sequence[Action]) -> str:
+        if self._handed and self._handed[1] == span_now(self._handed[0], view.game):
+            return self._bots_choice(view)
+        if not self._is_greeted:
+            say(f'You play {view.side}. Type "help" for the commands.')
+        question = Question(view, style_or_default(cast("Game", view._ruleset)))
+        self._handed, self._is_greeted, self._duty = None, True, question.duty
         if not self._typed_ahead and self._asked_at != view.decisions:
-            say(f"\n{view.to_text(units=False)}")
+            say(f"\n{terminal.prompt(question)}")
             self._asked_at = view.decisions
         while True:
-            text = self._next_command(view.side)
-            word, _, rest = text.casefold().partition(" ")
-            if word == "undo":
-                self._asked_at = None
-                raise Undo
-            if word in ("quit", "exit"):
-                raise Quit
-            if word in ("help", "?"):
-                say(_HELP)
-            elif word == "actions":
-                say(", ".join(map(str, actions)))
-            elif word == "look":
-                say(_look(view, rest) if rest else view.to_text())
-            else:
-                return text
+            try:
+                text = self._next_command(view)
+            except IllegalAction as error:
+                self._reason = f"{error} Nothing on that line was done."
+                return ""  # which the game refuses
+            if (action := self._obey(question, text)) is not None:
+                return action
 
-    def _next_command(self, side: str) -> str:
+    def _obey(self, question: Question, text: str) -> str | None:
+        """Carry out a command, and return the action to take, if there is one."""
+        view, (word, _, rest) = question.view, text.casefold().partition(" ")
+        if not _is_command(text) or text in question.legal:
+            return text
+        if word == "undo":
+            self._asked_at = None
+            raise Undo
+        if word in ("quit", "exit"):
+            raise Quit
+        if word == "bot" and rest in ("", *SPANS):
+            self._handed = (rest, span_now(rest, view.game)) if rest else None
+            return self._bots_choice(view)
+        try:
+            say(self._answer(question, word, rest))
+        except HexwarError as error:
+            say(str(error))
+        return None
+
+    def _answer(self, question: Question, word: str, rest: str) -> str:
+        view = question.view
+        if word == "look":
+            return terminal.look(view, view.game.board[rest]) if rest else view.to_text()
+        if word == "map":
+            return terminal.text_map(question, view.game.board[rest] if rest else None)
+        if word == "odds":
+            actions = [view._ruleset.action(each) for each in rest.split(",") if each.strip()]
+            if actions and actions[0] not in question.legal:
+                return question.refusal(actions[0])
+            return terminal.odds(forecast(question, actions)) or "That leads to no attack."
+        if word == "hint":
+            return f"The bot would play: {self._bots_choice(view)}"
+        return ", ".join(map(str, question.legal)) if word == "actions" else _HELP
+
+    def _bots_choice(self, view: View) -> str:
+        if self._bot is None:
+            self._bot = bot = cast("Game", view._ruleset)._bots.get("heuristic", RandomBot)()
+            if hasattr(bot, "begin"):
+                bot.begin(view.side, self._seed)
+        return str(self._bot.choose(view, view.legal_actions()))
+
+    def _next_command(self, view: View) -> str:
         while not self._typed_ahead:
-            line = _read_line(f"{side}> ")
+            line = _read_line(f"{view.side}> ")
             if not line:
                 say("")
                 raise Quit(input_ended=True)
             parts = line.removeprefix("\ufeff").split(";")
-            self._typed_ahead = [" ".join(part.split()) for part in parts if part.strip()]
+            texts = [" ".join(part.split()) for part in parts if part.strip()]
+            actions = list(takewhile(lambda text: not _is_command(text), texts))
+            self._typed_ahead = trials.vetted(view, actions) + texts[len(actions) :]
         return self._typed_ahead.pop(0)
+
+
+def _is_command(text: str) -> bool:
+    """`exit HEX` is some games' action."""
+    return text.casefold().partition(" ")[0] in _COMMANDS or text.casefold() == "exit"
 
 
 def _read_line(prompt: str) -> str:
@@ -114,18 +178,3 @@ def _read_line(prompt: str) -> str:
     except KeyboardInterrupt:
         say("")  # so that the next message starts on a line of its own
         raise
-
-
-def _look(view: View, label: str) -> str:
-    board = view.game.board
-    try:
-        centre = board[label]
-    except HexwarError as error:
-        return str(error)
-    lines = []
-    for hex in (centre, *centre.neighbours):
-        between = [board.hexside(centre, hex), *board.links(centre, hex)]
-        facts = [hex.name, hex.terrain, *(f"by {kind}" for kind in between if kind)]
-        indent, units = "" if hex is centre else "  ", view.stack_text(hex)
-        lines.append(f"{indent}{hex} ({', '.join(filter(None, facts))}) {units}".rstrip())
-    return "\n".join(lines)

@@ -148,7 +148,8 @@ def test_a_person_plays_a_whole_game_and_json_stays_clean(cli):
 
 
 def test_a_person_looks_around_errs_and_takes_a_move_back(cli):
-    typed = "help\nlook mill\nactions\nundo\nselect Guard; move 0601; end\nmove mill\nundo\nquit\n"
+    typed = "help\nlook mill\nactions\nundo\nselect Guard; move 0601; end\n"
+    typed += "select Guard\nmove mill\nundo\nquit\n"
     run = cli(*HUMAN, typed=typed)
     for said in ("look HEX", "Militia", "select Scouts, end"):
         assert said in run.err
