@@ -47,6 +47,7 @@ nav:
       - Variants and your own data: variants.md
       - Borrowing rules between games: parts.md
       - Records: records.md
+      - Playing in a browser: table.md
       - Watching a game: replay.md
   - The lab:
       - Comparing rules: lab.md

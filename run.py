@@ -1,6 +1,6 @@
 """Run hexwar, or all its checks, in an environment that this script makes in `.venv`.
 
-python run.py play crusader_scs     any hexwar command
+python run.py serve crusader_scs    any hexwar command
 python run.py checks                lint, types, import rules, tests and docs
 python run.py lower-bounds          the tests, on the oldest libraries that hexwar allows
 python run.py benchmark             speed, beside two other libraries
@@ -30,35 +30,41 @@ CHECKS = (
     ["pytest", "-q", "-rfEs", "-n", "auto"],
 )
 SMOKE_TESTS = ["tests/install/test_smoke.py"]
-BIOME = "@biomejs/biome@2.6.9"
+PAGE_CHECKS = (
+    ["@biomejs/biome@2.6.9", "ci", "--error-on-warnings"],
+    ["--package", "typescript@7.1.2", "tsc", "--checkJs"],
+)
 
 
 def call(tool: str, *arguments: str, folder: Path | None = ROOT) -> int:
     return subprocess.call([str(TOOLS / tool), *arguments], cwd=folder)
 
 
-def install(extra: str = "") -> None:
+def install(extra: str) -> None:
     """Install the checkout, unless that was done for this `pyproject.toml` and this folder."""
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    stamp = HOME / f"installed-{extra or 'base'}"
+    stamp = HOME / f"installed-{extra}"
     if stamp.is_file() and stamp.read_text() == wanted:
         return
     print(f"Installing into {HOME} ...", file=sys.stderr)
     if not (HOME / "pyvenv.cfg").is_file():
         venv.create(HOME, with_pip=True)
-    target = f".[{extra}]" if extra else "."
+    target = f".[{extra}]"
     if call("python", "-m", "pip", "install", "-q", "--disable-pip-version-check", "-e", target):
         sys.exit("The installation failed; pip's messages are above.")
     stamp.write_text(wanted)
 
 
 def lint_page() -> int:
-    """The replay page's script and styles. Their linter runs on Node.js, which is optional."""
+    """Lint the pages' script and styles, and check their types, if Node.js is there."""
     if (npx := shutil.which("npx")) is None:
-        print("Skipped: linting the replay page's script and styles needs Node.js (npx).")
+        print("Skipped: checking the pages' script and styles needs Node.js (npx).")
         return 0
-    print("$ biome ci", flush=True)
-    return subprocess.call([npx, "--yes", BIOME, "ci", "--error-on-warnings"], cwd=ROOT)
+    for check in PAGE_CHECKS:
+        print("$ npx", *check, flush=True)
+        if status := subprocess.call([npx, "--yes", *check], cwd=ROOT):
+            return status
+    return 0
 
 
 def lower_bounds(tests: list[str]) -> int:
@@ -98,7 +104,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["benchmark"]:
         install("bench")
         return call("python", "benchmarks/run.py", *arguments[1:])
-    install()
+    install("serve")
     return call("python", "-m", "hexwar_core", *arguments, folder=None)
 
 

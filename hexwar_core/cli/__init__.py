@@ -15,8 +15,8 @@ from hexwar_core.cli.parsing import Command, with_flag_groups
 from hexwar_core.errors import HexwarError, RuleError
 
 COMMANDS = (
-    "games", "info", "rules", "parts", "play", "replay", "why", "map", "odds", "combat",
-    "simulate", "compare", "sweep", "tournament", "check", "new", "import", "plugins",
+    "games", "info", "rules", "parts", "play", "serve", "replay", "why", "map", "odds",
+    "combat", "simulate", "compare", "sweep", "tournament", "check", "new", "import", "plugins",
 )  # fmt: skip
 """Each is a module in `commands`."""
 
