@@ -28,10 +28,10 @@ def shared_rules_page():
 
 
 def combat_chart():
-    """The chart of `hexwar combat --html`, for every installed game."""
+    """The first chart of `hexwar combat --html`, for every installed game."""
     with TemporaryDirectory() as folder:
         hexwar.combat(Registry().names()).to_html(page := Path(folder, "combat.html"))
-        return re.search("<svg.*</svg>", page.read_text(encoding="utf-8"), re.DOTALL)[0]
+        return re.search("<svg.*?</svg>", page.read_text(encoding="utf-8"), re.DOTALL)[0]
 
 
 def on_files(files, config):

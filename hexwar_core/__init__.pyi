@@ -13,6 +13,7 @@ from .errors import HexwarError as HexwarError
 from .errors import IllegalAction as IllegalAction
 from .errors import NotApplicable as NotApplicable
 from .errors import RuleError as RuleError
+from .lab.experiments.analyse import analyse as analyse
 from .lab.experiments.compare import compare as compare
 from .lab.experiments.simulate import simulate as simulate
 from .lab.experiments.sweep import sweep as sweep

@@ -1,8 +1,11 @@
 """What the commands that play many games share: their flags, progress and output."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from shutil import get_terminal_size
+from textwrap import fill
 from typing import Annotated, TypeVar
 
 import typer
@@ -36,6 +39,9 @@ class RunFlags:
     workers: Workers = None
     scheduler: Scheduler = None
     out: Out = None
+    events: Annotated[
+        bool, typer.Option("--events", help="With --out: keep every event, in events.csv.")
+    ] = False
     html: Html = None
     json: Json = False
 
@@ -55,6 +61,7 @@ class RunFlags:
                     workers=self.workers,
                     scheduler=self.scheduler,
                     out=self.out,
+                    events=self.events,
                     progress=progress,
                     notify=remark,
                 )
@@ -106,12 +113,22 @@ def _print(found: Reportable, json: bool) -> None:
     else:
         document = found._document()
         heading = "\n".join(filter(None, (document.title, document.subtitle)))
-        print(*filter(None, (heading, document.finding)), sep="\n\n")
-        for block in (b for section in document.sections if section.brief for b in section.blocks):
-            if isinstance(block, Table):
+        print(*map(_wrapped, filter(None, (heading, document.finding))), sep="\n\n")
+        for section in (section for section in document.sections if section.brief):
+            blocks = [block for block in section.blocks if isinstance(block, str | Table | Code)]
+            for block in [f"{section.heading}:"] * bool(section.heading and blocks) + blocks:
                 print()
-                print_table(block.headings, block.rows)
-            elif isinstance(block, str | Code):
-                print(f"\n{block if isinstance(block, str) else block.text}")
+                if isinstance(block, Table):
+                    print_table(block.headings, block.rows)
+                else:
+                    print(_wrapped(block) if isinstance(block, str) else block.text)
         for warning in filter(None, document.warnings):
-            print(f"\n{warning}")
+            print(f"\n{_wrapped(warning)}")
+
+
+def _wrapped(text: str) -> str:
+    """A terminal would break a long line in the middle of a word."""
+    if not sys.stdout.isatty():
+        return text
+    width = min(get_terminal_size().columns, 100)
+    return "\n".join(fill(line, width, break_on_hyphens=False) for line in text.splitlines())

@@ -172,9 +172,11 @@ def read_table(
     cells = read_each(by_roll.values(), lambda row: [row.parse(each, cell) for each in written])
     rows = dict(zip(by_roll, cells, strict=True))
     try:
-        return ResultsTable([label for label, _ in read], [value for _, value in read], rows, dice)
+        table = ResultsTable([label for label, _ in read], [value for _, value in read], rows, dice)
     except HexwarError as error:
         raise DataError(f"{sheet.name}: {error}") from None
+    table.name, data.tables[name] = name, table
+    return table
 
 
 def read_scenarios(data: DataFolder) -> list[Scenario]:

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path, PureWindowsPath
@@ -49,6 +49,7 @@ class DataFile:
         source: More about that.
         rows: How many rows have each provenance, if the file states it row by row.
         changed_by: `your data` if a user's file differs from the game's; variants that edit it.
+        changes: Each cell and row in which a sheet then differs from the game's own.
     """
 
     file: str
@@ -56,6 +57,7 @@ class DataFile:
     source: str = ""
     rows: dict[str, int] = field(default_factory=dict)
     changed_by: tuple[str, ...] = ()
+    changes: tuple[str, ...] = ()
 
 
 class DataFolder:
@@ -69,6 +71,7 @@ class DataFolder:
         self._own, self._override, self._edits = own, override, edits
         self._contents: dict[str, object] = {}
         self.files: dict[str, DataFile] = {}
+        self.tables: dict[str, Any] = {}
         self._sheets: dict[str, Sheet] = {}
         self.paths: dict[str, Path] = {}
         self._found: dict[str, Path | None] = {}
@@ -151,7 +154,7 @@ class DataFolder:
         own = self._own_file(name)
         shown = (path.name if path == own else str(path)) + (worksheet and f"#{worksheet}")
         sheet = parse(shown, read_source(path, shown, self.encoding(path), worksheet))
-        changed_by = []
+        changed_by, before = [], _content(sheet) if self._edits or own != path else []
         if own is not None and own != path:
             original = None
             # The user's game file or scenarios may ask for columns that the game's sheet lacks.
@@ -159,6 +162,7 @@ class DataFolder:
                 original = parse(name, read_source(own, name, self.encoding(own), worksheet))
             if original is not None:
                 restore(sheet, original)
+                before = _content(original)
                 if same_columns and name not in self._renamed:
                     _require_columns(sheet, original)
             if original is None or _content(original) != _content(sheet):
@@ -171,6 +175,9 @@ class DataFolder:
             self._sheets[name] = sheet
         stated = [row.word("provenance", PROVENANCES) for row in sheet if row["provenance"]]
         self._note(name, _content(sheet), Counter(stated), changed_by)
+        if changed_by:
+            changes = tuple(_differences(before, _content(sheet)))
+            self.files[name] = replace(self.files[name], changes=changes)
         return sheet
 
     def settings(self, name: str, kind: type[Model]) -> Model:
@@ -292,3 +299,24 @@ def _content(sheet: Sheet) -> list[dict[str, str]]:
     """What a sheet says, whatever its separator, encoding and order of columns."""
     columns = [(key, n) for key, n in sheet.columns.items() if key not in sheet._meant]
     return [{key: row.cells[n] for key, n in columns if row.cells[n]} for row in sheet]
+
+
+def _differences(old: list[dict[str, str]], new: list[dict[str, str]]) -> Iterator[str]:
+    """A row goes by its first cell, and rows that share that cell by their order."""
+    key = next((key for row in (*old, *new) for key in row), "")
+    was: dict[str, list[dict[str, str]]] = {}
+    for row in old:
+        was.setdefault(row.get(key, ""), []).append(row)
+    for row in new:
+        if not (alike := was.get(name := row.get(key, ""))):
+            yield f"{name} is added"
+            continue
+        first = alike.pop(alike.index(row) if row in alike else 0)
+        for column in (each for each in first | row if first.get(each) != row.get(each)):
+            yield f"{name}, {column}: {first.get(column, 'blank')} to {row.get(column, 'blank')}"
+    yield from (f"{name} is removed" for name, rows in was.items() for _ in rows)
+
+
+def first_few(changes: Sequence[str], most: int = 6) -> str:
+    more = f"; and {len(changes) - most:,} more" if len(changes) > most else ""
+    return "; ".join(changes[:most]) + more

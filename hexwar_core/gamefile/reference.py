@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from statistics import mode
 
 from hexwar_core.errors import NotApplicable
 from hexwar_core.gamefile.components import Counter, Game
@@ -39,6 +40,12 @@ def _force(units: Sequence[Counter], strength: Points) -> list[Counter]:
     return forces[min((total for total in forces if total >= strength), default=max(forces))]
 
 
+def _commonest(units: Sequence[Counter]) -> list[Counter]:
+    """The units of one type, so that no other type's special rule comes in at some ratios."""
+    usual = mode(unit.type for unit in units)
+    return [unit for unit in units if unit.type == usual]
+
+
 def reference(game: Game, ratio: Fraction) -> Engagement:
     """The first side attacks one unit of the second: the most typical that gives this ratio."""
     attacker, target = game.sides[0], _open_ground(game)
@@ -48,6 +55,7 @@ def reference(game: Game, ratio: Fraction) -> Engagement:
         raise NotApplicable(
             f"{attacker.title()} has no attack to make for the reference engagement."
         )
+    ours, theirs = _commonest(ours), _commonest(theirs)
     usual = sorted(unit.defence[-1] for unit in theirs)[len(theirs) // 2]
 
     def misfit(unit: Counter) -> tuple[Points, Points]:

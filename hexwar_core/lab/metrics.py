@@ -1,12 +1,13 @@
 """What is measured in each game of a study. To add a standard metric, add a row to `STANDARD`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import isfinite
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from hexwar_core.engine import events
+from hexwar_core.engine.play import Play
 from hexwar_core.engine.state import State
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.plugin.game import Game
@@ -19,8 +20,12 @@ Metric: TypeAlias = Callable[[State], float | None]
 MetricSpec: TypeAlias = str | Metric
 """A plugin's name for it, `FILE.py:name`, or a function of a finished game."""
 
+WIN_SHARE = "win_share"
+"""The first side's wins, with a draw as half. It is worked out from a row, and not stored."""
+
 _OTHER_COLUMNS = (
     "game", "variant", "repeat", "seed", "winner", "level", "fired", "digest", "error", "check",
+    "play", WIN_SHARE,
 )  # fmt: skip
 
 
@@ -48,11 +53,15 @@ def _drawn(state: State, side: str) -> int:
     return int(state.result.winner is None)
 
 
+def lead(game: Play[Any], scores: Mapping[str, Any], side: str) -> Any:
+    """A side's points less its best opponent's."""
+    others = [scores.get(other, 0) for other in game.sides if other not in game.team(side)]
+    return scores.get(side, 0) - max(others, default=0)
+
+
 def _margin(state: State, side: str) -> float | None:
     assert state.result is not None
-    game, scores = state.game, state.result.scores
-    others = [scores.get(other, 0) for other in game.sides if other not in game.team(side)]
-    return _plain(scores.get(side, 0) - max(others, default=0))
+    return _plain(lead(state.game, state.result.scores, side))
 
 
 def _turns(state: State, side: str) -> int:
@@ -79,7 +88,7 @@ def _attack_success(state: State, side: str) -> float | None:
 STANDARD = {
     "win_rate.{side}": StandardMetric("rate", "the {side} win rate", _won),
     "draw_rate": StandardMetric("rate", "the share of draws", _drawn),
-    "margin": StandardMetric("number", "the margin in points", _margin),
+    "margin": StandardMetric("number", "the lead in victory points", _margin),
     "turns": StandardMetric("count", "the number of turns", _turns),
     "losses.{side}": StandardMetric("share", "the share of {side} strength lost", _losses),
     "combats": StandardMetric("count", "the number of combats", _combats),
@@ -117,7 +126,7 @@ def is_rate(name: str, values: Iterable[float]) -> bool:
 def is_share(name: str) -> bool:
     """Whether this is a standard metric that runs from 0 to 1."""
     metric = standard(name)
-    return metric is not None and metric.kind in ("rate", "share")
+    return name == WIN_SHARE or (metric is not None and metric.kind in ("rate", "share"))
 
 
 def _plain(value: Any) -> float | None:

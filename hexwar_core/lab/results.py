@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
+from math import inf
 from pathlib import Path
 from typing import Any
 
 from hexwar_core.errors import HexwarError
 from hexwar_core.files.outputs import signed
 from hexwar_core.plugin.game import Game
-from hexwar_core.render.report import Document, html, save_report
+from hexwar_core.render.report import Document, Figure, html, save_report
 
 
 def as_json(value: Any) -> Any:
@@ -18,6 +19,8 @@ def as_json(value: Any) -> Any:
         return {f.name: as_json(getattr(value, f.name)) for f in fields(value) if f.repr}
     if isinstance(value, Fraction):
         return f"{value.numerator}/{value.denominator}"
+    if isinstance(value, float) and value == inf:
+        return "all"
     if type(value).__module__.startswith("sympy"):
         return str(value)
     if isinstance(value, dict):
@@ -26,7 +29,7 @@ def as_json(value: Any) -> Any:
 
 
 class Reportable:
-    """A result that can be JSON or a page."""
+    """A result that can be JSON, a page or a chart, and that a notebook shows as its report."""
 
     def _document(self) -> Document:
         raise NotImplementedError
@@ -39,10 +42,24 @@ class Reportable:
     def to_html(self, path: str | Path | None = None) -> str:
         """The report as one self-contained page, which is also written to `path` if given.
 
-        A study's `NAME.html` links to a typical game of each arm, in the folder `NAME_games`.
+        A study's page that is written holds a typical game of each arm, to watch.
         """
         document = self._document()
         return signed(html(document)) if path is None else save_report(document, Path(path))
+
+    def plot(self) -> Any:
+        """The report's first chart, as a matplotlib figure."""
+        figures = (each.draw() for each in self._document().blocks if isinstance(each, Figure))
+        for chart in (each for each in figures if not isinstance(each, str)):
+            return chart
+        raise HexwarError("There is nothing to plot: no game was played to its end.")
+
+    def _repr_html_(self) -> str:
+        return html(self._document(), whole=False)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        document = self._document()
+        printer.text(f"{document.title}\n{document.finding}".strip())
 
 
 def reconstruction_warning(games: Iterable[Game]) -> str:
@@ -56,8 +73,12 @@ def reconstruction_warning(games: Iterable[Game]) -> str:
 
 
 def dataframe(rows: Iterable[Any]) -> Any:
+    return pandas_module().DataFrame(list(rows))
+
+
+def pandas_module() -> Any:
     try:
         import pandas
     except ImportError:
-        raise HexwarError("to_dataframe() needs pandas: pip install pandas") from None
-    return pandas.DataFrame(list(rows))
+        raise HexwarError("A dataframe needs pandas: pip install pandas") from None
+    return pandas

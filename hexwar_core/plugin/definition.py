@@ -62,6 +62,7 @@ class Engagement:
             through the position: units, markers and variables.
         answer: Given the game in play, a decision's kind and its legal actions, returns an action
             or its text. By default, and where it returns `None`, the first action is taken.
+        force: The units that attack; by default all that the attacker has on the map.
     """
 
     about: str
@@ -69,6 +70,7 @@ class Engagement:
     hex: Hex
     steps: Sequence[Callable[[Any], Awaitable[object]]]
     answer: Callable[[Any, str, Actions], Action | str | None] | None = None
+    force: Sequence[Unit] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,7 +110,8 @@ class GameDefinition:
         invariants: Yields a sentence for each thing that is wrong with a position. Steps, terrain
             and enemies in one hex are checked anyway, if the game has parts.
         odds: Resolves an attack of one strength on another with a shift, by the game's own combat
-            code, and returns the column's heading and the result. By default, the `combat` part's.
+            code, and returns the column's heading and the result: an `Outcome`, or just its text.
+            By default, the `combat` part's.
         reference: Given a game with no units and a force ratio (1/2, 1, 2, 3, 4 or 5), puts typical
             units in the open with `game.put`, and returns their `Engagement`.
         jitter: By CSV file, the columns of counter values that `compare --jitter` may perturb,
@@ -155,7 +158,7 @@ class GameDefinition:
     secrets: Callable[[Any], Secrets | None] | None = None
     status: Callable[[Any], Mapping[str, str]] | None = None
     invariants: Callable[[Any], Iterable[str]] | None = None
-    odds: Callable[[Any, Points, Points, int], Coroutine[Any, Any, tuple[str, str]]] | None = None
+    odds: Callable[[Any, Points, Points, int], Coroutine[Any, Any, tuple[str, Any]]] | None = None
     reference: Callable[[Any, Fraction], Engagement] | None = None
     jitter: Mapping[str, Sequence[str]] = field(default_factory=dict)
     declares: Sequence[object] = ()

@@ -16,7 +16,7 @@ from typing import Any, Literal
 from hexwar_core.data import limits
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.engine.actions import Verb
-from hexwar_core.engine.odds import outcomes
+from hexwar_core.engine.odds import Procedure, outcomes
 from hexwar_core.engine.pieces import Marker, Scenario, Var
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
@@ -216,17 +216,17 @@ class Game(Ruleset):
         seed: int | None,
         events: Collection[str] | None = None,
         observer: Observer | None = None,
-        prepare: Callable[[Runner], None] = lambda runner: None,
+        prepare: Callable[[Runner], Observer | None] = lambda runner: None,
     ) -> State:
-        """`prepare` is given the runner before its first step."""
+        """`prepare` is given the runner before its first step, and may return an observer."""
         chosen, heard = self.scenario(scenario), None if events is None else frozenset(events)
         if self._opening is None or self._opening[1].scenario is not chosen:
             runner = Runner(self, chosen, self._blank(chosen, chosen.first_turn)._position, seed)
-            prepare(runner)
-            return State._launch(runner, heard, observer)
+            return State._launch(runner, heard, prepare(runner) or observer)
         start, table = self._opening
         (position := table._position.copy()).detach()
-        prepare(runner := Runner(self, chosen, position, seed, tuple(start.dice)))
+        runner = Runner(self, chosen, position, seed, tuple(start.dice))
+        observer = prepare(runner) or observer
         state = State._launch(runner, heard, opening := Opening(start))
         opening.play(state)
         for unit in table.units():
@@ -327,16 +327,25 @@ class Game(Ruleset):
         self, attack: Points, defend: Points, shift: int = 0
     ) -> tuple[str, dict[str, Fraction]]:
         """The column for two bare strengths, and each result's exact probability."""
+        scenario = self.scenario()
+        table: Play[Any] = self._blank(scenario, scenario.first_turn)
+        found, chances = (
+            outcomes(table, self._bare_attack(attack, defend, shift)),
+            dict[str, Fraction](),
+        )
+        for (_, result), chance in found.items():
+            chances[str(result)] = chances.get(str(result), 0) + chance
+        return next(iter(found))[0], chances
+
+    def _bare_attack(
+        self, attack: Points, defend: Points, shift: int
+    ) -> Procedure[tuple[str, Any]]:
         resolve = self._definition.odds
         if resolve is None:
             raise NotApplicable(f"{self.name} does not resolve combat from bare strengths.")
         if attack <= 0 or defend <= 0:
             raise HexwarError("Both strengths must be above 0.")
-        scenario = self.scenario()
-        table: Play[Any] = self._blank(scenario, scenario.first_turn)
-        found = outcomes(table, lambda game: resolve(game, attack, defend, shift))
-        column = next(iter(found))[0]
-        return column, {result: chance for (_, result), chance in found.items()}
+        return lambda game: resolve(game, attack, defend, shift)
 
     def _other_objectives(self, scenario: str) -> HexSet:
         others, hook = self.board.none, self._definition.objectives

@@ -85,7 +85,8 @@ def variables_in(
         variable = declared[stem]
         value = tuple(value) if isinstance(value, list) else value
         if variable.default is not None and type(value) is not type(variable.default):
-            raise HexwarError(f'The variable "{name}" holds values like {variable.default!r}.')
+            like = variable.default
+            raise HexwarError(f'The variable "{name}" holds values like {like!r}, not {value!r}.')
         if owner:
             variable = variable.of(owner if owner in game.sides else game.unit(owner))
         yield variable, value

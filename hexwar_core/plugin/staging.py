@@ -53,7 +53,10 @@ def stage_units(game: Play[Any], units: Mapping[str, str], markers: Mapping[str,
         if entry.strip().casefold() == DESTROYED:
             game.put(unit, DESTROYED, 0)
             continue
-        hex = game.board[label]
+        try:
+            hex = game.board[label]
+        except HexwarError as error:
+            raise HexwarError(f"{unit.id}: {error}") from None
         if unit in placed:
             raise HexwarError(f"{unit.id} is placed twice.")
         if hex in game.enemy_hexes(unit.side):

@@ -1,23 +1,21 @@
 """A report as one page that needs no other file. Whatever a user wrote stays text."""
 
-from collections.abc import Callable, Mapping, Sequence
+from base64 import b64encode
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from hashlib import blake2b
 from pathlib import Path
-from typing import TypeAlias
-from urllib.parse import quote
+from typing import Any, TypeAlias
 
 from hexwar_core.errors import HexwarError
 from hexwar_core.files.outputs import check_output, save_output
-from hexwar_core.files.saving import writing
+
+_MOST_ATTACHED = 6_000_000
+"""Bytes of attached pages beyond which no more are added, so that a report can be mailed."""
 
 
 @dataclass(frozen=True)
 class Table:
-    """A heading that starts with `>` is aligned to the right.
-
-    A last column with no heading is a bar of letters for the terminal, and a page leaves it out.
-    """
+    """A heading that starts with `>` is aligned to the right."""
 
     headings: Sequence[str]
     rows: Sequence[Sequence[object]]
@@ -25,10 +23,14 @@ class Table:
 
 @dataclass(frozen=True)
 class Figure:
-    """A picture, which is drawn only if a page is made."""
+    """A picture, which is drawn only when it is wanted: as one of the `charts`, or as SVG."""
 
-    draw: Callable[[], str]
+    draw: Callable[[], Any]
     caption: str
+
+    def svg(self) -> str:
+        drawn = self.draw()
+        return drawn if isinstance(drawn, str) else str(drawn._repr_svg_())
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,9 @@ class Code:
 
 @dataclass(frozen=True)
 class Attachment:
-    """A page of its own, which is made and linked to only if the report is written to a file.
+    """A page of its own, which is made and packed into a report that is written to a file.
 
-    `name` starts its file's name. `make` raises a `HexwarError` to say why there can be no page.
+    `make` raises a `HexwarError` to say why there can be no page.
     """
 
     name: str
@@ -53,16 +55,20 @@ Block: TypeAlias = str | Table | Figure | Code | Attachment
 
 @dataclass(frozen=True)
 class Section:
-    """A `brief` section's text and tables are printed on the terminal too."""
+    """A `brief` section's text and tables are printed on the terminal too.
+
+    On a page, a `folded` one shows only its heading until it is opened.
+    """
 
     heading: str
     blocks: Sequence[Block]
     brief: bool = True
+    folded: bool = False
 
 
 @dataclass(frozen=True)
 class Document:
-    """A report. Its `subtitle` says how the games in it differ from the standard ones."""
+    """A report. The lines of its `subtitle` say how its games differ from the standard ones."""
 
     title: str
     finding: str
@@ -70,9 +76,13 @@ class Document:
     sections: Sequence[Section]
     subtitle: str = ""
 
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for section in self.sections for block in section.blocks]
 
-def html(document: Document, links: Mapping[Attachment, tuple[str, str]] | None = None) -> str:
-    """The page. `links` holds each attachment's address, or else the reason why it has none."""
+
+def html(document: Document, *, whole: bool = True, attach: bool = False) -> str:
+    """The page or, if not `whole`, a part that a notebook can put in its own."""
     from jinja2 import Environment, FileSystemLoader
 
     environment = Environment(
@@ -83,29 +93,24 @@ def html(document: Document, links: Mapping[Attachment, tuple[str, str]] | None 
     )
     environment.tests["instance"] = isinstance
     kinds = {kind.__name__: kind for kind in (Table, Figure, Code, Attachment)}
-    template = environment.get_template("report.html.jinja")
-    return template.render(kinds, document=document, links=links or {})
+    template, packed = environment.get_template("report.html.jinja"), _packed(document, attach)
+    return template.render(kinds, document=document, packed=packed, whole=whole)
 
 
 def save_report(document: Document, path: Path) -> str:
-    """Write a report as `NAME.html`, with its attachments in `NAME_games`, and return its text."""
     check_output(path, "html")
-    is_device = path.exists() and not path.is_file()
-    blocks = [] if is_device else [b for section in document.sections for b in section.blocks]
-    folder = path.parent / f"{path.stem}_games"
-    links = {block: _attach(block, folder) for block in blocks if isinstance(block, Attachment)}
-    return save_output(path, html(document, links))
+    return save_output(path, html(document, attach=True))
 
 
-def _attach(attachment: Attachment, folder: Path) -> tuple[str, str]:
-    """A file is named by its content, so a copy of an earlier report never opens a later page."""
-    try:
-        page = attachment.make()
-        digest = blake2b(page.encode(errors="replace"), digest_size=6).hexdigest()
-        file = folder / f"{attachment.name}-{digest}.html"
-        with writing(folder):
-            folder.mkdir(exist_ok=True)
-        save_output(file, page)
-    except HexwarError as error:
-        return "", str(error)
-    return quote(f"{folder.name}/{file.name}", errors="surrogateescape"), ""
+def _packed(document: Document, attach: bool) -> dict[Attachment, tuple[str, str]]:
+    """Each attachment's page in base 64, or else the reason why it has none."""
+    packed, size = {}, 0
+    for block in (b for b in document.blocks if attach and isinstance(b, Attachment)):
+        try:
+            if size > _MOST_ATTACHED:
+                raise HexwarError("Its page is left out, to keep this file small enough to mail.")
+            packed[block] = b64encode(block.make().encode(errors="replace")).decode(), ""
+            size += len(packed[block][0])
+        except HexwarError as error:
+            packed[block] = "", str(error)
+    return packed

@@ -106,13 +106,13 @@ async def roll_result(game: Game, combat: Any) -> Outcome:
 
 
 @rule("combat.bare", "Two bare strengths meet in the open", slot="combat")
-async def bare_odds(game: Game, attack: Points, defence: Points, shift: int) -> tuple[str, str]:
+async def bare_odds(game: Game, attack: Points, defence: Points, shift: int) -> tuple[str, Outcome]:
     """The column and the result of one attack with no units, for `hexwar odds`."""
     if not is_allowed(game, attack, defence):
-        return "none", "no attack"
+        return "none", Outcome("no attack")
     shifts = [Modifier(shift, "shift", None), standard_shift(game)]
     how = await consult_table(game, column(game, attack, defence), shifts, [], None)
-    return how.column, how.result.code
+    return how.column, how.result
 
 
 def with_origins(game: Game, combat: Combat[Any]) -> Any:

@@ -224,7 +224,9 @@ COMBAT = Part(
 
 
 @override(stock.bare_odds)
-async def bare_odds(game: Game, attack: Points, defence: Points, shift: int) -> tuple[str, str]:
+async def bare_odds(
+    game: Game, attack: Points, defence: Points, shift: int
+) -> tuple[str, stock.Outcome]:
     """A melee of so many dice on so many blocks. Swords hit, and there is no armour or leader."""
     if not isinstance(attack, int) or not isinstance(defence, int):
         raise HexwarError("The attack is a number of dice and the defence of blocks, both whole.")
@@ -233,5 +235,8 @@ async def bare_odds(game: Game, attack: Points, defence: Points, shift: int) -> 
         raise HexwarError(f"{count} dice are too many to work out: the most is {_MOST_BARE_DICE}.")
     faces = await DICE.roll(game, count, "melee")
     hits = count_hits(faces, (MEDIUM, SWORD), 0)
-    result = "destroyed" if hits >= defence else _outcome(hits, faces.count(FLAG))
+    flags = faces.count(FLAG)
+    result = stock.Outcome(_outcome(hits, flags), defender=stock.Fate(steps=hits, retreat=flags))
+    if hits >= defence:
+        result = stock.Outcome("destroyed", defender=stock.Fate(destroyed=True, steps=defence))
     return f"{count} {'die' if count == 1 else 'dice'}", result

@@ -76,7 +76,9 @@ def forecast(game: Game, combat: stock.Combat[Piece]) -> dict[stock.Outcome, Fra
 
 
 @override(stock.bare_odds)
-async def bare_odds(game: Game, attack: Points, defence: Points, shift: int) -> tuple[str, str]:
+async def bare_odds(
+    game: Game, attack: Points, defence: Points, shift: int
+) -> tuple[str, stock.Outcome]:
     raise NotApplicable("khamsin does not resolve combat from bare strengths.")
 
 

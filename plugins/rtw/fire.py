@@ -245,7 +245,9 @@ def forecast(game: AnyGame, combat: stock.Combat[Any]) -> dict[stock.Outcome, Fr
 
 
 @override(stock.bare_odds)
-async def bare_odds(game: AnyGame, attack: Points, defence: Points, shift: int) -> tuple[str, str]:
+async def bare_odds(
+    game: AnyGame, attack: Points, defence: Points, shift: int
+) -> tuple[str, stock.Outcome]:
     """One Professional unit attacks another in clear terrain, and the defender fires first."""
     if attack != int(attack) or defence != int(defence):
         raise HexwarError("Strengths in this system are whole numbers of CF.")
@@ -265,7 +267,10 @@ async def bare_odds(game: AnyGame, attack: Points, defence: Points, shift: int) 
     )
     outcome = judge_battle(game, game.sides[0], ours, theirs)
     verdict = f"{outcome.winner} wins" if outcome.winner else outcome.code
-    return f"{attack} CF to {defence}", f"{verdict}, A{ours.lost} D{theirs.lost}"
+    attacker = replace(outcome.attacker, steps=int(ours.lost), destroyed=not left[0])
+    defender = replace(outcome.defender, steps=int(theirs.lost), destroyed=not left[1])
+    code = f"{verdict}, A{ours.lost} D{theirs.lost}"
+    return f"{attack} CF to {defence}", stock.Outcome(code, attacker, defender)
 
 
 lose_steps = numbered(

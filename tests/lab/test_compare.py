@@ -57,13 +57,13 @@ def test_known_effects_are_found_and_covered(found):
 def test_intervals_widen_with_the_number_of_verdicts(found, duel):
     alone = rows_of(hexwar.compare(duel, "bonus=1", 400, workers=1), "bonus=1")["win_rate.red"]
     among = rows_of(found, "bonus=1")["win_rate.red"]
-    # The normal quantiles for 0.05 shared among 36 rows and among 9.
-    assert (among.high - among.low) / (alone.high - alone.low) == pytest.approx(3.197 / 2.773, 1e-3)
+    # The normal quantiles for 0.005 shared among 36 rows, and for 0.01 among 9.
+    assert (among.high - among.low) / (alone.high - alone.low) == pytest.approx(3.810 / 3.261, 1e-3)
 
 
-def test_a_variants_uses_count_rules_run_and_options_read(found):
+def test_a_variants_uses_count_effects_and_options_read(found):
     arms = {arm.variant: arm for arm in found.arms}
-    assert [arms[v].fired for v in ("nothing", "bonus=1", "combat.shift=1")] == [2, 1, 2]
+    assert [arms[v].fired for v in ("nothing", "bonus=1", "combat.shift=1")] == [0, 1, 2]
     assert (arms["unused=true"].fired, arms["unused=true"].changed) == (None, 0)
     assert (arms["bonus=1"].changed, sum(arms["baseline"].levels.values())) == (1, 400)
 
@@ -109,10 +109,10 @@ def test_a_loaded_game_keeps_its_own_options_in_every_arm(duel):
 
 def test_precision_stops_at_the_first_look_that_is_narrow_enough(duel):
     remarks = []
-    found = hexwar.compare(duel, "bonus=1", precision=0.1, workers=1, notify=remarks.append)
-    halves = [(r.high - r.low) / 2 for r in found.rows if r.metric.startswith("win_rate")]
-    # At about 1 in 6 pairs changed, 100 pairs give 0.125 and 200 give 0.087.
-    assert (found.n, max(halves) <= 0.1) == (200, True)
+    found = hexwar.compare(duel, "bonus=1", precision=0.03, workers=1, notify=remarks.append)
+    (answer,) = found.primary
+    # 11 pairs in 36 gain half a win, so the variance is 0.053, and about 280 pairs are enough.
+    assert 0.027 < (answer.high - answer.low) / 2 <= 0.03 and 230 < found.n < 350
     assert "50" in remarks[0]
     short = hexwar.compare(duel, "bonus=1", 60, precision=0.01, workers=1)
     assert short.n == 60 and "precision" in short.notes[0]
@@ -155,7 +155,7 @@ def test_each_games_jittered_data_loads_and_differs(name):
 
 
 def test_results_become_dataframes(found):
-    assert found.to_dataframe().shape == (5 * 9, 11)
+    assert found.to_dataframe().shape == (5 * 10, 15)
     assert found.games_dataframe().groupby("variant").size().tolist() == [400] * 5
 
 
@@ -168,7 +168,7 @@ def test_a_users_names_stay_text_in_pages_and_sheets(hexwar_says, duel, tmp_path
     first, page = hexwar_says("compare", duel, *words, "--json"), (tmp_path / "r.html").read_text()
     assert "<script" not in page
     assert "&lt;script&gt;alert(1)&lt;/script&gt; $x^$" in page
-    assert not re.search(r'(src|href)="(?!#|r_games/)|url\([^#]', page)
+    assert not re.search(r'(src|href)="(?!#|data:)|url\([^#]', page)
     for wanted in ("<svg", "reconstructed", "heuristic", "hexwar compare"):
         assert wanted in page
     for sheet in ("games.csv", "combats.csv"):
@@ -206,7 +206,8 @@ def test_a_second_bot_confirms_a_finding_or_does_not(duel, hexwar_says, tmp_path
     words = ["compare", duel, "--variant", "combat.shift=2,bonus=3", "-n", 80, "--workers", 1]
     found = hexwar_says(*words, "--confirm-with", f"{tmp_path}/my.py:Meek", "--json")
     status = {each["metric"]: each["status"] for each in found["confirmations"]}
-    assert set(status) == {row["metric"] for row in found["rows"] if row["verdict"] != "unclear"}
+    rows = [found["primary"][0], *found["rows"]]
+    assert set(status) == {row["metric"] for row in rows if row["verdict"] != "unclear"}
     assert (status["win_rate.red"], status["losses.blue"]) == ("holds", "not confirmed")
     assert "--confirm-with" in found["command"]
     assert "heuristic" in hexwar_says(*words, "--confirm-with", "heuristic", status=2)
@@ -215,4 +216,47 @@ def test_a_second_bot_confirms_a_finding_or_does_not(duel, hexwar_says, tmp_path
 def test_a_finding_that_turns_round_is_called_reversed():
     first = Difference("g", "v", "margin", verdict="higher")
     second = Difference("g", "v", "margin", verdict="lower", repeat="bot b")
-    assert [each.status for each in confirmations([first], [second], "b")] == ["reversed"]
+    assert [each.status for each in confirmations([first, second])] == ["reversed"]
+
+
+def test_the_primary_metric_gets_the_power_and_the_rest_are_exploratory(found, duel):
+    answer = next(row for row in found.primary if row.variant == "bonus=1")
+    # Six ties in 36 become wins, and five losses become ties.
+    assert answer.low < 11 / 72 < answer.high and not answer.exploratory
+    assert all(row.exploratory for row in found.rows)
+    rows = [
+        rows_of(
+            hexwar.compare(duel, "combat.shift=1", 60, primary=name, workers=1), "combat.shift=1"
+        )
+        for name in ("attack_success", "margin")
+    ]
+    asked, unasked = (each["attack_success"] for each in rows)
+    assert (asked.exploratory, unasked.exploratory) == (False, True)
+    assert unasked.low < asked.low < asked.high < unasked.high
+    with pytest.raises(hexwar.HexwarError, match="win_share"):
+        hexwar.compare(duel, "bonus=1", primary="winshare")
+
+
+def test_two_variants_get_their_direct_difference(duel):
+    (row,) = hexwar.compare(duel, ["bonus=1", "bonus=3"], 50, primary="margin", workers=1).between
+    assert (row.variant, row.against, row.difference) == ("bonus=3", "bonus=1", 2)
+
+
+def test_a_finding_is_tried_again_on_other_data_and_the_changed_cells_are_named(duel, cli):
+    hexwar.load(duel)._data.export(Path("mine"))
+    sheet = Path("mine/counters.csv")
+    sheet.write_text(sheet.read_text().replace(",3,", ",6,"))
+    found = hexwar.compare(
+        duel, "combat.shift=2", 80, primary="attack_success", confirm_data="mine", workers=1
+    )
+    # A strength of 6 always hits, so a shift adds nothing.
+    assert (found.confirmations[0].status, found.between[0].verdict) == ("not confirmed", "lower")
+    files = cli("info", duel, "--data", "mine", "--json").json["data"]
+    assert [file["changes"] for file in files] == [["R, attack: 3 to 6"]]
+
+
+def test_with_a_fixed_bot_seed_only_the_dice_vary(duel):
+    def attacks(**more):
+        return hexwar.simulate(duel, 12, bots="random", workers=1, **more).to_dataframe().combats
+
+    assert (attacks().nunique(), attacks(bot_seed=5).nunique()) == (3, 1)

@@ -1,3 +1,4 @@
+import shutil
 from collections import Counter
 from fractions import Fraction
 from math import comb, sqrt
@@ -12,10 +13,12 @@ from hexwar_core.engine.actions import Actions
 from hexwar_core.engine.odds import outcomes
 from hexwar_core.engine.requests import Roll
 from hexwar_core.engine.rules import rule_info
-from hexwar_core.lab.odds import combat_systems, formulas
+from hexwar_core.gamefile.definition import STOCK_FILE
+from hexwar_core.lab.odds import combat_systems, repeats
 from hexwar_core.lab.odds.enumeration import Walk
 from hexwar_core.lab.odds.staged_position import StagedWalk
 from hexwar_core.loader.registry import Registry
+from hexwar_core.match.setup import Setup
 
 D20, D100 = dice(1, 20), dice(1, 100)
 DUEL = {"phase": "Combat", "units": {"R": "0202", "B": "0302"}, "actions": ["target 0302"]}
@@ -135,7 +138,8 @@ def test_a_staged_positions_odds_agree_with_the_frequencies_in_real_play():
     from crusader_scs.air import AIR_POINTS
 
     game, seen = hexwar.load("crusader_scs"), Counter()
-    found, walk = hexwar.odds(game, position=SIDI_REZEGH), StagedWalk(game, SIDI_REZEGH)
+    found = hexwar.odds(game, position=SIDI_REZEGH)
+    walk = StagedWalk(Setup.of(game, position=SIDI_REZEGH).load())
     for seed in range(250):
         state = game.position(
             SIDI_REZEGH["units"], phase="Combat", seed=seed,
@@ -150,6 +154,9 @@ def test_a_staged_positions_odds_agree_with_the_frequencies_in_real_play():
     assert set(seen) <= set(found.outcomes)
     for result, chance in found.outcomes.items():
         assert abs(seen[result] - 250 * chance) < 3.5 * sqrt(250 * chance * (1 - chance))
+    assert sum(row["chance"] for row in found.rows if row["hex_taken"]) == sum(
+        chance for result, chance in found.outcomes.items() if "cleared" in result
+    )
     assert any("+1 air" in line for line in found.log)
 
 
@@ -163,15 +170,6 @@ def test_the_whole_table_is_the_data_files_table():
     assert hexwar.odds(game, table=True).table == printed
 
 
-@pytest.mark.parametrize("free", ["shift", "roll"])
-def test_closed_forms_equal_the_walked_odds(free):
-    game, goal = hexwar.load("crusader_scs"), "defender:r"
-    formula = hexwar.odds(game, 6, 3, goal=goal, free=free).closed_forms[goal].formula
-    for value in (-2, 1, 3):
-        chance = hexwar.odds(game, 6, 3, goal=goal, **{free: value}).chance
-        assert formula.subs(free, value) == chance
-
-
 def test_a_percentile_shot_is_linear_and_breaks_even_between_notches(duel):
     found = hexwar.odds(duel, 3, 4, goal="hit", free="shift", chance=Fraction(3, 4))
     form = found.closed_forms["hit"]
@@ -179,25 +177,10 @@ def test_a_percentile_shot_is_linear_and_breaks_even_between_notches(duel):
     assert (form.break_even.at, form.break_even.root) == (4, Fraction(7, 2))
 
 
-def test_forms_that_are_found_hold_beyond_the_points_that_they_were_found_from():
-    def two_hits(n):
-        return 1 - Fraction(2, 3) ** n - n * Fraction(1, 3) * Fraction(2, 3) ** (n - 1)
-
-    (piece,) = formulas.closed_form({n: two_hits(n) for n in range(1, 10)}, "n", 1).pieces
-    assert piece.expression.subs("n", 30) == two_hits(30)
-
-
-def test_pieces_are_exact_for_any_table():
-    rng = Random(5)
-    for _ in range(8):
-        chances = {n: Fraction(rng.choice((0, 0, 1, 2, 4)), 4) for n in range(-4, 6)}
-        formula = formulas.closed_form(chances, "m", 1).formula
-        assert {n: formula.subs("m", n) for n in chances} == chances
-
-
 def test_two_hits_at_even_chances_take_four_attempts(duel):
     chain = hexwar.odds(duel, position=DUEL, goal="cleared", repeat=True).attempts
     assert (chain.ever, chain.expected, chain.states) == (1, 4, 2)
+    assert chain.formula.subs("n", 20) == 1 - Fraction(21, 2**20)
     assert chain.within[:4] == [0, Fraction(1, 4), Fraction(1, 2), Fraction(11, 16)]
     assert hexwar.odds(duel, 1, 4, goal="hit", repeat=True).attempts.expected == 5
     assert hexwar.odds(duel, 1, 9, goal="hit", repeat=True).attempts.expected is None
@@ -206,7 +189,7 @@ def test_two_hits_at_even_chances_take_four_attempts(duel):
 def test_a_chain_that_can_be_lost_gives_the_gamblers_ruin():
     half = Fraction(1, 2)
     moves = {n: {n - 1: half, n + 1: half} for n in (1, 2, 3)} | {0: {0: Fraction(1)}}
-    chain = formulas.attempts(moves, 1, 4)
+    chain = repeats.attempts(moves, 1, 4)
     assert (chain.ever, chain.expected) == (Fraction(1, 4), Fraction(4**2 - 1**2, 3))
 
 
@@ -230,3 +213,30 @@ def test_a_bad_position_names_its_file_and_fault(hexwar_says, duel, tmp_path, te
 def test_bare_odds_print_only_the_column_and_fractions(hexwar_says, duel):
     found = hexwar_says("odds", duel, "--attack", 5, "--defend", 4, "--shift", 1, "--json")
     assert found == {"column": "70%", "outcomes": {"hit": "7/10", "miss": "3/10"}}
+
+
+def test_the_same_fight_follows_the_games_own_table_and_its_changes(cli):
+    codes = ["AR", "-", "-", "DR", "DR", "DE"]
+    edits = [f"combat.csv:{roll}:2:1={code}" for roll, code in enumerate(codes, 1)]
+    edits += [f"combat.csv:{roll}:1:2=-" for roll in range(1, 7)]
+    cli("new", "valley")
+    shutil.copy(STOCK_FILE.with_name("combat.csv"), "valley/data")
+    found = hexwar.combat(hexwar.load("valley", edits))
+    even = {row.ground: row.exact for row in found.same_fight if row.ratio == "2:1"}
+    # Cover shifts 2:1 to 1:2, and a surrounded force that must retreat is destroyed.
+    assert [each["takes_hex"] for each in even.values()] == [Fraction(1, 2), 0, Fraction(1, 2)]
+    assert [each["defender_loss"] for each in even.values()] == [Fraction(1, 6), 0, Fraction(1, 2)]
+
+
+def test_a_game_files_own_fight_has_like_units_at_every_ratio(cli):
+    cli("new", "valley")
+    game = hexwar.load("valley")
+    for ratio in combat_systems.RATIOS:
+        table, _ = combat_systems.stage(game, ratio)
+        assert {unit.type for unit in table.units()} == {"infantry"}
+
+
+def test_the_odds_of_a_recorded_attack_are_those_of_the_moves_that_were_made(duel, tmp_path):
+    hexwar.play(duel, seed=1, record=tmp_path / "g.jsonl")
+    found = hexwar.odds(duel, position=tmp_path / "g.jsonl", at=0, goal="defender_loss == 1")
+    assert found.chance == Fraction(1, 2)

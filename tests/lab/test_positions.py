@@ -1,6 +1,7 @@
 """Play starts from a typed position or from a record's moment, in every command."""
 
 import json
+import shlex
 from pathlib import Path
 
 import pytest
@@ -89,3 +90,17 @@ def test_an_unfinished_game_with_secrets_is_no_position_to_start_from(cli):
     cli("play", *words, "--record", "g.jsonl", typed="quit\n")
     assert json.loads(Path("g.jsonl").read_text().partition("\n")[0])["display"]["secrets"]
     assert "secrets" in cli("map", "khamsin", "--position", "g.jsonl", "--out", "m.svg").refusal
+
+
+def test_a_study_asks_who_wins_from_here(cli, duel):
+    Path("p.toml").write_text(
+        'turn = 2\nactions = ["target 0302"]\n[units]\nR = "0202"\nB = "0302 reduced"'
+    )
+    words = [duel, "--position", "p.toml", "-n", 40, "--json"]
+    found = cli("simulate", *words, "--workers", 1).json
+    means = {name: each["mean"] for name, each in found["metrics"].items()}
+    # There is one attack, and a hit takes all that blue has left.
+    assert means["combats"] == 1 and 0 < means["losses.blue"] == means["attack_success"] < 1
+    assert cli(*shlex.split(found["command"])[1:], "--workers", 2, "--json").json == found
+    rows = cli("compare", *words, "--variant", "combat.shift=3", "--workers", 1).json["rows"]
+    assert next(row["value"] for row in rows if row["metric"] == "losses.blue") == 1

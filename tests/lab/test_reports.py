@@ -3,9 +3,9 @@
 import re
 import shlex
 import shutil
+from base64 import b64decode
 from itertools import count
 from pathlib import Path
-from urllib.parse import unquote
 
 import pytest
 
@@ -16,8 +16,8 @@ CHANGES = ["--set", "head_start=2", "--data", "my_data"]
 BROKEN = "class Broken:\n    def choose(self, view, actions):\n        raise ValueError('no')\n"
 
 
-def links(page):
-    return [page.parent / unquote(link) for link in re.findall('<a href="(.*?)"', read(page))]
+def attached(page):
+    return [b64decode(each).decode() for each in re.findall('href="data:.*?,(.*?)"', read(page))]
 
 
 def read(path):
@@ -92,24 +92,41 @@ def test_games_with_different_settings_share_no_command(duel):
     assert (found.command, found.changes) == ("", ["bonus=5 in duel"])
 
 
-def test_a_kept_report_still_opens_its_own_games(duel, tmp_path):
-    page, kept = tmp_path / "r.html", tmp_path / "kept.html"
-    hexwar.simulate(duel, 3, workers=1).to_html(page)
-    shutil.copy(page, kept)
-    games = list(map(read, links(kept)))
-    for _ in range(2):
-        hexwar.simulate(hexwar.load(duel, options={"bonus": 9}), 3, workers=1).to_html(page)
-    assert games and list(map(read, links(kept))) == games != list(map(read, links(page)))
-    assert len(list((tmp_path / "r_games").iterdir())) == 2
+def test_a_report_is_one_file_with_a_typical_game_inside(duel, tmp_path):
+    hexwar.compare(duel, "bonus=1", 3, workers=1).to_html(tmp_path / "r.html")
+    assert [path.name for path in tmp_path.iterdir()] == ["r.html"]
+    assert ["bonus=1" in page for page in attached(tmp_path / "r.html")] == [False, True]
 
 
-def test_a_games_page_that_somebody_changed_is_neither_replaced_nor_linked(duel, tmp_path):
-    found, page = hexwar.simulate(duel, 3, workers=1), tmp_path / "r.html"
-    found.to_html(page)
-    (game,) = links(page)
-    game.write_text("my notes")
-    found.to_html(page)
-    assert (read(game), links(page)) == ("my notes", [])
+def test_a_comparison_opens_with_one_sentence_and_one_chart(duel):
+    found = hexwar.compare(duel, ["bonus=1", "bonus=2", "combat.shift=1"], 10, workers=1)
+    top = found.to_html().partition("<h2")[0].partition("<details")[0]
+    assert (top.count('class="finding"'), top.count("<figure>"), top.count("<table")) == (1, 1, 1)
+
+
+def test_results_show_in_a_notebook_and_plot(duel):
+    for found in (hexwar.simulate(duel, 3, workers=1), hexwar.odds(duel, 4, 4)):
+        shown = found._repr_html_()
+        assert "<table" in shown and "<svg" in shown and "<body" not in shown
+        assert found.plot().axes
+
+
+def test_the_sheets_of_events_and_attacks_read_into_pandas(tmp_path):
+    table = {"scenario": "small", "turn": 4, "phase": "Combat", "actions": ["target 27.23"]}
+    words = {"position": table | {"units": {"7-Hus": "27.22", "27-MG": "27.23"}}, "bots": "random"}
+    found = hexwar.simulate("crusader_scs", 2, events=True, workers=1, out=tmp_path, **words)
+    log = hexwar.play("crusader_scs", seed=2, **words).state.events
+    events, attacks = found.events_dataframe(), found.combats_dataframe()
+    assert {"seed", "turn", "phase", "kind", "rule"} <= set(events)
+    assert events[events.seed == 2].kind.tolist() == [event.kind for event in log]
+    results = [event.facts for event in log if event.kind == "result"]
+    own = attacks[attacks.seed == 2]
+    assert results and own[["column", "roll", "result"]].to_numpy().tolist() == [
+        [each["column"], str(each["roll"]), each["result"]] for each in results
+    ]
+    assert own.hex.tolist() == [str(e.facts["hex"]) for e in log if e.kind == "fought"]
+    with pytest.raises(hexwar.HexwarError, match=r"events\.csv"):
+        hexwar.simulate("crusader_scs", 3, out=tmp_path, **words)
 
 
 def test_a_game_that_goes_another_way_gets_no_page(duel, tmp_path):
@@ -121,7 +138,7 @@ def test_a_game_that_goes_another_way_gets_no_page(duel, tmp_path):
 
     hexwar.simulate(duel, 1, bots=Fickle, workers=1).to_html(tmp_path / "r.html")
     assert [path.name for path in tmp_path.iterdir()] == ["r.html"]
-    assert links(tmp_path / "r.html") == []
+    assert attached(tmp_path / "r.html") == []
 
 
 @pytest.mark.parametrize("name", ["simulate", "compare", "sweep", "tournament"])

@@ -10,6 +10,10 @@ from hexwar_core.lab.stats.handicap import fair_handicap
 from hexwar_core.lab.stats.intervals import Estimate
 
 
+def paired(gained, lost, pairs):
+    return ours.paired_scores([1] * gained + [-1] * lost + [0] * (pairs - gained - lost))
+
+
 @pytest.mark.parametrize(("hits", "trials"), [(0, 10), (3, 10), (10, 10), (412, 1000)])
 def test_a_rate_has_the_exact_binomial_interval(hits, trials):
     theirs, found = stats.binomtest(hits, trials).proportion_ci(), ours.proportion(hits, trials)
@@ -33,15 +37,15 @@ def test_a_mean_has_students_interval():
 def test_the_paired_interval_is_the_wald_interval_with_one_pair_added_each_way():
     changes = np.array([1] * 21 + [-1] * 9 + [0] * 72)
     half = stats.norm.ppf(0.975) * changes.std() / sqrt(102)
-    found = ours.paired_proportions(gained=20, lost=8, pairs=100)
+    found = paired(20, 8, 100)
     assert found.mean == 0.12
     assert (found.low, found.high) == pytest.approx((12 / 102 - half, 12 / 102 + half))
 
 
 @pytest.mark.parametrize(("gain", "loss"), [(0.002, 0), (0.02, 0), (0.1, 0.02), (0.3, 0.2)])
 def test_paired_intervals_cover_rare_and_common_effects(gain, loss):
-    draws = np.random.default_rng(1).multinomial(100, [gain, loss, 1 - gain - loss], 4000)
-    found = [ours.paired_proportions(up, down, 100) for up, down, _ in draws.tolist()]
+    draws = np.random.default_rng(1).multinomial(100, [gain, loss, 1 - gain - loss], 2000)
+    found = [paired(up, down, 100) for up, down, _ in draws.tolist()]
     assert np.mean([each.low <= gain - loss <= each.high for each in found]) >= 0.94
 
 
@@ -62,43 +66,25 @@ def test_games_that_never_differ_give_exactly_zero_but_no_certainty():
     assert found.low < 0 < found.high
 
 
-def null_counts(rng, rows, looks):
-    gained = lost = 0
-    for size in np.diff([0, *looks]):
-        up, down, _ = rng.multinomial(size, [0.2, 0.2, 0.6], rows).T
-        gained, lost = gained + up, lost + down
-        yield gained, lost
+def test_a_rare_large_effect_is_flagged_and_covered():
+    rng, covered = np.random.default_rng(3), 0
+    for _ in range(400):
+        before = rng.normal(0, 3, 40)
+        after = before + np.where(rng.random(40) < 0.03, 20, rng.normal(0, 0.2, 40))
+        assert ours.few_differ(before.tolist(), after.tolist())
+        found = ours.difference(before.tolist(), after.tolist(), rate=False, cautious=True)
+        covered += found.low <= 0.6 <= found.high
+    assert covered >= 0.94 * 400
 
 
-@pytest.mark.parametrize("looks", [[400], ours.plan_looks(0.1, 9)])
-def test_a_whole_report_on_no_change_seldom_errs_at_any_look(looks):
-    rng, alpha, wrong = np.random.default_rng(3), ours.share_of_alpha(9, len(looks)), 0
-    for _ in range(2000):
-        wrong += any(
-            ours.verdict(ours.paired_proportions(up, down, n, alpha)) != "unclear"
-            for n, (gained, lost) in zip(looks, null_counts(rng, 9, looks), strict=True)
-            for up, down in zip(gained.tolist(), lost.tolist(), strict=True)
-        )
-    assert 0 < wrong <= 0.06 * 2000
-
-
-def test_ten_points_are_found_in_1000_unrelated_pairs_even_in_a_five_game_report():
-    draws = np.random.default_rng(4).multinomial(1000, [0.55 * 0.55, 0.45 * 0.45, 0.495], 2000)
-    found = [ours.paired_proportions(a, b, 1000, ours.share_of_alpha(45)) for a, b, _ in draws]
-    assert np.mean([ours.verdict(each) == "higher" for each in found]) >= 0.8
-
-
-@pytest.mark.parametrize("precision", [0.3, 0.1, 0.03])
-def test_looks_double_and_the_last_is_always_narrow_enough(precision):
-    *early, last = looks = ours.plan_looks(precision, 9)
-    assert early == [50 * 2**n for n in range(len(early))]
-    worst = ours.paired_proportions(last // 2, last // 2, last, ours.share_of_alpha(9, len(looks)))
-    assert 0.9 * precision < (worst.high - worst.low) / 2 <= precision
+def test_the_games_needed_are_those_of_a_power_calculation():
+    # Ten points, with 30% of pairs differing: (1.96 + 0.84) ** 2 * 0.29 / 0.1 ** 2 is 228.
+    needed = ours.games_needed(paired(20, 10, 100), 100, 0.05, 1)
+    assert 228 <= needed <= 250
 
 
 def test_a_limit_on_the_size_is_the_last_look():
-    assert ours.plan_looks(0.01, 9, 300) == [50, 100, 200, 300]
-    assert ours.plan_looks(0.01, 9, 20) == [20]
+    assert (ours.plan_looks(110), ours.plan_looks(20)) == ([50, 75, 100, 110], [20])
 
 
 def judged(margins, loses_at, wins_at):

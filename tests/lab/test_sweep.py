@@ -13,6 +13,9 @@ def test_a_sweep_finds_the_known_balance_point_and_handicap(hexwar_says, duel):
     (crossing,) = found["balance"]["crossings"]
     assert (crossing["verdict"], crossing["values"]) == ("at", [2])
     assert [cell["handicap"]["mean"] for cell in found["cells"]] == [2, 1, 0, -1, -2]
+    smallest = found["balance"]["smallest"]
+    assert (smallest["verdict"], smallest["options"]) == ("confirmed", {"bonus": 2})
+    assert smallest["fresh"]["low"] < 0.5 < smallest["fresh"]["high"]
 
 
 def test_options_that_multiply_interact_and_may_cross_between_settings_or_never(duel):
@@ -65,3 +68,32 @@ def test_no_handicap_is_given_that_the_games_do_not_show(duel, tmp_path, scoring
     found = hexwar.sweep(tmp_path / "game.py", {"combat.shift": [0, 1]}, 80, workers=1)
     assert [cell.handicap for cell in found.cells] == [None, None]
     assert found.balance.handicap is None
+
+
+@pytest.mark.parametrize(
+    ("vary", "options", "n", "verdict"),
+    [
+        ({"bonus": "0..2"}, {"head_start": 5}, 60, "none"),
+        ({"bonus": "1,0"}, {}, 400, "already even"),
+        ({"bonus": "0..2", "boost": "0..1"}, {}, 10, "unclear"),
+    ],
+)
+def test_no_change_is_named_unless_the_games_call_for_one(duel, vary, options, n, verdict):
+    found = hexwar.sweep(duel, vary, n, options=options, seed=1001, workers=1).balance.smallest
+    assert (found.verdict, found.fresh) == (verdict, None)
+
+
+def test_of_two_changes_that_even_the_game_the_smaller_is_named(duel, tmp_path):
+    game = hexwar.load(duel, options={"boost": 0})
+    vary = {"variant": ["none", hexwar.Variant("wind", options={"head_start": 3})], "bonus": [3, 0]}
+    assert hexwar.sweep(game, vary, 1, workers=1).unchanged == {"variant": "none", "bonus": 0}
+    vary, same = {"bonus": [2, 0], "unused": [True, False]}, {"seed": 1001, "out": tmp_path}
+    found = hexwar.sweep(duel, vary, 300, options={"head_start": 2}, workers=1, **same)
+    assert found.balance.smallest.options == {"bonus": 2, "unused": False}
+    assert found.balance.handicap.mean == 2
+
+
+def test_a_sweep_varies_a_counters_value(duel):
+    found = hexwar.sweep(duel, {"counters.csv:R:attack": "6,0,3"}, 20, workers=1)
+    assert [cell.metrics["attack_success"].mean for cell in found.cells[:2]] == [1, 0]
+    assert found.unchanged == {"counters.csv:R:attack": 3}

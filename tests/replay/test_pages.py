@@ -1,6 +1,7 @@
 """Making pages: the commands, the combat panels, reports, maps and notebooks."""
 
 import re
+from base64 import b64decode
 from pathlib import Path
 from statistics import median
 from xml.etree import ElementTree
@@ -165,7 +166,7 @@ def test_a_report_links_to_a_typical_game_of_each_arm(tmp_path):
     found = hexwar.compare(SKIRMISH, "turns.delta=1", 9, workers=1)
     assert "<a " not in found.to_html()
     page = found.to_html(tmp_path / "my study.html")
-    links = re.findall(r'<a href="my%20study_games/(.*?)">(.*?): (.*), seed (\d+)</a>', page)
+    links = re.findall(r'href="data:text/html;base64,(.*?)">(.*?): (.*), seed (\d+)</a>', page)
     assert [arm for _, arm, _, _ in links] == ["baseline", "turns.delta=1"]
     for (file, _, level, seed), sample in zip(links, found._study.samples, strict=True):
         games = sample.rows
@@ -174,7 +175,7 @@ def test_a_report_links_to_a_typical_game_of_each_arm(tmp_path):
         margins = {game["seed"]: game["margin"] for game in games if game["level"] == level}
         gaps = {seed: abs(margin - median(margins.values())) for seed, margin in margins.items()}
         assert gaps[int(seed)] == min(gaps.values())
-        shown = read(tmp_path / "my study_games" / file)
+        shown = b64decode(file).decode()
         assert f"seed {seed}<" in shown and f"Result: {level}" in shown
 
 

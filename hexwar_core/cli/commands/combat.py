@@ -13,7 +13,7 @@ def command(
     html: Html = None,
     json: Json = False,
 ) -> None:
-    """Set combat systems side by side: exact losses and the chance of taking a hex, by ratio."""
+    """Stage the same fight under each combat system: in the open, in cover and surrounded."""
     check_page(html)
     setups = [replace(rules, data=None).setup(name) for name in games or Registry().names()]
     show(combat(setups, data=rules.data), json, html)

@@ -8,6 +8,7 @@ import typer
 from hexwar_core.bots.lookup import named_bots
 from hexwar_core.cli.flags import GameFlags, GameName, Json
 from hexwar_core.cli.output import print_json, print_table
+from hexwar_core.data.folder import first_few
 from hexwar_core.data.sheets import Sheet, heading_key
 from hexwar_core.engine.pieces import Scenario
 from hexwar_core.plugin.game import Game
@@ -130,5 +131,6 @@ def _data_row(file: dict[str, Any]) -> list[str]:
         file["source"],
         f"Rows: {counts}." if counts else "",
         f"Changed by {', '.join(file['changed_by'])}." if file["changed_by"] else "",
+        first_few(file["changes"]),
     ]
     return [file["file"], file["provenance"], " ".join(filter(None, notes))]

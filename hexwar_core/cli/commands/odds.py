@@ -1,11 +1,10 @@
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from hexwar_core.cli.batch import check_page, show
-from hexwar_core.cli.flags import GameFlags, GameName, Html, Json
+from hexwar_core.cli.flags import GameFlags, GameName, Html, Json, PositionFlags
 from hexwar_core.errors import HexwarError
 from hexwar_core.lab.odds.attack import odds
 
@@ -18,9 +17,6 @@ class AttackFlags:
     defend: Annotated[str | None, typer.Option(metavar="D", help="The defending strength.")] = None
     shift: Annotated[int, typer.Option(metavar="N", help="Notches for the attacker.")] = 0
     roll: Annotated[int, typer.Option(metavar="N", help="Added to the first roll.")] = 0
-    position: Annotated[
-        Path | None, typer.Option(metavar="FILE.toml", help="A staged position and its moves.")
-    ] = None
 
 
 @dataclass(frozen=True)
@@ -30,13 +26,14 @@ class AnalysisFlags:
     table: Annotated[bool, typer.Option("--table", help="Give every column.")] = False
     goal: Annotated[
         list[str] | None,
-        typer.Option(metavar="[defender:]TEXT", help="Results that hold this text succeed."),
+        typer.Option(metavar="CONDITION|TEXT", help='Success, as in "defender_loss >= 2".'),
     ] = None
     free: Annotated[
-        str | None, typer.Option(metavar="shift|roll|attack", help="Give closed forms in this.")
+        str | None,
+        typer.Option(metavar="NAME[,NAME]", help="Closed forms in shift, roll, attack, defend."),
     ] = None
     over: Annotated[
-        str | None, typer.Option(metavar="LOW..HIGH", help="The free number's values.")
+        str | None, typer.Option(metavar="LOW..HIGH[,...]", help="The free numbers' values.")
     ] = None
     chance: Annotated[
         str | None, typer.Option(metavar="P", help="The chance to break even at; by default 1/2.")
@@ -49,6 +46,11 @@ class AnalysisFlags:
 def command(
     game: GameName,
     attack: AttackFlags,
+    start: PositionFlags,
+    action: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="A move to make from the position.")
+    ] = None,
+    *,
     analysis: AnalysisFlags,
     rules: GameFlags,
     html: Html = None,
@@ -56,8 +58,11 @@ def command(
 ) -> None:
     """Give an attack's exact odds, from the game's own combat code."""
     check_page(html)
-    over = None if analysis.over is None else _range(analysis.over)
+    ranges = [] if analysis.over is None else list(map(_range, analysis.over.split(",")))
+    over = ranges[0] if len(ranges) == 1 else ranges or None
+    moves = [move.strip() for text in action or () for move in text.split(";")]
     given: dict[str, Any] = {**vars(analysis), "goal": analysis.goal or (), "over": over}
+    given |= {**vars(start), "actions": moves}
     show(odds(rules.setup(game), **vars(attack), **given), json, html)
 
 

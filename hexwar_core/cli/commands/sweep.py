@@ -4,23 +4,27 @@ from typing import Annotated
 import typer
 
 from hexwar_core.cli.batch import Metrics, RunFlags
-from hexwar_core.cli.flags import FirstSeed, GameFlags, GameName, PlayerFlags, by_key
+from hexwar_core.cli.flags import FirstSeed, GameFlags, GameName, PlayerFlags, PositionFlags, by_key
 from hexwar_core.lab.experiments.sweep import sweep
 
 
 def command(
     game: GameName,
     vary: Annotated[
-        list[str], typer.Option(metavar="KEY=A,B|KEY=0..2", help="An option and its values.")
+        list[str],
+        typer.Option(
+            metavar="KEY=A,B|KEY=0..2", help="An option, a cell or `variant`, and its values."
+        ),
     ],
     n: Annotated[int, typer.Option("-n", metavar="N", help="Games for each combination.")] = 200,
     seed: FirstSeed = 1,
     *,
     players: PlayerFlags,
+    start: PositionFlags,
     rules: GameFlags,
     metric: Metrics = None,
     run: RunFlags,
 ) -> None:
-    """Cross options on the same seeds, and say which setting balances the game."""
-    setup, axes = rules.setup(game, players), by_key(vary, "--vary")
+    """Try some settings on the same seeds, and name the smallest change that evens the game."""
+    setup, axes = start.apply(rules.setup(game, players)), by_key(vary, "--vary")
     run.report(run.play(partial(sweep, setup, axes, n, seed=seed, metrics=metric or ())))

@@ -1,25 +1,26 @@
 """From the games and variants that a person named to the arms of a comparison."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from hexwar_core.bots.lookup import BotSpec, bot_name
-from hexwar_core.errors import HexwarError, NotApplicable
+from hexwar_core.errors import HexwarError, NotApplicable, unknown
 from hexwar_core.lab.experiments.jitter import jittered
-from hexwar_core.lab.metrics import MetricSpec, metric_names
-from hexwar_core.lab.reports.wording import changes_in_force
+from hexwar_core.lab.metrics import WIN_SHARE, MetricSpec, metric_names
+from hexwar_core.lab.reports.wording import what_differs
 from hexwar_core.lab.runner.rule_usage import RuleUsage
 from hexwar_core.lab.runner.study_arm import Arm, check_sides
-from hexwar_core.lab.stats.differences import OTHER_BOT, Contrast
+from hexwar_core.lab.stats.differences import OTHER_BOT, OTHER_DATA, Contrast
 from hexwar_core.lab.stats.samples import BASELINE, ArmKey
 from hexwar_core.loader.registry import Registry
+from hexwar_core.loader.stand_ins import is_stand_in
 from hexwar_core.match.setup import Setup, VariantSpec, setting_text
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.options import STANDARD_OPTIONS, flatten
-from hexwar_core.plugin.variants import Variant, parse_setting
+from hexwar_core.plugin.variants import Variant, cell_edit, parse_setting
 
 ArmSpec: TypeAlias = VariantSpec | Mapping[str, Any] | Sequence[VariantSpec]
 """A variant as `load` takes it, a dict of options, or several variants to be played together."""
@@ -52,7 +53,8 @@ def _opened(part: VariantSpec) -> str | Variant:
     """A file as its variant. A name or a setting stays text."""
     if isinstance(part, Variant):
         return part
-    return Variant.from_file(part) if Path(part).suffix.lower() in _FILES else str(part)
+    is_file = Path(part).suffix.lower() in _FILES and not is_stand_in(part)
+    return Variant.from_file(part) if is_file else str(part)
 
 
 def _name(part: VariantSpec) -> str:
@@ -65,19 +67,39 @@ def _foreign(part: VariantSpec, game: Game) -> bool:
     opened = _opened(part)
     if isinstance(opened, Variant):
         return opened.game not in (None, game.name)
-    if opened in game._named_variants:
+    if opened in game._named_variants or is_stand_in(part):
         return False
     if "=" not in opened:
         return True
-    return parse_setting(opened)[0] not in (*game.settings, *STANDARD_OPTIONS)
+    key, value = parse_setting(opened)
+    if key == "off":
+        return all(value.partition(":")[0] != info.id for info in game._rulebook.every)
+    if edit := cell_edit(key, value):
+        return edit.file not in game._data.files
+    return key not in (*game.settings, *STANDARD_OPTIONS)
+
+
+def is_same_game(one: Game, other: Game) -> bool:
+    """Whether two loadings of a game have the same options, data and code."""
+    names = [[v.name for v in game.variants if v.patches or v.off] for game in (one, other)]
+    return (one.settings, one.fingerprint, names[0]) == (
+        other.settings,
+        other.fingerprint,
+        names[1],
+    )
 
 
 @dataclass
 class Design:
-    """The arms and the contrasts of a comparison, built up game by game."""
+    """The arms and the contrasts of a comparison, built up game by game.
+
+    Attributes:
+        stored: The games and variants of the study that is being opened again, if one is.
+    """
 
     variants: Mapping[str, tuple[VariantSpec, ...]]
     metrics: Mapping[str, MetricSpec]
+    stored: Container[tuple[str, str]] = ()
     arms: dict[ArmKey, Arm] = field(default_factory=dict)
     contrasts: list[Contrast] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -120,14 +142,22 @@ class Design:
                 raise NotApplicable(f'"{_name(part)}" is not a variant of {game.name}.')
         setup = replace(setup, scenario=baseline.setup.scenario).plus(parts)
         changed = setup.load()
+        if is_same_game(game, changed) and (game.name, name) not in self.stored:
+            raise NotApplicable(f'In {game.name}, "{name}" is the baseline: it changes nothing.')
         usage = RuleUsage.between(game, changed)
         arm = Arm.of(setup, changed, metrics=self.metrics, variant=name, usage=usage)
         self.arms |= {baseline.key: baseline, arm.key: arm}
         shared = [metric for metric in baseline.metric_names if metric in arm.metric_names]
-        self.contrasts.append(Contrast(arm.key, shared, usage is not None and usage.has_rules))
+        has_rules = usage is not None and usage.has_rules
+        self.contrasts.append(Contrast(arm.key, shared, has_rules, what_differs(game, changed)))
 
-    def add_repeats(self, draws: int, judges: Sequence[BotSpec]) -> None:
-        """Each game's arms again: with perturbed counters, and with other players."""
+    def require_metric(self, name: str) -> None:
+        for contrast in (each for each in self.contrasts if each.arm in self.arms):
+            if name not in (known := [WIN_SHARE, *contrast.metrics]):
+                raise HexwarError(unknown("metric", name, known, contrast.arm.game))
+
+    def add_repeats(self, draws: int, judges: Sequence[BotSpec], data: str | Path | None) -> None:
+        """Each game's arms again: with perturbed counters, other players and other data."""
         for game in dict.fromkeys(key.game for key in self.arms):
             own = [arm for arm in self.arms.values() if arm.game.name == game]
             variants = [jittered([arm.game for arm in own], n + 1) for n in range(draws)]
@@ -137,6 +167,12 @@ class Design:
                 for arm in own:
                     setup = arm.setup.plus([variant])
                     self._repeat(arm, replace(arm, game=setup.load(), setup=setup), variant.name)
+            for arm in own if data else ():
+                setup = replace(arm.setup, variants=(f"{Path(str(data))}/", *arm.setup.variants))
+                other = replace(arm, game=setup.load(), setup=setup)
+                if arm.variant == BASELINE and is_same_game(arm.game, other.game):
+                    raise HexwarError(f"{data} holds the same data as {game} has already.")
+                self._repeat(arm, other, OTHER_DATA + Path(str(data)).resolve().name)
             for bot, arm in product(judges, own):
                 # The same players on the same seeds would confirm anything.
                 if set(arm.bot_names.values()) == {name := bot_name(bot)}:
@@ -152,10 +188,6 @@ class Design:
             raise HexwarError(f'Two repeats are called "{name}". Each needs a name of its own.')
         self.contrasts += [replace(c, arm=arm.key) for c in self.contrasts if c.arm == original.key]
 
-    def shared_changes(self) -> list[str]:
-        """The changes that the baselines have too. They are by game, if the games' differ."""
-        baselines = [arm.game for key, arm in self.arms.items() if key == (key.game, BASELINE, "")]
-        found = {game.name: changes_in_force(game) for game in baselines}
-        if len(set(map(tuple, found.values()))) == 1:
-            return next(iter(found.values()))
-        return [f"{change} in {game}" for game, own in found.items() for change in own]
+    @property
+    def baselines(self) -> list[Game]:
+        return [arm.game for key, arm in self.arms.items() if key == (key.game, BASELINE, "")]

@@ -37,9 +37,13 @@ def simulate(
         data (str | Path): A folder whose files stand in for the game's own.
         bots (Bots): As for `play`.
         bot_timeout (float): The seconds after which a bot forfeits over a decision; by default 60.
+        bot_seed (int): The bots' seed in every game, so that only the dice vary.
+        position (str | Path | dict): Where each game starts: a position file, or a record.
+        at (int): In a record, after how many decisions; by default all.
         workers (int): How many processes; by default one for each core.
         scheduler (str): The address of a Dask scheduler, to play on its workers instead.
         out (str | Path): A folder that stores the games, so that the study can be extended.
+        events (bool): Whether that folder also gets `events.csv`.
         progress (Callable): Is given the number of games played and planned, as each comes in.
         notify (Callable): Is given remarks, such as how much of a study was already there.
     """

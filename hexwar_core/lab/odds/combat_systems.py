@@ -1,11 +1,12 @@
-"""`combat`: each game's reference engagement at the same force ratios, worked out exactly."""
+"""`combat`: the same fight under each system, and each game's own, worked out exactly."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
+from itertools import groupby, product
 from math import sqrt
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -15,8 +16,10 @@ from hexwar_core.engine.play import Play
 from hexwar_core.errors import HexwarError, NotApplicable, RuleError
 from hexwar_core.lab.odds.enumeration import Ending, Walk, key_of, merged
 from hexwar_core.lab.odds.report import with_changes
+from hexwar_core.lab.odds.same_fight import ABOUT, GROUNDS, arena_for, same_fight
 from hexwar_core.lab.reports.wording import changes_in_force, listed
 from hexwar_core.lab.results import Reportable, as_json, dataframe, reconstruction_warning
+from hexwar_core.lab.runner.options import several
 from hexwar_core.loader.registry import Registry
 from hexwar_core.match.setup import GameSpec, Setup, hexwar_command
 from hexwar_core.plugin.definition import Engagement
@@ -26,6 +29,7 @@ from hexwar_core.render.report import Block, Code, Document, Figure, Section, Ta
 
 RATIOS = (Fraction(1, 2), *map(Fraction, range(1, 6)))
 
+Reference: TypeAlias = Callable[[Any, Fraction], Engagement]
 _Forces: TypeAlias = tuple[list[Unit], list[Unit]]
 
 _TITLES = {
@@ -37,7 +41,7 @@ _TITLES = {
 
 @dataclass(frozen=True)
 class Fight:
-    """One game's reference engagement at one ratio.
+    """One fight at one ratio.
 
     Attributes:
         game: The game's name, with its changes if the same game is given twice.
@@ -48,7 +52,8 @@ class Fight:
         attacker_spread: The standard deviation of the attacker's loss.
         defender_spread: That of the defender's.
         exact: The first three as fractions.
-        about: Who fights whom, in the plugin's words.
+        about: Who fights whom, in a sentence.
+        ground: In the same fight: `in the open`, `in cover` or `surrounded`.
     """
 
     game: str
@@ -60,6 +65,7 @@ class Fight:
     defender_spread: float
     exact: dict[str, Fraction]
     about: str
+    ground: str = ""
 
 
 @dataclass(frozen=True)
@@ -67,13 +73,15 @@ class Combat(Reportable):
     """The results of `combat`.
 
     Attributes:
-        rows: A `Fight` for each game and ratio.
+        same_fight: A `Fight` for each ground and ratio, under each combat part that can be lent.
+        rows: One for each ratio of each game's own reference engagement.
         changes: For each game, the variants, options and data that the standard one lacks.
         notes: Why a game is left out.
         warning: Says so if any of the data is reconstructed.
         command: Gives this result again.
     """
 
+    same_fight: list[Fight]
     rows: list[Fight]
     changes: dict[str, list[str]]
     notes: list[str]
@@ -81,52 +89,69 @@ class Combat(Reportable):
     command: str
 
     def to_dataframe(self) -> Any:
-        """A pandas table of `rows`."""
-        return dataframe(as_json(self.rows)).drop(columns="exact")
+        """A pandas table of `same_fight`, then `rows`."""
+        return dataframe(as_json([*self.same_fight, *self.rows])).drop(columns="exact")
 
     def _document(self) -> Document:
-        games: dict[str, list[Fight]] = {}
-        for row in self.rows:
-            games.setdefault(row.game, []).append(row)
-        panels = {
-            f"{title}, %": {
-                game: [charts.Point(row.ratio, 100 * getattr(row, name)) for row in rows]
-                for game, rows in games.items()
-            }
-            for name, title in _TITLES.items()
-        }
-        lines = [
-            [
-                row.game if row is games[row.game][0] else "", row.ratio,
-                f"{row.attacker_loss:.1%}", f"{row.attacker_spread:.1%}",
-                f"{row.defender_loss:.1%}", f"{row.defender_spread:.1%}", f"{row.takes_hex:.1%}",
-                "#" * round(10 * row.takes_hex),
-            ]
-            for row in self.rows
-        ]  # fmt: skip
-        attacker, defender, takes = (f">{title}" for title in _TITLES.values())
-        blocks: list[Block] = [
-            Figure(partial(charts.curves, panels, "Force ratio"), "Exact expected values."),
-            Table(["Game", ">Ratio", attacker, ">Spread", defender, ">Spread", takes, ""], lines),
-            "A loss is the expected share of strength, and its spread a standard deviation.",
+        games = _by_game(self.rows)
+        own: list[Block] = [
+            *_charts({"": self.rows}, list(_TITLES)),
+            _table(self.rows),
             *(f"{game} at {rows[-1].ratio}: {rows[-1].about}" for game, rows in games.items()),
-            *self.notes,
         ]
-        evens = [_even_chance(game, rows) for game, rows in games.items()]
+        grounds = {each: [row for row in self.same_fight if row.ground == each] for each in GROUNDS}
+        same: list[Block] = []
+        if self.same_fight:
+            same = [
+                *_charts(grounds, ["takes_hex", "defender_loss"]),
+                _table(self.same_fight),
+                ABOUT,
+            ]
         titles = [
             game if game.endswith(listed(changes)) else with_changes(game, changes)
             for game, changes in self.changes.items()
         ]
-        command = [Code(self.command)] if self.command else []
+        evens = [_even_chance(*each) for each in _by_game(grounds[GROUNDS[0]] or self.rows).items()]
+        where = "In the same fight in the open, the" if self.same_fight else "The"
         return Document(
-            f"The reference engagements of {'; '.join(titles)}",
-            f"The attacker has an even chance of taking the hex {listed(evens)}.",
+            f"Combat in {'; '.join(titles)}",
+            f"{where} attacker has an even chance of taking the hex {listed(evens)}.",
             [self.warning],
             [
-                Section("Side by side", blocks),
-                Section("How to reproduce this", command, brief=False),
+                Section("The same fight under each system", [*same, *self.notes]),
+                Section("Each game's own typical fight", own if self.rows else []),
+                Section("How to reproduce this", [Code(self.command)] * bool(self.command), False),
             ],
         )
+
+
+def _by_game(rows: Iterable[Fight]) -> dict[str, list[Fight]]:
+    return {game: list(own) for game, own in groupby(rows, lambda row: row.game)}
+
+
+def _charts(grounds: Mapping[str, list[Fight]], figures: list[str]) -> Iterator[Figure]:
+    for (ground, rows), name in product(grounds.items(), figures):
+        series = {
+            game: [charts.Point(row.ratio, 100 * getattr(row, name)) for row in own]
+            for game, own in _by_game(rows).items()
+        }
+        title = ", ".join(filter(None, (_TITLES[name], ground)))
+        caption = (
+            f"{title}: exact chances."
+            if name == "takes_hex"
+            else f"{title}: the expected share of strength."
+        )
+        yield Figure(partial(charts.curves, series, "Force ratio", f"{title}, %"), caption)
+
+
+def _table(rows: list[Fight]) -> Table:
+    """A line for each game, ground and figure, and a column for each ratio."""
+    lines = []
+    for key, group in groupby(rows, lambda row: ", ".join(filter(None, (row.game, row.ground)))):
+        own = list(group)
+        for n, (name, title) in enumerate(_TITLES.items()):
+            lines.append(["" if n else key, title, *(f"{getattr(row, name):.0%}" for row in own)])
+    return Table(["Game", "Figure", *(f">{row.ratio}" for row in rows[: len(RATIOS)])], lines)
 
 
 def _even_chance(game: str, rows: list[Fight]) -> str:
@@ -140,30 +165,40 @@ def combat(
     options: Mapping[str, Any] | None = None,
     data: str | Path | None = None,
 ) -> Combat:
-    """Work out each game's reference engagement from 1:2 to 5:1, by its own combat code.
+    """Work out the same fight under each system, and each game's own, from 1:2 to 5:1.
 
     Args:
         games: A game or several: loaded, or by name or path.
         options: Settings for every game.
         data: A folder whose files stand in for the game's own.
     """
-    given = list(games) if isinstance(games, Iterable) and not isinstance(games, str) else [games]
+    given = several(games)
     if not given or (data is not None and len(given) > 1):
         raise HexwarError("Name one game with a data folder, or one or more without.")
     setups = [Setup.of(game, options, data) for game in given]
-    fights, notes = {}, []
+    loaded, notes, same, rows = [], [], list[Fight](), list[Fight]()
     for setup in setups:
         try:
-            game = setup.load()
-            fights[game] = [fight(game, ratio) for ratio in RATIOS]
+            loaded.append(setup.load())
         except NotApplicable as error:
             notes.append(f"{Registry().find(setup.source).definition.name} is left out. {error}")
-    if not fights:
+    labels = _labels(loaded)
+    for label, game in labels.items():
+        try:
+            arena = arena_for(game)
+            for ground, ratio in product(GROUNDS, RATIOS):
+                row = fight(arena, ratio, partial(same_fight, ground))
+                same.append(replace(row, game=label, ground=ground))
+        except NotApplicable as error:
+            notes.append(f"{label} is left out of the same fight, since {error}.")
+        try:
+            rows += [replace(fight(game, ratio), game=label) for ratio in RATIOS]
+        except NotApplicable as error:
+            notes.append(f"{label} has no fight of its own here. {error}")
+    if not (same or rows):
         raise NotApplicable(" ".join(notes))
-    labels = _labels(list(fights))
-    rows = [replace(row, game=label) for label, game in labels.items() for row in fights[game]]
     changes = {label: changes_in_force(game) for label, game in labels.items()}
-    return Combat(rows, changes, notes, reconstruction_warning(fights), _command(setups))
+    return Combat(same, rows, changes, notes, reconstruction_warning(loaded), _command(setups))
 
 
 def _labels(games: list[Game]) -> dict[str, Game]:
@@ -186,8 +221,10 @@ def _command(setups: list[Setup]) -> str:
     return hexwar_command(["combat", *(s.name for s in setups), *flags]) if is_shared else ""
 
 
-def stage(game: Game, ratio: Fraction) -> tuple[Play[Any], Engagement]:
-    reference, scenario = game._definition.reference, game.scenario()
+def stage(
+    game: Game, ratio: Fraction, reference: Reference | None = None
+) -> tuple[Play[Any], Engagement]:
+    reference, scenario = reference or game._definition.reference, game.scenario()
     if reference is None:
         raise NotApplicable("It has no reference engagement.")
     table = game._blank(scenario, scenario.first_turn)
@@ -202,10 +239,10 @@ def stage(game: Game, ratio: Fraction) -> tuple[Play[Any], Engagement]:
     return table, engagement
 
 
-def fight(game: Game, ratio: Fraction) -> Fight:
-    table, engagement = stage(game, ratio)
-    attackers = list(table.units(engagement.attacker))
-    forces = attackers, [unit for unit in table.units() if unit not in attackers]
+def fight(game: Game, ratio: Fraction, reference: Reference | None = None) -> Fight:
+    table, engagement = stage(game, ratio, reference)
+    ours = table.units(engagement.attacker)
+    forces = list(engagement.force or ours), list(table.units() - ours)
     before = _strengths(table, forces, table.on_map)
     if not all(before):
         raise RuleError(f"The reference engagement of {game.name} lacks one side's units.")

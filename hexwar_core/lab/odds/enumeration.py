@@ -16,6 +16,7 @@ from math import prod
 from typing import Any, NamedTuple, NoReturn, TypeAlias
 
 from hexwar_core.engine.actions import Action, Actions
+from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.explain.refusals import refuse
 from hexwar_core.engine.pieces import Scenario, Unit
 from hexwar_core.engine.play import Play
@@ -24,6 +25,7 @@ from hexwar_core.engine.requests import Decision, GameOver, Roll
 from hexwar_core.errors import DeadEnd, HexwarError, RuleError
 from hexwar_core.lab.odds.lazy_dice import Die, Options, Unrolled, known
 from hexwar_core.plugin.game import Game
+from hexwar_core.rules.dice.pools import Handful
 
 Procedure: TypeAlias = Callable[[Play[Any]], Awaitable[Any]]
 Answer: TypeAlias = Callable[[Play[Any], str, Actions], Action | str | None]
@@ -32,6 +34,7 @@ MOST_WAYS = 1_000_000
 NOTE = "walk:"
 """Starts the keys of the variables that a walk stores in a position for its own use."""
 
+_FIRST = NOTE + "first"
 _MANY_FACES = 13
 _CERTAIN = Fraction(1)
 _INLINE = [(None, _CERTAIN)]
@@ -128,11 +131,17 @@ class Walk:
     """Walks procedures of one game.
 
     `answer` makes the decisions; by default each takes its first action. `modifier` is added to
-    the first numbered roll of each way, which stays within the dice's own range.
+    the first numbered roll of each way, which stays within the dice's own range. `notes` has it
+    keep the first roll, for `first_roll`: of `numbered` dice, or of `any` such dice or pool.
     """
 
     def __init__(
-        self, game: Game, scenario: Scenario, answer: Answer | None = None, modifier: int = 0
+        self,
+        game: Game,
+        scenario: Scenario,
+        answer: Answer | None = None,
+        modifier: int = 0,
+        notes: str = "",
     ) -> None:
         self.game = game._blank(scenario, scenario.first_turn)
         self.blank = self.game._position
@@ -142,6 +151,7 @@ class Walk:
         table = game._rulebook.table
         self.game._rules = {**table, **{f: self._as_node(table.get(f, f)) for f in rules}}
         self._answer, self._modifier = answer, modifier
+        self._notes, self._noted = notes, dict[Dice[Any], int]()
         self._forks: list[_Fork] = []
         self._passed = self._ways = 0
 
@@ -221,15 +231,24 @@ class Walk:
 
     def roll(self, request: Roll) -> Any:
         dice, notes, modifier = request.dice, self.game._position.vars, 0
-        if isinstance(dice.faces[0], str):
-            return self._pick(lambda: list(dice.odds().items()))
-        if self._modifier and not notes.get(f"{NOTE}modified"):
+        is_numbered = not isinstance(dice.faces[0], str)
+        can_note = is_numbered or (self._notes == "any" and isinstance(dice, Handful))
+        is_noted = bool(self._notes) and can_note and _FIRST not in notes
+        if is_numbered and self._modifier and not notes.get(f"{NOTE}modified"):
             notes[f"{NOTE}modified"], modifier = True, self._modifier
-        least, most = min(dice.faces), max(dice.faces)
-        if len(dice.faces) < _MANY_FACES:
-            return min(max(self._pick(lambda: list(dice.odds().items())) + modifier, least), most)
+        least, most = (min(dice.faces), max(dice.faces)) if is_numbered else (0, 0)
+        if is_noted or not is_numbered or len(dice.faces) < _MANY_FACES:
+            face = self._pick(lambda: list(dice.odds().items()))
+            if is_noted:
+                notes[_FIRST] = self._noted.setdefault(dice, len(self._noted)), face
+            return min(max(face + modifier, least), most) if is_numbered else face
         die = Die(dict(zip(dice.faces, dice.weights, strict=True)), self._pick)
         return Unrolled(die, lambda face: min(max(face + modifier, least), most))
+
+    def first_roll(self, position: Position) -> tuple[Dice[Any] | None, Any]:
+        """The dice that were noted on the way to a position, and their natural face."""
+        number, face = position.vars.get(_FIRST, (None, None))
+        return None if number is None else list(self._noted)[number], face
 
     def _reply(self, request: Decision) -> Action:
         legal = Actions(self.game._ruleset._book, request.offers())

@@ -1,16 +1,20 @@
-"""Goals: the text by which a user says which results count as success."""
+"""What an attack comes to, and goals: the conditions or texts that say what counts as success."""
 
 from __future__ import annotations
 
+import ast
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from fractions import Fraction
+from functools import cache
 from itertools import chain
-from typing import TypeAlias
+from math import inf
+from typing import Any, NamedTuple, TypeAlias
 
-from hexwar_core.errors import HexwarError
+from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.rules.outcomes import Fate, Outcome
 
 ATTACKER, DEFENDER, EITHER = "attacker", "defender", "either"
 
@@ -26,6 +30,70 @@ _HALVES = re.compile(r"([^/AD ]+) ?/ ?([^/AD ]+)")
 _PHRASE = re.compile(r"(attacker|defender).*?(?=attacker|defender|[,;]|$)", re.IGNORECASE)
 
 
+class Consequence(NamedTuple):
+    """A result as numbers. They are `None` if the game gives only its text.
+
+    Attributes:
+        result: The result in the game's words.
+        attacker_loss: The steps that the attacker loses. For bare strengths, `inf` is all.
+        defender_loss: The same for the defender.
+        attacker_retreat: The hexes that the attacker retreats.
+        defender_retreat: The same for the defender.
+        hex_taken: Whether the defender has lost the hex, and an attacker is left to take it.
+    """
+
+    result: str
+    attacker_loss: float | None = None
+    defender_loss: float | None = None
+    attacker_retreat: int | None = None
+    defender_retreat: int | None = None
+    hex_taken: bool | None = None
+
+    @classmethod
+    def of(cls, result: object) -> Consequence:
+        """From a table's cell. In an exchange, the attacker is taken to pay one step."""
+        if not isinstance(result, Outcome):
+            return cls(str(result))
+        ours, theirs, paid = result.attacker, result.defender, int(bool(result.exchange))
+        is_taken = result.winner == ATTACKER and not result.stalemate
+        losses = _steps(ours) + paid, inf if paid else _steps(theirs)
+        return cls(result.code, *losses, ours.retreat, theirs.retreat, is_taken)
+
+
+COLUMNS = Consequence._fields[1:]
+GoalSpec: TypeAlias = str | Callable[[Consequence], object]
+
+_SYNTAX = (
+    ast.Expression, ast.BoolOp, ast.UnaryOp, ast.BinOp, ast.Compare, ast.Name, ast.Constant,
+    ast.Load, ast.boolop, ast.cmpop, ast.Not, ast.USub, ast.Add, ast.Sub, ast.Mult,
+)  # fmt: skip
+
+
+def _steps(fate: Fate) -> float:
+    return inf if fate.destroyed and not fate.steps else fate.steps + fate.steps_each
+
+
+def is_condition(text: str) -> bool:
+    return bool(re.search(r"\b(attacker|defender|hex)_\w|[<>]", text))
+
+
+@cache
+def _compiled(text: str) -> Any:
+    """A condition such as `defender_loss >= 2 and not hex_taken`. It can call nothing."""
+    advice = 'Write a condition such as "defender_loss >= 2 and attacker_loss == 0".'
+    try:
+        tree = ast.parse(re.sub(r"(?<![<>=!])=(?!=)", "==", text.strip()), mode="eval")
+    except (SyntaxError, ValueError):
+        raise HexwarError(f'The goal "{text}" cannot be read. {advice}') from None
+    for node in ast.walk(tree):
+        is_number = not isinstance(node, ast.Constant) or isinstance(node.value, int | float)
+        if not isinstance(node, _SYNTAX) or isinstance(node, ast.In | ast.NotIn) or not is_number:
+            raise HexwarError(f'The goal "{text}" cannot be read. {advice}')
+        if isinstance(node, ast.Name) and node.id not in (*COLUMNS, "all"):
+            raise HexwarError(f'In the goal "{text}": {unknown("column", node.id, COLUMNS)}')
+    return compile(tree, "the goal", "eval")
+
+
 def table_parts(result: str) -> Parts:
     """Reads a result as tables print them: `A1D2r1`, `1DE`, `BR`, `1/2R` or `attacker wins`."""
     if halves := _HALVES.fullmatch(result):
@@ -38,16 +106,30 @@ def table_parts(result: str) -> Parts:
 
 @dataclass(frozen=True)
 class Goal:
-    """A result counts if any of the texts matches it, or the part of it that the text names."""
+    """A result counts if any of the specs holds: a function, a condition, or a text in it."""
 
-    texts: Sequence[str]
+    specs: Sequence[GoalSpec]
     parts: Callable[[str], Parts]
 
-    def counts(self, result: str) -> bool:
-        return any(self._matches(text, result) for text in self.texts)
+    @property
+    def names(self) -> list[str]:
+        return [s if isinstance(s, str) else getattr(s, "__name__", "goal") for s in self.specs]
 
-    def chance(self, outcomes: Outcomes) -> Fraction:
-        return sum((p for result, p in outcomes.items() if self.counts(result)), Fraction(0))
+    def counts(self, result: Consequence) -> bool:
+        return any(self._holds(spec, result) for spec in self.specs)
+
+    def _holds(self, spec: GoalSpec, result: Consequence) -> bool:
+        if not isinstance(spec, str):
+            return bool(spec(result))
+        if not is_condition(spec):
+            return self._matches(spec, result.result)
+        condition = _compiled(spec)
+        if result.hex_taken is None:
+            raise HexwarError(
+                f'The goal "{spec}" needs numbers, and this game gives bare results only as text, '
+                f'such as "{result.result}". Name a text, or stage a --position.'
+            )
+        return bool(eval(condition, {"all": inf}, result._asdict()))
 
     def check(self, results: Collection[str], possible: Callable[[], Iterable[str]]) -> None:
         """Refuse a text that matches nothing, or that could be read of either force.
@@ -56,10 +138,11 @@ class Goal:
             results: Those from which the answer is worked out.
             possible: Gives others that such an attack can have. It may be slow.
         """
-        for text in self.texts:
+        for text in (s for s in self.specs if isinstance(s, str) and not is_condition(s)):
             if not any(self._matches(text, result) for result in chain(results, possible())):
                 raise HexwarError(
-                    f'The goal "{text}" matches no result. Here the results are {quoted(results)}.'
+                    f'The goal "{text}" matches no result. Here the results are {quoted(results)}. '
+                    f"A goal may also be a condition on {', '.join(COLUMNS)}."
                 )
             if strays := self._mistaken_for_defenders(text, results, possible):
                 raise HexwarError(

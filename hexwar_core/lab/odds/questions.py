@@ -2,65 +2,128 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from hexwar_core.engine.chance import Dice
 from hexwar_core.errors import HexwarError, RuleError
 from hexwar_core.grid.mobility import Points
-from hexwar_core.lab.odds import formulas
 from hexwar_core.lab.odds.enumeration import Walk, key_of
-from hexwar_core.lab.odds.goals import Goal, Outcomes, Parts, table_parts
+from hexwar_core.lab.odds.goals import Consequence, Goal, Outcomes, Parts, table_parts
+from hexwar_core.lab.odds.repeats import Attempts, attempts
 from hexwar_core.lab.odds.staged_position import StagedWalk
 from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.game import Game
+from hexwar_core.rules.dice.tables import ON_READ, ResultsTable
+
+Key = TypeVar("Key")
 
 SHIFTS = range(-10, 11)
 
 _MOST_STATES = 1000
-_Moves: TypeAlias = dict[Hashable, dict[Hashable, Fraction]]
+
+
+class Way(NamedTuple):
+    """One result, with the first dice and their face if the walk noted those."""
+
+    result: Consequence
+    chance: Fraction
+    dice: Dice[Any] | None
+    face: Any
+
+
+def _added(chances: Iterable[tuple[Key, Fraction]]) -> dict[Key, Fraction]:
+    found: dict[Key, Fraction] = defaultdict(Fraction)
+    for key, chance in chances:
+        found[key] += chance
+    return dict(found)
 
 
 @dataclass(frozen=True)
 class Answer:
-    """The odds of one attack. The fields are those of `Odds`."""
+    """The odds of one attack, and the table that it was read on. The rest is as in `Odds`."""
 
     question: str
     column: str | None
-    outcomes: Outcomes
+    ways: Sequence[Way]
     log: list[str] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
+    table: ResultsTable[Any] | None = None
+
+    @cached_property
+    def results(self) -> dict[Consequence, Fraction]:
+        return _added((way.result, way.chance) for way in self.ways if way.chance)
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return _added((each.result, chance) for each, chance in self.results.items())
+
+    def chance(self, counts: Callable[[Consequence], bool]) -> Fraction:
+        return sum((p for result, p in self.results.items() if counts(result)), Fraction(0))
+
+    def faces(self, counts: Callable[[Consequence], bool]) -> dict[Dice[Any], dict[Any, Fraction]]:
+        """For each face of the first dice, the chance of a result that counts once they show it."""
+        odds = {dice: dice.odds() for dice in {way.dice for way in self.ways} if dice}
+        found = {dice: dict.fromkeys(faces, Fraction(0)) for dice, faces in odds.items()}
+        counted = set(filter(counts, self.results))
+        for result, chance, dice, face in self.ways:
+            if dice and result in counted:
+                found[dice][face] += chance / odds[dice][face]
+        return found
+
+    @property
+    def can_be_modified(self) -> bool:
+        """Whether dice were noted, and no modifier can give a number that they lack."""
+        rolled = {way.dice for way in self.ways if way.dice}
+        return bool(rolled) and all(len(d.faces) == max(d.faces) - min(d.faces) + 1 for d in rolled)
+
+    def modified(self, modifier: int) -> Answer:
+        """The same, with this added to the first dice."""
+        shares: dict[tuple[Dice[Any], int], Fraction] = {}
+        for dice in {way.dice for way in self.ways if way.dice}:
+            odds, least, most = dice.odds(), min(dice.faces), max(dice.faces)
+            moved = _added((min(max(face + modifier, least), most), p) for face, p in odds.items())
+            shares |= {(dice, face): moved.get(face, 0) / p for face, p in odds.items()}
+        ways = [
+            w._replace(chance=w.chance * shares[w.dice, w.face]) if w.dice else w for w in self.ways
+        ]
+        return replace(self, ways=ways)
 
 
 @dataclass(frozen=True)
 class BareAttack:
-    """One strength against another, with no map."""
+    """One strength against another, with no map. `notes` is as for a `Walk`."""
 
     game: Game
     attack: Points
     defend: Points
     shift: int
     roll: int
+    notes: str = ""
 
     @cached_property
     def answer(self) -> Answer:
-        column, outcomes = self.game.odds(self.attack, self.defend, self.shift)
-        question = f"{self.attack} against {self.defend}{_modifiers(self)}"
-        return Answer(question, column, self._with_modified_roll() if self.roll else outcomes)
-
-    def _with_modified_roll(self) -> Outcomes:
-        resolve, outcomes = self.game._definition.odds, dict[str, Fraction]()
-        assert resolve is not None
-        walk = Walk(self.game, self.game.scenario(), modifier=self.roll)
-        ways = walk.endings(walk.blank, lambda g: resolve(g, self.attack, self.defend, self.shift))
-        if not any(way.position.vars.keys() - walk.blank.vars.keys() for way in ways):
+        walk, tables = Walk(self.game, self.game.scenario(), None, self.roll, self.notes), []
+        resolve = self.game._bare_attack(self.attack, self.defend, self.shift)
+        token = ON_READ.set(lambda table, column: tables.append(table))
+        try:
+            endings = walk.endings(walk.blank, resolve)
+        finally:
+            ON_READ.reset(token)
+        if self.roll and not any(
+            way.position.vars.keys() - walk.blank.vars.keys() for way in endings
+        ):
             raise HexwarError(f"{self.game.name} rolls no numbered dice to add {self.roll} to.")
-        for (_, result), _, chance in ways:
-            outcomes[result] = outcomes.get(result, Fraction(0)) + chance
-        return outcomes
+        ways = [
+            Way(Consequence.of(result), chance, *walk.first_roll(position))
+            for (_, result), position, chance in endings
+        ]
+        question = f"{self.attack} against {self.defend}{_modifiers(self)}"
+        return Answer(question, endings[0].value[0], ways, table=next(iter(tables), None))
 
     def table(self) -> dict[str, Outcomes]:
         """The odds on each column. Where a shift changes them but not the heading, it is named."""
@@ -79,22 +142,22 @@ class BareAttack:
         for _, answer in along(replace(self, roll=0), "shift", SHIFTS):
             yield from answer.outcomes
 
-    def repeat(self, goal: Goal) -> tuple[formulas.Attempts, list[str]]:
+    def repeat(self, goal: Goal) -> tuple[Attempts, list[Consequence]]:
         """Every attempt is the same, so repeating adds no result."""
-        success = goal.chance(self.answer.outcomes)
+        success = self.answer.chance(goal.counts)
         row: dict[Hashable, Fraction] = {"goal": success, "again": 1 - success}
-        moves: _Moves = {"again": {state: chance for state, chance in row.items() if chance}}
-        return formulas.attempts(moves, "again", "goal"), []
+        return attempts({"again": {to: p for to, p in row.items() if p}}, "again", "goal"), []
 
 
 @dataclass(frozen=True)
 class StagedAttack:
-    """A player's moves in a position, played by the full rules."""
+    """A player's moves from a game's starting position, played by the full rules."""
 
     game: Game
-    position: str | Path | Mapping[str, Any]
+    actions: Sequence[str]
     shift: int
     roll: int
+    notes: str = ""
 
     @cached_property
     def _walk(self) -> StagedWalk:
@@ -102,13 +165,15 @@ class StagedAttack:
         if self.shift:
             total = game.settings.get("combat.shift", 0) + self.shift
             game = Setup.of(game).plus(options={"combat.shift": total}).load()
-        return StagedWalk(game, self.position, self.roll)
+        return StagedWalk(game, self.actions, self.roll, self.notes)
 
     @cached_property
     def answer(self) -> Answer:
         walk = self._walk
-        outcomes = walk.outcomes()
-        return Answer(walk.name + _modifiers(self), None, outcomes, walk.log(), [*walk.assumed])
+        ways = [Way(walk.consequence(at), p, *walk.first_roll(at)) for _, at, p in walk.attempt()]
+        totals = _added((way.result.result, way.chance) for way in ways)
+        ways.sort(key=lambda way: (-totals[way.result.result], way.result.result))
+        return Answer(walk.name + _modifiers(self), None, ways, walk.log(), [*walk.assumed])
 
     def parts(self, result: str) -> Parts:
         return self._walk.parts(result)
@@ -116,9 +181,9 @@ class StagedAttack:
     def possible(self) -> Iterator[str]:
         return self._walk.possible_losses()
 
-    def repeat(self, goal: Goal) -> tuple[formulas.Attempts, list[str]]:
+    def repeat(self, goal: Goal) -> tuple[Attempts, list[Consequence]]:
         """The chain of attempts, and each result that it meets."""
-        walk, moves, results = self._walk, _Moves(), []
+        walk, moves, results = self._walk, dict[Hashable, dict[Hashable, Fraction]](), []
         waiting = [walk.start]
         while waiting:
             position = waiting.pop()
@@ -127,13 +192,13 @@ class StagedAttack:
             if len(moves) >= _MOST_STATES:
                 raise HexwarError(f"The chain has over {_MOST_STATES:,} states. Stage fewer units.")
             row = moves.setdefault(key, {})
-            for _, after, chance in walk.next_attempt(position):
-                results.append(result := walk.describe(after))
+            for result, after, chance in walk.next_attempt(position):
+                results.append(result)
                 reached = goal.counts(result)
                 to = "goal" if reached else key_of(after)
                 row[to] = row.get(to, Fraction(0)) + chance
                 waiting += [] if reached else [after]
-        return formulas.attempts(moves, key_of(walk.start), "goal"), results
+        return attempts(moves, key_of(walk.start), "goal"), results
 
 
 Question: TypeAlias = BareAttack | StagedAttack

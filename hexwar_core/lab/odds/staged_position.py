@@ -2,91 +2,74 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from pathlib import Path
 from types import CoroutineType
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
-
-from hexwar_core.data.edits import Text
-from hexwar_core.data.text import read_toml, validate
 from hexwar_core.engine.actions import Action, Actions
 from hexwar_core.engine.chance import CHANCE
-from hexwar_core.engine.pieces import OUT, Unit, Var
+from hexwar_core.engine.pieces import OUT, Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, Roll
+from hexwar_core.engine.runner import Runner
 from hexwar_core.engine.state import State
-from hexwar_core.errors import DataError, HexwarError, IllegalAction, RuleError, unknown
-from hexwar_core.lab.odds.enumeration import NOTE, Ending, Halt, Walk, merged
-from hexwar_core.lab.odds.goals import ATTACKER, DEFENDER, Parts
+from hexwar_core.errors import DataError, HexwarError, IllegalAction
+from hexwar_core.lab.odds.enumeration import NOTE, Ending, Halt, Walk
+from hexwar_core.lab.odds.goals import ATTACKER, DEFENDER, Consequence, Parts
 from hexwar_core.lab.reports.wording import counted
-from hexwar_core.loader.registry import Registry
-from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.importing import top_level
-from hexwar_core.plugin.options import flatten
+from hexwar_core.rules.parts import info_of
+from hexwar_core.rules.retreat import retreat_force
 
 _ACTIONS_USED, _DICE_USED = NOTE + "actions", NOTE + "dice"
 _ROLLED_IN, _BUSY = NOTE + "rolled", NOTE + "busy"
+_FELL_BACK = NOTE + "fell back"
 _MOST_STEPS = 500
 _NO_EFFECT = "no effect"
-
-
-class Staging(BaseModel):
-    """A position file. The first six keys are the arguments of `Game.position`."""
-
-    model_config = ConfigDict(extra="forbid")
-
-    units: dict[str, str]
-    phase: str | None = None
-    side: str | None = None
-    turn: int | None = None
-    scenario: str | None = None
-    dice: list[int | str] = []
-    variables: dict[str, Any] = {}
-    actions: list[str] = []
-    answers: dict[str, Text] = {}
 
 
 class StagedWalk(Walk):
     """Plays the listed actions, then every way that the dice fall until a new move is due."""
 
     def __init__(
-        self, game: Game, source: str | Path | Mapping[str, Any], modifier: int = 0
+        self, game: Game, actions: Sequence[str] = (), modifier: int = 0, notes: str = ""
     ) -> None:
-        self.name = "The position" if isinstance(source, Mapping) else str(source)
-        data = source if isinstance(source, Mapping) else read_toml(Path(source))
-        self._file = file = validate(Staging, data, self.name)
-        self._loaded, self._again = game, False
+        """`game` has a position to start from, and `actions` follow that position's own."""
+        assert game._opening is not None
+        file, table = game._opening
+        super().__init__(game, table.scenario, None, modifier, notes)
+        self.name = next(each.name for each in game.variants if each.position)
+        self._file = file.model_copy(update={"actions": [*file.actions, *actions]})
+        self._loaded, self._again, self.start = game, False, table._position.copy()
+        self.start.detach()
         self.assumed: dict[str, None] = {}
-        try:
-            super().__init__(game, game.scenario(file.scenario), None, modifier)
-            self._variables = dict(_variables(game, file.variables))
-            for text in (*file.actions, *file.answers.values()):
-                game.action(text)
-            self._state()
-        except RuleError:
-            raise
-        except HexwarError as error:
-            raise DataError(f"{self.name}: {error}") from None
+        for text in actions:
+            game.action(text)
+        retreat = info_of(retreat_force).function
+        self.game._rules = {**self.game._rules, retreat: self._measuring(self.game._rules[retreat])}
 
-    def _state(self) -> State:
-        def prepare(game: Play[Any]) -> None:
-            game._position.vars |= self._variables
-            self.start = game._position.copy()
+    def _measuring(self, retreat: Callable[..., Any]) -> Callable[..., Any]:
+        """An attacker also moves in an advance, so its retreat is measured as it is made."""
 
-        file = self._file
-        return self._loaded.position(
-            file.units, phase=file.phase, side=file.side, turn=file.turn, dice=file.dice,
-            scenario=file.scenario, prepare=prepare, chance="manual",
-        )  # fmt: skip
+        async def measured(
+            game: Play[Any], units: Sequence[Unit], *args: Any, **named: Any
+        ) -> None:
+            before = Play(self._loaded, game.scenario, game._position.copy())
+            await retreat(game, units, *args, **named)
+            if units and units[0].side in game.team(self._mover):
+                notes = game._position.vars
+                notes[_FELL_BACK] = max(notes.get(_FELL_BACK, 0), _farthest(before, game, units))
+
+        return measured
 
     def log(self) -> list[str]:
         """The log up to the first roll, which names the strengths and the modifiers."""
-        state, actions = self._state(), list(self._file.actions)
+        runner = Runner(
+            self._loaded, self.game.scenario, self.start.copy(), None, tuple(self._file.dice)
+        )
+        state, actions = State._launch(runner, None), list(self._file.actions)
         while state.to_act not in (CHANCE, None) and state.decisions < _MOST_STEPS:
             legal, answer = state.legal_actions(), self._file.answers.get(str(state.decision))
             # A listed action that is not legal here was the only choice of an earlier decision.
@@ -97,21 +80,20 @@ class StagedWalk(Walk):
             state.apply(answer if answer is not None and answer in legal else legal[0])
         return ["  " * (e.type.depth - 1) + e.text for e in state.events if e.type.depth]
 
-    def outcomes(self) -> dict[str, Fraction]:
-        found: dict[str, Fraction] = {}
+    def attempt(self) -> list[Ending]:
         try:
             endings = self._attempt(self.start)
         except IllegalAction as error:
             raise DataError(f"{self.name}: {error}") from None
         if not any(_ROLLED_IN in ending.position.vars for ending in endings):
             raise DataError(f'{self.name}: no die is rolled. Do its "actions" finish the attack?')
-        for _, position, chance in endings:
-            text = self.describe(position)
-            found[text] = found.get(text, Fraction(0)) + chance
-        return dict(sorted(found.items(), key=lambda item: -item[1]))
+        return endings
 
     def next_attempt(self, position: Position) -> list[Ending]:
-        """Where the same moves lead from here. There is nothing if they can no longer be made."""
+        """Where the same moves lead from here. There is nothing if they can no longer be made.
+
+        Each ending's value is its `Consequence`.
+        """
         self._again = position is not self.start
         try:
             endings = self._attempt(position)
@@ -119,7 +101,10 @@ class StagedWalk(Walk):
             return []
         finally:
             self._again = False
-        return merged(way._replace(position=self._rewound(way.position)) for way in endings)
+        again = [(self._rewound(at), at.vars.get(_FELL_BACK, 0), p) for _, at, p in endings]
+        return [
+            Ending(self.consequence(at)._replace(attacker_retreat=n), at, p) for at, n, p in again
+        ]
 
     def _rewound(self, position: Position) -> Position:
         """The units as they now stand, at the staged moment, with a turn's markers lapsed.
@@ -205,6 +190,21 @@ class StagedWalk(Walk):
         argument = self._loaded.action(text).argument
         return isinstance(argument, Unit) and not self.game.on_map(argument)
 
+    def consequence(self, position: Position) -> Consequence:
+        before, now = (Play(self._loaded, self.game.scenario, p) for p in (self.start, position))
+        ours = before.units() & before.friends(self._mover)
+        forces = ours, before.units() - ours
+        lost = [sum(before.steps(u) - now.steps(u) * now.on_map(u) for u in f) for f in forces]
+        cleared = before.enemy_hexes(self._mover) - now.enemy_hexes(self._mover)
+        return Consequence(
+            self.describe(position),
+            attacker_loss=lost[0],
+            defender_loss=lost[1],
+            attacker_retreat=position.vars.get(_FELL_BACK, 0),
+            defender_retreat=_farthest(before, now, forces[1]),
+            hex_taken=bool(cleared and ours & now.units()),
+        )
+
     def describe(self, position: Position) -> str:
         """What has changed since the start: steps lost, hexes cleared and lasting markers."""
         before, now = (Play(self._loaded, self.game.scenario, p) for p in (self.start, position))
@@ -254,19 +254,7 @@ def _names_any(value: object, units: list[Unit]) -> bool:
     return isinstance(value, Unit) and value in units
 
 
-def _variables(game: Game, wanted: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    if not wanted:
-        return
-    _, module = Registry().find(Setup.of(game).source)
-    declared = {value.name: value for value in top_level(module) if isinstance(value, Var)}
-    for name, value in flatten(wanted).items():
-        stem, _, owner = (name, "", "") if name in declared else name.partition(".")
-        if stem not in declared:
-            raise HexwarError(unknown("variable", stem, declared, game.name))
-        variable = declared[stem]
-        value = tuple(value) if isinstance(value, list) else value
-        if variable.default is not None and type(value) is not type(variable.default):
-            raise HexwarError(f'The variable "{name}" holds values like {variable.default!r}.')
-        if owner:
-            variable = variable.of(owner if owner in game.sides else game.unit(owner))
-        yield variable.key, value
+def _farthest(before: Play[Any], now: Play[Any], units: Iterable[Unit]) -> int:
+    """How far any of these units has gone."""
+    moved = (unit for unit in units if before.on_map(unit) and now.on_map(unit))
+    return max((before.hex(unit).distance(now.hex(unit)) for unit in moved), default=0)

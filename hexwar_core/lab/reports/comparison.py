@@ -1,26 +1,42 @@
 """The result of `compare`, and its report."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
 from typing import Any
 
+from hexwar_core.engine.formatting import title_case
 from hexwar_core.lab.metrics import is_share
-from hexwar_core.lab.reports.figures import (
-    TOGETHER,
-    fighting,
-    leanings,
-    outcome_charts,
-    panel_title,
-    point,
-)
+from hexwar_core.lab.reports.figures import fighting, levels_chart, point
 from hexwar_core.lab.reports.study import StudyResult
-from hexwar_core.lab.reports.wording import change, counted, figure, listed, phrase, players, span
+from hexwar_core.lab.reports.wording import (
+    capital,
+    change,
+    counted,
+    figure,
+    heading,
+    listed,
+    phrase,
+    span,
+    who_plays,
+)
 from hexwar_core.lab.results import as_json, dataframe
-from hexwar_core.lab.stats.differences import OTHER_BOT, ArmSummary, Confirmation, Difference
+from hexwar_core.lab.stats.differences import FIRST_RUN, ArmSummary, Confirmation, Difference
 from hexwar_core.render import charts
-from hexwar_core.render.report import Figure, Section, Table
+from hexwar_core.render.report import Block, Figure, Section, Table
+
+_PAIRS = (
+    "A pair is one game with the change and one without, on the same dice. A win share counts a "
+    "draw as half a win. The intervals of the whole report hold together 19 times in 20."
+)
+_EXPLORATORY = (
+    "These measures are exploratory: they had little of the study's power, so a missing effect "
+    "means little. To ask about one, make it the primary metric."
+)
+_FEW = "* Few pairs differ by much, so a rare large effect may have been missed."
+_VERBS = {"higher": "raises", "lower": "lowers"}
+_MOST_NAMED = 4
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,9 +44,12 @@ class Comparison(StudyResult):
     """The results of `compare`.
 
     Attributes:
+        primary: The answer: a `Difference` in the primary metric for each game, variant and repeat.
         rows: A `Difference` for each game, variant and metric.
-        repeats: The same with jittered counters or other bots.
-        confirmations: With `confirm_with`, a `Confirmation` for each finding and bot.
+        repeats: The same with jittered counters, other bots or other data.
+        between: In the primary metric, each two variants of a game against each other, and each
+            repeat's difference against the first run's.
+        confirmations: A `Confirmation` for each clear row, and each bot or folder to confirm with.
         arms: An `ArmSummary` for each baseline and variant.
         n: How many seeds each arm played.
         scenarios: The scenario of each game.
@@ -38,8 +57,10 @@ class Comparison(StudyResult):
         notes: Why a variant is not applicable, and anything else to bear in mind.
     """
 
+    primary: list[Difference]
     rows: list[Difference]
     repeats: list[Difference]
+    between: list[Difference]
     confirmations: list[Confirmation]
     arms: list[ArmSummary]
     n: int
@@ -48,185 +69,229 @@ class Comparison(StudyResult):
     notes: list[str]
 
     def to_dataframe(self) -> Any:
-        """A pandas table of `rows`, then `repeats`."""
-        return dataframe(as_json([*self.rows, *self.repeats]))
+        """A pandas table of `primary`, then `rows` and `repeats`."""
+        return dataframe(as_json(list(dict.fromkeys([*self.primary, *self.rows, *self.repeats]))))
 
     @property
-    def _games(self) -> list[str]:
-        return list(dict.fromkeys(row.game for row in self.rows))
+    def _answers(self) -> list[Difference]:
+        return [row for row in self.primary if not row.repeat]
+
+    def _arm(self, row: Difference) -> ArmSummary | None:
+        return next((a for a in self.arms if (a.game, a.variant) == (row.game, row.variant)), None)
+
+    def _side(self, game: str) -> str:
+        return next((s.first_side for s in self._study.samples if s.key.game == game), "")
+
+    def _name(self, row: Difference) -> str:
+        """A row's game and variant, as far as they tell it from the others."""
+        games, variants = ({getattr(r, key) for r in self.primary} for key in ("game", "variant"))
+        parts = [row.game] * (len(games) > 1) + [row.variant] * (
+            len(variants) > 1 or len(games) < 2
+        )
+        return ": ".join(parts) + (f", with {row.repeat}" if row.repeat else "")
+
+    def _subject(self) -> str:
+        """The primary metric in words."""
+        sides = {self._side(game) for game in self.bots}
+        return phrase(self.primary[0].metric, sides.pop() if len(sides) == 1 else "")
 
     def _findings(self) -> Iterator[str]:
-        changed = {(arm.game, arm.variant): arm.changed for arm in self.arms}
-        for key, group in groupby(self.rows, lambda row: (row.game, row.variant)):
-            rows = list(group)
-            subject = (f"In {key[0]}, " if len(self._games) > 1 else "") + f'"{key[1]}"'
-            if key not in changed:
-                yield f"{subject} is not applicable."
-            elif changed[key] is None:
-                yield f"{subject} cannot be judged: no pair of games reached an end."
-            elif not changed[key] and not any(row.difference for row in rows):
-                yield f"{subject} changed nothing in {counted(rows[0].n, 'pair')} of games."
-            else:
-                repeats = [row for row in self.repeats if (row.game, row.variant) == key]
-                yield f"{subject} {_effect(rows)}{_robustness(rows, repeats)}"
-        for repeat in dict.fromkeys(row.repeat for row in self.repeats):
-            if repeat.startswith(OTHER_BOT):
-                yield _confirmed(repeat.removeprefix(OTHER_BOT), self.confirmations)
+        answers = self._answers
+        yield self._sentence(answers[0]) if len(answers) == 1 else self._summary(answers)
+        for repeat in dict.fromkeys(row.repeat for row in self.primary if row.repeat):
+            yield from self._repeated(repeat)
+
+    def _sentence(self, row: Difference) -> str:
+        name, metric, arm = f'"{row.variant}"', row.metric, self._arm(row)
+        if arm is None:
+            return f"{name} is not applicable, and was not played. {' '.join(self.notes)}"
+        if not row.n:
+            return f"{name} cannot be judged: no pair of games gave {self._subject()} a value."
+        untaken = " ".join(_untaken(arm))
+        if not arm.changed and not row.difference:
+            return f"{name} changed no game in {counted(row.n, 'pair')}. {untaken}".strip()
+        unit = " percentage points" * is_share(metric)
+        moved = (
+            f"from {figure(metric, row.baseline)} to {figure(metric, row.value)} "
+            f"({change(metric, row.difference)}{unit}; likely range {_interval(row)})"
+        )
+        lead = self._lead(row)
+        if lead and lead.n and metric != "margin":
+            moved += f", and {phrase('margin', self._side(row.game))} went from {_lead_text(lead)}"
+        if row.verdict != "unclear":
+            return f"{name} {_VERBS[row.verdict]} {self._subject()} {moved}. {untaken}".strip()
+        settle = f", and about {row.needed:,} pairs would settle it" if row.needed else ""
+        text = f"The effect of {name} is unclear{settle}: {self._subject()} went {moved}."
+        return f"{text} {untaken}".strip()
+
+    def _summary(self, answers: Sequence[Difference]) -> str:
+        clear = [row for row in answers if row.verdict in _VERBS]
+        where = "in" if len({row.variant for row in answers}) == 1 else "with"
+        moves = [
+            f"{verb} in {counted(len(rows), 'case')}"
+            if len(clear) > _MOST_NAMED
+            else f"{verb} {where} " + listed([f"{self._name(r)} ({_size(r)})" for r in rows])
+            for verdict, verb in (("higher", "rises"), ("lower", "falls"))
+            if (rows := [row for row in clear if row.verdict == verdict])
+        ]
+        kinds = Counter(self._verdict(r).partition(":")[0] for r in answers if r not in clear)
+        rest = listed([f"{kind} in {count}" for kind, count in kinds.items()])
+        start = f"{capital(self._subject())} {', and '.join(moves) or 'shows no clear change'}"
+        text = f"{start}; of {len(answers)} cases, the answer is {rest}." if rest else f"{start}."
+        needed = [r.needed for r in answers if r.needed and self._verdict(r).startswith("unclear")]
+        return (
+            f"{text} About {max(needed):,} pairs would settle what is unclear." if needed else text
+        )
+
+    def _repeated(self, repeat: str) -> Iterator[str]:
+        firsts = {(row.game, row.variant): row.verdict for row in self._answers}
+        pairs = [(firsts[r.game, r.variant], r.verdict) for r in self.primary if r.repeat == repeat]
+        if clear := [(first, again) for first, again in pairs if first in _VERBS]:
+            same = sum(first == again for first, again in clear)
+            turned = sum(again not in (first, "unclear") for first, again in clear)
+            yield (
+                f"With {repeat}, the verdict is the same for {same} of "
+                f"{counted(len(clear), 'finding')}, and is reversed for {turned}."
+            )
+
+    def _lead(self, row: Difference) -> Difference | None:
+        rows = (*self.rows, *self.repeats)
+        key = row.game, row.variant, row.repeat, "margin"
+        return next((r for r in rows if (r.game, r.variant, r.repeat, r.metric) == key), None)
+
+    def _verdict(self, row: Difference) -> str:
+        arm = None if row.repeat else self._arm(row)
+        if arm and arm.changed == 0 and not row.difference:
+            why = "choice never taken" if any(_untaken(arm)) else "same games"
+            return f"no change: {why}"
+        return f"unclear: needs about {row.needed:,} pairs" if row.needed else row.verdict
 
     def _title(self) -> str:
         if not self.bots:
-            return listed(self._games)
-        names = {bot for seats in self.bots.values() for bot in seats.values()}
-        who = (
-            f"{min(names)} bots" if len(names) == 1 else "; ".join(map(players, self.bots.values()))
-        )
+            return listed(list(dict.fromkeys(row.game for row in self.primary)))
         played = "; ".join(f"{game}, {scenario}" for game, scenario in self.scenarios.items())
-        return f"{played}: {self._seeds('pair')} ({who})"
+        return f"{played}: {self._seeds('pair')} ({who_plays(self.bots.values())})"
+
+    def _changes(self) -> Iterator[str]:
+        yield from super()._changes()
+        for variant in dict.fromkeys(row.variant for row in self._answers):
+            abouts = {arm.about: arm.game for arm in self.arms if arm.variant == variant}
+            texts = [
+                f"{text} in {game}" if len(abouts) > 1 else text
+                for text, game in abouts.items()
+                if text
+            ]
+            if texts:
+                yield f"""The change "{variant}": {"; ".join(texts)}."""
 
     def _sections(self) -> Iterator[Section]:
-        several = len(self._games) > 1
-        plots = [
-            Figure(
-                partial(_plot, rows), f"{game}: each variant less the baseline. Hollow is unclear."
-            )
-            for game in self._games
-            if (rows := [r for r in (*self.rows, *self.repeats) if r.game == game and r.n])
-        ]
-        yield Section("Differences", [*plots, _table(self.rows, several), TOGETHER, *self.notes])
+        if not self.arms:
+            yield Section("", self.notes if len(self._answers) > 1 else [])
+            return
+        few = [_FEW] * any(row.few_differ for row in self.primary)
+        yield Section("", [self._chart(), self._main_table(), *few, *self.notes, _PAIRS])
+        yield Section("One against another", list(self._against()))
+        yield Section("What the change touched", [t for a in self.arms for t in self._usage(a)])
+        others = [row for row in (*self.rows, *self.repeats) if row.n and row not in self.primary]
+        clear = [row for row in others if row.verdict != "unclear" and not row.repeat]
+        yield Section("What else moved (exploratory)", self._others(clear) if clear else [])
         if self.confirmations:
-            yield Section("Confirmation", [_confirmation_table(self.confirmations, several)])
-        if repeats := self._notable_repeats():
-            yield Section("Repeats", [_table(repeats, several)])
-        yield Section("What the variants touched", list(self._rule_usage(several)))
-        for game in self.bots:
-            yield from self._outcomes(game, f" in {game}" if several else "")
-
-    def _notable_repeats(self) -> list[Difference]:
-        """The repeats of win rates and of whatever was clear either time, ordered like `rows`."""
-        first = {(row.game, row.variant, row.metric): (n, row) for n, row in enumerate(self.rows)}
-        pairs = [(*first[row.game, row.variant, row.metric], row) for row in self.repeats]
-        return [
-            again
-            for _, row, again in sorted(pairs, key=lambda pair: pair[0])
-            if {row.verdict, again.verdict} != {"unclear"} or row.metric.startswith("win_rate.")
-        ]
-
-    def _rule_usage(self, several: bool) -> Iterator[str]:
-        usages = {(arm.game.name, arm.variant): arm.usage for arm in self._study.arms}
-        for arm in (arm for arm in self.arms if arm.changed is not None):
-            text = f'"{arm.variant}" changed the final position in {arm.changed:.0%} of games'
-            if arm.fired is not None and (usage := usages[arm.game, arm.variant]):
-                what = "Its rule fired" if usage.has_rules else "The rules consulted it"
-                text += f". {what} {arm.fired:,.1f} times a game, in {arm.fired_in:.0%} of games"
-            yield f"In {arm.game}, {text}." if several else f"{text}."
-
-    def _outcomes(self, game: str, where: str) -> Iterator[Section]:
-        study = self._study
-        arms = [n for n, arm in enumerate(study.arms) if arm.game.name == game and not arm.repeat]
-        samples = [study.samples[arm] for arm in arms]
-        if figures := outcome_charts(samples):
-            counts = [sample.levels() for sample in samples]
-            table = Table(
-                [f"Result{where}", *(f">{sample.key.variant}" for sample in samples)],
-                [[level, *(each.get(level, 0) for each in counts)] for level in leanings(samples)],
+            rows = [
+                [f"{c.game}: {c.variant}", phrase(c.metric), c.verdict, c.bot, c.status]
+                for c in self.confirmations
+            ]
+            yield Section(
+                "Confirmation", [Table(["Change", "Measure", "Was", "With", "Status"], rows)]
             )
-            yield Section(f"Outcomes{where}", [figures[0], table, *figures[1:]])
-        yield fighting(study, arms[0], arms[1:], where)
+        yield Section("Every measure (exploratory)", self._others(others), False, folded=True)
+        for game in self.bots:
+            study = self._study
+            arms = [n for n, a in enumerate(study.arms) if a.game.name == game and not a.repeat]
+            figures = [*levels_chart([study.samples[n] for n in arms]), *fighting(study, arms)]
+            yield Section(f"Results and fighting in {game}", figures, False, folded=True)
 
+    def _chart(self) -> Figure:
+        share, points = is_share(self.primary[0].metric), []
+        for row in (row for row in self.primary if row.n):
+            side = f" ({title_case(self._side(row.game))})" if len(self.bots) > 1 else ""
+            points.append(point(self._name(row) + side, row.difference, row, share))
+        axis = f"Change in {self._subject()}" + ", in percentage points" * share
+        caption = "A dot is the change that was seen, and its line the likely range."
+        return Figure(partial(charts.intervals, points or [charts.Point("", None)], axis), caption)
 
-def _lead(rows: Sequence[Difference]) -> Difference:
-    """The first win rate that clearly moved, or else the first."""
-    rates = [row for row in rows if row.metric.startswith("win_rate.")]
-    return next((row for row in rates if row.verdict != "unclear"), rates[0])
-
-
-def _effect(rows: Sequence[Difference]) -> str:
-    lead = _lead(rows)
-    name, interval = lead.metric, span(lead.metric, lead.low, lead.high, changes=True)
-    if lead.verdict == "unclear":
-        text = f"has no clear effect on who wins: {phrase(name)} may move by {interval} points."
-    else:
-        text = (
-            f"{'raises' if lead.verdict == 'higher' else 'lowers'} {phrase(name)} from "
-            f"{figure(name, lead.baseline)} to {figure(name, lead.value)} "
-            f"({change(name, lead.difference)} points; {interval})."
+    def _main_table(self) -> Table:
+        rows = []
+        for row in self.primary:
+            lead = self._lead(row)
+            figures = [*_figures(row), _lead_text(lead) if lead else ""] if row.n else [""] * 4
+            rows.append([self._name(row), *figures, self._verdict(row)])
+        subject = capital(self._subject().removeprefix("the "))
+        return Table(
+            ["Case", f">{subject}", ">Change", ">Likely range", ">Lead in points", "Verdict"], rows
         )
-    rest = [row for row in rows if not row.metric.startswith("win_rate.")]
-    moves = [
-        f"{verb} {listed(names)}"
-        for verdict, verb in (("higher", "raises"), ("lower", "lowers"))
-        if (names := [phrase(row.metric) for row in rest if row.verdict == verdict])
-    ]
-    return f"{text} It {', and '.join(moves)}." if moves else text
+
+    def _against(self) -> Iterator[Block]:
+        idle = {(arm.game, arm.variant) for arm in self.arms if arm.changed == 0}
+        rows = [
+            [self._name(row), row.against, *_figures(row)[1:], row.verdict]
+            for row in self.between
+            if not idle & {(row.game, row.variant), (row.game, row.against)}
+        ]
+        if rows:
+            yield Table(["Case", "Against", ">Difference", ">Likely range", "Verdict"], rows)
+        if any(row.against == FIRST_RUN for row in self.between):
+            yield "A repeat differs from the first run only where this verdict is clear."
+
+    def _others(self, rows: Sequence[Difference]) -> list[Block]:
+        lines = [
+            [self._name(row), heading(row.metric, self._side(row.game)),
+             *_figures(row), "no change" if row.low == row.high == 0 else row.verdict]
+            for row in rows
+        ]  # fmt: skip
+        table = Table(
+            ["Case", "Measure", ">From and to", ">Change", ">Likely range", "Verdict"], lines
+        )
+        return [table, _EXPLORATORY, *[_FEW] * any(row.few_differ for row in rows)]
+
+    def _usage(self, arm: ArmSummary) -> Iterator[str]:
+        if not arm.changed:
+            yield from _untaken(arm) if len(self._answers) > 1 else ()
+            return
+        usage = next(a.usage for a in self._study.arms if a.key[:2] == (arm.game, arm.variant))
+        text = f'"{arm.variant}" changed the play in {arm.changed:.0%} of games'
+        if usage and arm.fired:
+            what = "came into play" if usage.has_rules else "was consulted"
+            what = "made a difference" if usage.variants else what
+            text += f". It {what} {arm.fired:,.1f} times a game, in {arm.fired_in:.0%} of games"
+        for each in (each for each in arm.choices if each.taken):
+            text += f'. The bots took "{each.verb}" {each.taken:,} times out of {each.offered:,}'
+        yield " ".join(
+            [f"In {arm.game}, {text}." if len(self.bots) > 1 else f"{text}.", *_untaken(arm)]
+        )
 
 
-def _robustness(rows: Sequence[Difference], repeats: Sequence[Difference]) -> str:
-    clear = [row for row in (_lead(rows), *rows) if row.verdict != "unclear"]
-    again = [row for row in repeats if clear and row.metric == clear[0].metric]
-    if not again:
-        return ""
-    lead = clear[0]
-    same = sum(row.verdict == lead.verdict for row in again)
-    against = [row.repeat for row in again if row.verdict not in (lead.verdict, "unclear")]
-    return (
-        f" The effect on {phrase(lead.metric)} is clear again in {same} of "
-        f"{counted(len(again), 'repeat')}"
-        + (f", and is reversed with {listed(against)}." if against else ", and reversed in none.")
-    )
+def _untaken(arm: ArmSummary) -> Iterator[str]:
+    for each in (each for each in arm.choices if not each.taken):
+        fate = (
+            f"offered {counted(each.offered, 'time')}, and never taken"
+            if each.offered
+            else "never offered"
+        )
+        yield f'The choice "{each.verb}" was {fate}, so this says nothing about that choice.'
 
 
-def _confirmed(bot: str, found: Sequence[Confirmation]) -> str:
-    statuses = [each.status for each in found if each.bot == bot]
-    if not statuses:
-        return f"There is no clear finding for {bot} to confirm."
-    return (
-        f"With {bot} on every side, the verdict holds for {statuses.count('holds')} of "
-        f"{counted(len(statuses), 'finding')}, is reversed for {statuses.count('reversed')}, and "
-        f"is unclear for {statuses.count('not confirmed')}."
-    )
+def _interval(row: Difference) -> str:
+    return span(row.metric, row.low, row.high, changes=True) + "*" * row.few_differ
 
 
-def _confirmation_table(found: Sequence[Confirmation], several: bool) -> Table:
-    headings = ["Game", "Variant", "Metric", "Finding", "With", ">Change", ">Interval", "Status"]
-    rows = [
-        [c.game, c.variant, c.metric, c.verdict, c.bot, change(c.metric, c.difference),
-         span(c.metric, c.low, c.high, changes=True), c.status][not several :]
-        for c in found
-    ]  # fmt: skip
-    return Table(headings[not several :], rows)
+def _size(row: Difference) -> str:
+    return change(row.metric, row.difference) + " points" * is_share(row.metric)
 
 
-def _plot(rows: Sequence[Difference]) -> str:
-    panels: dict[str, list[charts.Point]] = {}
-    variants = list(dict.fromkeys(row.variant for row in rows))
-    for row in sorted(rows, key=lambda row: variants.index(row.variant)):
-        name = f"{row.variant} ({row.repeat})" if row.repeat else row.variant
-        plotted = point(name, row.difference, row, is_share(row.metric))
-        panels.setdefault(panel_title(row.metric), []).append(plotted)
-    return charts.intervals(panels)
+def _figures(row: Difference) -> list[str]:
+    means = f"{figure(row.metric, row.baseline)} to {figure(row.metric, row.value)}"
+    return [means, change(row.metric, row.difference), _interval(row)]
 
 
-def _table(rows: Sequence[Difference], several: bool) -> Table:
-    repeats, lines = bool(rows[0].repeat), []
-    for (game, variant), group in groupby(rows, lambda row: (row.game, row.variant)):
-        start = [game, variant] if several else [variant]
-        for row in group:
-            if row.verdict == "not applicable":
-                lines.append([*start, *[""] * 6, row.verdict])
-                break
-            name = row.metric
-            lines.append([
-                *start, name, *([row.repeat] if repeats else []), f"{row.n:,}",
-                figure(name, row.baseline), figure(name, row.value), change(name, row.difference),
-                span(name, row.low, row.high, changes=True), row.verdict,
-            ])  # fmt: skip
-            start = [""] * len(start)
-    headings = [
-        *(["Game"] if several else []),
-        "Variant",
-        "Metric",
-        *(["Repeat"] if repeats else []),
-    ]
-    return Table(
-        [*headings, ">n", ">Baseline", ">Variant", ">Change", ">Interval", "Verdict"], lines
-    )
+def _lead_text(lead: Difference) -> str:
+    return f"{lead.baseline:+z.1f} to {lead.value:+z.1f}"

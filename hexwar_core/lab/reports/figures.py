@@ -1,24 +1,20 @@
 """The charts and maps that several kinds of report have."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Protocol
 
-from hexwar_core.engine.formatting import title_case
-from hexwar_core.lab.metrics import is_share
+from hexwar_core.engine.formatting import say
 from hexwar_core.lab.runner.study import Study
 from hexwar_core.lab.stats.samples import Sample, level_order
+from hexwar_core.plugin.game import Game
 from hexwar_core.render import charts
 from hexwar_core.render.charts import Point
 from hexwar_core.render.heat import heat_map
-from hexwar_core.render.report import Figure, Section
+from hexwar_core.render.report import Figure
 from hexwar_core.render.style import style_of
 
-TOGETHER = (
-    "Differences of shares are in percentage points. The intervals hold together 19 times in 20. "
-    '"Unclear" does not mean no effect: any difference inside the interval could still hide.'
-)
-_MOST_MAPS, _MOST_SERIES = 6, 7
+_MOST_MAPS = 4
 
 
 class _Interval(Protocol):
@@ -28,15 +24,13 @@ class _Interval(Protocol):
     def high(self) -> float | None: ...
 
 
-def point(label: str, value: float | None, interval: _Interval, percent: bool = True) -> Point:
+def point(
+    label: str | float, value: float | None, interval: _Interval, percent: bool = True
+) -> Point:
     """A value to plot, with the ends of its interval and any verdict."""
     numbers = (value, interval.low, interval.high)
-    value, low, high = (n and n * (100 if percent else 1) for n in numbers)
+    value, low, high = (n and (100 * min(max(n, -1), 1) if percent else n) for n in numbers)
     return Point(label, value, low, high, getattr(interval, "verdict", ""))
-
-
-def panel_title(metric: str) -> str:
-    return f"{metric}, % points" if is_share(metric) else metric
 
 
 def leanings(samples: Sequence[Sample]) -> dict[str, float]:
@@ -54,46 +48,31 @@ def leanings(samples: Sequence[Sample]) -> dict[str, float]:
     )
 
 
-def outcome_charts(samples: Sequence[Sample]) -> list[Figure]:
-    """The levels of victory, margins and lengths of some arms of one game."""
-    if not (levels := leanings(samples)):
-        return []
-    bars = {sample.key.variant: sample.levels() for sample in samples}
-    side = title_case(samples[0].first_side)
-    titles = {"margin": f"{side} margin in points", "turns": "Turns", "combats": "Combats"}
-    drawn = samples if len(samples) <= _MOST_SERIES else [samples[0], samples[-1]]
-    spreads = {
-        title: {each.key.variant: [row[metric] for row in each.finished()] for each in drawn}
-        for metric, title in titles.items()
-    }
-    return [
-        Figure(partial(charts.shares, bars, levels), "Levels of victory."),
-        Figure(partial(charts.distributions, spreads), "How the games were spread."),
-    ]
+def levels_chart(samples: Sequence[Sample]) -> list[Figure]:
+    """The levels of victory of some arms of one game."""
+    bars, levels = {each.key.variant: each.levels() for each in samples}, leanings(samples)
+    return [Figure(partial(charts.shares, bars, levels), "How the games ended.")] if levels else []
 
 
-def fighting(study: Study, reference: int, others: Sequence[int], where: str = "") -> Section:
-    """Maps of where some arms fought more or less than another, or of where that one fought."""
-    if not others:
-        return Section(f"Where the fighting was{where}", list(_map(study, reference, None)))
-    figures = [figure for arm in others[:_MOST_MAPS] for figure in _map(study, arm, reference)]
-    return Section(f"Where the fighting moved{where}", figures)
-
-
-def _map(study: Study, arm: int, reference: int | None) -> Iterator[Figure]:
-    sample, game = study.samples[arm], study.arms[arm].game
-    now = sample.fights_a_game()
-    before = {} if reference is None else study.samples[reference].fights_a_game()
-    if now is None or before is None:
+def fighting(study: Study, arms: Sequence[int]) -> Iterator[Figure]:
+    """A map of where the first of some arms fought, and of where each other fought more or less."""
+    game, first = study.arms[arms[0]].game, study.samples[arms[0]]
+    if (before := first.fights_a_game()) is None:
         return
-    amounts = {hex: now.get(hex, 0) - before.get(hex, 0) for hex in sorted({*now, *before})}
-    if not any(amounts.values()):
-        return
-    top = max(amounts, key=lambda hex: abs(amounts[hex]))
-    caption = f"Combats a game, by area. The largest disc, at {top}, is {abs(amounts[top]):.2f}."
-    if reference is not None:
-        caption = (
-            f'"{sample.key.variant}" against "{study.arms[reference].variant}": blue is more '
-            f"and orange is fewer. {caption} No verdict is given: small discs are mostly chance."
-        )
-    yield Figure(lambda: heat_map(game.board, style_of(game), amounts, f"map{arm}"), caption)
+    yield from hex_map(game, before, "Attacks a game", f"map{arms[0]}")
+    for arm in arms[1:_MOST_MAPS]:
+        if (now := (sample := study.samples[arm]).fights_a_game()) is not None:
+            moved = {hex: now.get(hex, 0) - before.get(hex, 0) for hex in sorted({*now, *before})}
+            what = (
+                f'Attacks a game with "{sample.key.variant}": blue is more, orange is fewer, and '
+                "small discs are mostly chance"
+            )
+            yield from hex_map(game, moved, what, f"map{arm}")
+
+
+def hex_map(game: Game, amounts: Mapping[str, float], what: str, name: str) -> Iterator[Figure]:
+    if any(amounts.values()):
+        top = max(amounts, key=lambda hex: abs(amounts[hex]))
+        place = say(game.board.find(top) or top)
+        caption = f"{what}. The largest disc, at {place}, is {abs(amounts[top]):.2f}."
+        yield Figure(lambda: heat_map(game.board, style_of(game), amounts, name), caption)

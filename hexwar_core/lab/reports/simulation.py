@@ -6,10 +6,16 @@ from functools import partial
 from typing import Any
 
 from hexwar_core.engine.formatting import title_case
-from hexwar_core.lab.metrics import is_share
-from hexwar_core.lab.reports.figures import fighting, outcome_charts, point
+from hexwar_core.lab.reports.figures import fighting, levels_chart, point
 from hexwar_core.lab.reports.study import StudyResult
-from hexwar_core.lab.reports.wording import counted, figure, listed, players, span
+from hexwar_core.lab.reports.wording import (
+    counted,
+    figure,
+    heading,
+    listed,
+    span,
+    who_plays,
+)
 from hexwar_core.lab.results import dataframe
 from hexwar_core.lab.stats.intervals import Estimate
 from hexwar_core.render import charts
@@ -62,17 +68,26 @@ class Simulation(StudyResult):
         yield f"Of {counted(self.games - self.failed, 'game')}, {listed(parts)}."
 
     def _title(self) -> str:
-        return f"{self.game}, {self.scenario}: {self._seeds('game')} ({players(self.bots)})"
+        return f"{self.game}, {self.scenario}: {self._seeds('game')} ({who_plays([self.bots])})"
 
     def _sections(self) -> Iterator[Section]:
         failed = [("Failed", self.failed)] if self.failed else []
-        rows = [[k, figure(k, e.mean), span(k, e.low, e.high)] for k, e in self.metrics.items()]
-        rates = {"Percent": [point(k, e.mean, e) for k, e in self.metrics.items() if is_share(k)]}
-        blocks: list[Block] = [
-            Table(["Result", ">Games"], [*self.levels.items(), *failed]),
-            Figure(partial(charts.intervals, rates, None), "Shares, with 95% intervals."),
-            Table(["Metric", ">Mean", ">95% interval"], rows),
+        side, samples = self._study.samples[0].first_side, self._study.samples
+        names = {name: heading(name, side) for name in self.metrics}
+        rows = [
+            [names[k], figure(k, e.mean), span(k, e.low, e.high)] for k, e in self.metrics.items()
         ]
-        yield Section("Results", blocks)
-        yield Section("Outcomes", outcome_charts(self._study.samples))
-        yield fighting(self._study, 0, [])
+        rates = [
+            point(names[k], e.mean, e)
+            for k, e in self.metrics.items()
+            if k.startswith(("win_rate.", "draw_rate"))
+        ]
+        chart = partial(charts.intervals, rates, "Share of the games, %", None)
+        blocks: list[Block] = [
+            Figure(chart, "Each dot is the share that was seen, and its line a 95% interval."),
+            *levels_chart(samples),
+            Table(["Result", ">Games"], [*self.levels.items(), *failed]),
+            Table(["Measure", ">Mean", ">95% interval"], rows),
+        ]
+        yield Section("", blocks)
+        yield Section("Where the fighting was", list(fighting(self._study, [0])))

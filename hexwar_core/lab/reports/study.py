@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
+from hexwar_core.errors import HexwarError
 from hexwar_core.lab.reports.typical_games import typical_games
 from hexwar_core.lab.reports.wording import counted, listed, players
-from hexwar_core.lab.results import Reportable, dataframe, reconstruction_warning
+from hexwar_core.lab.results import Reportable, dataframe, pandas_module, reconstruction_warning
 from hexwar_core.lab.runner.failures import Failure
 from hexwar_core.lab.runner.study import Study
+from hexwar_core.lab.runner.study_arm import COMBATS, EVENTS
 from hexwar_core.match.setup import Words, code_word, hexwar_command, repeated
 from hexwar_core.render.report import Block, Code, Document, Section, Table
 
@@ -27,7 +30,8 @@ class StudyResult(Reportable):
         failed: How many games crashed or stalled. They are in no estimate.
         failures: Those games by cause, each with its record and the command that repeats it.
         forfeits: How many games each bot lost by hanging, dying or choosing illegally.
-        warning: Says so if any of the data is reconstructed, or another release played the games.
+        warning: Says so if any of the data is reconstructed, another release played the games, or
+            the side with more points did not always win.
         command: Gives this result again. It is empty if no command can.
     """
 
@@ -49,6 +53,30 @@ class StudyResult(Reportable):
         samples = self._study.samples
         return dataframe(sample.key._asdict() | row for sample in samples for row in sample.rows)
 
+    def combats_dataframe(self) -> Any:
+        """A pandas table with a row for each attack, of a study that was stored with `out`."""
+        return self._sheet(COMBATS, "out=DIR")
+
+    def events_dataframe(self) -> Any:
+        """A pandas table with a row for each event, of a study with `out` and `events=True`."""
+        return self._sheet(EVENTS, "out=DIR and events=True")
+
+    def _sheet(self, name: str, needs: str) -> Any:
+        """Hexes and rules look like numbers, so they are read as text."""
+        folder = self._study.folder
+        if folder is None or not Path(folder, name).is_file():
+            raise HexwarError(f"The study has no {name}. Play it with {needs}.")
+        texts = dict.fromkeys(("variant", "hex", "rule", "column", "roll", "result"), "string")
+        table = pandas_module().read_csv(Path(folder, name), encoding="utf-8-sig", dtype=texts)
+        for column in texts.keys() & set(table):
+            table[column] = table[column].str.removeprefix("'")
+        return table[table["seed"] < self.seed + self._study.n]
+
+    def _changes(self) -> Iterator[str]:
+        """The lines under the title."""
+        if self.changes:
+            yield f"Played throughout with {listed(self.changes)}."
+
     def _findings(self) -> Iterator[str]:
         """The lines of `finding`."""
         raise NotImplementedError
@@ -68,11 +96,9 @@ class StudyResult(Reportable):
     def _document(self) -> Document:
         sections = [
             *self._sections(),
-            Section("Watch a typical game", list(typical_games(self._study)), brief=False),
+            Section("Watch a typical game", list(typical_games(self._study)), False, True),
             Section("Failed games", list(self._failed_games()), brief=False),
-            Section(
-                "How to reproduce this", self._method() if self._study.arms else [], brief=False
-            ),
+            Section("How to reproduce this", self._method() if self._study.arms else [], False),
         ]
         failed = (
             f"{counted(self.failed, 'game')} failed, and no figure includes them. If they did not "
@@ -80,8 +106,7 @@ class StudyResult(Reportable):
         )
         forfeits = [f"{bot} forfeited {counted(n, 'game')}." for bot, n in self.forfeits.items()]
         warnings = [failed if self.failed else "", " ".join(forfeits), self.warning]
-        changed = f"Played throughout with {listed(self.changes)}." if self.changes else ""
-        return Document(self._title(), self.finding, warnings, sections, subtitle=changed)
+        return Document(self._title(), self.finding, warnings, sections, "\n".join(self._changes()))
 
     def _failed_games(self) -> Iterator[Block]:
         for failure in self.failures:
@@ -98,7 +123,7 @@ class StudyResult(Reportable):
             rows[arm.game.name, arm.scenario, players(arm.bot_names), played_by] = None
         return [
             Table(["Game", "Scenario", "Bots", "Versions"], list(rows)),
-            f"Every arm played the same {self._seeds('game')}. The figures are these bots'.",
+            f"Each case played the same {self._seeds('game')}. The figures are these bots'.",
             Code(self.command) if self.command else "No command can play these games again.",
         ]
 
@@ -115,7 +140,21 @@ def shared_fields(study: Study, changes: Sequence[str], words: Words) -> dict[st
         "failed": len(failed),
         "failures": study.failures,
         "forfeits": dict(Counter(game.forfeit for game in failed if game.forfeit)),
-        "warning": f"{study.other_release} {reconstructed}".strip(),
+        "warning": " ".join(filter(None, (study.other_release, reconstructed, *_odd_leads(study)))),
         "command": "" if study.other_release else hexwar_command(words),
         "_study": study,
     }
+
+
+def _odd_leads(study: Study) -> Iterator[str]:
+    """A warning for each game whose points do not decide it."""
+    odd: dict[str, list[bool]] = {}
+    for sample in study.samples:
+        for row in (row for row in sample.finished() if row["winner"] is not None):
+            sign = 1 if row["winner"] == sample.first_side else -1
+            odd.setdefault(sample.key.game, []).append(sign * (row["margin"] or 0) < 0)
+    if counts := [f"{sum(b):,} of {len(b):,} in {game}" for game, b in odd.items() if any(b)]:
+        yield (
+            f"Some winners had fewer points ({listed(counts)}), so there the lead in points does "
+            "not say who is winning."
+        )

@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from hexwar_core.engine.formatting import title_case
-from hexwar_core.lab.metrics import is_share
-from hexwar_core.lab.reports.figures import TOGETHER, fighting, outcome_charts, panel_title, point
+from hexwar_core.lab.reports.figures import levels_chart, point
 from hexwar_core.lab.reports.study import StudyResult
 from hexwar_core.lab.reports.wording import (
     change,
@@ -16,18 +14,26 @@ from hexwar_core.lab.reports.wording import (
     listed,
     percent,
     percents,
-    players,
+    phrase,
     span,
+    who_plays,
 )
 from hexwar_core.lab.results import dataframe
 from hexwar_core.lab.stats.balance import Balance, Cell, Crossing
-from hexwar_core.lab.stats.effects import Effect
-from hexwar_core.lab.stats.intervals import Estimate
+from hexwar_core.lab.stats.effects import Effect, are_numbers, axes_of
+from hexwar_core.lab.stats.intervals import Estimate, verdict
 from hexwar_core.match.setup import setting_text
 from hexwar_core.render import charts
 from hexwar_core.render.report import Block, Figure, Section, Table
 
-_INTERACTION = "An interaction is how much more two changes do together than the sum of each alone."
+_SHARES = (
+    "A share of the wins leaves draws aside. A handicap is the victory points that would even a "
+    "lopsided setting, if play did not change. The ranges hold together 19 times in 20."
+)
+_EFFECTS = (
+    "Each effect is averaged over the other settings. An interaction is how much more two changes "
+    "do together than the sum of each alone."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +48,7 @@ class Sweep(StudyResult):
         cells: A `Cell` for each combination.
         effects: Each option's `Effect`, then each pair's interaction.
         balance: Where the game balances.
+        unchanged: The settings of the cell that is the game as it stands, if one is.
     """
 
     game: str
@@ -51,6 +58,7 @@ class Sweep(StudyResult):
     cells: list[Cell]
     effects: list[Effect]
     balance: Balance
+    unchanged: dict[str, Any] | None
 
     def to_dataframe(self) -> Any:
         """A pandas table with a row for each cell and metric."""
@@ -61,90 +69,101 @@ class Sweep(StudyResult):
         )
 
     def _findings(self) -> Iterator[str]:
-        balance, first = self.balance, label(self.cells[0].options)
-        if len(balance.crossings) == 1:
-            yield f"Balance along {balance.crossings[0].option}: {balance.crossings[0].text}."
-        elif balance.nearest is None:
+        remedy, side = self.balance.smallest, self.balance.side
+        if remedy.options is None:
             yield "No game had a winner."
-        else:
-            share = next(cell.share for cell in self.cells if cell.options == balance.nearest)
-            never = all(line.verdict == "never crosses" for line in balance.crossings)
-            yield ("The balance never crosses. " if never else "") + (
-                f"The game is nearest to balance with {label(balance.nearest)}, where "
-                f"{_takes(balance.side, share)}."
-            )
-        if balance.handicap is None:
-            yield f"With {first}, the games show no handicap in points that would balance it."
-        else:
-            yield (
-                f"With {first}, the handicap in points that would balance it is "
-                f"{_handicap_text(balance.handicap)} for {title_case(balance.side)}."
-            )
+            return
+        name = "the unchanged game" if remedy.options == self.unchanged else label(remedy.options)
+        takes = _takes(side, remedy.fresh or remedy.share)
+        fresh = f"on {2 * self.n:,} fresh seeds, {takes}" if remedy.fresh else takes
+        settle = f"; about {remedy.needed:,} games would settle it" if remedy.needed else ""
+        yield {
+            "already even": f"The game is already even: {takes}.",
+            "confirmed": f"The smallest change that evens the game is {name}: {fresh}.",
+            "not confirmed": f"The smallest change that may even the game is {name}, but that is "
+            f"not confirmed: {fresh}{settle}.",
+            "refuted": f"No setting is shown to even the game: {name} seemed to, but {fresh}.",
+            "none": f"None of these settings evens the game: with the nearest, {name}, {takes}.",
+            "unclear": f"The games do not show what would even this game: with {name}, {takes}"
+            f"{settle}.",
+        }[remedy.verdict]
+        first, *others = self.balance.crossings
+        if remedy.verdict in ("none", "refuted") and first.verdict == "between" and not others:
+            yield f"The balance lies with {first.option} {first.text}."
+
+    def _changes(self) -> Iterator[str]:
+        yield from super()._changes()
+        for name, values in axes_of([cell.options for cell in self.cells]).items():
+            own = f" The game has {setting_text(self.unchanged[name])}." if self.unchanged else ""
+            yield f"Tried {name} at {listed(list(map(setting_text, values)))}.{own}"
 
     def _title(self) -> str:
         seeds = f"{self._seeds('game')} for each setting"
-        return f"{self.game}, {self.scenario}: {seeds} ({players(self.bots)})"
+        return f"{self.game}, {self.scenario}: {seeds} ({who_plays([self.bots])})"
 
     def _sections(self) -> Iterator[Section]:
-        caption = "Draws aside. Lines that are not parallel suggest that the options interact."
-        note = "A share leaves draws aside. A handicap is in points, and assumes unchanged play."
-        yield Section("Settings", [Figure(self._curves, caption), self._table(), note])
+        caption = "A dot is the share that was seen, and its line the likely range."
+        yield Section("", [Figure(self._curves, caption), self._table(), _SHARES])
         lines = [[c.option, label(c.fixed), c.text] for c in self.balance.crossings]
-        if len(lines) > 1:
-            yield Section("Balance", [Table(["Along", "With", "Balance"], lines)])
-        yield Section("Effects", list(self._effects()))
-        yield Section("Outcomes", outcome_charts(self._study.samples))
-        yield fighting(self._study, 0, range(1, len(self.cells))[-1:])
+        along = [Table(["Along", "With", "Balance"], lines)] if len(lines) > 1 else []
+        yield Section("Along each setting", along, False, folded=True)
+        yield Section("What each setting does", list(self._effects()), False, folded=True)
+        yield Section("Results", levels_chart(self._study.samples), False, folded=True)
+
+    @property
+    def _sorted(self) -> list[Cell]:
+        """The cells with their numbers in order, and other values as they were given."""
+
+        def numbers(cell: Cell) -> list[float]:
+            return [
+                value if are_numbers(axes[name]) else axes[name].index(value)
+                for name, value in cell.options.items()
+            ]
+
+        axes = axes_of([cell.options for cell in self.cells])
+        return sorted(self.cells, key=numbers)
 
     def _table(self) -> Table:
         samples, own = self._study.samples, self._study.arms[0].metrics
-        teams = [t for t in samples[0].team_names if all(t in sample.teams for sample in samples)]
-        shown = {f"win_rate.{team}": f"{title_case(team)} wins" for team in teams}
-        shown |= {"draw_rate": "Draws", "margin": "Margin"} | {name: name for name in own}
-        side = title_case(self.balance.side)
-        headings = [*shown.values(), f"{side} share", "Interval", f"{side} handicap"]
+        side, fair = title_case(self.balance.side), 1 / len(samples[0].team_names)
+        shown = {"draw_rate": "Draws", "margin": f"{side} lead"} | {name: name for name in own}
+        headings = [f"{side} share of wins", "Likely range", *shown.values(), f"{side} handicap"]
         rows = [
             [
-                *map(setting_text, cell.options.values()),
-                *(figure(name, cell.metrics[name].mean) for name in shown),
+                ", ".join(map(setting_text, cell.options.values())),
                 percent(cell.share.mean),
                 percents(cell.share.low, cell.share.high),
-                _handicap_text(cell.handicap),
+                *(figure(name, cell.metrics[name].mean) for name in shown),
+                _handicap_text(cell.handicap if verdict(cell.share, fair) != "unclear" else None),
             ]
-            for cell in self.cells
+            for cell in self._sorted
         ]
-        return Table([*self.cells[0].options, *(f">{heading}" for heading in headings)], rows)
+        return Table([", ".join(self.cells[0].options), *(f">{each}" for each in headings)], rows)
 
-    def _curves(self) -> str:
-        cells = self.cells
-        across = max(cells[0].options, key=lambda name: len({c.options[name] for c in cells}))
+    def _curves(self) -> Any:
+        axes = axes_of([cell.options for cell in self.cells])
+        across = max(axes, key=lambda name: len(axes[name]))
         series: dict[str, list[charts.Point]] = {}
-        for cell in cells:
+        for cell in self._sorted:
             others = label({name: value for name, value in cell.options.items() if name != across})
-            plotted = point(setting_text(cell.options[across]), cell.share.mean, cell.share)
+            x = cell.options[across]
+            plotted = point(
+                x if are_numbers(axes[across]) else setting_text(x), cell.share.mean, cell.share
+            )
             series.setdefault(others, []).append(plotted)
         title = f"{title_case(self.balance.side)} share of the wins, %"
-        return charts.curves({title: series}, across, 100 / len(self._study.samples[0].team_names))
+        return charts.curves(series, across, title, 100 / len(self._study.samples[0].team_names))
 
     def _effects(self) -> Iterator[Block]:
-        panels: dict[str, list[charts.Point]] = {}
-        lines = []
-        for effect in self.effects:
-            name, size = effect.metric, effect.difference
-            text = f"interaction: {effect.change}" if len(effect.options) > 1 else effect.change
-            panels.setdefault(panel_title(name), []).append(
-                point(text, size, effect, is_share(name))
-            )
-            interval = span(name, effect.low, effect.high, changes=True)
-            heading = text if name == self.effects[0].metric else ""
-            lines.append([heading, name, change(name, size), interval, effect.verdict])
+        lines = [
+            [f"interaction: {e.change}" if len(e.options) > 1 else e.change,
+             phrase(e.metric, self.balance.side), change(e.metric, e.difference),
+             span(e.metric, e.low, e.high, changes=True), e.verdict]
+            for e in self.effects
+        ]  # fmt: skip
         if lines:
-            caption = "Each change, averaged over the other options. Hollow is unclear."
-            yield Figure(partial(charts.intervals, panels), caption)
-            yield Table(["Change", "Metric", ">Effect", ">Interval", "Verdict"], lines)
-            yield TOGETHER
-        if any(len(effect.options) > 1 for effect in self.effects):
-            yield _INTERACTION
+            yield Table(["Change", "Measure", ">Effect", ">Likely range", "Verdict"], lines)
+            yield _EFFECTS
 
 
 def with_text(balance: Balance) -> Balance:
@@ -159,7 +178,7 @@ def _crossing_text(crossing: Crossing, side: str) -> str:
     name, *others = map(setting_text, crossing.near)
     takes = _takes(side, next(iter(crossing.near.values())))
     if crossing.verdict == "unclear":
-        return f"unclear: no setting is clearly unbalanced; the nearest is {name}, where {takes}"
+        return f"unclear: the nearest is {name}, where {takes}"
     if crossing.verdict == "at":
         too = f"; {listed(others)} could be balanced too" if others else ""
         return f"at {name}, where {takes}{too}"

@@ -69,18 +69,17 @@ class Tournament(StudyResult):
     def _sections(self) -> Iterator[Section]:
         teams = {team: f"As {title_case(team)}" for team in self._study.samples[0].team_names}
         sides = [f">{heading}" for heading in teams.values()]
-        panels = {"Score, %": [point(r.bot, r.score, r) for r in self.ratings]} | {
-            f"{heading}, %": [point(r.bot, r.by_side[t].mean, r.by_side[t]) for r in self.ratings]
-            for t, heading in teams.items()
-        }
-        chart = Figure(partial(charts.intervals, panels, 50), "Each bot against all the others.")
+        scores = [point(r.bot, r.score, r) for r in self.ratings]
+        chart = Figure(
+            partial(charts.intervals, scores, "Score, %", 50), "Each bot against the rest."
+        )
         rows = [
             [r.bot, percent(r.score), percents(r.low, r.high),
              *(_with_interval(r.by_side[team]) for team in teams), self.forfeits.get(r.bot, 0)]
             for r in self.ratings
         ]  # fmt: skip
         table = Table(["Bot", ">Score", ">Interval", *sides, ">Forfeits"], rows)
-        yield Section("Ratings", [chart, table, _RATINGS])
+        yield Section("", [chart, table, _RATINGS])
         rows = [
             [p.bot, p.opponent, f"{p.wins}-{p.draws}-{p.losses}",
              *(percent(p.by_side[team].mean) for team in teams),

@@ -19,8 +19,8 @@ from hexwar_core.render.report import Attachment, Block
 from hexwar_core.replay.page import replay_page
 
 _TYPICAL = (
-    "Of each arm's games with its commonest result, this is the nearest to their median margin, "
-    "and then to their median number of combats."
+    "Each link saves a page to open. Of the games with the commonest result, it is the nearest to "
+    "their median lead in points, and then to their median number of attacks."
 )
 
 
@@ -38,7 +38,9 @@ def typical_games(study: Study) -> Iterator[Block]:
         arm, row = study.arms[number], typical(study.samples[number].finished())
         name = f"{arm.game.name}, {arm.variant}" if several else arm.variant
         text = f"{name}: {row['level']}, seed {row['seed']}"
-        yield Attachment(f"arm{number + 1}", text, partial(_page, arm, row, study))
+        yield Attachment(
+            f"game{number + 1}-seed{row['seed']}", text, partial(_page, arm, row, study)
+        )
     if arms:
         yield _TYPICAL
 

@@ -11,7 +11,7 @@ from hexwar_core.data.text import read_bytes, refuse_newer, validate
 from hexwar_core.errors import DataError
 from hexwar_core.files.saving import readable
 from hexwar_core.lab.runner.arm_code import installed_parts
-from hexwar_core.lab.runner.study_arm import Arm, first_difference
+from hexwar_core.lab.runner.study_arm import EVENTS, Arm, first_difference
 from hexwar_core.match.setup import Setup
 
 FORMAT, VERSION = "hexwar-study", 1
@@ -50,6 +50,8 @@ class ArmIdentity(BaseModel):
     user_data: str = ""
     bot_timeout: float | None = None
     add_ons: dict[str, str] = {}
+    bot_seed: int | None = None
+    sheets: list[str] = []
 
 
 class Manifest(BaseModel):
@@ -134,6 +136,8 @@ def _users_change(old: ArmIdentity, new: ArmIdentity, arm: Arm) -> tuple[str, An
     was.dependencies["hexwar"], was.add_ons = new.dependencies["hexwar"], new.add_ons
     if not old.dependencies:
         was.dependencies, was.bot_timeout = new.dependencies, new.bot_timeout
+    if not old.sheets and EVENTS not in new.sheets:
+        was.sheets = new.sheets
     if game_changed:
         was.dependencies = new.dependencies  # the user's code may import the game's
     if game_changed or _upgrade(old, new):

@@ -1,7 +1,7 @@
 """`RunOptions`: how a study is run. And the keywords that every kind of study takes."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, TypedDict
@@ -24,10 +24,13 @@ class RunOptions:
     out: str | Path | None = None
     progress: Progress | None = None
     notify: Notify | None = None
+    events: bool = False
 
     def __post_init__(self) -> None:
         if self.scheduler is not None and self.workers is not None:
             raise HexwarError("Give a number of workers or a scheduler, not both.")
+        if self.events and self.out is None:
+            raise HexwarError("--events adds a sheet to a study's folder, so it needs --out DIR.")
 
     def remark(self, text: str) -> None:
         if self.notify is not None:
@@ -42,6 +45,7 @@ class RunKeywords(TypedDict, total=False):
     out: str | Path | None
     progress: Progress | None
     notify: Notify | None
+    events: bool
 
 
 class TournamentKeywords(RunKeywords, total=False):
@@ -55,6 +59,9 @@ class TournamentKeywords(RunKeywords, total=False):
 
 class StudyKeywords(TournamentKeywords, total=False):
     bots: Bots
+    bot_seed: int | None
+    position: str | Path | Mapping[str, Any] | None
+    at: int | None
 
 
 def run_options(
@@ -67,6 +74,12 @@ def run_options(
     return RunOptions(**{k: v for k, v in keywords.items() if k in RunKeywords.__annotations__})
 
 
+def several(given: Any) -> list[Any]:
+    """One thing or several, as a list. A dict of options is one thing."""
+    is_many = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
+    return list(given) if is_many else [given]
+
+
 def setup_of(game: GameSpec, keywords: Mapping[str, Any]) -> Setup:
     """A game's setup, with those of the keywords that say what is played."""
     parts = {k: v for k, v in keywords.items() if k not in RunKeywords.__annotations__}
@@ -75,7 +88,7 @@ def setup_of(game: GameSpec, keywords: Mapping[str, Any]) -> Setup:
 
 def loaded_game(game: GameSpec, keywords: Mapping[str, Any]) -> Game:
     """The game of `setup_of`. One that was given loaded, and is not changed, is not read again."""
-    changed = keywords.get("options") or keywords.get("data")
+    changed = any(keywords.get(k) not in (None, {}) for k in ("options", "data", "position", "at"))
     if isinstance(game, Game):
         game = with_scenario(game, keywords.get("scenario"))
     return game if isinstance(game, Game) and not changed else setup_of(game, keywords).load()

@@ -1,78 +1,169 @@
-"""Counting how often a game uses what a variant changed. Bots' look-ahead is not counted."""
+"""Counting how often what a variant changed has an effect. Bots' look-ahead is not counted."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from copy import copy
 from dataclasses import dataclass
+from functools import partial
+from inspect import iscoroutinefunction
 from typing import Any
 
 from hexwar_core.engine import events
 from hexwar_core.engine.play import Play
+from hexwar_core.engine.position import Position
+from hexwar_core.engine.requests import GameOver
+from hexwar_core.engine.rules import RuleInfo
 from hexwar_core.engine.state import State
+from hexwar_core.lab.runner.game_log import GameLog
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.patches import InsertPhase, full_name
+from hexwar_core.plugin.patches import InsertPhase, patched
 from hexwar_core.plugin.shared_rules import PROCEDURES
+from hexwar_core.rules.dice.tables import Modifier
 
 
 @dataclass(frozen=True)
 class RuleUsage:
-    """The rules that a variant patches, the options that it sets and the phases that it adds."""
+    """What a variant has that its baseline lacks.
 
-    rules: tuple[str, ...]
+    Attributes:
+        variants: The names of the variants that patch a rule, or switch one off.
+        slots: The slots that another part fills.
+    """
+
+    variants: tuple[str, ...]
+    slots: tuple[str, ...]
     options: tuple[str, ...]
     phases: tuple[str, ...]
+    verbs: tuple[str, ...]
 
     @property
     def has_rules(self) -> bool:
-        return bool(self.rules or self.phases)
+        return bool(self.variants or self.slots or self.phases)
 
     @classmethod
     def between(cls, baseline: Game, variant: Game) -> RuleUsage | None:
         """`None` if nothing can be counted, as when only data differs."""
-        shared = {each.name for each in baseline.variants}
-        patches = [(v.name, p) for v in variant.variants if v.name not in shared for p in v.patches]
-        added = {name for name, _ in patches}
-        rules = [each.rule for each in variant._rulebook.changes if each.source in added]
-        swapped = dict(baseline.borrowed.items() ^ variant.borrowed.items())
-        rules += [PROCEDURES[slot] for slot in sorted(swapped)]
-        before = baseline.settings
+        shared, before = {each.name for each in baseline.variants}, baseline.settings
+        patches = [p for each in variant.variants if each.name not in shared for p in each.patches]
         found = cls(
-            tuple(dict.fromkeys(map(full_name, rules))),
+            tuple(sorted({change.source for change in variant._rulebook.changes} - shared)),
+            tuple(sorted(dict(baseline.borrowed.items() ^ variant.borrowed.items()))),
             tuple(
-                name for name, value in variant.settings.items() if before.get(name, value) != value
+                key for key, value in variant.settings.items() if before.get(key, value) != value
             ),
-            tuple(p.phase.name for _, p in patches if isinstance(p, InsertPhase)),
+            tuple(patch.phase.name for patch in patches if isinstance(patch, InsertPhase)),
+            tuple(
+                v.name
+                for key, v in variant._book._verbs.items()
+                if key not in baseline._book._verbs
+            ),
         )
-        return found if found.rules or found.options or found.phases else None
+        return found if any(vars(found).values()) else None
 
-    def attach(self, game: Play[Any]) -> Callable[[State], int]:
+    def attach(self, game: GameLog, rules: Game) -> Callable[[State], int]:
         """Start counting in one game in play. The function returned gives the count at the end."""
-        count = 0
-
-        def note() -> None:
-            nonlocal count
-            count += 1
-
-        def counted(function: Callable[..., Any]) -> Callable[..., Any]:
-            def call(*args: Any, **kwargs: Any) -> Any:
-                note()
-                return function(*args, **kwargs)
-
-            return call
+        book, counter = rules._rulebook, _Effects(game)
+        kept = [change for change in book.changes if change.source not in self.variants]
+        counter.without = patched(rules._assembly.table, book.own_changes, kept)
+        game._rules = book.table
+        for info in dict.fromkeys(c.rule for c in book.changes if c.source in self.variants):
+            game.wrap(info.function, partial(counter.comparing, info))
+        for slot in self.slots:
+            game.wrap(PROCEDURES[slot].function, counter.counting)
+        game.options = _counting(game.options, self.options, counter.note)
 
         def total(state: State) -> int:
             opened = (e for e in state.events if e.type is events.PHASE) if self.phases else ()
-            return count + sum(event.facts["phase"] in self.phases for event in opened)
+            return counter.count + sum(event.facts["phase"] in self.phases for event in opened)
 
-        ruleset = game._ruleset
-        assert isinstance(ruleset, Game)
-        changed = [
-            each.function for each in ruleset._rulebook.every if full_name(each) in self.rules
-        ]
-        table = ruleset._rulebook.table
-        game._rules = {**table, **{f: counted(table.get(f, f)) for f in changed}}
-        game.options = _counting(game.options, self.options, note)
         return total
+
+
+def _position_of(game: Play[Any]) -> Position:
+    """Inside a `@cached` function, the game holds a reader of its position."""
+    return getattr(game._position, "_position", game._position)
+
+
+def table_state(game: Play[Any]) -> list[object]:
+    """A copy of all that a rule can change."""
+    at = _position_of(game)
+    return [at.places(), bytes(at.steps), dict(at.marks), dict(at.hex_marks), dict(at.vars)]
+
+
+def _substance(value: Any) -> Any:
+    """A rule's answer, without the modifiers that come to nothing."""
+    if not isinstance(value, list):
+        return value
+    return [each for each in value if not isinstance(each, Modifier) or each.amount]
+
+
+class _Effects:
+    """A patched rule has an effect if, without the patch, it would have gone another way.
+
+    So each call is made again on a copy of the game, with the same decisions and dice.
+    """
+
+    def __init__(self, game: GameLog) -> None:
+        self._game, self.count = game, 0
+        self.without: dict[Callable[..., Any], Callable[..., Any]] = {}
+        self._cache = type(game._position.answers)()
+
+    def note(self) -> None:
+        self.count += 1
+
+    def counting(self, rule: Callable[..., Any]) -> Callable[..., Any]:
+        def call(*args: Any, **kwargs: Any) -> Any:
+            self.note()
+            return rule(*args, **kwargs)
+
+        return call
+
+    def comparing(self, info: RuleInfo, rule: Callable[..., Any]) -> Callable[..., Any]:
+        def call(game: GameLog, *args: Any, **kwargs: Any) -> Any:
+            again = self._unpatched(info, args, kwargs)
+            value = rule(game, *args, **kwargs)
+            self.count += again(value, None)
+            return value
+
+        async def awaited(game: GameLog, *args: Any, **kwargs: Any) -> Any:
+            again, asked = self._unpatched(info, args, kwargs), len(game.runner.answers)
+            value = await rule(game, *args, **kwargs)
+            self.count += again(value, game.runner.answers[asked:])
+            return value
+
+        return awaited if iscoroutinefunction(info.function) else call
+
+    def _unpatched(
+        self, info: RuleInfo, args: Sequence[Any], kwargs: dict[str, Any]
+    ) -> Callable[[Any, Sequence[Any] | None], bool]:
+        """Copy the game now. The function returned says whether the real call went differently."""
+        game = self._game
+        other: Play[Any] = Play(game._ruleset, game.scenario, _position_of(game).copy())
+        other._rules, other._position.answers = self.without, self._cache
+        own = [copy(each) if isinstance(each, list | dict | set) else each for each in args]
+
+        def differs(value: Any, answers: Sequence[Any] | None) -> bool:
+            try:
+                usual = self.without.get(info.function, info.function)(other, *own, **kwargs)
+                usual = usual if answers is None else _answered(usual, answers)
+            except (Exception, GameOver):  # the same decisions do not even fit it
+                return True
+            return _substance(usual) != _substance(value) or table_state(other) != table_state(game)
+
+        return differs
+
+
+def _answered(coroutine: Any, answers: Sequence[Any]) -> Any:
+    """The value of an `async` rule that takes exactly these answers."""
+    left = [*reversed(answers), None]
+    try:
+        while left:
+            coroutine.send(left.pop())
+    except StopIteration as stop:
+        if not left:
+            return stop.value
+    raise LookupError("It asks other questions.")
 
 
 class _CountingOptions:

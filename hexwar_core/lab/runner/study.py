@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from sys import intern
 from time import perf_counter
@@ -11,7 +11,7 @@ from hexwar_core.bots.forfeits import fault_of
 from hexwar_core.errors import HexwarError
 from hexwar_core.lab.runner.failures import Failure, FailureRecords
 from hexwar_core.lab.runner.options import RunOptions
-from hexwar_core.lab.runner.study_arm import Arm, Arms, Played, Task
+from hexwar_core.lab.runner.study_arm import COMBATS, TALLIES, Arm, Arms, Played, Task
 from hexwar_core.lab.runner.study_folder import FAILURES, StudyFolder
 from hexwar_core.lab.stats.samples import ArmKey, Sample
 from hexwar_core.workers.local import local_pool
@@ -32,6 +32,7 @@ class Study:
         pace: Seconds for each game, if any was played in this run.
         failures: The games that failed, by cause.
         other_release: A warning if another release of hexwar or of a game played the games.
+        folder: Where the games are stored, if they are.
     """
 
     arms: Sequence[Arm]
@@ -41,6 +42,7 @@ class Study:
     pace: float | None = None
     failures: list[Failure] = field(default_factory=list)
     other_release: str = ""
+    folder: str | Path | None = None
 
     def by_arm(self) -> dict[ArmKey, Sample]:
         return {sample.key: sample for sample in self.samples}
@@ -56,7 +58,8 @@ def run_study(
     """Bring every arm to each of these numbers of seeds in turn, or until that is `enough`."""
     if sizes[0] < 1:
         raise HexwarError(f"A batch needs at least 1 game, not {sizes[0]}.")
-    study = Study(arms, [arm.empty_sample() for arm in arms], seed)
+    arms = [replace(arm, events=True) for arm in arms] if run.events else arms
+    study = Study(arms, [arm.empty_sample() for arm in arms], seed, folder=run.out)
     if arms:
         with ExitStack() as resources:
             driver = _Driver(study, run, resources)
@@ -91,17 +94,14 @@ class _Driver:
 
         if any(missing()):
             self._prepare_to_play(n)
-        if folder and folder.rows:
-            if not study.n:
-                self._run.remark(f"{folder.path} already holds {len(folder.rows):,} games.")
-            for arm, hex in folder.combats(seeds):
-                study.samples[arm].fights[hex] += 1
+        if folder and folder.rows and not study.n:
+            self._run.remark(f"{folder.path} already holds {len(folder.rows):,} games.")
         count, total = sum(1 for _ in missing()), n * len(study.arms)
         results = self._pool.run(missing(), count, self._fatal) if self._pool else iter(())
         done, start = total - count, perf_counter()
         for task in tasks():
             if folder and task in folder.rows:
-                self._gather(task, Played(folder.rows[task], seconds=folder.seconds.get(task)))
+                self._gather(task, folder.played(task))
                 continue
             played = next(results)
             if played.record:
@@ -143,6 +143,8 @@ class _Driver:
         sample = self._study.samples[task[0]]
         # Each row comes from its worker with its own copy of every key.
         sample.rows.append({intern(name): value for name, value in played.row.items()})
-        sample.fights.update(combat[3] for combat in played.combats)
+        sample.fights.update(combat[3] for combat in played.sheets.get(COMBATS, ()))
+        if tallies := played.sheets.get(TALLIES):
+            sample.tallies[task[1]] = {(intern(kind), intern(name)): n for kind, name, n in tallies}
         if played.seconds is not None:
             sample.seconds.append(played.seconds)

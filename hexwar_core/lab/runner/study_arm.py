@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
@@ -17,9 +18,8 @@ from hexwar_core.bots.forfeits import TIMEOUT, check_timeout
 from hexwar_core.bots.lookup import EVERY_SIDE, Bots, BotSpec, assign, bot_name, seat
 from hexwar_core.bots.seats import unseat
 from hexwar_core.bots.timing import Timed
-from hexwar_core.engine import events
 from hexwar_core.engine.actions import Action
-from hexwar_core.engine.runner import Runner
+from hexwar_core.engine.runner import Runner, StagingError
 from hexwar_core.engine.state import State, View
 from hexwar_core.errors import EndlessGame, HexwarError, IllegalAction, RuleError, unknown
 from hexwar_core.lab.metrics import (
@@ -32,7 +32,9 @@ from hexwar_core.lab.metrics import (
     metric_names,
 )
 from hexwar_core.lab.runner.arm_code import code_digests, user_data_digest
+from hexwar_core.lab.runner.game_log import GameLog, event_rows
 from hexwar_core.lab.runner.rule_usage import RuleUsage
+from hexwar_core.lab.runner.survey import Survey
 from hexwar_core.lab.stats.samples import BASELINE, ArmKey, Row, Sample
 from hexwar_core.match.loop import run
 from hexwar_core.match.match import Match
@@ -44,20 +46,20 @@ from hexwar_core.records.code_and_data import add_ons
 Task: TypeAlias = tuple[int, int]
 """An arm's number and a seed."""
 
-COMBAT_COLUMNS = ("turn", "phase", "side", "hex", "place", "success")
+COMBATS, TALLIES, EVENTS = "combats.csv", "tallies.csv", "events.csv"
 
 _LONGEST_RECORD = 20_000
 """The decisions that are kept of a game that does not end."""
 
 
 class Played(NamedTuple):
-    """One game's row and combats, or the row and the record of its failure.
+    """One game's row and its rows for the other sheets, or the row and the record of its failure.
 
     In a tournament it also has the CPU time of each side's bot.
     """
 
     row: Row
-    combats: Sequence[tuple[Any, ...]] = ()
+    sheets: Mapping[str, Sequence[tuple[Any, ...]]] = {}
     record: bytes = b""
     seconds: Mapping[str, float] | None = None
 
@@ -73,6 +75,9 @@ class Arm:
         usage: Counts the uses of what the variant changed.
         timeout: The seconds that a bot may take over a decision, if not the default.
         entrants: In a tournament, the name under which each side's bot plays.
+        bot_seed: The bots' seed in every game, if it is not the game's own.
+        surveyed: Whether to note all that `analyse` needs.
+        events: Whether to keep every event.
     """
 
     setup: Setup
@@ -85,6 +90,9 @@ class Arm:
     usage: RuleUsage | None = None
     timeout: float | None = None
     entrants: Mapping[str, str] | None = None
+    bot_seed: int | None = None
+    surveyed: bool = False
+    events: bool = False
 
     @classmethod
     def of(cls, setup: Setup, game: Game, **fields: Any) -> Arm:
@@ -94,7 +102,15 @@ class Arm:
         check_timeout(setup.bot_timeout)
         for spec in fields.get("metrics", {}).values():
             metric_function(spec, game)
-        return cls(setup, game, scenario, bots, timeout=setup.bot_timeout, **fields)
+        return cls(
+            setup,
+            game,
+            scenario,
+            bots,
+            timeout=setup.bot_timeout,
+            bot_seed=setup.bot_seed,
+            **fields,
+        )
 
     @property
     def key(self) -> ArmKey:
@@ -115,6 +131,12 @@ class Arm:
     @property
     def add_ons(self) -> dict[str, str]:
         return add_ons(self.game, self.bots.values(), self.metrics.values())
+
+    @property
+    def sheets(self) -> list[str]:
+        """The sheets that its games have rows in, besides `games.csv`."""
+        is_tallied = self.surveyed or bool(self.usage and self.usage.verbs)
+        return [COMBATS, *[TALLIES] * is_tallied, *[EVENTS] * self.events]
 
     def empty_sample(self) -> Sample:
         teams = {side: self.game.team(side)[0] for side in self.game.sides}
@@ -138,6 +160,8 @@ class Arm:
             "dependencies": {"hexwar": core_digest(), **dependencies},
             "user_data": user_data_digest(game),
             "bot_timeout": self.timeout or TIMEOUT,
+            "bot_seed": self.bot_seed,
+            "sheets": self.sheets,
         }
 
     @cached_property
@@ -149,32 +173,55 @@ class Arm:
 
     def play(self, seed: int) -> Played:
         """The same game as `hexwar play --seed` gives."""
-        game, scenario = self.game, self.game.scenario(self.scenario)
-        runner = Runner(game, scenario, game._blank(scenario, scenario.first_turn)._position, seed)
-        count = None if self.usage is None else self.usage.attach(runner.game)
+        game, bot_seed = self.game, seed if self.bot_seed is None else self.bot_seed
         state, taken, players = None, list[Action | str](), dict[str, Bot]()
         try:
-            state = State._launch(runner, None if self.metrics else frozenset(COUNTED_EVENTS))
+            state, log, count = self._begin(seed)
             timed = {}
             for side, spec in self.bots.items():
                 start = process_time()
-                players |= seat(game, {side: spec}, seed, self.timeout or TIMEOUT)
+                players |= seat(game, {side: spec}, bot_seed, self.timeout or TIMEOUT)
                 if self.entrants:
                     timed[side] = Timed(players[side], process_time() - start)
             run(state, timed or players, taken=taken)
-        except (RuleError, IllegalAction, SystemExit) as error:
+        except (RuleError, IllegalAction, StagingError, SystemExit) as error:
             cause = "A rule called exit()." if isinstance(error, SystemExit) else error
             row = {"seed": seed, "error": " ".join(str(cause).split())}
             return Played(row, record=b"" if state is None else self._record(seed, taken, error))
         finally:
             unseat(players, state)
+        state._runner.observer = None
         assert state.result is not None
         fired = {} if count is None else {"fired": count(state)}
         ending = {"seed": seed, "winner": state.result.winner, "level": state.result.level}
         own = {name: measure_own(name, f, state, seed) for name, f in self._functions.items()}
-        row = {**ending, "digest": state.digest(), **measure(state), **own, **fired}
+        row = {
+            **ending,
+            "digest": state.digest(),
+            "play": log.finish_log(),
+            **measure(state),
+            **own,
+            **fired,
+        }
         seconds = {side: bot.seconds for side, bot in timed.items()}
-        return Played(row, _combats(state), seconds=seconds or None)
+        sheets = {COMBATS: log.combats, TALLIES: [(*key, n) for key, n in log.tally.items()]}
+        if self.events:
+            sheets[EVENTS] = list(event_rows(state.events, log.scenario.first_turn))
+        return Played(row, sheets, seconds=seconds or None)
+
+    def _begin(self, seed: int) -> tuple[State, GameLog, Callable[[State], int] | None]:
+        """A game that is watched from its first step, with any count of its variant's effects."""
+        watchers = []
+
+        def prepare(runner: Runner) -> GameLog:
+            verbs = self.usage.verbs if self.usage else ()
+            log = Survey(runner, self.game) if self.surveyed else GameLog(runner, verbs)
+            watchers.append((log, self.usage.attach(log, self.game) if self.usage else None))
+            log.attach()
+            return log
+
+        heard = None if self.metrics or self.surveyed or self.events else COUNTED_EVENTS
+        return self.game._start(self.scenario, seed, heard, prepare=prepare), *watchers[0]
 
     def _record(self, seed: int, taken: Sequence[Action | str], error: BaseException) -> bytes:
         """Play a failed game's actions again, since writing every game down would slow them all."""
@@ -211,7 +258,7 @@ class Arms:
     arms: Sequence[Arm]
 
     def __call__(self, task: Task) -> Played:
-        return self.arms[task[0]].play(task[1])
+        return copy_context().run(self.arms[task[0]].play, task[1])  # a survey sets `ON_READ`
 
 
 def _batch_bots(game: Game, bots: Bots) -> dict[str, BotSpec]:
@@ -229,18 +276,6 @@ def check_sides(bots: Bots, games: Iterable[Game]) -> None:
     for side in bots if isinstance(bots, Mapping) and sides else ():
         if side not in (*sides, EVERY_SIDE):
             raise HexwarError(unknown("side", side, sides))
-
-
-def _combats(state: State) -> list[tuple[Any, ...]]:
-    found, turn, phase = [], state.game.scenario.first_turn, ""
-    for event in state.events:
-        facts = event.facts
-        if event.type is events.PHASE:
-            turn, phase = facts["turn"], facts["phase"]
-        elif event.type is events.FOUGHT:
-            hex, success = facts["hex"], int(bool(facts["success"]))
-            found.append((turn, phase, facts["side"], str(hex), getattr(hex, "name", ""), success))
-    return found
 
 
 def first_difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> tuple[str, Any, Any] | None:

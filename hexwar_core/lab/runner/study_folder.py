@@ -1,10 +1,12 @@
 """A study's folder, whose format `docs/lab.md` describes."""
 
 import csv
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import IO
+from sys import intern
+from typing import IO, Any
 from zlib import crc32
 
 from hexwar_core.data.cells import csv_text
@@ -12,14 +14,16 @@ from hexwar_core.errors import DataError
 from hexwar_core.files.locks import write_lock
 from hexwar_core.files.saving import readable, replace_files, writing
 from hexwar_core.lab.runner import manifest
-from hexwar_core.lab.runner.study_arm import COMBAT_COLUMNS, Arm, Played, Task
+from hexwar_core.lab.runner.game_log import COMBAT_COLUMNS, EVENT_COLUMNS
+from hexwar_core.lab.runner.study_arm import COMBATS, EVENTS, TALLIES, Arm, Played, Task
 from hexwar_core.lab.stats.samples import Row
 
-MANIFEST, GAMES, COMBATS, TIMES = "manifest.json", "games.csv", "combats.csv", "times.csv"
+MANIFEST, GAMES, TIMES = "manifest.json", "games.csv", "times.csv"
 FAILURES = "failures"
 
 _KEY = ("game", "variant", "repeat", "seed")
 _TEXT = ("winner", "level", "digest", "error")
+_SHEETS = {COMBATS: COMBAT_COLUMNS, TALLIES: ("kind", "name", "value"), EVENTS: EVENT_COLUMNS}
 _ENCODING = "utf-8-sig"
 """Without a byte-order mark, Excel would read a sheet in the system's code page."""
 
@@ -39,10 +43,10 @@ class StudyFolder:
         self.path, self._arms = path, arms
         self._today = self._manifest = manifest.manifest_of(arms, seed)
         metrics = dict.fromkeys(name for arm in arms for name in arm.metric_names)
-        self._columns = ["winner", "level", *metrics, "fired", "digest", "error"]
+        self._columns = ["winner", "level", *metrics, "fired", "digest", "play", "error"]
         self._headings = {
             GAMES: [*_KEY, *map(_cell, self._columns), "check"],
-            COMBATS: [*_KEY, *COMBAT_COLUMNS],
+            **{name: [*_KEY, *_SHEETS[name]] for arm in arms for name in arm.sheets},
         }
         if arms[0].entrants:
             self._headings[TIMES] = [*_KEY, *(f"cpu_seconds.{side}" for side in arms[0].bots)]
@@ -107,10 +111,9 @@ class StudyFolder:
     def add(self, task: Task, played: Played) -> None:
         key = [*self._keys[task[0]], str(task[1])]
         cells = [*key, *(_cell(played.row.get(name)) for name in self._columns)]
-        texts = {
-            COMBATS: csv_text([*key, *map(_cell, combat)] for combat in played.combats),
-            GAMES: csv_text([[*cells, _checksum(cells)]]),
-        }
+        sheets = {name: rows for name, rows in played.sheets.items() if rows}
+        texts = {k: csv_text([*key, *map(_cell, row)] for row in v) for k, v in sheets.items()}
+        texts[GAMES] = csv_text([[*cells, _checksum(cells)]])
         if played.seconds is not None:
             texts[TIMES] = csv_text([[*key, *(f"{time:.6f}" for time in played.seconds.values())]])
         for name, text in texts.items():
@@ -118,11 +121,22 @@ class StudyFolder:
                 self._files[name].write(text)
                 self._files[name].flush()
 
-    def combats(self, seeds: Container[int]) -> Iterator[tuple[int, str]]:
-        """The arm and the hex of each combat in the stored games on these seeds."""
-        for task, cells in self._read(COMBATS):
-            if task in self.rows and task[1] in seeds:
-                yield task[0], cells["hex"].removeprefix("'")
+    def played(self, task: Task) -> Played:
+        """A stored game, with as much of its other sheets as a report needs."""
+        return Played(self.rows[task], self._details.get(task, {}), seconds=self.seconds.get(task))
+
+    @cached_property
+    def _details(self) -> dict[Task, dict[str, list[tuple[Any, ...]]]]:
+        found: dict[Task, dict[str, list[tuple[Any, ...]]]] = {}
+        for name in self._headings.keys() & {COMBATS, TALLIES}:
+            for task, cells in self._read(name):
+                if name == COMBATS:
+                    row: tuple[Any, ...] = _combat_in(cells["hex"].removeprefix("'"))
+                else:
+                    kind, subject = (intern(cells[k].removeprefix("'")) for k in ("kind", "name"))
+                    row = kind, subject, _number(cells["value"])
+                found.setdefault(task, {}).setdefault(name, []).append(row)
+        return found
 
     def _read_games(self) -> dict[Task, Row]:
         rows: dict[Task, Row] = {}
@@ -156,10 +170,9 @@ class StudyFolder:
         """
         lines = self._lines_of(name)
         headings, _ = next(lines, (self._headings[name], True))
-        # Another release may have had other standard metrics.
-        may_differ = name == TIMES or (
-            name == GAMES and self._release and set(_TEXT) < set(headings)
-        )
+        # Another release may have had other columns.
+        needed = {GAMES: _TEXT, COMBATS: ("hex",)}.get(name, self._headings[name])
+        may_differ = name == TIMES or (self._release and set(needed) <= set(headings))
         if headings != self._headings[name] and not may_differ:
             raise self._changed(name, 1)
         for number, (cells, ended) in enumerate(lines, 2):
@@ -198,7 +211,14 @@ def _row(arm: Arm, seed: int, texts: dict[str, str]) -> Row:
         return {"seed": seed, "error": error}
     names = [*arm.metric_names, *(["fired"] if arm.usage else [])]
     numbers = {name: _number(texts.get(_cell(name), "")) for name in names}
-    return {"seed": seed, "winner": winner or None, "level": level, "digest": digest, **numbers}
+    ending = {"seed": seed, "winner": winner or None, "level": level, "digest": digest}
+    return ending | ({"play": texts["play"]} if "play" in texts else {}) | numbers
+
+
+@lru_cache(1 << 16)
+def _combat_in(hex: str) -> tuple[str, ...]:
+    """A combat's row as far as its hex. A study has many, so those in one hex share it."""
+    return *[""] * COMBAT_COLUMNS.index("hex"), hex
 
 
 def _cell(value: object) -> str:
@@ -215,3 +235,10 @@ def _checksum(cells: Sequence[str]) -> str:
 
 def _number(text: str) -> float | None:
     return None if not text else int(text) if text.lstrip("-").isdecimal() else float(text)
+
+
+def stored_variants(folder: str | Path | None) -> set[tuple[str, str]]:
+    """The game and the variant of each arm of the study in a folder, if it holds one."""
+    if folder is None or not Path(folder, MANIFEST).is_file():
+        return set()
+    return {(arm.game, arm.variant) for arm in manifest.read_manifest(Path(folder, MANIFEST)).arms}

@@ -1,6 +1,6 @@
 """The analysis of a sweep's options: what each setting does, and how two options interact."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from math import prod
@@ -44,6 +44,10 @@ def axes_of(grid: Sequence[Settings]) -> dict[str, list[Any]]:
     return {name: list(dict.fromkeys(cell[name] for cell in grid)) for name in grid[0]}
 
 
+def are_numbers(values: Iterable[Any]) -> bool:
+    return all(type(value) in (int, float) for value in values)
+
+
 def changes_to_judge(grid: Sequence[Settings]) -> list[Settings]:
     """Each setting but its option's first, and then the last settings of each two options."""
     axes = {name: values for name, values in axes_of(grid).items() if len(values) > 1}
@@ -85,6 +89,6 @@ def _signed_sum(
     ]
     n, rate = len(seeds), metric.startswith("win_rate.")
     if rate and len(terms) == 2:
-        return n, intervals.paired_proportions(changes.count(1), changes.count(-1), n, alpha)
+        return n, intervals.paired_scores(changes, alpha)
     scale = 1 if rate else intervals.spread([values[0] for values in seeds])
     return n, intervals.mean_change(changes, scale, alpha)

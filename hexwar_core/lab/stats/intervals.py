@@ -5,12 +5,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil, fsum, sqrt
+from math import ceil, fsum, log10, sqrt
 from statistics import NormalDist, fmean
 from typing import Literal, TypeAlias
 
 ALPHA = 0.05
 FIRST_LOOK = 50
+_POWER = 0.8
+_SMALLEST_CHANGE = 0.02
+"""The share of a metric's scale below which a change is not worth settling."""
 
 Verdict: TypeAlias = Literal["higher", "lower", "unclear", "not applicable"]
 
@@ -65,6 +68,19 @@ def mean(values: Sequence[float], alpha: float = ALPHA) -> Estimate:
     return Estimate(centre, centre - half, centre + half)
 
 
+def skewed_mean(values: Sequence[float]) -> Estimate:
+    """Student's 95% interval, with the end on the side of a long tail moved out.
+
+    The distance is the first Edgeworth correction, as in Johnson's test.
+    """
+    found, n = mean(values), len(values)
+    if found.mean is None or found.low is None or found.high is None or found.low == found.high:
+        return found
+    cubes = fsum((value - found.mean) ** 3 for value in values)
+    shift = cubes / _squares(values) * (2 * _z(ALPHA) ** 2 + 1) / (6 * n)
+    return Estimate(found.mean, found.low + min(shift, 0), found.high + max(shift, 0))
+
+
 def score(values: Sequence[float], alpha: float = ALPHA) -> Estimate:
     """Gaffke's interval for the mean of values from 0 to 1.
 
@@ -91,13 +107,16 @@ def _weighted_mean(values: Sequence[float], quantile: float) -> float:
     return least + (most - least) * float(betaincinv(centre * size, (1 - centre) * size, quantile))
 
 
-def paired_proportions(gained: int, lost: int, pairs: int, alpha: float = ALPHA) -> Estimate:
-    """Bonett and Price's interval for the change in a rate, from the pairs that disagree."""
-    if not pairs:
+def paired_scores(changes: Sequence[float], alpha: float = ALPHA) -> Estimate:
+    """Bonett and Price's interval for the change in a rate, with a draw's half steps allowed.
+
+    It is the normal interval after one made-up pair of 1, and one of -1.
+    """
+    if not changes:
         return UNKNOWN
-    up, down = (gained + 1) / (pairs + 2), (lost + 1) / (pairs + 2)
-    half = _z(alpha) * sqrt((up + down - (up - down) ** 2) / (pairs + 2))
-    return Estimate((gained - lost) / pairs, max(up - down - half, -1), min(up - down + half, 1))
+    padded = [*changes, 1, -1]
+    centre, half = fmean(padded), _z(alpha) * sqrt(_squares(padded)) / len(padded)
+    return Estimate(fmean(changes), max(centre - half, -1), min(centre + half, 1))
 
 
 def mean_change(changes: Sequence[float], scale: float, alpha: float = ALPHA) -> Estimate:
@@ -119,14 +138,45 @@ def spread(values: Sequence[float]) -> float:
     return sqrt(2 * _squares(values) / len(values)) if values else 0.0
 
 
+def few_differ(before: Sequence[float], after: Sequence[float]) -> bool:
+    """Whether some pairs differ, but too few by much to show how large a difference can be."""
+    sizes, much = [abs(b - a) for a, b in zip(before, after, strict=True)], spread(before) / 2
+    return any(sizes) and sum(size > much for size in sizes) < min(10, len(sizes) // 4)
+
+
 def difference(
-    before: Sequence[float], after: Sequence[float], alpha: float = ALPHA, *, rate: bool
+    before: Sequence[float],
+    after: Sequence[float],
+    alpha: float = ALPHA,
+    *,
+    rate: bool,
+    cautious: bool = False,
 ) -> Estimate:
-    """The change in a mean between games on the same seeds. A `rate` holds only 0s and 1s."""
-    changes = [new - old for old, new in zip(before, after, strict=True)]
+    """The change in a mean between games on the same seeds. A `rate` runs from 0 to 1.
+
+    If `cautious`, the made-up pairs are as large as the whole range of the values.
+    """
+    changes, both = [new - old for old, new in zip(before, after, strict=True)], [*before, *after]
     if rate:
-        return paired_proportions(changes.count(1), changes.count(-1), len(changes), alpha)
-    return mean_change(changes, spread(before), alpha)
+        return paired_scores(changes, alpha)
+    return mean_change(changes, max(both) - min(both) if cautious else spread(before), alpha)
+
+
+def games_needed(
+    found: Estimate, n: int, alpha: float, scale: float, null: float = 0
+) -> int | None:
+    """About how many games would tell the estimate from `null` 4 times in 5, if it were true.
+
+    A change of less than a fiftieth of `scale` is taken to be that large.
+    """
+    if found.mean is None or found.low is None or found.high is None or found.low == found.high:
+        return None
+    error = (found.high - found.low) / 2 / _z(alpha)
+    if not (gap := max(abs(found.mean - null), _SMALLEST_CHANGE * scale)):
+        return None
+    needed = max(n + 1, n * ((_z(alpha) + NormalDist().inv_cdf(_POWER)) * error / gap) ** 2)
+    step = int(10 ** max(0, int(log10(needed)) - 1))
+    return step * ceil(needed / step)
 
 
 def verdict(estimate: Estimate, null: float = 0) -> Verdict:
@@ -138,20 +188,17 @@ def verdict(estimate: Estimate, null: float = 0) -> Verdict:
     return "unclear"
 
 
-def share_of_alpha(verdicts: int, looks: int = 1) -> float:
+def share_of_alpha(verdicts: int) -> float:
     """Bonferroni's share for each interval, so that a whole report errs at most once in 20."""
-    return ALPHA / (max(verdicts, 1) * looks)
+    return ALPHA / max(verdicts, 1)
 
 
-def plan_looks(precision: float, verdicts: int, most: int | None = None) -> list[int]:
-    """The doubling sizes at which a study may stop, fixed before any game is played.
+def plan_looks(most: int | None = None) -> list[int]:
+    """The sizes at which a study may stop, each a tenth more than the last, up to `most`.
 
-    The last is `most`, or the size at which even the widest interval of a rate is narrow enough.
+    It stops on an interval's width and never on a verdict, so the looks cost no error.
     """
-    sizes = [FIRST_LOOK]
-    while True:
-        enough = ceil((_z(share_of_alpha(verdicts, len(sizes))) / precision) ** 2)
-        last = enough if most is None else min(enough, most)
-        if sizes[-1] >= last:
-            return [*sizes[:-1], last]
-        sizes.append(2 * sizes[-1])
+    sizes, last = [FIRST_LOOK], 10**7 if most is None else most
+    while sizes[-1] < last:
+        sizes.append(sizes[-1] + max(FIRST_LOOK // 2, sizes[-1] // 10))
+    return [*sizes[:-1], last]

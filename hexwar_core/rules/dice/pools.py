@@ -36,7 +36,7 @@ class DicePool:
         if count < 1:
             raise HexwarError(f"A pool needs at least 1 die, not {count}.")
         if count not in self._handfuls:
-            self._handfuls[count] = _Handful(self, count)
+            self._handfuls[count] = Handful(self, count)
         return self._handfuls[count]
 
     def outcome(self, faces: Iterable[str]) -> str:
@@ -58,23 +58,23 @@ class DicePool:
         return tuple((await game.roll(self.of(count), purpose, *ids)).split())
 
 
-class _Handful(Dice[str]):
+class Handful(Dice[str]):
     """A pool of one size. Seeded play rolls it die by die, and never lists its outcomes."""
 
-    __slots__ = ("_count", "_odds", "_pool")
+    __slots__ = ("_odds", "_pool", "count", "die")
 
     def __init__(self, pool: DicePool, count: int) -> None:
-        self._pool, self._count = pool, count
+        self._pool, self.die, self.count = pool, pool._die, count
         self._odds: dict[str, Fraction] = {}
 
     def __getattr__(self, name: str) -> Any:
         if name not in Dice.__slots__:
             raise AttributeError(name)
-        die = self._pool._die
+        die = self.die
         sides = dict(zip(die.faces, die.weights, strict=True))
         ways = {}
-        for faces in combinations_with_replacement(sides, self._count):
-            orders = factorial(self._count) // prod(map(factorial, Counter(faces).values()))
+        for faces in combinations_with_replacement(sides, self.count):
+            orders = factorial(self.count) // prod(map(factorial, Counter(faces).values()))
             ways[" ".join(faces)] = orders * prod(sides[face] for face in faces)
         super().__init__(ways)
         return getattr(self, name)
@@ -84,5 +84,5 @@ class _Handful(Dice[str]):
         return self._odds.copy()
 
     def pick(self, number: int) -> str:
-        die = self._pool._die
-        return self._pool.outcome([die.pick(keyed(number, n)) for n in range(self._count)])
+        die = self.die
+        return self._pool.outcome([die.pick(keyed(number, n)) for n in range(self.count)])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
@@ -21,6 +22,9 @@ Rounding: TypeAlias = Literal["down", "nearest", "up"]
 
 _OVERWHELMING = 1000
 """The odds against a strength of 0."""
+
+ON_READ: ContextVar[Callable[[Any, int], None] | None] = ContextVar("on_read", default=None)
+"""The lab sets this, to be given each table that is read, with the column."""
 
 
 def round_half_up(value: Points) -> int:
@@ -65,7 +69,7 @@ class Resolution(Generic[Cell]):
     result: Cell
 
 
-def _lean(ratio: Fraction) -> Fraction:
+def lean(ratio: Fraction) -> Fraction:
     """Odds on an even scale: 1:3, 1:2, 1:1, 2:1 and 3:1 are -2, -1, 0, 1 and 2."""
     return ratio - 1 if ratio >= 1 else 1 - 1 / ratio
 
@@ -76,6 +80,7 @@ class ResultsTable(Generic[Cell]):
     Attributes:
         headings: The columns' headings.
         dice: What is rolled on it.
+        name: The file that it was read from, or else words for it.
     """
 
     def __init__(
@@ -92,6 +97,7 @@ class ResultsTable(Generic[Cell]):
         if missing := [roll for roll in span if roll not in rows]:
             raise HexwarError(f"There is no row for a roll of {missing[0]}.")
         self.headings, self.dice = tuple(headings), dice
+        self.name = f"the table headed {', '.join(headings)}"
         self._thresholds, self._rows, self._span = tuple(thresholds), dict(rows), span
         self._columns: dict[tuple[Points, Points, Rounding], int] = {}
 
@@ -112,23 +118,23 @@ class ResultsTable(Generic[Cell]):
 
     def _work_out_column(self, attack: Points, defence: Points, rounding: Rounding) -> int:
         if attack > 0 and defence > 0:
-            lean = _lean(Fraction(attack, defence))
+            place = lean(Fraction(attack, defence))
         else:
-            lean = Fraction(_OVERWHELMING if attack > 0 else -_OVERWHELMING)
-        marks = [_lean(Fraction(threshold)) for threshold in self._thresholds]
+            place = Fraction(_OVERWHELMING if attack > 0 else -_OVERWHELMING)
+        marks = [lean(Fraction(threshold)) for threshold in self._thresholds]
         last = len(marks) - 1
-        if lean < marks[0]:
-            below = floor(lean - marks[0])
+        if place < marks[0]:
+            below = floor(place - marks[0])
             low, high = marks[0] + below, marks[0] + below + 1
-        elif lean >= marks[last]:
-            below = last + floor(lean - marks[last])
+        elif place >= marks[last]:
+            below = last + floor(place - marks[last])
             low, high = marks[last] + below - last, marks[last] + below - last + 1
         else:
-            below = bisect_right(marks, lean) - 1
+            below = bisect_right(marks, place) - 1
             low, high = marks[below], marks[below + 1]
-        part = (lean - low) / (high - low)
+        part = (place - low) / (high - low)
         if rounding == "nearest":
-            return below + (part > Fraction(1, 2) or (part == Fraction(1, 2) and lean > 0))
+            return below + (part > Fraction(1, 2) or (part == Fraction(1, 2) and place > 0))
         return below + (ceil(part) if rounding == "up" else 0)
 
     def clamp(self, column: int) -> int:
@@ -161,6 +167,8 @@ class ResultsTable(Generic[Cell]):
     ) -> Resolution[Cell]:
         """Shift the column, and read the cell for a roll that has been made."""
         final = self.clamp(column + total(shifts))
+        if (watcher := ON_READ.get()) is not None:
+            watcher(self, final)
         return Resolution(
             base=self.headings[self.clamp(column)],
             shifts=tuple(shift for shift in shifts if shift.amount),
