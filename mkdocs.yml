@@ -51,6 +51,8 @@ nav:
       - Watching a game: replay.md
   - The lab:
       - Comparing rules: lab.md
+      - Analysing a design: analyse.md
+      - Starting from a position: positions.md
       - The search bot: search.md
       - Tournaments: tournaments.md
       - Exact odds: odds.md

@@ -16,7 +16,7 @@ def blocks(name, language):
 
 def test_the_comparison_and_the_metric_run(duel, capsys):
     names = {}
-    exec("\n".join(blocks("lab.md", "python")).replace("n=200", "n=1"), names)
+    exec("\n".join(blocks("lab.md", "python")).replace("n=200", 'n=1, bots="random"'), names)
     assert "attack_success" in capsys.readouterr().out
     batch = hexwar.simulate(duel, 20, metrics=[names["units_destroyed"]], workers=1)
     assert all(row["units_destroyed"] == (row["losses.blue"] == 1) for row in batch.rows)
@@ -34,3 +34,15 @@ def test_the_examples_of_odds_run():
     found = hexwar.odds("khamsin", position=stuck, goal="no longer broken_down", repeat=True)
     # Armour is repaired on 20 or less of a d100 (K5).
     assert found.attempts.expected == pytest.approx(100 / 20)
+
+
+def test_the_example_of_an_analysis_runs(capsys):
+    exec(blocks("analyse.md", "python")[0].replace("n=100", 'n=2, bots="random"'), {})
+    assert "scs.fog" in capsys.readouterr().out
+
+
+def test_the_typed_position_and_the_typed_variants_load():
+    (table,) = map(tomllib.loads, blocks("positions.md", 'toml title="table.toml"'))
+    assert hexwar.play("crusader_scs", seed=1, bots="random", position=table).turns == 4
+    cells = ["counters.csv:7-Hus:attack=6", "reinforcements.csv:formation@Trieste:turn=3"]
+    assert len(hexwar.load("crusader_scs", [*cells, "off=1.4c"]).variants) == 3
