@@ -9,7 +9,7 @@ from hexwar_core.engine.events import Storyteller
 from hexwar_core.engine.requests import Roll
 from hexwar_core.engine.state import State
 from hexwar_core.match.match import Match
-from hexwar_core.rules.dice.pools import _Handful
+from hexwar_core.rules.dice.pools import Handful
 
 Ask = Callable[[State, Roll], Any]
 _MOST_BUTTONS = 60
@@ -48,8 +48,8 @@ def ask_for_dice(match: Match, ask: Ask) -> None:
 def roll_question(state: State, roll: Roll, side: str, logged: int) -> dict[str, Any]:
     """What to roll, after all that a side has seen beyond the first `logged` events."""
     dice, count, purpose = roll.dice, 1, roll.purpose.replace("_", " ")
-    if isinstance(dice, _Handful):
-        count, dice = dice._count, dice._pool._die
+    if isinstance(dice, Handful):
+        count, dice = dice.count, dice.die
         text = f"Roll {count} {'die' if count == 1 else 'dice'} for {purpose}, and enter each face."
     elif isinstance(dice.faces[0], int):
         text = f"Roll for {purpose}, and enter the result: {min(dice.faces)} to {max(dice.faces)}."
