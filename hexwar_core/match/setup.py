@@ -111,9 +111,14 @@ class Setup:
         options = {k: v for k, v in changed_settings(recorded).items() if k not in changed}
         start = recorded_position(record, self.at, recorded)
         at = record.decisions if self.at is None else self.at
-        kept = [v for v in base.variants if not (isinstance(v, Variant) and v.position)]
+        # Another process needs the game's path and files, and not what was made from them here.
+        files = {str(each): each for each in again}
+        stored = (v for v in base.variants if not (isinstance(v, Variant) and v.position))
+        kept = [files.get(v.name, v) if isinstance(v, Variant) else v for v in stored]
         variants = (*kept, *more, Variant(f"{path} after {at:,} decisions", position=start))
-        return replace(base, variants=variants, options={**options, **self.options}).load()
+        return Setup(
+            self.source or base.source, variants, options | dict(self.options), self.data
+        ).load()
 
     @property
     def name(self) -> str:

@@ -79,6 +79,7 @@ def test_a_record_keeps_its_options_and_gets_fresh_dice(tmp_path):
     end = hexwar.play(hexwar.load(SKIRMISH, options={"mud": True}), None, 1, record=file)
     game = Setup(SKIRMISH, ("combat.shift=1",), position=file, at=2).load()
     assert (game.settings["mud"], game.settings["combat.shift"]) == (True, 1)
+    assert Setup.of(game).source == Path(SKIRMISH)
     ends = {hexwar.play(SKIRMISH, None, n, position=file, at=2).digest for n in range(4)}
     assert len(ends) > 1
     with pytest.raises(hexwar.HexwarError, match=f"--at.*{end.decisions - 1}"):

@@ -50,6 +50,8 @@ class Analysis(StudyResult):
     def _findings(self) -> Iterator[str]:
         if not self.games:
             yield "No game reached an end."
+        elif all(game.n < _FEWEST_GAMES for game in self.games):
+            yield f"It takes at least {_FEWEST_GAMES} games to say when a game is decided."
         elif len(self.games) > 1:
             yield "; ".join(f"{game.game} is decided {_when(game)}" for game in self.games) + "."
         else:
@@ -57,8 +59,6 @@ class Analysis(StudyResult):
             times = game.lead_changes and game.lead_changes.mean
             lead = "" if times is None else f", and the lead changes {times:.1f} times a game"
             yield f"{game.game} is decided {_when(game)}{lead}."
-        if any(game.n < _FEWEST_GAMES for game in self.games):
-            yield f"With fewer than {_FEWEST_GAMES} games, that is only a rough guess."
 
     def _title(self) -> str:
         played = "; ".join(f"{arm.game.name}, {arm.scenario}" for arm in self._study.arms)
@@ -127,6 +127,8 @@ class Analysis(StudyResult):
 
 def _when(game: Course) -> str:
     first, last = game.turns[0].turn, game.turns[-1].turn
+    if game.n < _FEWEST_GAMES:
+        return "on a turn that so few games cannot show"
     if game.decided_turn is None:
         return f"before it starts ({game.foregone:.0%} of games end alike)"
     if game.decided_turn >= last:
