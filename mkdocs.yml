@@ -48,9 +48,12 @@ nav:
       - Variants and your own data: variants.md
       - Borrowing rules between games: parts.md
       - Records: records.md
+      - Playing in a browser: table.md
       - Watching a game: replay.md
   - The lab:
       - Comparing rules: lab.md
+      - Analysing a design: analyse.md
+      - Starting from a position: positions.md
       - The search bot: search.md
       - Tournaments: tournaments.md
       - Exact odds: odds.md

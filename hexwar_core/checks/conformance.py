@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from hexwar_core.bots.base import Bot, RandomBot
 from hexwar_core.bots.forfeits import TIMEOUT
@@ -17,9 +19,13 @@ from hexwar_core.checks import probes
 from hexwar_core.checks.probes import Fault
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.chance import keyed
+from hexwar_core.engine.pieces import UnitSet
+from hexwar_core.engine.play import Play
+from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.runner import Runner
-from hexwar_core.engine.state import State, View
+from hexwar_core.engine.snapshots import changed_units
+from hexwar_core.engine.state import State, View, codec_of
 from hexwar_core.errors import DeadEnd, EndlessGame, HexwarError
 from hexwar_core.loader.loading import load
 from hexwar_core.match.loop import DECISION_LIMIT, ask
@@ -27,6 +33,10 @@ from hexwar_core.match.setup import with_scenario
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.importing import where_it_failed
 from hexwar_core.plugin.ledger import printed_order
+from hexwar_core.plugin.staging import impossibilities
+from hexwar_core.records.recorder import Recorder
+from hexwar_core.records.schema import Line
+from hexwar_core.records.writer import header
 from hexwar_core.workers.local import run_all
 
 _PROBES: dict[str, tuple[Callable[[State, Action], None], int]] = {
@@ -87,7 +97,7 @@ class VerbBot(RandomBot):
 
 @dataclass
 class _Findings:
-    tries: dict[str, int] = field(default_factory=dict)
+    tries: Counter[str] = field(default_factory=Counter)
     faults: dict[str, str] = field(default_factory=dict)
     fired: set[str] = field(default_factory=set)
 
@@ -107,10 +117,21 @@ class _Trial:
         self.game, self.plan, self.limit = game, plan, limit
         self.found = _Findings()
         self.state: State | None = None
+        self._checked: Position | None = None
+        self._recorder = Recorder(codec_of(game)) if plan.with_record else None
+        self._lines: list[Line] = []
+        self._watched = game._watching(self._note_fired)
+
+    def _note_fired(self, id: str) -> None:
+        """A rule that has fired once need not be watched, so it goes back to its full speed."""
+        self.found.fired.add(id)
+        running = cast("dict[object, object]", self._watched._rules)
+        for function in (info.function for info in self.game._ledger if info.id == id):
+            running[function] = self.game._rulebook.table.get(function, function)
 
     @contextmanager
     def trying(self, check: str) -> Iterator[None]:
-        self.found.tries[check] = self.found.tries.get(check, 0) + 1
+        self.found.tries[check] += 1
         try:
             yield
         except Exception as error:
@@ -132,27 +153,39 @@ class _Trial:
         if isinstance(request, Roll):
             with self.trying("chance sums to 1"):
                 probes.chance(request.dice, request.purpose)
+        self._record(lambda recorder: recorder.answering(runner, request, answer, asked))
+
+    def _record(self, write: Callable[[Recorder], object]) -> None:
+        """A record that cannot be made fails that check alone, and the game goes on without it."""
+        try:
+            if self._recorder is not None:
+                write(self._recorder)
+        except Exception as error:
+            self._recorder = None
+            self.blame("record", error)
 
     def run(self) -> _Findings:
-        self.found.tries |= dict.fromkeys(("no crash", "no dead end", "games end"), 1)
+        self.found.tries.update(("no crash", "no dead end", "games end"))
         try:
             state = self._play()
         except Exception as error:
             names: dict[type, str] = {DeadEnd: "no dead end", EndlessGame: "games end"}
             self.blame(names.get(type(error), "no crash"), error)
             return self.found
+        with self.trying("pickle"):
+            probes.pickles(state)
         with self.trying("citations"):
             self._read_log(state)
-        if self.plan.with_record:
+        if self._recorder is not None:
             with self.trying("record"):
-                plan = self.plan
-                probes.records(self.game, plan.scenario, plan.seed, plan.bots, state.digest())
+                bots = {side: bot_name(spec) for side, spec in self.plan.bots.items()}
+                first = header(self.game, self.plan.scenario, self.plan.seed, bots)
+                probes.records(self.game, [first, *self._lines], self.plan.bots, state)
         return self.found
 
     def _play(self) -> State:
         plan = self.plan
-        watched = self.game._watching(self.found.fired.add)
-        self.state = state = watched._start(plan.scenario, plan.seed, None, self)
+        self.state = state = self._watched._start(plan.scenario, plan.seed, None, self)
         players = seat(self.game, plan.bots, plan.seed, TIMEOUT)
         try:
             return self._play_out(state, players)
@@ -162,21 +195,23 @@ class _Trial:
     def _play_out(self, state: State, players: Mapping[str, Bot]) -> State:
         plan, kinds = self.plan, set()
         while True:
+            self._record(lambda recorder: self._lines.extend(recorder.take(state)))
             self._test_invariants(state)
             if state.to_act is None:
                 return state
             if state.decisions >= self.limit:
                 raise EndlessGame(f"The game has not ended after {self.limit:,} decisions.")
             choice = ask(players[state.to_act], state)
-            action, is_new = self.game.action(str(choice)), state.decision not in kinds
+            action, is_new = self.game._book.read(choice), state.decision not in kinds
             kinds.add(state.decision)
             luck = keyed(plan.seed, state.decisions)
             due = [name for name, (_, gap) in _PROBES.items() if is_new or luck % gap == 0]
-            faults = dict(self.found.faults)
+            faults = self.found.faults.copy()
             if due and action in state.legal_actions():
                 self._probe(due, state, action)
             try:
                 state.apply(action)
+                state._undo = None  # the probe takes back its own move, so old positions can go
             except HexwarError:
                 self.found.faults = faults  # the probes only met this same failure first
                 raise
@@ -189,9 +224,21 @@ class _Trial:
                 _PROBES[name][0](state, action)
 
     def _test_invariants(self, state: State) -> None:
+        table, definition = state.game, self.game._definition
         with self.trying("invariants"):
-            for problem in self.game._impossibilities(state.game):
+            if definition.parts:
+                for problem in impossibilities(table, definition.staging, self._changed(table)):
+                    raise Fault(problem)
+            for problem in definition.invariants(table) if definition.invariants else ():
                 raise Fault(problem)
+
+    def _changed(self, table: Play[Any]) -> UnitSet[Any]:
+        """The units whose place or steps differ from the last time, and in a new phase all."""
+        old, new = self._checked, table._position.copy()
+        self._checked = new
+        if old is None or (old.turn, old.side, old.phase) != (new.turn, new.side, new.phase):
+            return table.counters
+        return changed_units(self.game.units, old, new)
 
     def _read_log(self, state: State) -> None:
         known = {info.id for info in self.game._rulebook.every}
@@ -203,13 +250,8 @@ class _Trial:
             event.to_dict()
 
 
-@dataclass(frozen=True)
-class _Job:
-    game: Game
-    limit: int
-
-    def __call__(self, plan: _Plan) -> _Findings:
-        return _Trial(self.game, plan, self.limit).run()
+def _try(game: Game, limit: int, plan: _Plan) -> _Findings:
+    return _Trial(game, plan, limit).run()
 
 
 def check(
@@ -247,9 +289,9 @@ def check(
     pairs = islice(cycle((name, table) for name in scenarios for table in tables), n)
     plans = [_Plan(name, seed + i, table, i % 5 == 0) for i, (name, table) in enumerate(pairs)]
     total = _Findings()
-    with closing(run_all(_Job(game, limit), plans, workers)) as results:
+    with closing(run_all(partial(_try, game, limit), plans, workers)) as results:
         for found in results:
-            total.tries = {k: total.tries.get(k, 0) + found.tries.get(k, 0) for k in _CHECKS}
+            total.tries += found.tries
             total.faults = found.faults | total.faults
             total.fired |= found.fired
             if progress is not None:
@@ -258,10 +300,8 @@ def check(
         Check(name, name not in total.faults, total.faults.get(name) or _tried(total.tries[name]))
         for name in _CHECKS
     ]
-    idle = list(
-        dict.fromkeys(info.id for info in game._rulebook.in_force if info.id not in total.fired)
-    )
-    return Report(not total.faults, checks, sorted(idle, key=printed_order))
+    idle = {info.id for info in game._rulebook.in_force} - total.fired
+    return Report(not total.faults, checks, sorted(sorted(idle), key=printed_order))
 
 
 def _tried(count: int) -> str:

@@ -15,6 +15,8 @@ from hexwar_core.data.folder import DataFolder
 from hexwar_core.errors import HexwarError, NotApplicable
 from hexwar_core.loader.borrowing import Sources, assemble, is_loan, portable
 from hexwar_core.loader.registry import Found, Registry
+from hexwar_core.loader.stand_ins import with_stand_ins
+from hexwar_core.loader.variant_game import VariantGame
 from hexwar_core.plugin import house_rules
 from hexwar_core.plugin.assembly import Assembly
 from hexwar_core.plugin.game import Game
@@ -45,11 +47,12 @@ def load(
     Raises:
         HexwarError: Something is unknown, cannot be read, or clashes.
     """
+    given = [variants] if isinstance(variants, str | Path | Variant) else list(variants)
+    game, given, data = with_stand_ins(game, given, data)
     registry = Registry()
     definition, module = registry.find(game)
     offers = registry.offers(definition)
     named, bots, metrics = map(offers.by_name, ("variant", "bot", "metric"))
-    given = [variants] if isinstance(variants, str | Path | Variant) else list(variants)
     for name in (each for each in given if isinstance(each, str) and each not in named):
         if slot := house_rules.NAMES.get(name):
             raise NotApplicable(
@@ -59,6 +62,7 @@ def load(
     names = [variant.name for variant in chosen]
     if twice := [name for name in names if names.count(name) > 1]:
         raise HexwarError(f'The variant "{twice[0]}" is given twice.')
+    starts = [variant for variant in chosen if variant.scenario or variant.position]
     settings = flatten(options or {})
     folder = None if data is None else Path(data)
     edits = [(variant.name, edit) for variant in chosen for edit in variant.edits]
@@ -67,7 +71,8 @@ def load(
     with blaming_plugin(f"Loading {definition.name}"):
         assembly = assemble(registry, Found(definition, module), sources)
         data_folder = DataFolder(definition.data, folder, edits)
-        loaded = Game(assembly, chosen, _combine(assembly, sources), data_folder)
+        kind = Game if len(starts) == len(chosen) else VariantGame
+        loaded = kind(assembly, chosen, _combine(assembly, sources), data_folder)
     loaded._bots, loaded._metrics = {"heuristic": Player, **bots}, metrics
     loaded._add_ons = partial(registry.add_ons, offers)
     loaded._scenario_files = offers.by_name("scenario")
@@ -80,14 +85,11 @@ def load(
         _portable(entry, variant, named) for entry, variant in zip(given, chosen, strict=True)
     ]
     token = f"{id(loaded)} {module.__name__} {names} {loaded.settings} {loaded.fingerprint}"
-    arguments = (
-        token,
-        source or module.__name__,
-        variants_again,
-        portable(settings, registry),
-        folder and folder.resolve(),
-    )
+    settings, folder = portable(settings, registry), folder and folder.resolve()
+    arguments = token, source or module.__name__, variants_again, settings, folder
     loaded._recipe, _loaded[token] = (_reload, arguments), loaded
+    if isinstance(loaded, VariantGame):
+        loaded._load_baseline = partial(load, loaded._source, starts, settings, folder)
     return loaded
 
 
