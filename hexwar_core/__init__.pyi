@@ -15,12 +15,14 @@ from .errors import NotApplicable as NotApplicable
 from .errors import RuleError as RuleError
 from .lab.experiments.analyse import analyse as analyse
 from .lab.experiments.compare import compare as compare
+from .lab.experiments.exploit import exploit as exploit
 from .lab.experiments.simulate import simulate as simulate
 from .lab.experiments.sweep import sweep as sweep
 from .lab.experiments.tournament import tournament as tournament
 from .lab.odds.attack import odds as odds
 from .lab.odds.combat_systems import combat as combat
 from .lab.reports.comparison import Comparison as Comparison
+from .lab.reports.exploit import Exploit as Exploit
 from .lab.reports.simulation import Simulation as Simulation
 from .lab.reports.sweep import Sweep as Sweep
 from .lab.reports.tournament import Tournament as Tournament

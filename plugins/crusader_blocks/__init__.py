@@ -17,7 +17,6 @@ from . import (
     reference,
     victory,
 )
-from .bot import BlockBot
 from .components import load
 from .hints import BlockPlayer
 from .options import NOT_APPLICABLE, BlockOptions
@@ -69,5 +68,5 @@ def hexwar_game() -> GameDefinition:
         former_defaults={"evade_off_map": "roll_and_refill"},
         former_steps={"Set-up/war_council": "War council/war_council"},
         former_keys={"phase:halted": [stock.SELECTED]},
-        bots={"heuristic": BlockPlayer, "old": BlockBot},
+        bots={"heuristic": BlockPlayer},
     )

@@ -5,7 +5,6 @@ from pathlib import Path
 from hexwar_core.api import GameDefinition, hookimpl, stock
 
 from . import fog, movement, results, sequence, supply, table, victory, zones
-from .bot import CrusaderBot
 from .components import load
 from .counters import SIDES
 from .ground import victory_hexes
@@ -69,5 +68,5 @@ def hexwar_game() -> GameDefinition:
             "phase:acted": [stock.SELECTED, stock.COMMITTED],
             "phase:struck": [stock.ATTACKED],
         },
-        bots={"heuristic": CrusaderPlayer, "old": CrusaderBot},
+        bots={"heuristic": CrusaderPlayer},
     )

@@ -5,7 +5,6 @@ from pathlib import Path
 from hexwar_core.api import GameDefinition, hookimpl
 
 from . import fog, inspection, setup, victory
-from .bot import CrescentBot
 from .casualties import LOSSES
 from .components import load
 from .counters import ARAB, BRITISH, TURKISH
@@ -86,5 +85,5 @@ def hexwar_game() -> GameDefinition:
             "Cavalry movement/enforce_cavalry_stacking": "Cavalry movement/enforce_stacking",
             "Movement/move_unit": "Movement/move",
         },
-        bots={"heuristic": CrescentPlayer, "old": CrescentBot},
+        bots={"heuristic": CrescentPlayer},
     )

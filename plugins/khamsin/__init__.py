@@ -5,7 +5,6 @@ from pathlib import Path
 from hexwar_core.api import Edit, GameDefinition, Variant, hookimpl, replace_rule
 
 from . import casualties, combat, legs, movement, referee, setup, victory
-from .bot.player import KhamsinBot
 from .components import Game, load
 from .counters import GUN, PINNED, SIDES, Piece
 from .hearing import is_alert
@@ -75,5 +74,5 @@ def hexwar_game() -> GameDefinition:
         reference=combat.reference,
         jitter={"types.csv": ("points", "hull_front", "turret_front", "side")},
         variants=VARIANTS,
-        bots={"heuristic": KhamsinPlayer, "old": KhamsinBot},
+        bots={"heuristic": KhamsinPlayer},
     )

@@ -14,7 +14,6 @@ from hexwar_core.api import (
 )
 
 from . import aftermath, control, fire, inspection, markers, movement, setup, supply, will
-from .bot import WarBot
 from .combat import combat
 from .components import Game, load, opening
 from .counters import RUSSIA, SIDES
@@ -96,5 +95,5 @@ def hexwar_game() -> GameDefinition:
         variants=VARIANTS,
         former_steps={"Movement/move_force": "Movement/move"},
         former_keys={"phase:moved": [stock.SELECTED], "phase:attacked": [stock.COMMITTED]},
-        bots={"heuristic": WarPlayer, "old": WarBot},
+        bots={"heuristic": WarPlayer},
     )

@@ -1,1 +1,0 @@
-"""The heuristic bot. It works from its side's view alone."""
