@@ -16,7 +16,8 @@ from hexwar_core.errors import HexwarError, RuleError
 
 COMMANDS = (
     "games", "info", "rules", "parts", "play", "serve", "replay", "why", "map", "odds",
-    "combat", "simulate", "compare", "sweep", "analyse", "tournament", "exploit", "check", "new", "import",
+    "combat", "simulate", "compare", "sweep", "analyse", "tournament", "exploit",
+    "check", "new", "import",
     "plugins",
 )  # fmt: skip
 """Each is a module in `commands`."""

@@ -9,6 +9,7 @@ from hexwar_core.api import (
     END,
     JOIN,
     MOVE,
+    OUT,
     RESOLVE,
     SELECT,
     TARGET,
@@ -22,6 +23,7 @@ from hexwar_core.api import (
     Role,
     Weights,
     best_action,
+    copy_of,
     stock,
 )
 
@@ -55,9 +57,9 @@ _ENOUGH_BARRAGE = 18
 
 class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
     weights = Weights(
-        points=0.11, late=18, supply=0.2, raid=0.05, dry=0.42, risk=0.5, losses=0.85, scarce=1,
-        hold=2, garrison=0.3, focus=0.14, guard=0.35, second=0.13, wary=0.22, pull=0.02, keen=0.3,
-        keep=0.6, enough=1.85, work=0.65, together=0.22,
+        points=0.2, late=20, supply=0.14, raid=0.05, dry=0.42, feed=0.9, risk=0.36, losses=1.1,
+        scarce=1, hold=1.8, garrison=0.25, focus=0.12, guard=0.35, second=0.13, wary=0.22,
+        pull=0.02, keen=0.3, keep=0.6, enough=1.45, decay=0.66, work=0.65, together=0.19,
     )  # fmt: skip
     known_verbs = (AIR, CALL, FLIP, FLY, OVERRUN, VIA)
 
@@ -74,20 +76,30 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         return super().speed(game, unit) * (1.7 if unit.exploits else 1)
 
     def goals(self, game: Game, side: str) -> Mapping[Hex, float]:
-        """In the last turn, the Axis looks for the hexes from which it would cut Tobruk off."""
+        """In the last turn, the Axis looks for the fewest hexes that would cut Tobruk off again."""
         is_late = game.turn == game.scenario.last_turn and opening(game).tobruk_scores
         if side == ALLIED or not is_late or not (points := tobruk_relieved(game)):
             return {}
-        board, fortress, found = game.board, game.charts.fortress, []
+        board, fortress, trial = game.board, game.charts.fortress, copy_of(game)
         hqs = game.hexes_of(game.units(ALLIED) & game.such_that(is_hq)) & board.within(fortress, 9)
-        for unit in list(game.units(side) & stock.with_trait(game, "line"))[:1]:
-            start = game.hex(unit)
-            for hex in stock.entry(game, unit) & board.within(fortress | hqs, 1):
-                game.put(unit, hex)
-                found += [] if tobruk_relieved(game) else [hex]
-            game.put(unit, start)
-        found.sort(key=lambda hex: min(map(hex.distance, game.occupied(side))))
-        return dict.fromkeys(found[:3] or hqs - fortress, points / 2)
+        ways = (stock.roads(game) & board.ring(fortress, 1)) | board.within(hqs, 1)
+        reach: dict[Hex, int] = {}
+        for unit in game.units(side) & stock.with_trait(game, "line"):
+            for hex in stock.destinations(game, unit) & board.within(ways, 1):
+                reach[hex] = reach.get(hex, 0) + 1
+        spare = (unit for unit in game.friends(side) - game.units() if unit.attack[-1])
+        posts = dict(zip(sorted(reach, key=lambda hex: -reach[hex]), spare, strict=False))
+        for hex, unit in posts.items():
+            trial.put(unit, hex, unit.steps)
+        if tobruk_relieved(trial):
+            return dict.fromkeys(hqs - fortress, points)
+        for hex, unit in reversed(list(posts.items())):
+            trial.put(unit, OUT)
+            if tobruk_relieved(trial):
+                trial.put(unit, hex)
+            else:
+                del posts[hex]
+        return dict.fromkeys(posts, points / len(posts) ** 0.5)
 
     def errand(self, game: Game, unit: Counter) -> Errand | None:
         """Near the end, the Allied HQ that is nearest to Tobruk comes up to relieve it."""
@@ -143,12 +155,13 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         values, found = self.values, []
         attack = sum(values.attack(game, unit) for unit in stack)
         guards = values.prize_at[hex] or any(map(is_hq, game.stack(hex)))
-        if attack < 4 or (guards and not values.last_word):
+        if not stack or ((attack < 4 or guards) and not values.last_word):
             return []
+        odds = 2 if not values.last_word else 1 if game.phase == "Movement" else 0
         points = stack_allowance(game, stack)
         near = game.enemy_hexes(self.side) & game.board.within(hex, int(points))
         weak = [
-            h for h in near if 2 * sum(values.defence(game, u) for u in game.stack(h)) <= attack
+            h for h in near if odds * sum(values.defence(game, u) for u in game.stack(h)) <= attack
         ]
         if weak:
             open_ = overrun_targets(game, stack, stock.reach(game, stack[0], points), points)

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 import hexwar_core
-from crusader_scs.bot import CrusaderBot
+from crusader_scs.hints import CrusaderPlayer
 from hexwar_core.api import held_by
 
 from .helpers import crusader, stage
@@ -13,7 +13,7 @@ from .helpers import crusader, stage
 
 def play_out(state, until_phase):
     """Let the bot play every side until a phase begins."""
-    bots = {side: CrusaderBot() for side in state.game.sides}
+    bots = {side: CrusaderPlayer() for side in state.game.sides}
     while state.phase != until_phase and state.result is None:
         view = state.view(state.to_act)
         state.apply(bots[view.side].choose(view, view.legal_actions()))
@@ -53,7 +53,7 @@ def test_it_defends_a_victory_hex_with_air():
     for action in ("target 20.14", "join 7-Hus", "join 2-RTR"):
         state.apply(action)
     view = state.view("axis")
-    assert str(CrusaderBot().choose(view, view.legal_actions())) == "air 2"
+    assert str(CrusaderPlayer().choose(view, view.legal_actions())) == "air 2"
 
 
 @pytest.fixture(scope="module")
