@@ -94,7 +94,10 @@ class Table(Human):
             self._feeds.catch_up(state)
         if self._batch and not state.can_undo:
             self._batch = []
-        if state.to_act not in self.match.people:
+        people = self.match.people
+        # A bot's secret answer to a person's move must not show even as a pause between messages.
+        is_unseen = getattr(state._runner.request, "secret", False)
+        if state.to_act not in people and not (is_unseen and state.game._position.side in people):
             self._serve(wait=False)
 
     def choose(self, view: View, actions: Sequence[Action]) -> str:

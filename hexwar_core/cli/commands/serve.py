@@ -1,6 +1,7 @@
 import json as json_text
 import re
 import secrets
+import sys
 import webbrowser
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
@@ -81,6 +82,8 @@ def command(
     if files.resume is not None:
         own = {"--set": rules.settings, "--position": start.position, "--at": start.at}
         refuse_flags(own, "cannot go with --resume: a record keeps its own")
+        if not quiet and sys.stderr.isatty():
+            remark("Playing the record through. A long game takes some seconds.")
     elif game is None:
         raise HexwarError("Name a game, or a record to --resume. `hexwar games` lists them.")
     else:

@@ -94,7 +94,12 @@ export function choicesFor(options, offer, onVerb) {
     moves.length && !ofUnits.length && question.kind !== "attackers"
       ? question.units.slice(0, 1)
       : [];
+  const how = question.kind === "mover" ? "Drag a green stack, or click it." : "Click a lit hex.";
   return [
+    options.byHex.size > 0 &&
+      !chips.length &&
+      verbs.length < 2 &&
+      html("span", { class: "how" }, how),
     ...placing.flatMap((id) => [chip(lookOf(id)), html("small", {}, describe(lookOf(id)))]),
     verbs.length > 1 &&
       html("span", { role: "group", "aria-label": "A click on a hex means" }, ...verbs),

@@ -51,9 +51,12 @@ function receive({ status, reel: news, looks = [], art = [], key, reply }) {
     log.amend(news[0]);
   }
   listKinds();
+  // The player's own order needs no playing back, unless it set off several combats.
+  const fought = reel.combats.filter(({ frame }) => frame > reel.index);
+  const isPlain = reply && !wasBehind && fought.length < 2;
   if (isFirst && news) begin();
   else if (!news && !wasBehind) settle();
-  else if (!Number(field("speed").value) || reel.index < 0 || (reply && !wasBehind)) catchUp();
+  else if (!Number(field("speed").value) || reel.index < 0 || isPlain) catchUp();
   else if (!now.timer && !now.isReviewing) playOn();
 }
 
@@ -66,6 +69,14 @@ function begin() {
   if (!places(stage.board.stacks).length)
     camera.look(camera.x, camera.y, Math.max(camera.scale, 1.1));
   settle();
+  const own = reel.frames.findLastIndex(({ act }) => act);
+  const watch = () => {
+    review(Math.max(own, 0));
+    playOn();
+  };
+  if (reel.frames.slice(own + 1).some(({ arrows }) => arrows)) {
+    byId("choices").prepend(button("Watch what happened since your last order", watch));
+  }
 }
 
 function show(index, { combat = undefined, glide = false }) {
