@@ -1,6 +1,6 @@
 """Counts the gestures and times the clicks of a Crusader campaign in a real browser.
 
-    cd tests && python -m table.measure [SEED [TURNS]]
+    cd tests && python -m table.measure [SEED]
 
 The default bot plays the campaign once. A mouse then gives the same Allied orders by the shortest
 way that the page has. The whole map is on the screen, so no panning is counted. A click or a
@@ -23,6 +23,14 @@ from hexwar_core.records.format import Record
 from table.driving import Server, place_of, ready, sit
 
 ATTACKING = ("attackers", "guns", "approach")
+TIMED_TURN = 8
+"""To save time, the map and the panels are painted only in this one."""
+
+PAINT = """(on) => {
+    for (const id of ["ground", "stacks", "names", "moves", "story", "table"]) {
+        document.getElementById(id).style.display = on ? "" : "none";
+    }
+}"""
 STOPWATCH = """() => {
     let pressed;
     window.waits = [];
@@ -56,7 +64,7 @@ class Mouse:
 
     def _read_forecast(self):
         if self.is_attacking:
-            self.page.wait_for_timeout(700)
+            self.page.wait_for_timeout(650)
 
     def drag(self, what, label):
         x, y = self._centre(what)
@@ -124,46 +132,53 @@ def order(mouse, state, plan):
     return mouse.click(f'#stack [data-action="{first}"]')
 
 
-def main(seed=1, turns=11):
-    game, folder = hexwar.load("crusader_scs"), TemporaryDirectory()
-    hexwar.play(game, seed=seed, record=Path(folder.name, "bots.jsonl"))
-    entries = Record(Path(folder.name, "bots.jsonl")).entries[1:]
-    state, server = game.start(seed=seed), Server(folder.name, game.name, "--seed", seed)
-    gestures, decisions = Counter(), Counter()
-    with sync_playwright() as driver, folder:
+def actions_in(lines):
+    return [line for line in map(json.loads, lines) if line.get("type") in ("answer", "forced")]
+
+
+def follow(mouse, state, plan, record):
+    """Give the planned orders, and count each turn's decisions and gestures. Set-up is left out."""
+    game, decisions, gestures, waits = state.game._ruleset, Counter(), Counter(), []
+    for _ in range(len(plan)):
+        for line in actions_in(record.readlines()):
+            # A stack may be picked up by another of its units than the bot's.
+            alike = [text.replace("select", "join") for text in plan[:40]]
+            del plan[alike.index(line["action"].replace("select", "join"))]
+            if line["type"] == "answer":
+                decisions[state.turn] += state.to_act == "allied" and state.phase != "Set-up"
+                state.apply(line["action"])
+        if state.to_act is None:
+            break
+        is_timed, mouse.gestures = state.turn == TIMED_TURN, 0
+        mouse.page.evaluate(PAINT, is_timed)
+        order(mouse, state, [game.action(text) for text in [*plan[:40], "end"]])
+        gestures[state.turn] += mouse.gestures * (state.phase != "Set-up")
+        waits += mouse.page.evaluate("waits.splice(0)") * is_timed
+    return decisions, gestures, waits
+
+
+def main(seed=1):
+    with TemporaryDirectory() as folder, sync_playwright() as driver:
+        game, played = hexwar.load("crusader_scs"), Path(folder, "bots.jsonl")
+        hexwar.play(game, seed=seed, record=played)
+        plan = [line["action"] for line in actions_in(played.read_text().splitlines())]
+        page = driver.chromium.launch(executable_path=CHROMIUM, args=FLAGS).new_page(
+            viewport={"width": 1440, "height": 900}, reduced_motion="reduce"
+        )
+        server = Server(folder, game.name, "--seed", seed)
         try:
-            page = driver.chromium.launch(executable_path=CHROMIUM, args=FLAGS).new_page(
-                viewport={"width": 1440, "height": 900}, reduced_motion="reduce"
-            )
             sit(page, server.url)
             page.click("#follow")
             page.click("#whole")
             page.evaluate(STOPWATCH)
-            mouse = Mouse(page)
             with server.record.open() as record:
-                while True:
-                    for line in map(json.loads, record.readlines()):
-                        if line.get("type") == "answer":
-                            decisions[state.turn] += (
-                                state.to_act == "allied" and state.phase != "Set-up"
-                            )
-                            state.apply(line["action"])
-                    if state.to_act is None or state.turn > turns:
-                        break
-                    lines = (
-                        line for each in entries[state.decisions :][:20] for line in each.lines
-                    )
-                    plan = [game.action(line["action"]) for line in lines if "action" in line]
-                    mouse.gestures = 0
-                    order(mouse, state, [*plan, game.action("end")])
-                    gestures[state.turn] += mouse.gestures * (state.phase != "Set-up")
-            waits = page.evaluate("waits")
+                *counted, waits = follow(Mouse(page), game.start(seed=seed), plan, record)
         finally:
             server.kill()
-    for name, counts in (("Decisions", decisions), ("Gestures", gestures)):
+    for name, counts in zip(("Decisions", "Gestures"), counted, strict=True):
         print(f"{name} a turn: median {median(counts.values())}, of {list(counts.values())}")
-    slow = quantiles(waits, n=20)[-1]
-    print(f"{len(waits)} clicks: median {median(waits):.0f} ms, 95% within {slow:.0f} ms")
+    *_, slow = quantiles(waits, n=10)
+    print(f"{len(waits)} clicks: median {median(waits):.0f} ms, 90% within {slow:.0f} ms")
 
 
 if __name__ == "__main__":
