@@ -19,7 +19,6 @@ from playwright.sync_api import sync_playwright
 
 import hexwar_core as hexwar
 from browsing import CHROMIUM, FLAGS
-from hexwar_core.records.format import Record
 from table.driving import Server, place_of, ready, sit
 
 ATTACKING = ("attackers", "guns", "approach")
