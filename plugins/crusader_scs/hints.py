@@ -57,9 +57,9 @@ _ENOUGH_BARRAGE = 18
 
 class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
     weights = Weights(
-        points=0.2, late=20, supply=0.14, raid=0.05, dry=0.42, feed=0.9, risk=0.36, losses=1.1,
-        scarce=1, hold=1.8, garrison=0.25, focus=0.12, guard=0.35, second=0.13, wary=0.22,
-        pull=0.02, keen=0.3, keep=0.6, enough=1.45, decay=0.66, work=0.65, together=0.19,
+        points=0.22, late=22, supply=0.14, raid=0.05, dry=0.4, feed=0.75, risk=0.34, losses=1.1,
+        scarce=1, hold=1.8, garrison=0.17, focus=0.13, guard=0.35, second=0.13, wary=0.24, hurry=2,
+        pull=0.018, keen=0.4, keep=0.6, need=1.2, enough=1.38, decay=0.64, work=0.65, together=0.19,
     )  # fmt: skip
     known_verbs = (AIR, CALL, FLIP, FLY, OVERRUN, VIA)
 
