@@ -98,6 +98,8 @@ class SearchBot:
     def _best(self, player: Player[Any], view: View, lines: list[Line]) -> Line:
         """Try all the lines in a world, drop the worse half, double the worlds, and so on."""
         game, worlds, usual, rivals = view.game, Worlds(view, self._seed), lines[0], lines[1:]
+        if not worlds.exist():
+            return usual
         budget = loaded(game)._definition.search_nodes if self._budget is None else self._budget
         limit = self.nodes + budget * (_FINISH if player.values.turns_left < 2 else 1)
         for count in _ROUNDS:

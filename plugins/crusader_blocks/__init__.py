@@ -39,6 +39,7 @@ def hexwar_game() -> GameDefinition:
         sides=SIDES,
         scenarios=("shaizar", "small"),
         sequence=SEQUENCE,
+        search_nodes=500,
         load=load,
         parts=[
             ground.STACKING,

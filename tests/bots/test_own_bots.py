@@ -199,7 +199,7 @@ def test_a_record_or_study_never_runs_a_program_that_it_names(cli, program):
     Path("game.jsonl").write_text("\n".join([header, *rest[:3], ""]))
     assert "never runs code" in cli("play", RACE, "--resume", "game.jsonl").refusal
     assert cli("replay", "game.jsonl", "--verify", "--game", RACE).status == 0
-    words = ["simulate", RACE, "-n", 1, "--workers", 1, "--out", "study"]
+    words = ["simulate", RACE, "-n", 1, "--bot", "random", "--workers", 1, "--out", "study"]
     assert cli(*words).status == 0
     manifest = Path("study/manifest.json")
     manifest.write_text(manifest.read_text().replace('"random"', json.dumps(bot)))

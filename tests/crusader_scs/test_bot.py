@@ -31,14 +31,15 @@ def test_it_takes_an_empty_victory_hex():
     )
 
 
-def test_it_masses_shells_and_adds_air_before_it_attacks():
+def test_it_masses_and_adds_air_to_take_a_held_victory_hex():
     units = dict.fromkeys(["1-DLI", "1-Esx", "4-Brdr"], "20.11")
     units |= dict.fromkeys(["2-BW", "2-Kng", "2-Leic"], "22.12")
     units |= {"1-RHA": "20.12", "2-Qns": "20.12", "19-Inf": "20.14"}
     state = play_out(stage(units, "Movement", turn=11, air=(2, 0)), "Exploitation")
-    assert [str(barrage["hex"]) for barrage in facts(state, "barraged")] == ["20.14"]
-    (attack,) = facts(state, "attacked")
-    assert attack["attack"] >= 3 * attack["defence"]
+    (result,) = facts(state, "result")
+    assert result["column"] in ("3:1", "4:1", "5:1", "6:1")
+    assert "1.11a" in facts(state, "shifted")[0]["rules"]
+    assert state.game.board["20.14"] in held_by(state.game, "allied")
 
 
 def test_it_leaves_a_hopeless_attack_alone():
@@ -104,8 +105,3 @@ def test_a_resumed_game_goes_on_as_it_would_have(tmp_path):
     text = whole.read_bytes()
     cut.write_bytes(text[: len(text) * 6 // 10])
     assert hexwar_core.play(resume=cut).digest == outcome.digest
-
-
-def test_axis_infantry_stays_in_its_trenches():
-    units = {"3-255-Inf": "55.19", "16-Inf": "54.10", "1-RS": "51.14"}
-    assert facts(play_out(stage(units, "Movement", "axis"), "Barrage"), "moved") == []

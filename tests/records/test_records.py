@@ -81,7 +81,7 @@ def test_verify_names_the_first_difference(cli, played, type, key, value):
 
 
 def test_a_record_cut_off_anywhere_opens_up_to_its_last_whole_decision(tmp_path):
-    whole = hexwar.play(RACE, seed=2, record=(path := tmp_path / "race.jsonl"))
+    whole = hexwar.play(RACE, seed=2, bots="random", record=(path := tmp_path / "race.jsonl"))
     content, game = path.read_bytes(), hexwar.load(RACE)
     ends = [n for n in range(len(content)) if content[n : n + 1] == b"\n"]
     starts = [0, *ends]

@@ -63,7 +63,7 @@ def test_ctrl_c_leaves_the_record_and_the_page(cli):
 
 
 def test_a_person_who_takes_a_side_over_is_asked_again(cli):
-    cli("play", RACE, "--seed", 1, "--record", RECORD)
+    cli("play", RACE, "--seed", 1, "--bot", "random", "--record", RECORD)
     RECORD.write_text("".join(RECORD.read_text().splitlines(keepends=True)[:2]))
     taken = cli("play", RACE, "--resume", RECORD, "--bot", "hare=human", typed="walk; quit")
     for words in (go_on(taken), ["play", RACE, "--resume", RECORD]):

@@ -285,3 +285,8 @@ def test_khamsins_hidden_set_up_stays_hidden(cli):
     hidden = "|".join(unit.name for unit in hexwar.load("khamsin").units if unit.side == "axis")
     assert not leaks(cli(*words, typed="quit"), hidden)
     assert leaks(cli(*words, "--referee", typed="quit"), hidden)
+
+
+@pytest.mark.parametrize("bot", ["heuristic", "search"])
+def test_a_bot_plays_a_game_that_cannot_guess_its_secrets(bot):
+    assert hexwar.play(HUNT, seed=1, bots=bot).level

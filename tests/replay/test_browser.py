@@ -152,7 +152,7 @@ def test_back_returns_from_a_jump_and_the_keyboard_alone_opens_a_stack(watched, 
     second = moment(page)
     page.click("#turns button >> nth=3")
     page.go_back()
-    page.wait_for_function(f"document.querySelector('#slider').value == {second}")
+    page.wait_for_function("at => document.querySelector('#slider').value == at", arg=second)
     state = next(state for state in played.states() if state.decisions == second)
     unit = state.game.units()[0]
     page.fill("#find", unit.name)

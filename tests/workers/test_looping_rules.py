@@ -84,7 +84,7 @@ def test_a_game_may_take_far_longer_than_one_step_may():
             work_for(0.05)(game)
             await game.choose("hare", "pace", lambda: [race.WALK, race.DASH])
 
-    assert not hexwar.simulate(race_after(think), 1, workers=1).failures
+    assert not hexwar.simulate(race_after(think), 1, bots="random", workers=1).failures
 
 
 async def roll_for_ever(game):
@@ -106,7 +106,8 @@ def test_the_step_counter_stops_a_loop_and_names_it(step):
 @pytest.mark.parametrize("workers", [1, 2])
 def test_a_looping_rule_costs_one_game_and_leaves_its_record(cli, workers):
     race_file(LOOP)
-    run = cli("simulate", "loop.py", "-n", 20, "--workers", workers, "--out", "study", "--json")
+    batch = ["-n", 20, "--bot", "random", "--workers", workers, "--out", "study", "--json"]
+    run = cli("simulate", "loop.py", *batch)
     found = json.loads(run.out)
     (failure,) = found["failures"]
     assert "rule 2, loop.py, line" in failure["cause"] and not found["forfeits"]

@@ -108,6 +108,8 @@ class Trial:
 
     def best(self, question: str, habit: Habit, threats: Callable[[], Threats]) -> list[Action]:
         """The answers that did best. It notes what it has found in `habit`."""
+        if not self._worlds.exist():
+            return list(self._answers)
         ends = [self._short(answer, 0) for answer in self._answers]
         worths = [judge(self._values, end.game) for end in ends]
         if any(end.game._revelations for end in ends) or self._view._hidden:

@@ -62,6 +62,14 @@ class Worlds:
         self._view, self._rng = view, Random(keyed(seed, "worlds", view.decisions))
         self._dice, self._made = self._rng.getrandbits(64), list[World]()
 
+    def exist(self) -> bool:
+        """Whether any can be made. A game need not be able to guess its secrets."""
+        try:
+            self[0]
+        except NotImplementedError:
+            return False
+        return True
+
     def __getitem__(self, number: int) -> World:
         """A fresh copy of one. The first 2, 4, 8... spread every roll evenly over its range."""
         while len(self._made) <= number:
