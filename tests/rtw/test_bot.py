@@ -145,3 +145,10 @@ def test_it_judges_a_decision_that_a_variant_adds(tmp_path, answers, effect, bes
     state.apply(f"stack {PLAIN}")
     state.apply(f"battle {FIELD}")
     assert str(choice(seat("russia"), state)) == best
+
+
+def test_it_makes_only_for_the_towns_that_are_in_play():
+    bot = seat("russia")
+    bot.look_at(hexwar_core.load("rtw").start("small", 1).view("russia"))
+    towns = {prize.hexes[0].name for prize in bot.values.prizes}
+    assert towns == {"Nikopol", "Plevna", "Shipka", "Sistova", "Sofia", "Tirnova"}

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import reduce
 from itertools import cycle
+from operator import or_
 from random import Random
 from typing import Any
 
@@ -10,10 +12,10 @@ from hexwar_core.bots.player.hints import Hints
 from hexwar_core.bots.player.sandbox import Sandbox, copy_of, has_slot, loaded
 from hexwar_core.engine.pieces import DESTROYED, Result
 from hexwar_core.engine.requests import GameOver
-from hexwar_core.grid.board import Hex
+from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.rules import victory
 from hexwar_core.rules.control import give
-from hexwar_core.rules.ground import contested, take_hexes
+from hexwar_core.rules.ground import contested, entry, take_hexes
 from hexwar_core.rules.parts import Game
 
 _MOST_HEXES = 250
@@ -117,7 +119,17 @@ class Stakes:
         others = [hex for hex in board.all if hex.name]
         for region in sorted([*board.regions.values(), board.all], key=len):
             others += region if len(region) <= _MOST_HEXES else ()
-        return list(dict.fromkeys([*known, *others]))[: len(known) + _MOST_HEXES]
+        in_play = self._in_play()
+        hexes = [hex for hex in dict.fromkeys([*known, *others]) if hex in in_play]
+        return hexes[: len(known) + _MOST_HEXES]
+
+    def _in_play(self) -> HexSet:
+        """The hexes that some troops may enter. A scenario can leave part of the map out."""
+        table = self._sandbox.table
+        if not has_slot(table, "movement"):
+            return table.board.all
+        troops = [unit for units in self._sandbox.troops.values() for unit in units]
+        return reduce(or_, (entry(table, unit) for unit in troops), table.board.none)
 
     def _holding(self, ours: Sequence[Hex], theirs: Sequence[Hex]) -> Game:
         game = copy_of(self._sandbox.table)
