@@ -82,15 +82,17 @@ class Question:
         return self._cited(self._rule, self.wording)
 
     def _cited(self, id: str | None, subject: str) -> str:
-        """Of several rules with one id, it takes one from where the question is asked."""
-        offers, words = cast("Decision", self.view._request).offers, set(subject.split())
+        """Of several rules with one id, it quotes one only if its module or its words fit."""
+        offers = cast("Decision", self.view._request).offers
         home = getattr(offers, "func", offers).__module__
+        words = {word for word in subject.split() if len(word) > 3}
 
         def fit(info: RuleInfo) -> tuple[bool, int]:
             return info.function.__module__ == home, len(words & set(info.title.split()))
 
-        rules = cast("Game", self.view._ruleset)._rulebook.in_force
-        best = max((info for info in rules if info.id == id), key=fit, default=None)
+        rules = [r for r in cast("Game", self.view._ruleset)._rulebook.in_force if r.id == id]
+        fitting = [info for info in rules if len(rules) == 1 or any(fit(info))]
+        best = max(fitting, key=fit, default=None)
         return f"Rule {id}: {best.title}." if best else f"Rule {id}." * bool(id)
 
     @property

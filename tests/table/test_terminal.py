@@ -75,3 +75,11 @@ def test_every_decision_has_a_sentence_and_every_card_its_text(name):
         verb = rng.choice(legal.verbs)
         state.apply(legal.find(verb, rng.choice(legal.arguments(verb))))
     assert bare == set()
+
+
+def test_a_prompt_quotes_no_title_that_merely_shares_its_rules_number():
+    game, rng = hexwar.load("rtw"), Random(1)
+    state = game.start("small", 1, events=())
+    while state.decision != "attack":
+        state.apply(rng.choice(state.legal_actions()))
+    assert Question(state.view(state.to_act), style_of(game)).rule == "Rule 14.2."
