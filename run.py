@@ -27,7 +27,7 @@ CHECKS = (
     ["mypy"],
     ["lint-imports"],
     ["mkdocs", "build", "--strict"],
-    ["pytest", "-q", "-rfEs", "-n", "auto"],
+    ["pytest", "-q", "-rfEs", "-n", "auto", "--dist", "worksteal"],
 )
 SMOKE_TESTS = ["tests/install/test_smoke.py"]
 PAGE_CHECKS = (

@@ -21,6 +21,9 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Loaded games stay in memory for the whole run, and frequent collections would scan them all.
+gc.set_threshold(100_000, 20, 20)
+
 
 @dataclass
 class Run:

@@ -37,6 +37,7 @@ def test_a_new_game_is_read_from_a_workbook_recorded_and_verified(cli):
 def test_a_study_is_played_on_workers_stored_and_drawn(cli):
     assert cli("new", "mine").status == 0
     words = ["compare", "mine", "--variant", "combat.shift=1", *BATCH, "--out", "study"]
+    words += ["--set", "turns.delta=-4"]
     first = cli(*words, "--html", "report.html", "--json").json
     assert first["n"] == 4 and "<svg" in Path("report.html").read_text(encoding="utf-8")
     assert cli(*words, "--json").json["rows"] == first["rows"]

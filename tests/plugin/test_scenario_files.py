@@ -63,7 +63,7 @@ def test_every_command_takes_it_and_a_record_holds_it_whole(cli):
     assert cli("play", *words, "--record", "g.jsonl", "--json").json["scenario"] == "gambut"
     assert cli("map", *words, "--out", "m.svg").status == 0
     assert cli("check", *words, "-n", 3, "--workers", 1).status == 0
-    batch = ("-n", 2, "--workers", 2, "--json")
+    batch = ("-n", 2, "--bot", "random", "--workers", 2, "--json")
     assert cli("compare", *words, "--variant", "no_advance", *batch).json["rows"]
     assert cli("simulate", *words, "--out", "s", *batch).json["games"] == 2
     assert hexwar.play(hexwar.load("crusader_scs"), "gambut.toml").scenario == "gambut"

@@ -214,7 +214,7 @@ function start() {
   byId("slider").addEventListener("pointerdown", leaveMark);
   byId("slider").addEventListener("input", () => scrub(field("slider").valueAsNumber));
   bindKeys(KEYS);
-  addEventListener("hashchange", recall);
+  addEventListener("popstate", recall);
   showKey(game.key);
   const arrows = screen().reel.frames.flatMap((frame) => frame.arrows ?? []);
   const fought = arrows.filter(([kind]) => kind === "attack");
