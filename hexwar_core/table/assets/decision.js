@@ -1,7 +1,7 @@
 // One question that is put to the player, from the clicks on the map to the order that is sent.
 
 import { hexAt } from "../../replay/assets/board.js";
-import { art, byId, game, html, svg } from "../../replay/assets/dom.js";
+import { art, byId, game, html, sideName, svg } from "../../replay/assets/dom.js";
 import { button, choicesFor, diceFor, say, showForecast, tip } from "./bar.js";
 import { Options } from "./options.js";
 
@@ -64,6 +64,7 @@ export class Decision {
     const isSetUp = this.status.question.kind === "set-up";
     const rest = isSetUp && button("Let the bot set up the rest", handOver, { class: "aside" });
     say([text, html("small", { title: rule }, rule)], [...choices, rest]);
+    byId("prompt").prepend(html("b", {}, sideName(this.status.to_act)));
     showForecast(this.standing);
     options.draw();
     const buttons = offers.flatMap((offer) => offer.buttons ?? []);

@@ -155,9 +155,8 @@ function settle() {
 }
 
 function pose(canUndo) {
-  const { question, to_act } = now.status;
+  const { question } = now.status;
   now.decision = new Decision(now.status, stage, link);
-  if (question.offers) byId("prompt").prepend(html("b", {}, sideName(to_act)));
   field("undo").disabled = !canUndo;
   field("hint").disabled = !question.offers;
   for (const node of byId("bot-menu").querySelectorAll("button")) node.disabled = !question.offers;
