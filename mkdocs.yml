@@ -38,56 +38,66 @@ plugins:
             show_source: false
             inherited_members: true
 nav:
-  - Quick start: index.md
-  - Using hexwar:
+  - Get started:
+      - Overview: index.md
+      - Install hexwar: install.md
       - Concepts: concepts.md
-      - Command line: cli.md
-      - Bots: bots.md
-      - The default player: player.md
-      - Learning environments: learning.md
-      - Variants and your own data: variants.md
-      - Borrowing rules between games: parts.md
-      - Records: records.md
-      - Playing in a browser: table.md
-      - Watching a game: replay.md
-  - The lab:
-      - Comparing rules: lab.md
-      - Analysing a design: analyse.md
-      - Starting from a position: positions.md
-      - The search bot: search.md
-      - Tournaments: tournaments.md
-      - Exact odds: odds.md
-      - A worked study: study.md
-  - Games:
-      - Crusader: games/crusader_scs.md
-      - Shaizar: games/crusader_blocks.md
-      - Khamsin: games/khamsin.md
-      - Falling Crescent: games/falling_crescent.md
-      - The Russo-Turkish War: games/rtw.md
-  - Writing a game:
+  - Write a game:
       - Tutorial: tutorial.md
       - Add a rule: howto/rule.md
       - Add a phase: howto/phase.md
       - Hide units: howto/hidden.md
       - Add cards: howto/cards.md
-      - Write a variant: howto/variant.md
-      - Write a bot: howto/bot.md
       - Recipes: howto/recipes.md
+      - Assemble a game from parts: writing.md
+      - Import and check a map: maps.md
       - Write a scenario: scenarios.md
+      - Teach the bot your game: howto/bot.md
+      - Ship a variant: howto/variant.md
+      - Test and debug a game: debugging.md
+      - Package a plugin: plugins.md
+  - Run games:
+      - Run a game: running.md
+      - Run many games: lab.md
+      - Save and resume games: records.md
+      - Watch a game: replay.md
+      - Start from a position: positions.md
+      - Play in a browser: table.md
+      - Play at the terminal: terminal.md
+      - The default player: player.md
+      - The search bot: search.md
+      - Write a bot: bots.md
+      - Hold a tournament: tournaments.md
+      - Train a bot: learning.md
+  - Compare rule variants:
+      - Compare rules: compare.md
+      - Write a variant: variants.md
+      - Borrow rules between games: parts.md
+      - Balance a game: sweep.md
+      - Analyse a design: analyse.md
+      - Calculate exact odds: odds.md
+      - Use your own data: own-data.md
+      - A worked study: study.md
+  - The bundled games:
+      - Crusader: games/crusader_scs.md
+      - Shaizar: games/crusader_blocks.md
+      - Khamsin: games/khamsin.md
+      - Falling Crescent: games/falling_crescent.md
+      - The Russo-Turkish War: games/rtw.md
+  - Reference:
+      - Glossary: glossary.md
+      - Commands: cli.md
       - The game file: game-file.md
       - Mechanisms: mechanisms.md
       - The stock rules: stock.md
-      - A game in Python: writing.md
-      - Plugins and add-ons: plugins.md
-  - Authors' tools:
-      - Importing and checking maps: maps.md
-      - Debugging and testing: debugging.md
-  - Reference:
-      - What is public: compatibility.md
-      - Data files: data.md
-      - Limits: limits.md
-      - Running games: api.md
-      - Writing games: authoring-api.md
       - Every shared rule: shared_rules.md
-      - Architecture: architecture.md
+      - Data files: data.md
+      - Python for writing games: authoring-api.md
+      - Python for running games: api.md
+      - Statistical methods: statistics.md
       - Performance: performance.md
+      - Size limits: limits.md
+      - Compatibility: compatibility.md
+  - Work on hexwar:
+      - Contribute: contributing.md
+      - Architecture: architecture.md

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import hexwar_core as hexwar
 from hexwar_core.api import stock
 from hexwar_core.engine.rules import rule_info
 from hexwar_core.gamefile import settings
@@ -33,9 +34,9 @@ def follow(name, cli=None):
         elif cli and language == "python":
             assert "assert" in text
             exec(compile(text, f"{name}: {text.splitlines()[-1]}", "exec"), {})
-        elif cli:
+        elif cli and language == "sh":
             for line in text.splitlines():
-                _, command, *words = shlex.split(line)
+                _, command, *words = shlex.split(line, comments=True)
                 if "-n" in words:
                     del words[words.index("-n") : words.index("-n") + 2]
                 few = ("-n", SMALL[command], "--workers", 1) if command in SMALL else ()
@@ -56,9 +57,17 @@ def test_each_how_to(cli, name, monkeypatch):
     assert cli("play", "saltings", "--seed", 1).status == 0
 
 
-@pytest.mark.parametrize("name", ["parts.md", "scenarios.md"])
-def test_the_pages_on_borrowing_and_scenarios(cli, name):
+@pytest.mark.parametrize("name", ["running.md", "bots.md", "parts.md", "scenarios.md"])
+def test_the_pages_that_need_no_game_of_their_own(cli, name):
     follow(name, cli)
+
+
+def test_the_game_that_is_assembled_from_parts(cli):
+    follow("writing.md", cli)
+    report = hexwar.check("ford.py", n=20, workers=1)
+    assert report.passed, report.checks
+    assert report.never_fired == []
+    assert all(check.name in page("debugging.md") for check in report.checks)
 
 
 def test_every_mechanism_is_documented_with_its_keys():

@@ -32,7 +32,7 @@ def test_the_encoding_key_is_read(tmp_path):
 
 
 def test_the_table_and_the_workbook_are_read(tmp_path):
-    (tmp_path / "crt.csv").write_text(blocks("data.md", "text")[1])
+    (tmp_path / "crt.csv").write_text(blocks("data.md", "text")[2])
     names = {"data": DataFolder(tmp_path)}
     assert read_table(names["data"], "crt.csv", D6, "odds", str).cell(2, 3) == "EX"
     book = Workbook()
@@ -44,9 +44,13 @@ def test_the_table_and_the_workbook_are_read(tmp_path):
 
 
 def test_the_explanation_is_the_one_shown(capsys):
-    exec(blocks("debugging.md", "python")[0], names := {})
+    exec(blocks("debugging.md", "python")[3], names := {})
     assert capsys.readouterr().out == blocks("debugging.md", "text")[0]
-    exec(blocks("debugging.md", "python")[1], names)
+    exec(blocks("debugging.md", "python")[4], names)
+
+
+def test_the_positions_are_staged():
+    exec("".join(blocks("debugging.md", "python")[:2]), {})
 
 
 def test_the_example_tests_pass():

@@ -1,9 +1,7 @@
-"""The manual's examples run, and it names every command, check and hook."""
+"""The manual's variants do what it says, and it names every command, check and hook."""
 
 import re
 from pathlib import Path
-
-import pytest
 
 import hexwar_core as hexwar
 from hexwar_core.cli import make_app
@@ -17,25 +15,9 @@ def page(name):
 
 
 def blocks(name, language):
-    found = re.findall(rf"^```{language}\n(.*?)^```", page(name), re.DOTALL | re.MULTILINE)
+    found = re.findall(rf"^```{language}\b[^\n]*\n(.*?)^```", page(name), re.DOTALL | re.MULTILINE)
     assert found
     return found
-
-
-@pytest.mark.parametrize("name", ["docs/index.md", "docs/concepts.md", "docs/bots.md"])
-def test_the_python_examples_run(name, capsys):
-    code = "\n".join(blocks(name, "python"))
-    exec(compile(code, name, "exec"), {"__name__": "example"})
-    assert "assert" in code or re.search("victory|Draw", capsys.readouterr().out)
-
-
-def test_the_example_game_passes_the_conformance_suite(tmp_path):
-    path = tmp_path / "ford.py"
-    path.write_text(blocks("docs/writing.md", "python")[0], encoding="utf-8")
-    report = hexwar.check(path, n=20, workers=1)
-    assert report.passed, report.checks
-    assert report.never_fired == []
-    assert all(check.name in page("docs/cli.md") for check in report.checks)
 
 
 def test_the_example_variants_do_what_they_say(tmp_path):

@@ -14,7 +14,8 @@ def test_every_hook_has_an_example_that_runs(cli, install, monkeypatch):
     project = tomllib.loads(Path("pyproject.toml").read_text())["project"]
     (module,) = project["entry-points"]["hexwar"].values()
     files = {path.name: path.read_text() for path in Path(module).iterdir()}
-    club, ford = files["__init__.py"], BLOCK.findall(page("writing.md"))[0][-1]
+    club = files["__init__.py"]
+    ford = "\n".join(text for *_, file, text in BLOCK.findall(page("writing.md")) if file)
     install(**{module: files}, ford=ford, requires=project["dependencies"])
     follow("plugins.md", cli)
     names = {name for name in vars(hooks) if name.startswith("hexwar_")}
