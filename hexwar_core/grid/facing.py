@@ -42,9 +42,7 @@ class Compass:
         order = sorted(range(6), key=angles.__getitem__)
         self._angles = [angles[number] for number in order]
         self._zero, self._sense = 4 * order[0], 1 if order[1] == (order[0] + 1) % 6 else -1
-        rim: list[Hex | None] = [None] * board.stride
-        padded = [*rim, *board._table, *rim]
-        self._ahead = [padded[board.stride + board.shifts[number] :] for number in order]
+        self._table, self._shifts = board._table, [board.shifts[number] for number in order]
 
     def direction(self, name: str) -> int:
         """The direction with this name."""
@@ -63,7 +61,8 @@ class Compass:
 
     def ahead(self, hex: Hex, direction: int) -> Hex | None:
         """The next hex in a direction, or `None` at the map's edge."""
-        return self._ahead[direction][hex]
+        bit = hex + self._shifts[direction]
+        return self._table[bit] if 0 <= bit < len(self._table) else None
 
     def _bearing(self, origin: Hex, hex: Hex) -> int:
         (line, place), (to_line, to_place) = origin.axial, hex.axial

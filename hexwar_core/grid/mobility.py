@@ -20,10 +20,6 @@ from hexwar_core.grid.board import Board, Hex, HexSet
 Points: TypeAlias = int | Fraction
 """Movement or combat points, exact."""
 
-_Steps: TypeAlias = tuple[tuple[int, int, int], ...]
-"""For each step into a hex: how many bits away it starts, that hex's bit counted from one line
-before, and the cost."""
-
 _CACHED_REACHES = 32
 _LONG_SEARCH, _LONGEST_SEARCH = 1000, 20_000_000
 _WINDOW = 1024
@@ -134,10 +130,12 @@ class Mobility:
         self._cheapest, self._highest_cost = min(leaving, default=1), max(leaving, default=0)
         self._exits = _exits(_union(each[way] for each in leaving.values()) for way in range(6))
         self._charts = {0: self._compile(leaving)}
+        # The least that a step costs, and the hexes that cost that from every side.
+        least = self._cheapest
+        self._easy_going = self._points(least), dict(self._charts[0].plain).get(least, 0)
         lawful = (board.terrain(n).bits for n in board.terrains if costs.terrain[n] is not None)
         self.passable = board.from_bits(_union(lawful)) | self._step(board.all.bits)
-        self._origins, self._into = cache(self._find_origins), cache(self._find_steps_into)
-        self._out = cache(self._find_steps_out)
+        self._origins, self._out = cache(self._find_origins), cache(self._find_steps_out)
         self._levels = lru_cache(_CACHED_REACHES)(self._search)
         self._beside = lru_cache(_CACHED_REACHES)(self._step)
         self._floods = lru_cache(_CACHED_REACHES)(partial(kernel.flood, self._exits, board.stride))
@@ -209,18 +207,13 @@ class Mobility:
 
     def _find_origins(self, hex: Hex) -> dict[Hex, int]:
         """The hexes from which a step leads into this one, each with its cost."""
-        usual = self._by_terrain[hex.terrain]
-        costs = ((origin, self._irregular.get((origin, hex), usual)) for origin in hex.neighbours)
-        return {origin: ticks for origin, ticks in costs if ticks}
-
-    def _find_steps_into(self, bit: int) -> _Steps:
-        origins, line = self._origins(self.board._table[bit]), self.board.stride
-        return tuple((by - bit, 1 << by - bit + line, ticks) for by, ticks in origins.items())
+        usual, price = self._by_terrain[hex.terrain], self._irregular.get
+        return {each: ticks for each in hex.neighbours if (ticks := price((each, hex), usual))}
 
     def _find_steps_out(self, origin: Hex) -> int:
         """The bits of the hexes one step away, counted from one line before this one."""
-        onward = (hex for hex in origin.neighbours if origin in self._origins(hex))
-        return _union(1 << hex - origin + self.board.stride for hex in onward)
+        line = self.board.stride
+        return kernel.step(1 << origin, self._exits, line) << line >> origin
 
     def _ticks(self, points: Points) -> int:
         return points.numerator * self._scale // points.denominator
@@ -404,21 +397,16 @@ class Reach:
 
     def path(self, hex: Hex) -> tuple[Hex, ...]:
         """A cheapest path, from the start to `hex`, both included."""
-        into, board = self._mobility._into, self._mobility.board
-        levels, tolled, stops, offset = self._levels, self._tolled, self._stops, self._offset
-        path, ticks, at, line = [hex], self._level(hex), int(hex), board.stride
+        origins, levels, offset = self._mobility._origins, self._levels, self._offset
+        path, ticks, tolled, stops = [hex], self._level(hex), self._tolled, self._stops
         while ticks:
-            if tolled and tolled >> at - offset & 1:
+            if tolled and tolled >> hex - offset & 1:
                 ticks -= self._toll
-            back, tried, near = at - line - offset, 0, 0
-            for shift, bit, cost in into(at):
-                if cost != tried:
-                    tried, near = cost, levels[ticks - cost] if cost <= ticks else 0
-                    if stops and cost < ticks:
-                        near ^= near & stops
-                    near = near >> back if back > 0 else near << -back
-                if near & bit:
-                    at, ticks = at + shift, ticks - cost
+            for hex, cost in origins(path[-1]).items():
+                if cost > ticks or not levels[ticks - cost] >> hex - offset & 1:
+                    continue
+                if cost == ticks or not (stops and stops >> hex - offset & 1):
                     break
-            path.append(board._table[at])
+            path.append(hex)
+            ticks -= cost
         return tuple(reversed(path))

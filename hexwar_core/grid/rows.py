@@ -1,19 +1,12 @@
 """The straight rows that lead from a hex, and how far some points take a unit along them."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
+from itertools import takewhile
 
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.facing import Compass
 from hexwar_core.grid.mobility import Mobility, Points
-
-
-def _easy_going(mobility: Mobility) -> tuple[Points, int]:
-    """The least that a step costs, and the bits of the hexes that cost that from every side."""
-    board = mobility.board
-    costs = {hex: {mobility.cost(each, hex) for each in hex.neighbours} for hex in board.all}
-    least = min((cost for each in costs.values() for cost in each if cost), default=1)
-    return least, board.set(hex for hex in costs if costs[hex] == {least}).bits
 
 
 class Rows:
@@ -25,17 +18,24 @@ class Rows:
     """
 
     def __init__(self, board: Board) -> None:
-        self._board, self._compass = board, Compass(board)
-        self._circle, self._easy_going = cache(board.within), lru_cache(16)(_easy_going)
-        self.of = cache(lambda start: tuple(self._row(start, way) for way in range(6)))
-        self._rays = cache(lambda start: [board.set(row).bits for row in self.of(start)])
-        self.star = cache(lambda start: board.from_bits(sum(self._rays(start))))
+        self._board, self._shifts = board, Compass(board)._shifts
+        self._runs = cache(lambda gap, count: sum(1 << gap * number for number in range(count)))
+        self.of = cache(lambda start: tuple(self._row(start, shift) for shift in self._shifts))
+        self.star = cache(
+            lambda start: board.from_bits(sum(self._first(row, len(row)) for row in self.of(start)))
+        )
 
-    def _row(self, start: Hex, direction: int) -> tuple[Hex, ...]:
-        hexes = [start]
-        while hex := self._compass.ahead(hexes[-1], direction):
-            hexes.append(hex)
-        return tuple(hexes[1:])
+    def _row(self, start: Hex, shift: int) -> tuple[Hex, ...]:
+        return tuple(takewhile(bool, self._board._table[start::shift]))[1:]
+
+    def _first(self, row: Sequence[Hex], count: int) -> int:
+        """The bits of the first hexes of a row."""
+        if count > len(row):
+            count = len(row)
+        if count < 2:
+            return count and 1 << row[0]
+        gap = row[1] - row[0]
+        return self._runs(abs(gap), count) << row[0 if gap > 0 else count - 1]
 
     def reach(
         self,
@@ -51,24 +51,28 @@ class Rows:
 
         The other arguments are as for `Mobility.reach`.
         """
-        (rate, easy), dear, bits = self._easy_going(mobility), tolled.bits if tolled else 0, 0
-        easy &= ~dear
-        for row, ray, left in zip(self.of(start), self._rays(start), points, strict=True):
+        (rate, easy), dear, bits = mobility._easy_going, tolled.bits if toll and tolled else 0, 0
+        easy &= through.bits ^ (through.bits & dear)
+        for row, shift, left in zip(self.of(start), self._shifts, points, strict=True):
             if left <= 0:
                 continue
-            # Most rows are open, and the same all the way, so they need not be walked.
-            stretch = ray & self._circle(start, left // rate).bits
-            if stretch & easy & through.bits == stretch and toll >= 0:
+            # Most hexes are open and cost the least, so only the others are priced one by one.
+            stretch = self._first(row, left // rate if toll >= 0 else len(row))
+            if not (others := stretch ^ (stretch & easy)) and toll >= 0:
                 bits |= stretch
                 continue
-            origin = start
-            for hex in row:
-                bit = 1 << hex
-                cost = rate if easy & bit else mobility.cost(origin, hex)
-                if cost is None or not through.bits & bit:
+            while others:
+                bit = (others & -others if shift > 0 else others).bit_length() - 1
+                before, others = (bit - start) // shift - 1, others ^ 1 << bit
+                cost = mobility.cost(row[before - 1] if before else start, row[before])
+                price = None if cost is None else cost + toll * (dear >> bit & 1)
+                if (
+                    price is None
+                    or not through.bits >> bit & 1
+                    or max(price, 0) > left - before * rate
+                ):
+                    left = min(left, before * rate)
                     break
-                left -= cost + toll if dear & bit else cost
-                if left < 0:
-                    break
-                origin, bits = hex, bits | bit
+                left -= price - rate
+            bits |= self._first(row, left // rate)
         return self._board.from_bits(bits)
