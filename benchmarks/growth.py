@@ -24,6 +24,7 @@ SIZES = {
     "usual": (50, 40, 100, 4),
     "hexes": (160, 125, 100, 4),
     "units": (50, 40, 1000, 4),
+    "both": (160, 125, 1000, 4),
     "turns": (50, 40, 100, 40),
 }
 """The columns, rows, units and turns."""

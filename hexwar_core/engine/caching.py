@@ -1,8 +1,13 @@
 """`@cached`: a function's last answer is kept for as long as all that it read stays the same."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import wraps
 from typing import Any, TypeVar, cast
+
+from hexwar_core.engine.pieces import UnitSet
+from hexwar_core.engine.snapshots import changed_units
+from hexwar_core.grid.board import Hex, HexSet
 
 Question = TypeVar("Question", bound=Callable[..., Any])
 
@@ -13,7 +18,7 @@ _MOST_ANSWERS = 2000
 """Arguments may be sets, of which a long search meets any number, so the answers are capped."""
 
 _WHOLE, _KEYS, _ABSENT = object(), object(), object()
-_Reads = dict[tuple[Any, Any], object]
+_Reads = dict[Any, object]
 """What was found, by a part of the position and a key, or by a cached function and arguments."""
 
 _NEVER: _Reads = {("answers", _WHOLE): _ABSENT}
@@ -42,6 +47,24 @@ class _Table(Mapping[Any, Any]):
 
     def __len__(self) -> int:
         return len(tuple(self.__iter__()))
+
+
+class _Places(_Table):
+    """Stands in for a table by unit or by hex, and notes which entries are read, but not values."""
+
+    __slots__ = ()
+
+    def get(self, key: Any, default: Any = None) -> Any:
+        self._reads[key] = None
+        return self._table.get(key, default)
+
+    def __getitem__(self, key: Any) -> Any:
+        self._reads[_WHOLE if type(key) is slice else key] = None
+        return self._table[key]
+
+    def __iter__(self) -> Iterator[Any]:
+        self._reads[_WHOLE] = None
+        return iter(self._table)
 
 
 class _Reader:
@@ -148,6 +171,42 @@ def cached(function: Question) -> Question:
         return value
 
     return cast("Question", answer)
+
+
+def hexes_with(
+    game: Any, find: Callable[[Any, Any, Hex], Iterable[Any]], units: UnitSet[Any], hexes: HexSet
+) -> HexSet:
+    """Those of `hexes` for which `find(game, units, hex)` finds any of `units` in the stacks.
+
+    A hex is asked about again only once a unit or a stack that was read for it has changed, or
+    anything else that was read for any hex. So one combat does not cost a walk of the whole front.
+    """
+    position, board = game._position, game.board
+    if type(position) is _Reader:
+        return cast("HexSet", board.set(hex for hex in hexes if any(find(game, units, hex))))
+    kept = position.answers.pop(find, None)
+    if kept is None or not _still_hold(kept[0], game):
+        kept = {}, defaultdict(set), position, units, board.none, board.none
+    reads, readers, then, before, asked, found = kept
+    for unit in changed_units(game._units, then, position) | (before - units) | (units - before):
+        for key in (unit.index, then.where[unit.index], position.where[unit.index], _WHOLE):
+            asked -= board.set(readers.pop(key, ()))
+    reader, passed, entries = _Reader(position), [], _Reads()
+    for name in ("where", "steps", "stacks"):
+        setattr(reader, name, _Places(name, getattr(position, name), entries))
+    game._position = reader
+    try:
+        for hex in hexes - asked:
+            if any(find(game, units, hex)):
+                passed.append(hex)
+            while entries:
+                readers[entries.popitem()[0]].add(hex)
+    finally:
+        game._position = position
+    found, then = (found & asked) | board.set(passed), position.copy()
+    then.detach()
+    position.answers[find] = reads | reader.reads, readers, then, units, asked | hexes, found
+    return cast("HexSet", found & hexes)
 
 
 def cached_briefly(function: Question) -> Question:

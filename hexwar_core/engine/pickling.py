@@ -7,7 +7,7 @@ from io import BytesIO
 from typing import Any
 
 from hexwar_core.engine.actions import Action
-from hexwar_core.engine.events import Log, events_after
+from hexwar_core.engine.events import Event, Log, events_after
 from hexwar_core.engine.moments import Moment
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.ruleset import Ruleset
@@ -16,34 +16,41 @@ from hexwar_core.grid.bitset import BitSet
 from hexwar_core.grid.board import Hex
 
 
+def _find(kind: str, name: Any) -> Any:
+    """Stands in a pickle for `_Unpacker.find`, which has the game at hand."""
+
+
 class _Packer(pickle.Pickler):
     def __init__(self, file: BytesIO, ruleset: Ruleset) -> None:
         super().__init__(file)
         self._units = ruleset.units
 
-    def persistent_id(self, obj: Any) -> Any:
+    def reducer_override(self, obj: Any) -> Any:
+        if type(obj) is Event:
+            return Event, (obj.type, obj.rule, obj.facts, obj.seen_by, obj._hidden)
         if isinstance(obj, Hex | Unit | Action):
             kind = "hex" if isinstance(obj, Hex) else "unit" if isinstance(obj, Unit) else "action"
-            return kind, str(obj)
+            return _find, (kind, str(obj))
         if isinstance(obj, BitSet):
-            return "units" if obj._table is self._units else "hexes", obj.bits
-        return None
+            return _find, ("units" if obj._table is self._units else "hexes", obj.bits)
+        return NotImplemented
 
 
 class _Unpacker(pickle.Unpickler):
     def __init__(self, file: BytesIO, ruleset: Ruleset) -> None:
         super().__init__(file)
-        self._finders: dict[str, Any] = {
+        finders: dict[str, Any] = {
             "hex": ruleset.board.__getitem__,
             "hexes": ruleset.board.from_bits,
             "unit": ruleset.unit,
             "units": lambda bits: BitSet(bits, ruleset.units),
             "action": ruleset.action,
         }
+        self.find = lambda kind, name: finders[kind](name)
 
-    def persistent_load(self, pid: Any) -> Any:
-        kind, name = pid
-        return self._finders[kind](name)
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        return self.find if found is _find else found
 
 
 def pack(runner: Runner, moment: Moment | None) -> bytes:

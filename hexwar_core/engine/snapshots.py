@@ -7,18 +7,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from fractions import Fraction
 from hashlib import blake2b
-from itertools import compress
-from operator import ne
 from typing import Any
 
 from hexwar_core.engine.pieces import Result, Unit
 from hexwar_core.engine.position import Position
 from hexwar_core.errors import HexwarError, unknown
-from hexwar_core.grid.bitset import BitSet, bits_of
+from hexwar_core.grid.bitset import BitSet, bits_of, bitset
 from hexwar_core.grid.board import Board, Hex
 
 Changes = dict[str, Any]
-_BOX = "box:"
+_BOX, _FEW = "box:", 16
 
 
 class Codec:
@@ -113,12 +111,18 @@ class Codec:
 
 def changed_units(units: Sequence[Unit], old: Position, new: Position) -> BitSet[Unit]:
     """The units whose place or steps differ."""
-    bits = 0
-    if old.where is not new.where:
-        bits = bits_of(compress(units, map(ne, old.where, new.where)))
-    if old.steps != new.steps:
-        bits |= bits_of(compress(units, map(ne, old.steps, new.steps)))
-    return BitSet(bits, units)
+    places = _differences(old.where, new.where, 0, len(units))
+    return bitset(places | _differences(old.steps, new.steps, 0, len(units)), units)
+
+
+def _differences(old: Sequence[object], new: Sequence[object], start: int, end: int) -> int:
+    """A bit for each entry that differs. Few do, and slices are far quicker to compare."""
+    if old is new or old[start:end] == new[start:end]:
+        return 0
+    if end - start <= _FEW:
+        return sum([1 << n for n in range(start, end) if old[n] != new[n]])
+    middle = (start + end) // 2
+    return _differences(old, new, start, middle) | _differences(old, new, middle, end)
 
 
 def _place(at: Hex | str) -> str:

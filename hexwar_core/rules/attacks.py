@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from hexwar_core.engine.actions import Offers
+from hexwar_core.engine.caching import hexes_with
 from hexwar_core.engine.pieces import HexMarker, Marker, UnitSet
 from hexwar_core.engine.rules import rule
 from hexwar_core.engine.sequence import step_id
@@ -76,7 +77,7 @@ def targets_in_contact(game: Game) -> HexSet:
     """The open targets that some unit may attack."""
     hexes, ready = open_targets(game), ready_units(game)
     near = hexes & game.board.within(game.hexes_of(ready), attack_range(game))
-    able = game.board.set([hex for hex in near if any(able_to_attack(game, ready, hex))])
+    able = hexes_with(game, able_to_attack, ready, near)
     return hexes.only(
         able, cite(game, may_attack), "is not in reach and sight of a unit that can attack it"
     )

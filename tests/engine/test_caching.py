@@ -6,6 +6,7 @@ import pytest
 
 import hexwar_core as hexwar
 from hexwar_core.api import Marker, Var, Variant, cached, stock, wrap_rule
+from hexwar_core.engine.caching import hexes_with
 from hexwar_core.engine.play import Play
 
 TIRED, MUD = Marker("tired"), Var("mud", 0)
@@ -107,3 +108,24 @@ def test_in_play_cached_answers_are_those_of_an_empty_cache(name):
             assert stock.zones_for(game, unit) == stock.zones_for(fresh, unit)
             assert stock.in_supply(game, unit) == stock.in_supply(fresh, unit)
         state.apply(rng.choice(state.legal_actions()))
+
+
+def test_a_hex_is_searched_again_only_after_a_change_to_what_was_read_for_it(game):
+    first, second = game.units()[0], game.units()[len(game.units()) - 1]
+    here, there, asked = game.hex(first), game.hex(second), []
+
+    def rested(game, units, hex):
+        asked.append(hex)
+        return [unit for unit in game.stack(hex) if unit in units and not game.has(unit, TIRED)]
+
+    def found(units):
+        asked.clear()
+        return set(hexes_with(game, rested, game.group(units), game.board.set([here, there])))
+
+    assert found([first, second]) == {here, there}
+    assert (found([first]), asked) == ({here}, [there])
+    game.put(second, here)
+    assert found([second]) == {here}
+    assert (found([second]), asked) == ({here}, [])
+    game.mark(second, TIRED)
+    assert not found([second])
