@@ -5,6 +5,7 @@ theme:
   name: material
   font: false
   features: [content.code.copy, navigation.sections]
+extra_css: [manual.css]
 hooks: [docs/generate.py]
 exclude_docs: |
   *.py

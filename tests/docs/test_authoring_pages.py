@@ -70,6 +70,16 @@ def test_the_game_that_is_assembled_from_parts(cli):
     assert all(check.name in page("debugging.md") for check in report.checks)
 
 
+def test_the_orders_that_are_typed_at_the_terminal_are_legal():
+    state = hexwar.load("crusader_scs").start("small", seed=7)
+    while state.to_act == "axis":
+        state.apply(state.legal_actions()[0])
+    for line in re.findall(r"^allied> (.*)", page("terminal.md"), re.MULTILINE):
+        for action in line.split("; "):
+            state.apply(action)
+    assert state.decision == "mover"
+
+
 def test_every_mechanism_is_documented_with_its_keys():
     text = page("mechanisms.md")
     for name, kind in CATALOGUE.items():
