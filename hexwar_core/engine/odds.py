@@ -97,7 +97,7 @@ def _run(
     game: Play[Any], procedure: Procedure[Outcome], face_of: Callable[[Roll], Any]
 ) -> Outcome | Roll:
     """The procedure's value, or the first roll for which `face_of` gives `None`."""
-    coroutine, answer = procedure(Play(game._ruleset, game.scenario, game._position.copy())), None
+    coroutine, answer = procedure(game._copy()), None
     try:
         while True:
             request = coroutine.send(answer)

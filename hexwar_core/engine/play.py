@@ -25,6 +25,7 @@ from hexwar_core.engine.pieces import (
 )
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, GameOver, Roll
+from hexwar_core.engine.rules import rule_info
 from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.engine.situation import Charts, Opts, Situation
 from hexwar_core.errors import RuleError
@@ -47,6 +48,15 @@ class Play(Situation[U, Opts, Charts]):
         self._heard: Collection[str] | None = ()
         self._log: Log = None
         self._revelations = 0
+
+    def _copy(self) -> Play[Any]:
+        """A copy that may be changed. It has the loaded game's rules, and logs nothing."""
+        return Play(self._ruleset, self.scenario, self._position.copy())
+
+    def _wrap(self, rule: Callable[..., Any], wrapper: Callable[..., Any]) -> None:
+        """Wrap a rule as `wrap_rule` would, but in this game alone and not in its copies."""
+        plain = info.function if (info := rule_info(rule)) else rule
+        self._rules = {**self._rules, plain: partial(wrapper, self._rules.get(plain, plain))}
 
     def choose(
         self,

@@ -1,7 +1,7 @@
 """The chances of the attack that some actions lead to, by the code that would resolve it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -53,7 +53,7 @@ class _Rehearsal:
     def __init__(self, view: View, trial: State, texts: Sequence[str], is_aimed: bool) -> None:
         self.trial, self._unit = trial, view.context.get("unit") if is_aimed else None
         self.fought: tuple[Play[Any], Any] | None = None
-        self._listen_for_combat()
+        trial.game._wrap(combat.roll_result, self._noting_combat)
         apply_batch(trial, texts)
         self.is_final = bool(texts) and not trial.can_undo
         self._is_gathering = self._has_waited = False
@@ -62,16 +62,10 @@ class _Rehearsal:
                 break
             trial.apply(answer)
 
-    def _listen_for_combat(self) -> None:
-        game, rule = self.trial.game, info_of(combat.roll_result).function
-        inner = game._rules.get(rule, rule)
-
-        async def noting(game: Play[Any], fight: Any) -> Any:
-            if not self.fought and fight.attackers and self._unit in (None, *fight.attackers):
-                self.fought = Play(game._ruleset, game.scenario, game._position.copy()), fight
-            return await inner(game, fight)
-
-        game._rules = {**game._rules, rule: noting}
+    async def _noting_combat(self, roll: Callable[..., Any], game: Play[Any], fight: Any) -> Any:
+        if not self.fought and fight.attackers and self._unit in (None, *fight.attackers):
+            self.fought = game._copy(), fight
+        return await roll(game, fight)
 
     def _answer(self) -> Action | None:
         """Fire that a unit declares now may be rolled only once the phase has ended."""

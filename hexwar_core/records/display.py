@@ -62,7 +62,7 @@ class SceneTracker:
     def __call__(self, game: Play[Any]) -> dict[str, Scene]:
         shown, secrets, phase = {}, self._game._secrets, _phase(game._position)
         for viewer, onlooker in self._onlookers.items():
-            seen: Play[Any] = Play(self._game, game.scenario, game._position.copy())
+            seen = game._copy()
             if secrets is not None and viewer != REFEREE:
                 try:
                     censor(seen, secrets, viewer)

@@ -1,21 +1,21 @@
 """Private copies of a game, in which the player puts questions to the rules."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial
+from copy import copy
+from functools import lru_cache
 from itertools import islice
 from statistics import mean
 from typing import Any, cast
 
 from hexwar_core.bots.player.hints import Hints
 from hexwar_core.engine.pieces import HIDDEN
-from hexwar_core.engine.play import Play
 from hexwar_core.grid.board import Hex
 from hexwar_core.plugin.game import Game as LoadedGame
 from hexwar_core.rules.attacks import combat_for
 from hexwar_core.rules.battle import Combat
 from hexwar_core.rules.combat import with_origins
 from hexwar_core.rules.ground import mobility
-from hexwar_core.rules.parts import Function, Game, info_of
+from hexwar_core.rules.parts import Function, Game
 from hexwar_core.rules.supply import in_supply
 from hexwar_core.rules.units import printed_attack, printed_defence
 
@@ -25,19 +25,19 @@ ASIDE = "set aside"
 
 def copy_of(game: Game) -> Game:
     """A copy that may be changed."""
-    return Play(game._ruleset, game.scenario, game._position.copy())
+    return game._copy()
 
 
 def patched(game: Game, wrappers: Mapping[Function, Callable[..., Any]]) -> Game:
     """A copy in which some rules are wrapped, as by `wrap_rule`."""
-    ruleset, rules = object.__new__(type(game._ruleset)), dict(game._rules)
+    other = game._copy()
+    other._rules = game._rules
     for rule, wrapper in wrappers.items():
-        plain = info_of(rule).function
-        rules[plain] = partial(wrapper, rules.get(plain, plain))
-    vars(ruleset).update(vars(game._ruleset), _rules=rules)
-    position = game._position.copy()
-    position.detach()
-    return Play(ruleset, game.scenario, position)
+        other._wrap(rule, wrapper)
+    other._ruleset = copy(game._ruleset)  # so that copies of the copy have the same rules
+    other._ruleset._rules = other._rules
+    other._position.detach()
+    return other
 
 
 def loaded(game: Game) -> LoadedGame:

@@ -105,11 +105,7 @@ def _staged(setup: Setup, side: str | None) -> str:
     game = setup.load()
     assert game._opening is not None
     start, table = game._opening
-    table = (
-        game.start(seed=1).game
-        if start.step
-        else Play(game, table.scenario, table._position.copy())
-    )
+    table = game.start(seed=1).game if start.step else table._copy()
     if side is not None and game.side(side) and game._secrets is not None:
         censor(table, game._secrets, side)
     return _picture(game, table, f"turn {table.turn}, from {game.variants[-1].name}")

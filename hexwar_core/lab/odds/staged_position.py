@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from types import CoroutineType
 from typing import Any
@@ -20,7 +20,7 @@ from hexwar_core.lab.odds.enumeration import NOTE, Ending, Halt, Walk
 from hexwar_core.lab.odds.goals import ATTACKER, DEFENDER, Consequence, Parts
 from hexwar_core.lab.reports.wording import counted
 from hexwar_core.plugin.game import Game
-from hexwar_core.rules.parts import info_of
+from hexwar_core.rules.parts import Function
 from hexwar_core.rules.retreat import retreat_force
 
 _ACTIONS_USED, _DICE_USED = NOTE + "actions", NOTE + "dice"
@@ -47,22 +47,17 @@ class StagedWalk(Walk):
         self.assumed: dict[str, None] = {}
         for text in actions:
             game.action(text)
-        retreat = info_of(retreat_force).function
-        self.game._rules = {**self.game._rules, retreat: self._measuring(self.game._rules[retreat])}
+        self.game._wrap(retreat_force, self._measuring)
 
-    def _measuring(self, retreat: Callable[..., Any]) -> Callable[..., Any]:
+    async def _measuring(
+        self, retreat: Function, game: Play[Any], units: Sequence[Unit], *args: Any, **named: Any
+    ) -> None:
         """An attacker also moves in an advance, so its retreat is measured as it is made."""
-
-        async def measured(
-            game: Play[Any], units: Sequence[Unit], *args: Any, **named: Any
-        ) -> None:
-            before = Play(self._loaded, game.scenario, game._position.copy())
-            await retreat(game, units, *args, **named)
-            if units and units[0].side in game.team(self._mover):
-                notes = game._position.vars
-                notes[_FELL_BACK] = max(notes.get(_FELL_BACK, 0), _farthest(before, game, units))
-
-        return measured
+        before = game._copy()
+        await retreat(game, units, *args, **named)
+        if units and units[0].side in game.team(self._mover):
+            notes = game._position.vars
+            notes[_FELL_BACK] = max(notes.get(_FELL_BACK, 0), _farthest(before, game, units))
 
     def log(self) -> list[str]:
         """The log up to the first roll, which names the strengths and the modifiers."""

@@ -19,7 +19,6 @@ from hexwar_core.grid.board import Hex
 from hexwar_core.lab.stats.samples import Tally
 from hexwar_core.rules.battle import Combat
 from hexwar_core.rules.combat import roll_result
-from hexwar_core.rules.parts import info_of
 
 _FACTS = ("attack", "defence", "column", "roll", "result")
 _DETAILS = (*_FACTS, "attacker_steps_lost", "defender_steps_lost", "attackers", "defenders")
@@ -58,10 +57,7 @@ class GameLog(Play[Any]):
 
     def attach(self) -> None:
         """Start watching the rules, once any other watcher has put its own in place."""
-        self.wrap(info_of(roll_result).function, self._noting_attack)
-
-    def wrap(self, rule: Callable[..., Any], wrapper: Callable[[Any], Callable[..., Any]]) -> None:
-        self._rules = {**self._rules, rule: wrapper(self._rules.get(rule, rule))}
+        self._wrap(roll_result, self._noting_attack)
 
     def answering(self, runner: Runner, request: Decision | Roll, answer: Any, asked: bool) -> None:
         if self._verbs and isinstance(answer, Action):
@@ -100,18 +96,17 @@ class GameLog(Play[Any]):
         forces = combat.attackers, combat.defenders
         return [sum(map(self.steps, filter(self.on_map, force))) for force in forces]
 
-    def _noting_attack(self, roll: Callable[..., Any]) -> Callable[..., Any]:
-        async def noted(game: Play[Any], combat: Combat[Any]) -> Any:
-            outer, attack = self._rolling, _Attack(combat, self._steps_of(combat))
-            if combat.attackers:
-                self._attacks.setdefault((combat.side, combat.targets[0]), []).append(attack)
-            self._rolling = attack
-            outcome = await roll(game, combat)
-            attack.facts |= {"result": str(outcome), "roll": "; ".join(attack.rolls)}
-            self._rolling = outer
-            return outcome
-
-        return noted
+    async def _noting_attack(
+        self, roll: Callable[..., Any], game: Play[Any], combat: Combat[Any]
+    ) -> Any:
+        outer, attack = self._rolling, _Attack(combat, self._steps_of(combat))
+        if combat.attackers:
+            self._attacks.setdefault((combat.side, combat.targets[0]), []).append(attack)
+        self._rolling = attack
+        outcome = await roll(game, combat)
+        attack.facts |= {"result": str(outcome), "roll": "; ".join(attack.rolls)}
+        self._rolling = outer
+        return outcome
 
     def _note_combat(self, side: str, hex: Hex, success: bool) -> None:
         """A game that does not use the shared rule `combat.roll` gives no details."""

@@ -17,7 +17,7 @@ from hexwar_core.engine.rules import RuleInfo
 from hexwar_core.engine.state import State
 from hexwar_core.lab.runner.game_log import GameLog
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.patches import InsertPhase, patched
+from hexwar_core.plugin.patches import Function, InsertPhase, patched
 from hexwar_core.plugin.shared_rules import PROCEDURES
 from hexwar_core.rules.dice.tables import Modifier
 
@@ -68,9 +68,11 @@ class RuleUsage:
         counter.without = patched(rules._assembly.table, book.own_changes, kept)
         game._rules = book.table
         for info in dict.fromkeys(c.rule for c in book.changes if c.source in self.variants):
-            game.wrap(info.function, partial(counter.comparing, info))
+            is_async = iscoroutinefunction(info.function)
+            compare = counter.comparing_async if is_async else counter.comparing
+            game._wrap(info.function, partial(compare, info))
         for slot in self.slots:
-            game.wrap(PROCEDURES[slot].function, counter.counting)
+            game._wrap(PROCEDURES[slot].function, counter.counting)
         game.options = _counting(game.options, self.options, counter.note)
 
         def total(state: State) -> int:
@@ -112,27 +114,25 @@ class _Effects:
     def note(self) -> None:
         self.count += 1
 
-    def counting(self, rule: Callable[..., Any]) -> Callable[..., Any]:
-        def call(*args: Any, **kwargs: Any) -> Any:
-            self.note()
-            return rule(*args, **kwargs)
+    def counting(self, rule: Function, /, *args: Any, **kwargs: Any) -> Any:
+        self.note()
+        return rule(*args, **kwargs)
 
-        return call
+    def comparing(
+        self, info: RuleInfo, rule: Function, game: GameLog, /, *args: Any, **kwargs: Any
+    ) -> Any:
+        differs = self._unpatched(info, args, kwargs)
+        value = rule(game, *args, **kwargs)
+        self.count += differs(value, None)
+        return value
 
-    def comparing(self, info: RuleInfo, rule: Callable[..., Any]) -> Callable[..., Any]:
-        def call(game: GameLog, *args: Any, **kwargs: Any) -> Any:
-            again = self._unpatched(info, args, kwargs)
-            value = rule(game, *args, **kwargs)
-            self.count += again(value, None)
-            return value
-
-        async def awaited(game: GameLog, *args: Any, **kwargs: Any) -> Any:
-            again, asked = self._unpatched(info, args, kwargs), len(game.runner.answers)
-            value = await rule(game, *args, **kwargs)
-            self.count += again(value, game.runner.answers[asked:])
-            return value
-
-        return awaited if iscoroutinefunction(info.function) else call
+    async def comparing_async(
+        self, info: RuleInfo, rule: Function, game: GameLog, /, *args: Any, **kwargs: Any
+    ) -> Any:
+        differs, asked = self._unpatched(info, args, kwargs), len(game.runner.answers)
+        value = await rule(game, *args, **kwargs)
+        self.count += differs(value, game.runner.answers[asked:])
+        return value
 
     def _unpatched(
         self, info: RuleInfo, args: Sequence[Any], kwargs: dict[str, Any]

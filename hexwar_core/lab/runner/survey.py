@@ -8,7 +8,6 @@ from typing import Any
 from hexwar_core.engine import events
 from hexwar_core.engine.events import EventType
 from hexwar_core.engine.pieces import Unit
-from hexwar_core.engine.play import Play
 from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.rules import RuleInfo
 from hexwar_core.engine.runner import Runner
@@ -33,16 +32,19 @@ class Survey(GameLog):
     def attach(self) -> None:
         self._rules = self._game._rulebook.table
         for info in self._game._rulebook.in_force:
-            self.wrap(info.function, partial(self._noting_rule, info))
+            self._wrap(info.function, partial(self._noting_rule, info))
         super().attach()
         for table in self._game._data.tables.values():
             self._note_table(table)
         self.tally["first turn", ""] = self.turn
         ON_READ.set(self._note_column)
 
-    def _noting_rule(self, info: RuleInfo, rule: Callable[..., Any]) -> Callable[..., Any]:
+    def _noting_rule(
+        self, info: RuleInfo, rule: Callable[..., Any], /, *args: Any, **kwargs: Any
+    ) -> Any:
         """A rule fires when it changes the table, or gives anything but its idle value."""
-        key = "rule", info.id
+        if (key := ("rule", info.id)) in self.tally:
+            return rule(*args, **kwargs)
 
         def noted(before: object, value: Any) -> Any:
             is_idle = not value if info.idle is None else value == info.idle
@@ -50,17 +52,12 @@ class Survey(GameLog):
                 self.tally[key] = 1
             return value
 
-        async def awaited(*args: Any, **kwargs: Any) -> Any:
+        async def awaited() -> Any:
             return noted(table_state(self), await rule(*args, **kwargs))
 
-        def call(*args: Any, **kwargs: Any) -> Any:
-            if key in self.tally:
-                return rule(*args, **kwargs)
-            if iscoroutinefunction(info.function):
-                return awaited(*args, **kwargs)
-            return noted(table_state(self), rule(*args, **kwargs))
-
-        return call
+        if iscoroutinefunction(info.function):
+            return awaited()
+        return noted(table_state(self), rule(*args, **kwargs))
 
     def _note_table(self, table: ResultsTable[Any]) -> None:
         for heading in table.headings:
@@ -105,7 +102,7 @@ class Survey(GameLog):
 
     def _note_standing(self, turn: str) -> None:
         """How the first side stands. The rules are asked on a copy, so that none of them fires."""
-        game: Play[Any] = Play(self._game, self.scenario, self._position.copy())
+        game = self._copy()
         team, score = game.team(game.sides[0]), self._game._definition.score
         strengths = [(u.side in team, u.strength(game.steps(u))) for u in game.units()]
         standing = {"strength": float(sum(n if ours else -n for ours, n in strengths))}
