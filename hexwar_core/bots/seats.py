@@ -1,9 +1,8 @@
 """A bot in a game, with its time limit and the helper bots to which it delegates."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from time import process_time
 from typing import Any
 
 from hexwar_core.bots.base import Bot, Delegate
@@ -69,6 +68,25 @@ class Seat:
         for _, helper in self._helpers:
             if isinstance(helper, Seat):
                 helper.leave(view)
+
+
+class Timed:
+    """Wraps a bot, and adds up the CPU time of its decisions."""
+
+    def __init__(self, bot: Bot, spent: float) -> None:
+        self.bot, self._spent = bot, spent
+
+    @property
+    def seconds(self) -> float:
+        """An outside program's time is known only once it has ended."""
+        return self._spent + (self.bot.seconds if isinstance(self.bot, Seat) else 0)
+
+    def choose(self, view: View, actions: Sequence[Action]) -> Any:
+        start = process_time()
+        try:
+            return self.bot.choose(view, actions)
+        finally:
+            self._spent += process_time() - start
 
 
 def unseat(players: Mapping[str, Bot], state: State | None = None) -> None:

@@ -1,31 +1,20 @@
 """What the commands that play many games share: their flags, progress and output."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from shutil import get_terminal_size
-from textwrap import fill
-from typing import Annotated, TypeVar
+from typing import Annotated, Any
 
 import typer
 
-from hexwar_core.cli.flags import Html, Json, Workers
-from hexwar_core.cli.output import print_json, print_table, progress_bar, remark
+from hexwar_core.cli.flags import FirstSeed, Html, Json, Workers
+from hexwar_core.cli.output import print_blocks, print_json, progress_bar, remark
 from hexwar_core.errors import DataError
 from hexwar_core.files.outputs import check_output
 from hexwar_core.lab.reports.study import StudyResult
 from hexwar_core.lab.results import Reportable
-from hexwar_core.render.report import Code, Table
+from hexwar_core.render.report import Block, Code, Document, Table
 
-Found = TypeVar("Found", bound=StudyResult)
-
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="URL", help="Play on a Dask cluster's workers.")
-]
-Out = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Store the games, to resume or extend the study.")
-]
 Metrics = Annotated[
     list[str] | None,
     typer.Option("--metric", metavar="[FILE.py:]NAME", help="A plugin's measure, or your own."),
@@ -36,18 +25,24 @@ Metrics = Annotated[
 class RunFlags:
     """Where a study is played and stored, and how its report is given."""
 
+    seed: FirstSeed = 1
     workers: Workers = None
-    scheduler: Scheduler = None
-    out: Out = None
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="URL", help="Play on a Dask cluster's workers.")
+    ] = None
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Store the games, to resume or extend them.")
+    ] = None
     events: Annotated[
         bool, typer.Option("--events", help="With --out: keep every event, in events.csv.")
     ] = False
     html: Html = None
     json: Json = False
 
-    def play(self, study: Callable[..., Found]) -> Found:
-        """Call a study's function with the fields of `RunOptions`, and show its progress."""
+    def study(self, function: Callable[..., StudyResult], *arguments: Any, **keywords: Any) -> None:
+        """Play a study, showing its progress, and report it. A failed game makes the status 1."""
         check_page(self.html, self.out)
+        keywords |= {k: v for k, v in vars(self).items() if k not in ("html", "json")}
         played = False
 
         def progress(done: int, total: int) -> None:
@@ -57,14 +52,7 @@ class RunFlags:
 
         try:
             with progress_bar() as bar:
-                return study(
-                    workers=self.workers,
-                    scheduler=self.scheduler,
-                    out=self.out,
-                    events=self.events,
-                    progress=progress,
-                    notify=remark,
-                )
+                found = function(*arguments, **keywords, progress=progress, notify=remark)
         except (KeyboardInterrupt, DataError) as error:
             if self.out and (played or isinstance(error, KeyboardInterrupt)):
                 error.add_note(
@@ -73,9 +61,6 @@ class RunFlags:
             elif isinstance(error, KeyboardInterrupt):
                 error.add_note("With --out DIR, a study can be resumed.")
             raise
-
-    def report(self, found: StudyResult) -> None:
-        """Give the report and list the failures. A game that failed makes the exit status 1."""
         show(found, self.json, self.html)
         for failure in found.failures:
             first = failure.games[0]
@@ -100,35 +85,20 @@ def check_page(html: Path | None, out: Path | None = None) -> None:
 def show(found: Reportable, json: bool, html: Path | None) -> None:
     """Neither a closed pipe nor a page that cannot be written loses the other's output."""
     try:
-        _print(found, json)
+        if json:
+            print_json(found.to_dict())
+        else:
+            _print(found._document())
     finally:
         if html is not None:
             found.to_html(html)
             remark(f"Wrote {html}.")
 
 
-def _print(found: Reportable, json: bool) -> None:
-    if json:
-        print_json(found.to_dict())
-    else:
-        document = found._document()
-        heading = "\n".join(filter(None, (document.title, document.subtitle)))
-        print(*map(_wrapped, filter(None, (heading, document.finding))), sep="\n\n")
-        for section in (section for section in document.sections if section.brief):
-            blocks = [block for block in section.blocks if isinstance(block, str | Table | Code)]
-            for block in [f"{section.heading}:"] * bool(section.heading and blocks) + blocks:
-                print()
-                if isinstance(block, Table):
-                    print_table(block.headings, block.rows)
-                else:
-                    print(_wrapped(block) if isinstance(block, str) else block.text)
-        for warning in filter(None, document.warnings):
-            print(f"\n{_wrapped(warning)}")
-
-
-def _wrapped(text: str) -> str:
-    """A terminal would break a long line in the middle of a word."""
-    if not sys.stdout.isatty():
-        return text
-    width = min(get_terminal_size().columns, 100)
-    return "\n".join(fill(line, width, break_on_hyphens=False) for line in text.splitlines())
+def _print(document: Document) -> None:
+    heading = "\n".join(filter(None, (document.title, document.subtitle)))
+    blocks: list[Block] = [document.finding]
+    for section in (section for section in document.sections if section.brief):
+        own = [block for block in section.blocks if isinstance(block, str | Table | Code)]
+        blocks += [f"{section.heading}:", *own] if section.heading and own else own
+    print_blocks(heading, *blocks, *document.warnings)

@@ -1,13 +1,15 @@
 """The flags that several commands take. A group of them is one argument: `rules: GameFlags`."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from hexwar_core.bots.lookup import parse_bots
 from hexwar_core.errors import HexwarError
+from hexwar_core.loader.registry import Registry
 from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.variants import parse_setting
 
@@ -22,9 +24,6 @@ Scenario = Annotated[str | None, typer.Option(metavar="NAME", help="By default t
 Variants = Annotated[
     list[str] | None,
     typer.Option("--variant", metavar="NAME|FILE", help="A named variant, or a .toml or .py file."),
-]
-Settings = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Set an option.")
 ]
 Data = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Your own data files, in place of the game's.")
@@ -49,8 +48,38 @@ Workers = Annotated[
 
 
 @dataclass(frozen=True)
-class PlayerFlags:
-    """The scenario, and who plays it."""
+class PositionFlags:
+    """Where play starts, if not at the scenario's set-up."""
+
+    position: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Start from a typed position or a record.")
+    ] = None
+    at: Annotated[int | None, typer.Option(metavar="N", help="In a record: N decisions in.")] = None
+
+
+@dataclass(frozen=True)
+class GameFlags:
+    """The changes to a game's rules and data."""
+
+    variant: Variants = None
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Set an option.")
+    ] = None
+    data: Data = None
+
+    def setup(self, game: str, **fields: Any) -> Setup:
+        """`fields` are any others of a `Setup`."""
+        options = by_key(self.settings, "--set")
+        return Setup(game, tuple(self.variant or ()), options, self.data, **fields)
+
+    def setups(self, games: list[str] | None) -> list[Setup]:
+        """For each of some games, or else of those that are installed."""
+        return list(map(self.setup, games or Registry().names()))
+
+
+@dataclass(frozen=True)
+class SetupFlags(PositionFlags, GameFlags):
+    """All that says what is played, and who plays it."""
 
     scenario: Scenario = None
     bot: BotNames = None
@@ -59,35 +88,17 @@ class PlayerFlags:
         int | None, typer.Option(metavar="N", help="Fix the bots' seed, so that only dice vary.")
     ] = None
 
-
-@dataclass(frozen=True)
-class PositionFlags:
-    """Where play starts, if not at the scenario's set-up."""
-
-    position: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Start from a typed position or a record.")
-    ] = None
-    at: Annotated[int | None, typer.Option(metavar="N", help="In a record: after N decisions.")] = (
-        None
-    )
-
-    def apply(self, setup: Setup) -> Setup:
-        return replace(setup, position=self.position, at=self.at)
+    def setup(self, game: str, **fields: Any) -> Setup:
+        names = ("scenario", "bot_timeout", "bot_seed", "position", "at")
+        fields |= {name: getattr(self, name) for name in names}
+        return super().setup(game, bots=parse_bots(self.bot or ()) or None, **fields)
 
 
-@dataclass(frozen=True)
-class GameFlags:
-    """The changes to a game's rules and data."""
-
-    variant: Variants = None
-    settings: Settings = None
-    data: Data = None
-
-    def setup(self, game: str, players: PlayerFlags | None = None) -> Setup:
-        players, variants = players or PlayerFlags(), tuple(self.variant or ())
-        options, bots = by_key(self.settings, "--set"), parse_bots(players.bot or ()) or None
-        setup = Setup(game, variants, options, self.data, players.scenario, bots)
-        return replace(setup, bot_timeout=players.bot_timeout, bot_seed=players.bot_seed)
+def refuse_flags(flags: Mapping[str, object], reason: str) -> None:
+    """Refuse the first of these flags that was given, with its name and then the reason."""
+    for flag, value in flags.items():
+        if value is not None and value is not False:
+            raise HexwarError(f"{flag} {reason}.")
 
 
 def by_key(texts: list[str] | None, flag: str) -> dict[str, str]:

@@ -4,10 +4,13 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from shutil import get_terminal_size
+from textwrap import fill
 from time import monotonic
 from typing import Any, TextIO
 
 from hexwar_core.files.terminal import printable
+from hexwar_core.render.report import Block, Code, Table
 
 _PIPED_WIDTH = 120
 _SECONDS_BETWEEN_LINES = 30
@@ -46,11 +49,11 @@ def remark(text: str) -> None:
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A heading that starts with `>` is aligned to the right."""
-    from rich import box
+    import rich.box
+    import rich.table
     from rich.console import Console
-    from rich.table import Table
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for heading in headings:
         right = heading.startswith(">")
         table.add_column(heading.lstrip(">"), justify="right" if right else "left", overflow="fold")
@@ -61,6 +64,25 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def print_blocks(*blocks: Block) -> None:
+    """Paragraphs, tables and code, with a blank line between. An empty one is left out."""
+    shown = (block for block in blocks if (block.rows if isinstance(block, Table) else block))
+    for number, block in enumerate(shown):
+        print(end="\n" * bool(number))
+        if isinstance(block, Table):
+            print_table(block.headings, block.rows)
+        else:
+            print(block.text if isinstance(block, Code) else _wrapped(str(block)))
+
+
+def _wrapped(text: str) -> str:
+    """A terminal would break a long line in the middle of a word."""
+    if not sys.stdout.isatty():
+        return text
+    width = min(get_terminal_size().columns, 100)
+    return "\n".join(fill(line, width, break_on_hyphens=False) for line in text.splitlines())
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from hexwar_core.cli.output import remark
+from hexwar_core.engine.formatting import counted
 from hexwar_core.errors import HexwarError
 from hexwar_core.files.outputs import save_output
 from hexwar_core.plugin.game import Game
@@ -15,6 +16,7 @@ from hexwar_core.records.format import Record
 from hexwar_core.records.viewer import Viewer
 from hexwar_core.render.scenes import REFEREE
 from hexwar_core.replay.page import replay_page
+from hexwar_core.replay.shell import RECONSTRUCTED
 
 Page = Annotated[
     Path | None, typer.Option("--html", metavar="FILE", help="Write a page to watch the game on.")
@@ -41,16 +43,9 @@ class ViewerFlags:
         return REFEREE if self.referee else self.side
 
 
-def refuse_flags(flags: Mapping[str, object], reason: str) -> None:
-    """Refuse the first of these flags that was given, with its name and then the reason."""
-    for flag, value in flags.items():
-        if value is not None and value is not False:
-            raise HexwarError(f"{flag} {reason}.")
-
-
 def print_summary(summary: Mapping[str, Any]) -> None:
     state, count = "Unfinished" if summary["level"] is None else "Finished", summary["decisions"]
-    after = "" if count is None else f", after {count:,} decision{'s' * (count != 1)}"
+    after = "" if count is None else f", after {counted(count, 'decision')}"
     seed = "" if summary["seed"] is None else " Seed {seed}, digest {digest}.".format(**summary)
     print(f"{state} on turn {summary['turns']}{after}.{seed}")
 
@@ -62,6 +57,4 @@ def write_page(record: Record, html: Path, asked: str | None, until: int | None 
 
 
 def provenance_warning(game: Game) -> str:
-    if not game._data.is_reconstructed:
-        return ""
-    return "Some of this game's data is reconstructed, not the published game's (see hexwar info)."
+    return f"{RECONSTRUCTED} See hexwar info." * game._data.is_reconstructed

@@ -29,6 +29,10 @@ def say(value: Any) -> str:
     return str(value)
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
 def title_case(name: str) -> str:
     """An id such as `red_army` as `Red Army`. A name with any capital, such as `USA`, is kept."""
     words = name.replace("_", " ")

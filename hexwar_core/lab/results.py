@@ -1,7 +1,7 @@
-"""What every result of the lab can become: JSON, a table or a page."""
+"""What every result of the lab can become: JSON, a table, a page or the command for it."""
 
-from collections.abc import Iterable
-from dataclasses import fields, is_dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, is_dataclass, replace
 from fractions import Fraction
 from math import inf
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 
 from hexwar_core.errors import HexwarError
 from hexwar_core.files.outputs import signed
+from hexwar_core.match.setup import Setup, Words, repeated
 from hexwar_core.plugin.game import Game
 from hexwar_core.render.report import Document, Figure, html, save_report
 
@@ -36,8 +37,7 @@ class Reportable:
 
     def to_dict(self) -> dict[str, Any]:
         """What the command prints with `--json`."""
-        data: dict[str, Any] = as_json(self)
-        return data
+        return dict(as_json(self))
 
     def to_html(self, path: str | Path | None = None) -> str:
         """The report as one self-contained page, which is also written to `path` if given.
@@ -60,6 +60,18 @@ class Reportable:
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         document = self._document()
         printer.text(f"{document.title}\n{document.finding}".strip())
+
+
+def command_words(name: str, setups: Sequence[Setup], **flags: object) -> Words:
+    """The command for some games, if they are set up alike. A flag's value may be a list."""
+    first = setups[0]
+    if any(replace(setup, source=first.source) != first for setup in setups):
+        return [None]
+    words = [name, *(setup.name for setup in setups), *first.game_flags(), *first.player_flags()]
+    for key, given in flags.items():
+        flag = "-n" if key == "n" else f"--{key.replace('_', '-')}"
+        words += repeated(flag, given if isinstance(given, list) else filter(None, [given]))
+    return words
 
 
 def reconstruction_warning(games: Iterable[Game]) -> str:

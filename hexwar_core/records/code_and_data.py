@@ -25,7 +25,7 @@ def describe(game: Game, bots: Iterable[object]) -> Line:
     """The keys of `PlayedWith`, for a header or a `changed` line."""
     return {
         "installed": game._version is not None,
-        "versions": _versions(game),
+        "versions": versions(game),
         "variants": [_stored(game, variant) for variant in game.variants],
         "fingerprint": game.fingerprint,
         "own_data": game._data._override is not None,
@@ -34,7 +34,7 @@ def describe(game: Game, bots: Iterable[object]) -> Line:
     }
 
 
-def _versions(game: Game) -> dict[str, str]:
+def versions(game: Game) -> dict[str, str]:
     return {"hexwar": version("hexwar"), game.name: game._version or ""}
 
 
@@ -102,7 +102,7 @@ def _code_digests(game: Game) -> dict[str, str]:
 
 def what_changed(record: Record, game: Game, parts: list[PlayedWith]) -> str:
     """A sentence on how these parts of a record were played differently, or nothing."""
-    today, running = _code_digests(game), _versions(game)
+    today, running = _code_digests(game), versions(game)
 
     def differences(then: PlayedWith) -> list[str]:
         data = ["other data"] if then.fingerprint != game.fingerprint else []

@@ -149,7 +149,7 @@ def test_a_staged_positions_odds_agree_with_the_frequencies_in_real_play():
             state.apply(action)
         while state.decision != "target":
             state.apply(state.legal_actions()[0])
-        seen[walk.describe(state.game._position)] += 1
+        seen[walk.consequence(state.game._position).result] += 1
     assert sum(found.outcomes.values()) == 1
     assert set(seen) <= set(found.outcomes)
     for result, chance in found.outcomes.items():

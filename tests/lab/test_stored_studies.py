@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 import hexwar_core as hexwar
-from hexwar_core.lab.runner import study_arm
 
 TESTS = Path(__file__).parents[1]
 STORED = [*(TESTS / "stored").glob("format_*"), TESTS / "lab" / "stored" / "own_code"]
@@ -107,7 +106,9 @@ def test_an_upgrade_excuses_no_other_flags(run):
     assert "river" in run("installed", "--set", "river=impassable").refusal
 
 
-@pytest.mark.parametrize("changed", ["version", "core_digest"])
+@pytest.mark.parametrize(
+    "changed", ["records.code_and_data.version", "lab.runner.study_arm.core_digest"]
+)
 def test_other_code_of_hexwar_only_reports(duel, tmp_path, monkeypatch, changed):
     def study(n, scale=1, **more):
         def length(state):
@@ -116,7 +117,7 @@ def test_other_code_of_hexwar_only_reports(duel, tmp_path, monkeypatch, changed)
         return hexwar.simulate(duel, n, metrics=[length], out=tmp_path, workers=1, **more)
 
     first = study(2)
-    monkeypatch.setattr(study_arm, changed, lambda *_: "99")
+    monkeypatch.setattr(f"hexwar_core.{changed}", lambda *_: "99")
     again = study(2)
     assert again.rows == first.rows and "release" in again.warning
     with pytest.raises(hexwar.HexwarError, match="hexwar"):

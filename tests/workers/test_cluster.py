@@ -171,7 +171,7 @@ def test_a_worker_with_other_data_is_refused(duel, tmp_path):
     from hexwar_core.lab.runner.study_arm import Arm, Arms
     from hexwar_core.match.setup import Setup
 
-    parcel = pack(Arms([Arm.of(Setup(duel), hexwar.load(duel))]))
+    parcel = pack(Arms([Arm(Setup(duel), hexwar.load(duel))]))
     (name,) = [name for name in parcel.files if name.endswith("counters.csv")]
     parcel.files[name] = parcel.files[name].replace(b",3,", b",4,")
     with pytest.raises(hexwar.HexwarError, match="data fingerprint"):

@@ -4,29 +4,20 @@ import typer
 
 from hexwar_core.bots.lookup import parse_bots
 from hexwar_core.checks.conformance import check
-from hexwar_core.cli.flags import (
-    BotNames,
-    Count,
-    FirstSeed,
-    GameFlags,
-    GameName,
-    Json,
-    Scenario,
-    Workers,
-)
+from hexwar_core.cli import flags
 from hexwar_core.cli.output import print_json, print_table, progress_bar
 
 
 def command(
-    game: GameName,
-    n: Count = 12,
-    scenario: Scenario = None,
-    seed: FirstSeed = 1,
-    bot: BotNames = None,
+    game: flags.GameName,
+    n: flags.Count = 12,
+    scenario: flags.Scenario = None,
+    seed: flags.FirstSeed = 1,
+    bot: flags.BotNames = None,
     *,
-    rules: GameFlags,
-    workers: Workers = None,
-    json: Json = False,
+    rules: flags.GameFlags,
+    workers: flags.Workers = None,
+    json: flags.Json = False,
 ) -> None:
     """Run the conformance suite, over every scenario, under random and heuristic play."""
     loaded = rules.setup(game).load()

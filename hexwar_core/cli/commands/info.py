@@ -1,4 +1,5 @@
 import textwrap
+from collections.abc import Iterator
 from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Annotated, Any
@@ -7,12 +8,13 @@ import typer
 
 from hexwar_core.bots.lookup import named_bots
 from hexwar_core.cli.flags import GameFlags, GameName, Json
-from hexwar_core.cli.output import print_json, print_table
+from hexwar_core.cli.output import print_blocks, print_json
 from hexwar_core.data.folder import first_few
 from hexwar_core.data.sheets import Sheet, heading_key
 from hexwar_core.engine.pieces import Scenario
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.options import STANDARD_OPTIONS, describe
+from hexwar_core.render.report import Block, Code, Table
 
 
 def command(
@@ -34,7 +36,7 @@ def command(
     elif export is not None:
         print(f"Wrote {len(facts['exported'])} files to {export}. Edit them, and use --data.")
     else:
-        _show(facts)
+        print_blocks(*_blocks(facts))
 
 
 def _facts(game: Game) -> dict[str, Any]:
@@ -88,41 +90,31 @@ def _sheet_row(sheet: dict[str, Any]) -> list[object]:
     return [sheet["file"], sheet["heading_row"] or "none", sheet["rows"], ", ".join(read), unused]
 
 
-def _show(facts: dict[str, Any]) -> None:
-    print(f"{facts['title']} ({facts['name']})\n")
-    if facts["about"]:
-        print(textwrap.fill(facts["about"], 100), end="\n\n")
-    print(f"Sides: {', '.join(facts['sides'])}. Bots: {', '.join(facts['bots'])}.\n")
-    print_table(
-        ["Scenario", "Title", "Turns"],
-        [
-            [s["name"], s["title"], f"{s['first_turn']}-{s['last_turn']}"]
-            for s in facts["scenarios"]
-        ],
-    )
+def _blocks(facts: dict[str, Any]) -> Iterator[Block]:
+    yield f"{facts['title']} ({facts['name']})"
+    yield textwrap.fill(facts["about"], 100)
+    yield f"Sides: {', '.join(facts['sides'])}. Bots: {', '.join(facts['bots'])}."
+    rows = [
+        [s["name"], s["title"], f"{s['first_turn']}-{s['last_turn']}"] for s in facts["scenarios"]
+    ]
+    yield Table(["Scenario", "Title", "Turns"], rows)
     if facts["added_scenarios"]:
-        print(f"Plugins add: {', '.join(facts['added_scenarios'])}.")
-    print("\nSequence of play", *(f"  {line}" for line in facts["sequence"]), "", sep="\n")
+        yield f"Plugins add: {', '.join(facts['added_scenarios'])}."
+    yield Code("\n  ".join(["Sequence of play", *facts["sequence"]]))
     options = [[k, str(o["value"]).lower(), o["description"]] for k, o in facts["options"].items()]
     options += [[name, "not applicable", why] for name, why in facts["not_applicable"].items()]
-    print_table(["Option", "Value", "Meaning"], options)
-    if facts["variants"]:
-        print()
-        print_table(["Variant", "Effect"], facts["variants"].items())
-    if facts["data"]:
-        print()
-        print_table(["Data file", "Provenance", "Source"], map(_data_row, facts["data"]))
-    if facts["sheets"]:
-        print()
-        headings = ["Sheet", ">Heading row", ">Rows", "Columns read", "Unused"]
-        print_table(headings, map(_sheet_row, facts["sheets"]))
+    yield Table(["Option", "Value", "Meaning"], options)
+    yield Table(["Variant", "Effect"], list(facts["variants"].items()))
+    yield Table(["Data file", "Provenance", "Source"], list(map(_data_row, facts["data"])))
+    headings = ["Sheet", ">Heading row", ">Rows", "Columns read", "Unused"]
+    yield Table(headings, list(map(_sheet_row, facts["sheets"])))
     if facts["unused_files"]:
-        print(f"\nUnused files: {', '.join(facts['unused_files'])}")
-    print(f"\nData fingerprint: {facts['fingerprint']}")
+        yield f"Unused files: {', '.join(facts['unused_files'])}"
+    yield f"Data fingerprint: {facts['fingerprint']}"
     if facts["correct_first"]:
-        print("\nIf you own the game, correct these reconstructed files first.\n")
-        print_table(["Data file", "How"], facts["correct_first"].items())
-        print("\nCopy them out with --export DIR, edit them, and play with --data DIR.")
+        yield "If you own the game, correct these reconstructed files first."
+        yield Table(["Data file", "How"], list(facts["correct_first"].items()))
+        yield "Copy them out with --export DIR, edit them, and play with --data DIR."
 
 
 def _data_row(file: dict[str, Any]) -> list[str]:

@@ -11,13 +11,13 @@ from hexwar_core.bots.seats import unseat
 from hexwar_core.checks.debugging import destinations
 from hexwar_core.checks.map_lint import Survey, survey, survey_board
 from hexwar_core.cli.debugging import Moment, open_moment
-from hexwar_core.cli.flags import BotNames, GameFlags, Json, PositionFlags, Scenario
+from hexwar_core.cli.flags import BotNames, GameFlags, Json, PositionFlags, Scenario, refuse_flags
 from hexwar_core.cli.output import print_json
-from hexwar_core.cli.viewing import ViewerFlags, provenance_warning, refuse_flags
+from hexwar_core.cli.viewing import ViewerFlags, provenance_warning
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.hexsides import MapFaults
 from hexwar_core.data.maps import read_board
-from hexwar_core.engine.formatting import say
+from hexwar_core.engine.formatting import counted, say
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.secrets import censor
 from hexwar_core.engine.state import codec_of
@@ -68,7 +68,7 @@ def command(
     if start.position is not None:
         others = {"--record": record, "--check": check, "--bot": bot, "--reach": reach}
         refuse_flags(others | {"--seed": seed}, "cannot go with --position")
-        staged = start.apply(replace(setup, scenario=scenario))
+        staged = replace(setup, scenario=scenario, position=start.position, at=at)
         return _save(out, partial(_staged, staged, view.side), json)
     of_set_up = {"--scenario": scenario, "--seed": seed, "--bot": bot, "--set": rules.settings}
     if record is not None:
@@ -137,16 +137,13 @@ def _check(setup: Setup, scenario: str | None, seed: int, json: bool) -> None:
         else:
             found = survey(with_scenario(setup.load(), scenario), scenario, seed)
     except MapFaults as faults:
-        found = Survey(
-            list(faults.args), ["Units and objectives are checked once these are mended."]
-        )
+        later = "Units and objectives are checked once these are mended."
+        found = Survey(list(faults.args), [later])
     if json:
         print_json({"passed": not found.problems, **asdict(found)})
     else:
-        count = len(found.problems)
-        verdict = (
-            f"The map has {count} problem{'s' * (count != 1)}." if count else "The map passed."
-        )
+        problems = counted(len(found.problems), "problem")
+        verdict = f"The map has {problems}." if found.problems else "The map passed."
         print(*found.problems, *(f"Note: {text}" for text in found.warnings), verdict, sep="\n")
     if found.problems:
         raise typer.Exit(1)

@@ -10,19 +10,17 @@ from hexwar_core.lab.odds.attack import odds
 
 
 @dataclass(frozen=True)
-class AttackFlags:
-    """Which attack is made."""
+class OddsFlags(PositionFlags):
+    """The arguments of `odds`, as they are typed."""
 
     attack: Annotated[str | None, typer.Option(metavar="A", help="The attacking strength.")] = None
     defend: Annotated[str | None, typer.Option(metavar="D", help="The defending strength.")] = None
     shift: Annotated[int, typer.Option(metavar="N", help="Notches for the attacker.")] = 0
     roll: Annotated[int, typer.Option(metavar="N", help="Added to the first roll.")] = 0
-
-
-@dataclass(frozen=True)
-class AnalysisFlags:
-    """What is worked out besides each result's chance."""
-
+    actions: Annotated[
+        list[str] | None,
+        typer.Option("--action", metavar="TEXT", help="A move to make from the position."),
+    ] = None
     table: Annotated[bool, typer.Option("--table", help="Give every column.")] = False
     goal: Annotated[
         list[str] | None,
@@ -44,26 +42,15 @@ class AnalysisFlags:
 
 
 def command(
-    game: GameName,
-    attack: AttackFlags,
-    start: PositionFlags,
-    action: Annotated[
-        list[str] | None, typer.Option(metavar="TEXT", help="A move to make from the position.")
-    ] = None,
-    *,
-    analysis: AnalysisFlags,
-    rules: GameFlags,
-    html: Html = None,
-    json: Json = False,
+    game: GameName, asked: OddsFlags, rules: GameFlags, html: Html = None, json: Json = False
 ) -> None:
     """Give an attack's exact odds, from the game's own combat code."""
     check_page(html)
-    ranges = [] if analysis.over is None else list(map(_range, analysis.over.split(",")))
+    ranges = [] if asked.over is None else list(map(_range, asked.over.split(",")))
     over = ranges[0] if len(ranges) == 1 else ranges or None
-    moves = [move.strip() for text in action or () for move in text.split(";")]
-    given: dict[str, Any] = {**vars(analysis), "goal": analysis.goal or (), "over": over}
-    given |= {**vars(start), "actions": moves}
-    show(odds(rules.setup(game), **vars(attack), **given), json, html)
+    moves = [move.strip() for text in asked.actions or () for move in text.split(";")]
+    given: dict[str, Any] = vars(asked) | {"goal": asked.goal or (), "over": over, "actions": moves}
+    show(odds(rules.setup(game), **given), json, html)
 
 
 def _range(text: str) -> range:

@@ -5,9 +5,9 @@ import typer
 
 from hexwar_core.cli import debugging
 from hexwar_core.cli.debugging import Moment, RecordedGameFlags, RecordFile, open_moment
-from hexwar_core.cli.flags import Json
+from hexwar_core.cli.flags import Json, refuse_flags
 from hexwar_core.cli.output import print_json, remark
-from hexwar_core.cli.viewing import Page, ViewerFlags, print_summary, refuse_flags, write_page
+from hexwar_core.cli.viewing import Page, ViewerFlags, print_summary, write_page
 from hexwar_core.engine.events import Storyteller
 from hexwar_core.errors import HexwarError
 from hexwar_core.files.outputs import check_output

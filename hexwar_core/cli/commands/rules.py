@@ -6,15 +6,8 @@ import typer
 from hexwar_core.cli.flags import GameFlags, GameName, Json
 from hexwar_core.cli.output import print_json, print_table, remark
 from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.plugin import ledger
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.ledger import (
-    LedgerEntry,
-    code_of,
-    ledger,
-    ledger_page,
-    shared_ledger,
-    stray_marks,
-)
 
 
 def command(
@@ -36,13 +29,13 @@ def command(
     if markdown and (json or id):
         raise HexwarError("--markdown prints the whole list, so it goes with no RULE or --json.")
     loaded = rules.setup(game).load()
-    entries = shared_ledger(loaded) if shared else ledger(loaded)
+    entries = ledger.shared_ledger(loaded) if shared else ledger.ledger(loaded)
     if id is not None:
-        return _show_one(loaded, id, [*shared_ledger(loaded), *entries], json)
-    for stray, tests in stray_marks(loaded).items():
+        return _show_one(loaded, id, [*ledger.shared_ledger(loaded), *entries], json)
+    for stray, tests in ledger.stray_marks(loaded).items():
         remark(f'{tests[0]} is marked with the rule "{stray}", which {loaded.name} does not have.')
     if markdown:
-        return print(ledger_page(loaded, entries), end="")
+        return print(ledger.ledger_page(loaded, entries), end="")
     if json:
         return print_json([asdict(entry) for entry in entries])
     rows = [
@@ -52,20 +45,18 @@ def command(
     return print_table(["Rule", "Says", "Provenance", "Code", ">Tests"], rows)
 
 
-def _show_one(loaded: Game, id: str, entries: list[LedgerEntry], json: bool) -> None:
+def _show_one(loaded: Game, id: str, entries: list[ledger.LedgerEntry], json: bool) -> None:
     known = {entry.id: entry for entry in entries}
     if id not in known:
         raise HexwarError(unknown("rule", id, known, loaded.name))
-    entry, functions = known[id], code_of(loaded, id)
+    entry, functions = known[id], ledger.code_of(loaded, id)
     if json:
         return print_json([asdict(entry) | {"functions": [asdict(each) for each in functions]}])
     print(f"{entry.id} ({entry.origin}): {entry.title}.")
-    for label, lines in {
-        "Ruling": [entry.ruling] if entry.ruling else [],
-        "Tests": entry.tests,
-    }.items():
-        if lines:
-            print(f"{label}:", *lines, sep="\n  ")
+    if entry.ruling:
+        print("Ruling:", entry.ruling, sep="\n  ")
+    if entry.tests:
+        print("Tests:", *entry.tests, sep="\n  ")
     for each in functions:
         print(f'\nPatch it as "{each.target}": {each.signature}')
         for argument, fields in each.fields.items():

@@ -13,12 +13,12 @@ from urllib.parse import urlsplit
 import typer
 
 from hexwar_core.bots.lookup import by_side, parse_bots
-from hexwar_core.cli.commands.play import FileFlags, _how_to_go_on, _page
-from hexwar_core.cli.flags import GameFlags, Json, PlayerFlags, PositionFlags
+from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import remark
-from hexwar_core.cli.viewing import Referee, refuse_flags
+from hexwar_core.cli.playing import MatchFlags, how_to_go_on, with_page
+from hexwar_core.cli.viewing import Referee
 from hexwar_core.errors import HexwarError
-from hexwar_core.match.play import RecordFiles, open_match
+from hexwar_core.match.play import open_match
 from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.game import Game
 from hexwar_core.render.scenes import REFEREE
@@ -56,40 +56,24 @@ class WebFlags:
 
 
 def command(
-    game: Annotated[
-        str | None,
-        typer.Argument(metavar="GAME", help="A name, folder or .py file; optional with --resume."),
-    ] = None,
-    seed: Annotated[int | None, typer.Option(metavar="N", help="By default a random one.")] = None,
+    flags: MatchFlags,
+    web: WebFlags,
     side: Annotated[
         str | None, typer.Option("--side", metavar="SIDE", help="Your side; by default the first.")
     ] = None,
     own_dice: Annotated[bool, typer.Option("--own-dice", help="Type in real dice.")] = False,
-    *,
-    players: PlayerFlags,
-    rules: GameFlags,
-    start: PositionFlags,
-    files: FileFlags,
-    web: WebFlags,
     referee: Referee = False,
     quiet: Annotated[bool, typer.Option("--quiet", help="Print only the links.")] = False,
     json: Json = False,
 ) -> None:
     """Play one game in a browser: against a bot, hot-seat, or with a link for each seat."""
-    files.check()
+    (setup, records), seed, loaded = flags.checked(), flags.seed, None
     web.check()
-    setup, loaded = start.apply(rules.setup(game or "", players)), None
-    if files.resume is not None:
-        own = {"--set": rules.settings, "--position": start.position, "--at": start.at}
-        refuse_flags(own, "cannot go with --resume: a record keeps its own")
-        if not quiet and sys.stderr.isatty():
-            remark("Playing the record through. A long game takes some seconds.")
-    elif game is None:
-        raise HexwarError("Name a game, or a record to --resume. `hexwar games` lists them.")
-    else:
+    if flags.resume is None:
         loaded, seed = setup.load(), secrets.randbits(128) if seed is None else seed
-    setup = _with_a_person(setup, loaded, parse_bots(players.bot or ()), side)
-    records = RecordFiles(files.record, files.resume, files.force)
+    elif not quiet and sys.stderr.isatty():
+        remark("Playing the record through. A long game takes some seconds.")
+    setup = _with_a_person(setup, loaded, parse_bots(flags.bot or ()), side)
     with open_match(setup, seed, records, loaded, REFEREE if referee else None) as (match, path):
         if not match.people or path is None:
             raise HexwarError("Bots play every side. Take one with --side SIDE.")
@@ -100,9 +84,9 @@ def command(
             remark(note)
         sidecar.own_dice |= own_dice
         try:
-            _serve(Table(match, path, sidecar), web, side, files.html, json)
+            _serve(Table(match, path, sidecar), web, side, flags.html, json)
         except (HexwarError, KeyboardInterrupt) as error:
-            if go_on := _how_to_go_on(match, setup, path):
+            if go_on := how_to_go_on(match, setup, path):
                 error.add_note(go_on.replace("hexwar play", "hexwar serve", 1))
             raise
 
@@ -133,7 +117,7 @@ def _serve(table: Table, web: WebFlags, side: str | None, html: Path | None, jso
             _announce(url, links, json)
             if not web.no_browser:
                 Thread(target=webbrowser.open, args=(url,), daemon=True).start()
-            with _page(match, table.path, html, None):
+            with with_page(match, table.path, html, None):
                 table.play()
             table.linger()
 

@@ -1,10 +1,9 @@
-from functools import partial
 from typing import Annotated
 
 import typer
 
 from hexwar_core.cli.batch import Metrics, RunFlags
-from hexwar_core.cli.flags import FirstSeed, GameFlags, GameName, PlayerFlags, PositionFlags, by_key
+from hexwar_core.cli.flags import GameName, SetupFlags, by_key
 from hexwar_core.lab.experiments.sweep import sweep
 
 
@@ -17,14 +16,10 @@ def command(
         ),
     ],
     n: Annotated[int, typer.Option("-n", metavar="N", help="Games for each combination.")] = 200,
-    seed: FirstSeed = 1,
     *,
-    players: PlayerFlags,
-    start: PositionFlags,
-    rules: GameFlags,
+    flags: SetupFlags,
     metric: Metrics = None,
     run: RunFlags,
 ) -> None:
     """Try some settings on the same seeds, and name the smallest change that evens the game."""
-    setup, axes = start.apply(rules.setup(game, players)), by_key(vary, "--vary")
-    run.report(run.play(partial(sweep, setup, axes, n, seed=seed, metrics=metric or ())))
+    run.study(sweep, flags.setup(game), by_key(vary, "--vary"), n, metrics=metric or ())

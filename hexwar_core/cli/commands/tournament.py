@@ -1,12 +1,10 @@
-from functools import partial
 from typing import Annotated, Any
 
 import typer
 
 from hexwar_core.cli import parsing
 from hexwar_core.cli.batch import RunFlags
-from hexwar_core.cli.flags import BotTimeout, FirstSeed, GameFlags, GameName, PlayerFlags, Scenario
-from hexwar_core.cli.output import remark
+from hexwar_core.cli.flags import BotTimeout, GameFlags, GameName, Scenario
 from hexwar_core.lab.experiments.tournament import tournament
 
 
@@ -32,15 +30,10 @@ def command(
         int, typer.Option("-n", metavar="N", help="Seeds; each pair plays each on both sides.")
     ] = 100,
     scenario: Scenario = None,
-    seed: FirstSeed = 1,
     *,
     rules: GameFlags,
     bot_timeout: BotTimeout = None,
     run: RunFlags,
 ) -> None:
     """Play every pair of bots on both sides of the same seeds, and rate them."""
-    setup = rules.setup(game, PlayerFlags(scenario, bot_timeout=bot_timeout))
-    found = run.play(partial(tournament, setup, bots, n, seed=seed))
-    if times := ", ".join(f"{bot} {time:.3f}" for bot, time in found.cpu_seconds.items()):
-        remark(f"CPU seconds for a game: {times}.")
-    run.report(found)
+    run.study(tournament, rules.setup(game, scenario=scenario, bot_timeout=bot_timeout), bots, n)

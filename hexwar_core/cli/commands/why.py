@@ -47,4 +47,8 @@ def _state(file: str, start: PositionFlags, referee: bool, rules: RecordedGameFl
             return moment.play("An explanation")[1]
     if rules.game is not None:
         raise HexwarError("With --position, the first argument names the game, and not --game.")
-    return start.apply(replace(rules.setup(), source=file)).load().start(seed=1)
+    return (
+        replace(rules.setup(), source=file, position=start.position, at=start.at)
+        .load()
+        .start(seed=1)
+    )

@@ -12,14 +12,15 @@ from hexwar_core.lab.experiments.compare_design import ArmSpec, Design, named_va
 from hexwar_core.lab.metrics import WIN_SHARE, MetricSpec, is_share, own_metrics
 from hexwar_core.lab.reports.comparison import Comparison
 from hexwar_core.lab.reports.study import shared_fields
-from hexwar_core.lab.reports.wording import changes_by_game, duration
-from hexwar_core.lab.runner.options import StudyKeywords, run_options, setup_of, several
+from hexwar_core.lab.reports.wording import duration
+from hexwar_core.lab.results import command_words
+from hexwar_core.lab.runner.options import RunOptions, StudyKeywords, several
 from hexwar_core.lab.runner.study import Study, run_study
 from hexwar_core.lab.runner.study_folder import stored_variants
 from hexwar_core.lab.stats.differences import Judge, confirmations, summaries
 from hexwar_core.lab.stats.intervals import plan_looks
 from hexwar_core.lab.stats.samples import are_early
-from hexwar_core.match.setup import GameSpec, Setup, Words, code_word, repeated, variant_word
+from hexwar_core.match.setup import GameSpec, Setup, VariantSpec, Words, code_word, variant_word
 
 DEFAULT_PAIRS = 200
 DEFAULT_DRAWS = 3
@@ -55,7 +56,8 @@ def compare(
             whether each finding holds.
         confirm_data: A folder of data files. Repeat the comparison with those, likewise.
     """
-    run, setups = run_options(compare, keywords), [setup_of(g, keywords) for g in several(games)]
+    run = RunOptions.of(compare, keywords)
+    setups = list(map(run.setup, several(games)))
     judges = list(dict.fromkeys(several(confirm_with)))
     draws = DEFAULT_DRAWS if jitter is True else int(jitter)
     _check(len(setups), precision, primary, keywords.get("data") or confirm_data, draws)
@@ -83,16 +85,18 @@ def compare(
     study = run_study(list(design.arms.values()), seed, looks, run, enough)
     is_early = any(are_early(sample.rows) for sample in study.samples)
     found = Judge(design.contrasts, study.by_arm(), primary, is_early).differences()
-    words = [
-        *_command(setups, design),
-        *(["--jitter"] if draws else []),
-        *repeated("--jitter-draws", [draws] if draws not in (0, DEFAULT_DRAWS) else []),
-        *repeated("--confirm-with", map(code_word, judges)),
-        *repeated("--confirm-data", [confirm_data] if confirm_data else []),
-        *repeated("--primary", [primary] if primary != WIN_SHARE else []),
-        *repeated("--precision", [precision] if precision else []),
-        *repeated("-n", [most] if most else []),
-    ]
+    words = command_words(
+        "compare",
+        [replace(setup, variants=()) for setup in setups],
+        variant=list(map(_arm_word, design.variants.values())),
+        base=_base_words(setups),
+        jitter_draws=draws,
+        confirm_with=list(map(code_word, judges)),
+        confirm_data=confirm_data,
+        primary=primary != WIN_SHARE and primary,
+        precision=precision,
+        n=most,
+    )
     return Comparison(
         **found._asdict(),
         confirmations=list(confirmations([*found.primary, *found.rows, *found.repeats])),
@@ -101,7 +105,7 @@ def compare(
         scenarios={arm.game.name: arm.scenario for arm in study.arms},
         bots={arm.game.name: arm.bot_names for arm in study.arms if not arm.repeat},
         notes=list(dict.fromkeys(design.notes)),
-        **shared_fields(study, changes_by_game(design.baselines), words),
+        **shared_fields(study, design.baselines, words),
     )
 
 
@@ -140,20 +144,14 @@ def _forecast(study: Study, looks: Sequence[int], widest: float, precision: floa
     )
 
 
-def _command(setups: Sequence[Setup], design: Design) -> Words:
-    """The command's games, variants and players. Its flags apply to every game alike."""
-    first, arms = setups[0], []
-    if any(replace(setup, source=first.source) != first for setup in setups):
-        return [None]
-    for parts in design.variants.values():
-        words = [variant_word(part) or "" for part in parts]
-        word = ",".join(words)
-        arms.append(word if all(words) and len(parts_of(word)) == len(parts) else None)
-    return [
-        "compare",
-        *(setup.name for setup in setups),
-        *repeated("--variant", arms),
-        *repeated("--base", map(variant_word, first.variants)),
-        *replace(first, variants=()).game_flags(),
-        *first.player_flags(),
-    ]
+def _base_words(setups: Sequence[Setup]) -> Words:
+    """The values of `--base`, which applies to every game alike."""
+    base = setups[0].variants
+    return list(map(variant_word, base)) if all(s.variants == base for s in setups) else [None]
+
+
+def _arm_word(parts: Sequence[VariantSpec]) -> str | None:
+    """The value of `--variant`, unless it would be read as other variants."""
+    words = [variant_word(part) or "" for part in parts]
+    word = ",".join(words)
+    return word if all(words) and len(parts_of(word)) == len(parts) else None

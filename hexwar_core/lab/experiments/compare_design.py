@@ -81,12 +81,11 @@ def _foreign(part: VariantSpec, game: Game) -> bool:
 
 def is_same_game(one: Game, other: Game) -> bool:
     """Whether two loadings of a game have the same options, data and code."""
-    names = [[v.name for v in game.variants if v.patches or v.off] for game in (one, other)]
-    return (one.settings, one.fingerprint, names[0]) == (
-        other.settings,
-        other.fingerprint,
-        names[1],
+    ours, theirs = (
+        (game.settings, game.fingerprint, [v.name for v in game.variants if v.patches or v.off])
+        for game in (one, other)
     )
+    return ours == theirs
 
 
 @dataclass
@@ -113,11 +112,10 @@ class Design:
             if game is None:
                 definition, _ = Registry().find(setup.source)
                 metrics = [*metric_names(definition.sides), *self.metrics]
-                self.contrasts += [
-                    Contrast(ArmKey(definition.name, v), metrics) for v in self.variants
-                ]
+                keys = (ArmKey(definition.name, name) for name in self.variants)
+                self.contrasts += [Contrast(key, metrics) for key in keys]
                 continue
-            baseline = Arm.of(setup, game, metrics=self.metrics)
+            baseline = Arm(setup, game, self.metrics)
             for name in self.variants:
                 try:
                     self._add_variant(setup, baseline, name, games)
@@ -145,7 +143,7 @@ class Design:
         if is_same_game(game, changed) and (game.name, name) not in self.stored:
             raise NotApplicable(f'In {game.name}, "{name}" is the baseline: it changes nothing.')
         usage = RuleUsage.between(game, changed)
-        arm = Arm.of(setup, changed, metrics=self.metrics, variant=name, usage=usage)
+        arm = Arm(setup, changed, self.metrics, name, usage=usage)
         self.arms |= {baseline.key: baseline, arm.key: arm}
         shared = [metric for metric in baseline.metric_names if metric in arm.metric_names]
         has_rules = usage is not None and usage.has_rules
@@ -166,24 +164,20 @@ class Design:
             for variant in filter(None, variants):
                 for arm in own:
                     setup = arm.setup.plus([variant])
-                    self._repeat(arm, replace(arm, game=setup.load(), setup=setup), variant.name)
+                    self._repeat(arm, variant.name, setup, setup.load())
             for arm in own if data else ():
                 setup = replace(arm.setup, variants=(f"{Path(str(data))}/", *arm.setup.variants))
-                other = replace(arm, game=setup.load(), setup=setup)
-                if arm.variant == BASELINE and is_same_game(arm.game, other.game):
+                if is_same_game(arm.game, other := setup.load()) and arm.variant == BASELINE:
                     raise HexwarError(f"{data} holds the same data as {game} has already.")
-                self._repeat(arm, other, OTHER_DATA + Path(str(data)).resolve().name)
+                self._repeat(arm, OTHER_DATA + Path(str(data)).resolve().name, setup, other)
             for bot, arm in product(judges, own):
                 # The same players on the same seeds would confirm anything.
                 if set(arm.bot_names.values()) == {name := bot_name(bot)}:
                     raise HexwarError(f"{name} plays every side already. Confirm with another bot.")
-                other = Arm.of(replace(arm.setup, bots=bot), arm.game)
-                self._repeat(
-                    arm, replace(arm, bots=other.bots, setup=other.setup), OTHER_BOT + name
-                )
+                self._repeat(arm, OTHER_BOT + name, replace(arm.setup, bots=bot), arm.game)
 
-    def _repeat(self, original: Arm, changed: Arm, name: str) -> None:
-        arm = replace(changed, repeat=name)
+    def _repeat(self, original: Arm, name: str, setup: Setup, game: Game) -> None:
+        arm = replace(original, repeat=name, setup=setup, game=game)
         if self.arms.setdefault(arm.key, arm) is not arm:
             raise HexwarError(f'Two repeats are called "{name}". Each needs a name of its own.')
         self.contrasts += [replace(c, arm=arm.key) for c in self.contrasts if c.arm == original.key]

@@ -8,7 +8,8 @@ from hexwar_core.lab.metrics import MetricSpec, own_metrics
 from hexwar_core.lab.reports.simulation import Simulation
 from hexwar_core.lab.reports.study import shared_fields
 from hexwar_core.lab.reports.wording import changes_in_force, listed
-from hexwar_core.lab.runner.options import StudyKeywords, loaded_game, run_options, setup_of
+from hexwar_core.lab.results import command_words
+from hexwar_core.lab.runner.options import RunOptions, StudyKeywords
 from hexwar_core.lab.runner.study import run_study
 from hexwar_core.lab.runner.study_arm import Arm, check_sides
 from hexwar_core.lab.stats.samples import BASELINE
@@ -47,15 +48,13 @@ def simulate(
         progress (Callable): Is given the number of games played and planned, as each comes in.
         notify (Callable): Is given remarks, such as how much of a study was already there.
     """
-    run, setup = run_options(simulate, keywords), setup_of(game, keywords)
-    loaded = loaded_game(game, keywords)
+    run = RunOptions.of(simulate, keywords)
+    setup, loaded = run.setup(game), run.load(game)
     check_sides(setup.bots, [loaded])
-    changes = changes_in_force(loaded)
-    arm = Arm.of(setup, loaded, metrics=own_metrics(metrics), variant=listed(changes) or BASELINE)
+    arm = Arm(setup, loaded, own_metrics(metrics), listed(changes_in_force(loaded)) or BASELINE)
     study = run_study([arm], seed, [n], run)
     (sample,) = study.samples
     endings = "".join(row.get("digest", "failed") for row in sample.rows)
-    words = ["simulate", setup.name, *setup.game_flags(), *setup.player_flags(), "-n", str(n)]
     return Simulation(
         game=arm.game.name,
         scenario=arm.scenario,
@@ -67,5 +66,5 @@ def simulate(
         metrics=sample.estimates(),
         digest=blake2b(endings.encode(), digest_size=16).hexdigest(),
         rows=sample.rows,
-        **shared_fields(study, changes, words),
+        **shared_fields(study, [loaded], command_words("simulate", [setup], n=n)),
     )

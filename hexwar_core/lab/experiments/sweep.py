@@ -15,14 +15,15 @@ from hexwar_core.lab.experiments.compare_design import is_same_game
 from hexwar_core.lab.metrics import MetricSpec, own_metrics
 from hexwar_core.lab.reports.study import shared_fields
 from hexwar_core.lab.reports.sweep import Sweep, with_text
-from hexwar_core.lab.reports.wording import changes_in_force, label
-from hexwar_core.lab.runner.options import StudyKeywords, run_options, setup_of
+from hexwar_core.lab.reports.wording import label
+from hexwar_core.lab.results import command_words
+from hexwar_core.lab.runner.options import RunOptions, StudyKeywords
 from hexwar_core.lab.runner.study import run_study
 from hexwar_core.lab.runner.study_arm import Arm, check_sides
 from hexwar_core.lab.stats.balance import balance_of, cell_of, confirmed, smallest_change
 from hexwar_core.lab.stats.effects import Settings, are_numbers, axes_of, changes_to_judge, effects
 from hexwar_core.lab.stats.intervals import share_of_alpha
-from hexwar_core.match.setup import GameSpec, Setup, repeated, setting_text
+from hexwar_core.match.setup import GameSpec, Setup, setting_text
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.variants import Variant
 
@@ -54,7 +55,8 @@ def sweep(
             as `counters.csv:7-Hus:attack`, or of `variant`. Effects are measured from the first.
         n: How many games for each combination.
     """
-    run, setup, own = run_options(sweep, keywords), setup_of(game, keywords), own_metrics(metrics)
+    run = RunOptions.of(sweep, keywords)
+    setup, own = run.setup(game), own_metrics(metrics)
     axes = {k: _parse_values(v) if isinstance(v, str) else list(v) for k, v in vary.items()}
     _check(axes, setup)
     arms, grid = [], []
@@ -64,7 +66,7 @@ def sweep(
         if (settings := {k: _as_read(loaded, k, v) for k, v in given.items()}) in grid:
             raise HexwarError(f"The setting {label(settings)} is given twice.")
         grid.append(settings)
-        arms.append(Arm.of(cell, loaded, metrics=own, variant=label(settings)))
+        arms.append(Arm(cell, loaded, own, label(settings)))
     check_sides(setup.bots, (arm.game for arm in arms))
     study = run_study(arms, seed, [n], run)
     first = study.samples[0]
@@ -82,8 +84,7 @@ def sweep(
         study.failures += again.failures
         remedy = confirmed(remedy, again.samples[0], fair)
     balance = balance_of(cells, first.first_side, fair, sizes.index(0) if 0 in sizes else 0, remedy)
-    varied = repeated("--vary", (_vary_word(name, values) for name, values in axes.items()))
-    words = ["sweep", setup.name, *varied, *setup.game_flags(), *setup.player_flags(), "-n", str(n)]
+    varied = [_vary_word(name, values) for name, values in axes.items()]
     return Sweep(
         game=first.key.game,
         scenario=arms[0].scenario,
@@ -93,7 +94,7 @@ def sweep(
         effects=list(effects(grid, study.samples, judged, alpha)),
         balance=with_text(balance),
         unchanged=grid[sizes.index(0)] if 0 in sizes else None,
-        **shared_fields(study, changes_in_force(unchanged), words),
+        **shared_fields(study, [unchanged], command_words("sweep", [setup], vary=varied, n=n)),
     )
 
 

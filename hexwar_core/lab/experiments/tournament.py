@@ -9,8 +9,9 @@ from hexwar_core.bots.lookup import BotSpec, bot_name
 from hexwar_core.errors import HexwarError
 from hexwar_core.lab.reports.study import shared_fields
 from hexwar_core.lab.reports.tournament import Tournament
-from hexwar_core.lab.reports.wording import changes_in_force, players
-from hexwar_core.lab.runner.options import TournamentKeywords, loaded_game, run_options, setup_of
+from hexwar_core.lab.reports.wording import players
+from hexwar_core.lab.results import command_words
+from hexwar_core.lab.runner.options import RunOptions, TournamentKeywords
 from hexwar_core.lab.runner.study import run_study
 from hexwar_core.lab.runner.study_arm import Arm
 from hexwar_core.lab.stats.intervals import share_of_alpha
@@ -36,23 +37,25 @@ def tournament(
         bots: Two or more, each as for `play`. A bot plays all the sides of its team.
         n: How many seeds. Each pair plays each seed once on each side.
     """
-    run = run_options(tournament, keywords, TournamentKeywords)
-    setup, entrants = setup_of(game, keywords), _entrants(bots)
-    arms = list(_arms(setup, loaded_game(game, keywords), entrants))
+    run = RunOptions.of(tournament, keywords, TournamentKeywords)
+    setup, entrants = run.setup(game), _entrants(bots)
+    arms = list(_arms(setup, run.load(game), entrants))
     study = run_study(arms, seed, [n], run)
     pairs = list(combinations(entrants, 2))
     ratings = [rating(study.samples, bot) for bot in entrants]
-    words = ["tournament", setup.name, "--bots", *map(code_word, entrants.values())]
-    words += [*setup.game_flags(), *setup.player_flags(), "-n", str(n)]
-    shared = shared_fields(study, changes_in_force(arms[0].game), words)
+    words = [*command_words("tournament", [setup], n=n), "--bots"]
+    shared = shared_fields(study, [arms[0].game], [*words, *map(code_word, entrants.values())])
     shared["failed"] -= sum(shared["forfeits"].values())
+    if times := cpu_seconds(study.samples):
+        spent = ", ".join(f"{bot} {time:.3f}" for bot, time in times.items())
+        run.remark(f"CPU seconds for a game: {spent}.")
     return Tournament(
         game=arms[0].game.name,
         scenario=arms[0].scenario,
         n=n,
         ratings=sorted(ratings, key=lambda each: 1 if each.score is None else -each.score),
         pairs=[pairing(study.samples, *pair, share_of_alpha(len(pairs))) for pair in pairs],
-        cpu_seconds=cpu_seconds(study.samples),
+        cpu_seconds=times,
         **shared,
     )
 
@@ -83,8 +86,7 @@ def _arms(setup: Setup, game: Game, entrants: Mapping[str, BotSpec]) -> Iterator
             for team in teams
         ]
         # With two teams, each seating has come up twice.
-        for title, names in {
-            players({t: each[t] for t in teams}): each for each in seatings
-        }.items():
+        distinct = {players({team: each[team] for team in teams}): each for each in seatings}
+        for title, names in distinct.items():
             seated = replace(setup, bots={side: entrants[bot] for side, bot in names.items()})
-            yield Arm.of(seated, game, variant=title, entrants=names)
+            yield Arm(seated, game, variant=title, entrants=names)

@@ -166,13 +166,10 @@ def odds(
         raise HexwarError("A position has its own strengths, and no table. Give one or the other.")
     if position is None and (moves or at is not None):
         raise HexwarError(f"--{'action' if moves else 'at'} needs --position FILE.")
-    if (
-        position is None
-        and not table
-        and any(strengths[k] is None for k in strengths.keys() - ranges.keys())
-    ):
+    lacking = {name for name, value in strengths.items() if value is None}
+    if position is None and not table and lacking - ranges.keys():
         raise HexwarError("Give --attack and --defend, or --table, or --position FILE.")
-    if repeat and position is None and None in strengths.values():
+    if repeat and position is None and lacking:
         raise HexwarError("To repeat an attempt, give both strengths.")
     if repeat and not goals:
         raise HexwarError("To repeat an attempt, say which results end it with --goal.")
@@ -185,10 +182,9 @@ def odds(
     loaded = game if isinstance(game, Game) else Setup.of(game).load()
     bare = BareAttack(loaded, _number("attack", attack), _number("defend", defend), *modifiers)
     found = _analyse(bare, goals, ranges, wanted, repeat)
-    if open_ := [name for name in ranges if strengths.get(name, 1) is None]:
-        asked = " against ".join(
-            "any strength" if k in open_ else str(v) for k, v in strengths.items()
-        )
+    if open_ := lacking & ranges.keys():
+        named = ("any strength" if k in open_ else str(v) for k, v in strengths.items())
+        asked = " against ".join(named)
         found = replace(
             found, question=asked, column=None, outcomes={}, rows=[], expected={}, chance=None
         )
@@ -238,10 +234,7 @@ def _ranges(free: str | Iterable[str] | None, over: object, chance: object) -> d
     if len(given) != len(names) or not all(isinstance(each, range | None) for each in given):
         raise HexwarError(f"over must be one range, or one for each free number, not {over!r}.")
     ranges = {k: _RANGES[k] if v is None else v for k, v in zip(names, given, strict=True)}
-    if not all(
-        each.step == 1 and 1 < len(each[: _MOST_VALUES + 1]) <= _MOST_VALUES
-        for each in ranges.values()
-    ):
+    if any(each.step != 1 or not each[1:] or each[_MOST_VALUES:] for each in ranges.values()):
         raise HexwarError(f"A free number needs 2 to {_MOST_VALUES} values, rising by 1.")
     return ranges
 

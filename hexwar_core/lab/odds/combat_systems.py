@@ -18,7 +18,13 @@ from hexwar_core.lab.odds.enumeration import Ending, Walk, key_of, merged
 from hexwar_core.lab.odds.report import with_changes
 from hexwar_core.lab.odds.same_fight import ABOUT, GROUNDS, arena_for, same_fight
 from hexwar_core.lab.reports.wording import changes_in_force, listed
-from hexwar_core.lab.results import Reportable, as_json, dataframe, reconstruction_warning
+from hexwar_core.lab.results import (
+    Reportable,
+    as_json,
+    command_words,
+    dataframe,
+    reconstruction_warning,
+)
 from hexwar_core.lab.runner.options import several
 from hexwar_core.loader.registry import Registry
 from hexwar_core.match.setup import GameSpec, Setup, hexwar_command
@@ -100,13 +106,8 @@ class Combat(Reportable):
             *(f"{game} at {rows[-1].ratio}: {rows[-1].about}" for game, rows in games.items()),
         ]
         grounds = {each: [row for row in self.same_fight if row.ground == each] for each in GROUNDS}
-        same: list[Block] = []
-        if self.same_fight:
-            same = [
-                *_charts(grounds, ["takes_hex", "defender_loss"]),
-                _table(self.same_fight),
-                ABOUT,
-            ]
+        figures = _charts(grounds, ["takes_hex", "defender_loss"])
+        same: list[Block] = [*figures, _table(self.same_fight), ABOUT] if self.same_fight else []
         titles = [
             game if game.endswith(listed(changes)) else with_changes(game, changes)
             for game, changes in self.changes.items()
@@ -136,12 +137,9 @@ def _charts(grounds: Mapping[str, list[Fight]], figures: list[str]) -> Iterator[
             for game, own in _by_game(rows).items()
         }
         title = ", ".join(filter(None, (_TITLES[name], ground)))
-        caption = (
-            f"{title}: exact chances."
-            if name == "takes_hex"
-            else f"{title}: the expected share of strength."
-        )
-        yield Figure(partial(charts.curves, series, "Force ratio", f"{title}, %"), caption)
+        what = "exact chances" if name == "takes_hex" else "the expected share of strength"
+        chart = partial(charts.curves, series, "Force ratio", f"{title}, %")
+        yield Figure(chart, f"{title}: {what}.")
 
 
 def _table(rows: list[Fight]) -> Table:
@@ -198,27 +196,19 @@ def combat(
     if not (same or rows):
         raise NotApplicable(" ".join(notes))
     changes = {label: changes_in_force(game) for label, game in labels.items()}
-    return Combat(same, rows, changes, notes, reconstruction_warning(loaded), _command(setups))
+    command = hexwar_command(command_words("combat", setups))
+    return Combat(same, rows, changes, notes, reconstruction_warning(loaded), command)
 
 
 def _labels(games: list[Game]) -> dict[str, Game]:
     """The games by name. Two of one name are told apart by their changes."""
     names, labels = [game.name for game in games], {}
     for game in games:
-        label = with_changes(
-            game.name, changes_in_force(game) if names.count(game.name) > 1 else ()
-        )
-        if label in labels:
+        changes = changes_in_force(game) if names.count(game.name) > 1 else ()
+        if (label := with_changes(game.name, changes)) in labels:
             raise HexwarError(f"{label} is given twice.")
         labels[label] = game
     return labels
-
-
-def _command(setups: list[Setup]) -> str:
-    """A command gives every game the same flags, so there is none if the games need their own."""
-    flags = setups[0].game_flags()
-    is_shared = all(setup.game_flags() == flags for setup in setups)
-    return hexwar_command(["combat", *(s.name for s in setups), *flags]) if is_shared else ""
 
 
 def stage(

@@ -34,7 +34,7 @@ MOST_WAYS = 1_000_000
 NOTE = "walk:"
 """Starts the keys of the variables that a walk stores in a position for its own use."""
 
-_FIRST = NOTE + "first"
+MODIFIED, _FIRST = NOTE + "modified", NOTE + "first"
 _MANY_FACES = 13
 _CERTAIN = Fraction(1)
 _INLINE = [(None, _CERTAIN)]
@@ -145,11 +145,9 @@ class Walk:
     ) -> None:
         self.game = game._blank(scenario, scenario.first_turn)
         self.blank = self.game._position
-        rules = [
-            each.function for each in game._rulebook.every if iscoroutinefunction(each.function)
-        ]
-        table = game._rulebook.table
-        self.game._rules = {**table, **{f: self._as_node(table.get(f, f)) for f in rules}}
+        table, rules = game._rulebook.table, (each.function for each in game._rulebook.every)
+        nodes = {f: self._as_node(table.get(f, f)) for f in filter(iscoroutinefunction, rules)}
+        self.game._rules = {**table, **nodes}
         self._answer, self._modifier = answer, modifier
         self._notes, self._noted = notes, dict[Dice[Any], int]()
         self._forks: list[_Fork] = []
@@ -234,8 +232,8 @@ class Walk:
         is_numbered = not isinstance(dice.faces[0], str)
         can_note = is_numbered or (self._notes == "any" and isinstance(dice, Handful))
         is_noted = bool(self._notes) and can_note and _FIRST not in notes
-        if is_numbered and self._modifier and not notes.get(f"{NOTE}modified"):
-            notes[f"{NOTE}modified"], modifier = True, self._modifier
+        if is_numbered and self._modifier and not notes.get(MODIFIED):
+            notes[MODIFIED], modifier = True, self._modifier
         least, most = (min(dice.faces), max(dice.faces)) if is_numbered else (0, 0)
         if is_noted or not is_numbered or len(dice.faces) < _MANY_FACES:
             face = self._pick(lambda: list(dice.odds().items()))

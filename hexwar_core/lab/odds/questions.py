@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 from hexwar_core.engine.chance import Dice
 from hexwar_core.errors import HexwarError, RuleError
 from hexwar_core.grid.mobility import Points
-from hexwar_core.lab.odds.enumeration import Walk, key_of
+from hexwar_core.lab.odds.enumeration import MODIFIED, Walk, key_of
 from hexwar_core.lab.odds.goals import Consequence, Goal, Outcomes, Parts, table_parts
 from hexwar_core.lab.odds.repeats import Attempts, attempts
 from hexwar_core.lab.odds.staged_position import StagedWalk
@@ -114,9 +114,7 @@ class BareAttack:
             endings = walk.endings(walk.blank, resolve)
         finally:
             ON_READ.reset(token)
-        if self.roll and not any(
-            way.position.vars.keys() - walk.blank.vars.keys() for way in endings
-        ):
+        if self.roll and not any(MODIFIED in way.position.vars for way in endings):
             raise HexwarError(f"{self.game.name} rolls no numbered dice to add {self.roll} to.")
         ways = [
             Way(Consequence.of(result), chance, *walk.first_roll(position))

@@ -9,6 +9,7 @@ from typing import Any
 
 from hexwar_core.engine.actions import Action, Actions
 from hexwar_core.engine.chance import CHANCE
+from hexwar_core.engine.formatting import counted
 from hexwar_core.engine.pieces import OUT, Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
@@ -18,7 +19,6 @@ from hexwar_core.engine.state import State
 from hexwar_core.errors import DataError, HexwarError, IllegalAction
 from hexwar_core.lab.odds.enumeration import NOTE, Ending, Halt, Walk
 from hexwar_core.lab.odds.goals import ATTACKER, DEFENDER, Consequence, Parts
-from hexwar_core.lab.reports.wording import counted
 from hexwar_core.plugin.game import Game
 from hexwar_core.rules.parts import Function
 from hexwar_core.rules.retreat import retreat_force
@@ -42,7 +42,8 @@ class StagedWalk(Walk):
         super().__init__(game, table.scenario, None, modifier, notes)
         self.name = next(each.name for each in game.variants if each.position)
         self._file = file.model_copy(update={"actions": [*file.actions, *actions]})
-        self._loaded, self._again, self.start = game, False, table._position.copy()
+        self._loaded, self._again, self._before = game, False, table._copy()
+        self.start, self._mover = self._before._position, table._position.side or game.sides[0]
         self.start.detach()
         self.assumed: dict[str, None] = {}
         for text in actions:
@@ -186,43 +187,32 @@ class StagedWalk(Walk):
         return isinstance(argument, Unit) and not self.game.on_map(argument)
 
     def consequence(self, position: Position) -> Consequence:
-        before, now = (Play(self._loaded, self.game.scenario, p) for p in (self.start, position))
-        ours = before.units() & before.friends(self._mover)
-        forces = ours, before.units() - ours
-        lost = [sum(before.steps(u) - now.steps(u) * now.on_map(u) for u in f) for f in forces]
-        cleared = before.enemy_hexes(self._mover) - now.enemy_hexes(self._mover)
-        return Consequence(
-            self.describe(position),
-            attacker_loss=lost[0],
-            defender_loss=lost[1],
-            attacker_retreat=position.vars.get(_FELL_BACK, 0),
-            defender_retreat=_farthest(before, now, forces[1]),
-            hex_taken=bool(cleared and ours & now.units()),
-        )
-
-    def describe(self, position: Position) -> str:
         """What has changed since the start: steps lost, hexes cleared and lasting markers."""
-        before, now = (Play(self._loaded, self.game.scenario, p) for p in (self.start, position))
-        parts = []
-        for side in now.sides:
-            units = list(before.units(side))
-            lost = sum(before.steps(u) - now.steps(u) * now.on_map(u) for u in units)
-            if lost:
-                parts.append(_loses(side, lost))
-        mover = self._mover
-        parts += [f"{hex} cleared" for hex in before.enemy_hexes(mover) - now.enemy_hexes(mover)]
+        before, now = self._before, Play[Any](self._loaded, self.game.scenario, position)
+        ours = before.units() & before.friends(self._mover)
+        theirs = before.units() - ours
+        cleared = before.enemy_hexes(self._mover) - now.enemy_hexes(self._mover)
+
+        def lost(units: Iterable[Unit]) -> int:
+            return sum(before.steps(unit) - now.steps(unit) * now.on_map(unit) for unit in units)
+
+        parts = [_loses(side, n) for side in now.sides if (n := lost(before.units(side)))]
+        parts += [f"{hex} cleared" for hex in cleared]
         for unit in filter(now.on_map, before.units()):
             had, has = before.markers(unit), now.markers(unit)
             parts += [f"{unit} becomes {marker}" for marker in has if marker not in had]
             parts += [f"{unit} is no longer {marker}" for marker in had if marker not in has]
-        return ", ".join(parts) or _NO_EFFECT
-
-    @property
-    def _mover(self) -> str:
-        return self.start.side or self._loaded.sides[0]
+        return Consequence(
+            ", ".join(parts) or _NO_EFFECT,
+            attacker_loss=lost(ours),
+            defender_loss=lost(theirs),
+            attacker_retreat=position.vars.get(_FELL_BACK, 0),
+            defender_retreat=_farthest(before, now, theirs),
+            hex_taken=bool(cleared and ours & now.units()),
+        )
 
     def parts(self, result: str) -> Parts:
-        """Whom each part of a `describe` text is about. The attacker is the side that moves."""
+        """Whom each part of a result's text is about. The attacker is the side that moves."""
         team = self._loaded.team(self._mover)
         units = [unit for unit in self._loaded.units if unit.side in team]
         ours = [f"{side} loses " for side in team]
@@ -232,7 +222,7 @@ class StagedWalk(Walk):
 
     def possible_losses(self) -> Iterator[str]:
         """Each loss of steps or of a hex that the position allows, however the dice may fall."""
-        before = Play(self._loaded, self.game.scenario, self.start)
+        before = self._before
         for side in before.sides:
             steps = sum(map(before.steps, before.units(side)))
             yield from (_loses(side, lost) for lost in range(1, steps + 1))

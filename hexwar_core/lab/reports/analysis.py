@@ -7,10 +7,10 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any
 
-from hexwar_core.engine.formatting import title_case
+from hexwar_core.engine.formatting import counted, title_case
 from hexwar_core.lab.reports.figures import hex_map, point
 from hexwar_core.lab.reports.study import StudyResult
-from hexwar_core.lab.reports.wording import counted, duration, percent, who_plays
+from hexwar_core.lab.reports.wording import duration, percent
 from hexwar_core.lab.results import dataframe
 from hexwar_core.lab.stats.course import DECIDED, Course, Turn
 from hexwar_core.lab.stats.intervals import UNKNOWN, Estimate, proportion
@@ -59,10 +59,6 @@ class Analysis(StudyResult):
             times = game.lead_changes and game.lead_changes.mean
             lead = "" if times is None else f", and the lead changes {times:.1f} times a game"
             yield f"{game.game} is decided {_when(game)}{lead}."
-
-    def _title(self) -> str:
-        played = "; ".join(f"{arm.game.name}, {arm.scenario}" for arm in self._study.arms)
-        return f"{played}: {self._seeds('game')} ({who_plays(self.bots.values())})"
 
     def _sections(self) -> Iterator[Section]:
         if not self.games:

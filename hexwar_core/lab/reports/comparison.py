@@ -6,21 +6,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from hexwar_core.engine.formatting import title_case
+from hexwar_core.engine.formatting import counted, title_case
 from hexwar_core.lab.metrics import is_share
 from hexwar_core.lab.reports.figures import fighting, levels_chart, point
 from hexwar_core.lab.reports.study import StudyResult
-from hexwar_core.lab.reports.wording import (
-    capital,
-    change,
-    counted,
-    figure,
-    heading,
-    listed,
-    phrase,
-    span,
-    who_plays,
-)
+from hexwar_core.lab.reports.wording import capital, change, figure, heading, listed, phrase, span
 from hexwar_core.lab.results import as_json, dataframe
 from hexwar_core.lab.stats.differences import FIRST_RUN, ArmSummary, Confirmation, Difference
 from hexwar_core.render import charts
@@ -67,6 +57,7 @@ class Comparison(StudyResult):
     scenarios: dict[str, str]
     bots: dict[str, dict[str, str]]
     notes: list[str]
+    _SEED_PLAYS = "pair"
 
     def to_dataframe(self) -> Any:
         """A pandas table of `primary`, then `rows` and `repeats`."""
@@ -85,9 +76,8 @@ class Comparison(StudyResult):
     def _name(self, row: Difference) -> str:
         """A row's game and variant, as far as they tell it from the others."""
         games, variants = ({getattr(r, key) for r in self.primary} for key in ("game", "variant"))
-        parts = [row.game] * (len(games) > 1) + [row.variant] * (
-            len(variants) > 1 or len(games) < 2
-        )
+        parts = [row.game] * (len(games) > 1)
+        parts += [row.variant] * (len(variants) > 1 or not parts)
         return ": ".join(parts) + (f", with {row.repeat}" if row.repeat else "")
 
     def _subject(self) -> str:
@@ -167,10 +157,8 @@ class Comparison(StudyResult):
         return f"unclear: needs about {row.needed:,} pairs" if row.needed else row.verdict
 
     def _title(self) -> str:
-        if not self.bots:
-            return listed(list(dict.fromkeys(row.game for row in self.primary)))
-        played = "; ".join(f"{game}, {scenario}" for game, scenario in self.scenarios.items())
-        return f"{played}: {self._seeds('pair')} ({who_plays(self.bots.values())})"
+        games = list(dict.fromkeys(row.game for row in self.primary))
+        return super()._title() if self.bots else listed(games)
 
     def _changes(self) -> Iterator[str]:
         yield from super()._changes()

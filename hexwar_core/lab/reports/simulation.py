@@ -5,17 +5,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from hexwar_core.engine.formatting import title_case
+from hexwar_core.engine.formatting import counted, title_case
 from hexwar_core.lab.reports.figures import fighting, levels_chart, point
 from hexwar_core.lab.reports.study import StudyResult
-from hexwar_core.lab.reports.wording import (
-    counted,
-    figure,
-    heading,
-    listed,
-    span,
-    who_plays,
-)
+from hexwar_core.lab.reports.wording import figure, heading, listed, span
 from hexwar_core.lab.results import dataframe
 from hexwar_core.lab.stats.intervals import Estimate
 from hexwar_core.render import charts
@@ -66,9 +59,6 @@ class Simulation(StudyResult):
         if draws := self.metrics["draw_rate"].mean:
             parts.append(f"{draws:.1%} are drawn")
         yield f"Of {counted(self.games - self.failed, 'game')}, {listed(parts)}."
-
-    def _title(self) -> str:
-        return f"{self.game}, {self.scenario}: {self._seeds('game')} ({who_plays([self.bots])})"
 
     def _sections(self) -> Iterator[Section]:
         failed = [("Failed", self.failed)] if self.failed else []

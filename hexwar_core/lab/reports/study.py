@@ -4,16 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
+from hexwar_core.engine.formatting import counted
 from hexwar_core.errors import HexwarError
 from hexwar_core.lab.reports.typical_games import typical_games
-from hexwar_core.lab.reports.wording import counted, listed, players
+from hexwar_core.lab.reports.wording import changes_by_game, listed, players
 from hexwar_core.lab.results import Reportable, dataframe, pandas_module, reconstruction_warning
 from hexwar_core.lab.runner.failures import Failure
 from hexwar_core.lab.runner.study import Study
 from hexwar_core.lab.runner.study_arm import COMBATS, EVENTS
 from hexwar_core.match.setup import Words, code_word, hexwar_command, repeated
+from hexwar_core.plugin.game import Game
+from hexwar_core.records.code_and_data import versions
 from hexwar_core.render.report import Block, Code, Document, Section, Table
 
 _MOST_COMMANDS = 5
@@ -44,6 +47,7 @@ class StudyResult(Reportable):
     warning: str
     command: str
     _study: Study = field(repr=False, compare=False)
+    _SEED_PLAYS: ClassVar[str] = "game"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "finding", "\n".join(self._findings()))
@@ -82,16 +86,20 @@ class StudyResult(Reportable):
         raise NotImplementedError
 
     def _title(self) -> str:
-        raise NotImplementedError
+        arms = {arm.game.name: arm for arm in self._study.arms if not arm.repeat}.values()
+        played = "; ".join(f"{arm.game.name}, {arm.scenario}" for arm in arms)
+        bots = {bot for arm in arms for bot in arm.bot_names.values()}
+        seats = "; ".join(players(arm.bot_names) for arm in arms)
+        who = f"{min(bots)} bots" if len(bots) == 1 else seats
+        return f"{played}: {self._seeds()} ({who})"
 
     def _sections(self) -> Iterator[Section]:
         """The parts of the report that belong to this kind of study."""
         raise NotImplementedError
 
-    def _seeds(self, noun: str) -> str:
-        return (
-            f"{counted(self._study.n, noun)}, seeds {self.seed} to {self.seed + self._study.n - 1}"
-        )
+    def _seeds(self) -> str:
+        n = self._study.n
+        return f"{counted(n, self._SEED_PLAYS)}, seeds {self.seed} to {self.seed + n - 1}"
 
     def _document(self) -> Document:
         sections = [
@@ -117,25 +125,25 @@ class StudyResult(Reportable):
     def _method(self) -> list[Block]:
         rows: dict[tuple[str, ...], None] = {}
         for arm in self._study.arms:
-            releases = (arm.versions | arm.add_ons).items()
-            versions = ", ".join(f"{name} {number}" for name, number in releases if number)
-            played_by = "another release" if self._study.other_release else versions
+            releases = (versions(arm.game) | arm.add_ons).items()
+            named = ", ".join(f"{name} {number}" for name, number in releases if number)
+            played_by = "another release" if self._study.other_release else named
             rows[arm.game.name, arm.scenario, players(arm.bot_names), played_by] = None
         return [
             Table(["Game", "Scenario", "Bots", "Versions"], list(rows)),
-            f"Each case played the same {self._seeds('game')}. The figures are these bots'.",
+            f"Each case played the same {self._seeds()}. The figures are these bots'.",
             Code(self.command) if self.command else "No command can play these games again.",
         ]
 
 
-def shared_fields(study: Study, changes: Sequence[str], words: Words) -> dict[str, Any]:
+def shared_fields(study: Study, baselines: Sequence[Game], words: Words) -> dict[str, Any]:
     """The fields of a `StudyResult`. `words` are its command, but for the metrics and the seed."""
     failed = [game for failure in study.failures for game in failure.games]
     metrics = study.arms[0].metrics.values() if study.arms else ()
     words = [*words, *repeated("--metric", map(code_word, metrics)), "--seed", str(study.seed)]
     reconstructed = reconstruction_warning(arm.game for arm in study.arms)
     return {
-        "changes": list(changes),
+        "changes": changes_by_game(baselines),
         "seed": study.seed,
         "failed": len(failed),
         "failures": study.failures,

@@ -16,7 +16,6 @@ from hexwar_core.lab.reports.wording import (
     percents,
     phrase,
     span,
-    who_plays,
 )
 from hexwar_core.lab.results import dataframe
 from hexwar_core.lab.stats.balance import Balance, Cell, Crossing
@@ -97,9 +96,8 @@ class Sweep(StudyResult):
             own = f" The game has {setting_text(self.unchanged[name])}." if self.unchanged else ""
             yield f"Tried {name} at {listed(list(map(setting_text, values)))}.{own}"
 
-    def _title(self) -> str:
-        seeds = f"{self._seeds('game')} for each setting"
-        return f"{self.game}, {self.scenario}: {seeds} ({who_plays([self.bots])})"
+    def _seeds(self) -> str:
+        return f"{super()._seeds()} for each setting"
 
     def _sections(self) -> Iterator[Section]:
         caption = "A dot is the share that was seen, and its line the likely range."
@@ -147,10 +145,8 @@ class Sweep(StudyResult):
         for cell in self._sorted:
             others = label({name: value for name, value in cell.options.items() if name != across})
             x = cell.options[across]
-            plotted = point(
-                x if are_numbers(axes[across]) else setting_text(x), cell.share.mean, cell.share
-            )
-            series.setdefault(others, []).append(plotted)
+            x = x if are_numbers(axes[across]) else setting_text(x)
+            series.setdefault(others, []).append(point(x, cell.share.mean, cell.share))
         title = f"{title_case(self.balance.side)} share of the wins, %"
         return charts.curves(series, across, title, 100 / len(self._study.samples[0].team_names))
 
@@ -184,9 +180,8 @@ def _crossing_text(crossing: Crossing, side: str) -> str:
         return f"at {name}, where {takes}{too}"
     if crossing.verdict == "between":
         spans = [f"between {setting_text(a)} and {setting_text(b)}" for a, b in crossing.flips]
-        return listed(spans) + (
-            "" if crossing.estimate is None else f" (near {crossing.estimate:.3g})"
-        )
+        near = "" if crossing.estimate is None else f" (near {crossing.estimate:.3g})"
+        return listed(spans) + near
     return f"never crosses: even at {name}, {takes}"
 
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from hexwar_core.engine.formatting import title_case
+from hexwar_core.engine.formatting import counted, title_case
 from hexwar_core.lab.reports.figures import point
 from hexwar_core.lab.reports.study import StudyResult
-from hexwar_core.lab.reports.wording import counted, listed, percent, percents
+from hexwar_core.lab.reports.wording import listed, percent, percents
 from hexwar_core.lab.results import as_json, dataframe
 from hexwar_core.lab.stats.intervals import Estimate
 from hexwar_core.lab.stats.ratings import Pairing, Rating
@@ -64,7 +64,7 @@ class Tournament(StudyResult):
             )
 
     def _title(self) -> str:
-        return f"{self.game}, {self.scenario}: {self._seeds('game')} for each seating"
+        return f"{self.game}, {self.scenario}: {self._seeds()} for each seating"
 
     def _sections(self) -> Iterator[Section]:
         teams = {team: f"As {title_case(team)}" for team in self._study.samples[0].team_names}

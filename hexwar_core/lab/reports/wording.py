@@ -1,9 +1,9 @@
 """Figures and findings as a person would say them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from hexwar_core.data.folder import first_few
-from hexwar_core.engine.formatting import title_case
+from hexwar_core.engine.formatting import counted, title_case
 from hexwar_core.lab.metrics import WIN_SHARE, is_share, standard
 from hexwar_core.loader.borrowing import is_loan
 from hexwar_core.loader.stand_ins import COPY
@@ -42,11 +42,8 @@ def changes_in_force(game: Game) -> list[str]:
         if each.name not in options
     ]
     *_, data = game._recipe[1]
-    return [
-        *variants,
-        *options,
-        *([f"the data in {data.name}"] if data and data.name != COPY else []),
-    ]
+    folders = [f"the data in {data.name}"] if data and data.name != COPY else []
+    return variants + options + folders
 
 
 def changes_by_game(games: Sequence[Game]) -> list[str]:
@@ -106,17 +103,8 @@ def listed(items: Sequence[str]) -> str:
     return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
-
-
 def players(bots: Mapping[str, str]) -> str:
     return ", ".join(f"{side}: {bot}" for side, bot in bots.items())
-
-
-def who_plays(games: Collection[Mapping[str, str]]) -> str:
-    names = {bot for seats in games for bot in seats.values()}
-    return f"{min(names)} bots" if len(names) == 1 else "; ".join(map(players, games))
 
 
 def duration(seconds: float) -> str:

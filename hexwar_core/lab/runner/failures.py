@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
 
-from hexwar_core.bots.forfeits import TIMEOUT, forfeiter
+from hexwar_core.bots.forfeits import forfeiter
 from hexwar_core.files.saving import replace_files, writing
 from hexwar_core.lab.runner.study_arm import Arm, Played, Task
 from hexwar_core.lab.stats.samples import Row, Sample
@@ -99,6 +99,6 @@ class FailureRecords:
     def _command(self, arm: Arm, row: Row) -> str:
         setup = arm.setup
         if "--bot-timeout" in row["error"]:  # `play` gives a Python bot no limit by default
-            setup = replace(setup, bot_timeout=arm.timeout or TIMEOUT)
+            setup = replace(setup, bot_timeout=arm.timeout)
         # A variant that was made in memory, such as a jitter, needs a file.
         return setup.play_command(row["seed"]) or setup.play_command(row["seed"], self._temporary)

@@ -2,13 +2,12 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Any
 
 from hexwar_core.engine import events
-from hexwar_core.engine.actions import Action
 from hexwar_core.engine.events import Event, EventType
 from hexwar_core.engine.formatting import plain, say
 from hexwar_core.engine.pieces import OUT
@@ -19,6 +18,7 @@ from hexwar_core.grid.board import Hex
 from hexwar_core.lab.stats.samples import Tally
 from hexwar_core.rules.battle import Combat
 from hexwar_core.rules.combat import roll_result
+from hexwar_core.rules.parts import Function
 
 _FACTS = ("attack", "defence", "column", "roll", "result")
 _DETAILS = (*_FACTS, "attacker_steps_lost", "defender_steps_lost", "attackers", "defenders")
@@ -41,30 +41,24 @@ class GameLog(Play[Any]):
 
     Attributes:
         combats: A row of `COMBAT_COLUMNS` for each attack.
-        tally: Other counts, such as how often each of `verbs` was offered and taken.
+        tally: Other counts, which a subclass keeps.
     """
 
-    def __init__(self, runner: Runner, verbs: Collection[str] = ()) -> None:
+    def __init__(self, runner: Runner, rules: Mapping[Function, Function] | None = None) -> None:
+        """`rules` is the table of implementations to play by, if not the loaded game's."""
         super().__init__(runner.game._ruleset, runner.game.scenario, runner.game._position)
-        runner.game, self.runner, self._verbs = self, runner, verbs
+        runner.game, self.runner = self, runner
+        self._rules = self._rules if rules is None else rules
+        self._wrap(roll_result, self._noting_attack)
         self.combats: list[tuple[Any, ...]] = []
         self.tally: Tally = defaultdict(int)
-        self.tally |= {(kind, verb): 0 for verb in verbs for kind in ("offered", "taken")}
         self._rolling: _Attack | None = None
         self._attacks: dict[tuple[str, Hex], list[_Attack]] = {}
         self._places: list[tuple[Hex | str, int]] = [(OUT, unit.steps) for unit in self._units]
         self._history = blake2b(digest_size=8)
 
-    def attach(self) -> None:
-        """Start watching the rules, once any other watcher has put its own in place."""
-        self._wrap(roll_result, self._noting_attack)
-
     def answering(self, runner: Runner, request: Decision | Roll, answer: Any, asked: bool) -> None:
-        if self._verbs and isinstance(answer, Action):
-            offered = runner.actions().verbs if asked else [answer.verb]
-            for verb in (verb for verb in offered if verb.name in self._verbs):
-                self.tally["offered", verb.name] += 1
-                self.tally["taken", verb.name] += verb is answer.verb
+        """Is called with each decision and roll."""
 
     def listening(self, type: EventType) -> bool:
         return self._rolling is not None or super().listening(type)
@@ -96,9 +90,7 @@ class GameLog(Play[Any]):
         forces = combat.attackers, combat.defenders
         return [sum(map(self.steps, filter(self.on_map, force))) for force in forces]
 
-    async def _noting_attack(
-        self, roll: Callable[..., Any], game: Play[Any], combat: Combat[Any]
-    ) -> Any:
+    async def _noting_attack(self, roll: Function, game: Play[Any], combat: Combat[Any]) -> Any:
         outer, attack = self._rolling, _Attack(combat, self._steps_of(combat))
         if combat.attackers:
             self._attacks.setdefault((combat.side, combat.targets[0]), []).append(attack)

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from hexwar_core.data.text import read_bytes, refuse_newer, validate
 from hexwar_core.errors import DataError
@@ -55,15 +55,15 @@ class ArmIdentity(BaseModel):
 
 
 class Manifest(BaseModel):
-    format: Literal["hexwar-study"] = "hexwar-study"
-    version: int = VERSION
+    format: str
+    version: int = Field(ge=1)
     seeds: Seeds
     arms: list[ArmIdentity]
 
 
 def manifest_of(arms: Sequence[Arm], seed: int) -> Manifest:
     identities = [ArmIdentity(**_readable(arm.identity())) for arm in arms]
-    return Manifest(seeds=Seeds(first=seed), arms=identities)
+    return Manifest(format=FORMAT, version=VERSION, seeds=Seeds(first=seed), arms=identities)
 
 
 def read_manifest(path: Path) -> Manifest:
@@ -74,10 +74,6 @@ def read_manifest(path: Path) -> Manifest:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise DataError(f"{path} is not the manifest of a study. Use a new folder.")
     refuse_newer(path, "the manifest of a study", data.get("version"), VERSION)
-    if data.get("version") != VERSION:
-        raise DataError(
-            f"{path} has format version {data.get('version')}, and this hexwar reads {VERSION}."
-        )
     return validate(Manifest, data, str(path))
 
 

@@ -1,20 +1,19 @@
 """Counting how often what a variant changed has an effect. Bots' look-ahead is not counted."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from inspect import iscoroutinefunction
-from typing import Any
+from typing import Any, Self
 
-from hexwar_core.engine import events
+from hexwar_core.engine.actions import Action
+from hexwar_core.engine.events import PHASE, EventType
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
-from hexwar_core.engine.requests import GameOver
+from hexwar_core.engine.requests import Decision, GameOver, Roll
 from hexwar_core.engine.rules import RuleInfo
-from hexwar_core.engine.state import State
+from hexwar_core.engine.runner import Runner
 from hexwar_core.lab.runner.game_log import GameLog
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.patches import Function, InsertPhase, patched
@@ -31,55 +30,31 @@ class RuleUsage:
         slots: The slots that another part fills.
     """
 
-    variants: tuple[str, ...]
-    slots: tuple[str, ...]
-    options: tuple[str, ...]
-    phases: tuple[str, ...]
-    verbs: tuple[str, ...]
+    variants: list[str]
+    slots: list[str]
+    options: list[str]
+    phases: list[str]
+    verbs: list[str]
 
     @property
     def has_rules(self) -> bool:
         return bool(self.variants or self.slots or self.phases)
 
     @classmethod
-    def between(cls, baseline: Game, variant: Game) -> RuleUsage | None:
+    def between(cls, baseline: Game, variant: Game) -> Self | None:
         """`None` if nothing can be counted, as when only data differs."""
         shared, before = {each.name for each in baseline.variants}, baseline.settings
         patches = [p for each in variant.variants if each.name not in shared for p in each.patches]
+        sources = {change.source for change in variant._rulebook.changes}
+        verbs = (v for key, v in variant._book._verbs.items() if key not in baseline._book._verbs)
         found = cls(
-            tuple(sorted({change.source for change in variant._rulebook.changes} - shared)),
-            tuple(sorted(dict(baseline.borrowed.items() ^ variant.borrowed.items()))),
-            tuple(
-                key for key, value in variant.settings.items() if before.get(key, value) != value
-            ),
-            tuple(patch.phase.name for patch in patches if isinstance(patch, InsertPhase)),
-            tuple(
-                v.name
-                for key, v in variant._book._verbs.items()
-                if key not in baseline._book._verbs
-            ),
+            variants=sorted(sources - shared),
+            slots=sorted(dict(baseline.borrowed.items() ^ variant.borrowed.items())),
+            options=[k for k, value in variant.settings.items() if before.get(k, value) != value],
+            phases=[patch.phase.name for patch in patches if isinstance(patch, InsertPhase)],
+            verbs=[verb.name for verb in verbs],
         )
         return found if any(vars(found).values()) else None
-
-    def attach(self, game: GameLog, rules: Game) -> Callable[[State], int]:
-        """Start counting in one game in play. The function returned gives the count at the end."""
-        book, counter = rules._rulebook, _Effects(game)
-        kept = [change for change in book.changes if change.source not in self.variants]
-        counter.without = patched(rules._assembly.table, book.own_changes, kept)
-        game._rules = book.table
-        for info in dict.fromkeys(c.rule for c in book.changes if c.source in self.variants):
-            is_async = iscoroutinefunction(info.function)
-            compare = counter.comparing_async if is_async else counter.comparing
-            game._wrap(info.function, partial(compare, info))
-        for slot in self.slots:
-            game._wrap(PROCEDURES[slot].function, counter.counting)
-        game.options = _counting(game.options, self.options, counter.note)
-
-        def total(state: State) -> int:
-            opened = (e for e in state.events if e.type is events.PHASE) if self.phases else ()
-            return counter.count + sum(event.facts["phase"] in self.phases for event in opened)
-
-        return total
 
 
 def _position_of(game: Play[Any]) -> Position:
@@ -100,56 +75,72 @@ def _substance(value: Any) -> Any:
     return [each for each in value if not isinstance(each, Modifier) or each.amount]
 
 
-class _Effects:
-    """A patched rule has an effect if, without the patch, it would have gone another way.
+class UsageLog(GameLog):
+    """Counts in `fired` the effects of a variant, and in `tally` the use of its verbs.
 
-    So each call is made again on a copy of the game, with the same decisions and dice.
+    A patched rule has an effect if, without the patch, it would have gone another way. So each
+    call is made again on a copy of the game, with the same decisions and dice.
     """
 
-    def __init__(self, game: GameLog) -> None:
-        self._game, self.count = game, 0
-        self.without: dict[Callable[..., Any], Callable[..., Any]] = {}
-        self._cache = type(game._position.answers)()
+    def __init__(self, runner: Runner, rules: Game, usage: RuleUsage) -> None:
+        book = rules._rulebook
+        super().__init__(runner, book.table)
+        self.fired, self._usage, self._cache = 0, usage, type(self._position.answers)()
+        self.tally |= {(kind, verb): 0 for verb in usage.verbs for kind in ("offered", "taken")}
+        kept = [change for change in book.changes if change.source not in usage.variants]
+        self._without = patched(rules._assembly.table, book.own_changes, kept)
+        for info in dict.fromkeys(c.rule for c in book.changes if c.source in usage.variants):
+            compare = self._awaited if iscoroutinefunction(info.function) else self._called
+            self._wrap(info.function, partial(compare, info))
+        for slot in usage.slots:
+            self._wrap(PROCEDURES[slot].function, self._counting)
+        self.options = _counting(self.options, usage.options, self._fire)
 
-    def note(self) -> None:
-        self.count += 1
+    def answering(self, runner: Runner, request: Decision | Roll, answer: Any, asked: bool) -> None:
+        if self._usage.verbs and isinstance(answer, Action):
+            offered = runner.actions().verbs if asked else [answer.verb]
+            for verb in (verb for verb in offered if verb.name in self._usage.verbs):
+                self.tally["offered", verb.name] += 1
+                self.tally["taken", verb.name] += verb is answer.verb
 
-    def counting(self, rule: Function, /, *args: Any, **kwargs: Any) -> Any:
-        self.note()
+    def note(self, type: EventType, rule: str | None, facts: dict[str, Any]) -> None:
+        super().note(type, rule, facts)
+        self.fired += type is PHASE and facts["phase"] in self._usage.phases
+
+    def _fire(self) -> None:
+        self.fired += 1
+
+    def _counting(self, rule: Function, /, *args: Any, **kwargs: Any) -> Any:
+        self._fire()
         return rule(*args, **kwargs)
 
-    def comparing(
-        self, info: RuleInfo, rule: Function, game: GameLog, /, *args: Any, **kwargs: Any
-    ) -> Any:
-        differs = self._unpatched(info, args, kwargs)
-        value = rule(game, *args, **kwargs)
-        self.count += differs(value, None)
+    def _called(self, info: RuleInfo, rule: Function, /, *args: Any, **kwargs: Any) -> Any:
+        differs = self._unpatched(info, args[1:], kwargs)
+        value = rule(*args, **kwargs)
+        self.fired += differs(value, None)
         return value
 
-    async def comparing_async(
-        self, info: RuleInfo, rule: Function, game: GameLog, /, *args: Any, **kwargs: Any
-    ) -> Any:
-        differs, asked = self._unpatched(info, args, kwargs), len(game.runner.answers)
-        value = await rule(game, *args, **kwargs)
-        self.count += differs(value, game.runner.answers[asked:])
+    async def _awaited(self, info: RuleInfo, rule: Function, /, *args: Any, **kwargs: Any) -> Any:
+        differs, asked = self._unpatched(info, args[1:], kwargs), len(self.runner.answers)
+        value = await rule(*args, **kwargs)
+        self.fired += differs(value, self.runner.answers[asked:])
         return value
 
     def _unpatched(
         self, info: RuleInfo, args: Sequence[Any], kwargs: dict[str, Any]
     ) -> Callable[[Any, Sequence[Any] | None], bool]:
         """Copy the game now. The function returned says whether the real call went differently."""
-        game = self._game
-        other: Play[Any] = Play(game._ruleset, game.scenario, _position_of(game).copy())
-        other._rules, other._position.answers = self.without, self._cache
+        other: Play[Any] = Play(self._ruleset, self.scenario, _position_of(self).copy())
+        other._rules, other._position.answers = self._without, self._cache
         own = [copy(each) if isinstance(each, list | dict | set) else each for each in args]
 
         def differs(value: Any, answers: Sequence[Any] | None) -> bool:
             try:
-                usual = self.without.get(info.function, info.function)(other, *own, **kwargs)
+                usual = self._without.get(info.function, info.function)(other, *own, **kwargs)
                 usual = usual if answers is None else _answered(usual, answers)
             except (Exception, GameOver):  # the same decisions do not even fit it
                 return True
-            return _substance(usual) != _substance(value) or table_state(other) != table_state(game)
+            return _substance(usual) != _substance(value) or table_state(other) != table_state(self)
 
         return differs
 

@@ -1,13 +1,10 @@
 """An arm of a study: one setup, what identifies it, and how one game of it is played."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
@@ -16,8 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 from hexwar_core.bots.base import Bot
 from hexwar_core.bots.forfeits import TIMEOUT, check_timeout
 from hexwar_core.bots.lookup import EVERY_SIDE, Bots, BotSpec, assign, bot_name, seat
-from hexwar_core.bots.seats import unseat
-from hexwar_core.bots.timing import Timed
+from hexwar_core.bots.seats import Timed, unseat
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.runner import Runner, StagingError
 from hexwar_core.engine.state import State, View
@@ -33,7 +29,7 @@ from hexwar_core.lab.metrics import (
 )
 from hexwar_core.lab.runner.arm_code import code_digests, user_data_digest
 from hexwar_core.lab.runner.game_log import GameLog, event_rows
-from hexwar_core.lab.runner.rule_usage import RuleUsage
+from hexwar_core.lab.runner.rule_usage import RuleUsage, UsageLog
 from hexwar_core.lab.runner.survey import Survey
 from hexwar_core.lab.stats.samples import BASELINE, ArmKey, Row, Sample
 from hexwar_core.match.loop import run
@@ -41,7 +37,7 @@ from hexwar_core.match.match import Match
 from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.code_digest import core_digest
 from hexwar_core.plugin.game import Game
-from hexwar_core.records.code_and_data import add_ons
+from hexwar_core.records.code_and_data import add_ons, versions
 
 Task: TypeAlias = tuple[int, int]
 """An arm's number and a seed."""
@@ -64,53 +60,38 @@ class Played(NamedTuple):
     seconds: Mapping[str, float] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Arm:
-    """A loaded game with its scenario, players and metrics.
+    """A setup, with its loaded game and its metrics.
 
     Attributes:
-        setup: The same game as the user named it, for commands. It is not sent to workers.
+        setup: The game as the user named it, with its scenario and each side's bot spelled out.
         variant: What sets it apart from the other arms of its game.
         repeat: What was changed to test a finding; empty for the study proper.
         usage: Counts the uses of what the variant changed.
-        timeout: The seconds that a bot may take over a decision, if not the default.
         entrants: In a tournament, the name under which each side's bot plays.
-        bot_seed: The bots' seed in every game, if it is not the game's own.
         surveyed: Whether to note all that `analyse` needs.
         events: Whether to keep every event.
     """
 
     setup: Setup
     game: Game
-    scenario: str
-    bots: Mapping[str, BotSpec]
     metrics: Mapping[str, MetricSpec] = field(default_factory=dict)
     variant: str = BASELINE
     repeat: str = ""
     usage: RuleUsage | None = None
-    timeout: float | None = None
     entrants: Mapping[str, str] | None = None
-    bot_seed: int | None = None
     surveyed: bool = False
     events: bool = False
 
-    @classmethod
-    def of(cls, setup: Setup, game: Game, **fields: Any) -> Arm:
-        """The arm that plays a setup, whose game is loaded already."""
-        scenario, bots = game.scenario(setup.scenario).name, _batch_bots(game, setup.bots)
-        setup = replace(setup, scenario=setup.scenario or scenario, bots=bots)
+    def __post_init__(self) -> None:
+        setup, game = self.setup, self.game
         check_timeout(setup.bot_timeout)
-        for spec in fields.get("metrics", {}).values():
+        self.scenario, self.bots = game.scenario(setup.scenario).name, _batch_bots(game, setup.bots)
+        self.timeout, self.bot_seed = setup.bot_timeout or TIMEOUT, setup.bot_seed
+        self.setup = replace(setup, scenario=setup.scenario or self.scenario, bots=self.bots)
+        for spec in self.metrics.values():
             metric_function(spec, game)
-        return cls(
-            setup,
-            game,
-            scenario,
-            bots,
-            timeout=setup.bot_timeout,
-            bot_seed=setup.bot_seed,
-            **fields,
-        )
 
     @property
     def key(self) -> ArmKey:
@@ -123,10 +104,6 @@ class Arm:
     @property
     def bot_names(self) -> dict[str, str]:
         return dict(self.entrants or {side: bot_name(spec) for side, spec in self.bots.items()})
-
-    @property
-    def versions(self) -> dict[str, str]:
-        return {"hexwar": version("hexwar"), self.game.name: self.game._version or ""}
 
     @property
     def add_ons(self) -> dict[str, str]:
@@ -148,7 +125,7 @@ class Arm:
         dependencies = {name: each.dependencies for name, each in digests.items()}
         return {
             **self.key._asdict(),
-            "versions": self.versions,
+            "versions": versions(game),
             "add_ons": self.add_ons,
             "scenario": self.scenario,
             "fingerprint": game.fingerprint,
@@ -159,7 +136,7 @@ class Arm:
             "code": {name: each.files for name, each in digests.items()},
             "dependencies": {"hexwar": core_digest(), **dependencies},
             "user_data": user_data_digest(game),
-            "bot_timeout": self.timeout or TIMEOUT,
+            "bot_timeout": self.timeout,
             "bot_seed": self.bot_seed,
             "sheets": self.sheets,
         }
@@ -169,6 +146,7 @@ class Arm:
         return {name: metric_function(spec, self.game) for name, spec in self.metrics.items()}
 
     def __getstate__(self) -> dict[str, Any]:
+        """A worker has no use for the setup, which is only for commands."""
         return {k: v for k, v in vars(self).items() if k not in ("_functions", "setup")}
 
     def play(self, seed: int) -> Played:
@@ -176,52 +154,37 @@ class Arm:
         game, bot_seed = self.game, seed if self.bot_seed is None else self.bot_seed
         state, taken, players = None, list[Action | str](), dict[str, Bot]()
         try:
-            state, log, count = self._begin(seed)
+            heard = None if self.metrics or self.surveyed or self.events else COUNTED_EVENTS
+            state = game._start(self.scenario, seed, heard, prepare=self._log)
             timed = {}
             for side, spec in self.bots.items():
                 start = process_time()
-                players |= seat(game, {side: spec}, bot_seed, self.timeout or TIMEOUT)
+                players |= seat(game, {side: spec}, bot_seed, self.timeout)
                 if self.entrants:
                     timed[side] = Timed(players[side], process_time() - start)
             run(state, timed or players, taken=taken)
         except (RuleError, IllegalAction, StagingError, SystemExit) as error:
             cause = "A rule called exit()." if isinstance(error, SystemExit) else error
-            row = {"seed": seed, "error": " ".join(str(cause).split())}
+            row: Row = {"seed": seed, "error": " ".join(str(cause).split())}
             return Played(row, record=b"" if state is None else self._record(seed, taken, error))
         finally:
             unseat(players, state)
-        state._runner.observer = None
-        assert state.result is not None
-        fired = {} if count is None else {"fired": count(state)}
-        ending = {"seed": seed, "winner": state.result.winner, "level": state.result.level}
-        own = {name: measure_own(name, f, state, seed) for name, f in self._functions.items()}
-        row = {
-            **ending,
-            "digest": state.digest(),
-            "play": log.finish_log(),
-            **measure(state),
-            **own,
-            **fired,
-        }
+        log, state._runner.observer = state._runner.observer, None
+        assert state.result is not None and isinstance(log, GameLog)
+        row = {"seed": seed, "winner": state.result.winner, "level": state.result.level}
+        row |= {"digest": state.digest(), "play": log.finish_log(), **measure(state)}
+        row |= {name: measure_own(name, f, state, seed) for name, f in self._functions.items()}
+        row |= {"fired": log.fired} if isinstance(log, UsageLog) else {}
         seconds = {side: bot.seconds for side, bot in timed.items()}
         sheets = {COMBATS: log.combats, TALLIES: [(*key, n) for key, n in log.tally.items()]}
         if self.events:
             sheets[EVENTS] = list(event_rows(state.events, log.scenario.first_turn))
         return Played(row, sheets, seconds=seconds or None)
 
-    def _begin(self, seed: int) -> tuple[State, GameLog, Callable[[State], int] | None]:
-        """A game that is watched from its first step, with any count of its variant's effects."""
-        watchers = []
-
-        def prepare(runner: Runner) -> GameLog:
-            verbs = self.usage.verbs if self.usage else ()
-            log = Survey(runner, self.game) if self.surveyed else GameLog(runner, verbs)
-            watchers.append((log, self.usage.attach(log, self.game) if self.usage else None))
-            log.attach()
-            return log
-
-        heard = None if self.metrics or self.surveyed or self.events else COUNTED_EVENTS
-        return self.game._start(self.scenario, seed, heard, prepare=prepare), *watchers[0]
+    def _log(self, runner: Runner) -> GameLog:
+        if self.surveyed:
+            return Survey(runner, self.game)
+        return UsageLog(runner, self.game, self.usage) if self.usage else GameLog(runner)
 
     def _record(self, seed: int, taken: Sequence[Action | str], error: BaseException) -> bytes:
         """Play a failed game's actions again, since writing every game down would slow them all."""

@@ -1,6 +1,5 @@
 """What `analyse` notes of a game besides: each turn's standing, and all that came into play."""
 
-from collections.abc import Callable
 from functools import partial
 from inspect import iscoroutinefunction
 from typing import Any
@@ -18,6 +17,7 @@ from hexwar_core.lab.runner.rule_usage import table_state
 from hexwar_core.plugin.game import Game
 from hexwar_core.rules.deployment import ARRIVING
 from hexwar_core.rules.dice.tables import ON_READ, ResultsTable
+from hexwar_core.rules.parts import Function
 from hexwar_core.rules.victory import verdict
 
 
@@ -25,23 +25,17 @@ class Survey(GameLog):
     """The keys of its `tally` are those that `docs/analyse.md` lists for `tallies.csv`."""
 
     def __init__(self, runner: Runner, rules: Game) -> None:
-        super().__init__(runner)
+        super().__init__(runner, rules._rulebook.table)
         self._in_turn = {phase.name for phase in rules._machine.phases if phase.in_turn}
         self._game, self._turn = rules, self.turn
-
-    def attach(self) -> None:
-        self._rules = self._game._rulebook.table
-        for info in self._game._rulebook.in_force:
+        for info in rules._rulebook.in_force:
             self._wrap(info.function, partial(self._noting_rule, info))
-        super().attach()
-        for table in self._game._data.tables.values():
+        for table in rules._data.tables.values():
             self._note_table(table)
         self.tally["first turn", ""] = self.turn
         ON_READ.set(self._note_column)
 
-    def _noting_rule(
-        self, info: RuleInfo, rule: Callable[..., Any], /, *args: Any, **kwargs: Any
-    ) -> Any:
+    def _noting_rule(self, info: RuleInfo, rule: Function, /, *args: Any, **kwargs: Any) -> Any:
         """A rule fires when it changes the table, or gives anything but its idle value."""
         if (key := ("rule", info.id)) in self.tally:
             return rule(*args, **kwargs)
