@@ -5,11 +5,10 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
 from hexwar_core.bots.player.player import player_of
 from hexwar_core.bots.player.weights import Plan
 from hexwar_core.bots.search import SearchBot
+from hexwar_core.data.text import validate
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.plugin.game import Game
 
@@ -46,11 +45,7 @@ def _read_plan(game: Game, spec: str, settings: dict[str, str]) -> Plan:
             values[name] = [game.board[each].label for each in text.split("+")]
         elif name == "rush":
             values[name] = game.board[text].label
-    try:
-        return TypeAdapter(Plan).validate_python(values)
-    except ValidationError as error:
-        first = error.errors()[0]
-        raise HexwarError(f'"{spec}", {first["loc"][0]}: {first["msg"]}.') from None
+    return validate(Plan, values, f'"{spec}"')
 
 
 def _following(game: Game, plan: Plan) -> Any:

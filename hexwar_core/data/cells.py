@@ -14,9 +14,8 @@ from zipfile import ZipFile
 
 from hexwar_core.data import limits
 from hexwar_core.data.autoformat import value_of
-from hexwar_core.data.encodings import decode, encode_sheet
 from hexwar_core.data.paths import is_sheet
-from hexwar_core.data.text import read_bytes
+from hexwar_core.data.text import decode, encode_sheet, read_bytes
 from hexwar_core.errors import DataError, unknown
 
 Line: TypeAlias = tuple[int, list[str]]

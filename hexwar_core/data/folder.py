@@ -12,7 +12,6 @@ from typing import Any, TypeVar, get_args
 
 from hexwar_core.data.cells import Source, as_utf8, read_source
 from hexwar_core.data.edits import Edit, apply_edits
-from hexwar_core.data.encodings import WINDOWS
 from hexwar_core.data.paths import (
     identity,
     is_data,
@@ -27,7 +26,7 @@ from hexwar_core.data.restoring import restore
 from hexwar_core.data.sheets import Sheet
 from hexwar_core.data.sources import SOURCES, FileSource, read_sources, stated_encoding
 from hexwar_core.data.strays import refuse_misnamed, refuse_strays
-from hexwar_core.data.text import read_toml, validate
+from hexwar_core.data.text import WINDOWS, read_toml, validate
 from hexwar_core.engine.rules import Provenance
 from hexwar_core.errors import DataError, HexwarError, unknown
 from hexwar_core.files.saving import write_folder
@@ -147,9 +146,7 @@ class DataFolder:
         """
         return self._sheet(name, lambda shown, source: Sheet(shown, source, required, columns))
 
-    def _sheet(
-        self, name: str, parse: Callable[[str, Source], Sheet], same_columns: bool = True
-    ) -> Sheet:
+    def _sheet(self, name: str, parse: Callable[[str, Source], Sheet]) -> Sheet:
         path, (_, worksheet) = self._path(name), parts(name)
         own = self._own_file(name)
         shown = (path.name if path == own else str(path)) + (worksheet and f"#{worksheet}")
@@ -163,7 +160,7 @@ class DataFolder:
             if original is not None:
                 restore(sheet, original)
                 before = _content(original)
-                if same_columns and name not in self._renamed:
+                if name not in self._renamed:
                     _require_columns(sheet, original)
             if original is None or _content(original) != _content(sheet):
                 changed_by = [OWN_DATA]

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from hexwar_core.data import limits
 from hexwar_core.data.folder import DataFolder
@@ -25,9 +25,7 @@ _AS_NUMBER = re.compile(r"(\d+)(?:[.,](\d+))?")
 _numbered: WeakKeyDictionary[Board, dict[float, list[Hex]]] = WeakKeyDictionary()
 
 
-class _Grid(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class _Grid(BaseModel, extra="forbid"):
     grid: Layout
 
 

@@ -3,11 +3,10 @@
 import re
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
-from hexwar_core.data.encodings import codec_name, decode
 from hexwar_core.data.paths import namesakes
-from hexwar_core.data.text import read_bytes, read_toml, validate
+from hexwar_core.data.text import codec_name, decode, read_bytes, read_toml, validate
 from hexwar_core.engine.rules import Provenance
 from hexwar_core.errors import DataError
 
@@ -16,10 +15,8 @@ SOURCES = "sources.toml"
 _ENCODING_KEY = re.compile(r"""^[ \t]*["']?encoding["']?\s*=\s*["']+(.*?)["']""", re.MULTILINE)
 
 
-class FileSource(BaseModel):
+class FileSource(BaseModel, extra="forbid"):
     """A table of `sources.toml`: where one file comes from."""
-
-    model_config = ConfigDict(extra="forbid")
 
     provenance: Provenance = "original"
     source: str = ""

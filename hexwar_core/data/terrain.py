@@ -25,7 +25,8 @@ def read_terrain(
     data: DataFolder, name: str, layout: Layout, columns: Mapping[str, str], origin: Cell
 ) -> dict[Cell, tuple[Row, str]]:
     """For the column and row of each hex, where in the sheet its terrain is written."""
-    sheet = data._sheet(name, lambda shown, source: _parse(shown, source, columns, origin), False)
+    data.allow_new_headings(name)
+    sheet = data._sheet(name, lambda shown, source: _parse(shown, source, columns, origin))
     cells: dict[Cell, tuple[Row, str]] = {}
     if "terrain" in sheet.columns:
         by_label = "hex" in sheet.columns

@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import Field, create_model
 
-from hexwar_core.data.encodings import WINDOWS
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.paths import is_sheet, require_inside, visible_files
 from hexwar_core.data.sources import stated_encoding
+from hexwar_core.data.text import WINDOWS
 from hexwar_core.engine.rules import rule_info
 from hexwar_core.errors import DataError, HexwarError
 from hexwar_core.gamefile import (
@@ -115,7 +115,7 @@ def _parts(
         replace(parts.ZONES, load=read, options=zones),
         replace(
             combat_part.COMBAT,
-            load=lambda data: read_combat(data, read(data), file),
+            load=lambda data: read_combat(data, read(data).combat, file),
             options=odds if settings.uses_odds else None,
         ),
         *(replace(each, load=read) for each in plain + [parts.SUPPLY] * bool(settings.supply)),

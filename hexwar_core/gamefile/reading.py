@@ -1,7 +1,7 @@
 """From a game file and its sheets to the components."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import reduce
 from math import lcm
@@ -21,7 +21,13 @@ from hexwar_core.gamefile.components import Charts, Counter, Plan
 from hexwar_core.gamefile.counters import read_counters, read_forces
 from hexwar_core.gamefile.mechanisms.base import Mechanism
 from hexwar_core.gamefile.mechanisms.checks import check_mechanisms
-from hexwar_core.gamefile.settings import PhaseSettings, ScenarioSettings, Settings, Terrain
+from hexwar_core.gamefile.settings import (
+    CombatSettings,
+    PhaseSettings,
+    ScenarioSettings,
+    Settings,
+    Terrain,
+)
 from hexwar_core.gamefile.terrain import mobilities, read_chart, read_map, zoc_reach
 from hexwar_core.grid.board import Board, HexSet
 from hexwar_core.plugin.definition import Components
@@ -44,7 +50,7 @@ class _Zones(dict[str, HexSet]):
     def read_all(self, key: str, texts: Iterable[str]) -> HexSet:
         hexes = self._board.none
         try:
-            for text in texts:
+            for text in filter(None, texts):
                 hexes |= self.read(text)
         except HexwarError as error:
             raise DataError(f'{self._file}: "{key}": {error}') from None
@@ -57,8 +63,7 @@ def _require(file: str, what: str, names: Iterable[str], known: Collection[str])
             raise DataError(f"{file}: {unknown(what, name, filter(None, known))}")
 
 
-def read_combat(data: DataFolder, settings: Settings, file: str) -> Table:
-    combat = settings.combat
+def read_combat(data: DataFolder, combat: CombatSettings, file: str) -> Table:
     meanings = {code.strip().upper(): meaning for code, meaning in combat.results.items()}
     for code, meaning in meanings.items():
         try:
@@ -125,13 +130,6 @@ def _check_points(
         )
 
 
-def _other_tables(data: DataFolder, settings: Settings, file: str) -> Iterator[tuple[str, Table]]:
-    """Each of `[tables]`, read as if it were the one in `[combat]`."""
-    for name, table in settings.tables.items():
-        combat = settings.combat.model_copy(update=dict(table))
-        yield name, read_combat(data, settings.model_copy(update={"combat": combat}), file)
-
-
 def read_components(
     data: DataFolder, settings: Settings, file: str, mechanisms: Sequence[Mechanism], own: object
 ) -> Components:
@@ -141,17 +139,12 @@ def read_components(
     _check_names(file, settings, chart, types)
     _check_points(file, settings, chart, units)
     supply = settings.supply
-    networks = {
-        (),
-        tuple(supply.along if supply else ()),
-        *(tuple(p.along) for p in settings.phase),
-    }
+    networks = {(), *(tuple(each.along) for each in (supply, *settings.phase) if each)}
     mobility = mobilities(board, settings, chart, types, networks)
     zones = _Zones(board, file)
     zones.read_all("supply.sources", supply.sources.values() if supply else ())
-    zones.read_all("replacement.where", (each.where for each in settings.replacement if each.where))
-    if settings.automaton and settings.automaton.goal:
-        zones.read_all("automaton.goal", [settings.automaton.goal])
+    zones.read_all("replacement.where", (each.where for each in settings.replacement))
+    zones.read_all("automaton.goal", [settings.automaton.goal] if settings.automaton else [])
     zones.read_all("exit.where", (each.where for each in settings.exit))
 
     def passable(unit: Counter) -> HexSet:
@@ -163,24 +156,24 @@ def read_components(
             raise DataError(f"{file}: {arrivals[0].unit.name} needs a reinforcement phase.")
         victory = scenario.victory or settings.victory
         contested = zones.read_all("objective.where", (each.where for each in victory.objective))
-        contested |= zones.read_all(
-            "condition.holds", (c.holds for c in victory.condition if c.holds)
-        )
+        contested |= zones.read_all("condition.holds", (each.holds for each in victory.condition))
         for each in victory.condition:
             if each.count and each.count > len(zones[each.holds]):
                 raise DataError(f'{file}: "{each.holds}" has fewer than {each.count} hexes.')
         return Plan(smallest_first(setup), arrivals, victory, contested)
 
+    # Each of `[tables]` is read as if it were the one in `[combat]`.
+    tables = {k: settings.combat.model_copy(update=dict(v)) for k, v in settings.tables.items()}
     charts = Charts(
         settings=settings,
         terrain=chart,
-        table=read_combat(data, settings, file),
+        table=read_combat(data, settings.combat, file),
         mobility=mobility,
         zoc_reach=zoc_reach(board, chart),
         zones=zones,
         phases={"": PhaseSettings(kind="movement")} | {p.title: p for p in settings.phases},
         plans={scenario.name: plan(scenario) for scenario in settings.scenarios},
-        tables=dict(_other_tables(data, settings, file)),
+        tables={name: read_combat(data, each, file) for name, each in tables.items()},
         longest_range=max(unit.range for unit in units),
         own=own,
     )

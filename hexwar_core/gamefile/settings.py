@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
     AfterValidator,
@@ -13,7 +13,6 @@ from pydantic import (
     Field,
     PlainValidator,
     PrivateAttr,
-    ValidationError,
     WithJsonSchema,
     model_validator,
 )
@@ -76,8 +75,10 @@ Word = Annotated[str, Field(min_length=1), Folded]
 Words = Annotated[list[Word], Listed]
 SomeWords = Annotated[list[Word], Listed, Field(min_length=1)]
 File = Annotated[str, AfterValidator(_file)]
+Zone = Annotated[str, Field(min_length=1)]
 Count = Annotated[int, Field(ge=0, le=1000)]
-Turn = Annotated[int, Field(ge=1, le=1000)]
+Positive = Annotated[int, Field(ge=1, le=1000)]
+Turns = Annotated[list[Positive], Listed]
 Chooser = Annotated[Literal["owner", "enemy"], Folded]
 CombatMode = Literal["optional", "declared", "compulsory"]
 PhaseKind = Literal["supply", "replacement", "reinforcement", "movement", "combat", "recovery"]
@@ -93,6 +94,8 @@ def _half() -> Any:
 
 
 class Part(BaseModel):
+    """A table of the game file."""
+
     model_config = ConfigDict(
         extra="forbid",
         frozen=True,
@@ -110,9 +113,6 @@ class Part(BaseModel):
             if key not in cls.model_fields:
                 raise ValueError(unknown("key", key, cls.model_fields))
         return table
-
-
-_Table = TypeVar("_Table", bound=Part)
 
 
 class MapSettings(Part):
@@ -143,7 +143,7 @@ class CounterSettings(Part):
 
 
 class StackingSettings(Part):
-    limit: Turn = 1
+    limit: Positive = 1
     by: Annotated[Literal["units", "steps"], Folded] = "units"
 
 
@@ -158,12 +158,16 @@ class MovementSettings(Part):
     minimum: bool = True
 
 
-class CombatSettings(Part):
-    file: File = "combat.csv"
+class TableSettings(Part):
+    file: File
     roll: str = "roll"
     prefix: str = ""
     dice: Annotated[str, Folded, AfterValidator(_dice)] = "1d6"
     by: Annotated[Literal["odds", "difference", "strength"], Folded] = "odds"
+
+
+class CombatSettings(TableSettings):
+    file: File = "combat.csv"
     rounding: Annotated[Rounding, Folded] = "down"
     mode: Annotated[CombatMode, Folded] = "optional"
     several_defenders: bool = False
@@ -184,7 +188,7 @@ class RetreatSettings(Part):
 class Conditions(Part):
     """When a phase or a mechanism applies. Each that is given must hold."""
 
-    turns: Annotated[list[Turn], Listed] = []
+    turns: Turns = []
     weather: Words = []
     scenarios: Words = []
     option: Annotated[str, Folded] = ""
@@ -194,14 +198,6 @@ class Conditions(Part):
         lists = {"turn": turns, "weather": self.weather, "scenario": self.scenarios}
         words = [f"the {what} is {' or '.join(names)}" for what, names in lists.items() if names]
         return words + [self.option] * bool(self.option)
-
-
-class TableSettings(Part):
-    file: File
-    roll: str = "roll"
-    prefix: str = ""
-    dice: Annotated[str, Folded, AfterValidator(_dice)] = "1d6"
-    by: Annotated[Literal["odds", "difference", "strength"], Folded] = "odds"
 
 
 class OptionSettings(Part):
@@ -224,7 +220,7 @@ class PhaseSettings(Conditions):
     along: Words = []
     allowance: Number = 1
     points: Count | None = None
-    limit: Turn | None = None
+    limit: Positive | None = None
     avoid_zoc: bool = False
 
     @property
@@ -233,9 +229,9 @@ class PhaseSettings(Conditions):
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
-        general = {*Conditions.model_fields, "stage"}
+        general = {*Conditions.model_fields, "kind", "name", "stage", "sides"}
         own = {"movement": set(type(self).model_fields), "combat": {"types"}}.get(self.kind, set())
-        if strays := sorted(self.model_fields_set - own - {*general, "kind", "name", "sides"}):
+        if strays := sorted(self.model_fields_set - own - general):
             raise ValueError(f'a {self.kind} phase takes no "{strays[0]}"')
         return self
 
@@ -247,12 +243,12 @@ class WeatherEffect(Part):
 
 
 class WeatherSettings(Part):
-    by_turn: list[Annotated[Words, Field(min_length=1)]] = Field(min_length=1)
+    by_turn: list[SomeWords] = Field(min_length=1)
     effects: dict[Word, WeatherEffect] = {}
 
 
 class SupplySettings(Part):
-    sources: dict[Word, str] = Field(min_length=1)
+    sources: dict[Word, Zone] = Field(min_length=1)
     range: Count | None = None
     along: Words = []
     attack: Number = _half()
@@ -263,30 +259,30 @@ class SupplySettings(Part):
 
 class Replacement(Part):
     side: Word
-    steps: Turn = 1
-    turns: Annotated[list[Turn], Listed] = []
+    steps: Positive = 1
+    turns: Turns = []
     where: str = ""
 
 
 class Exit(Part):
     side: Word
-    where: str
+    where: Zone
     types: Words = []
 
 
 class Objective(Part):
-    where: str
+    where: Zone
     points: Number = 1
     side: Word | None = None
     held_by: Word | None = None
     each_turn: bool = False
 
 
-class Condition(Part):
+class VictoryCondition(Part):
     side: Word
     when: Annotated[Literal["phase", "turn", "end"], Folded] = "phase"
     holds: str = ""
-    count: Turn | None = None
+    count: Positive | None = None
     destroys: Number = 0
     exits: Number = 0
     score: Number = 0
@@ -307,14 +303,14 @@ class VictorySettings(Part):
     levels: dict[str, Number] = {}
     tie: Word | None = None
     objective: Annotated[list[Objective], Listed] = []
-    condition: Annotated[list[Condition], Listed] = []
+    condition: Annotated[list[VictoryCondition], Listed] = []
 
 
 class ScenarioSettings(Part):
     name: Word
     title: str = ""
-    first_turn: Turn = 1
-    last_turn: Turn | None = None
+    first_turn: Positive = 1
+    last_turn: Positive | None = None
     setup: File | None = None
     victory: VictorySettings | None = None
 
@@ -327,7 +323,7 @@ class Settings(Part):
     encoding: str = ""
     sides: Words = Field(min_length=2)
     setup_order: Words = []
-    turns: Turn
+    turns: Positive
     map: MapSettings = Field(default_factory=MapSettings)
     terrain: dict[Word, Terrain] = {}
     counters: CounterSettings = Field(default_factory=CounterSettings)
@@ -353,9 +349,9 @@ class Settings(Part):
     @property
     def phases(self) -> list[PhaseSettings]:
         """A player turn: as listed, or else the usual phases that this game needs."""
-        kinds: list[PhaseKind] = [*self._extra_phases(), "reinforcement", "movement", "combat"]
-        states = self._mechanisms.get("units.state", ())
-        kinds += ["recovery"] if any("recover" in state for state in states) else []
+        recovers = any("recover" in state for state in self._mechanisms.get("units.state", ()))
+        needed = {"supply": self.supply, "replacement": self.replacement, "recovery": recovers}
+        kinds = (kind for kind in get_args(PhaseKind) if needed.get(kind, True))
         return self.phase or [PhaseSettings(kind=kind) for kind in kinds]
 
     @property
@@ -365,10 +361,6 @@ class Settings(Part):
     @property
     def uses_odds(self) -> bool:
         return "odds" in (self.combat.by, *(table.by for table in self.tables.values()))
-
-    def _extra_phases(self) -> list[PhaseKind]:
-        parts: dict[PhaseKind, object] = {"supply": self.supply, "replacement": self.replacement}
-        return [kind for kind, part in parts.items() if part]
 
     def _sides_named(self) -> list[str | None]:
         named: list[str | None] = [*self.setup_order, *self.counters.sides.values()]
@@ -397,7 +389,7 @@ class Settings(Part):
                 raise ValueError(f'Two {what}s are called "{twice[0]}". Give each its own name')
         listed = [phase.kind for phase in self.phases]
         for kind in ("supply", "replacement"):
-            if (kind in listed) != (kind in self._extra_phases()):
+            if (kind in listed) != bool(getattr(self, kind)):
                 raise ValueError(f'A "{kind}" section and a {kind} phase need each other')
         for scenario in self.scenario:
             if scenario.first_turn > (scenario.last_turn or self.turns):
@@ -417,7 +409,7 @@ def read_settings(path: Path, encoding: str) -> Settings:
         raise DataError(f'{path} is not a game file: it needs the line "version = {VERSION}".')
     refuse_newer(path, "a game file", version, VERSION)
     mechanisms = _take_mechanisms(content)
-    settings = read_part(Settings, content, path)
+    settings = validate(Settings, content, str(path))
     settings._mechanisms = mechanisms
     return settings
 
@@ -437,18 +429,3 @@ def _take_mechanisms(content: dict[str, Any]) -> dict[str, list[Any]]:
             if not own:
                 del content[section]
     return found
-
-
-def read_part(kind: type[_Table], content: object, path: object) -> _Table:
-    """A game file or one of its tables, checked. `path` names it in an error."""
-    try:
-        return kind.model_validate(content)
-    except ValidationError as error:
-        problem = error.errors()[0]
-    # A table's own check says all there is to say. Any other error is worded as in every file.
-    if problem["type"] != "value_error" or not isinstance(problem["input"], dict):
-        return validate(kind, content, str(path))
-    place = ".".join(f"#{part + 1}" if isinstance(part, int) else part for part in problem["loc"])
-    cause = problem["msg"].removeprefix("Value error, ")
-    stop = "" if cause[-1] in ".?" else "."
-    raise DataError(f"{path}{f', [{place}]' if place else ''}: {cause[0].upper()}{cause[1:]}{stop}")

@@ -10,7 +10,7 @@ from hexwar_core.gamefile.components import Game, plan
 from hexwar_core.gamefile.conditions import WEATHER, assume_weather
 from hexwar_core.gamefile.forces import REBUILT
 from hexwar_core.gamefile.movement import EXITED
-from hexwar_core.gamefile.settings import Condition, Objective
+from hexwar_core.gamefile.settings import Objective, VictoryCondition
 from hexwar_core.grid.mobility import Points
 from hexwar_core.rules import victory
 from hexwar_core.rules.control import give, held_by
@@ -89,7 +89,7 @@ def log_score(game: Game) -> None:
             game.emit(_TALLIED, "victory.points", side=side, points=", ".join(parts))
 
 
-def _is_met(game: Game, condition: Condition) -> bool:
+def _is_met(game: Game, condition: VictoryCondition) -> bool:
     side = condition.side
     if condition.holds:
         hexes = game.charts.zones[condition.holds]

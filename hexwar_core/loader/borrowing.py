@@ -59,18 +59,18 @@ def lender(donor: str, slot: str, chain: tuple[str, ...] = ()) -> System:
     return lender(onward, slot, (*chain, donor)) if onward else system
 
 
-def _asked(sources: Sources) -> dict[str, str]:
-    """The donor that the settings name for each slot, if they agree."""
-    donors: dict[str, tuple[str, str]] = {}
+def agreed(sources: Sources) -> dict[str, Any]:
+    """All the settings together, if no two lots give one option different values."""
+    found: dict[str, tuple[Any, str]] = {}
     for source, settings in sources:
-        for option, value in ((k, str(v).strip()) for k, v in settings.items() if is_loan(k)):
-            first, earlier = donors.setdefault(option.removeprefix(_PREFIX), (value, source))
+        for option, value in settings.items():
+            first, earlier = found.setdefault(option, (value, source))
             if first != value:
                 raise HexwarError(
                     f'The option "{option}" clashes: {earlier} sets it to {first}, and {source} '
                     f"to {value}."
                 )
-    return {slot: donor for slot, (donor, _) in donors.items()}
+    return {option: value for option, (value, _) in found.items()}
 
 
 def _is_same(one: System, other: System) -> bool:
@@ -80,7 +80,8 @@ def _is_same(one: System, other: System) -> bool:
 def assemble(registry: Registry, game: Found, sources: Sources) -> Assembly:
     """A game with the parts that it borrows by default, and those that the settings ask for."""
     host, usual, loans = System(*game), game.definition.borrows, []
-    given = _asked(sources)
+    lots = [(s, {k: str(v).strip() for k, v in lot.items() if is_loan(k)}) for s, lot in sources]
+    given = {option.removeprefix(_PREFIX): donor for option, donor in agreed(lots).items()}
     asked = {**usual, **given}
     for slot, donor in asked.items():
         if slot not in SLOTS:
@@ -92,11 +93,8 @@ def assemble(registry: Registry, game: Found, sources: Sources) -> Assembly:
             raise type(error)(f"{_PREFIX}{slot}: {error}") from None
         if not _is_same(system, host):
             # A record or a report does not give away the folders of the machine that made it.
-            asked[slot] = (
-                f"./{Path(donor).resolve().name}"
-                if is_path(donor, registry)
-                else donor.removeprefix(INSTALLED)
-            )
+            name = f"./{Path(donor).resolve().name}" if is_path(donor, registry) else donor
+            asked[slot] = name.removeprefix(INSTALLED)
             loans.append(Loan(asked[slot], system, slot))
         elif slot in host.parts:
             asked[slot] = host.name

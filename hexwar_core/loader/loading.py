@@ -1,7 +1,5 @@
 """`load`: from a name or a path, with variants, options and data, to a `Game`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from importlib import import_module
@@ -13,7 +11,7 @@ from weakref import WeakValueDictionary
 from hexwar_core.bots.player.player import Player
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.errors import HexwarError, NotApplicable
-from hexwar_core.loader.borrowing import Sources, assemble, is_loan, portable
+from hexwar_core.loader.borrowing import Sources, agreed, assemble, is_loan, portable
 from hexwar_core.loader.registry import Found, Registry
 from hexwar_core.loader.stand_ins import with_stand_ins
 from hexwar_core.loader.variant_game import VariantGame
@@ -122,8 +120,7 @@ def _combine(assembly: Assembly, sources: Sources) -> Options:
     def settled(values: Mapping[str, Any]) -> Options:
         return settle(assembly.options, values, assembly.definition.name, assembly.excuses)
 
-    merged: dict[str, Any] = {}
-    setters: dict[str, str] = {}
+    checked = []
     for source, given in sources:
         values = {name: value for name, value in given.items() if not is_loan(name)}
         try:
@@ -133,11 +130,5 @@ def _combine(assembly: Assembly, sources: Sources) -> Options:
         except HexwarError as error:
             prefix = "" if source == _SETTINGS else f"In {source}: "
             raise HexwarError(f"{prefix}{error}") from None
-        for name in values:
-            if merged.setdefault(name, own[name]) != own[name]:
-                raise HexwarError(
-                    f'The option "{name}" clashes: {setters[name]} sets it to {merged[name]}, '
-                    f"and {source} to {own[name]}."
-                )
-            setters.setdefault(name, source)
-    return settled(merged)
+        checked.append((source, {name: own[name] for name in values}))
+    return settled(agreed(checked))

@@ -16,9 +16,8 @@ from typing import Any, TypeAlias
 
 import tomli_w
 
-from hexwar_core.data.encodings import WINDOWS
 from hexwar_core.data.paths import is_data, is_sheet, namesakes, visible_files
-from hexwar_core.data.text import read_toml
+from hexwar_core.data.text import WINDOWS, read_toml
 from hexwar_core.errors import DataError, HexwarError, unknown
 from hexwar_core.gamefile.settings import read_settings
 from hexwar_core.loader.registry import Registry

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -118,38 +117,6 @@ def changes_of(
             except HexwarError as error:
                 raise type(error)(f'Variant "{source}": {error}') from None
     return changes
-
-
-def switched_off(info: RuleInfo, is_needed: bool) -> Function:
-    """A rule that does nothing. It gives its idle value, or else the empty one of its type.
-
-    A rule `is_needed` if others go by its answer, so that 0 or nothing would not mean "off".
-    """
-    kind = str(signature(info.function).return_annotation)
-    empties: dict[str, Callable[[Any], object]] = {
-        r"^None$": lambda game: None,
-        r"^(HexSet|.*BitSet\[.*Hex\]$)": lambda game: game.board.none,
-        r"^(UnitSet|.*BitSet)": lambda game: game.group(()),
-        r"^(list|.*Sequence)\[": lambda game: [],
-        r"^(<class ')?bool": lambda game: False,
-        r"^(<class ')?(int|Points|inspect._empty)": lambda game: 0,
-    }
-    empty = next((make for pattern, make in empties.items() if re.match(pattern, kind)), None)
-    if is_needed and (empty is None or re.search("int|Points|Hex", kind)):
-        raise HexwarError(
-            f"rule {info.id} gives an answer that play needs, so it cannot be switched off. Set an "
-            "option, or write a variant with @replace_rule."
-        )
-    if info.idle is None and empty is None:
-        raise HexwarError(f"rule {info.id} cannot be switched off: it states no idle value.")
-
-    def off(game: Any, *args: Any, **kwargs: Any) -> object:
-        return empty(game) if empty and info.idle is None else info.idle
-
-    async def awaited(*args: Any, **kwargs: Any) -> object:
-        return off(*args, **kwargs)
-
-    return awaited if iscoroutinefunction(info.function) else off
 
 
 def written(info: RuleInfo) -> str:

@@ -13,9 +13,9 @@ from hexwar_core.plugin.patches import (
     full_name,
     patch_sequence,
     patched,
-    switched_off,
 )
 from hexwar_core.plugin.shared_rules import SHARED, reached_from
+from hexwar_core.plugin.switching_off import switched_off
 from hexwar_core.plugin.variants import Variant
 from hexwar_core.rules.deployment import set_up
 from hexwar_core.rules.parts import Function, info_of

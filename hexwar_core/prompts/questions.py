@@ -52,6 +52,14 @@ def named_in(view: View) -> Iterator[Unit | Hex]:
                 yield each
 
 
+def unit_text(game: Play[Any], unit: Unit, *, placed: bool = True) -> str:
+    """The id by which an action names a unit, any other name, its values, markers and hex."""
+    name = f"({unit.name})" if unit.name.replace(" ", "-") != unit.id else ""
+    place = f"in {say(game.hex(unit))}" if placed and game.on_map(unit) else ""
+    values = unit.face(game.steps(unit) or unit.steps, markers := game.markers(unit))
+    return " ".join(filter(None, [unit.id, name, values, *markers, place]))
+
+
 class Question:
     """The decision that is put to a view's side."""
 

@@ -9,7 +9,7 @@ from hexwar_core.engine.state import View
 from hexwar_core.grid.board import Hex
 from hexwar_core.prompts import trials
 from hexwar_core.prompts.forecasts import Forecast, forecast
-from hexwar_core.prompts.questions import Question, named_in
+from hexwar_core.prompts.questions import Question, named_in, unit_text
 
 _LISTED, _IN_A_ROW, _MAP_RADIUS, _CELL = 36, 6, 4, 10
 
@@ -20,19 +20,10 @@ def prompt(question: Question) -> str:
     lines = [f"Turn {game.turn} of {game.scenario.last_turn}, {phase}"]
     lines += [f"{name}: {text}" for name, text in (status(game) if status else {}).items()]
     lines += [question.text, question.rule, odds(forecast(question))]
-    lines += [
-        f"  {_unit(view, each)}" for each in dict.fromkeys(named_in(view)) if isinstance(each, Unit)
-    ]
+    units = (each for each in dict.fromkeys(named_in(view)) if isinstance(each, Unit))
+    lines += [f"  {unit_text(game, unit)}" for unit in units]
     lines += [line for verb in question.legal.verbs for line in _offer(question, verb)]
     return "\n".join(filter(None, lines))
-
-
-def _unit(view: View, unit: Unit) -> str:
-    game, markers = view.game, view.game.markers(unit)
-    name = unit.name if unit.name.replace(" ", "-") != unit.id else ""
-    place = f"in {say(game.hex(unit))}" if game.on_map(unit) else ""
-    values = unit.face(game.steps(unit) or unit.steps, markers)
-    return " ".join(filter(None, [unit.id, name and f"({name})", values, *markers, place]))
 
 
 def _offer(question: Question, verb: Verb) -> Iterator[str]:
@@ -42,7 +33,7 @@ def _offer(question: Question, verb: Verb) -> Iterator[str]:
         rows = (" | ".join(parts[n : n + _IN_A_ROW]) for n in range(0, len(parts), _IN_A_ROW))
         yield f"> {verb} " + "\n    ".join(rows)
     elif verb.takes == "unit":
-        yield from (f"> {verb} {_unit(question.view, unit)}" for unit in arguments)
+        yield from (f"> {verb} {unit_text(question.view.game, unit)}" for unit in arguments)
     else:
         for each in arguments:
             action = str(question.legal.find(verb, each))

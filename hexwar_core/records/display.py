@@ -7,29 +7,23 @@ from typing import Any
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.secrets import censor
-from hexwar_core.errors import HexwarError
 from hexwar_core.plugin.game import Game
 from hexwar_core.records.format import Record
-from hexwar_core.render.objectives import objectives
-from hexwar_core.render.painter import OBJECTIVES, weight
+from hexwar_core.render.painter import OBJECTIVES, objectives, weight
 from hexwar_core.render.scenes import REFEREE, Onlooker, Scene, merge
-from hexwar_core.render.style import Style, style_of
+from hexwar_core.render.style import style_or_default
 from hexwar_core.render.terrain import CROSSINGS
 
 _NO_VIEW = {"Fault": "The game's `Secrets.censor` failed, so this view is out of date."}
 
 
-def _style(game: Game) -> Style:
-    """A mistake in the colours is no reason to lose a game. `hexwar map` names it."""
-    try:
-        return style_of(game)
-    except HexwarError:
-        return Style()
-
-
 def display(game: Game, scenario: str) -> dict[str, Any]:
     """The header's `display`."""
-    style, played, regions = _style(game), game.scenario(scenario), dict(game.board.regions)
+    style, played, regions = (
+        style_or_default(game),
+        game.scenario(scenario),
+        dict(game.board.regions),
+    )
     if OBJECTIVES in regions or played.victory_hexes:
         regions[OBJECTIVES] = objectives(game, played.name)
     drawn = [name for name in (OBJECTIVES, *CROSSINGS, *style.regions) if name in regions]
@@ -50,7 +44,7 @@ class SceneTracker:
 
     def __init__(self, game: Game, record: Record | None = None) -> None:
         """`record` is one to go on with."""
-        self._game, drawn = game, _style(game).hex_markers
+        self._game, drawn = game, style_or_default(game).hex_markers
         viewers = (REFEREE, *(game.sides if game._secrets else ()))
         self._onlookers = {each: Onlooker(game.board, game.units, drawn) for each in viewers}
         self._phase = None if record is None else _phase(record.position())

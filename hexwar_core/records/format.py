@@ -1,7 +1,5 @@
 """Reads a record, with no rule code."""
 
-from __future__ import annotations
-
 import codecs
 import json
 from collections.abc import Iterator, Mapping
@@ -9,7 +7,7 @@ from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Self, get_args
 
 from hexwar_core.data.maps import board_from_dict
 from hexwar_core.data.text import read_bytes, refuse_newer, validate
@@ -241,7 +239,7 @@ class Record:
         changes = (each for n, each in self._played_with if until is None or n < until)
         return [self.header, *changes]
 
-    def first(self, entries: int) -> Record:
+    def first(self, entries: int) -> Self:
         """A copy with only the first entries."""
         part = copy(self)
         part.entries = self.entries[:entries]

@@ -1,13 +1,11 @@
 """Who is looking at a game, and what they may be given. Every command and page asks here."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from hexwar_core.engine.state import State
 from hexwar_core.errors import DataError, HexwarError, IllegalAction, RuleError, unknown
@@ -47,7 +45,7 @@ class Viewer:
     @classmethod
     def choose(
         cls, asked: str | None, people: Sequence[str], secrets: bool, finished: bool = False
-    ) -> Viewer:
+    ) -> Self:
         """`asked` is a side or `REFEREE`. By default, an unfinished game's people are reading."""
         if asked is None:
             return cls(() if finished else tuple(people), secrets, finished)
@@ -59,7 +57,7 @@ class Viewer:
         return cls(() if asked == REFEREE else (asked,), secrets, finished)
 
     @classmethod
-    def of(cls, record: Record, asked: str | None = None) -> Viewer:
+    def of(cls, record: Record, asked: str | None = None) -> Self:
         sides = record.header.sides
         if asked is not None and asked not in (REFEREE, *sides):
             raise HexwarError(unknown("side", asked, sides, record.header.game))

@@ -1,7 +1,5 @@
 """Charts of plain numbers. Each is narrow enough for a phone, and suits colour-blind readers."""
 
-from __future__ import annotations
-
 import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence

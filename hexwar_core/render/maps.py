@@ -4,14 +4,9 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from hexwar_core.engine.formatting import phase_heading, title_case
-from hexwar_core.engine.pieces import Scenario
 from hexwar_core.engine.play import Play
-from hexwar_core.engine.position import Position
-from hexwar_core.engine.ruleset import Ruleset
-from hexwar_core.engine.sequence import Phase
 from hexwar_core.grid.board import Board
-from hexwar_core.render.objectives import objectives
-from hexwar_core.render.painter import Painter, weight
+from hexwar_core.render.painter import Painter, objectives, weight
 from hexwar_core.render.place_names import place_names
 from hexwar_core.render.scenes import Onlooker, Scene
 from hexwar_core.render.style import Style
@@ -53,14 +48,11 @@ def draw_moment(game: Play[Any], style: Style, title: str, viewer: str | None) -
 
 def draw_board(board: Board, style: Style, title: str) -> str:
     """A board that belongs to no game yet."""
-    ruleset = Ruleset(
-        name=title, sides=(), board=board, units=(), scenarios=[Scenario(name="map", last_turn=1)],
-        sequence=Phase("Map", lambda game: None), verbs=(), options=None, charts=None, rules={},
-        secrets=None, status=None,
-    )  # fmt: skip
-    style = style.telling_apart(board.terrains)
-    empty: Play[Any] = Play(ruleset, ruleset.scenario(), Position((), (), 1))
-    return draw(empty, style, title, f"{len(board.all):,} hexes")
+    painter = Painter(board, style.telling_apart(board.terrains), ())
+    page = painter.page
+    rings = (shifted([painter.objective(None)], *page.centres[hex]) for hex in painter.objectives)
+    layers = [*features(page, painter.style), *rings, *place_names(page)]
+    return _document(painter, title, f"{len(board.all):,} hexes", layers, painter.key((), ()))
 
 
 def draw(
@@ -76,8 +68,22 @@ def draw(
     onlooker.look(game._position)
     page, scene = painter.page, onlooker.scene
     shown = [(unit, game.steps(unit), scene["units"][unit.id][2:]) for unit in game.units()]
-    width = max(page.width, _LEAST_WIDTH)
-    entries, columns = list(painter.key(shown, scene["hexes"].items())), int(width // _KEY_COLUMN)
+    layers = [
+        shifted([drawn], *page.centres[game.board[label]])
+        for label, markers in scene["hexes"].items()
+        if (drawn := painter.ground(markers))
+    ]
+    layers += [*features(page, style), *_pieces(game, painter, scene), *overlay(page)]
+    layers += place_names(page, game.occupied())
+    return _document(painter, title, caption, layers, painter.key(shown, scene["hexes"].items()))
+
+
+def _document(
+    painter: Painter, title: str, caption: str, layers: list[str], legend: Iterable[tuple[str, str]]
+) -> str:
+    """Some layers over the terrain, under a title and above a key of names and drawings."""
+    page, width = painter.page, max(painter.page.width, _LEAST_WIDTH)
+    entries, columns = list(legend), int(width // _KEY_COLUMN)
     key = [
         shifted(
             [drawing, text(name, 26, 5, font_size=15)],
@@ -85,20 +91,6 @@ def draw(
             page.height + (number // columns + 1) * _KEY_ROW - 8,
         )
         for number, (name, drawing) in enumerate(entries)
-    ]
-    names = place_names(page, game.occupied())
-    body = [
-        *tiles(page, style),
-        *(
-            shifted([drawn], *page.centres[game.board[label]])
-            for label, markers in scene["hexes"].items()
-            if (drawn := painter.ground(markers))
-        ),
-        *features(page, style),
-        *_pieces(game, painter, scene),
-        *overlay(page),
-        *names,
-        *key,
     ]
     size = (
         round(width + 2 * _MARGIN),
@@ -110,7 +102,7 @@ def draw(
             element("rect", width="100%", height="100%", fill="#fffaf0"),
             text(title, _MARGIN, 34, font_size=26, font_weight="bold"),
             text(caption, _MARGIN, 58, font_size=15),
-            shifted(body, _MARGIN, _TITLE),
+            shifted([*tiles(page, painter.style), *layers, *key], _MARGIN, _TITLE),
         ],
         xmlns="http://www.w3.org/2000/svg",
         viewBox="0 0 {} {}".format(*size),

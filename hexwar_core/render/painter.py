@@ -1,11 +1,10 @@
 """The parts of one game's picture. Still maps and the replay page are both made of them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 from hexwar_core.engine.formatting import title_case
 from hexwar_core.engine.pieces import Unit
+from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.grid.board import Board, HexSet
 from hexwar_core.grid.facing import Compass
 from hexwar_core.render import counters, dice
@@ -22,6 +21,14 @@ OBJECTIVES = "objectives"
 
 _GOLD = "#f0c22e"
 _STAR = "\N{BLACK STAR}"
+
+
+def objectives(game: Ruleset, scenario: str) -> HexSet:
+    """The board's region of that name, less the hexes that count only in other scenarios."""
+    if own := game.scenario(scenario).victory_hexes:
+        return game.board.set(own)
+    marked = game.board.regions.get(OBJECTIVES, game.board.none)
+    return marked and marked - game._other_objectives(scenario)
 
 
 def spoken(name: str) -> str:

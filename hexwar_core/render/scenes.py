@@ -3,8 +3,6 @@
 `docs/records.md` lists the tables. A patch has the same shape, and `None` removes an entry.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any, TypeAlias
 

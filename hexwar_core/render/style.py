@@ -12,7 +12,7 @@ from hexwar_core.data.folder import STYLE, DataFolder
 from hexwar_core.data.text import read_toml, validate
 from hexwar_core.engine.chance import D6
 from hexwar_core.engine.formatting import title_case
-from hexwar_core.errors import DataError
+from hexwar_core.errors import DataError, HexwarError
 
 LAPSING = ":"
 """Is in the key of a marker that lapses with the phase or turn."""
@@ -192,10 +192,10 @@ def style_of(game: _HasData) -> Style:
 
 
 def style_or_default(game: _HasData) -> Style:
-    """A mistake in the style is no reason to stop a game at the terminal."""
+    """A mistake in the style is no reason to stop a game. `hexwar map` names it."""
     try:
         return style_of(game)
-    except DataError:
+    except HexwarError:
         return Style()
 
 

@@ -3,8 +3,6 @@
 `docs/replay.md` lists the names. An event that fits none is shown in its own words.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any

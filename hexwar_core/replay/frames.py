@@ -4,13 +4,11 @@ A side's reel is made only of what the record says that it saw. It has no frame 
 decision that showed it nothing, since even their number is a secret.
 """
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from typing import Any
+from typing import Any, Self
 
 from hexwar_core.engine import events
 from hexwar_core.engine.events import Storyteller
@@ -61,7 +59,7 @@ class Reel:
                 cause = f"it cannot be drawn ({type(error).__name__}: {error})"
                 raise source.record._damaged(moment.entry.line, cause) from None
 
-    def copy(self) -> Reel:
+    def copy(self) -> Self:
         """A reel that stays as it is while this one grows."""
         twin = copy(self)
         twin._scene, twin._shown = (

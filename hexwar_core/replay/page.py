@@ -1,7 +1,5 @@
 """The replay page: a record's reels, in the shell that the table shares."""
 
-from __future__ import annotations
-
 from itertools import groupby
 from typing import Any
 

@@ -1,9 +1,6 @@
 """A record, read for drawing: its look, its counters and the referee's table at each decision."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from pydantic import BaseModel, Field
 
@@ -52,7 +49,7 @@ class Moment(NamedTuple):
     table: Scene
 
     @classmethod
-    def of(cls, entry: Entry, position: Position, onlooker: Onlooker) -> Moment:
+    def of(cls, entry: Entry, position: Position, onlooker: Onlooker) -> Self:
         side, phase = position.side, position.phase
         words = "End" if position.result else phase_heading(side, phase) if side else phase
         return cls(entry, entry.events, position.turn, words, onlooker.look(position))
@@ -75,7 +72,8 @@ class Source:
         self.units = {each.id: Unit(**each.model_dump(exclude={"faces"})) for each in counters}
         self.faces = {each.id: each.faces for each in counters}
         self.weights = dict(zip(self.units, self.display.weights, strict=False))
-        self.moments = list(self._moments(until))
+        onlooker = Onlooker(self.board, record.units, self.display.style.hex_markers)
+        self.moments = [Moment.of(*each, onlooker) for each in record.positions(until)]
         self.secrets = record.has_secrets
         regions = self.display.regions if self.has_views else self._guessed_regions()
         for name, labels in regions.items():
@@ -83,11 +81,6 @@ class Source:
 
     def team(self, side: str) -> list[str]:
         return next((team for team in self.display.teams if side in team), [side])
-
-    def _moments(self, until: int | None) -> Iterator[Moment]:
-        record = self.record
-        onlooker = Onlooker(self.board, record.units, self.display.style.hex_markers)
-        return (Moment.of(*each, onlooker) for each in record.positions(until))
 
     def _guessed_regions(self) -> dict[str, list[str]]:
         """The hexes that were ever held are the objectives, unless they are very many."""

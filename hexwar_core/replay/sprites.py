@@ -1,7 +1,5 @@
 """The drawings that a page needs, each made once. A counter that nobody saw is never drawn."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -19,8 +19,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from hexwar_core.errors import HexwarError
 from hexwar_core.prompts.questions import defaults
-from hexwar_core.render.objectives import objectives
-from hexwar_core.render.painter import Painter
+from hexwar_core.render.painter import Painter, objectives
 from hexwar_core.replay.shell import RECONSTRUCTED, build_page
 from hexwar_core.rules.parts import info_of
 from hexwar_core.table.feeds import Client

@@ -1,11 +1,9 @@
 """What a table remembers beside its record, in `NAME.table.json`."""
 
-from __future__ import annotations
-
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel, PrivateAttr, ValidationError
 
@@ -37,7 +35,7 @@ class Sidecar(BaseModel):
     _path: Path = PrivateAttr()
 
     @classmethod
-    def beside(cls, record: Path, people: Sequence[str], is_resumed: bool) -> Sidecar:
+    def beside(cls, record: Path, people: Sequence[str], is_resumed: bool) -> Self:
         """The record's own, with a new token for each seat that has none."""
         path, found = record.with_name(f"{record.stem}.table.json"), cls()
         if is_resumed and path.is_file():

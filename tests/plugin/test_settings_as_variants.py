@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 import hexwar_core as hexwar
+from hexwar_core import api
 from hexwar_core.api import stock
+from hexwar_core.plugin.switching_off import switched_off
 from toys import SKIRMISH
 
 FILE_GAME = Path(__file__).parents[1] / "gamefile" / "version_1"
@@ -49,6 +51,17 @@ def test_a_rule_that_is_switched_off_does_nothing_and_a_record_knows(cli):
     words = ["crusader_scs", "--scenario", "small", "--bot", "random", "--seed", 1]
     cli("play", *words, "--variant", "off=1.11", "--record", "g.jsonl")
     assert cli("replay", "g.jsonl", "--verify").status == 0
+
+
+@pytest.mark.parametrize(
+    ("kind", "empty"),
+    [("dict[str, HexSet]", {}), ("list[Hex]", []), ("str | None", None), ("Points", 0)],
+)
+def test_a_rule_that_is_switched_off_gives_the_empty_value_of_its_own_type(kind, empty):
+    names = dict(vars(api))
+    exec(f"def answer(game) -> {kind!r}: ...", names)
+    info = api.rule("1", "An answer")(names["answer"]).rule
+    assert switched_off(info, is_needed=False)(None) == empty
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from hexwar_core.engine.state import View
 from hexwar_core.grid.board import DIRECTIONS, Board, Hex
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.ledger import printed_order
+from hexwar_core.prompts.questions import unit_text
 
 _LONGEST_CHART = 50
 """A data sheet with more rows than this is left out of the briefing."""
@@ -163,11 +164,8 @@ def _position(view: View, data: Mapping[str, Any]) -> Iterator[str]:
 
 def _stack(view: View, hex: Hex) -> str:
     """As `stack_text`, with the names by which the log knows the units."""
-    table, parts = view.game, []
-    for unit in table.stack(hex):
-        markers, same = table.markers(unit), unit.name.replace(" ", "-") == unit.id
-        words = [unit.id, "" if same else f'"{unit.name}"', unit.face(table.steps(unit), markers)]
-        parts.append(" ".join(filter(None, [*words, *markers])))
+    table = view.game
+    parts = [unit_text(table, unit, placed=False) for unit in table.stack(hex)]
     hidden = table.face_down(hex)
     return ", ".join([*parts, *([f"{hidden} hidden"] if hidden else [])])
 
@@ -196,7 +194,7 @@ def _choices(game: Game, view: View) -> Iterator[str]:
 def _fact(view: View, fact: object) -> str:
     """A unit goes by the id that an action would use, as well as by its name."""
     if isinstance(fact, Unit) and fact.index >= 0:
-        return f"{fact.id} ({_about_unit(view, fact)})"
+        return unit_text(view.game, fact)
     if isinstance(fact, Hex):
         return f"{fact} ({_about_hex(view, fact)})"
     if isinstance(fact, Iterable) and not isinstance(fact, str | Mapping):
@@ -214,18 +212,9 @@ def _offers(view: View, verb: Verb, arguments: Sequence[Any]) -> Iterator[str]:
     elif verb.takes == "hex":
         yield from (f"> {verb} {hex}  [{_about_hex(view, hex)}]" for hex in arguments)
     elif verb.takes == "unit" and len(arguments) <= _FEW:
-        yield from (f"> {verb} {unit}  [{_about_unit(view, unit)}]" for unit in arguments)
+        yield from (f"> {verb} {unit}  [{unit_text(view.game, unit)}]" for unit in arguments)
     else:
         yield f"> {verb} {' | '.join(str(a) for a in arguments if a is not None)}".rstrip()
-
-
-def _about_unit(view: View, unit: Unit) -> str:
-    table = view.game
-    facts = [unit.name] if unit.name != unit.id else []
-    facts += [unit.type] if unit.type else []
-    place = table.where(unit)
-    facts.append(f"in {place}" if isinstance(place, Hex) else "not on the map")
-    return ", ".join(facts)
 
 
 def _about_hex(view: View, hex: Hex) -> str:

@@ -7,8 +7,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from hexwar_core.data.encodings import decode
-from hexwar_core.data.text import read_bytes
+from hexwar_core.data.text import decode, read_bytes
 from hexwar_core.errors import DataError
 from hexwar_core.grid.layout import Layout
 

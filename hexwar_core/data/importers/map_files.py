@@ -7,11 +7,11 @@ from pathlib import Path
 import tomli_w
 
 from hexwar_core.data.cells import csv_text
-from hexwar_core.data.encodings import encode_sheet
 from hexwar_core.data.importers.common import Imported
 from hexwar_core.data.importers.tiled import read_tiled
 from hexwar_core.data.importers.vassal import read_vassal
 from hexwar_core.data.paths import namesakes, only_file
+from hexwar_core.data.text import encode_sheet
 from hexwar_core.errors import DataError, HexwarError
 from hexwar_core.files.saving import replace_files, write_folder
 

@@ -20,10 +20,10 @@ import zstandard
 
 from hexwar_core.data import limits
 from hexwar_core.data.cells import read_source
-from hexwar_core.data.encodings import WINDOWS
 from hexwar_core.data.importers.common import Imported, parse_xml, read_text
 from hexwar_core.data.sheets import Sheet
 from hexwar_core.data.sources import stated_encoding
+from hexwar_core.data.text import WINDOWS
 from hexwar_core.errors import DataError, unknown
 from hexwar_core.grid.layout import Layout
 

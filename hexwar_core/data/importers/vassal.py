@@ -16,8 +16,8 @@ from xml.etree.ElementTree import Element
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from hexwar_core.data import limits
-from hexwar_core.data.encodings import decode
 from hexwar_core.data.importers.common import Imported, parse_xml, read_text
+from hexwar_core.data.text import decode
 from hexwar_core.errors import DataError, unknown
 from hexwar_core.grid.layout import Layout
 

@@ -13,7 +13,7 @@ from hexwar_core.engine.verbs import END, SELECT
 from hexwar_core.gamefile import ground
 from hexwar_core.gamefile.components import Counter, Game
 from hexwar_core.gamefile.mechanisms.base import Inner, Mechanism
-from hexwar_core.gamefile.settings import Count, Folded, Turn, Word
+from hexwar_core.gamefile.settings import Count, Folded, Positive, Word
 from hexwar_core.rules.dice.cups import draw_without_replacement
 from hexwar_core.rules.parts import local_rule
 
@@ -111,8 +111,8 @@ class _Activations(Stage):
 class Chits(_Activations):
     """Chits are drawn from a cup, and each activates a formation."""
 
-    copies: dict[str, Turn] = {}
-    each: Turn = 1
+    copies: dict[str, Positive] = {}
+    each: Positive = 1
     end: Count = 0
 
     async def next_group(self, game: Game) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 from hexwar_core.engine.events import MOVED, RETREATED, EventType
 from hexwar_core.engine.pieces import HexMarker, Var
 from hexwar_core.gamefile.mechanisms.base import Inner, Mechanism, UnitMechanism, hexes_of_terrain
-from hexwar_core.gamefile.settings import Turn, Words
+from hexwar_core.gamefile.settings import Positive, Words
 from hexwar_core.grid.board import HexSet
 from hexwar_core.rules import advance, ground
 from hexwar_core.rules import combat as shared
@@ -85,7 +85,7 @@ class Limit(Mechanism):
     """Only so many units may advance after one combat."""
 
     is_lent = True
-    units: Turn = 1
+    units: Positive = 1
 
     @local_rule(shared.fight)
     async def fight(self, inner: Inner, game: Game, combat: Combat[Any]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from hexwar_core.data.text import validate
 from hexwar_core.errors import DataError, unknown
 from hexwar_core.gamefile.mechanisms import (
     activation,
@@ -17,7 +18,7 @@ from hexwar_core.gamefile.mechanisms import (
     zones,
 )  # fmt: skip
 from hexwar_core.gamefile.mechanisms.base import Mechanism
-from hexwar_core.gamefile.settings import Settings, read_part
+from hexwar_core.gamefile.settings import Settings
 
 CATALOGUE: dict[str, type[Mechanism]] = {
     "movement.stop": movement.Stop,
@@ -70,7 +71,7 @@ def read_mechanisms(settings: Settings, file: object) -> list[Mechanism]:
     for name, kind in CATALOGUE.items():
         for number, table in enumerate(named.get(name, ()), 1):
             place = name + f" #{number}" * (len(named[name]) > 1)
-            mechanism = read_part(kind, table, f"{file}, [{place}]")
+            mechanism = validate(kind, table, f"{file}, [{place}]")
             mechanism._name = name
             mechanism._id = mechanism.rule or name + f".{number}" * (number > 1)
             if found.setdefault(mechanism._id, mechanism) is not mechanism:

@@ -8,7 +8,7 @@ from hexwar_core.engine.verbs import DONE, SELECT
 from hexwar_core.gamefile import victory
 from hexwar_core.gamefile.components import Counter, Game
 from hexwar_core.gamefile.mechanisms.base import Inner, UnitMechanism
-from hexwar_core.gamefile.settings import Turn
+from hexwar_core.gamefile.settings import Positive
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.grid.mobility import Points
 from hexwar_core.rules import deployment, ground, movement
@@ -85,7 +85,7 @@ class HoldBack(UnitMechanism):
 class Divert(UnitMechanism):
     """A reinforcement whose area is blocked enters by the nearest open hex of the map's edge."""
 
-    hexes: Turn = 1000
+    hexes: Positive = 1000
 
     @local_rule(deployment.arrival_hexes)
     def arrival_hexes(self, inner: Inner, game: Game, unit: Counter, area: HexSet) -> HexSet:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from hexwar_core.gamefile.components import Counter, Game
 from hexwar_core.gamefile.mechanisms.base import Inner, UnitMechanism
-from hexwar_core.gamefile.settings import Turn, Words
+from hexwar_core.gamefile.settings import Positive, Words
 from hexwar_core.grid.board import Hex
 from hexwar_core.rules import stacking
 from hexwar_core.rules.parts import local_rule
@@ -17,7 +17,7 @@ def _together(game: Game, units: Sequence[Counter], hex: Hex) -> list[Counter]:
 class More(UnitMechanism):
     """A hex holds more, in some terrain or with a leader."""
 
-    limit: Turn
+    limit: Positive
     terrain: Words = []
     leaders: Words = []
 
@@ -37,7 +37,7 @@ class More(UnitMechanism):
 class Fewer(UnitMechanism):
     """A hex holds fewer, in some terrain or of some types."""
 
-    limit: Turn
+    limit: Positive
     terrain: Words = []
 
     @local_rule(stacking.has_room)

@@ -9,7 +9,7 @@ from hexwar_core.engine.pieces import UnitSet
 from hexwar_core.engine.verbs import TARGET
 from hexwar_core.gamefile.components import Counter, Game
 from hexwar_core.gamefile.mechanisms.base import Inner, Mechanism, UnitMechanism
-from hexwar_core.gamefile.settings import Turn, Words
+from hexwar_core.gamefile.settings import Positive, Words
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.facing import NAMES, Compass
 from hexwar_core.grid.mobility import Mobility, Points, Reach
@@ -48,7 +48,7 @@ class Ignored(UnitMechanism):
 class Deep(UnitMechanism):
     """Some units' zones of control reach more than one hex."""
 
-    hexes: Turn = 2
+    hexes: Positive = 2
 
     @local_rule(zones.zone_of)
     def zone_of(self, inner: Inner, game: Game, units: UnitSet[Counter]) -> HexSet:

@@ -1,7 +1,5 @@
 """`odds`: exact fractions from the game's own combat code, and closed forms for them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction

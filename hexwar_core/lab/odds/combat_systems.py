@@ -1,7 +1,5 @@
 """`combat`: the same fight under each system, and each game's own, worked out exactly."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """A goal's chance as a sympy expression, from the dice and from what each of their faces does."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction

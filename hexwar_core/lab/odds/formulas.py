@@ -1,7 +1,5 @@
 """Closed forms and break-even points. A form is claimed only where it equals the exact odds."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """The odds with one or two numbers left open: walking their values, and choosing a derivation."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace

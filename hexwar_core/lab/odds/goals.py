@@ -1,7 +1,5 @@
 """What an attack comes to, and goals: the conditions or texts that say what counts as success."""
 
-from __future__ import annotations
-
 import ast
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -11,7 +9,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import chain
 from math import inf
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from hexwar_core.errors import HexwarError, unknown
 from hexwar_core.rules.outcomes import Fate, Outcome
@@ -50,7 +48,7 @@ class Consequence(NamedTuple):
     hex_taken: bool | None = None
 
     @classmethod
-    def of(cls, result: object) -> Consequence:
+    def of(cls, result: object) -> Self:
         """From a table's cell. In an exchange, the attacker is taken to pay one step."""
         if not isinstance(result, Outcome):
             return cls(str(result))

@@ -4,8 +4,6 @@ A rule that asks `roll + 10 <= 55` of a d100 splits the walk two ways, not a hun
 arithmetic and comparison fixes the number itself, so the odds are exact whatever a rule does.
 """
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """A staged position and a player's moves in it, walked through the game's own sequence of play."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from types import CoroutineType
