@@ -1,6 +1,7 @@
 """The errors that hexwar raises on purpose. Each message says where, what and how to mend it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 _SHORT_LIST = 8
@@ -61,6 +62,17 @@ class EndlessGame(RuleError):
 
 class BotError(RuleError):
     """A bot crashed."""
+
+
+@contextmanager
+def located(place: object, kind: type[HexwarError] | None = None) -> Iterator[None]:
+    """Start any refusal that is raised meanwhile with its place. `kind` is then its class."""
+    try:
+        yield
+    except RuleError:
+        raise
+    except HexwarError as error:
+        raise (kind or type(error))(f"{place}: {error}") from None
 
 
 def nearest(name: str, choices: Iterable[str]) -> str | None:

@@ -17,7 +17,7 @@ from hexwar_core.engine.chance import keyed
 from hexwar_core.errors import BotError, HexwarError, unknown
 from hexwar_core.files.saving import readable
 from hexwar_core.plugin.game import Game
-from hexwar_core.plugin.importing import import_path, where_it_failed
+from hexwar_core.plugin.importing import crash_text, import_path
 
 BotSpec: TypeAlias = str | Bot | Callable[[], Bot]
 """A name, `FILE.py:Class`, `cmd:PROGRAM`, a class or a bot."""
@@ -145,11 +145,8 @@ def _player(
         what = error if isinstance(error, Forfeit) else "it called exit()."
         raise BotError(fault_of(side, f"failed to start: {what}")) from None
     except Exception as error:
-        place = where_it_failed(error)
-        raise HexwarError(
-            f"The bot {bot_name(spec)} could not start: {type(error).__name__}: {error}"
-            + (f" ({place})" if place else "")
-        ) from error
+        cause = crash_text(error)
+        raise HexwarError(f"The bot {bot_name(spec)} could not start: {cause}") from error
     if isinstance(bot, Human) or type(bot) is RandomBot:
         return bot
     return Seat(bot, timeout, partial(_player, game, side, seed, timeout, echo))

@@ -14,7 +14,7 @@ from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.sheets import Row, Sheet, _lacks, heading_key, parse_number, read_each
 from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.pieces import Scenario
-from hexwar_core.errors import DataError, HexwarError
+from hexwar_core.errors import DataError, HexwarError, located
 from hexwar_core.grid.mobility import Points
 from hexwar_core.rules.dice.tables import ResultsTable
 
@@ -171,10 +171,8 @@ def read_table(
     by_roll, dice = _by_roll(sheet, dice)
     cells = read_each(by_roll.values(), lambda row: [row.parse(each, cell) for each in written])
     rows = dict(zip(by_roll, cells, strict=True))
-    try:
+    with located(sheet.name, DataError):
         table = ResultsTable([label for label, _ in read], [value for _, value in read], rows, dice)
-    except HexwarError as error:
-        raise DataError(f"{sheet.name}: {error}") from None
     table.name, data.tables[name] = name, table
     return table
 

@@ -55,6 +55,11 @@ def parse_zone(board: Board, text: str) -> HexSet:
     return first
 
 
+def place_or_zone(board: Board, text: str) -> HexSet:
+    """A zone, unless the whole text is the name of one hex, which a region or terrain may share."""
+    return board.set([place]) if (place := board.find(text)) else parse_zone(board, text)
+
+
 def _zone_part(board: Board, text: str) -> HexSet:
     radius = 0
     while match := _WITHIN.match(text):

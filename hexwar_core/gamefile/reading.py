@@ -10,11 +10,11 @@ from operator import and_
 from hexwar_core.data import limits
 from hexwar_core.data.charts import read_table
 from hexwar_core.data.folder import DataFolder
-from hexwar_core.data.maps import parse_zone
+from hexwar_core.data.maps import place_or_zone
 from hexwar_core.data.sheets import read_each
 from hexwar_core.engine.chance import Dice, dice
 from hexwar_core.engine.pieces import Scenario
-from hexwar_core.errors import DataError, HexwarError, unknown
+from hexwar_core.errors import DataError, located, unknown
 from hexwar_core.gamefile.columns import NOTHING
 from hexwar_core.gamefile.combat_part import Table
 from hexwar_core.gamefile.components import Charts, Counter, Plan
@@ -43,17 +43,14 @@ class _Zones(dict[str, HexSet]):
 
     def read(self, text: str) -> HexSet:
         if text not in self:
-            place = self._board.find(text)
-            self[text] = self._board.set([place]) if place else parse_zone(self._board, text)
+            self[text] = place_or_zone(self._board, text)
         return self[text]
 
     def read_all(self, key: str, texts: Iterable[str]) -> HexSet:
         hexes = self._board.none
-        try:
+        with located(f'{self._file}: "{key}"', DataError):
             for text in filter(None, texts):
                 hexes |= self.read(text)
-        except HexwarError as error:
-            raise DataError(f'{self._file}: "{key}": {error}') from None
         return hexes
 
 
@@ -66,10 +63,8 @@ def _require(file: str, what: str, names: Iterable[str], known: Collection[str])
 def read_combat(data: DataFolder, combat: CombatSettings, file: str) -> Table:
     meanings = {code.strip().upper(): meaning for code, meaning in combat.results.items()}
     for code, meaning in meanings.items():
-        try:
+        with located(f'{file}: "combat.results.{code}"', DataError):
             read_outcome(meaning)
-        except HexwarError as error:
-            raise DataError(f'{file}: "combat.results.{code}": {error}') from None
     count, sides, less = re.split("[d-]", f"{combat.dice}-0")[:3]
     rolled = dice(int(count or 1), int(sides))
     dashes = set(NOTHING) - {"NE", *meanings}

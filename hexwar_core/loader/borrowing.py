@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from hexwar_core.errors import HexwarError, NotApplicable, unknown
+from hexwar_core.errors import HexwarError, NotApplicable, located, unknown
 from hexwar_core.gamefile.definition import STOCK_FILE
 from hexwar_core.loader import game_paths
 from hexwar_core.loader.registry import INSTALLED, STOCK, Found, Registry
@@ -86,11 +86,9 @@ def assemble(registry: Registry, game: Found, sources: Sources) -> Assembly:
     for slot, donor in asked.items():
         if slot not in SLOTS:
             raise HexwarError(f"{_PREFIX}{slot}: {unknown('slot', slot, SLOTS)}")
-        try:
+        with located(f"{_PREFIX}{slot}"):
             is_own = donor == host.name and donor not in registry.games
             system = host if is_own else lender(donor, slot)
-        except HexwarError as error:
-            raise type(error)(f"{_PREFIX}{slot}: {error}") from None
         if not _is_same(system, host):
             # A record or a report does not give away the folders of the machine that made it.
             name = f"./{Path(donor).resolve().name}" if is_path(donor, registry) else donor

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import pluggy
 
-from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.errors import HexwarError, located, unknown
 from hexwar_core.loader import game_paths
 from hexwar_core.loader.installed import SKIP, Plugin, installed_plugins
 from hexwar_core.loader.offers import KINDS, Offers
@@ -223,10 +223,8 @@ class Registry:
         for name, found in self.games.items():
             if found.module is module:
                 return self.by_name(name)
-        try:
+        with located(game):
             self._register(module)
-        except HexwarError as error:
-            raise HexwarError(f"{game}: {error}") from None
         definition = self._define(module, game)
         if definition is None:
             raise HexwarError(f"{game} defines no game: it needs a `hexwar_game` hook.")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
@@ -25,7 +24,7 @@ from hexwar_core.engine.rules import RuleInfo
 from hexwar_core.engine.ruleset import Ruleset
 from hexwar_core.engine.runner import Observer, Runner
 from hexwar_core.engine.state import State, codec_of
-from hexwar_core.errors import DataError, HexwarError, NotApplicable, RuleError
+from hexwar_core.errors import DataError, HexwarError, NotApplicable, located
 from hexwar_core.grid.board import HexSet
 from hexwar_core.grid.mobility import Points
 from hexwar_core.plugin import scenario_rules
@@ -53,16 +52,6 @@ from hexwar_core.rules.facing import Facing
 from hexwar_core.rules.parts import info_of
 
 Chance = Literal["seeded", "manual"]
-
-
-@contextmanager
-def _blaming(file: str) -> Iterator[None]:
-    try:
-        yield
-    except RuleError:
-        raise
-    except HexwarError as error:
-        raise DataError(f"{file}: {error}") from None
 
 
 class Game(Ruleset):
@@ -113,7 +102,7 @@ class Game(Ruleset):
         sides = [side for team in teams for side in team] or definition.sides
         scenarios, own = list(components.scenarios), [each.name for each in components.scenarios]
         for name, file in files.items():
-            with _blaming(f"{name}.toml"):
+            with located(f"{name}.toml", DataError):
                 board, units = components.board, components.units
                 scenarios.append(read_scenario(name, file, board, units, sides, own))
         super().__init__(
@@ -140,10 +129,10 @@ class Game(Ruleset):
         self._part_data, self._traits = part_data, definition.traits
         self.borrowed = {slot: loan.given for slot, loan in assembly.loans.items()}
         for name in files:
-            with _blaming(f"{name}.toml"):
+            with located(f"{name}.toml", DataError):
                 scenario_rules.check(self._blank(self.scenario(name), files[name].first_turn))
         for name, start in starts.items():
-            with _blaming(name):
+            with located(name, DataError):
                 self._opening = start, self._set_out(start, values)
                 for text in (*start.actions, *start.answers.values()):
                     self.action(text)

@@ -37,6 +37,12 @@ def where_it_failed(error: BaseException) -> str:
     return ""
 
 
+def crash_text(error: BaseException) -> str:
+    """An exception's class and message, and the user's line that it came from."""
+    place = where_it_failed(error)
+    return f"{type(error).__name__}: {error}" + (f" ({place})" if place else "")
+
+
 def users_frames(error: BaseException) -> list[TracebackType]:
     """The calls outside hexwar that `error` passed through, the innermost last."""
     frames, trace = [], error.__traceback__
@@ -55,10 +61,7 @@ def blaming_plugin(what: str) -> Iterator[None]:
     except HexwarError:
         raise
     except Exception as error:
-        place = where_it_failed(error)
-        raise RuleError(
-            f"{what} failed: {type(error).__name__}: {error}" + (f" ({place})" if place else "")
-        ) from error
+        raise RuleError(f"{what} failed: {crash_text(error)}") from error
 
 
 def module_name(file: Path, source: bytes = b"") -> str:

@@ -10,7 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar, overload
 
 from hexwar_core.engine.rules import RuleInfo, rule_info
 from hexwar_core.engine.sequence import Node, Phase, Step
-from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.errors import HexwarError, located, unknown
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -110,12 +110,10 @@ def changes_of(
     for source, patch in patches:
         if callable(patch):
             mark = getattr(patch, _MARK)
-            try:
+            with located(f'Variant "{source}"'):
                 if (info := find(mark.target)) is not None:
                     check_signature(patch, info, wraps=mark.wraps)
                     changes.append(Change(source, patch, info, mark.wraps))
-            except HexwarError as error:
-                raise type(error)(f'Variant "{source}": {error}') from None
     return changes
 
 

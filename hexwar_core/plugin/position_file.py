@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from hexwar_core.data.edits import Text
-from hexwar_core.data.maps import parse_zone
+from hexwar_core.data.maps import place_or_zone
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.pieces import Var
 from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.runner import Runner
 from hexwar_core.engine.state import State
-from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.errors import HexwarError, located, unknown
 from hexwar_core.plugin import scenario_rules
 from hexwar_core.plugin.options import flatten
 from hexwar_core.rules import deployment, stacking
@@ -34,20 +34,16 @@ def _quoted(value: object) -> object:
 _Words = Annotated[str, BeforeValidator(_quoted)]
 
 
-class Due(BaseModel):
+class Due(BaseModel, extra="forbid"):
     """A unit that is still to arrive."""
-
-    model_config = ConfigDict(extra="forbid")
 
     turn: int
     where: _Words
     steps: Annotated[int, Field(ge=1)] | None = None
 
 
-class PositionFile(BaseModel):
+class PositionFile(BaseModel, extra="forbid"):
     """The file as it is written. It is a stored format, which `docs/positions.md` describes."""
-
-    model_config = ConfigDict(extra="forbid")
 
     version: Annotated[int, Field(ge=1, le=VERSION)] = VERSION
     game: str | None = None
@@ -104,11 +100,8 @@ def stage_due(game: Game, id: str, due: Due, has_turn_track: bool) -> None:
     with suppress(KeyError):
         if has_turn_track and deployment.entry_area(game, unit, due.where):
             return deployment.schedule(game, unit, due.turn, due.where, steps)
-    try:
-        place = game.board.find(due.where)
-        zone = game.board.set([place]) if place else parse_zone(game.board, due.where)
-    except HexwarError as error:
-        raise HexwarError(f'"due.{id}": {error}') from None
+    with located(f'"due.{id}"'):
+        zone = place_or_zone(game.board, due.where)
     return scenario_rules.expect(game, deployment.Deployment(unit, zone, steps), due.turn)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from hexwar_core.engine.rules import RuleInfo, rule_info
-from hexwar_core.errors import HexwarError, NotApplicable, unknown
+from hexwar_core.errors import HexwarError, NotApplicable, located, unknown
 from hexwar_core.plugin import scenario_rules
 from hexwar_core.plugin.assembly import Assembly
 from hexwar_core.plugin.patches import (
@@ -102,10 +102,8 @@ class Rulebook:
             if not (rules := [info for info in self.every if id in (info.id, full_name(info))]):
                 raise HexwarError(unknown("rule", id, [info.id for info in self.ledger], game))
             for info in rules:
-                try:
+                with located(f'Variant "{variant.name}"'):
                     yield Change(variant.name, switched_off(info, info in needed), info, False)
-                except HexwarError as error:
-                    raise HexwarError(f'Variant "{variant.name}": {error}') from None
 
     def _find(self, target: str) -> RuleInfo | None:
         """The rule that a patch names, or `None` if it names another game's."""

@@ -6,9 +6,9 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from hexwar_core.data.maps import parse_zone
+from hexwar_core.data.maps import place_or_zone
 from hexwar_core.engine.pieces import Scenario, Unit
-from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.errors import HexwarError, located, unknown
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.rules.deployment import Deployment
 
@@ -103,10 +103,8 @@ def _named(what: str, name: str, choices: Mapping[str, Any]) -> Any:
 
 
 def _zone(board: Board, key: str, text: str) -> HexSet:
-    try:
-        return board.set([place]) if (place := board.find(text)) else parse_zone(board, text)
-    except HexwarError as error:
-        raise HexwarError(f'"{key}": {error}') from None
+    with located(f'"{key}"'):
+        return place_or_zone(board, text)
 
 
 def read_scenario(

@@ -9,7 +9,7 @@ from typing import Any
 from hexwar_core.engine.machine import player_order
 from hexwar_core.engine.pieces import DESTROYED, Marker, Unit, UnitSet
 from hexwar_core.engine.play import Play
-from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.errors import HexwarError, located, unknown
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.rules.control import give
 from hexwar_core.rules.ground import contested, mobility, take_hexes
@@ -53,10 +53,8 @@ def stage_units(game: Play[Any], units: Mapping[str, str], markers: Mapping[str,
         if entry.strip().casefold() == DESTROYED:
             game.put(unit, DESTROYED, 0)
             continue
-        try:
+        with located(unit.id):
             hex = game.board[label]
-        except HexwarError as error:
-            raise HexwarError(f"{unit.id}: {error}") from None
         if unit in placed:
             raise HexwarError(f"{unit.id} is placed twice.")
         if hex in game.enemy_hexes(unit.side):

@@ -11,7 +11,7 @@ from os.path import isdir, isfile
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from hexwar_core.data.edits import Edit
 from hexwar_core.data.text import read_bytes, read_toml, refuse_newer, validate
@@ -113,9 +113,7 @@ def _modules_of(code: object) -> Iterator[str]:
         yield from _modules_of(inner)
 
 
-class _VariantFile(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class _VariantFile(BaseModel, extra="forbid"):
     name: str = ""
     title: str = ""
     game: str | None = None

@@ -19,11 +19,8 @@ _NO_VIEW = {"Fault": "The game's `Secrets.censor` failed, so this view is out of
 
 def display(game: Game, scenario: str) -> dict[str, Any]:
     """The header's `display`."""
-    style, played, regions = (
-        style_or_default(game),
-        game.scenario(scenario),
-        dict(game.board.regions),
-    )
+    style, played = style_or_default(game), game.scenario(scenario)
+    regions = dict(game.board.regions)
     if OBJECTIVES in regions or played.victory_hexes:
         regions[OBJECTIVES] = objectives(game, played.name)
     drawn = [name for name in (OBJECTIVES, *CROSSINGS, *style.regions) if name in regions]

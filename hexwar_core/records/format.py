@@ -1,6 +1,5 @@
 """Reads a record, with no rule code."""
 
-import codecs
 import json
 from collections.abc import Iterator, Mapping
 from copy import copy
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any, Self, get_args
 
 from hexwar_core.data.maps import board_from_dict
-from hexwar_core.data.text import read_bytes, refuse_newer, validate
+from hexwar_core.data.text import decode, read_bytes, refuse_newer, validate
 from hexwar_core.engine.events import TALLY
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.position import Position
@@ -39,11 +38,7 @@ _DAMAGE = (HexwarError, ArithmeticError, AttributeError, LookupError, TypeError,
 
 
 def read_text(path: Path) -> str:
-    """A record is UTF-8, but an editor may have saved it as UTF-16, or with other line ends."""
-    raw = read_bytes(path, MAX_BYTES)
-    is_wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = raw.decode("utf-16" if is_wide else "utf-8-sig", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+    return decode(read_bytes(path, MAX_BYTES), path)
 
 
 def _parse(row: str) -> Any:

@@ -9,17 +9,15 @@ from hexwar_core.engine.state import codec_of
 from hexwar_core.errors import HexwarError
 from hexwar_core.plugin.game import Game
 from hexwar_core.plugin.position_file import VERSION, PositionFile, StartingPosition
-from hexwar_core.records.format import Record
+from hexwar_core.records.format import Record, read_text
 from hexwar_core.records.resume import rename_keys
 from hexwar_core.records.viewer import Viewer, keeping_secrets
 
 
 def is_record(position: object) -> bool:
     """A record's lines are JSON objects, and no TOML file starts as one does."""
-    if not isinstance(position, str | Path) or not Path(position).is_file():
-        return False
-    with Path(position).open("rb") as file:
-        return file.read(64).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{")
+    is_file = isinstance(position, str | Path) and Path(position).is_file()
+    return is_file and read_text(Path(str(position))).lstrip().startswith("{")
 
 
 def typed_position(source: str | Path | Mapping[str, Any], name: str) -> StartingPosition:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from hexwar_core.data.sheets import heading_key
-from hexwar_core.errors import DataError, HexwarError, unknown
+from hexwar_core.errors import DataError, HexwarError, located, unknown
 from hexwar_core.gamefile.components import Charts, Counter
 from hexwar_core.gamefile.mechanisms.activation import Stage
 from hexwar_core.gamefile.mechanisms.base import Mechanism
@@ -67,7 +67,7 @@ def check_mechanisms(
     tables += [(f"[{m._name}]" + f", rule {m._id}" * (m._id != m._name), m) for m in mechanisms]
     stages = {phase.stage for phase in phases}
     for place, table in tables:
-        try:
+        with located(f"{file}, {place}", DataError):
             _check(table, known, zone)
             if isinstance(table, Stage):
                 if table.stage not in stages:
@@ -75,5 +75,3 @@ def check_mechanisms(
                 stages.remove(table.stage)
             if getattr(table, "recover", None) and all(p.kind != "recovery" for p in phases):
                 raise HexwarError('"recover" needs a phase of the kind "recovery".')
-        except HexwarError as error:
-            raise DataError(f"{file}, {place}: {error}") from None

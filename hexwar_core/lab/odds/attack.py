@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from hexwar_core.data.sheets import parse_number
-from hexwar_core.errors import HexwarError, unknown
+from hexwar_core.errors import HexwarError, located, unknown
 from hexwar_core.grid.mobility import Points
 from hexwar_core.lab.odds import report
 from hexwar_core.lab.odds.formulas import ClosedForm
@@ -192,10 +192,8 @@ def odds(
 def _number(name: str, value: object) -> Points:
     """Any kind of number, read as the command reads its text. It is 1 if none is given."""
     text = repr(round(float(value), 12)) if isinstance(value, float) else str(value)
-    try:
+    with located(name):
         return 1 if value is None else parse_number(text)
-    except HexwarError as error:
-        raise HexwarError(f"{name}: {error}") from None
 
 
 def _whole(name: str, value: object) -> int:

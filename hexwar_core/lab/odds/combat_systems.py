@@ -28,6 +28,7 @@ from hexwar_core.loader.registry import Registry
 from hexwar_core.match.setup import GameSpec, Setup, hexwar_command
 from hexwar_core.plugin.definition import Engagement
 from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.importing import blaming_plugin
 from hexwar_core.render import charts
 from hexwar_core.render.report import Block, Code, Document, Figure, Section, Table
 
@@ -216,13 +217,8 @@ def stage(
     if reference is None:
         raise NotApplicable("It has no reference engagement.")
     table = game._blank(scenario, scenario.first_turn)
-    try:
+    with blaming_plugin(f"The reference engagement of {game.name}"):
         engagement = reference(table, ratio)
-    except HexwarError:
-        raise
-    except Exception as error:
-        failure = f"{type(error).__name__}: {error}"
-        raise RuleError(f"The reference engagement of {game.name} failed: {failure}") from error
     table._position.side = game.side(engagement.attacker)
     return table, engagement
 

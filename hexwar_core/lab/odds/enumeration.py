@@ -22,9 +22,10 @@ from hexwar_core.engine.pieces import Scenario, Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.position import Position
 from hexwar_core.engine.requests import Decision, GameOver, Roll
-from hexwar_core.errors import DeadEnd, HexwarError, RuleError
+from hexwar_core.errors import DeadEnd, HexwarError
 from hexwar_core.lab.odds.lazy_dice import Die, Options, Unrolled, known
 from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.importing import blaming_plugin
 from hexwar_core.rules.dice.pools import Handful
 
 Procedure: TypeAlias = Callable[[Play[Any]], Awaitable[Any]]
@@ -155,12 +156,8 @@ class Walk:
 
     def endings(self, start: Position, procedure: Procedure) -> list[Ending]:
         """Each distinct value and position that a procedure can leave, with its probability."""
-        try:
+        with blaming_plugin("The combat code"):
             return merged(self._each_way(start, procedure))
-        except HexwarError:
-            raise
-        except Exception as error:
-            raise RuleError(f"The combat code failed: {type(error).__name__}: {error}") from error
 
     def then(self, before: Iterable[Ending], procedure: Procedure) -> list[Ending]:
         """Go on from each ending that has not halted, dropping the procedure's value."""
