@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias, overload
 from zlib import crc32
 
@@ -36,7 +37,7 @@ class Verb:
         """
         if paths is not None and (trace := TRACE.get()) is not None:
             trace.paths[self] = paths
-        return _as_tuple(Offer, (self, arguments))
+        return _offer((self, arguments))
 
     def __repr__(self) -> str:
         return self.name
@@ -54,7 +55,7 @@ Offers: TypeAlias = Sequence[Offer | Verb | None]
 
 ROLL = Verb("roll")
 _NO_ARGUMENT = (None,)
-_as_tuple = tuple.__new__
+_offer: Callable[[tuple[Verb, Any]], Offer] = partial(tuple.__new__, Offer)
 
 
 class Action:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import wraps
+from itertools import chain
 from typing import Any, TypeVar, cast
 
 from hexwar_core.engine.pieces import UnitSet
@@ -188,9 +189,9 @@ def hexes_with(
     if kept is None or not _still_hold(kept[0], game):
         kept = {}, defaultdict(set), position, units, board.none, board.none
     reads, readers, then, before, asked, found = kept
-    for unit in changed_units(game._units, then, position) | (before - units) | (units - before):
-        for key in (unit.index, then.where[unit.index], position.where[unit.index], _WHOLE):
-            asked -= board.set(readers.pop(key, ()))
+    changed = changed_units(game._units, then, position) | (before - units) | (units - before)
+    keys = ((u.index, then.where[u.index], position.where[u.index], _WHOLE) for u in changed)
+    asked -= board.set(hex for key in chain(*keys) for hex in readers.pop(key, ()))
     reader, passed, entries = _Reader(position), [], _Reads()
     for name in ("where", "steps", "stacks"):
         setattr(reader, name, _Places(name, getattr(position, name), entries))

@@ -13,20 +13,22 @@ FACE_DOWN = Unit(id="?", name="a hidden unit", side="")
 """Stands in an event or a view for a unit that the reader may not identify."""
 
 _MANY = (tuple, list, BitSet)
+_SIMPLE = frozenset({str, int, bool, type(None)})
+"""Most values are of these types, and testing for a `Fraction` or a `Mapping` is slow."""
 
 
 def say(value: Any) -> str:
     """A unit by name, a hex with its place name, a fraction as a decimal, several with "and"."""
+    if type(value) in _SIMPLE:
+        return str(value)
     if isinstance(value, Unit):
         return value.name
     if isinstance(value, Hex):
         return f"{value.name} ({value.label})" if value.name else value.label
-    if isinstance(value, Fraction | float):
-        return f"{float(value):g}"
     if isinstance(value, _MANY):
         *others, last = [say(item) for item in value] or ["nothing"]
         return f"{', '.join(others)} and {last}" if others else last
-    return str(value)
+    return f"{float(value):g}" if isinstance(value, float | Fraction) else str(value)
 
 
 def counted(number: int, noun: str) -> str:
@@ -73,14 +75,16 @@ def tell(template: str, facts: Mapping[str, Any]) -> str:
 
 def plain(value: Any) -> Any:
     """A value as JSON for people and pages: hexes by label, units by id."""
-    if isinstance(value, Hex | Unit):
+    if type(value) in _SIMPLE:
+        return value
+    if isinstance(value, (Hex, Unit)):
         return str(value)
-    if isinstance(value, Fraction):
-        return int(value) if value.denominator == 1 else float(value)
     if isinstance(value, _MANY):
         return [plain(item) for item in value]
-    if isinstance(value, Mapping):
+    if isinstance(value, (dict, Mapping)):
         return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, Fraction):
+        return int(value) if value.denominator == 1 else float(value)
     return value
 
 

@@ -85,7 +85,7 @@ class Situation(Generic[U, Opts, Charts]):
 
     def units(self, side: str | None = None) -> UnitSet[U]:
         """The units on the map: all of them, or one side's."""
-        bits, made = self._position.on_map, _blank(BitSet)
+        bits, made = self._position.on_map, _blank()
         made.bits = bits if side is None else bits & self._ruleset._owned[side]
         made._table, made._filters = self._units, None
         return made
@@ -215,7 +215,7 @@ class Situation(Generic[U, Opts, Charts]):
         if isinstance(marker, Marker):
             if not (bits := self._position.marks.get(marker.key)):
                 return self._nobody
-            made = _blank(BitSet)
+            made = _blank()
             made.bits, made._table, made._filters = bits, self._units, None
             return made
         bits = self._position.hex_marks.get(marker.key)

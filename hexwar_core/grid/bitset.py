@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import compress
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 _FEW, _SPARSE = 5, 24
 _DIGITS_TO_FLAGS = bytes.maketrans(b"01", b"\0\1")
-_blank = object.__new__
-"""The commonest operations fill in an empty instance, which is quicker than calling the class."""
 
 
 class Indexed(Protocol):
@@ -68,7 +67,7 @@ class BitSet(Generic[T]):
 
     def only(self, kept: BitSet[T], rule: str | None, reason: str) -> BitSet[T]:
         """The members that are also in `kept`. `reason` says what is wrong with the others."""
-        made = _blank(BitSet)
+        made = _blank()
         made.bits, made._table = self.bits & kept.bits, self._table
         made._filters = (self._filters, kept.bits, 0, rule, reason)
         return made
@@ -77,7 +76,7 @@ class BitSet(Generic[T]):
         """The members that are not in `barred`. `reason` says what is wrong with those."""
         if not barred.bits:
             return self
-        made = _blank(BitSet)
+        made = _blank()
         made.bits, made._table = self.bits ^ (self.bits & barred.bits), self._table
         made._filters = (self._filters, barred.bits, 1, rule, reason)
         return made
@@ -94,21 +93,21 @@ class BitSet(Generic[T]):
     def __and__(self, other: BitSet[T]) -> BitSet[T]:
         if (bits := self.bits & other.bits) == self.bits:
             return self
-        made = _blank(BitSet)
+        made = _blank()
         made.bits, made._table, made._filters = bits, self._table, self._filters
         return made
 
     def __sub__(self, other: BitSet[T]) -> BitSet[T]:
         if not (shared := self.bits & other.bits):
             return self
-        made = _blank(BitSet)
+        made = _blank()
         made.bits, made._table, made._filters = self.bits ^ shared, self._table, self._filters
         return made
 
     def __or__(self, other: BitSet[T]) -> BitSet[T]:
         if not other.bits and self._filters is None:
             return self
-        made = _blank(BitSet)
+        made = _blank()
         made.bits, made._table, made._filters = self.bits | other.bits, self._table, None
         return made
 
@@ -126,6 +125,13 @@ class BitSet(Generic[T]):
 
     def __iter__(self) -> Iterator[T]:
         return members(self.bits, self._table)
+
+    def __reversed__(self) -> Iterator[T]:
+        bits = self.bits
+        while bits:
+            top = bits.bit_length() - 1
+            yield self._table[top]
+            bits ^= 1 << top
 
     def __getitem__(self, position: int) -> T:
         bits, base = self.bits, 0
@@ -155,8 +161,12 @@ class BitSet(Generic[T]):
         return "{" + ", ".join(map(str, self)) + "}"
 
 
+_blank: Callable[[], BitSet[Any]] = partial(object.__new__, BitSet)
+"""The commonest operations fill in an empty instance, which is quicker than calling the class."""
+
+
 def bitset(bits: int, table: Sequence[T]) -> BitSet[T]:
     """The same as `BitSet(bits, table)`, but quicker."""
-    made = _blank(BitSet)
+    made = _blank()
     made.bits, made._table, made._filters = bits, table, None
     return made

@@ -9,7 +9,7 @@ Exits: TypeAlias = tuple[int, int, int, int, int, int]
 """For each of the six directions, the hexes that may be left that way."""
 
 CostClass: TypeAlias = tuple[int, int, Exits]
-"""A cost, the hexes that have any exit at that cost, and those exits."""
+"""A cost, the hexes that have any exit at that cost, and where those lead in each direction."""
 
 
 class Chart(NamedTuple):
@@ -87,8 +87,9 @@ def levels(
             continue
         if stops and spent:
             front ^= front & stops
-        pair = front | front << 1
-        around = pair | front >> 1 | pair << slant | pair >> stride
+        u, v, w = front << 1, front << stride, front << slant
+        x, y, z = front >> 1, front >> stride, front >> slant
+        around = u | v | w | x | y | z
         for cost, hexes in plain:
             total = spent + cost
             if total > budget:
@@ -98,15 +99,8 @@ def levels(
             total = spent + cost
             if total > budget:
                 break
-            if leaving := front & sources:
-                arriving[total] |= (
-                    (leaving & a) << 1
-                    | (leaving & b) << stride
-                    | (leaving & c) << slant
-                    | (leaving & d) >> 1
-                    | (leaving & e) >> stride
-                    | (leaving & f) >> slant
-                )
+            if front & sources:
+                arriving[total] |= u & a | v & b | w & c | x & d | y & e | z & f
     return found
 
 

@@ -202,7 +202,7 @@ class Mobility:
             if hexes:
                 plain.append((ticks, hexes))
             if any(rest):
-                special.append((ticks, _union(rest), rest))
+                special.append((ticks, _union(rest), _exits(map(_moved, rest, board.shifts))))
         return kernel.Chart(plain[::-1], special[::-1])
 
     def _find_origins(self, hex: Hex) -> dict[Hex, int]:

@@ -79,20 +79,20 @@ def support_strength(game: Game, unit: Any, combat: Any) -> Points:
 def support_for(game: Game, combat: Combat[Any], side: str) -> Points:
     """What the supporters of a side and its allies add."""
     guns = [unit for unit in combat.supporters if unit.side in game.team(side)]
-    return sum(support_strength(game, unit, combat) for unit in guns)
+    return sum([support_strength(game, unit, combat) for unit in guns])
 
 
 @rule("combat.attack_total", "The attackers and their support add up")
 def attack_total(game: Game, combat: Any) -> Points:
     """The whole attack."""
-    strength = sum(attack_strength(game, unit, combat) for unit in combat.attackers)
+    strength = sum([attack_strength(game, unit, combat) for unit in combat.attackers])
     return strength + support_for(game, combat, combat.side)
 
 
 @rule("combat.defence_total", "The defenders and their support add up")
 def defence_total(game: Game, combat: Any) -> Points:
     """The whole defence."""
-    strength = sum(defence_strength(game, unit, combat) for unit in combat.defenders)
+    strength = sum([defence_strength(game, unit, combat) for unit in combat.defenders])
     return strength + support_for(game, combat, game.opponent(combat.side))
 
 

@@ -82,9 +82,12 @@ async def take_loss(game: Game, loss: Loss) -> None:
             return
         if 2 * loss.owed < min(filter(None, worth.values())):
             return
-        loss = replace(loss, units=tuple(able))
+        if len(able) < len(loss.units):
+            loss = replace(loss, units=tuple(able))
         unit = await _victim(game, loss, ceil(loss.owed / max(worth.values())))
         await lose_step(game, unit, loss.cited)
+        if loss.owed <= worth[unit]:
+            return
         loss = replace(loss, owed=loss.owed - worth[unit], hit=(*loss.hit, unit))
 
 

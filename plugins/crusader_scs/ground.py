@@ -10,6 +10,7 @@ from hexwar_core.api import (
     Mobility,
     UnitSet,
     Var,
+    cached,
     capture,
     held_by,
     local_rule,
@@ -65,6 +66,7 @@ def troops(game: Game, hex: Hex) -> tuple[Counter, ...]:
     return tuple(unit for unit in game.stack(hex) if not is_rommel(unit))
 
 
+@cached
 def victory_hexes(game: Game) -> HexSet:
     return game.board.set(opening(game).objectives)
 

@@ -50,12 +50,13 @@ def working_sources(game: Game, side: str) -> list[Source]:
     return [replace(source, hexes=source.hexes & held) for source in own]
 
 
+@cached
 @rule(
     "1.8a",
     "An HQ traces any distance by road to a source, with up to ten hexes to go round the enemy",
     ruling="Tracks count as roads. See `tracks_carry_supply` and `hq_off_road`.",
 )
-def road_net(game: Game, sources: Iterable[Source], through: HexSet, detour: int) -> HexSet:
+def road_net(game: Game, sources: tuple[Source, ...], through: HexSet, detour: int) -> HexSet:
     """The hexes from which an HQ can trace."""
     starts = game.board.set(hex for source in sources if source.feeds_hqs for hex in source.hexes)
     mobility, roads = game.charts.mobility, game.charts.supply_roads
@@ -90,7 +91,7 @@ def _in_any_range(game: Game, origins: Iterable[tuple[Points, HexSet]], through:
 
 
 def supplied_hqs(game: Game, side: str, sources: Sequence[Source], detour: int) -> UnitSet[Counter]:
-    net = road_net(game, sources, stock.open_to_supply(game, side), detour)
+    net = road_net(game, tuple(sources), stock.open_to_supply(game, side), detour)
     return game.units(side) & game.such_that(is_hq) & game.units_in(net)
 
 

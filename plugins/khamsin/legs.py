@@ -1,5 +1,6 @@
 """Where a unit may be, what each hex costs it, and where its movement can take it."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import accumulate, pairwise
@@ -17,6 +18,7 @@ from hexwar_core.api import (
     UnitSet,
     Var,
     Verb,
+    cached_briefly,
     override,
     rule,
     stock,
@@ -191,8 +193,8 @@ def _storm_reach(game: Game, unit: Piece) -> HexSet:
     for row in game.charts.rows.of(start) if (nearby := set(near & rocks)) else ():
         if nearby.isdisjoint(row[:hexes]):
             continue
-        totals = accumulate(stride(game, unit, hex, rocks) for hex in row[:hexes])
-        near -= game.board.set(row[sum(total <= hexes for total in totals) : hexes])
+        totals = list(accumulate([stride(game, unit, hex, rocks) for hex in row[:hexes]]))
+        near -= game.board.set(row[bisect_right(totals, hexes) : hexes])
     return near
 
 
@@ -236,12 +238,12 @@ def after_turning(game: Game, unit: Piece) -> list[int]:
     return [points - turning_cost(game, unit, facing, direction) for direction in range(6)]
 
 
-def _paid_for(game: Game, unit: Piece, ahead: list[int], through: HexSet) -> tuple[HexSet, HexSet]:
+def _paid_for(game: Game, unit: Piece, through: HexSet) -> tuple[HexSet, HexSet]:
     """The hexes that a unit can pay for in a straight row: forwards, and in reverse.
 
     A vehicle reverses along the three rows behind it. Unfound hammada is not counted.
     """
-    facing, rocks = FACING.of(game, unit), found(game, unit.side)
+    facing, ahead, rocks = FACING.of(game, unit), after_turning(game, unit), found(game, unit.side)
     reach = partial(
         game.charts.rows.reach, stock.mobility(game, unit), game.hex(unit),
         tolled=rocks, toll=_hammada_toll(game, unit) if rocks else 0,
@@ -253,8 +255,9 @@ def _paid_for(game: Game, unit: Piece, ahead: list[int], through: HexSet) -> tup
     return reach(ahead, through), reach(astern, through)
 
 
-def leg_ends(game: Game, unit: Piece) -> HexSet:
-    """Where one straight leg can end, in either gear."""
+@cached_briefly
+def _legs(game: Game, unit: Piece) -> tuple[HexSet, HexSet, HexSet]:
+    """The open hexes in a unit's rows, and those that it can pay for forwards and in reverse."""
     start = game.hex(unit)
     ends = (
         stock.entry(game, unit)
@@ -262,9 +265,14 @@ def leg_ends(game: Game, unit: Piece) -> HexSet:
         .only(_storm_reach(game, unit), "K23", "is farther than the storm allows")
     )
     if not (ends and can_move(game, unit)):
-        return ends.only(game.board.none, "B2", _TOO_DEAR)
+        return ends, game.board.none, game.board.none
     ends = stock.with_room(game, [unit], ends)
-    forwards, backwards = _paid_for(game, unit, after_turning(game, unit), ends)
+    return ends, *_paid_for(game, unit, ends)
+
+
+def leg_ends(game: Game, unit: Piece) -> HexSet:
+    """Where one straight leg can end, in either gear."""
+    ends, forwards, backwards = _legs(game, unit)
     return ends.only(forwards | backwards, "B2", _TOO_DEAR)
 
 
@@ -276,9 +284,9 @@ def _leg_bill(game: Game, unit: Piece, backwards: bool, hex: Hex) -> Bill | None
     return bill(game, unit, route, backwards) if is_open else None
 
 
-def leg_offers(game: Game, unit: Piece, ends: HexSet, points: list[int]) -> Offers:
-    """The orders that take a unit to some of its `leg_ends`, given its points `after_turning`."""
-    forwards, backwards = _paid_for(game, unit, points, game.board.all) if ends else (ends, ends)
+def leg_offers(game: Game, unit: Piece, ends: HexSet) -> Offers:
+    """The orders that take a unit to some of its `leg_ends`."""
+    _, forwards, backwards = _legs(game, unit)
     return [
         MOVE.among(ends.only(forwards, "B2", _TOO_DEAR), partial(_leg_bill, game, unit, False)),
         REVERSE.among(ends.only(backwards, "B2", _TOO_DEAR), partial(_leg_bill, game, unit, True)),

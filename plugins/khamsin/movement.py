@@ -187,7 +187,7 @@ def destinations(game: Game, unit: Piece) -> HexSet:
 @override(stock.destination_offers)
 def destination_offers(game: Game, unit: Piece) -> Offers:
     ends, points = stock.destinations(game, unit), after_turning(game, unit)
-    legs, facing = leg_offers(game, unit, ends, points), FACING.of(game, unit)
+    legs, facing = leg_offers(game, unit, ends), FACING.of(game, unit)
     if ends and is_straggling(game, unit):
         return legs
     turns = [name for way, name in enumerate(DIRECTIONS) if way != facing and points[way] >= 0]

@@ -10,7 +10,7 @@ from .contact import AMBUSHED, FOES, Reaction, reactions, set_reactions
 from .counters import Piece
 from .driving import Leg, end_leg, leg_of, order_leg, start_leg, tell_leg
 from .gunnery import REACT_B, REACT_C, Shot, able_to_fire, best_weapon, give_away, volley_of
-from .legs import HALTED, REVERSE, Bill, after_turning, bill, escapes, leg_ends, leg_offers
+from .legs import HALTED, REVERSE, Bill, bill, escapes, leg_ends, leg_offers
 from .plotting import opportunity_shots
 from .sightings import is_hidden, look_out, lose_sight, reporters
 from .storm import make_contact
@@ -193,7 +193,7 @@ async def make_owed_move(game: Game, side: str) -> None:
     elif choice == FLEE.name:
         start_leg(game, Leg(unit, threat, backwards, fleeing=True))
     elif ends := leg_ends(game, unit):
-        offers = partial(leg_offers, game, unit, ends, after_turning(game, unit))
+        offers = partial(leg_offers, game, unit, ends)
         action = await game.choose(side, "dash", offers, rule="K17", secret=True, unit=unit)
         order_leg(game, unit, action.hex, action.verb is REVERSE)
     game[OWED.of(side)] = tuple(rest)

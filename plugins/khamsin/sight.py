@@ -33,7 +33,11 @@ def unobstructed(game: Game, start: Hex, hexes: HexSet) -> HexSet:
 
 def in_sight(game: Game, start: Hex, hexes: HexSet) -> HexSet:
     """Those of `hexes` that are within the visibility, and that terrain does not hide."""
-    near = hexes & game.charts.survey.circle(start, storm(game).visibility)
+    return _in_sight(game, start, hexes, storm(game).visibility)
+
+
+def _in_sight(game: Game, start: Hex, hexes: HexSet, visibility: int) -> HexSet:
+    near = hexes & game.charts.survey.circle(start, visibility)
     return near and unobstructed(game, start, near)
 
 
@@ -74,13 +78,13 @@ def seen_by(game: Game, viewer: Piece, others: UnitSet[Piece]) -> list[Piece]:
 
 def sighted(game: Game, units: Iterable[Piece], viewers: UnitSet[Piece]) -> list[Piece]:
     """Those of `units` that any of `viewers` sees."""
-    posts = game.hexes_of(viewers)
-    near = game.board.within(posts, storm(game).visibility)
-    return [u for u in units if game.hex(u) in near and _is_noticed(game, u, viewers, posts)]
+    posts, far = game.hexes_of(viewers), storm(game).visibility
+    lines = ((unit, _in_sight(game, game.hex(unit), posts, far)) for unit in units)
+    return [unit for unit, hexes in lines if _is_noticed(game, unit, viewers, hexes)]
 
 
 def _is_noticed(game: Game, unit: Piece, viewers: UnitSet[Piece], posts: HexSet) -> bool:
-    for hex in in_sight(game, game.hex(unit), posts):
+    for hex in reversed(posts):  # One at a time, since the first will usually do.
         for viewer in game.stack(hex):
             if viewer in viewers and notices(game, viewer, unit):
                 return True
@@ -88,7 +92,7 @@ def _is_noticed(game: Game, unit: Piece, viewers: UnitSet[Piece], posts: HexSet)
 
 
 def is_seen(game: Game, unit: Piece, viewers: UnitSet[Piece]) -> bool:
-    return _is_noticed(game, unit, viewers, game.hexes_of(viewers))
+    return bool(sighted(game, [unit], viewers))
 
 
 def is_watched(game: Game, hex: Hex, viewers: UnitSet[Piece]) -> bool:
