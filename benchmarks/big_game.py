@@ -1,5 +1,6 @@
 """A classic game of any size, with the same mix of terrain and the same density of units."""
 
+import json
 import random
 from pathlib import Path
 
@@ -55,3 +56,12 @@ def write(folder: Path, columns: int, rows: int, units: int, turns: int = 3) -> 
     for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")
     return folder
+
+
+def write_tiled(path: Path, columns: int, rows: int) -> None:
+    """A map of that size, as the editor Tiled saves it."""
+    tiles = random.Random(1).choices([1, 2], k=columns * rows)
+    layers = [{"type": "tilelayer", "width": columns, "height": rows, "data": tiles}]
+    grid = {"orientation": "hexagonal", "staggeraxis": "x", "staggerindex": "odd"}
+    tilesets = [{"firstgid": 1, "name": "land"}]
+    path.write_text(json.dumps(grid | {"layers": layers, "tilesets": tilesets}), encoding="utf-8")

@@ -7,6 +7,7 @@ Each measure runs in a fresh process of each Python, and uses only what both rel
 
 import argparse
 import json
+import os
 import resource
 import statistics
 import subprocess
@@ -17,8 +18,10 @@ from pathlib import Path
 
 import big_game
 
-GAMES = ("crusader_scs", "crusader_blocks", "falling_crescent", "khamsin", "rtw")
-STEPS = 1500
+GAMES = {"crusader_scs": 12, "crusader_blocks": 30, "falling_crescent": 6, "khamsin": 12, "rtw": 12}
+"""Each game, with how many campaigns of it take a few seconds."""
+
+STEPS = 3000
 
 
 def steps(name):
@@ -37,6 +40,20 @@ def steps(name):
         spent += time.process_time() - start
     kilobytes = sum(array.nbytes for array in observation.values()) / 1024
     return {"us a step": 1e6 * spent / STEPS, "KB an observation": kilobytes}
+
+
+def campaigns(name):
+    """Whole games between `random` bots, with their events, after one that warms the caches."""
+    import hexwar_core as hexwar
+
+    game = hexwar.load(name)
+    hexwar.play(game, seed=0, bots="random")
+    start = time.process_time()
+    decisions = sum(
+        hexwar.play(game, seed=n + 1, bots="random").state.decisions for n in range(GAMES[name])
+    )
+    spent = time.process_time() - start
+    return {"ms a game": 1e3 * spent / GAMES[name], "us a decision": 1e6 * spent / decisions}
 
 
 def load(folder):
@@ -70,8 +87,8 @@ def report(name, rounds):
         ratios = sorted(them / us for us, them in zip(ours, theirs, strict=True))
         print(
             f"{name}: {statistics.median(ours):,.1f} {unit} against "
-            f"{statistics.median(theirs):,.1f}: {statistics.median(ratios):.1f}x less "
-            f"({ratios[0]:.1f} to {ratios[-1]:.1f})",
+            f"{statistics.median(theirs):,.1f}: {statistics.median(ratios):.2f}x less "
+            f"({ratios[0]:.2f} to {ratios[-1]:.2f})",
             flush=True,
         )
 
@@ -82,10 +99,13 @@ def main():
     parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--only", default="", help="the measures whose names hold this text")
     arguments = parser.parse_args()
+    if hasattr(os, "sched_setaffinity"):  # On one core, neither can have the quieter one.
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     pythons = sys.executable, arguments.python.absolute()
     with tempfile.TemporaryDirectory() as folder:
         big_game.write(Path(folder, "big"), 500, 500, 100)
-        measures = [*(("steps", name) for name in GAMES), ("load", "./big"), ("check", GAMES[0])]
+        measures = [(function, name) for function in ("campaigns", "steps") for name in GAMES]
+        measures += [("load", "./big"), ("check", "crusader_scs")]
         for function, argument in measures:
             if arguments.only in (name := f"{function} {argument}"):
                 rounds = range(arguments.rounds)
