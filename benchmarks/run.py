@@ -16,7 +16,7 @@ import contests
 import hexwar_core as hexwar
 
 GAMES = ("crusader_scs", "crusader_blocks", "falling_crescent", "khamsin", "rtw")
-LONG_GAMES = ("crusader_scs", "falling_crescent")
+CAMPAIGN_GOALS = {"crusader_scs": 25, "falling_crescent": 30}
 MOST_MEGABYTES = 150
 
 
@@ -38,7 +38,7 @@ def measures(games, folder):
         yield Measure(f"decision {name}", "catanatron", True, 0.5, prepare)
     for name in games:
         prepare = lambda name=name: contests.heuristic_games(load(name))  # noqa: E731
-        goal = 30 if name in LONG_GAMES else 10
+        goal = CAMPAIGN_GOALS.get(name, 10)
         yield Measure(f"heuristic {name}", "a catanatron game", False, goal, prepare)
     yield Measure("clone", "catanatron", True, 1, lambda: contests.clones(load("crusader_scs")))
     late = lambda: contests.clones(load("crusader_scs"), rolled=True)  # noqa: E731

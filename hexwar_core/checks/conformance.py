@@ -49,6 +49,9 @@ _PROBES: dict[str, tuple[Callable[[State, Action], None], int]] = {
 }
 """Each probe, with the usual number of decisions between two tries of it."""
 
+_ARMY = 500
+"""A probe reads every unit, so its tries are spaced out further for each so many in a game."""
+
 _CHECKS = (
     "no crash", "no dead end", "games end", "invariants", *_PROBES, "record", "chance sums to 1",
     "citations",
@@ -193,7 +196,7 @@ class _Trial:
             unseat(players, state)
 
     def _play_out(self, state: State, players: Mapping[str, Bot]) -> State:
-        plan, kinds = self.plan, set()
+        plan, kinds, scale = self.plan, set(), 1 + len(self.game.units) // _ARMY
         while True:
             self._record(lambda recorder: self._lines.extend(recorder.take(state)))
             self._test_invariants(state)
@@ -205,7 +208,9 @@ class _Trial:
             action, is_new = self.game._book.read(choice), state.decision not in kinds
             kinds.add(state.decision)
             luck = keyed(plan.seed, state.decisions)
-            due = [name for name, (_, gap) in _PROBES.items() if is_new or luck % gap == 0]
+            due = [
+                name for name, (_, gap) in _PROBES.items() if is_new or luck % (gap * scale) == 0
+            ]
             faults = self.found.faults.copy()
             if due and action in state.legal_actions():
                 self._probe(due, state, action)

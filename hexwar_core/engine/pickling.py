@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import pickle
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
 
@@ -53,6 +56,19 @@ class _Unpacker(pickle.Unpickler):
         return self.find if found is _find else found
 
 
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """A long log makes many objects and no garbage, so scanning them would only waste time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_no_collections()
 def pack(runner: Runner, moment: Moment | None) -> bytes:
     """A running game and its undo history as bytes."""
     game = runner.game
@@ -70,6 +86,7 @@ def pack(runner: Runner, moment: Moment | None) -> bytes:
     return file.getvalue()
 
 
+@_no_collections()
 def unpack(ruleset: Ruleset, packed: bytes) -> tuple[Runner, Moment | None]:
     """The reverse of `pack`."""
     start, since = _Unpacker(BytesIO(packed), ruleset).load()

@@ -220,7 +220,7 @@ class Board:
 
     def set(self, hexes: Iterable[Hex]) -> HexSet:
         """These hexes as a set."""
-        if len(self._table) > _GREAT:
+        if len(self._table) > _GREAT and not (type(hexes) is list and len(hexes) < 2):
             packed = bytearray(len(self._table) // 8 + 1)
             for hex in hexes:
                 packed[hex >> 3] |= 1 << (hex & 7)
