@@ -24,6 +24,12 @@ GAMES = {"crusader_scs": 12, "crusader_blocks": 30, "falling_crescent": 6, "kham
 STEPS = 3000
 
 
+def wait_for_the_other():
+    """Keep the two processes in step, since a shared machine's speed changes within seconds."""
+    print(flush=True)
+    sys.stdin.readline()
+
+
 def steps(name):
     """Random legal steps against `random` in `small`, with the resets between episodes."""
     import numpy as np
@@ -32,7 +38,9 @@ def steps(name):
 
     env, rng = hexwar.gym_env(name, opponent="random", scenario="small"), np.random.default_rng(0)
     (observation, info), spent = env.reset(seed=1), 0
-    for _ in range(STEPS):
+    for number in range(STEPS):
+        if number % 200 == 0:
+            wait_for_the_other()
         action, start = rng.choice(np.flatnonzero(info["action_mask"])), time.process_time()
         observation, _, terminated, truncated, info = env.step(action)
         if terminated or truncated:
@@ -46,13 +54,13 @@ def campaigns(name):
     """Whole games between `random` bots, with their events, after one that warms the caches."""
     import hexwar_core as hexwar
 
-    game = hexwar.load(name)
+    game, spent, decisions = hexwar.load(name), 0, 0
     hexwar.play(game, seed=0, bots="random")
-    start = time.process_time()
-    decisions = sum(
-        hexwar.play(game, seed=n + 1, bots="random").state.decisions for n in range(GAMES[name])
-    )
-    spent = time.process_time() - start
+    for seed in range(1, GAMES[name] + 1):
+        wait_for_the_other()
+        start = time.process_time()
+        decisions += hexwar.play(game, seed=seed, bots="random").state.decisions
+        spent += time.process_time() - start
     return {"ms a game": 1e3 * spent / GAMES[name], "us a decision": 1e6 * spent / decisions}
 
 
@@ -77,17 +85,23 @@ def measure(pythons, function, argument, folder):
     """Both at once, so that whatever else the machine is doing slows them alike."""
     code = f"import json, releases; print(json.dumps(releases.{function}({argument!r})))"
     code = f"import sys; sys.path.append({str(Path(__file__).resolve().parent)!r}); {code}"
-    runs = [subprocess.Popen([p, "-c", code], cwd=folder, stdout=subprocess.PIPE) for p in pythons]
-    return [json.loads(run.communicate()[0]) for run in runs]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    runs = [subprocess.Popen([python, "-c", code], cwd=folder, **pipes) for python in pythons]
+    while (lines := [run.stdout.readline() for run in runs]) == ["\n", "\n"]:
+        for run in runs:
+            print(file=run.stdin, flush=True)
+    for run in runs:
+        run.communicate()
+    return [json.loads(line) for line in lines]
 
 
 def report(name, rounds):
     for unit in rounds[0][0]:
         ours, theirs = ([figures[unit] for figures in each] for each in zip(*rounds, strict=True))
-        ratios = sorted(them / us for us, them in zip(ours, theirs, strict=True))
+        ratios = sorted(us / them for us, them in zip(ours, theirs, strict=True))
         print(
             f"{name}: {statistics.median(ours):,.1f} {unit} against "
-            f"{statistics.median(theirs):,.1f}: {statistics.median(ratios):.2f}x less "
+            f"{statistics.median(theirs):,.1f}: {statistics.median(ratios):.2f}x as much "
             f"({ratios[0]:.2f} to {ratios[-1]:.2f})",
             flush=True,
         )
