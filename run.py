@@ -27,6 +27,8 @@ CHECKS = (
     ["mypy"],
     ["lint-imports"],
     ["mkdocs", "build", "--strict"],
+    # Tests start many processes, each of which compiles hexwar if no bytecode is cached.
+    ["python", "-m", "compileall", "-q", "hexwar_core", "plugins"],
     ["pytest", "-q", "-rfEs", "-n", "auto", "--dist", "worksteal"],
 )
 SMOKE_TESTS = ["tests/install/test_smoke.py"]

@@ -1,14 +1,17 @@
 import gc
 import io
 import json
+import os
 import sys
 from dataclasses import dataclass
+from importlib.metadata import entry_points
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 import hexwar_core as hexwar
 from hexwar_core.cli import main
+from hexwar_core.loader import installed
 from toys import DUEL, SKIRMISH
 
 settings.register_profile(
@@ -20,6 +23,9 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+# Each process that a test starts would otherwise spin up numpy's threads, and never use them.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # Loaded games stay in memory for the whole run, and frequent collections would scan them all.
 gc.set_threshold(100_000, 20, 20)
@@ -49,6 +55,27 @@ def no_collector_callbacks():
     callbacks, gc.callbacks[:] = list(gc.callbacks), []
     yield
     gc.callbacks[:0] = callbacks
+
+
+@pytest.fixture(autouse=True, scope="module")
+def earlier_modules_are_not_scanned():
+    """What a module leaves alive stays for the whole run, so no later collection need scan it."""
+    yield
+    gc.collect()
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def packages_are_scanned_once():
+    """Each load reads every package's entry points. They change only with the import path."""
+    path, known = list(sys.path), entry_points(group=installed.GROUP)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            installed,
+            "entry_points",
+            lambda group: known if sys.path == path else entry_points(group=group),
+        )
+        yield
 
 
 @pytest.fixture

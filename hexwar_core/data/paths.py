@@ -29,9 +29,11 @@ def identity(path: Path) -> str:
     return (f"{path.stem}.csv" if is_sheet(path) else path.name).casefold()
 
 
-def _files(folder: Path) -> list[Path]:
+def _files(folder: Path, start: str = "") -> list[Path]:
+    """The files in a folder whose names begin with `start`, in any letter case."""
     try:
-        return sorted(filter(Path.is_file, folder.iterdir()))
+        names = (name for name in os.listdir(folder) if name.casefold().startswith(start))  # noqa: PTH208
+        return sorted(filter(Path.is_file, map(folder.joinpath, names)))
     except PermissionError as error:
         raise DataError(f"Cannot read {error.filename}: {error.strerror}.") from None
     except (OSError, ValueError):
@@ -48,8 +50,8 @@ def namesakes(folder: Path | None, name: str) -> list[Path]:
     if folder is None:
         return []
     wanted = folder / parts(name)[0]
-    key = identity(wanted)
-    found = [path for path in _files(wanted.parent) if identity(path) == key]
+    alike = _files(wanted.parent, wanted.stem.casefold())
+    found = [path for path in alike if identity(path) == identity(wanted)]
     return sorted(found, key=lambda path: path != wanted)
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, create_model
+from pydantic import Field
 
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.data.paths import is_sheet, require_inside, visible_files
@@ -41,9 +41,7 @@ from hexwar_core.plugin.definition import GameDefinition
 from hexwar_core.plugin.patches import Patch, is_patch
 from hexwar_core.plugin.shared_rules import SHARED, SHARED_RULES
 from hexwar_core.plugin.variants import beside
-from hexwar_core.rules.dice.tables import Rounding
 from hexwar_core.rules.parts import Part, info_of
-from hexwar_core.rules.zones import ZoneKind
 
 STOCK_FILE = Path(__file__).with_name("stock_game") / "game.toml"
 """The game file whose parts the donor `stock` lends."""
@@ -88,6 +86,16 @@ def _declared(settings: Settings, mechanisms: Sequence[Mechanism]) -> list[objec
     return [*(rule for rule in SHARED_RULES if info_of(rule).id in ids), *own]
 
 
+def _defaulting(
+    name: str, group: type[standard.OptionGroup], option: str, default: str
+) -> type[standard.OptionGroup]:
+    """A part's options: one standard group, whose option has the game file's default."""
+    usual = group.model_fields[option]
+    field = usual.annotation, Field(default, description=usual.description)
+    own = standard.extended(group, {option: field})
+    return standard.extended(standard.OptionGroup, {name: (own, own())})
+
+
 def _parts(
     settings: Settings,
     read: Callable[[DataFolder], Settings],
@@ -95,19 +103,8 @@ def _parts(
     mechanisms: Sequence[Mechanism],
 ) -> list[Part[Any, Any]]:
     """The stock parts, with this game's settings as their data and their options' defaults."""
-
-    class OddsOptions(standard.OddsOptions):
-        rounding: Rounding = Field(
-            settings.combat.rounding, description="How a ratio becomes a column"
-        )
-
-    class ZocOptions(standard.ZocOptions):
-        kind: ZoneKind = Field(
-            settings.zoc.kind, description="What an enemy zone of control does to a move"
-        )
-
-    zones = create_model("ZoneOptions", zoc=(ZocOptions, ZocOptions()))
-    odds = create_model("TableOptions", odds=(OddsOptions, OddsOptions()))
+    zones = _defaulting("zoc", standard.ZocOptions, "kind", settings.zoc.kind)
+    odds = _defaulting("odds", standard.OddsOptions, "rounding", settings.combat.rounding)
     lent = [wrapper for each in mechanisms if each.travels for wrapper in each.wrappers()]
     advance = replace(parts.ADVANCE, wrappers=lent)
     plain = [parts.STACKING, movement.MOVEMENT, parts.LOSSES, retreat_part.RETREAT, advance]
@@ -126,11 +123,6 @@ def _parts(
 
 
 def _options(settings: Settings, own: type[standard.Options]) -> type[standard.Options]:
-    class CombatOptions(standard.CombatOptions):
-        mode: CombatMode = Field(
-            settings.combat.mode, description="Whether attacks are optional, declared or compulsory"
-        )
-
     standard_names = {"combat", "odds", "zoc", "stacking", "supply", "rules"}
     for name in (*standard_names & own.model_fields.keys(), *settings.options):
         if name in standard_names or name in own.model_fields:
@@ -141,8 +133,10 @@ def _options(settings: Settings, own: type[standard.Options]) -> type[standard.O
         name: (type(each.default), Field(each.default, description=each.about))
         for name, each in settings.options.items()
     }
-    fields["combat"] = CombatOptions, CombatOptions()
-    return create_model(own.__name__, __base__=own, **fields)
+    about = "Whether attacks are optional, declared or compulsory"
+    mode = CombatMode, Field(settings.combat.mode, description=about)
+    combat = standard.extended(standard.CombatOptions, {"mode": mode})
+    return standard.extended(own, fields | {"combat": (combat, combat())})
 
 
 def _fixed(settings: Settings) -> dict[str, object]:

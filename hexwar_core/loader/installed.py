@@ -2,7 +2,9 @@
 
 import os
 import re
-from importlib.metadata import EntryPoint, entry_points, version
+from functools import cache
+from importlib.metadata import EntryPoint, PackageMetadata, entry_points, version
+from operator import attrgetter
 from typing import Any
 
 from hexwar_core.errors import HexwarError, unknown
@@ -17,9 +19,8 @@ _ON_HEXWAR = re.compile(r"hexwar(?![\w.-])", re.IGNORECASE)
 class Plugin:
     """One entry point. Once it is registered, `code` is what it names: a module, or any object."""
 
-    def __init__(self, point: EntryPoint, skipped: list[str]) -> None:
-        assert point.dist is not None
-        self._point, self._about, self.name = point, point.dist.metadata, point.name
+    def __init__(self, point: EntryPoint, about: PackageMetadata, skipped: list[str]) -> None:
+        self._point, self._about, self.name = point, about, point.name
         self.distribution, self.version = self._about["Name"], self._about["Version"]
         self.is_skipped = self.name in skipped or self.distribution in skipped
         self.code: Any = None
@@ -39,7 +40,8 @@ class Plugin:
 
 def installed_plugins() -> list[Plugin]:
     skipped = os.environ.get(SKIP, "").replace(",", " ").split()
-    plugins = [Plugin(point, skipped) for point in entry_points(group=GROUP)]
+    about = cache(attrgetter("metadata"))  # a distribution's is parsed once for all its plugins
+    plugins = [Plugin(point, about(point.dist), skipped) for point in entry_points(group=GROUP)]
     names = dict.fromkeys(name for each in plugins for name in (each.name, each.distribution))
     for name in skipped:
         if name not in names:

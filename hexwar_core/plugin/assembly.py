@@ -8,8 +8,6 @@ from hashlib import blake2b
 from types import ModuleType
 from typing import Any, TypeGuard
 
-from pydantic import create_model
-
 from hexwar_core.data.folder import DataFolder
 from hexwar_core.engine.actions import Verb
 from hexwar_core.engine.rules import RuleInfo, rule_info
@@ -208,7 +206,7 @@ class Assembly:
             )
             if slot in self.parts and is_new and is_wanted:
                 fields[group] = (kind, kind())
-        model = create_model(model.__name__, __base__=model, **fields) if fields else model
+        model = standard.extended(model, fields) if fields else model
         known = standard.flatten(model().model_dump())
         self.excuses = {
             k: why for k, why in self.definition.not_applicable.items() if k not in known

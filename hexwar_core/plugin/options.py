@@ -1,9 +1,9 @@
 """Options: a pydantic model for each game, and the standard ones that mean the same in all."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from hexwar_core.errors import HexwarError, NotApplicable, unknown
 from hexwar_core.rules.dice.tables import Rounding
@@ -14,6 +14,9 @@ class OptionGroup(BaseModel):
     """Options that share the part of their name before a dot."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+
+
+Group = TypeVar("Group", bound=OptionGroup)
 
 
 class CombatOptions(OptionGroup):
@@ -66,6 +69,13 @@ class Options(OptionGroup):
     """
 
     turns: TurnsOptions = TurnsOptions()
+
+
+def extended(model: type[Group], fields: Mapping[str, Any]) -> type[Group]:
+    """A model of options with more fields, each given as a type and a default."""
+    # It has no source, and pydantic would search every module for the docstrings of one.
+    config = {"use_attribute_docstrings": False}
+    return create_model(model.__name__, __base__=model, __cls_kwargs__=config, **fields)
 
 
 STANDARD_OPTIONS = (
