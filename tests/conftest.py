@@ -66,15 +66,16 @@ def earlier_modules_are_not_scanned():
 
 
 @pytest.fixture(autouse=True, scope="session")
-def packages_are_scanned_once():
-    """Each load reads every package's entry points. They change only with the import path."""
-    path, known = list(sys.path), entry_points(group=installed.GROUP)
+def packages_are_scanned_once(tmp_path_factory):
+    """Each load reads every package's entry points, which only a test's own site folder changes."""
+    known, temporary = entry_points(group=installed.GROUP), str(tmp_path_factory.getbasetemp())
+
+    def scan(group):
+        has_site = any(folder.startswith(temporary) for folder in sys.path)
+        return entry_points(group=group) if has_site else known
+
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            installed,
-            "entry_points",
-            lambda group: known if sys.path == path else entry_points(group=group),
-        )
+        patch.setattr(installed, "entry_points", scan)
         yield
 
 

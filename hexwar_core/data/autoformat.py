@@ -34,6 +34,7 @@ class Date(NamedTuple):
     year: int | None
 
 
+@lru_cache(maxsize=4096)
 def as_date(text: str) -> Date | None:
     """The date in a cell such as `2-Jan`, `Jan-02`, `2026-01-02` or `01/02/26`."""
     if match := _ISO.fullmatch(text):

@@ -51,6 +51,7 @@ def heading_key(text: str) -> str:
     return text.lstrip("0") or "0" if text.isdecimal() else re.sub(r"\s+", "_", text.casefold())
 
 
+@lru_cache(maxsize=4096)
 def parse_number(text: str) -> Points:
     """`3`, `+1`, `0.5`, `0,5`, `1/3` or `1 1/2`, exactly."""
     plain = unicodedata.normalize("NFKC", _VULGAR.sub(" ", text)).translate(_SIGNS)

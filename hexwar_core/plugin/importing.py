@@ -101,7 +101,8 @@ def import_path(path: Path) -> ModuleType:
 def with_submodules(module: ModuleType) -> list[ModuleType]:
     """A module, and those of its submodules that have been imported."""
     prefix = f"{module.__name__}."
-    return [module, *(sys.modules[name] for name in sorted(sys.modules) if name.startswith(prefix))]
+    names = sorted(name for name in list(sys.modules) if name.startswith(prefix))
+    return [module, *(sys.modules[name] for name in names)]
 
 
 def top_level(module: ModuleType) -> Iterator[object]:

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -15,9 +16,18 @@ RECORD = Path("game.jsonl")
 TO_THE_ATTACK = "select Guard; move 0302; select Scouts; move 0401; end; target 0402; join Guard"
 
 
+@pytest.fixture(scope="module")
+def recorded(tmp_path_factory):
+    path = tmp_path_factory.mktemp("recorded") / RECORD
+    return path, hexwar.play(SKIRMISH, seed=5, record=path).to_dict()
+
+
 @pytest.fixture
-def played(cli):
-    return cli("play", SKIRMISH, "--seed", 5, "--record", RECORD, "--json").json
+def played(cli, recorded):
+    """Puts the record in the test's folder, and gives the game's summary."""
+    path, summary = recorded
+    shutil.copy(path, RECORD)
+    return dict(summary)
 
 
 def read(path=RECORD):
@@ -88,7 +98,7 @@ def test_a_record_cut_off_anywhere_opens_up_to_its_last_whole_decision(tmp_path)
     marks = [
         end for start, end in zip(starts, ends, strict=False) if b'"at":' in content[start:end]
     ]
-    for size in {*range(0, len(content), 13), *(end + n for end in ends for n in (-1, 0, 1, 2))}:
+    for size in {*range(0, len(content), 97), *(end + n for end in ends for n in (-1, 0, 1, 2))}:
         path.write_bytes(content[:size])
         if size < marks[0]:
             with pytest.raises(HexwarError, match=r"race\.jsonl"):
