@@ -38,7 +38,8 @@ _DAMAGE = (HexwarError, ArithmeticError, AttributeError, LookupError, TypeError,
 
 
 def read_text(path: Path) -> str:
-    return decode(read_bytes(path, MAX_BYTES), path)
+    """Any bytes are Latin-1, so damage is reported with its line, and not as a wrong encoding."""
+    return decode(read_bytes(path, MAX_BYTES), path, "latin_1")
 
 
 def _parse(row: str) -> Any:
