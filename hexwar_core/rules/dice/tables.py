@@ -27,11 +27,6 @@ ON_READ: ContextVar[Callable[[Any, int], None] | None] = ContextVar("on_read", d
 """The lab sets this, to be given each table that is read, with the column."""
 
 
-def round_half_up(value: Points) -> int:
-    """The nearest whole number; a half goes up."""
-    return value if type(value) is int else floor(value + Fraction(1, 2))
-
-
 class Modifier(NamedTuple):
     """A column shift or a die modifier, with its reason and rule."""
 
