@@ -141,11 +141,6 @@ def cite(game: Game, rule: Function) -> str:
     return game._ruleset._citations.get(info.function, info.id)
 
 
-def is_stock(game: Game, rule: Function) -> bool:
-    """Whether a shared rule runs as it is written, with no override, patch or watcher."""
-    return rule.__dict__["rule"].function not in game._rules
-
-
 def is_borrowed(game: Game, slot: str) -> bool:
     """Whether another game's part fills a slot."""
     return slot in game._ruleset.borrowed

@@ -10,7 +10,7 @@ from hexwar_core.engine.rules import rule
 from hexwar_core.engine.sequence import step_id
 from hexwar_core.engine.verbs import LOSE
 from hexwar_core.grid.board import Hex, HexSet
-from hexwar_core.rules.parts import Game, cite, is_stock
+from hexwar_core.rules.parts import Game, cite
 from hexwar_core.rules.units import owner
 
 OVERSTACKED = EventType("overstacked", "{hex} is overstacked")
@@ -63,12 +63,10 @@ def has_room(game: Game, units: Sequence[Any], hex: Hex) -> bool:
 
 def with_room(game: Game, units: Sequence[Any], hexes: HexSet) -> HexSet:
     """Those of `hexes` in which some units have room."""
-    full, limit = game.board.all, limit_for(game, units[0])
-    if load(game, units) <= limit and (full := hexes & game.friendly_hexes(units[0].side)):
-        # While each unit counts as one at most, a stack of so few need not be asked about.
-        few = limit - len(units) if is_stock(game, has_room) and is_stock(game, stack_size) else -1
-        crowded = (hex for hex in full if len(game.stack(hex)) > few)
-        full = game.board.set([hex for hex in crowded if not has_room(game, units, hex)])
+    full = game.board.all
+    if load(game, units) <= limit_for(game, units[0]):
+        shared = hexes & game.friendly_hexes(units[0].side)
+        full = shared and game.board.set([h for h in shared if not has_room(game, units, h)])
     return hexes.unless(full, cite(game, stacking_limit), "would be overstacked")
 
 
