@@ -256,8 +256,8 @@ def _paid_for(game: Game, unit: Piece, through: HexSet) -> tuple[HexSet, HexSet]
 
 
 @cached_briefly
-def _legs(game: Game, unit: Piece) -> tuple[HexSet, HexSet, HexSet]:
-    """The open hexes in a unit's rows, and those that it can pay for forwards and in reverse."""
+def leg_ends(game: Game, unit: Piece) -> HexSet:
+    """Where one straight leg can end, in either gear."""
     start = game.hex(unit)
     ends = (
         stock.entry(game, unit)
@@ -265,14 +265,9 @@ def _legs(game: Game, unit: Piece) -> tuple[HexSet, HexSet, HexSet]:
         .only(_storm_reach(game, unit), "K23", "is farther than the storm allows")
     )
     if not (ends and can_move(game, unit)):
-        return ends, game.board.none, game.board.none
+        return ends.only(game.board.none, "B2", _TOO_DEAR)
     ends = stock.with_room(game, [unit], ends)
-    return ends, *_paid_for(game, unit, ends)
-
-
-def leg_ends(game: Game, unit: Piece) -> HexSet:
-    """Where one straight leg can end, in either gear."""
-    ends, forwards, backwards = _legs(game, unit)
+    forwards, backwards = _paid_for(game, unit, ends)
     return ends.only(forwards | backwards, "B2", _TOO_DEAR)
 
 
@@ -285,8 +280,8 @@ def _leg_bill(game: Game, unit: Piece, backwards: bool, hex: Hex) -> Bill | None
 
 
 def leg_offers(game: Game, unit: Piece, ends: HexSet) -> Offers:
-    """The orders that take a unit to some of its `leg_ends`."""
-    _, forwards, backwards = _legs(game, unit)
+    """The orders that take a unit to `ends`, which a patch may have put beyond its `leg_ends`."""
+    forwards, backwards = _paid_for(game, unit, game.board.all) if ends else (ends, ends)
     return [
         MOVE.among(ends.only(forwards, "B2", _TOO_DEAR), partial(_leg_bill, game, unit, False)),
         REVERSE.among(ends.only(backwards, "B2", _TOO_DEAR), partial(_leg_bill, game, unit, True)),

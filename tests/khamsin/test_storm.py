@@ -3,8 +3,9 @@
 import pytest
 
 import hexwar_core as hexwar
+from hexwar_core.api import stock, wrap_rule
 from khamsin.storm import CONTACT
-from staging import offered, play, refusal
+from staging import offered, play, refusal, where
 
 from .helpers import (
     KILL,
@@ -218,3 +219,19 @@ def test_the_named_variants(game):
     units = {"Crusader-1": "0630", "PzII": "0624"}
     assert shown(stage(units, "Weather", turn=14, variants=["long_storm"]), "british") == {}
     assert shown(stage(units, "Weather", turn=14), "british") == {"PzII": "0624"}
+
+
+def test_a_patch_may_add_destinations_beyond_the_storms_limit():
+    @wrap_rule(stock.destinations)
+    def farther(inner, game, unit):
+        return inner(game, unit) | game.charts.rows.star(game.hex(unit))
+
+    def selected(*variants):
+        units = {"Stuart-1": "0630 facing-N", "PzII": "4001"}
+        state = hexwar.load("khamsin", variants).position(units, phase="Movement", side="british")
+        return play(state, "select Stuart-1")
+
+    plain, patched = selected(), selected(hexwar.Variant("farther", patches=[farther]))
+    added = min(offered(patched, "move") - offered(plain, "move"))
+    assert refusal(plain, f"move {added}") == "K23"
+    assert where(play(patched, f"move {added}"), "Stuart-1") != "0630"
