@@ -1,5 +1,6 @@
 """Games that are given by their path: a Python file, a game file, or a folder with either."""
 
+import re
 import sys
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -8,7 +9,7 @@ from types import ModuleType
 
 from hexwar_core.data.paths import namesakes
 from hexwar_core.errors import HexwarError
-from hexwar_core.gamefile.definition import classic_game
+from hexwar_core.gamefile.definition import STOCK_FILE, classic_game
 from hexwar_core.loader.self_imports import refuse_self_imports
 from hexwar_core.plugin.code_digest import code_files, files_digest
 from hexwar_core.plugin.hooks import hookimpl
@@ -23,6 +24,13 @@ def looks_like_path(text: str) -> bool:
     return path.suffix.lower() in (".py", ".toml") or path.name != text or has_start
 
 
+def _game_code(folder: Path) -> str:
+    """The source of a package that defines a game. It is empty for any other folder."""
+    files = code_files(folder) if (folder / "__init__.py").is_file() else []
+    code = "".join(file.read_text("utf-8", "replace") for file in files)
+    return code if "hexwar_game" in code else ""
+
+
 def is_other_game(folder: Path, installed: ModuleType, data: Path | None) -> bool:
     """Whether a folder holds a game whose code or data differ from an installed game's.
 
@@ -30,7 +38,7 @@ def is_other_game(folder: Path, installed: ModuleType, data: Path | None) -> boo
     """
     if not (folder / "__init__.py").is_file():
         return bool(namesakes(folder, GAME_FILE))
-    if not any(b"hexwar_game" in file.read_bytes() for file in code_files(folder)):
+    if not _game_code(folder):
         return False
     home = Path(getattr(installed, "__file__", None) or "").resolve().parent
     inner = data.resolve() if data else home.parent
@@ -63,10 +71,24 @@ def import_game(path: Path) -> ModuleType:
     if not file.is_file():
         also = ", and no __init__.py beside it" if path.is_dir() else ""
         raise HexwarError(f"There is no file {file}{also}.")
+    if file != STOCK_FILE:
+        _refuse_part_of_a_game(file)
     definition, module = classic_game(file), ModuleType(module_name(file))
     module.__dict__["hexwar_game"] = hookimpl(lambda: definition)
     sys.modules[module.__name__] = module
     return module
+
+
+def _refuse_part_of_a_game(file: Path) -> None:
+    """A game file belongs to a package around it whose code names each part of its path."""
+    whole = file.parent.resolve() / file.name
+    for folder in whole.parents:
+        named = re.split("[\"'/]", _game_code(folder).casefold())
+        if all(part.casefold() in named for part in whole.relative_to(folder).parts):
+            raise HexwarError(
+                f"{file} is only part of a game, and would be played without its Python rules. "
+                f"Give the game's folder: {folder}"
+            )
 
 
 def _import_package(folder: Path) -> ModuleType:

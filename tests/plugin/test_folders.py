@@ -103,3 +103,19 @@ def test_a_folder_beside_a_script_does_not_pass_for_the_installed_game(cli, inst
         with pytest.raises(hexwar.HexwarError, match="installed"):
             hexwar.load(name)
     assert hexwar.play("./race", seed=1).turns == 2
+
+
+@pytest.mark.parametrize("part", ["valley/data/game.toml", "valley/data"])
+def test_a_game_file_is_not_played_without_the_python_around_it(cli, part):
+    cli("new", "valley")
+    assert cli("play", part).refusal.endswith(str(Path("valley").resolve()))
+
+
+def test_only_the_game_file_that_the_python_beside_it_names_is_refused(cli):
+    cli("new", "valley")
+    code = Path("valley/__init__.py").read_text().replace('"data" / ', "")
+    Path("valley/data").rename("flat")
+    Path("flat/__init__.py").write_text(code)
+    assert cli("info", "flat/game.toml").refusal.endswith(str(Path("flat").resolve()))
+    Path("flat/game.toml").rename("flat/other.toml")
+    assert cli("info", "flat/other.toml").status == 0
