@@ -31,6 +31,10 @@ def _game_code(folder: Path) -> str:
     return code if "hexwar_game" in code else ""
 
 
+def holds_game(folder: Path) -> bool:
+    return bool(namesakes(folder, GAME_FILE) or _game_code(folder))
+
+
 def is_other_game(folder: Path, installed: ModuleType, data: Path | None) -> bool:
     """Whether a folder holds a game whose code or data differ from an installed game's.
 

@@ -201,7 +201,10 @@ class Registry:
         if name not in self.games:
             if any(plugin.is_skipped and plugin.name == name for plugin in self.plugins):
                 raise HexwarError(f'"{name}" is switched off, by {SKIP} or --skip-plugin.')
-            raise HexwarError(" ".join([unknown("game", name, self.games), *self.broken.values()]))
+            cause = unknown("game", name, self.games)
+            if game_paths.holds_game(Path()):
+                cause = f'No game "{name}" is installed. For the game in this folder, write ".".'
+            raise HexwarError(" ".join([cause, *self.broken.values()]))
         return self.games[name]
 
     def find(self, game: str | Path | ModuleType) -> Found:

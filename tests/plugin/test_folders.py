@@ -119,3 +119,9 @@ def test_only_the_game_file_that_the_python_beside_it_names_is_refused(cli):
     assert cli("info", "flat/game.toml").refusal.endswith(str(Path("flat").resolve()))
     Path("flat/game.toml").rename("flat/other.toml")
     assert cli("info", "flat/other.toml").status == 0
+
+
+def test_inside_its_folder_a_game_that_is_not_installed_is_pointed_to(cli, monkeypatch):
+    write("race", race(2))
+    monkeypatch.chdir("race")
+    assert 'write "."' in cli("play", "race").refusal
