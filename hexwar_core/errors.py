@@ -75,6 +75,14 @@ def located(place: object, kind: type[HexwarError] | None = None) -> Iterator[No
         raise (kind or type(error))(f"{place}: {error}") from None
 
 
+def missing_extra(feature: str, extra: str) -> HexwarError:
+    """The example has a path, since "hexwar" in a package index is not this project."""
+    return HexwarError(
+        f"{feature} needs the extra {extra}. Repeat the command with which you installed hexwar, "
+        f'with [{extra}] added, as in: pip install "/path/to/hexwar[{extra}]"'
+    )
+
+
 def nearest(name: str, choices: Iterable[str]) -> str | None:
     """The choice that is spelled most like `name`. In a long list, it must be a close match."""
     by_key = {choice.casefold(): choice for choice in choices}

@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hexwar_core.errors import HexwarError
+from hexwar_core.errors import missing_extra
 
 if TYPE_CHECKING:
     from hexwar_core.adapters.aec import SidesEnv
@@ -77,8 +77,5 @@ def gym_env(
 def _require(*libraries: str) -> None:
     for library in libraries:
         if find_spec(library) is None:
-            raise HexwarError(
-                f"Learning environments need {library}. Install hexwar with the extra rl: "
-                'in its folder, pip install ".[rl]"'
-                + (" (on Python 3.14 or earlier)" if library == "pettingzoo" else "")
-            )
+            limit = " (on Python 3.14 or earlier)" if library == "pettingzoo" else ""
+            raise missing_extra(f"An environment for {library}{limit}", "rl")

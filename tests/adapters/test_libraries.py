@@ -92,4 +92,4 @@ def test_without_the_extra_only_the_environments_are_missing():
     )
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     first, *refusals = run.stdout.splitlines()
-    assert (first, ['pip install ".[rl]"' in line for line in refusals]) == ("map", [True, True])
+    assert (first, ["with [rl] added" in line for line in refusals]) == ("map", [True, True])

@@ -222,3 +222,16 @@ def test_info_names_the_files_to_correct_until_the_owner_has(cli):
     sheet = Path("mine/counters.csv")
     sheet.write_bytes(sheet.read_bytes().replace(b"Rommel,Rommel", b"Rommel,Erwin Rommel"))
     assert "counters.csv" not in cli(*words).json["correct_first"]
+
+
+@pytest.mark.parametrize(
+    ("extra", "module", "words"),
+    [
+        ("serve", "uvicorn", ["serve", RACE]),
+        ("cluster", "hexwar_core.lab.runner.cluster", ["simulate", RACE, "--scheduler", "none"]),
+    ],
+)
+def test_a_missing_extra_is_never_sought_in_a_package_index(cli, monkeypatch, extra, module, words):
+    monkeypatch.setitem(sys.modules, module, None)
+    message = cli(*words).refusal
+    assert f"with [{extra}] added" in message and '"hexwar[' not in message

@@ -17,7 +17,7 @@ from hexwar_core.cli.flags import Json
 from hexwar_core.cli.output import remark
 from hexwar_core.cli.playing import MatchFlags, how_to_go_on, with_page
 from hexwar_core.cli.viewing import Referee
-from hexwar_core.errors import HexwarError
+from hexwar_core.errors import HexwarError, missing_extra
 from hexwar_core.match.play import open_match
 from hexwar_core.match.setup import Setup
 from hexwar_core.plugin.game import Game
@@ -42,7 +42,7 @@ class WebFlags:
 
     def check(self) -> None:
         if not all(map(find_spec, ("starlette", "uvicorn", "websockets"))):
-            raise HexwarError('`hexwar serve` needs its extra: pip install "hexwar[serve]".')
+            raise missing_extra("`hexwar serve`", "serve")
         if self.public_url is None and self.host not in _LOOPBACK:
             raise HexwarError("--host needs --public-url, the address to put in the links.")
         if self.public_url and not re.fullmatch(

@@ -8,7 +8,7 @@ from sys import intern
 from time import perf_counter
 
 from hexwar_core.bots.forfeits import fault_of
-from hexwar_core.errors import HexwarError
+from hexwar_core.errors import HexwarError, missing_extra
 from hexwar_core.lab.runner.failures import Failure, FailureRecords
 from hexwar_core.lab.runner.options import RunOptions
 from hexwar_core.lab.runner.study_arm import COMBATS, TALLIES, Arm, Arms, Played, Task
@@ -131,7 +131,7 @@ class _Driver:
         try:
             from hexwar_core.lab.runner.cluster import Cluster
         except ImportError:
-            raise HexwarError("--scheduler needs Dask: install hexwar's cluster extra.") from None
+            raise missing_extra("--scheduler", "cluster") from None
         return Cluster(job, run.scheduler, run.remark)
 
     def _fatal(self, task: Task) -> Played:
