@@ -4,6 +4,7 @@ from hexwar_core.api import (
     EventType,
     Hex,
     Part,
+    Points,
     Result,
     Var,
     capture,
@@ -20,6 +21,9 @@ WILL = Var("will", 0)
 _LEVELS = {RUSSIA: "Russian victory", TURKEY: "Turkish victory", None: "Draw"}
 
 WILL_CHANGED = EventType("will", "{side:title}'s National Will {change:+} for {cause}: {will}", 2)
+LEAD = EventType(
+    "lead", "Russia's lead is {lead}: Russia wins at {russia} or more, Turkey at {turkey} or less"
+)
 
 
 @rule("base.will", "National Will runs from 0 to 60")
@@ -90,10 +94,20 @@ def outright_result(game: Game, when: str) -> Result | None:
     return stock.result_for(game, winner, level)
 
 
+def _lead(game: Game) -> Points:
+    return stock.score(game, RUSSIA) - stock.score(game, TURKEY)
+
+
+@override(stock.log_score)
+def log_score(game: Game) -> None:
+    russia, turkey = opening(game).russia_wins_at, opening(game).turkey_wins_at
+    game.emit(LEAD, "base.victory", lead=_lead(game), russia=russia, turkey=turkey)
+
+
 @override(stock.final_result)
 @rule("base.victory", "After the last turn, the value of the towns that changed hands decides")
 def final_result(game: Game) -> Result:
-    lead, needs = stock.score(game, RUSSIA) - stock.score(game, TURKEY), opening(game)
+    lead, needs = _lead(game), opening(game)
     winner = TURKEY if lead <= needs.turkey_wins_at else None
     winner = RUSSIA if lead >= needs.russia_wins_at else winner
     return stock.result_for(game, winner, _LEVELS[winner])

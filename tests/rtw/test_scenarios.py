@@ -121,3 +121,10 @@ def test_a_misprinted_marker_is_refused_where_it_stands(tmp_path):
     (tmp_path / "cup.csv").write_text("marker,copies\n40-P-XY,1\n")
     with pytest.raises(hexwar_core.HexwarError, match=r'cup\.csv, row 2, column "marker"'):
         hexwar_core.load("rtw", data=tmp_path)
+
+
+def test_the_log_ends_with_the_lead_that_each_side_needed():
+    state = hexwar_core.play("rtw", "small", seed=3, bots="random").state
+    lead = state.result.scores["russia"] - state.result.scores["turkey"]
+    told = f"Russia's lead is {lead}: Russia wins at 4 or more, Turkey at 3 or less"
+    assert state.events[-2].text.startswith(told)
