@@ -1,7 +1,7 @@
 """The loop that asks each player for a decision, until the game ends."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from hexwar_core.bots.base import Bot, RandomBot
 from hexwar_core.bots.forfeits import Forfeit, fault_of
@@ -9,7 +9,8 @@ from hexwar_core.bots.human import Human, Quit, Undo
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.state import State
 from hexwar_core.errors import BotError, EndlessGame, HexwarError, IllegalAction, RuleError
-from hexwar_core.plugin.importing import where_it_failed
+from hexwar_core.plugin.game import Game
+from hexwar_core.plugin.importing import crash_text, is_from_a_rule
 
 DECISION_LIMIT = 200_000
 """A game that asks for more decisions than this is taken to be endless."""
@@ -25,18 +26,18 @@ def ask(bot: Bot, state: State) -> Action | str:
     except (Undo, Quit):
         raise
     except (Forfeit, SystemExit) as error:
-        what = error if isinstance(error, Forfeit) else "it called exit()."
+        what = str(error) if isinstance(error, Forfeit) else "it called exit()."
         raise BotError(fault_of(view.side, f'failed on "{view.decision}": {what}')) from None
     except Exception as error:
+        # If the fault is the game's, the bot does not forfeit.
+        excuse = f"The rules failed while the {view.side} bot looked ahead."
         if isinstance(error, RuleError) and not isinstance(error, BotError):
-            # The fault is the game's, so the bot does not forfeit.
-            reason = f"The rules failed while the {view.side} bot looked ahead. {error}"
-            raise BotError(reason) from error.__cause__ or error
-        place = where_it_failed(error)
-        raise BotError(
-            fault_of(view.side, f'failed on "{view.decision}": {type(error).__name__}: {error}')
-            + (f" ({place})" if place else "")
-        ) from error
+            raise BotError(f"{excuse} {error}") from error.__cause__ or error
+        default = cast("Game", state.game._ruleset)._bots["heuristic"]
+        if is_from_a_rule(error, default.__module__):
+            raise BotError(f"{excuse} {crash_text(error)}") from error
+        what = f'failed on "{view.decision}": {crash_text(error)}'
+        raise BotError(fault_of(view.side, what)) from error
     return choice  # type: ignore[no-any-return]
 
 

@@ -10,6 +10,7 @@ from hashlib import blake2b
 from pathlib import Path
 from types import ModuleType, TracebackType
 
+from hexwar_core.engine import rules
 from hexwar_core.errors import HexwarError, RuleError
 from hexwar_core.plugin.code_digest import code_files
 
@@ -35,6 +36,17 @@ def where_it_failed(error: BaseException) -> str:
         if _is_users(frame.filename):
             return f"{frame.filename}, line {frame.lineno}"
     return ""
+
+
+def is_from_a_rule(error: BaseException, asker: str) -> bool:
+    """Whether `error` arose in a rule that only hexwar, or the package of a module, asked."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        file, package = frame.f_code.co_filename, frame.f_globals.get("__name__", "").split(".")[0]
+        if file == rules.__file__:
+            return True
+        if _is_users(file) and package != asker.split(".")[0]:
+            break
+    return False
 
 
 def crash_text(error: BaseException) -> str:

@@ -383,3 +383,24 @@ def test_the_example_plugin_plays_every_game(tmp_path, monkeypatch):
     for folder in (tmp_path, EXAMPLES / "plugin"):
         monkeypatch.syspath_prepend(folder)
     assert all(hexwar.play(game, "small", 1, bots="idler").level for game in GAMES)
+
+
+def test_a_slip_in_a_rule_that_the_default_player_asks_is_no_forfeit(cli):
+    cli("new", "valley")
+    Path("slip.py").write_text(
+        "from hexwar_core.api import stock, wrap_rule\n"
+        "@wrap_rule(stock.shifts)\n"
+        "def slip(inner, game, combat): return combat.hex.terain\n"
+    )
+    said = cli("play", "valley", "--variant", "slip.py", "--seed", 1).err
+    assert "The rules failed while" in said and "slip.py, line 3" in said
+
+
+def test_a_bot_that_asks_a_rule_nonsense_forfeits(cli):
+    cli("new", "valley")
+    Path("bot.py").write_text(
+        "from hexwar_core.api import stock\n"
+        "class Bot:\n"
+        "    def choose(self, view, actions): return stock.allowance(view.game, None)\n"
+    )
+    assert "bot failed on" in cli("play", "valley", "--bot", "bot.py:Bot").err
