@@ -60,9 +60,12 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
     for row in rows:
         table.add_row(*(printable(str(cell)) for cell in row))
     width = None if sys.stdout.isatty() else _PIPED_WIDTH
+    for column in table.columns if width else ():  # a pipe has room to keep each word whole
+        words = " ".join(map(str, [column.header, *column.cells])).split()
+        column.min_width = max(map(len, words), default=0)
     console = Console(width=width, color_system=None, markup=False, emoji=False, highlight=False)
     with console.capture() as captured:
-        console.print(table)
+        console.print(table, crop=False)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 

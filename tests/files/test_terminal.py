@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from hexwar_core.cli.output import print_table
 from hexwar_core.files.terminal import command_line
 
 WORDS = ["hexwar", "play", r"C:\My Games\river war", "--bot", "red=a&b.py:Bot"]
@@ -27,3 +28,10 @@ def test_an_escape_sequence_in_a_games_text_is_shown_and_not_obeyed(cli, words):
     run = cli(words[0], "mine", *words[1:])
     assert run.status == 0 and "Owned" in run.out
     assert not {"\x1b", "\x07"} & set(run.out + run.err)
+
+
+@pytest.mark.parametrize("columns", [5, 12])
+def test_a_piped_table_keeps_each_word_whole(capsys, columns):
+    row = ["rules.retreat=crusader_scs", *["a sentence that is long enough to wrap"] * columns]
+    print_table(["Heading"] * len(row), [row])
+    assert set(" ".join(row).split()) <= set(capsys.readouterr().out.split())
