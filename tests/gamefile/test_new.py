@@ -107,3 +107,9 @@ def test_nothing_is_overwritten(cli):
     assert "demo exists" in cli("new", "demo").refusal
     assert "Cannot write" in cli("new", "other", "--dir", "demo/README.md").refusal
     assert Path("demo/README.md").read_text() == "mine"
+
+
+def test_the_readme_installs_pytest_and_tells_the_folder_from_the_installed_copy(cli):
+    cli("new", "valley")
+    text = Path("valley/README.md").read_text(encoding="utf-8")
+    assert all(words in text for words in ("pip install pytest", "./valley", "installed:valley"))
