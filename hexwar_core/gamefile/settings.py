@@ -1,6 +1,7 @@
 """The game file. It is a stored format: add keys with defaults, and never change one's meaning."""
 
 import re
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, get_args
@@ -362,24 +363,30 @@ class Settings(Part):
     def uses_odds(self) -> bool:
         return "odds" in (self.combat.by, *(table.by for table in self.tables.values()))
 
-    def _sides_named(self) -> list[str | None]:
-        named: list[str | None] = [*self.setup_order, *self.counters.sides.values()]
-        named += [self.automaton.side] if self.automaton else []
-        named += self.supply.sources if self.supply else ()
-        named += [side for phase in self.phase for side in phase.sides]
-        named += [each.side for each in self.replacement] + [each.side for each in self.exit]
-        for victory in filter(None, [self.victory, *(each.victory for each in self.scenario)]):
-            named += [victory.tie, *victory.start, *(each.side for each in victory.condition)]
-            named += [side for each in victory.objective for side in (each.side, each.held_by)]
-        return named
+    def _sides_named(self) -> Iterator[tuple[str, Iterable[str | None]]]:
+        """Each key that names sides, with those that it names."""
+        yield "setup_order", self.setup_order
+        yield "counters.sides", self.counters.sides.values()
+        yield "automaton.side", [self.automaton.side] if self.automaton else ()
+        yield "supply.sources", self.supply.sources if self.supply else ()
+        yield "phase.sides", [side for phase in self.phase for side in phase.sides]
+        yield "replacement.side", [each.side for each in self.replacement]
+        yield "exit.side", [each.side for each in self.exit]
+        own = [("scenario.victory", each.victory) for each in self.scenario if each.victory]
+        for key, victory in [("victory", self.victory), *own]:
+            yield f"{key}.tie", [victory.tie]
+            yield f"{key}.start", victory.start
+            yield f"{key}.condition.side", [each.side for each in victory.condition]
+            yield f"{key}.objective.side", [each.side for each in victory.objective]
+            yield f"{key}.objective.held_by", [each.held_by for each in victory.objective]
 
     @model_validator(mode="after")
     def _hangs_together(self) -> Self:
         if not re.fullmatch(r"\w[\w-]*", self.name):
             raise ValueError('"name" takes only letters, digits, "-" and "_"')
-        for side in filter(None, self._sides_named()):
-            if side not in self.sides:
-                raise ValueError(unknown("side", side, self.sides))
+        for key, sides in self._sides_named():
+            if strangers := [side for side in sides if side and side not in self.sides]:
+                raise ValueError(f'"{key}": {unknown("side", strangers[0], self.sides)}')
         if self.setup_order and sorted(self.setup_order) != sorted(self.sides):
             raise ValueError('"setup_order" must list each side once')
         titles = [phase.title.casefold() for phase in self.phases]
@@ -397,7 +404,7 @@ class Settings(Part):
         kinds = [kind for turn in self.weather.by_turn for kind in turn] if self.weather else []
         for kind in self.weather.effects if self.weather else ():
             if kind not in kinds:
-                raise ValueError(unknown("weather", kind, dict.fromkeys(kinds)))
+                raise ValueError(f'"weather.effects": {unknown("weather", kind, sorted({*kinds}))}')
         return self
 
 

@@ -117,8 +117,9 @@ def read_scenario(
 ) -> FileScenario:
     """`own` is the names of the game's own scenarios."""
 
-    def side(text: str) -> str:
-        return str(_named("side", text, {each: each for each in sides}))
+    def side(key: str, text: str) -> str:
+        with located(f'"victory.{key}"'):
+            return str(_named("side", text, {each: each for each in sides}))
 
     if name in own:
         raise HexwarError(f'The game has a scenario "{name}" already. Rename the file.')
@@ -151,9 +152,13 @@ def read_scenario(
         ),
         arrivals=[each for each in places.values() if each.turn],
         points={hex: each.points for hex, each in hexes.items()},
-        holders={hex: side(each.held_by) for hex, each in hexes.items() if each.held_by},
+        holders={
+            hex: side("objective.held_by", each.held_by)
+            for hex, each in hexes.items()
+            if each.held_by
+        },
         levels=file.victory.levels or {"victory": 0},
-        tie=file.victory.tie and side(file.victory.tie),
+        tie=file.victory.tie and side("tie", file.victory.tie),
     )
 
 

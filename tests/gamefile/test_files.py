@@ -81,7 +81,11 @@ def test_reduced_strengths_are_printed_or_in_proportion(sandbox):
         ({"toml": '[zoc]\ntitle = "x"'}, '[zoc]: "title" belongs at the top'),
         ({"terrain": TERRAIN.replace("armour", "armor")}, 'Did you mean "armour"'),
         ({"toml": '[zoc]\ncost = "lots"'}, '"zoc.cost": it should be a number'),
-        ({"toml": '[victory]\ntie = "green"'}, 'Unknown side "green"'),
+        ({"toml": '[victory]\ntie = "green"'}, '"victory.tie": Unknown side "green"'),
+        (
+            {"toml": '[[victory.objective]]\nwhere = "0505"\nheld_by = "blues"'},
+            'game.toml: "victory.objective.held_by": Unknown side "blues"',
+        ),
         (
             {"toml": '[[exit]]\nside = "red"\nwhere = "1201"'},
             'game.toml: "exit.where": Unknown hex',
