@@ -260,3 +260,10 @@ def test_with_a_fixed_bot_seed_only_the_dice_vary(duel):
         return hexwar.simulate(duel, 12, bots="random", workers=1, **more).to_dataframe().combats
 
     assert (attacks().nunique(), attacks(bot_seed=5).nunique()) == (3, 1)
+
+
+def test_two_copies_of_one_game_are_refused_by_their_paths(cli):
+    cli("new", "valley")
+    shutil.copytree("valley", "copy")
+    said = cli("compare", "./valley", "./copy", "--variant", "charge=0").refusal
+    assert './valley and ./copy are both the game "valley"' in said

@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -106,8 +106,13 @@ class Design:
     def add_games(self, setups: Sequence[Setup]) -> None:
         loaded = [self._load(setup, alone=len(setups) == 1) for setup in setups]
         games = [game for game in loaded if game is not None]
-        if len({game.name for game in games}) < len(games):
-            raise HexwarError("A game is named twice.")
+        named = [(game.name, s.name) for s, game in zip(setups, loaded, strict=True) if game]
+        for (name, one), (other_name, other) in combinations(named, 2):
+            if name == other_name:
+                raise HexwarError(
+                    f'{one} and {other} are both the game "{name}", and a report tells games '
+                    "apart by name. Run the comparison once for each, or rename one."
+                )
         for setup, game in zip(setups, loaded, strict=True):
             if game is None:
                 definition, _ = Registry().find(setup.source)
