@@ -100,6 +100,16 @@ def _code_digests(game: Game) -> dict[str, str]:
     }
 
 
+def other_code(game: str, used: Iterable[str]) -> str:
+    """Why a `game_digest` differs. An add-on that was used and is gone may have wrapped it."""
+    registry = Registry()
+    plugins = [each for each in registry.plugins if each.code]
+    wrappers = {each.distribution for each in plugins if "hexwar_game" in registry.wrapped_by(each)}
+    suspects = sorted(wrappers | {*used} - {each.distribution for each in plugins})
+    cause = f" (perhaps through the add-on {' or '.join(suspects)})" if suspects else ""
+    return f"other code of {game}{cause}"
+
+
 def what_changed(record: Record, game: Game, parts: list[PlayedWith]) -> str:
     """A sentence on how these parts of a record were played differently, or nothing."""
     today, running = _code_digests(game), versions(game)
@@ -114,6 +124,8 @@ def what_changed(record: Record, game: Game, parts: list[PlayedWith]) -> str:
         if then.code is None:
             return [*data, *({"hexwar": "an earlier release of hexwar"} | releases).values()]
         names = [name for name in then.code | today if then.code.get(name) != today.get(name)]
+        if game.name in names:
+            releases.setdefault(game.name, other_code(game.name, then.add_ons))
         return [*data, *(releases.get(name, f"other code of {name}") for name in names)]
 
     found = list(map(differences, parts))

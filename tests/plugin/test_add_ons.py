@@ -62,6 +62,16 @@ def test_a_wrapper_counts_as_part_of_the_games_code(cli, install, game):
     assert cli("replay", "r", "--verify", "--game", game, "--json").json["changed"]
 
 
+def test_a_wrapper_that_comes_or_goes_is_named_as_a_cause_of_other_code(cli, install, monkeypatch):
+    cli("play", RACE, "--record", "before")
+    install(extra=RETITLE)
+    cli("play", RACE, "--record", "after")
+    verify = ("--verify", "--game", RACE, "--json")
+    assert "add-on toy" in cli("replay", "before", *verify).json["changed"]
+    monkeypatch.setenv("HEXWAR_SKIP_PLUGINS", "extra")
+    assert "add-on toy" in cli("replay", "after", *verify).json["changed"]
+
+
 @pytest.mark.parametrize("result", ["[]", "[*games, *games]", "1 / 0"])
 def test_a_game_is_not_played_without_a_wrapper_that_failed(cli, install, result):
     install(race=SOURCE, extra=RETITLE[: RETITLE.rindex("return")] + f"return {result}")

@@ -13,6 +13,7 @@ from hexwar_core.files.saving import readable
 from hexwar_core.lab.runner.arm_code import installed_parts
 from hexwar_core.lab.runner.study_arm import EVENTS, Arm, first_difference
 from hexwar_core.match.setup import Setup
+from hexwar_core.records.code_and_data import other_code
 
 FORMAT, VERSION = "hexwar-study", 1
 
@@ -94,7 +95,9 @@ def release_change(old: Manifest, new: Manifest) -> str:
         if upgrade := _upgrade(was, now):
             return upgrade
         if was.dependencies != now.dependencies or was.code != now.code:
-            return f"other code of {now.game if _game_changed(was, now) else 'hexwar'}"
+            if _game_changed(was, now):
+                return other_code(now.game, was.add_ons)
+            return "other code of hexwar"
     return ""
 
 
