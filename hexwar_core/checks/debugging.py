@@ -58,6 +58,11 @@ def _moving(state: State, unit: Unit) -> Verb | None:
     return MOVE if MOVE in verbs else next((v for v in verbs if MoveSearch.behind(runner, v)), None)
 
 
+def _scene(state: State) -> object:
+    """What the picking of a unit leaves as it was."""
+    return state.to_act, state.phase, state.game._position.where
+
+
 def _about_to_move(state: State, unit: Unit, depth: int = 2) -> tuple[State, Verb] | None:
     """`state`, or a copy with the unit or its stack picked, in which its destination is asked."""
     if not isinstance(hex := state.game.where(unit), Hex):
@@ -75,8 +80,7 @@ def _about_to_move(state: State, unit: Unit, depth: int = 2) -> tuple[State, Ver
     for action in filter(None, picks if depth else ()):
         after = state.clone()
         after.apply(action)
-        unchanged = after.to_act == state.to_act and after.game.where(unit) == hex
-        if unchanged and (found := _about_to_move(after, unit, depth - 1)):
+        if _scene(after) == _scene(state) and (found := _about_to_move(after, unit, depth - 1)):
             return found
     return None
 

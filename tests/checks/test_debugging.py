@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 import hexwar_core as hexwar
+from hexwar_core.checks.debugging import destinations
 from toys import SKIRMISH
 
 
@@ -287,3 +288,11 @@ def test_the_pytest_plugin_serves_an_authors_project(recorded):
     command += ["--hexwar-rule", "4.10", "--collect-only"]
     out = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     assert "test_forced\n\n1/5 tests collected" in out
+
+
+def test_the_last_placing_of_a_set_up_is_not_taken_for_picking_a_stack():
+    state = hexwar.load("crusader_scs").start("small", seed=7)
+    for hex in ("50.13", "51.14", "51.17", "52.16", "46.10", "46.10", "46.09"):
+        state.apply(f"place {hex}")
+    with pytest.raises(hexwar.HexwarError, match=r"Set-up phase\. It next has one --at 8"):
+        destinations(state, state.game.unit("8-Hus"), ["place 46.10"])
