@@ -74,8 +74,8 @@ class _Event(_Stored):
     facts: dict[str, Any]
     text: str = ""
     depth: int = Field(0, ge=0, le=20)
-    seen_by: list[str] = []
-    versions: dict[str, _Event] = Field({}, alias="as")
+    seen_by: list[str] = Field(default_factory=list)
+    versions: dict[str, _Event] = Field(default_factory=dict, alias="as")
 
     @model_validator(mode="after")
     def _has_both_or_neither(self) -> Self:
@@ -106,10 +106,12 @@ class _Changes(_Stored):
     turn: int = 0
     phase: str = ""
     side: str | None = None
-    waiting: list[str] = []
+    waiting: list[str] = Field(default_factory=list)
     result: _Result | None = None
-    rolled: dict[str, int | None] = {}
-    vars: Annotated[dict[str, list[Any] | None], AfterValidator(_storable)] = {}
+    rolled: dict[str, int | None] = Field(default_factory=dict)
+    vars: Annotated[dict[str, list[Any] | None], AfterValidator(_storable)] = Field(
+        default_factory=dict
+    )
 
 
 class _Bookmark(_Stored):
@@ -126,9 +128,9 @@ class StoredLine(_Stored):
     side: str | None = None
     kind: str | None = None
     action: str | None = None
-    events: list[_Event] = []
-    changes: _Changes = _Changes()
-    shown: dict[str, dict[str, dict[str, Any]]] = {}
+    events: list[_Event] = Field(default_factory=list)
+    changes: _Changes = Field(default_factory=_Changes)
+    shown: dict[str, dict[str, dict[str, Any]]] = Field(default_factory=dict)
     at: _Bookmark | None = None
 
     @model_validator(mode="after")

@@ -1,6 +1,7 @@
 import json
 import re
 import shutil
+from collections.abc import Hashable
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import hexwar_core as hexwar
 from hexwar_core import HexwarError
 from hexwar_core.engine.events import Storyteller
+from hexwar_core.records import schema
 from hexwar_core.records.format import Record
 from toys import RACE, SKIRMISH
 
@@ -281,3 +283,9 @@ def test_hidden_units_stay_hidden_in_a_sides_story(cli):
     record = Record(RECORD)
     whole, seen = ("".join(Storyteller().lines(record.events(side=s))) for s in (None, "allied"))
     assert "hidden unit" in seen and "hidden unit" not in whole
+
+
+@pytest.mark.parametrize("model", [schema.StoredLine, schema._Event, schema._Changes])
+def test_reading_a_line_copies_no_default(model):
+    """Pydantic makes a deep copy of each default that cannot be hashed, which is slow."""
+    assert all(isinstance(field.default, Hashable) for field in model.model_fields.values())
