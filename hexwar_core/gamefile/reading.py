@@ -92,17 +92,20 @@ def read_combat(data: DataFolder, combat: CombatSettings, file: str) -> Table:
 def _check_names(
     file: str, settings: Settings, chart: Mapping[str, Terrain], types: Collection[str]
 ) -> None:
-    named = [type for phase in settings.phase for type in phase.types]
-    named += [type for types in settings.traits.values() for type in types]
-    named += [type for way in settings.exit for type in way.types]
-    _require(file, "unit type", named, types)
+    routes = [name for name, each in chart.items() if each.kind == "route"]
+    for phase in settings.phase:
+        _require(f'{file}: "phase.types"', "unit type", phase.types, types)
+        _require(f'{file}: "phase.along"', "route", phase.along, routes)
+    for trait, named in settings.traits.items():
+        _require(f'{file}: "traits.{trait}"', "unit type", named, types)
+    for way in settings.exit:
+        _require(f'{file}: "exit.types"', "unit type", way.types, types)
+    if settings.supply:
+        _require(f'{file}: "supply.along"', "route", settings.supply.along, routes)
     # A chart may price a type that this army lacks, so only a likely misspelling is refused.
     priced = dict.fromkeys(type for terrain in chart.values() for type in terrain.move_for)
     special = [type for type in priced if get_close_matches(type, set(types) - set(priced), 1, 0.8)]
     _require(file if settings.terrain else settings.map.chart, "unit type", special, types)
-    along = [kind for phase in settings.phase for kind in phase.along]
-    along += settings.supply.along if settings.supply else []
-    _require(file, "route", along, [name for name, each in chart.items() if each.kind == "route"])
 
 
 def _check_points(

@@ -91,7 +91,10 @@ def test_reduced_strengths_are_printed_or_in_proportion(sandbox):
             'game.toml: "exit.where": Unknown hex',
         ),
         ({"toml": '[[phase]]\nkind = "combat"\nalong = "rail"'}, 'takes no "along"'),
-        ({"toml": '[[phase]]\nkind = "movement"\ntypes = "armor"'}, 'Did you mean "armour"'),
+        (
+            {"toml": '[[phase]]\nkind = "movement"\ntypes = "armor"'},
+            '"phase.types": Unknown unit type "armor". Did you mean "armour"',
+        ),
         ({"toml": '[[phase]]\nkind = "supply"'}, "need each other"),
         ({"toml": '[[phase]]\nkind = "combat"\n' * 2}, 'Two phases are called "combat"'),
         ({"toml": '[map]\nfile = "../map.csv"'}, "in the same folder"),
