@@ -43,7 +43,7 @@ from .counters import (
 from .ground import troops
 from .movement import FLIP, VIA, stack_allowance
 from .options import CrusaderOptions
-from .overrun import OVERRUN, overrun_targets
+from .overrun import OVERRUN, launch_hexes, overrun_targets
 from .reinforcements import CALL
 from .rommel import FLY
 from .victory import tobruk_relieved
@@ -51,15 +51,17 @@ from .victory import tobruk_relieved
 Units = tuple[Counter, ...]
 Choice = Action | None
 
-_WORTH_AN_OVERRUN, _AIR_POINT = 0.12, 0.18
-_ENOUGH_BARRAGE = 18
+_OVERRUN, _AIR_POINT = 0.14, 0.55
+"""What an overrun, and an air point, must gain, as a share of the worth of an attacker's step."""
+_OVERRUN_ODDS, _ENOUGH_BARRAGE = 1.15, 18
 
 
 class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
     weights = Weights(
-        points=0.22, late=22, supply=0.14, raid=0.05, dry=0.4, feed=0.75, risk=0.34, losses=1.1,
-        scarce=1, hold=1.8, garrison=0.17, focus=0.13, guard=0.35, second=0.13, wary=0.24, hurry=2,
-        pull=0.018, keen=0.4, keep=0.6, need=1.2, enough=1.38, decay=0.64, work=0.65, together=0.19,
+        points=0.03, late=350, rise=3.2, supply=0.21, raid=0.05, dry=0.9, feed=0.8, leader=2.1,
+        risk=0.5, losses=0.8, scarce=0.6, hold=0.9, garrison=0.25, focus=0.11, guard=0.29,
+        second=0.15, wary=0.11, hurry=1.5, pull=0.06, keen=0.25, keep=0.35, need=1.3, enough=1.5,
+        decay=0.6, near=0.19, work=1.1, escort=0.7, together=0.19, gather=0.5, use=0.033,
     )  # fmt: skip
     known_verbs = (AIR, CALL, FLIP, FLY, OVERRUN, VIA)
 
@@ -152,25 +154,33 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
     def _overruns(
         self, game: Game, hex: Hex, stack: list[Counter]
     ) -> list[tuple[float, Hex, Units]]:
+        """The overruns that would pay. In the game's last moves, only a prize is worth one."""
         values, found = self.values, []
         attack = sum(values.attack(game, unit) for unit in stack)
         guards = values.prize_at[hex] or any(map(is_hq, game.stack(hex)))
         if not stack or ((attack < 4 or guards) and not values.last_word):
             return []
-        odds = 2 if not values.last_word else 1 if game.phase == "Movement" else 0
-        points = stack_allowance(game, stack)
-        near = game.enemy_hexes(self.side) & game.board.within(hex, int(points))
-        weak = [
-            h for h in near if odds * sum(values.defence(game, u) for u in game.stack(h)) <= attack
-        ]
-        if weak:
-            open_ = overrun_targets(game, stack, stock.reach(game, stack[0], points), points)
-            for target in filter(open_.__contains__, weak):
-                gain = values.gain(game, stock.combat_for(game, [target], stack))
-                exposure = self.threats().exposure
-                gain -= max(0, exposure(game, target, stack) - exposure(game, hex, stack)) / 3
-                if gain > _WORTH_AN_OVERRUN * values.step_worth(game, stack) * 2:
-                    found.append((gain, target, tuple(stack)))
+        odds = 1 * (game.phase == "Movement") if values.last_word else _OVERRUN_ODDS
+        points, force = stack_allowance(game, stack), (*stack, *filter(is_rommel, game.stack(hex)))
+        weak = game.board.set(
+            target
+            for target in game.enemy_hexes(self.side) & game.board.within(hex, int(points))
+            if odds * sum(values.defence(game, unit) for unit in game.stack(target)) <= attack
+            and (values.prize_at[target] or not values.last_word)
+        )
+        if not weak:
+            return []
+        reach, exposure = stock.reach(game, stack[0], points), self.threats().exposure
+        origins, trial = launch_hexes(game, stack, reach, points), copy_of(game)
+        for target in weak & overrun_targets(game, stack, reach, points):
+            ways = origins & game.board.ring(target, 1)
+            origin = max(ways, key=lambda way: values.facts.terrain.across(way, target))
+            for unit in force:
+                trial.put(unit, origin)
+            gain = values.gain(trial, stock.combat_for(trial, [target], stack))
+            gain -= max(0, exposure(game, target, stack) - exposure(game, hex, stack)) / 4
+            if gain > _OVERRUN * values.step_worth(game, stack):
+                found.append((gain, target, force))
         return found
 
     def on_destination(
@@ -220,7 +230,7 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         for due in game.charts.reinforcements:
             for group in sizes.keys() & due.groups if due.unit.side == self.side else ():
                 sooner = (due.turn or game.scenario.last_turn) - game.turn - 2
-                sizes[group] += values.strength_worth(game, due.unit) * max(0, sooner) / 30
+                sizes[group] += values.strength_worth(game, due.unit) * max(0, sooner) / 40
         group = max(sizes, key=sizes.__getitem__)
         is_worth_it = sizes[group] > values.point * game.charts.numbers.emergency_cost
         return actions.find(CALL, group) if is_worth_it else actions.find(DONE)
@@ -263,7 +273,7 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         """Spend air points while each gains more than it is worth keeping."""
         combat = stock.combat_for(game, [target], attackers)
         price = _AIR_POINT * (1 if game.side == game.sides[0] else 0.6)
-        price *= self.values.step_worth(game, attackers) * 2
+        price *= self.values.step_worth(game, attackers)
 
         def profit(points: int) -> float:
             air = (0, points) if against is None else (points, against)

@@ -162,6 +162,7 @@ def entry_hex(values: Values, game: Game, unit: Any, hexes: HexSet) -> Hex:
         merits += 2 * (values.prize_at[at] > 0) * ~np.isin(at, indices(manned))
     for hex in game.occupied() & hexes:
         company = (0.5 if hex not in manned else -0.2) if is_troops else 1.0 * (hex in manned)
+        company += values.weights.gather * (is_troops or hex in manned)
         merits[at.searchsorted(hex)] += company if has_room(game, [unit], hex) else -9
     best = np.argsort(-merits.round(9), kind="stable")[:4]
     return hex_at(board, at[max(best, key=lambda n: merits[n] + 0.1 * values.whim(unit, at[n]))])

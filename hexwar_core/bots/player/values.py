@@ -82,7 +82,8 @@ class Values:
         at_stake += sum(stakes.income.values()) * (1 + self.turns_left) / 2
         self.point = weights.points * (1 + weights.late) * self.army / max(at_stake, 1)
         # A hex can still change hands, so it is worth less the longer the game has to run.
-        self._firm = (1 + weights.late / (1 + self.turns_left) ** 1.5) / (1 + weights.late)
+        lateness = weights.late / (1 + self.turns_left) ** weights.rise
+        self._firm = (1 + lateness) / (1 + weights.late)
         self.point_now = self.point * self._firm
         # In the last turn only the result counts: a side that is not winning has nothing to lose.
         self._material = 1 if self.turns_left else 0.03 if self.last_word else 0.5
@@ -120,9 +121,10 @@ class Values:
     def strength_worth(self, game: Game, unit: Any) -> float:
         """What a unit is worth for fighting and for supply."""
         worth = (unit.strength(game.steps(unit)) + self.facts.extra[unit]) / self._typical
-        worth += min(3, 0.15 * self.army * self.supply.leaders.get(unit, 0))
-        scarcity = self._scarcity if unit in self._friends else 1 / self._scarcity
-        return float(worth * scarcity * self._material)
+        feeding = min(3, 0.15 * self.army * self.supply.leaders.get(unit, 0))
+        if unit in self._friends:
+            return float((worth + feeding * self.weights.leader) * self._scarcity * self._material)
+        return float((worth + feeding) * (1 / self._scarcity) * self._material)
 
     def worth(self, game: Game, unit: Any) -> float:
         """A unit's worth as it stands: its strength, what it supplies, and its victory points."""

@@ -15,11 +15,13 @@ class Weights:
     Attributes:
         points: The share of an army that all the victory points are worth, early in the game.
         late: How many times more they are worth in the last turn.
+        rise: How steeply their worth rises. The higher it is, the later the player turns to them.
         decisive: The share of an army that an outright victory is worth.
         supply: What its own source is worth, as a share of the units that it feeds.
         raid: Likewise for an enemy's source.
         dry: The share of a unit's worth that a turn out of supply costs.
         feed: The share of its worth that a leader gains by bringing it supply.
+        leader: What a leader's worth as a giver of supply is multiplied by, on its own side.
         risk: How much of an expected loss to the enemy's next attack it counts.
         losses: How much of an expected loss in its own attack it counts.
         scarce: How much more its units count, and the enemy's less, as it is outnumbered.
@@ -44,6 +46,7 @@ class Weights:
         together: The share of its worth that a unit gains by joining a stack in danger.
         company: The share of its worth that a gun or a leader gains by an escort.
         capture: The share of their worth that trapped defenders add, where prisoners score.
+        gather: How much a unit that sets up or arrives prefers a hex that has troops in it.
     """
 
     points: float = 0.2
@@ -77,6 +80,9 @@ class Weights:
     together: float = 0.12
     company: float = 0.25
     capture: float = 0.0
+    rise: float = 1.5
+    leader: float = 1.0
+    gather: float = 0.0
 
     def scaled(self, **factors: float) -> Self:
         """These weights, with some multiplied."""
