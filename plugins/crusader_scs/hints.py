@@ -54,6 +54,8 @@ Choice = Action | None
 _OVERRUN, _AIR_POINT = 0.14, 0.55
 """What an overrun, and an air point, must gain, as a share of the worth of an attacker's step."""
 _OVERRUN_ODDS, _ENOUGH_BARRAGE = 1.15, 18
+_TOBRUK, _SORTIE = 0.3, 5
+"""The points that keeping Tobruk is worth at any time, and the last turns, in which it sallies."""
 
 
 class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
@@ -78,9 +80,14 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         return super().speed(game, unit) * (1.7 if unit.exploits else 1)
 
     def goals(self, game: Game, side: str) -> Mapping[Hex, float]:
-        """In the last turn, the Axis looks for the fewest hexes that would cut Tobruk off again."""
-        is_late = game.turn == game.scenario.last_turn and opening(game).tobruk_scores
-        if side == ALLIED or not is_late or not (points := tobruk_relieved(game)):
+        """The Allies keep Tobruk from the start, since it is so hard to win back.
+
+        In the last turn, the Axis looks for the fewest hexes that would cut it off again.
+        """
+        left, scores = game.scenario.last_turn - game.turn, opening(game).tobruk_scores
+        if side == ALLIED and scores:
+            return {game.charts.tobruk: _TOBRUK * (1 + left) ** self.weights.rise}
+        if left or not scores or not (points := tobruk_relieved(game)):
             return {}
         board, fortress, trial = game.board, game.charts.fortress, copy_of(game)
         hqs = game.hexes_of(game.units(ALLIED) & game.such_that(is_hq)) & board.within(fortress, 9)
@@ -111,15 +118,17 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         hq, hexes = _relief(self.values.game)
         return Errand(hexes, game.charts.numbers.tobruk_trace_points) if hq is unit else None
 
+    def _bounds(self, game: Game, hex: Hex) -> HexSet:
+        """Where a unit in a hex may go. Tobruk's garrison would be destroyed outside, alone."""
+        is_garrison = self.side == ALLIED and hex in game.charts.fortress
+        stays = is_garrison and self.values.turns_left >= _SORTIE
+        return game.charts.fortress if stays else game.board.all
+
     def moves(self, game: Game, unit: Counter) -> HexSet:
         """A gun is planned for as if it were on its moving side."""
-        if not has_two_modes(unit) or game.phase != "Movement":
-            return super().moves(game, unit)
-        was_moving = game.has(unit, MOVING_MODE)
-        game.mark(unit, MOVING_MODE)
-        hexes = super().moves(game, unit)
-        game.mark(unit, MOVING_MODE, was_moving)
-        return hexes
+        if has_two_modes(unit) and game.phase == "Movement":
+            (game := copy_of(game)).mark(unit, MOVING_MODE)
+        return super().moves(game, unit) & self._bounds(game, game.hex(unit))
 
     def on_mover(self, game: Game, actions: Actions) -> Choice:
         """Overruns come first, since they change the map. Guns flip, and Rommel flies last."""
@@ -162,7 +171,7 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
             return []
         odds = 1 * (game.phase == "Movement") if values.last_word else _OVERRUN_ODDS
         points, force = stack_allowance(game, stack), (*stack, *filter(is_rommel, game.stack(hex)))
-        weak = game.board.set(
+        weak = self._bounds(game, hex) & game.board.set(
             target
             for target in game.enemy_hexes(self.side) & game.board.within(hex, int(points))
             if odds * sum(values.defence(game, unit) for unit in game.stack(target)) <= attack
@@ -209,6 +218,13 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
     def on_approach(self, game: Game, actions: Actions, target: Hex) -> Choice:
         across = self.values.facts.terrain.across
         return best_action(actions, MOVE, lambda hex: (across(hex, target), len(game.stack(hex))))
+
+    def on_advance(self, game: Game, actions: Actions, target: Hex) -> Choice:
+        choice = super().on_advance(game, actions, target)
+        if choice and choice.verb is SELECT:
+            is_sortie = target not in self._bounds(game, game.hex(choice.argument))
+            return (is_sortie and actions.find(DONE)) or choice
+        return choice
 
     def on_flight(self, game: Game, actions: Actions) -> Choice:
         """Rommel joins the strongest attack, or else the strongest stack."""

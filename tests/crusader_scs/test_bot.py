@@ -76,8 +76,25 @@ def test_it_uses_every_arm_and_never_overstacks(campaign):
     assert cited["scs.stacking"] == 0
 
 
-def test_the_garrison_holds_tobruk_all_game(campaign):
-    assert "Tobruk" not in [capture["hex"].name for capture in facts(campaign, "captured")]
+def test_the_garrison_holds_tobruk_until_the_last_turn(campaign):
+    last = max(n for n, e in enumerate(campaign.events) if e.facts.get("turn") == 10)
+    captures = [e.facts["hex"].name for e in list(campaign.events)[:last] if e.kind == "captured"]
+    assert captures
+    assert "Tobruk" not in captures
+
+
+@pytest.mark.parametrize(("turn", "sallies"), [(2, False), (11, True)])
+def test_the_garrison_leaves_the_fortress_for_an_empty_victory_hex_only_late(turn, sallies):
+    units = {"1-RTR": "19.30", "19-Inf": "60.20"}
+    game = play_out(stage(units, "Movement", turn=turn), "Barrage").game
+    assert (game.hex(game.unit("1-RTR")) not in game.charts.fortress) == sallies
+
+
+def test_in_the_last_turn_it_overruns_a_victory_hex_and_not_an_easier_target():
+    units = {"1-8-Pz": "20.10", "2-8-Pz": "20.10", "1-DLI": "20.14", "1-RHA": "23.10"}
+    state = play_out(stage(units, "Movement", turn=11, side="axis"), "Barrage")
+    overruns = [str(e) for e in state.events if e.rule == "scs.overrun"]
+    assert "Bir el Gubi" in overruns[0]
 
 
 @pytest.mark.parametrize("side", ["allied", "axis"])
