@@ -1,6 +1,7 @@
 """The heuristic bot: what it does in small positions, and that a whole game looks like a battle."""
 
 from collections import Counter
+from itertools import takewhile
 
 import pytest
 
@@ -62,8 +63,14 @@ def campaign():
     return hexwar_core.play(crusader(), seed=7).state
 
 
+def before_the_last_turn(state, kind):
+    """In the last turn, a side that is behind takes any chance."""
+    events = takewhile(lambda event: event.facts.get("turn") != 11, state.events)
+    return [event.facts for event in events if event.kind == kind]
+
+
 def test_a_campaign_is_fought_at_fair_odds_from_the_start(campaign):
-    columns = Counter(result["column"] for result in facts(campaign, "result"))
+    columns = Counter(result["column"] for result in before_the_last_turn(campaign, "result"))
     assert columns.total() > 50
     assert columns["1:2"] + columns["1:3"] < columns.total() / 10
     kinds = [e.facts["turn"] if e.kind == "phase" else e.kind for e in campaign.events]
@@ -77,15 +84,14 @@ def test_it_uses_every_arm_and_never_overstacks(campaign):
 
 
 def test_the_garrison_holds_tobruk_until_the_last_turn(campaign):
-    last = max(n for n, e in enumerate(campaign.events) if e.facts.get("turn") == 10)
-    captures = [e.facts["hex"].name for e in list(campaign.events)[:last] if e.kind == "captured"]
+    captures = [capture["hex"].name for capture in before_the_last_turn(campaign, "captured")]
     assert captures
     assert "Tobruk" not in captures
 
 
 @pytest.mark.parametrize(("turn", "sallies"), [(2, False), (11, True)])
 def test_the_garrison_leaves_the_fortress_for_an_empty_victory_hex_only_late(turn, sallies):
-    units = {"1-RTR": "19.30", "19-Inf": "60.20"}
+    units = {"1-RTR": "19.30", "19-Inf": "55.19"}
     game = play_out(stage(units, "Movement", turn=turn), "Barrage").game
     assert (game.hex(game.unit("1-RTR")) not in game.charts.fortress) == sallies
 
