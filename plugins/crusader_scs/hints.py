@@ -179,16 +179,21 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         )
         if not weak:
             return []
-        reach, exposure = stock.reach(game, stack[0], points), self.threats().exposure
+        reach = stock.reach(game, stack[0], points)
+        if not (targets := weak & overrun_targets(game, stack, reach, points)):
+            return []
         origins, trial = launch_hexes(game, stack, reach, points), copy_of(game)
-        for target in weak & overrun_targets(game, stack, reach, points):
+        least = _OVERRUN * values.step_worth(game, stack)
+        for target in targets:
             ways = origins & game.board.ring(target, 1)
             origin = max(ways, key=lambda way: values.facts.terrain.across(way, target))
             for unit in force:
                 trial.put(unit, origin)
-            gain = values.gain(trial, stock.combat_for(trial, [target], stack))
+            if (gain := values.gain(trial, stock.combat_for(trial, [target], stack))) <= least:
+                continue
+            exposure = self.threats().exposure
             gain -= max(0, exposure(game, target, stack) - exposure(game, hex, stack)) / 4
-            if gain > _OVERRUN * values.step_worth(game, stack):
+            if gain > least:
                 found.append((gain, target, force))
         return found
 

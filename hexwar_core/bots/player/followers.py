@@ -95,6 +95,6 @@ def place_for_supply(layout: Layout, unit: Any) -> Hex:
         still = game.hexes_of(game.group(unfed(game, values.side)))
         options[hex] = merits[place] + sum(n for each, n in needs.items() if each not in still)
         hopes[mover.at.searchsorted(indices(board.within(hex, 3) & mover.hexes))] = -1e6
-    hex = max(options, key=options.__getitem__, default=layout.best_hex(mover, merits))
+    hex = max(options, key=options.__getitem__) if options else layout.best_hex(mover, merits)
     layout.send(unit, hex)
     return hex

@@ -136,14 +136,15 @@ class Layout:
         loss = self.threats.loss
         after = loss(at, defence + mover.defence, steps + mover.steps, worth + mover.worth, heeded)
         held = (steps + self.values.prize_at[at]).nonzero()[0]  # elsewhere nothing is at risk yet
-        after[held] -= loss(at[held], defence[held], steps[held], worth[held], heeded)
+        if len(held):
+            after[held] -= loss(at[held], defence[held], steps[held], worth[held], heeded)
         return after
 
     def dangers(self, movers: Sequence[Mover], hex: Hex) -> Numbers:
         """Likewise for each of some units in one hex."""
         added = np.array([(0, 0, 0), *((m.defence, m.steps, m.worth) for m in movers)]).T
         losses = self.threats.loss(
-            np.full(len(movers) + 1, hex),
+            hex,
             self._defence[hex] + added[0],
             self.steps[hex] + added[1].astype(np.intp),
             self._worth[hex] + added[2],

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from hexwar_core.bots.player.allotment import raiders
 from hexwar_core.bots.player.assaults import plan_assaults
 from hexwar_core.bots.player.followers import follow, gives_supply, place_for_supply
@@ -114,7 +112,7 @@ class Planner:
         values, layout = self._values, self.layout
         mover = layout.enlist(unit, goal, values.weights.pull * (1 + 4 / (1 + values.turns_left)))
         merits = layout.merits(mover, heeded=1)
-        merits += np.isin(mover.at, indices(goal)) * mover.worth
+        merits[mover.at.searchsorted(indices(goal & mover.hexes))] += mover.worth
         layout.send(unit, layout.best_hex(mover, merits))
 
     def _rush(self, unit: Any, goal: HexSet) -> None:

@@ -122,7 +122,7 @@ def advance(
 ) -> Action | None:
     held, there = values.hints.held(game, values.side), game.stack(target)
     taking = values.prize_at[target] * (target not in held and not there)
-    waiting = threats.exposure(game, target, there) * (bool(there) or target in held)
+    waiting = threats.exposure(game, target, there) if there or target in held else 0
 
     def gain(unit: Any) -> float:
         here = game.hex(unit)
@@ -146,10 +146,9 @@ def entry_hex(values: Values, game: Game, unit: Any, hexes: HexSet) -> Hex:
     mobility, errand = values.hints.marching(table, unit), values.hints.errand(game, unit)
     prizes = [(errand.hexes, 1.0)] if errand else [(p.hexes, p.worth) for p in values.prizes]
     held, is_troops = values.hints.held(game, values.side), values.role(unit) == "troops"
-    merits = np.zeros(len(at))
-    for goal, worth in prizes or [(game.enemy_hexes(values.side) or hexes, 1)]:
-        near = distances(mobility, goal)[at]
-        merits += worth * (0.5 if goal <= held else 1) / (4 + near)
+    prizes = prizes or [(game.enemy_hexes(values.side) or hexes, 1)]
+    worths = np.array([[worth * (0.5 if goal <= held else 1)] for goal, worth in prizes])
+    merits = (worths / (4 + np.array([distances(mobility, goal)[at] for goal, _ in prizes]))).sum(0)
     merits = 4 * merits / (merits.max() + 1e-9)
     if values.facts.has_odds:
         merits += 0.3 * np.minimum(values.enemy_facts.terrain.cover[at], 3)
@@ -159,7 +158,8 @@ def entry_hex(values: Values, game: Game, unit: Any, hexes: HexSet) -> Hex:
         game.group(u for u in game.units_in(hexes) if values.role(u) == "troops")
     )
     if is_troops:
-        merits += 2 * (values.prize_at[at] > 0) * ~np.isin(at, indices(manned))
+        empty = indices(hexes - manned)
+        merits[at.searchsorted(empty)] += 2 * (values.prize_at[empty] > 0)
     for hex in game.occupied() & hexes:
         company = (0.5 if hex not in manned else -0.2) if is_troops else 1.0 * (hex in manned)
         company += values.weights.gather * (is_troops or hex in manned)

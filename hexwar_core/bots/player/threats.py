@@ -79,14 +79,14 @@ class Threats:
         self._tables = np.array([lost, (steps + 2 * ruin * sizes) * step, clears])
 
     def loss(
-        self, at: Indices, defence: Any, steps: Any, worth: Any, heeded: float | None = None
+        self, at: Indices | Hex, defence: Any, steps: Any, worth: Any, heeded: float | None = None
     ) -> Numbers:
         """What stacks expect to lose in some hexes, with the prizes there, in the enemy's turn.
 
-        `defence`, `steps` and `worth` are each a number, or an array with one for each hex.
+        `at`, `defence`, `steps` and `worth` are each one value, or an array with one a stack.
         """
         if self.is_quiet:
-            return np.zeros(len(at))
+            return np.zeros(np.broadcast(at, defence).shape)
         attack = (self._attack if heeded is None else self.strength)[at]
         columns = column(attack / (defence * self.cover[at] + 0.01))
         columns += np.minimum(steps, MOST_STEPS) * self._tables.shape[2]
@@ -114,7 +114,7 @@ class Threats:
         values = self._values
         defence = sum([values.defence(game, unit) for unit in units])
         worth = sum([values.worth(game, unit) for unit in units])
-        return float(self.loss(np.array([hex]), defence, sum(map(game.steps, units)), worth)[0])
+        return float(self.loss(hex, defence, sum(map(game.steps, units)), worth))
 
     def worst_exposure(self, game: Game, hex: Hex) -> float:
         """What a stack would lose to a quarter, a half or all of the enemies in reach, on average.

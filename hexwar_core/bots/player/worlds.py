@@ -65,14 +65,17 @@ class Worlds:
     def exist(self) -> bool:
         """Whether any can be made. A game need not be able to guess its secrets."""
         try:
-            self[0]
+            self._original(0)
         except NotImplementedError:
             return False
         return True
 
     def __getitem__(self, number: int) -> World:
         """A fresh copy of one. The first 2, 4, 8... spread every roll evenly over its range."""
+        return self._original(number).copy()
+
+    def _original(self, number: int) -> World:
         while len(self._made) <= number:
             offset = int(f"{len(self._made):064b}"[::-1], 2)
             self._made.append(World.like(self._view.sample(self._rng)._runner, self._dice, offset))
-        return self._made[number].copy()
+        return self._made[number]
