@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hexwar_core.adapters.crop import Crop, crop_to, whole
-from hexwar_core.adapters.observer import FEW, Observation, Observer, flags
+from hexwar_core.adapters.observer import FEW, Observation, Observer
 from hexwar_core.adapters.vocabulary import Vocabulary
+from hexwar_core.bots.player.maps import flags
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.state import View
 from hexwar_core.errors import HexwarError, MalformedAction

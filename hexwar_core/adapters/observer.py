@@ -26,6 +26,7 @@ from hexwar_core.adapters.vocabulary import (
     ground,
     read_face,
 )
+from hexwar_core.bots.player.maps import flags
 from hexwar_core.engine.pieces import DESTROYED, HIDDEN, OUT, Unit
 from hexwar_core.engine.play import Play
 from hexwar_core.engine.state import View
@@ -66,12 +67,6 @@ class _Value(NamedTuple):
     units: list[Unit]
     numbers: list[float]
     words: list[str]
-
-
-def flags(bits: int, length: int) -> NDArray[np.bool_]:
-    """Whether each of the first bits of a number is set."""
-    packed = np.frombuffer(bits.to_bytes(length // 8 + 1, "little"), np.uint8)
-    return np.unpackbits(packed, count=length, bitorder="little").view(np.bool_)
 
 
 class Observer:

@@ -20,6 +20,12 @@ def filled(board: Board, value: float = 0.0) -> Numbers:
     return np.full(len(board._table), float(value))
 
 
+def flags(bits: int, length: int) -> NDArray[np.bool_]:
+    """Whether each of the first bits of a number is set."""
+    packed = np.frombuffer(bits.to_bytes(length // 8 + 1, "little"), np.uint8)
+    return np.unpackbits(packed, count=length, bitorder="little").view(np.bool_)
+
+
 def indices(hexes: HexSet) -> Indices:
     """The places of some hexes in an array, in order. The caller must not change them."""
     return _indices(hexes.bits)
@@ -28,9 +34,7 @@ def indices(hexes: HexSet) -> Indices:
 @lru_cache(256)
 def _indices(bits: int) -> Indices:
     low = max(0, (bits & -bits).bit_length() - 1)
-    bits >>= low
-    packed = np.frombuffer(bits.to_bytes(bits.bit_length() // 8 + 1, "little"), np.uint8)
-    return np.unpackbits(packed, bitorder="little").view(bool).nonzero()[0] + low
+    return flags(bits >> low, bits.bit_length() - low).nonzero()[0] + low
 
 
 def hex_at(board: Board, index: int | np.intp) -> Hex:

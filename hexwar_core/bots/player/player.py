@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
-from copy import copy, deepcopy
-from dataclasses import dataclass, field, replace
+from copy import copy
 from typing import Any, Self, TypeVar
 
 from hexwar_core.bots.player import tactics
 from hexwar_core.bots.player.allotment import allot
 from hexwar_core.bots.player.hints import Hints
+from hexwar_core.bots.player.memory import Memory
 from hexwar_core.bots.player.planner import Planner
 from hexwar_core.bots.player.sandbox import copy_of, has_slot
-from hexwar_core.bots.player.supply import Dependence, probe
+from hexwar_core.bots.player.supply import probe
 from hexwar_core.bots.player.threats import Threats
 from hexwar_core.bots.player.timing import attacks_follow
 from hexwar_core.bots.player.trials import CHECK, Habit, Trial, kind_of
-from hexwar_core.bots.player.values import Prize, Values
+from hexwar_core.bots.player.values import Values
 from hexwar_core.bots.player.weights import Plan
 from hexwar_core.bots.toolkit import HeuristicBot, best_action, method_name
 from hexwar_core.engine.actions import Action, Actions
@@ -38,46 +38,6 @@ _PROBE_EVERY = 3
 """Supply is probed again after this many turns."""
 
 _MOST_ANSWERS = 10
-
-
-@dataclass
-class Memory:
-    """What the player keeps for one side. Each field is replaced, or else copied by `copy`.
-
-    Attributes:
-        orders: The hex of each unit that has still to move in this phase.
-        aims: The hex that each unit was moved to attack.
-        goals: The prize of each of the troops, in this turn.
-        planned: The units that this phase's plan covers.
-        passed: What has been considered in this phase, and need not be again.
-        force: The units of the attack that it is declaring.
-        targets: The hexes that it may yet attack in this phase, the best first.
-        notes: What `Player.note` has worked out in this player turn.
-    """
-
-    plan: Plan = field(default_factory=Plan)
-    supply: Dependence = field(default_factory=Dependence)
-    habits: dict[str, Habit] = field(default_factory=dict)
-    turn: object = None
-    values: Values | None = None
-    threats: Threats | None = None
-    reaches: dict[Any, HexSet] = field(default_factory=dict)
-    goals: Mapping[Any, Prize] | None = None
-    aims: Mapping[Any, Hex] = field(default_factory=dict)
-    phase: object = None
-    orders: dict[Any, Hex] = field(default_factory=dict)
-    planned: frozenset[Any] = frozenset()
-    passed: frozenset[Any] = frozenset()
-    force: tuple[Any, ...] = ()
-    targets: tuple[Hex, ...] = ()
-    notes: dict[Hashable, Any] = field(default_factory=dict)
-
-    def copy(self) -> Memory:
-        habits, reaches = deepcopy(self.habits), dict(self.reaches)
-        values = self.values and self.values.copy()
-        twin = replace(self, habits=habits, reaches=reaches, orders={**self.orders}, values=values)
-        twin.notes = dict(self.notes)
-        return twin
 
 
 class Player(Hints, HeuristicBot[U, Opts, Charts]):
