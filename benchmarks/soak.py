@@ -1,7 +1,7 @@
 """Play many games of every kind, and report each that fails: `python benchmarks/soak.py [N]`.
 
-Games, scenarios, bots, options and variants are all drawn from one seed. A game's invariants are
-checked at every decision, and one game in twenty goes through the whole conformance suite.
+Games, scenarios, bots, options, variants and borrowed parts are all drawn from one seed. A game's
+invariants are checked at every decision, and one game in twenty goes through all of `hexwar check`.
 """
 
 import argparse
@@ -21,7 +21,8 @@ from hexwar_core.bots.lookup import assign, named_bots, seat
 from hexwar_core.checks.conformance import VerbBot  # noqa: F401  (a bot of this file)
 from hexwar_core.engine.pieces import OUT
 from hexwar_core.lab.runner.failures import cause_of
-from hexwar_core.loader.registry import Registry
+from hexwar_core.loader.comparison import Systems
+from hexwar_core.loader.registry import STOCK, Registry
 from hexwar_core.match.loop import ask, run
 from hexwar_core.match.setup import Setup
 from hexwar_core.workers.local import local_pool
@@ -88,11 +89,20 @@ def choices(name):
     return {option: others for option, others in found.items() if others}
 
 
+@cache
+def borrowings(name):
+    """Each option and donor by which a game can borrow a part."""
+    fits = Systems(list(dict.fromkeys([name, STOCK, *Registry().names()]))).fits()
+    return [(f"rules.{f.slot}", f.donor) for f in fits if f.fits and f.host == plain(name).name]
+
+
 def draw_setup(name, rng):
     offered, named = choices(name), sorted(plain(name)._named_variants)
     changed = rng.sample(sorted(offered), min(len(offered), rng.choice([0, 1, 2, 3, 5, 8])))
     variants = rng.sample(named, min(len(named), rng.choice([0, 0, 1, 1, 2])))
-    return Setup(name, tuple(variants), {key: rng.choice(offered[key]) for key in changed})
+    borrowed = rng.sample(borrowings(name), min(len(borrowings(name)), rng.choice([0, 0, 1, 2])))
+    options = {key: rng.choice(offered[key]) for key in changed}
+    return Setup(name, tuple(variants), options | dict(borrowed))
 
 
 def play(game, scenario, seed, bots, thorough):

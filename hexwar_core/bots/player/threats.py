@@ -107,7 +107,7 @@ class Threats:
         defence = sum([values.defence(game, unit) for unit in combat.defenders])
         edge = facts.odds.edge(game, combat) if defence else 0
         attack = values.attack(game, combat.attackers[0])
-        return attack / defence / edge if edge else float(self.cover[hex])
+        return attack / defence / edge if attack and edge else float(self.cover[hex])
 
     def exposure(self, game: Game, hex: Hex, units: Sequence[Any]) -> float:
         """What some units expect to lose if they stand in a hex."""
