@@ -20,6 +20,7 @@ from .options import CrescentOptions
 from .reinforcements import RIDE
 from .scenarios import is_dash, must_wait, special_rules
 from .units import face_value, ground_hexes, regular_hexes, troops
+from .victory import AGREE
 
 Choice = api.Action | None
 
@@ -41,7 +42,7 @@ class CrescentPlayer(api.Player[Counter, CrescentOptions, Charts]):
         cards.PLAY, combat.THREATEN, march.DETRAIN, march.ENTRAIN, march.HAND, march.RECON,
         march.TAKE, march.VIA, morale.ABANDON, morale.EXIT, air.LAND, air.TRANSFER, cards.EXCHANGE,
         cards.LEFT, cards.LOWER, cards.RAISE, cards.REPLACE, cards.RIGHT, march.BANK, places.CLAIM,
-        railways.CUT, RIDE, setup.HEAVY, setup.LIGHT, tables.TABLE, BREAK,
+        railways.CUT, RIDE, setup.HEAVY, setup.LIGHT, tables.TABLE, BREAK, AGREE,
     )  # fmt: skip
 
     def role(self, game: Game, unit: Counter) -> api.Role:

@@ -9,6 +9,7 @@ from falling_crescent.casualties import CAPTIVE, SURRENDERED
 from falling_crescent.hints import CrescentPlayer
 from falling_crescent.places import REGULARS_IN_DAMASCUS, UPRISING
 from falling_crescent.railways import HEAVY_CUT, cuts, railhead
+from falling_crescent.victory import AGREE
 from hexwar_core.api import DESTROYED
 from staging import play, where
 
@@ -44,6 +45,21 @@ def test_two_brigades_ring_a_regiment_and_take_it_prisoner():
     units = "T7-2 3229, 19-Bde 3232, 21-Bde 3331"
     state = run(stage(units, BRITISH_MOVE, dice=[4]), phases=2)
     assert where(state, "T7-2") == CAPTIVE
+
+
+def test_a_stack_keeps_its_cover_when_the_enemy_is_out_of_command():
+    state = stage("T7-2 3229, 19-Bde 3232", BRITISH_MOVE)
+    bot = seated(state)["british"]
+    bot.look_at(view := state.view("british"))
+    assert bot.threats().shelter(view.game, view.game.board["3232"]) >= 1
+
+
+def test_it_can_try_out_a_choice_that_comes_between_player_turns():
+    class Curious(CrescentPlayer):
+        known_verbs = tuple(verb for verb in CrescentPlayer.known_verbs if verb is not AGREE)
+
+    bots = {"british": "random", "turkish": Curious}
+    assert hexwar_core.play(crescent({"agreed_end": True}), "small", seed=0, bots=bots).level
 
 
 def test_no_attack_is_made_at_hopeless_odds():

@@ -157,6 +157,8 @@ class Values:
         self._figures = {}
 
     def _figure(self, game: Game, unit: Any) -> tuple[float, float]:
+        if game._position.side is None:  # a strength may depend on whose turn it is
+            (game := copy_of(game))._position.side = unit.side
         if given := self.hints.strengths(game, unit):
             return self._figures.setdefault(unit, given)
         attack, defence = float(printed_attack(game, unit)), float(printed_defence(game, unit))
