@@ -29,7 +29,7 @@ from hexwar_core.workers.local import local_pool
 
 GAMES_A_LOAD = 4
 SEEDS = 400_000
-SHARES = {"heuristic": 8, "random": 5, f"{os.path.relpath(__file__)}:VerbBot": 6, "search": 1}
+SHARES = {"heuristic": 8, "random": 5, f"{os.path.relpath(__file__)}:VerbBot": 6, "search": 0.3}
 SETTINGS = {"search": "search:nodes=20"}
 
 
@@ -199,7 +199,7 @@ def main():
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--game", action="append", help="only this game; a name or a path")
     parser.add_argument(
-        "--thrift", type=float, default=0.75, help="a scenario's weight is its size to minus this"
+        "--thrift", type=float, default=1.25, help="a scenario's weight is its size to minus this"
     )
     parser.add_argument("--only", type=int, metavar="K", help="play only the set-up of this number")
     given = parser.parse_args()
