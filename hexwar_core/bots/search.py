@@ -101,7 +101,8 @@ class SearchBot:
         if not worlds.exist():
             return usual
         budget = loaded(game)._definition.search_nodes if self._budget is None else self._budget
-        limit = self.nodes + budget * (_FINISH if player.values.turns_left < 2 else 1)
+        start = self.nodes
+        limit = start + budget * (_FINISH if player.values.turns_left < 2 else 1)
         for count in _ROUNDS:
             for line in (usual, *rivals):
                 while len(line.worths) < count:
@@ -109,7 +110,7 @@ class SearchBot:
             # A line that came to just the same in two worlds is taken to be the same line.
             rivals = [line for line in rivals if count < 2 or any(line.gains_over(usual))]
             rivals.sort(key=lambda line: -fmean(line.worths))
-            cost = (self.nodes - limit + budget) / sum(len(line.worths) for line in lines)
+            cost = (self.nodes - start) / sum(len(line.worths) for line in lines)
             affordable = int((limit - self.nodes) / (cost * count + 1)) - 1
             if affordable < 1 or not rivals:
                 break

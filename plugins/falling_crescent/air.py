@@ -24,6 +24,7 @@ from hexwar_core.api import (
 from .cards import chart_modifiers, in_effect, offer_title, roll_on, told
 from .components import Airfield, Game, Units
 from .counters import BRITISH, PANICKED, TURKISH, Counter
+from .fog import pick_victim
 from .railways import INTERDICTED, LINE, own_rails
 from .scenarios import is_dash, is_preliminary, must_wait, set_up_kind
 from .units import disrupt, enemy, ground_hexes, panic, pick, troops
@@ -252,7 +253,7 @@ async def _strike(game: Game, hex: Hex, raid: Sequence[Counter]) -> None:
     steady = [u for u in units if u.is_von_sanders() or (u.is_german() and is_dash(game))]
     nervous = [unit for unit in units if unit not in steady and not game.has(unit, PANICKED)]
     if result in "EP" and nervous:
-        units.remove(victim := await pick(game, army, "victim", nervous, cited))
+        units.remove(victim := await pick_victim(game, army, nervous, cited))
         panic(game, victim, cited)
     disrupt(game, units, cited)
 

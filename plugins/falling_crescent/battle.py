@@ -47,7 +47,7 @@ from .cards import (
 from .casualties import remove_dummy
 from .components import Game, Units
 from .counters import ATTACKED, BRITISH, DISRUPTED, ENTRAINED, PANICKED, TURKISH, Counter
-from .fog import show, turn_down, unseen
+from .fog import pick_victim, show, turn_down, unseen
 from .leaders import eliminate_if_alone
 from .odds import DEFENDED, FIRED_MG, Battle, is_on_table
 from .reinforcements import ARABS_REFUSE
@@ -55,7 +55,7 @@ from .retreats import break_off
 from .scenarios import not_yet_at_war
 from .supply import STORES
 from .tables import CAVALRY, INFANTRY
-from .units import disordered, disrupt, enemy, guns, pick, troops
+from .units import disordered, disrupt, enemy, guns, troops
 from .zones import touches
 
 ODDS = EventType("odds", "{attack} to {defence}{column:colon}{table}", 2)
@@ -146,7 +146,7 @@ async def _silence(game: Game, battle: Battle, title: str) -> None:
     ]
     if outcome.result == "D" and exposed:
         chooser = side if game.options.firer_picks else stock.owner(game, exposed)
-        disrupt(game, [await pick(game, chooser, "victim", exposed, "7.4")], "7.4")
+        disrupt(game, [await pick_victim(game, chooser, exposed, "7.4")], "7.4")
 
 
 def _field_of_fire(game: Game, battle: Battle, title: str) -> tuple[list[Counter], HexSet]:

@@ -1,6 +1,6 @@
 """What each side may not see: face-down Arabs, closed stacks and the other hands."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from random import Random
 from typing import Any
@@ -22,7 +22,7 @@ from .components import Game, Units
 from .counters import BUSY, EAST_BANK, FACE_UP, GUARD, TURKISH, WAITING, Counter
 from .options import CrescentOptions
 from .scenarios import is_preliminary, set_up_kind, special_rules
-from .units import clear, disordered, enemy
+from .units import clear, disordered, enemy, pick
 
 _LAYER = 1 << 16
 
@@ -143,6 +143,14 @@ _FOG = Fog()
 def unseen(game: Game, side: str) -> Units:
     """The units that a side cannot identify."""
     return _FOG.hidden(game, side) if game.options.fog.enabled else game.group(())
+
+
+async def pick_victim(game: Game, side: str, units: Sequence[Counter], cited: str) -> Counter:
+    """A side picks one of some units. Those that it cannot see are shown while it does."""
+    show(game, covered := game.group(units) & unseen(game, side))
+    victim = await pick(game, side, "victim", units, cited)
+    game.mark(covered, FACE_UP, False)
+    return victim
 
 
 def is_unseen(game: Game, unit: Counter) -> bool:

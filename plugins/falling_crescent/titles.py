@@ -22,13 +22,13 @@ from .cards import EFFECTS, PLAY, hand, has_cards, lay_on_table, play_title
 from .casualties import remove_dummy
 from .components import Game, Units
 from .counters import BRITISH, PANICKED, TURKISH, Counter
-from .fog import show, turn_down
+from .fog import pick_victim, show, turn_down
 from .leaders import ATATURK
 from .march import HURRIED, LORRIES, NIGHT_RIDE
 from .morale import ABANDONED, rally
 from .railways import cut_level, cuts, set_cut
 from .supply import STORES
-from .units import disordered, disrupt, forces, ground_hexes, have_moved, pick, troops
+from .units import disordered, disrupt, forces, ground_hexes, have_moved, troops
 from .zones import british_zones
 
 SCOUTED = EventType("scouted", "the scouts find {units} in {hex}", 2)
@@ -167,7 +167,7 @@ async def play(game: Game, side: str, title: str) -> None:
     elif title in ("Forced March", "Hard March"):
         await _hurry(game, side, title)
     elif title == "Lines Down":
-        victim = await pick(game, side, "victim", list(_exposed_hqs(game)), "10.3.1")
+        victim = await pick_victim(game, side, list(_exposed_hqs(game)), "10.3.1")
         disrupt(game, [victim], "cards")
     else:
         choice = await game.choose(

@@ -123,6 +123,15 @@ def test_a_closed_stack_shows_only_its_top_and_what_halts_moving_cavalry(scenari
     assert {unit.id for unit in game.stack(game.board["0538"])} == shown
 
 
+@pytest.mark.rule("11.3", "3.5")
+def test_a_closed_stack_is_shown_to_the_side_that_picks_a_victim_in_it():
+    units, scenario = "T7-1 2829, T7-2 2829, Lawrence 3335", "lawrence_alone"
+    state = stage(units, "Air missions", turn=2, scenario=scenario, dice=[1])
+    until(play(state, "select X-Flight; target 2829; end"), "victim")
+    view = state.view("british")
+    assert {unit.id for unit in view.game.stack(view.game.board["2829"])} == {"T7-1", "T7-2"}
+
+
 @pytest.mark.rule("11.3")
 def test_a_guess_at_closed_stacks_overstacks_none():
     view = until(crescent().start("campaign", seed=1), "mover").view("british")
