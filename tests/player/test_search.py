@@ -55,8 +55,8 @@ def test_far_from_the_end_it_follows_the_games_own_evaluation(liking, best):
 def test_in_the_last_turns_it_spends_its_larger_budget():
     game = hexwar.load("crusader_scs")
     state = game.position({"7-Hus": "20.12", "19-Inf": "20.14"}, phase="Movement", turn=11)
-    choice(state.view("allied"), bot := SearchBot(nodes=100))
-    assert 100 < bot.nodes < 600
+    choice(state.view("allied"), bot := SearchBot(nodes=500))
+    assert 500 < bot.nodes <= 3 * 500
 
 
 def test_an_error_in_the_player_is_not_swallowed():
