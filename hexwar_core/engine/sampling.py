@@ -9,6 +9,7 @@ from random import Random
 from typing import Any
 
 from hexwar_core.engine.actions import Action, Actions
+from hexwar_core.engine.formatting import FACE_DOWN
 from hexwar_core.engine.knowledge import Knowledge
 from hexwar_core.engine.pieces import Unit
 from hexwar_core.engine.play import Play
@@ -77,7 +78,7 @@ def _dealt(view: Knowledge, rng: Random, match_actions: bool) -> Runner:
         return guessed.to_dict() == shown
 
     def steered(legal: Actions) -> Action | None:
-        return _likely_action(legal, view.context.values(), rng)
+        return _likely_action(legal, view.context.values(), view._hidden, rng)
 
     for number in range(_DEALS):
         guess = rng.choice if number < _EVEN_DEALS else steered
@@ -123,12 +124,16 @@ def _replay_until_fit(
     return False
 
 
-def _likely_action(legal: Actions, facts: Iterable[Any], rng: Random) -> Action | None:
+def _likely_action(legal: Actions, facts: Iterable[Any], hidden: int, rng: Random) -> Action | None:
     """Usually an action that names a unit or hex of the context; otherwise a random one."""
+
+    def shown(thing: Any) -> Any:
+        return FACE_DOWN if isinstance(thing, Unit) and hidden >> thing.index & 1 else thing
+
     leads = []
     for fact in facts:
         named = [x for x in (fact if type(fact) is tuple else (fact,)) if isinstance(x, Unit | Hex)]
-        options = ([action for action in legal if action.argument is each] for each in named)
+        options = ([a for a in legal if shown(a.argument) is each] for each in named)
         leads += next(filter(None, options), [])
     if leads and rng.random() < _STEERED:
         return rng.choice(leads)
