@@ -72,3 +72,13 @@ def test_a_view_can_be_sampled_after_many_secret_choices():
     assert view.decision == "defensive air"
     for seed in range(2):
         assert view.sample(Random(seed)).view("axis").to_dict() == view.to_dict()
+
+
+def test_a_view_can_be_sampled_when_a_tall_hidden_stack_overruns():
+    units = dict.fromkeys(["8-Hus", "3-RTR", "5-RTR", "2-SG", "7-Hus"], "10.04")
+    units |= {"18-NZ": "20.04", "2-RHA": "20.04", "19-Inf": "10.10"}
+    state = stage(units, "Movement", options=FOG | {"stacking.delta": 2})
+    play(state, "select 8-Hus; join 3-RTR; join 5-RTR; join 2-SG; join 7-Hus; overrun 10.10")
+    view = state.view("axis")
+    assert view.decision == "approach"
+    assert view.sample(Random(1)).view("axis").to_dict() == view.to_dict()
