@@ -1,27 +1,30 @@
-"""Tune the default player's weights for a game, by SPSA.
+"""Tune the default player's weights for a game, by regression on random nudges.
 
-    python benchmarks/tune.py crusader_scs --rounds 300
+    python benchmarks/tune.py crusader_scs --rounds 3 --seeds 150
 
-Each round nudges every weight up or down at random, plays that setting and its mirror image on one
-seed, and steps towards the one that did better. They play each other, with sides swapped, or else
-each plays the same opponent: a bot of `--against`, or a plan that `hexwar exploit` tries.
+On each seed it nudges every weight up or down at random, and plays that setting and its mirror
+image against the same opponent. The opponent is the default player, a plan that `hexwar exploit`
+tries, or a bot of `--against`. After a round of seeds, a regression gives each weight's effect, and
+the weights whose effect stands out from the luck take a step.
 """
 
 import argparse
-from collections.abc import Callable
 from dataclasses import asdict
-from math import exp
 from random import Random
 from typing import Any
 
+import numpy as np
+
 import hexwar_core as hexwar
-from hexwar_core.bots.lookup import named_bots
 from hexwar_core.bots.player.plans import crude_plans
+from hexwar_core.bots.player.player import player_of
+from hexwar_core.bots.settings import spec_of
 
-_NUDGE, _STEP = 0.5, 0.04
-"""In logarithms: how far a weight is nudged, and how far it moves after an even result."""
+_NUDGE = 1.8
+"""What a weight is multiplied or divided by. A step is at most as large."""
 
-_BELOW_ONE = ("decay",)
+_DELICATE = {"decay": 0.2, "rise": 0.3}
+"""The weights that take only this share of a nudge, because they are a base or an exponent."""
 
 
 def merit(
@@ -40,55 +43,55 @@ def merit(
     return float(0.2 * won + 0.8 * lead + (ours - theirs) / (ours + theirs + 1))
 
 
+def effects(nudges: list[list[int]], gains: list[float]) -> Any:
+    """Each weight's effect on the gains, in standard errors."""
+    found = np.linalg.lstsq(nudges, gains, rcond=None)[0]
+    luck = np.linalg.norm(gains - np.dot(nudges, found)) / (len(gains) - len(found)) ** 0.5
+    return found / (luck + 1e-9) * len(gains) ** 0.5
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("game")
     parser.add_argument("--scenario")
-    parser.add_argument("--rounds", type=int, default=300, help="Each is two games.")
+    parser.add_argument("--side", help="The side to tune for; by default all.")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=150, help="In a round. Each is two games.")
     parser.add_argument("--seed", type=int, default=0, help="The first seed.")
     parser.add_argument("--against", nargs="*", default=[], help="Bots to tune against as well.")
-    parser.add_argument("--only", nargs="*", help="The weights to tune; by default all.")
+    parser.add_argument("--only", nargs="*", help="The weights to tune; by default all but 0s.")
     args = parser.parse_args()
     game, rng = hexwar.load(args.game), Random(args.seed)
-    player: Any = named_bots(game)["heuristic"]
-    logs = dict.fromkeys(args.only or asdict(player.weights), 0.0)
+    teams = sorted({game.team(side)[0] for side in game.players})
+    player, sides = player_of(game), [args.side] if args.side else teams
+    player.begin(sides[0], 0)
+    weights = player.weights
+    names = args.only or [name for name, weight in asdict(weights).items() if weight]
+    if args.seeds < 2 * len(names):
+        parser.error(f"{len(names)} weights need --seeds {2 * len(names)} or more.")
+    plans = {side: crude_plans(game, args.scenario, side) for side in teams}
 
-    def weights(nudges: dict[str, float]) -> Any:
-        return player.weights.scaled(**{
-            name: exp((log + nudges.get(name, 0)) / (3 if name in _BELOW_ONE else 1))
-            for name, log in logs.items()
-        })  # fmt: skip
+    def nudged(nudges: Any) -> Any:
+        pairs = zip(names, nudges, strict=True)
+        return weights.scaled(**{n: _NUDGE ** float(x * _DELICATE.get(n, 1)) for n, x in pairs})
 
-    def bot(**attributes: Any) -> Callable[[], Any]:
-        def make() -> Any:
-            made = player()
-            vars(made).update(attributes)
-            return made
+    def gain(seed: int, nudges: list[int]) -> float:
+        side = rng.choice(sides)
+        plan = rng.choice(plans[next(each for each in teams if each != side)]).plan
+        foe = rng.choice(["heuristic", spec_of(plan), *args.against])
+        settings = nudged(nudges), nudged(np.negative(nudges))
+        bots = (type("Nudged", (type(player),), {"weights": each}) for each in settings)
+        up, down = (merit(game, args.scenario, seed, side, bot, foe) for bot in bots)
+        return up - down
 
-        return make
-
-    sides, spread = sorted({game.team(side)[0] for side in game.players}), 0.5
-    plans = {side: crude_plans(game, args.scenario, side) for side in sides}
     for number in range(args.rounds):
-        seed, side = args.seed + number, rng.choice(sides)
-        nudges = {name: rng.choice((-_NUDGE, _NUDGE)) for name in logs}
-        up, down = (
-            bot(weights=weights(nudges)),
-            bot(weights=weights({n: -x for n, x in nudges.items()})),
-        )
-        if number % 3:
-            gain = sum(merit(game, args.scenario, seed, each, up, down) for each in sides) / 2
-        else:
-            plan = rng.choice(plans[next(each for each in sides if each != side)]).plan
-            foe = rng.choice([bot(weights=weights({}), plan=plan), *args.against])
-            gain = merit(game, args.scenario, seed, side, up, foe)
-            gain = (gain - merit(game, args.scenario, seed, side, down, foe)) / 2
-        spread += (abs(gain) - spread) / 10
-        for name, nudge in nudges.items():
-            logs[name] += _STEP * nudge / _NUDGE * max(-2, min(2, gain / spread))
-        if number % 25 == 24 or number == args.rounds - 1:
-            found = ", ".join(f"{name}={x:.3g}" for name, x in asdict(weights({})).items())
-            print(f"Round {number + 1}: Weights({found})", flush=True)
+        nudges = [rng.choices((-1, 1), k=len(names)) for _ in range(args.seeds)]
+        first = args.seed + number * args.seeds
+        found = effects(nudges, [gain(seed, each) for seed, each in enumerate(nudges, first)])
+        weights = nudged(np.sign(found) * np.clip((abs(found) - 1) / 2, 0, 1))
+        print(f"Round {number + 1}, effects in standard errors:")
+        print(", ".join(f"{name} {x:+.1f}" for name, x in zip(names, found, strict=True)))
+        print(", ".join(f"{name}={x:.3g}" for name, x in asdict(weights).items()), flush=True)
 
 
 if __name__ == "__main__":

@@ -64,6 +64,7 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         risk=0.5, losses=0.8, scarce=0.6, hold=0.9, garrison=0.25, focus=0.11, guard=0.29,
         second=0.15, wary=0.11, hurry=1.5, pull=0.06, keen=0.25, keep=0.35, need=1.3, enough=1.5,
         decay=0.6, near=0.19, work=1.1, escort=0.7, together=0.19, gather=0.5, use=0.033,
+        relief=12,
     )  # fmt: skip
     known_verbs = (AIR, CALL, FLIP, FLY, OVERRUN, VIA)
 
@@ -118,17 +119,17 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         hq, hexes = _relief(self.values.game)
         return Errand(hexes, game.charts.numbers.tobruk_trace_points) if hq is unit else None
 
-    def _bounds(self, game: Game, hex: Hex) -> HexSet:
-        """Where a unit in a hex may go. Tobruk's garrison would be destroyed outside, alone."""
-        is_garrison = self.side == ALLIED and hex in game.charts.fortress
-        stays = is_garrison and self.values.turns_left >= _SORTIE
+    def bounds(self, game: Game, unit: Counter) -> HexSet:
+        """Tobruk's garrison would be destroyed outside, alone."""
+        is_garrison = unit.side == ALLIED and unit in game.units_in(game.charts.fortress)
+        stays = is_garrison and game.scenario.last_turn - game.turn >= _SORTIE
         return game.charts.fortress if stays else game.board.all
 
     def moves(self, game: Game, unit: Counter) -> HexSet:
         """A gun is planned for as if it were on its moving side."""
         if has_two_modes(unit) and game.phase == "Movement":
             (game := copy_of(game)).mark(unit, MOVING_MODE)
-        return super().moves(game, unit) & self._bounds(game, game.hex(unit))
+        return super().moves(game, unit)
 
     def on_mover(self, game: Game, actions: Actions) -> Choice:
         """Overruns come first, since they change the map. Guns flip, and Rommel flies last."""
@@ -171,7 +172,7 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
             return []
         odds = 1 * (game.phase == "Movement") if values.last_word else _OVERRUN_ODDS
         points, force = stack_allowance(game, stack), (*stack, *filter(is_rommel, game.stack(hex)))
-        weak = self._bounds(game, hex) & game.board.set(
+        weak = self.bounds(game, stack[0]) & game.board.set(
             target
             for target in game.enemy_hexes(self.side) & game.board.within(hex, int(points))
             if odds * sum(values.defence(game, unit) for unit in game.stack(target)) <= attack
@@ -223,13 +224,6 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
     def on_approach(self, game: Game, actions: Actions, target: Hex) -> Choice:
         across = self.values.facts.terrain.across
         return best_action(actions, MOVE, lambda hex: (across(hex, target), len(game.stack(hex))))
-
-    def on_advance(self, game: Game, actions: Actions, target: Hex) -> Choice:
-        choice = super().on_advance(game, actions, target)
-        if choice and choice.verb is SELECT:
-            is_sortie = target not in self._bounds(game, game.hex(choice.argument))
-            return (is_sortie and actions.find(DONE)) or choice
-        return choice
 
     def on_flight(self, game: Game, actions: Actions) -> Choice:
         """Rommel joins the strongest attack, or else the strongest stack."""

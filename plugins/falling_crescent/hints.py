@@ -110,9 +110,12 @@ class CrescentPlayer(api.Player[Counter, CrescentOptions, Charts]):
         """An Arab who has to keep out of Damascus is counted on only for what lies near him."""
         return 0 if self.side != TURKISH and _forbidden(game, unit) else super().speed(game, unit)
 
+    def bounds(self, game: Game, unit: Counter) -> HexSet:
+        return game.board.all - _forbidden(game, unit)
+
     def moves(self, game: Game, unit: Counter) -> HexSet:
-        """Turks count on a train, and Arabs leave Damascus to the regulars."""
-        hexes = super().moves(game, unit) - _forbidden(game, unit)
+        """Turks count on a train."""
+        hexes = super().moves(game, unit)
         if unit.army == TURKISH and railways.may_entrain(game, unit):
             (aboard := api.copy_of(game)).mark(unit, ENTRAINED)
             hexes |= stock.reach(aboard, unit, max(0, stock.allowance(game, unit) - 1)).hexes
@@ -163,9 +166,6 @@ class CrescentPlayer(api.Player[Counter, CrescentOptions, Charts]):
             if not actions.find(MOVE, goal) and (train := actions.find(march.ENTRAIN)):
                 return train
         return super().on_destination(game, actions, unit)
-
-    def best_hex(self, game: Game, unit: Counter, hexes: HexSet) -> Hex:
-        return super().best_hex(game, unit, hexes - _forbidden(game, unit) or hexes)
 
     def on_set_up(self, game: Game, actions: Actions, unit: Counter) -> Choice:
         """As near as may be to the historical hex."""
@@ -224,11 +224,6 @@ class CrescentPlayer(api.Player[Counter, CrescentOptions, Charts]):
         return actions.find(
             tables.TABLE, self._best_table(self.seen(game), battle.current(game))[1]
         )
-
-    def on_advance(self, game: Game, actions: Actions, target: Hex) -> Choice:
-        choice = super().on_advance(game, actions, target)
-        is_early = choice and choice.verb is SELECT and target in _forbidden(game, choice.argument)
-        return actions.find(DONE) if is_early else choice
 
     def on_advance_further(self, game: Game, actions: Actions, hex: Hex, **facts: Any) -> Choice:
         """Regulars press on towards a prize."""

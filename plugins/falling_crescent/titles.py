@@ -22,13 +22,13 @@ from .cards import EFFECTS, PLAY, hand, has_cards, lay_on_table, play_title
 from .casualties import remove_dummy
 from .components import Game, Units
 from .counters import BRITISH, PANICKED, TURKISH, Counter
-from .fog import pick_victim, show, turn_down
+from .fog import show, turn_down, unseen
 from .leaders import ATATURK
 from .march import HURRIED, LORRIES, NIGHT_RIDE
 from .morale import ABANDONED, rally
 from .railways import cut_level, cuts, set_cut
 from .supply import STORES
-from .units import disordered, disrupt, forces, ground_hexes, have_moved, troops
+from .units import disordered, disrupt, forces, ground_hexes, have_moved, pick, troops
 from .zones import british_zones
 
 SCOUTED = EventType("scouted", "the scouts find {units} in {hex}", 2)
@@ -70,9 +70,9 @@ def _within_air_range(game: Game) -> HexSet:
 
 
 def _exposed_hqs(game: Game) -> Units:
-    return (game.units_in(_within_air_range(game)) & game.such_that(Counter.is_hq)) - disordered(
-        game
-    )
+    """An HQ in a closed stack is safe, since the card would otherwise give it away (11.3)."""
+    hqs = game.units_in(_within_air_range(game)) & game.such_that(Counter.is_hq)
+    return hqs - disordered(game) - unseen(game, BRITISH)
 
 
 def _subjects(game: Game, title: str) -> Units:
@@ -167,7 +167,7 @@ async def play(game: Game, side: str, title: str) -> None:
     elif title in ("Forced March", "Hard March"):
         await _hurry(game, side, title)
     elif title == "Lines Down":
-        victim = await pick_victim(game, side, list(_exposed_hqs(game)), "10.3.1")
+        victim = await pick(game, side, "victim", list(_exposed_hqs(game)), "10.3.1")
         disrupt(game, [victim], "cards")
     else:
         choice = await game.choose(

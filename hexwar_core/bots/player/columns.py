@@ -163,8 +163,8 @@ class Campaigner(Player[U, Opts, Charts]):
             return
         columns, reaches = self._columns(game := self.seen(game), able), dict[Any, HexSet]()
         for column, _ in columns:
-            hexes = self.column_moves(game, column) | board.set([game.hex(column[0])])
-            reaches |= dict.fromkeys(column, hexes)
+            hexes = self.column_moves(game, column) & self.bounds(game, column[0])
+            reaches |= dict.fromkeys(column, hexes | board.set([game.hex(column[0])]))
         memory.threats = Threats(values, game, memory.reaches)
         layout, enemy = Layout(values, memory.threats, game, reaches), game.enemy_hexes(self.side)
         target_at = cache(partial(Target, layout))

@@ -207,7 +207,8 @@ class Duelist(Player[U, Opts, Charts]):
     def posts(self, game: Game, unit: Any, hexes: HexSet, fighting: HexSet) -> list[Post]:
         """The best of some hexes with no attack, and then the best, near and far, of `fighting`."""
         board, start, merits = game.board, game.hex(unit), self.standing(game, unit)
-        at = indices(hexes)
+        bounds = self.bounds(game, unit)
+        at, fighting = indices(hexes & bounds or hexes), fighting & bounds
         best = hex_at(board, at[(merits[at] + (at == start) * _STAYING).round(9).argmax()])
         posts, ranges = [Post(float(merits[best]), best)], self.ranges(game, unit)
         near = game.units_in(board.within(fighting, ranges.stop - 1) & game.enemy_hexes(unit.side))

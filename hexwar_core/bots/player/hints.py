@@ -96,6 +96,10 @@ class Hints:
         """The movement points that a unit has in a whole turn."""
         return float(movement.allowance(game, unit))
 
+    def bounds(self, game: Game, unit: Any) -> HexSet:
+        """The hexes to which one of its own units keeps, when it moves or advances."""
+        return game.board.all
+
     def moves(self, game: Game, unit: Any) -> HexSet:
         """The hexes that one of its own units can reach in this phase."""
         return movement.destinations(game, unit)

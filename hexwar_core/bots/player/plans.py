@@ -36,7 +36,7 @@ def crude_plans(game: Game, scenario: str | None, side: str) -> list[CrudePlan]:
         CrudePlan("take no risks", Plan(daring=0.4)),
     ]
     aims = [(f"raid the supply at {say(hex)}", hex) for hex in sources]
-    aims += [(f"rush {say(hex)}", hex) for hex in wanted]
+    aims += [(f"rush {say(hex)}", hex) for hex in wanted if hex not in sources]
     for words, hex in aims:
         found.append(CrudePlan(f"{words} with a quarter of the army", Plan(hex.label, 0.25)))
     flanks = _flanks(list(worths))

@@ -252,7 +252,10 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
         if not able or memory.plan.still:
             return
         memory.threats = None
-        reaches = {unit: self.moves(game, unit) | board.set([game.hex(unit)]) for unit in able}
+        reaches = {
+            unit: (self.moves(game, unit) & self.bounds(game, unit)) | board.set([game.hex(unit)])
+            for unit in able
+        }
         planner = self.planner(game, reaches)
         planner.note_shelter()
         planner.plan(attacks=attacks_follow(game))
@@ -262,7 +265,7 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
 
     def best_hex(self, game: Game, unit: Any, hexes: HexSet) -> Hex:
         """Where one unit does best, with all others as they stand."""
-        game = copy_of(game)
+        game, hexes = copy_of(game), hexes & self.bounds(game, unit) or hexes
         game.put(unit, game.where(unit), game.steps(unit) or unit.steps)
         planner = self.planner(game, {unit: hexes})
         planner.plan(attacks=False)

@@ -76,6 +76,13 @@ def _with_sources_free(game: Game, side: str, sources: list[HexSet]) -> Game:
     return game
 
 
+def starved(game: Game, side: str, source: HexSet) -> float:
+    """The share of a side's strength that lacks supply because the enemy is at a source."""
+    if not game.board.within(source, 2) & game.enemy_hexes(side):
+        return 0
+    return fed(_with_sources_free(game, side, [source]), side) - fed(game, side)
+
+
 def _raided(game: Game, sandbox: Sandbox, side: str, hexes: HexSet) -> Game:
     game, enemy = copy_of(game), game.opponent(side)
     for unit in game.units_in(hexes):

@@ -1,6 +1,7 @@
 """The small decisions around a combat, and where a unit comes on."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -135,7 +136,10 @@ def advance(
         is_troops = values.role(unit) == "troops"
         return float(taking - leaving + nearer * is_troops + before - after - 0.01)
 
-    gains = {unit: gain(unit) for unit in actions.arguments(SELECT)}
+    gains = {
+        unit: gain(unit) if target in values.hints.bounds(game, unit) else -inf
+        for unit in actions.arguments(SELECT)
+    }
     best = best_action(actions, SELECT, gains.__getitem__)
     return best if best and gains[best.argument] > 0 else actions.find(DONE) or best
 

@@ -13,7 +13,7 @@ from hexwar_core.bots.player.hints import Hints, Role
 from hexwar_core.bots.player.maps import Numbers, distances, filled, indices
 from hexwar_core.bots.player.odds import Prospect, prospect
 from hexwar_core.bots.player.sandbox import attack_on, clear, copy_of, has_slot
-from hexwar_core.bots.player.supply import Dependence
+from hexwar_core.bots.player.supply import Dependence, Source, starved
 from hexwar_core.bots.player.timing import enemy_plays_again
 from hexwar_core.bots.player.victory import standing
 from hexwar_core.bots.player.weights import Plan
@@ -33,6 +33,9 @@ from hexwar_core.rules.zones import zones_against
 _MOST_PRIZES = 48
 _LEAST_SOURCE = 0.04
 """A source that feeds a smaller share of its army than this is no prize."""
+
+_CUT_OFF = 0.2
+"""A source is cut off if the enemy there keeps more than this share of an army from supply."""
 
 
 class Prize(NamedTuple):
@@ -200,12 +203,9 @@ class Values:
             Prize(hex.label, game.board.set([hex]), worth * (1 + spread * (2 * self.whim(hex) - 1)))
             for hex, worth in worths.items()
         ]
-        for hexes, side, share in self.supply.sources:
-            is_ours, name = side in game.team(self.side), hexes[0].label
-            worth = (weights.supply if is_ours else weights.raid) * share * self.army
-            if left and (share > _LEAST_SOURCE or name == self.plan.rush):
-                kept = self._keep(hexes) if is_ours else hexes
-                prizes.append(Prize(name, kept, worth * min(1, left / 4) ** 2, side))
+        for source in self.supply.sources if left else ():
+            if source.share > _LEAST_SOURCE or source.hexes[0].label == self.plan.rush:
+                prizes.append(self._prize_of(source))
         prizes += self._enemy_errands()
         prizes = [
             prize._replace(worth=3 * prize.worth) if prize.name in self.plan.favour else prize
@@ -214,12 +214,18 @@ class Values:
         ]
         return sorted(prizes, key=lambda prize: -prize.worth)[:_MOST_PRIZES]
 
-    def _keep(self, source: HexSet) -> HexSet:
-        """One hex of its own source is enough: a free one, on a road if it may be."""
-        game = self.game
-        free = source - game.enemy_hexes(self.side)
-        hexes = narrow(source, free, roads(game), game.friendly_hexes(self.side))
-        return game.board.set([hexes[len(hexes) // 2]])
+    def _prize_of(self, source: Source) -> Prize:
+        """One hex of its own source is enough to keep. If it is cut off, all must be cleared."""
+        game, weights, (hexes, side, share) = self.game, self.weights, source
+        name, army = hexes[0].label, self.army * min(1, self.turns_left / 4) ** 2
+        if side not in game.team(self.side):
+            return Prize(name, hexes, weights.raid * share * army, side)
+        if weights.supply and (cut := starved(game, side, hexes)) > _CUT_OFF:
+            return Prize(name, hexes, weights.supply * weights.relief * cut * army)
+        free = hexes - game.enemy_hexes(self.side)
+        best = narrow(hexes, free, roads(game), game.friendly_hexes(self.side))
+        kept = game.board.set([best[len(best) // 2]])
+        return Prize(name, kept, weights.supply * share * army, side)
 
     def _enemy_errands(self) -> list[Prize]:
         """An enemy's exit is to be blocked."""

@@ -19,6 +19,7 @@ class Weights:
         decisive: The share of an army that an outright victory is worth.
         supply: What its own source is worth, as a share of the units that it feeds.
         raid: Likewise for an enemy's source.
+        relief: What `supply` is multiplied by for a source that the enemy has cut off.
         dry: The share of a unit's worth that a turn out of supply costs.
         feed: The share of its worth that a leader gains by bringing it supply.
         leader: What a leader's worth as a giver of supply is multiplied by, on its own side.
@@ -54,6 +55,7 @@ class Weights:
     decisive: float = 1.0
     supply: float = 0.45
     raid: float = 0.11
+    relief: float = 4.0
     dry: float = 0.3
     feed: float = 0.5
     risk: float = 0.5
