@@ -9,10 +9,12 @@ from typing import Any
 from hexwar_core.bots.player.player import Player, player_of
 from hexwar_core.bots.player.sandbox import has_slot, loaded
 from hexwar_core.bots.player.trials import judge
+from hexwar_core.bots.player.values import Values
 from hexwar_core.bots.player.weights import Plan
 from hexwar_core.bots.player.worlds import Worlds
 from hexwar_core.engine.actions import Action
 from hexwar_core.engine.state import View
+from hexwar_core.rules.parts import Game
 
 _ROUNDS = (1, 2, 4, 8, 16, 32)
 """The worlds in which each plan that is left has been tried, after each round."""
@@ -70,7 +72,7 @@ class SearchBot:
             others = [each for each in player.likely(view.legal_actions()) if each != usual]
             lines = [Line(player.memory.plan, each) for each in (usual, *others)]
             return self._best(player, view, lines).action or usual
-        if view.decision == "mover" and self._searched != turn:
+        if view.decision == "mover" and self._searched != turn and player.searches_plans:
             self._searched = turn
             player.adopt(self._best(player, view, list(map(Line, self._plans(player, view)))).plan)
         return player.choose(view, actions)
@@ -135,4 +137,17 @@ class SearchBot:
         if line.action is not None:
             world.run(line.action)
         world.play(next_action)
-        return judge(values, world.game)
+        return judge(values, world.game) + _unscored_prizes(values, world.game)
+
+
+def _unscored_prizes(values: Values, game: Game) -> float:
+    """What the holders gain from the prizes that give no points yet, such as sources of supply."""
+    if game._position.result:
+        return 0
+    stakes, worth = values.facts.stakes, 0.0
+    for side, sign in ((values.side, 1), (values.foe, -1)):
+        held = (values.hints.held(game, side) - game.enemy_hexes(side)) | game.friendly_hexes(side)
+        for prize in values.prizes:
+            if prize.hexes[0] not in stakes.points or prize.hexes[0] in stakes.decisive:
+                worth += sign * prize.worth / 2 * len(prize.hexes & held) / len(prize.hexes)
+    return worth

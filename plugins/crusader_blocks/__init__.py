@@ -39,7 +39,7 @@ def hexwar_game() -> GameDefinition:
         sides=SIDES,
         scenarios=("shaizar", "small"),
         sequence=SEQUENCE,
-        search_nodes=500,
+        search_nodes=1000,
         load=load,
         parts=[
             ground.STACKING,

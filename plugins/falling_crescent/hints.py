@@ -24,6 +24,8 @@ from .victory import AGREE
 
 Choice = api.Action | None
 
+_FRONT_DEPTH = 12
+"""In the campaign, the Turks within so many hexes of the front line stand and fight."""
 _SIEGE, _ENDURANCE = 13, 2
 """Damascus is thought to stand for so many turns against an equal force within so many hexes."""
 _CARD, _LIKING = 0.4, {"strike": {"D": 0.3, "P": 0.7, "E": 0.8}, "panic": {"P": -1.0}}
@@ -122,10 +124,12 @@ class CrescentPlayer(api.Player[Counter, CrescentOptions, Charts]):
         return hexes
 
     def plan_moves(self, game: Game, units: Sequence[Counter]) -> None:
-        """Cavalry waits for a breach, the Turkish front for the offensive, and staff for troops."""
+        """Cavalry waits for a breach, and staff for troops. The Turkish front would be run down."""
         waiting, front = game.group(()), game.board.regions["front_line"]
         if game.phase == "Infantry movement" and front <= ground_hexes(game, TURKISH):
             waiting = game.such_that(Counter.is_british_mounted)
+        elif self.side == TURKISH and special_rules(game) == "campaign":
+            waiting = game.units_in(game.board.within(front, _FRONT_DEPTH))
         elif self.side == TURKISH and must_wait(game, BRITISH):
             waiting = game.units_in(game.board.within(regular_hexes(game), 2))
         for are_last in (False, True):

@@ -131,6 +131,11 @@ def test_turks_take_the_train_as_far_as_the_line_is_whole():
     assert [ride["hex"] for ride in facts(broken, "railed")] == ["3120"]
 
 
+def test_the_turkish_front_stands_and_the_rear_makes_for_damascus():
+    state = run(stage("T7-1 0742, T48-1 1627, 13-Cav 0346", "Movement"))
+    assert where(state, "T7-1") == "0742" and where(state, "T48-1") != "1627"
+
+
 def test_the_east_bank_front_stands_while_the_regulars_wait():
     units = "T48-1 1946, T48-2 1946, Composite-2 1845, 20-Indian 1746, 1-LH 1646"
     state = run(stage(units, "Movement", turn=1))

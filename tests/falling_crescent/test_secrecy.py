@@ -133,6 +133,14 @@ def test_a_closed_stack_is_shown_to_the_side_that_picks_a_victim_in_it():
 
 
 @pytest.mark.rule("11.3")
+@pytest.mark.parametrize(("turn", "is_offered"), [(2, False), (3, True)])
+def test_lines_down_does_not_give_away_an_hq_in_a_closed_stack(turn, is_offered):
+    units = "T7-1 1040, HQ-II 1040, Lawrence 3335"
+    state = stage(units, BRITISH_MOVE, turn=turn, cards=["Lines Down"])
+    assert ("play Lines Down" in state.legal_actions()) == is_offered
+
+
+@pytest.mark.rule("11.3")
 def test_a_guess_at_closed_stacks_overstacks_none():
     view = until(crescent().start("campaign", seed=1), "mover").view("british")
     assert not any(stock.overstacked(view.sample(Random(seed)).game) for seed in range(5))

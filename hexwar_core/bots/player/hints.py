@@ -33,11 +33,13 @@ class Hints:
             that a decision offers is tried out.
         has_odds: Whether odds of strengths describe a fight. If not, none are learnt.
         searched: The kinds of decision, such as which card to play, whose answers `search` tries.
+        searches_plans: Whether `search` also tries other plans for each turn's moves.
     """
 
     weights = Weights()
     has_odds = True
     searched: Sequence[str] = ()
+    searches_plans = True
     known_verbs: Sequence[Verb] = ()
 
     def role(self, game: Game, unit: Any) -> Role:

@@ -27,7 +27,7 @@ class BlockPlayer(Appraiser):
         points=0.15, late=0.3, decisive=1, risk=0.6, losses=0.85, focus=0.35, pull=0.065,
         decay=0.5, use=0.06, work=0.02, company=0.017,
     )  # fmt: skip
-    searched = ("card",)
+    searched, searches_plans = ("card",), False
     known_verbs = tuple(each for each in vars(verbs).values() if isinstance(each, api.Verb))
 
     def _posts(self, game: Game, piece: Piece) -> list[api.Post]:
