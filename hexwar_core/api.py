@@ -112,7 +112,16 @@ from hexwar_core.rules.facing import Facing
 from hexwar_core.rules.fog.concealment import TopUnitOnly, UnseenUnits
 from hexwar_core.rules.fog.facedown import FaceDown
 from hexwar_core.rules.fog.hidden_stacks import HiddenStacks
-from hexwar_core.rules.parts import AnyGame, Part, cite, is_borrowed, local_rule, numbered, override
+from hexwar_core.rules.parts import (
+    AnyGame,
+    Part,
+    cite,
+    is_borrowed,
+    is_patched,
+    local_rule,
+    numbered,
+    override,
+)
 from hexwar_core.rules.tracing import trace_network, trace_range
 
 __all__ = [
@@ -244,6 +253,7 @@ __all__ = [
     "hookimpl",
     "indices",
     "is_borrowed",
+    "is_patched",
     "local_rule",
     "narrow",
     "numbered",

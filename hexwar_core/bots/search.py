@@ -137,17 +137,17 @@ class SearchBot:
         if line.action is not None:
             world.run(line.action)
         world.play(next_action)
-        return judge(values, world.game) + _unscored_prizes(values, world.game)
+        return judge(values, world.game) + unscored_prizes(values, world.game)
 
 
-def _unscored_prizes(values: Values, game: Game) -> float:
-    """What the holders gain from the prizes that give no points yet, such as sources of supply."""
+def unscored_prizes(values: Values, game: Game) -> float:
+    """What the prizes are worth to their holders beyond their points, as a source of supply is."""
     if game._position.result:
         return 0
-    stakes, worth = values.facts.stakes, 0.0
+    points, worth = values.facts.stakes.points, 0.0
     for side, sign in ((values.side, 1), (values.foe, -1)):
         held = (values.hints.held(game, side) - game.enemy_hexes(side)) | game.friendly_hexes(side)
         for prize in values.prizes:
-            if prize.hexes[0] not in stakes.points or prize.hexes[0] in stakes.decisive:
-                worth += sign * prize.worth / 2 * len(prize.hexes & held) / len(prize.hexes)
+            rest = max(0, prize.worth - values.point_now * points.get(prize.hexes[0], 0))
+            worth += sign * rest / 2 * len(prize.hexes & held) / len(prize.hexes)
     return worth

@@ -14,7 +14,7 @@ from hexwar_core.engine.verbs import END, JOIN, RESOLVE, TARGET
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.rules.battle import Combat
 from hexwar_core.rules.combat import fight
-from hexwar_core.rules.parts import Game, cite, info_of
+from hexwar_core.rules.parts import Game, cite, is_patched
 from hexwar_core.rules.units import printed_attack
 
 COMMITTED = Marker("committed", until="phase")
@@ -40,7 +40,7 @@ def may_attack(game: Game, unit: Any, target: Hex) -> bool:
 @rule("combat.distance", "Attacks are made from the next hex", idle=1)
 def attack_range(game: Game) -> int:
     """How far off a hex is worth asking `may_attack` about."""
-    return _FARTHEST if info_of(may_attack).function in game._ruleset._patched else 1
+    return _FARTHEST if is_patched(game, may_attack) else 1
 
 
 def attackable(game: Game, unit: Any, hexes: HexSet, farthest: int = 1) -> HexSet:

@@ -144,3 +144,8 @@ def cite(game: Game, rule: Function) -> str:
 def is_borrowed(game: Game, slot: str) -> bool:
     """Whether another game's part fills a slot."""
     return slot in game._ruleset.borrowed
+
+
+def is_patched(game: Game, rule: Function) -> bool:
+    """Whether a patch wraps or replaces a rule, so that a shortcut past that rule is unsafe."""
+    return info_of(rule).function in game._ruleset._patched

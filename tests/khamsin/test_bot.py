@@ -7,6 +7,7 @@ import pytest
 import hexwar_core as hexwar
 from hexwar_core.api import Variant, stock, wrap_rule
 from hexwar_core.bots.player.weights import Plan
+from khamsin.casualties import effect_of
 from khamsin.gunnery import WATCHES
 from khamsin.hammada import ROCKS
 from khamsin.hints.player import KhamsinPlayer
@@ -102,7 +103,16 @@ async def harmless_bullets(inner, game, firer, weapon, target):
     return Rolled(PIN, "") if weapon.name == "MG" else rolled
 
 
-@pytest.mark.parametrize(("patches", "order"), [([], "burst"), ([harmless_bullets], "rapid")])
+@wrap_rule(stock.roll_result)
+async def jammed_machine_guns(inner, game, combat):
+    is_jammed = combat.shot.weapon.name == "MG"
+    return effect_of(game, combat, []) if is_jammed else await inner(game, combat)
+
+
+@pytest.mark.parametrize(
+    ("patches", "order"),
+    [([], "burst"), ([harmless_bullets], "rapid"), ([jammed_machine_guns], "rapid")],
+)
 def test_a_patch_to_a_weapons_effect_changes_the_weapon_that_it_uses(patches, order):
     game = hexwar.load("khamsin", [Variant("bullets", patches=patches)])
     units = {"Crusader-1": "0630", "Breda": "0626"}

@@ -42,7 +42,8 @@ def test_it_turns_back_to_clear_a_source_that_is_cut_off(sandbox, seed):
     units = {"r1": "0403", "r2": "0304", "r3": "0405", "r4": "0505", "r5": "0506"}
     state = game.position(units | {"raider": "0101", "b1": "0808", "b2": "0807"})
     moves(game, state, seed)
-    assert sum(hex_of(state, id).distance(game.board["0101"]) == 1 for id in units) >= 2
+    far = game.board["0101"].distance
+    assert sum(far(hex_of(state, id)) < far(game.board[at]) for id, at in units.items()) >= 3
 
 
 @SEEDS

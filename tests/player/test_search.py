@@ -5,8 +5,9 @@ import pytest
 
 import hexwar_core as hexwar
 from hexwar_core.api import D6, Player
+from hexwar_core.bots.player.player import player_of
 from hexwar_core.bots.player.worlds import Worlds
-from hexwar_core.bots.search import SearchBot
+from hexwar_core.bots.search import SearchBot, unscored_prizes
 from hexwar_core.engine.requests import Roll
 from toys import RACE, race, race_with
 
@@ -57,6 +58,19 @@ def test_in_the_last_turns_it_spends_its_larger_budget():
     state = game.position({"7-Hus": "20.12", "19-Inf": "20.14"}, phase="Movement", turn=11)
     choice(state.view("allied"), bot := SearchBot(nodes=500))
     assert 500 < bot.nodes <= 3 * 500
+
+
+def test_a_prize_counts_for_its_holder_before_it_scores():
+    game = hexwar.load("crusader_scs")
+
+    def worth(hex):
+        view = game.position({"7-Hus": "20.12", "19-Inf": hex}, phase="Movement").view("allied")
+        player = player_of(game)
+        player.begin("allied", 1)
+        player.look_at(view)
+        return unscored_prizes(player.values, view.game)
+
+    assert worth("19.32") < worth("20.14")  # the Axis is in Tobruk, or in open desert
 
 
 def test_an_error_in_the_player_is_not_swallowed():

@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 from typing import Any
 
-from hexwar_core.api import Verb, copy_of, narrow, sampled_outcomes, stock
+from hexwar_core.api import Verb, copy_of, is_patched, narrow, sampled_outcomes, stock
 
 from .. import fire, gunnery, hits
 from ..components import Game
@@ -51,6 +51,15 @@ def _of_a_hit(table: Game, weapon: Weapon, target: Piece, pose: Pose) -> float:
     )
 
 
+def _of_a_volley(game: Game, shot: gunnery.Shot, harm: float) -> float:
+    """It follows from the harm of a hit, unless a patch has changed how the rolls go together."""
+    if any(is_patched(game, rule) for rule in (stock.roll_result, hits.one_shot, hits.strike)):
+        chances = stock.sampled_forecast(game, gunnery.volley_of(game, shot), 50)
+        return sum(float(p) * _SHARES.get(each.code, 0) for each, p in chances.items())
+    each = harm * gunnery.to_hit(game, shot).needs / 100
+    return 1 - (1 - each) ** gunnery.shots_fired(game, shot)
+
+
 @lru_cache(1 << 16)
 def ways(table: Game, firer: Piece, moved: bool, target: Piece, pose: Pose) -> Ways:
     """Each way to attack, the best first, with the share of the target that it destroys."""
@@ -63,8 +72,7 @@ def ways(table: Game, firer: Piece, moved: bool, target: Piece, pose: Pose) -> W
             harm = _of_a_hit(table, weapon, target, plain)
             for verb in verbs[: 1 + gunnery.may_fire_rapidly(game, firer, weapon)]:
                 shot = fire.shot_of(firer, verb.name, target)
-                each = harm * gunnery.to_hit(game, shot).needs / 100
-                found.append((1 - (1 - each) ** gunnery.shots_fired(game, shot), verb))
+                found.append((_of_a_volley(game, shot, harm), verb))
     if fire.may_assault(game, firer, target):
         results = stock.sampled_forecast(game, fire.assault_on(game, firer, target), 20).items()
         net = sum(p * (r.defender.destroyed - r.attacker.destroyed / 2) for r, p in results)
