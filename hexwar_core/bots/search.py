@@ -19,7 +19,7 @@ from hexwar_core.rules.parts import Game
 _ROUNDS = (1, 2, 4, 8, 16, 32)
 """The worlds in which each plan that is left has been tried, after each round."""
 
-_FINISH = 3
+_FINISH = 4
 """In the last two turns, where rollouts end in a result, the budget is this many times larger."""
 
 _MARGIN = 0.5
@@ -90,21 +90,24 @@ class SearchBot:
         return [
             own,
             replace(own, daring=1.6),
-            replace(own, daring=0.6),
+            replace(own, variation=1),
             *(replace(own, favour=(prize.name,)) for prize in wanted[:3]),
-            *(replace(own, abandon=(prize.name,)) for prize in busy[: 2 * (len(busy) > 1)]),
+            replace(own, daring=0.6),
             *(replace(own, spare=(hex.label,)) for hex in assaults[:2]),
-            *(replace(own, variation=number) for number in (1, 2)),
+            *(replace(own, abandon=(prize.name,)) for prize in busy[: 2 * (len(busy) > 1)]),
+            replace(own, variation=2),
         ]
 
     def _best(self, player: Player[Any], view: View, lines: list[Line]) -> Line:
-        """Try all the lines in a world, drop the worse half, double the worlds, and so on."""
-        game, worlds, usual, rivals = view.game, Worlds(view, self._seed), lines[0], lines[1:]
+        """Try the lines in a world, drop the worse ones, double the worlds, and so on."""
+        game, worlds, usual = view.game, Worlds(view, self._seed), lines[0]
         if not worlds.exist():
             return usual
         budget = loaded(game)._definition.search_nodes if self._budget is None else self._budget
         start = self.nodes
         limit = start + budget * (_FINISH if player.values.turns_left < 2 else 1)
+        usual.worths.append(self._roll_out(player, view, worlds, usual))
+        rivals = lines[1 : max(2, (limit - start) // max(1, self.nodes - start))]
         for count in _ROUNDS:
             for line in (usual, *rivals):
                 while len(line.worths) < count:

@@ -168,7 +168,7 @@ class GameDefinition:
     evaluate: Callable[[Any, str], float] | None = None
     objectives: Callable[[Any], HexSet] | None = None
     score: Callable[[Any], Mapping[str, float | Fraction]] | None = None
-    search_nodes: int = 3000
+    search_nodes: int = 1500
     former_steps: Mapping[str, str] = field(default_factory=dict)
     former_keys: Mapping[str, Sequence[Marker | HexMarker | Var[Any]]] = field(default_factory=dict)
     former_defaults: Mapping[str, Any] = field(default_factory=dict)

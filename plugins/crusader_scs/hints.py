@@ -55,7 +55,7 @@ _OVERRUN, _AIR_POINT = 0.14, 0.55
 """What an overrun, and an air point, must gain, as a share of the worth of an attacker's step."""
 _OVERRUN_ODDS, _ENOUGH_BARRAGE = 1.15, 18
 _TOBRUK, _SORTIE = 0.3, 5
-"""The points that keeping Tobruk is worth at any time, and the last turns, in which it sallies."""
+"""The points that Tobruk is worth at any time, and the last turns, in which its garrison sallies."""
 
 
 class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
@@ -81,12 +81,12 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         return super().speed(game, unit) * (1.7 if unit.exploits else 1)
 
     def goals(self, game: Game, side: str) -> Mapping[Hex, float]:
-        """The Allies keep Tobruk from the start, since it is so hard to win back.
+        """Both sides fight for Tobruk from the start, since it is so hard to win back.
 
         In the last turn, the Axis looks for the fewest hexes that would cut it off again.
         """
         left, scores = game.scenario.last_turn - game.turn, opening(game).tobruk_scores
-        if side == ALLIED and scores:
+        if scores and (left or side == ALLIED):
             return {game.charts.tobruk: _TOBRUK * (1 + left) ** self.weights.rise}
         if left or not scores or not (points := tobruk_relieved(game)):
             return {}

@@ -57,7 +57,7 @@ def test_in_the_last_turns_it_spends_its_larger_budget():
     game = hexwar.load("crusader_scs")
     state = game.position({"7-Hus": "20.12", "19-Inf": "20.14"}, phase="Movement", turn=11)
     choice(state.view("allied"), bot := SearchBot(nodes=500))
-    assert 500 < bot.nodes <= 3 * 500
+    assert 500 < bot.nodes <= 4 * 500
 
 
 def test_a_prize_counts_for_its_holder_before_it_scores():
