@@ -61,8 +61,8 @@ MARCHES = [
 ]
 
 
-def taken(place):
-    return lambda game: game.board[place] in held_by(game, "allied")
+def taken(place, side="allied"):
+    return lambda game: game.board[place] in held_by(game, side)
 
 
 def has_lost_sidi_omar(game):
@@ -77,4 +77,5 @@ EVENTS = [
     Event("The Allies take El Adem", "Scenario 4", "6 or later", taken("El Adem")),
     Event("The Allies take Halfaya Pass", "Scenario 4", "6 or later", taken("Halfaya Pass")),
     Event("The Allies take Bardia", "Scenario 4", "6 or later", taken("Bardia")),
+    Event("The Axis takes Tobruk", "General history", "never", taken("Tobruk", "axis")),
 ]

@@ -83,10 +83,11 @@ def test_it_uses_every_arm_and_never_overstacks(campaign):
     assert cited["scs.stacking"] == 0
 
 
-def test_the_garrison_holds_tobruk_until_the_last_turn(campaign):
-    captures = [capture["hex"].name for capture in before_the_last_turn(campaign, "captured")]
-    assert captures
-    assert "Tobruk" not in captures
+def test_the_axis_storms_a_weak_tobruk_long_before_it_scores():
+    units = dict.fromkeys(["1-8-Pz", "2-8-Pz"], "19.27") | {"1-DLI": "19.32", "7-Hus": "20.14"}
+    state = play_out(stage(units, "Movement", turn=2, side="axis"), "Exploitation")
+    game = state.game
+    assert game.hex(game.unit("1-8-Pz")).distance(game.charts.tobruk) <= 1
 
 
 @pytest.mark.parametrize(("turn", "sallies"), [(2, False), (11, True)])
