@@ -83,11 +83,12 @@ def test_it_uses_every_arm_and_never_overstacks(campaign):
     assert cited["scs.stacking"] == 0
 
 
-def test_the_axis_storms_a_weak_tobruk_long_before_it_scores():
-    units = dict.fromkeys(["1-8-Pz", "2-8-Pz"], "19.27") | {"1-DLI": "19.32", "7-Hus": "20.14"}
-    state = play_out(stage(units, "Movement", turn=2, side="axis"), "Exploitation")
-    game = state.game
-    assert game.hex(game.unit("1-8-Pz")).distance(game.charts.tobruk) <= 1
+@pytest.mark.parametrize("side", ["allied", "axis"])
+def test_tobruk_is_the_greatest_prize_long_before_it_scores(side):
+    bot = CrusaderPlayer()
+    bot.look_at(stage({"19-Inf": "25.22", "1-DLI": "19.32"}, "Movement", turn=2).view(side))
+    best, second = bot.values.prizes[:2]
+    assert best.name == "19.32" and best.worth > 10 * second.worth
 
 
 @pytest.mark.parametrize(("turn", "sallies"), [(2, False), (11, True)])
