@@ -55,7 +55,7 @@ _OVERRUN, _AIR_POINT = 0.14, 0.55
 """What an overrun, and an air point, must gain, as a share of the worth of an attacker's step."""
 _OVERRUN_ODDS, _ENOUGH_BARRAGE = 1.15, 18
 _TOBRUK, _SORTIE = 0.3, 5
-"""The points that Tobruk is worth at any time, and the last turns, in which its garrison sallies."""
+"""The points that Tobruk is worth at any time, and the last turns, when its garrison sallies."""
 
 
 class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
