@@ -30,7 +30,7 @@ from hexwar_core.workers.local import local_pool
 GAMES_A_LOAD = 4
 SEEDS = 400_000
 SHARES = {"heuristic": 8, "random": 5, f"{os.path.relpath(__file__)}:VerbBot": 6, "search": 0.3}
-SETTINGS = {"search": "search:nodes=20"}
+SETTINGS = {"search": "search:nodes=600"}
 
 
 @dataclass(frozen=True)

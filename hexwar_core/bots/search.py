@@ -22,6 +22,9 @@ _ROUNDS = (1, 2, 4, 8, 16, 32)
 _FINISH = 4
 """In the last two turns, where rollouts end in a result, the budget is this many times larger."""
 
+_FEWEST = 8
+"""With a budget of fewer rollouts than this, luck would choose the plan, so none is tried."""
+
 _MARGIN = 0.5
 """By how many standard errors a plan must beat the player's own."""
 
@@ -107,7 +110,10 @@ class SearchBot:
         start = self.nodes
         limit = start + budget * (_FINISH if player.values.turns_left < 2 else 1)
         usual.worths.append(self._roll_out(player, view, worlds, usual))
-        rivals = lines[1 : max(2, (limit - start) // max(1, self.nodes - start))]
+        rollouts = (limit - start) // max(1, self.nodes - start)
+        if rollouts < _FEWEST:
+            return usual
+        rivals = lines[1:rollouts]
         for count in _ROUNDS:
             for line in (usual, *rivals):
                 while len(line.worths) < count:

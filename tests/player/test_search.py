@@ -60,6 +60,14 @@ def test_in_the_last_turns_it_spends_its_larger_budget():
     assert 500 < bot.nodes <= 4 * 500
 
 
+def test_with_a_budget_of_few_rollouts_it_tries_no_other_plan():
+    game = hexwar.load("crusader_scs")
+    state = game.position({"7-Hus": "20.12", "19-Inf": "20.14"}, phase="Movement", turn=5)
+    least, few = SearchBot(nodes=1), SearchBot(nodes=20)
+    assert choice(state.view("allied"), least) == choice(state.view("allied"), few)
+    assert 0 < least.nodes == few.nodes < 20
+
+
 def test_a_prize_counts_for_its_holder_before_it_scores():
     game = hexwar.load("crusader_scs")
 
@@ -97,7 +105,7 @@ def test_rollouts_change_no_real_die_or_card(name):
     """The same actions with no search at all must meet the same luck."""
     game = hexwar.load(name)
     searched, plain = game.start("small", 5), game.start("small", 5)
-    bots = {side: SearchBot(1) for side in game.sides}
+    bots = {side: SearchBot(700) for side in game.sides}
     while searched.result is None and searched.turn < game.scenario("small").first_turn + 2:
         view = searched.view(searched.to_act)
         action = bots[view.side].choose(view, view.legal_actions())
@@ -114,7 +122,7 @@ def test_it_chooses_alike_in_states_that_differ_only_in_secrets(name, bot):
     game = hexwar.load(name, options={"fog.enabled": True} if name == "crusader_scs" else {})
     scenario = {"falling_crescent": "lawrence_alone", "crusader_scs": "nov29"}.get(name, "small")
     state, rng, left = game.start(scenario, 3), Random(2), 12 if bot == "heuristic" else 1
-    make = game._bots["heuristic"] if bot == "heuristic" else lambda: SearchBot(1)
+    make = game._bots["heuristic"] if bot == "heuristic" else lambda: SearchBot(1500)
     while left:
         view = state.view(state.to_act)
         is_due = state.decisions % 5 == 4 and (bot == "heuristic" or view.decision == "mover")
