@@ -22,7 +22,7 @@ _ROUNDS = (1, 2, 4, 8, 16, 32)
 _FINISH = 4
 """In the last two turns, where rollouts end in a result, the budget is this many times larger."""
 
-_FEWEST = 8
+_FEWEST = 12
 """With a budget of fewer rollouts than this, luck would choose the plan, so none is tried."""
 
 _MARGIN = 0.5
