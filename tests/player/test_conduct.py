@@ -15,14 +15,18 @@ def objective(hex, holder, points=3):
     return f'[[victory.objective]]\nwhere = "{hex}"\nheld_by = "{holder}"\npoints = {points}\n'
 
 
-@SEEDS
-def test_it_guards_its_supply_against_a_raider(sandbox, seed):
-    game = sandbox(
+def with_a_raider(sandbox):
+    return sandbox(
         '[supply]\nsources = { red = "0101", blue = "0909" }\n' + objective("0808", "blue"),
         head=HEAD.format(turns=8),
         table=CLASSIC,
         counters=counters(**army("red", 5), **army("blue", 2), raider="blue armour 1 1 8"),
     )
+
+
+@SEEDS
+def test_it_guards_its_supply_against_a_raider(sandbox, seed):
+    game = with_a_raider(sandbox)
     units = {"r1": "0203", "r2": "0304", "r3": "0405", "r4": "0505", "r5": "0506"}
     state = game.position(units | {"raider": "0801", "b1": "0808", "b2": "0807"})
     moves(game, state, seed)
@@ -33,12 +37,7 @@ def test_it_guards_its_supply_against_a_raider(sandbox, seed):
 
 @SEEDS
 def test_it_turns_back_to_clear_a_source_that_is_cut_off(sandbox, seed):
-    game = sandbox(
-        '[supply]\nsources = { red = "0101", blue = "0909" }\n' + objective("0808", "blue"),
-        head=HEAD.format(turns=8),
-        table=CLASSIC,
-        counters=counters(**army("red", 5), **army("blue", 2), raider="blue armour 1 1 8"),
-    )
+    game = with_a_raider(sandbox)
     units = {"r1": "0403", "r2": "0304", "r3": "0405", "r4": "0505", "r5": "0506"}
     state = game.position(units | {"raider": "0101", "b1": "0808", "b2": "0807"})
     moves(game, state, seed)
