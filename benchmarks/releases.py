@@ -50,18 +50,22 @@ def steps(name):
     return {"us a step": 1e6 * spent / STEPS, "KB an observation": kilobytes}
 
 
-def campaigns(name):
-    """Whole games between `random` bots, with their events, after one that warms the caches."""
+def campaigns(name, bots="random"):
+    """Whole games between like bots, with their events, after one that warms the caches."""
     import hexwar_core as hexwar
 
     game, spent, decisions = hexwar.load(name), 0, 0
-    hexwar.play(game, seed=0, bots="random")
+    hexwar.play(game, seed=0, bots=bots)
     for seed in range(1, GAMES[name] + 1):
         wait_for_the_other()
         start = time.process_time()
-        decisions += hexwar.play(game, seed=seed, bots="random").state.decisions
+        decisions += hexwar.play(game, seed=seed, bots=bots).state.decisions
         spent += time.process_time() - start
     return {"ms a game": 1e3 * spent / GAMES[name], "us a decision": 1e6 * spent / decisions}
+
+
+def players(name):
+    return campaigns(name, "heuristic")
 
 
 def load(folder):
@@ -118,7 +122,7 @@ def main():
     pythons = sys.executable, arguments.python.absolute()
     with tempfile.TemporaryDirectory() as folder:
         big_game.write(Path(folder, "big"), 500, 500, 100)
-        measures = [(function, name) for function in ("campaigns", "steps") for name in GAMES]
+        measures = [(each, name) for each in ("campaigns", "players", "steps") for name in GAMES]
         measures += [("load", "./big"), ("check", "crusader_scs")]
         for function, argument in measures:
             if arguments.only in (name := f"{function} {argument}"):

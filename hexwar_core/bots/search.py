@@ -1,11 +1,15 @@
 """`search`: the default player, testing other plans against its own in rollouts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
 from math import sqrt
 from statistics import fmean
 from typing import Any
 
+import numpy as np
+
+from hexwar_core.bots.player.allotment import opposition
 from hexwar_core.bots.player.player import Player, player_of
 from hexwar_core.bots.player.sandbox import has_slot, loaded
 from hexwar_core.bots.player.trials import judge
@@ -20,10 +24,19 @@ _ROUNDS = (1, 2, 4, 8, 16, 32)
 """The worlds in which each plan that is left has been tried, after each round."""
 
 _FINISH = 4
-"""In the last two turns, where rollouts end in a result, the budget is this many times larger."""
+"""In the last turn, where rollouts end in a result, the budget is this many times larger."""
 
-_FEWEST = 12
-"""With a budget of fewer rollouts than this, luck would choose the plan, so none is tried."""
+_SPREAD = 0.4
+"""Where a results table decides fights, imagined dice keep to this middle share of their range.
+
+One rollout then shows more than two with fair dice. The last turn has fair dice.
+"""
+
+_ARMIES, _HOLDING = 5, 0.3
+"""What all the points are worth with one turn left, and the units that holding a prize is worth."""
+
+_VARIATIONS = 7
+"""How many of the plans take other weights by chance."""
 
 _MARGIN = 0.5
 """By how many standard errors a plan must beat the player's own."""
@@ -81,8 +94,8 @@ class SearchBot:
         return player.choose(view, actions)
 
     def _plans(self, player: Player[Any], view: View) -> list[Plan]:
-        """Its own plan, and then others that send a force elsewhere or leave an assault out."""
-        twin, own = player.fork(), Plan()
+        """Its own plan, and then by turns one with other weights and one with other aims."""
+        twin = player.fork()
         twin.choose(view, view.legal_actions())
         values, aims = twin.values, list(twin.memory.aims.values())
         held, used = player.held(view.game, view.side), list((twin.memory.goals or {}).values())
@@ -90,29 +103,28 @@ class SearchBot:
         wanted.sort(key=lambda prize: -used.count(prize))
         busy = sorted(dict.fromkeys(used), key=lambda prize: -used.count(prize))
         assaults = sorted(dict.fromkeys(aims), key=lambda hex: -aims.count(hex))
-        return [
-            own,
-            replace(own, daring=1.6),
-            replace(own, variation=1),
-            *(replace(own, favour=(prize.name,)) for prize in wanted[:3]),
-            replace(own, daring=0.6),
-            *(replace(own, spare=(hex.label,)) for hex in assaults[:2]),
-            *(replace(own, abandon=(prize.name,)) for prize in busy[: 2 * (len(busy) > 1)]),
-            replace(own, variation=2),
+        concrete = [
+            *(Plan(favour=(prize.name,)) for prize in wanted[:3]),
+            Plan(daring=1.6),
+            *(Plan(spare=(hex.label,)) for hex in assaults[:1]),
+            *(Plan(abandon=(prize.name,)) for prize in busy[: len(busy) > 1]),
+            Plan(daring=0.6),
         ]
+        varied = [Plan(variation=_VARIATIONS * view.game.turn + n + 1) for n in range(_VARIATIONS)]
+        return [Plan(), *filter(None, chain(*zip_longest(varied, concrete)))]
 
     def _best(self, player: Player[Any], view: View, lines: list[Line]) -> Line:
         """Try the lines in a world, drop the worse ones, double the worlds, and so on."""
-        game, worlds, usual = view.game, Worlds(view, self._seed), lines[0]
+        game, usual, is_late = view.game, lines[0], not player.values.turns_left
+        spread = _SPREAD if player.values.facts.has_odds and not is_late else 1
+        worlds = Worlds(view, self._seed, spread)
         if not worlds.exist():
             return usual
         budget = loaded(game)._definition.search_nodes if self._budget is None else self._budget
         start = self.nodes
-        limit = start + budget * (_FINISH if player.values.turns_left < 2 else 1)
+        limit = start + budget * (_FINISH if is_late else 1)
         usual.worths.append(self._roll_out(player, view, worlds, usual))
         rollouts = (limit - start) // max(1, self.nodes - start)
-        if rollouts < _FEWEST:
-            return usual
         rivals = lines[1:rollouts]
         for count in _ROUNDS:
             for line in (usual, *rivals):
@@ -130,7 +142,7 @@ class SearchBot:
         return rivals[0] if sum(gains) > _MARGIN * sqrt(sum(g * g for g in gains)) else usual
 
     def _roll_out(self, player: Player[Any], view: View, worlds: Worlds, line: Line) -> float:
-        """Play to the side's next player turn or, in the last two turns, to the end."""
+        """Play to the side's next player turn or, in the last turn, to the end."""
         twin, world = player.fork(), worlds[len(line.worths)]
         twin.adopt(line.plan)
         choose, at, values = twin.imagined(), world.game._position, player.values
@@ -138,7 +150,7 @@ class SearchBot:
 
         def next_action(seen: View) -> Action | None:
             gone = at.turn - turn
-            if values.turns_left > 1 and (gone > 1 or (gone and at.side == phasing)):
+            if values.turns_left and (gone > 1 or (gone and at.side == phasing)):
                 return None
             self.nodes += 1
             return choose(seen)
@@ -146,17 +158,21 @@ class SearchBot:
         if line.action is not None:
             world.run(line.action)
         world.play(next_action)
-        return judge(values, world.game) + unscored_prizes(values, world.game)
+        return judge(values, world.game) + prospects(values, world.game)
 
 
-def unscored_prizes(values: Values, game: Game) -> float:
-    """What the prizes are worth to their holders beyond their points, as a source of supply is."""
-    if game._position.result:
+def prospects(values: Values, game: Game) -> float:
+    """What the prizes are worth beyond their points so far, shared by the forces near them."""
+    prizes = [prize for prize in values.prizes if not prize.source_of]
+    if game._position.result or not prizes:
         return 0
-    points, worth = values.facts.stakes.points, 0.0
-    for side, sign in ((values.side, 1), (values.foe, -1)):
+    forces = []
+    for side, foe in ((values.side, values.foe), (values.foe, values.side)):
         held = (values.hints.held(game, side) - game.enemy_hexes(side)) | game.friendly_hexes(side)
-        for prize in values.prizes:
-            rest = max(0, prize.worth - values.point_now * points.get(prize.hexes[0], 0))
-            worth += sign * rest / 2 * len(prize.hexes & held) / len(prize.hexes)
-    return worth
+        holds = np.array([prize.hexes <= held for prize in prizes])
+        forces.append((opposition(values, game, prizes, foe) + _HOLDING * holds) ** 2)
+    points = np.array([values.facts.stakes.points.get(prize.hexes[0], 0) for prize in prizes])
+    point = _ARMIES * values.army / values.at_stake / max(1, values.turns_left)
+    worths = np.maximum([prize.worth for prize in prizes], point * points)
+    shares = (forces[0] - forces[1]) / (forces[0] + forces[1] + 1e-3)
+    return float((worths - values.point_now * points).dot(shares) / 2)

@@ -69,4 +69,5 @@ def hexwar_game() -> GameDefinition:
             "phase:struck": [stock.ATTACKED],
         },
         bots={"heuristic": CrusaderPlayer},
+        search_nodes=4000,
     )

@@ -29,9 +29,9 @@ def _power(values: Values, game: Game, units: Sequence[Any]) -> Numbers:
     return np.array([max(0.05, each / 2 / values.facts.typical_attack) for each in sums])
 
 
-def _opposition(values: Values, game: Game, prizes: Sequence[Prize]) -> Numbers:
-    """The enemy strength near each prize. An enemy counts mostly for its nearest."""
-    enemies = [u for u in game.units() - game.friends(values.side) if values.role(u) == "troops"]
+def opposition(values: Values, game: Game, prizes: Sequence[Prize], side: str) -> Numbers:
+    """The strength of a side's enemies near each prize. Each counts mostly for its nearest."""
+    enemies = [u for u in game.units() - game.friends(side) if values.role(u) == "troops"]
     moves, power = _marches(values, game, prizes, enemies), _power(values, game, enemies)
     near = values.weights.decay ** (2 * moves) * (moves <= values.turns_left + 1)
     shares = near * near / (near.sum(0) + 0.05)
@@ -61,7 +61,8 @@ def allot(values: Values, game: Game, troops: Sequence[Any]) -> dict[Any, Prize]
     if not prizes or not troops:
         return {}
     moves, power = _marches(values, game, prizes, troops), _power(values, game, troops)
-    enemies, held = _opposition(values, game, prizes), values.hints.held(game, values.side)
+    enemies = opposition(values, game, prizes, values.side)
+    held = values.hints.held(game, values.side)
     is_ours = np.array([p.hexes <= held or p.source_of == values.side for p in prizes])
     # What is held needs a guard only as far as it is threatened.
     worths = np.array([p.worth for p in prizes]) * np.where(is_ours, enemies / (enemies + 0.1), 1)

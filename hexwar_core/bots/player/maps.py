@@ -1,5 +1,6 @@
 """A number for each hex, held in an array, so that all of a unit's hexes are scored at once."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -14,6 +15,9 @@ Indices: TypeAlias = NDArray[np.intp]
 
 FAR = 400
 """The distance, in movement points, of any hex that is farther or cut off."""
+
+_CACHED_HEXES = 1_500_000
+"""The distance maps of one board are cached until they have so many hexes in all."""
 
 
 def filled(board: Board, value: float = 0.0) -> Numbers:
@@ -41,9 +45,17 @@ def hex_at(board: Board, index: int | np.intp) -> Hex:
     return board._table[index]
 
 
-@lru_cache(128)
 def distances(mobility: Mobility, goals: HexSet) -> Numbers:
     """The movement points between each hex and the nearest goal, with no unit in the way."""
+    return _cache_for(mobility.board)(mobility, goals)
+
+
+@lru_cache(2)
+def _cache_for(board: Board) -> Callable[[Mobility, HexSet], Numbers]:
+    return lru_cache(max(128, _CACHED_HEXES // len(board._table)))(_distances)
+
+
+def _distances(mobility: Mobility, goals: HexSet) -> Numbers:
     found = filled(mobility.board, FAR)
     for points, hexes in mobility.reach(goals, FAR).levels():
         found[_indices.__wrapped__(hexes.bits)] = points

@@ -16,7 +16,7 @@ from hexwar_core.bots.player.sandbox import attack_on, clear, copy_of, has_slot
 from hexwar_core.bots.player.supply import Dependence, Source, starved
 from hexwar_core.bots.player.timing import enemy_plays_again
 from hexwar_core.bots.player.victory import standing
-from hexwar_core.bots.player.weights import Plan
+from hexwar_core.bots.player.weights import VARIED, Plan
 from hexwar_core.bots.toolkit import narrow
 from hexwar_core.engine.chance import keyed
 from hexwar_core.grid.board import Hex, HexSet
@@ -62,6 +62,7 @@ class Values:
         turns_left: The turns after this one.
         last_word: Whether no enemy will play again.
         army: What an army is worth.
+        at_stake: The victory points that there are to play for.
         point: What a victory point is worth, once it cannot be taken back.
         point_now: What one is worth that can.
     """
@@ -72,7 +73,8 @@ class Values:
         self.game, self.hints, self.side, self.plan, self.supply = game, hints, side, plan, supply
         self.foe, self._seed = game.opponent(side), seed
         self.facts, self.enemy_facts = facts_of(game, hints, side), facts_of(game, hints, self.foe)
-        self.weights = hints.weights.scaled(risk=1 / plan.daring)
+        varied = {name: 4 ** (self.whim(name) - 0.5) for name in VARIED if plan.variation}
+        self.weights = hints.weights.scaled(risk=1 / plan.daring).scaled(**varied)
         self.turns_left = hints.last_turn(game) - game.turn
         self.last_word = not enemy_plays_again(game, side)
         self._friends, self._typical = game.friends(side), self.facts.sandbox.typical
@@ -83,7 +85,8 @@ class Values:
         stakes, weights = self.facts.stakes, self.weights
         at_stake = sum(stakes.points.values()) + sum(stakes.bounties.values()) / 2
         at_stake += sum(stakes.income.values()) * (1 + self.turns_left) / 2
-        self.point = weights.points * (1 + weights.late) * self.army / max(at_stake, 1)
+        self.at_stake = max(at_stake, 1)
+        self.point = weights.points * (1 + weights.late) * self.army / self.at_stake
         # A hex can still change hands, so it is worth less the longer the game has to run.
         lateness = weights.late / (1 + self.turns_left) ** weights.rise
         self._firm = (1 + lateness) / (1 + weights.late)

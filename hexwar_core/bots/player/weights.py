@@ -91,6 +91,10 @@ class Weights:
         return replace(self, **{name: getattr(self, name) * by for name, by in factors.items()})
 
 
+VARIED = Weights.__dataclass_fields__.keys() - {"points", "late", "rise", "decisive", "decay"}
+"""The weights that a plan's `variation` may halve or double."""
+
+
 @dataclass(frozen=True)
 class Plan:
     """A departure from the player's own judgement. A prize is named by its first hex's label.
@@ -103,7 +107,7 @@ class Plan:
         still: Whether it moves nothing that it does not have to.
         daring: What the worth of its attacks is multiplied by, and its risks divided by.
         spare: Hexes that it does not attack.
-        variation: A number that changes how it breaks ties, and a little how it rates prizes.
+        variation: A number that picks other weights by chance, and other ratings of the prizes.
     """
 
     rush: str = ""

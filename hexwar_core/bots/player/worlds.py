@@ -25,19 +25,21 @@ class World(Runner):
     the exact odds than that of as many independent games.
     """
 
-    __slots__ = ("offset",)
+    __slots__ = ("offset", "spread")
     offset: int
+    spread: float
+    """The share of each roll's range, around its middle, in which the dice fall."""
 
     @classmethod
-    def like(cls, runner: Runner, seed: int | None, offset: int) -> World:
+    def like(cls, runner: Runner, seed: int | None, offset: int, spread: float) -> World:
         world = cls(runner.game._ruleset, runner.game.scenario, runner.checkpoint, seed)
-        world.offset = offset
+        world.offset, world.spread = offset, spread
         world.replay(runner.answers)
         world.legal = runner.legal
         return world
 
     def copy(self) -> World:
-        return World.like(self, self.seed, self.offset)
+        return World.like(self, self.seed, self.offset, self.spread)
 
     def play(self, choose: Callable[[View], Action | None]) -> None:
         """Put each decision to `choose`, until it gives `None` or the game ends."""
@@ -52,15 +54,17 @@ class World(Runner):
         assert self.seed is not None
         if type(roll) is not Roll:
             return roll.outcome(self.seed ^ self.offset)
-        return roll.dice.pick((keyed(self.seed, *roll.key) + self.offset) % _WHOLE)
+        number = (keyed(self.seed, *roll.key) + self.offset) % _WHOLE
+        return roll.dice.pick(number + int((_WHOLE // 2 - number) * (1 - self.spread)))
 
 
 class Worlds:
     """The worlds that fit one view. Each is made when it is first asked for."""
 
-    def __init__(self, view: View, seed: int) -> None:
+    def __init__(self, view: View, seed: int, spread: float = 1) -> None:
         self._view, self._rng = view, Random(keyed(seed, "worlds", view.decisions))
         self._dice, self._made = self._rng.getrandbits(64), list[World]()
+        self._spread = spread
 
     def exist(self) -> bool:
         """Whether any can be made. A game need not be able to guess its secrets."""
@@ -77,5 +81,6 @@ class Worlds:
     def _original(self, number: int) -> World:
         while len(self._made) <= number:
             offset = int(f"{len(self._made):064b}"[::-1], 2)
-            self._made.append(World.like(self._view.sample(self._rng)._runner, self._dice, offset))
+            runner = self._view.sample(self._rng)._runner
+            self._made.append(World.like(runner, self._dice, offset, self._spread))
         return self._made[number]
