@@ -64,7 +64,6 @@ def main() -> None:
     game, rng = hexwar.load(args.game), Random(args.seed)
     teams = sorted({game.team(side)[0] for side in game.players})
     player, sides = player_of(game), [args.side] if args.side else teams
-    player.begin(sides[0], 0)
     weights = player.weights
     names = args.only or [name for name, weight in asdict(weights).items() if weight]
     if args.seeds < 2 * len(names):

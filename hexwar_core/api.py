@@ -24,7 +24,14 @@ from hexwar_core.bots.player.player import Player
 from hexwar_core.bots.player.sandbox import copy_of, patched
 from hexwar_core.bots.player.values import Values
 from hexwar_core.bots.player.weights import Weights
-from hexwar_core.bots.toolkit import DistanceMap, HeuristicBot, ThreatMap, best_action, narrow
+from hexwar_core.bots.toolkit import (
+    Choice,
+    DistanceMap,
+    HeuristicBot,
+    ThreatMap,
+    best_action,
+    narrow,
+)
 from hexwar_core.data.charts import read_scenarios, read_table
 from hexwar_core.data.edits import Edit
 from hexwar_core.data.figures import read_number, read_numbers
@@ -153,6 +160,7 @@ __all__ = [
     "Bot",
     "Campaigner",
     "ChitCup",
+    "Choice",
     "CombatOptions",
     "Compass",
     "Components",

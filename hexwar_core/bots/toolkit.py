@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from inspect import signature
-from typing import Any, Generic
+from typing import Any, Generic, TypeAlias
 
 from hexwar_core.engine.actions import Action, Actions
 from hexwar_core.engine.chance import keyed
@@ -12,6 +12,9 @@ from hexwar_core.engine.situation import Charts, Opts
 from hexwar_core.engine.state import View
 from hexwar_core.grid.board import Board, Hex, HexSet
 from hexwar_core.grid.mobility import Mobility, Points
+
+Choice: TypeAlias = Action | None
+"""What a method `on_KIND` returns. `None` takes the first legal action."""
 
 
 class HeuristicBot(Generic[U, Opts, Charts]):

@@ -213,6 +213,11 @@ class Actions(Sequence[Action]):
                 return action
         return None
 
+    def first(self, verb: Verb, arguments: Iterable[Any] | None = None) -> Action | None:
+        """The legal action with this verb and the earliest of some arguments, or of all."""
+        wanted = self.arguments(verb) if arguments is None else arguments
+        return next(filter(None, (self.find(verb, each) for each in wanted)), None)
+
     @property
     def verbs(self) -> list[Verb]:
         """The verbs that have a legal action."""

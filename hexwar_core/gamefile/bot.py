@@ -8,8 +8,8 @@ from hexwar_core.bots.player.hints import Errand, Role
 from hexwar_core.bots.player.player import Player
 from hexwar_core.bots.player.sandbox import copy_of
 from hexwar_core.bots.player.victory import outright, standing
-from hexwar_core.bots.toolkit import best_action
-from hexwar_core.engine.actions import Action, Actions
+from hexwar_core.bots.toolkit import Choice, best_action
+from hexwar_core.engine.actions import Actions
 from hexwar_core.engine.verbs import JOIN, SELECT, TARGET
 from hexwar_core.gamefile import victory
 from hexwar_core.gamefile.components import Charts, Counter, Game
@@ -52,50 +52,50 @@ class ClassicBot(Player[Counter, Any, Charts]):
         errand = self.errand(game, unit)
         return errand.hexes if errand else game.board.none
 
-    def on_mover(self, game: Game, actions: Actions) -> Action | None:
+    def on_mover(self, game: Game, actions: Actions) -> Choice:
         """A unit that stands on its exit leaves first, to make room."""
         for unit in actions.arguments(SELECT) if game.charts.settings.exit else ():
             if game.hex(unit) in self._exits(game, unit):
                 return actions.find(SELECT, unit)
         return super().on_mover(game, actions)
 
-    def on_destination(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
-        if (hexes := actions.arguments(DEPART)) and self._exits(game, unit):
-            return actions.find(DEPART, hexes[0])
+    def on_destination(self, game: Game, actions: Actions, unit: Counter) -> Choice:
+        if (leave := actions.first(DEPART)) and self._exits(game, unit):
+            return leave
         return super().on_destination(game, actions, unit)
 
-    def on_replacement(self, game: Game, actions: Actions, **_: Any) -> Action | None:
+    def on_replacement(self, game: Game, actions: Actions, **_: Any) -> Choice:
         return best_action(actions, SELECT, lambda unit: unit.strength(unit.steps) / unit.steps)
 
-    def on_entry(self, game: Game, actions: Actions, unit: Counter) -> Action | None:
+    def on_entry(self, game: Game, actions: Actions, unit: Counter) -> Choice:
         return actions.find(SELECT, unit)
 
-    def on_activation(self, game: Game, actions: Actions) -> Action | None:
+    def on_activation(self, game: Game, actions: Actions) -> Choice:
         """The leader who is nearest the enemy goes first."""
         enemy = game.enemy_hexes(self.side)
         return best_action(
             actions, SELECT, lambda unit: -min(map(game.hex(unit).distance, enemy), default=0)
         )
 
-    def on_facing(self, game: Game, actions: Actions) -> Action | None:
+    def on_facing(self, game: Game, actions: Actions) -> Choice:
         enemy = game.enemy_hexes(self.side)
         return best_action(actions, TARGET, lambda hex: -min(map(hex.distance, enemy), default=0))
 
-    def on_next_combat(self, game: Game, actions: Actions) -> Action | None:
+    def on_next_combat(self, game: Game, actions: Actions) -> Choice:
         return best_action(actions, TARGET, self.values.hex_worth)
 
-    def on_support(self, game: Game, actions: Actions, **_: Any) -> Action | None:
+    def on_support(self, game: Game, actions: Actions, **_: Any) -> Choice:
         return best_action(actions, JOIN, lambda unit: unit.support)
 
-    def on_displaced_unit(self, game: Game, actions: Actions) -> Action | None:
+    def on_displaced_unit(self, game: Game, actions: Actions) -> Choice:
         return best_action(actions, SELECT, lambda unit: -self.values.worth(game, unit))
 
-    def on_exchange(self, game: Game, actions: Actions, **_: Any) -> Action | None:
+    def on_exchange(self, game: Game, actions: Actions, **_: Any) -> Choice:
         return self.on_loss(game, actions)
 
     def on_displacement(
         self, game: Game, actions: Actions, units: Sequence[Counter], **_: Any
-    ) -> Action | None:
+    ) -> Choice:
         return self.on_retreat(game, actions, units)
 
 

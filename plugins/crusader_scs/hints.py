@@ -4,42 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from hexwar_core.api import (
-    DONE,
-    END,
-    JOIN,
-    MOVE,
-    OUT,
-    RESOLVE,
-    SELECT,
-    TARGET,
-    Action,
-    Actions,
-    Errand,
-    Hex,
-    HexSet,
-    Player,
-    Points,
-    Role,
-    Weights,
-    best_action,
-    copy_of,
-    stock,
-)
+from hexwar_core import api
+from hexwar_core.api import DONE, END, JOIN, SELECT, TARGET, Actions, Choice, Hex, HexSet, stock
 
+from . import counters
 from .air import AIR
 from .barrage import barrage_points, barrage_range, barrage_shifts, ready_guns
 from .components import Charts, Game, opening
-from .counters import (
-    ALLIED,
-    DG,
-    MOVING_MODE,
-    Counter,
-    has_two_modes,
-    is_artillery,
-    is_hq,
-    is_rommel,
-)
+from .counters import ALLIED, DG, MOVING_MODE, Counter, is_artillery, is_hq, is_rommel
 from .ground import troops
 from .movement import FLIP, VIA, stack_allowance
 from .options import CrusaderOptions
@@ -49,7 +21,6 @@ from .rommel import FLY
 from .victory import tobruk_relieved
 
 Units = tuple[Counter, ...]
-Choice = Action | None
 
 _OVERRUN, _AIR_POINT = 0.14, 0.55
 """What an overrun, and an air point, must gain, as a share of the worth of an attacker's step."""
@@ -58,8 +29,8 @@ _TOBRUK, _SORTIE = 0.3, 5
 """The points that Tobruk is worth at any time, and the last turns, when its garrison sallies."""
 
 
-class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
-    weights = Weights(
+class CrusaderPlayer(api.Player[Counter, CrusaderOptions, Charts]):
+    weights = api.Weights(
         points=0.03, late=350, rise=3.2, supply=0.21, raid=0.05, dry=0.9, feed=0.8, leader=2.1,
         risk=0.5, losses=0.8, scarce=0.6, hold=0.9, garrison=0.25, focus=0.11, guard=0.29,
         second=0.15, wary=0.11, hurry=1.5, pull=0.06, keen=0.25, keep=0.35, need=1.3, enough=1.5,
@@ -68,7 +39,7 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
     )  # fmt: skip
     known_verbs = (AIR, CALL, FLIP, FLY, OVERRUN, VIA)
 
-    def role(self, game: Game, unit: Counter) -> Role:
+    def role(self, game: Game, unit: Counter) -> api.Role:
         return "aside" if is_rommel(unit) else super().role(game, unit)
 
     def work_range(self, game: Game, unit: Counter) -> int:
@@ -90,7 +61,7 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
             return {game.charts.tobruk: _TOBRUK * (1 + left) ** self.weights.rise}
         if left or not scores or not (points := tobruk_relieved(game)):
             return {}
-        board, fortress, trial = game.board, game.charts.fortress, copy_of(game)
+        board, fortress, trial = game.board, game.charts.fortress, api.copy_of(game)
         hqs = game.hexes_of(game.units(ALLIED) & game.such_that(is_hq)) & board.within(fortress, 9)
         ways = (stock.roads(game) & board.ring(fortress, 1)) | board.within(hqs, 1)
         reach: dict[Hex, int] = {}
@@ -104,20 +75,20 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         if tobruk_relieved(trial):
             return dict.fromkeys(hqs - fortress, points)
         for hex, unit in reversed(list(posts.items())):
-            trial.put(unit, OUT)
+            trial.put(unit, api.OUT)
             if tobruk_relieved(trial):
                 trial.put(unit, hex)
             else:
                 del posts[hex]
         return dict.fromkeys(posts, points / len(posts) ** 0.5)
 
-    def errand(self, game: Game, unit: Counter) -> Errand | None:
+    def errand(self, game: Game, unit: Counter) -> api.Errand | None:
         """Near the end, the Allied HQ that is nearest to Tobruk comes up to relieve it."""
         is_late = game.scenario.last_turn - game.turn < 3 and opening(game).tobruk_scores
         if not (is_late and is_hq(unit) and unit.side == self.side == ALLIED):
             return None
         hq, hexes = _relief(self.values.game)
-        return Errand(hexes, game.charts.numbers.tobruk_trace_points) if hq is unit else None
+        return api.Errand(hexes, game.charts.numbers.tobruk_trace_points) if hq is unit else None
 
     def bounds(self, game: Game, unit: Counter) -> HexSet:
         """Tobruk's garrison would be destroyed outside, alone."""
@@ -127,8 +98,8 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
 
     def moves(self, game: Game, unit: Counter) -> HexSet:
         """A gun is planned for as if it were on its moving side."""
-        if has_two_modes(unit) and game.phase == "Movement":
-            (game := copy_of(game)).mark(unit, MOVING_MODE)
+        if counters.has_two_modes(unit) and game.phase == "Movement":
+            (game := api.copy_of(game)).mark(unit, MOVING_MODE)
         return super().moves(game, unit)
 
     def on_mover(self, game: Game, actions: Actions) -> Choice:
@@ -183,7 +154,7 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         reach = stock.reach(game, stack[0], points)
         if not (targets := weak & overrun_targets(game, stack, reach, points)):
             return []
-        origins, trial = launch_hexes(game, stack, reach, points), copy_of(game)
+        origins, trial = launch_hexes(game, stack, reach, points), api.copy_of(game)
         least = _OVERRUN * values.step_worth(game, stack)
         for target in targets:
             ways = origins & game.board.ring(target, 1)
@@ -199,18 +170,14 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         return found
 
     def on_destination(
-        self, game: Game, actions: Actions, unit: Counter, points: Points = 0
+        self, game: Game, actions: Actions, unit: Counter, points: api.Points = 0
     ) -> Choice:
         """Gather for an overrun, or take any victory hex that lies on the way."""
-        memory = self.memory
-        for other in memory.force:
-            if join := actions.find(JOIN, other):
-                return join
+        memory, start = self.memory, game.hex(unit)
+        if join := actions.first(JOIN, memory.force):
+            return join
         if memory.force:
-            return actions.find(OVERRUN, memory.orders.pop(unit, game.hex(unit))) or actions.find(
-                DONE
-            )
-        start = game.hex(unit)
+            return actions.find(OVERRUN, memory.orders.pop(unit, start)) or actions.find(DONE)
         goal = memory.orders.get(unit, start)
         for hex in actions.arguments(VIA) if goal != start else ():
             left = points - stock.reach(game, unit, points).cost(hex)
@@ -223,7 +190,9 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
 
     def on_approach(self, game: Game, actions: Actions, target: Hex) -> Choice:
         across = self.values.facts.terrain.across
-        return best_action(actions, MOVE, lambda hex: (across(hex, target), len(game.stack(hex))))
+        return api.best_action(
+            actions, api.MOVE, lambda hex: (across(hex, target), len(game.stack(hex)))
+        )
 
     def on_flight(self, game: Game, actions: Actions) -> Choice:
         """Rommel joins the strongest attack, or else the strongest stack."""
@@ -271,11 +240,7 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
         return actions.find(TARGET, hex) if gain > 0 else actions.find(END)
 
     def on_guns(self, game: Game, actions: Actions) -> Choice:
-        joins = (actions.find(JOIN, gun) for gun in self.memory.force)
-        return next(filter(None, joins), None) or actions.find(RESOLVE)
-
-    def on_barrage_air(self, game: Game, actions: Actions) -> Choice:
-        return actions[0]
+        return actions.first(JOIN, self.memory.force) or actions.find(api.RESOLVE)
 
     def on_air_support(
         self,
@@ -295,9 +260,9 @@ class CrusaderPlayer(Player[Counter, CrusaderOptions, Charts]):
             gain = self.values.gain(game, replace(combat, air=air))
             return (-gain if against is None else gain) - price * points
 
-        return best_action(actions, AIR, profit)
+        return api.best_action(actions, AIR, profit)
 
-    on_defensive_air = on_air_support
+    on_defensive_air, on_barrage_air = on_air_support, api.Player.take_first
 
 
 @lru_cache(2)

@@ -6,7 +6,19 @@ from functools import cache
 from typing import Any
 
 from hexwar_core import api
-from hexwar_core.api import DONE, END, JOIN, MOVE, SELECT, TARGET, Actions, Hex, HexSet, stock
+from hexwar_core.api import (
+    DONE,
+    END,
+    JOIN,
+    MOVE,
+    SELECT,
+    TARGET,
+    Actions,
+    Choice,
+    Hex,
+    HexSet,
+    stock,
+)
 
 from . import air, battle, cards, combat, march, morale, places, railways, setup, tables
 from .breakouts import BREAK
@@ -21,8 +33,6 @@ from .reinforcements import RIDE
 from .scenarios import is_dash, must_wait, special_rules
 from .units import face_value, ground_hexes, regular_hexes, troops
 from .victory import AGREE
-
-Choice = api.Action | None
 
 _FRONT_DEPTH = 12
 """In the campaign, the Turks within so many hexes of the front line stand and fight."""
@@ -142,10 +152,10 @@ class CrescentPlayer(api.Player[Counter, CrescentOptions, Charts]):
         ready, land = game.group(actions.arguments(SELECT)), game.charts.land
         edge = ready & game.units_in(land.north_edge | land.rear_edges)
         first = [*ready & obliged(game)] or [u for u in edge if self._exits(game, u)]
-        choice = _first(actions, cards.PLAY) or (actions.find(SELECT, first[0]) if first else None)
+        choice = actions.first(cards.PLAY) or actions.first(SELECT, first)
         if (choice := choice or super().on_mover(game, actions)) and choice.verb is END:
             crowd = game.units_in(game.board.set(stock.overstacked(game))) | game.marked(ENTRAINED)
-            return actions.find(SELECT, (crowd & ready)[0]) if crowd & ready else choice
+            return actions.first(SELECT, crowd) or choice
         return choice
 
     def _exits(self, game: Game, unit: Counter) -> HexSet:
@@ -209,7 +219,7 @@ class CrescentPlayer(api.Player[Counter, CrescentOptions, Charts]):
         memory, aimed = self.memory, set(self.memory.aims.values())
         hexes = [hex for hex in actions.arguments(TARGET) if hex not in memory.passed]
         if not hexes or cards.PLAY in actions.verbs:
-            return _first(actions, cards.PLAY) or actions.find(END)
+            return actions.first(cards.PLAY) or actions.find(END)
         game, worth = self.seen(game), self.values.hex_worth
         hexes.sort(key=lambda hex: (hex in aimed, worth(hex)))
         while hexes:
@@ -221,13 +231,11 @@ class CrescentPlayer(api.Player[Counter, CrescentOptions, Charts]):
 
     def on_attackers(self, game: Game, actions: Actions, *_: Any, **__: Any) -> Choice:
         force = self.memory.force if self.side == in_turn(game) else actions.arguments(JOIN)
-        joins = (actions.find(JOIN, unit) for unit in force)
-        return next(filter(None, joins), actions.find(api.RESOLVE))
+        return actions.first(JOIN, force) or actions.find(api.RESOLVE)
 
     def on_table(self, game: Game, actions: Actions) -> Choice:
-        return actions.find(
-            tables.TABLE, self._best_table(self.seen(game), battle.current(game))[1]
-        )
+        _, name = self._best_table(self.seen(game), battle.current(game))
+        return actions.find(tables.TABLE, name)
 
     def on_advance_further(self, game: Game, actions: Actions, hex: Hex, **facts: Any) -> Choice:
         """Regulars press on towards a prize."""
@@ -249,7 +257,7 @@ class CrescentPlayer(api.Player[Counter, CrescentOptions, Charts]):
         """Spend a card if the result is then better by more than the card is worth."""
         if table not in (*_LIKING, tables.INFANTRY, tables.CAVALRY) or len(actions) == 1:
             fails = table == morale.REAR_GUARD and roll["roll"] == max(api.D6.faces)
-            return _first(actions, cards.LOWER) if fails else None
+            return actions.first(cards.LOWER) if fails else None
 
         def worth(action: api.Action) -> float:
             card, verb = game.charts.cards.get(action.argument), action.verb
@@ -295,29 +303,19 @@ class CrescentPlayer(api.Player[Counter, CrescentOptions, Charts]):
 
     def on_reinforcement(self, game: Game, actions: Actions) -> Choice:
         """Once Amman has fallen, the men from Ma'an would only be taken prisoner."""
-        return _first(actions, SELECT) if game.board["Amman"] in self.held(game, TURKISH) else None
+        return actions.first(SELECT) if game.board["Amman"] in self.held(game, TURKISH) else None
 
     def on_breakout(self, game: Game, actions: Actions) -> Choice:
         hexes = [hex for hex in actions.arguments(BREAK) if not self.values.prize_at[hex]]
-        return actions.find(BREAK, hexes[0]) if hexes else None
+        return actions.first(BREAK, hexes)
 
-    def _accept(self, game: Game, actions: Actions) -> Choice:
-        verbs = [verb for verb in actions.verbs if verb not in (DONE, END, api.RESOLVE)]
-        return _first(actions, verbs[0]) if verbs else None
-
-    def _decline(self, game: Game, actions: Actions) -> Choice:
-        return actions.find(DONE)
-
+    _accept = api.Player.accept
     on_cards = on_card = on_reaction = on_battle_card = on_exchange = on_replace = _accept
     on_card_hex = on_air_mission = on_interception = on_suppress = on_support = on_water = _accept
     on_arrivals = on_uprising = on_claim = on_rail_cut = on_opening_cut = on_bank = _accept
     on_escape = on_rescuer = on_relief = on_withdrawal = on_pledge = on_intercept = _accept
-    on_before_roll = on_stop = _decline
+    on_before_roll = on_stop = api.Player.decline
     on_arrival, on_card_unit = on_set_up, on_victim
-
-
-def _first(actions: Actions, verb: api.Verb) -> Choice:
-    return actions.find(verb, actions.arguments(verb)[0]) if verb in actions.verbs else None
 
 
 def _city(game: Game) -> HexSet:
@@ -345,10 +343,9 @@ def _defence(game: Game) -> tuple[bool, Sequence[Counter]]:
     is_lost = theirs * (_turns(game) - 1) > _ENDURANCE * ours or city <= regular_hexes(game)
     holds = not is_lost or special_rules(game) != "campaign"
     post = city[0] if holds else game.board["Reyak"]
-    able = (unit for unit in turks if not unit.is_bracketed() and not unit.is_gun())
-    return holds, sorted(able, key=lambda u: game.hex(u).distance(post) / 2 - face_value(game, u))[
-        :4
-    ]
+    able = [unit for unit in turks if not unit.is_bracketed() and not unit.is_gun()]
+    able.sort(key=lambda unit: game.hex(unit).distance(post) / 2 - face_value(game, unit))
+    return holds, able[:4]
 
 
 def _turkish_errand(game: Game, unit: Counter) -> HexSet:

@@ -50,6 +50,11 @@ class Opening:
     corrections: dict[Counter, str]
 
     @cached_property
+    def stacks(self) -> dict[Hex | str, list[Counter]]:
+        places = self.places
+        return {at: [unit for unit in places if places[unit] == at] for at in places.values()}
+
+    @cached_property
     def for_a_file(self) -> "Opening":
         """A scenario file has the whole of these maps, and no units but its own."""
         without = [*self.without_markers, "rumania"]

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from hexwar_core import api
-from hexwar_core.api import DONE, END, JOIN, LEAVE, PLACE, SELECT, TARGET, Actions, Hex, HexSet
+from hexwar_core.api import DONE, END, JOIN, PLACE, SELECT, Actions, Choice, Hex, HexSet, stock
 from hexwar_core.api import best_action as best
 
 from . import transport, verbs
@@ -23,9 +23,6 @@ from .routes import outlook_of
 from .sieges import Attack, walls
 from .totals import steady
 from .verbs import BATTLE, BOMBARD, ENTRENCH, HOLD, MARCH, PLAY, RAIL, RALLY, SAIL, SPY, STACK
-
-Choice = api.Action | None
-stock = api.stock
 
 
 class WarPlayer(api.Campaigner[Counter, WarOptions, Charts]):
@@ -61,8 +58,8 @@ class WarPlayer(api.Campaigner[Counter, WarOptions, Charts]):
 
     def hidden_steps(self, game: Game, hex: Hex) -> int:
         """A stack as tall as the one that set up there is taken to be that one."""
-        count, start = game.face_down(hex), opening(game).places
-        known = [unit.cf for unit, place in start.items() if place == hex and not game.on_map(unit)]
+        count, start = game.face_down(hex), opening(game).stacks.get(hex, ())
+        known = [unit.cf for unit in start if not game.on_map(unit)]
         guess = sum(known) if len(known) == count else round(0.6 + 2.1 * count)
         return max(1, guess) * (hex in game.charts.map.land)
 
@@ -177,15 +174,15 @@ class WarPlayer(api.Campaigner[Counter, WarOptions, Charts]):
         shell = best(actions, BOMBARD, self.values.hex_worth)
         if shell and (all(map(is_artillery, force)) or not actions.find(DONE)):
             return actions.find(PLAY, STAFF) or shell
-        for unit in actions.arguments(LEAVE):
+        for unit in actions.arguments(api.LEAVE):
             if game.has(unit, DEMORALIZED) or is_ship(unit):
-                return actions.find(LEAVE, unit)
+                return actions.find(api.LEAVE, unit)
         target = self._target(self.seen(game), force)
         return actions.find(BATTLE, target) if target else None
 
     def on_battle_marker(self, game: Game, actions: Actions, attacking: bool) -> Choice:
         liked = (BOLD_ACTION, STAFF) * attacking + (FANATICISM, STOLIDITY, STAFF)
-        return next(filter(None, (actions.find(PLAY, marker) for marker in liked)), None)
+        return actions.first(PLAY, liked)
 
     def on_advance(self, game: Game, actions: Actions, target: Hex) -> Choice:
         """The whole force advances, unless it would leave a town for open country."""
@@ -208,14 +205,15 @@ class WarPlayer(api.Campaigner[Counter, WarOptions, Charts]):
         """Every marker is played at once, but for Morale, which waits for a broken enemy."""
         broken = game.hexes_of(game.marked(DEMORALIZED)) & game.enemy_hexes(self.side)
         is_due = broken & game.board.within(game.occupied(self.side), 1)
-        markers = [each for each in actions.arguments(PLAY) if is_due or each != "morale"]
-        return actions.find(PLAY, markers[0]) if markers else None
+        return actions.first(PLAY, [m for m in actions.arguments(PLAY) if is_due or m != "morale"])
 
     def on_morale(self, game: Game, actions: Actions) -> Choice:
-        return best(actions, TARGET, lambda hex: total(game, may_recover(game, game.stack(hex))))
+        return best(
+            actions, api.TARGET, lambda hex: total(game, may_recover(game, game.stack(hex)))
+        )
 
     def on_typhus(self, game: Game, actions: Actions) -> Choice:
-        return best(actions, TARGET, self.values.hex_worth)
+        return best(actions, api.TARGET, self.values.hex_worth)
 
     def on_intrigue(self, game: Game, actions: Actions) -> Choice:
         return best(actions, SELECT, lambda hq: hq.rating)
@@ -241,11 +239,8 @@ class WarPlayer(api.Campaigner[Counter, WarOptions, Charts]):
             return actions[-1]
         return actions.find(PLACE, self.entrance(unit, gates)) or actions.find(HOLD)
 
-    def on_army(self, game: Game, actions: Actions) -> Choice:
-        """It forms no army and sends no police, so these are left over from another player."""
-        return actions[0]
-
-    on_drop = on_drop_at = on_police = on_army
+    # It forms no army and sends no police, so these are left over from another player.
+    on_army = on_drop = on_drop_at = on_police = api.Player.take_first
 
     def on_reorganization(self, game: Game, actions: Actions) -> Choice:
         needs = {

@@ -74,17 +74,18 @@ class Campaigner(Player[U, Opts, Charts]):
         claims = self._claims.get(self.side)
         return claims.entrance(unit, hexes) if claims else hexes[0]
 
-    def _shelter(self, game: Game, hex: Hex) -> float:
-        return float(self.values.facts.odds.notch ** self.stronghold(game, hex)[0])
+    def _works(self, game: Game, hex: Hex) -> tuple[float, int]:
+        """What a stronghold multiplies the defence by, and the victories that it takes."""
+        notches, walls = self.stronghold(game, hex)
+        return self.values.facts.odds.notch**notches, walls
 
     def _make_claims(self, game: Game, unit: Any) -> dict[Prize, Claim]:
         values, enemies = self.values, list(game.enemy_hexes(self.side))
         at, way = np.array(enemies, np.intp), self.marching(game, unit)
         sizes = np.array([sum([values.defence(game, u) for u in game.stack(h)]) for h in enemies])
+        works = cache(partial(self._works, game))
         # A garrison is less likely to come than a force in the field.
-        rovers = sizes / [
-            self._shelter(game, h) ** 1.5 * 1.4 if values.prize_at[h] else 1 for h in enemies
-        ]
+        rovers = sizes / [works(h)[0] ** 1.5 * 1.4 if values.prize_at[h] else 1 for h in enemies]
         far = np.array([distances(way, prize.hexes)[at] for prize in values.prizes])
         horizon = min(self.temper().horizon, 8 * (values.turns_left + 1))
         escorts, menaces, distant = (
@@ -95,7 +96,7 @@ class Campaigner(Player[U, Opts, Charts]):
         return {
             prize: self._guarding(game, prize, menaces[n], distant[n])
             if prize.hexes <= held
-            else self._taking(game, prize, garrisons[n], escorts[n])
+            else self._taking(prize, garrisons[n], escorts[n], *works(prize.hexes[0]))
             for n, prize in enumerate(values.prizes)
         }
 
@@ -114,9 +115,10 @@ class Campaigner(Player[U, Opts, Charts]):
         )
         return Claim(min(points, _MOST_POINTS) * danger, max(0.1, need), 0, False)
 
-    def _taking(self, game: Game, prize: Prize, garrison: float, escort: float) -> Claim:
-        hex, points = prize.hexes[0], prize.worth / self.values.point_now
-        walls, shelter = self.stronghold(game, hex)[1], self._shelter(game, hex)
+    def _taking(
+        self, prize: Prize, garrison: float, escort: float, shelter: float, walls: int
+    ) -> Claim:
+        points = prize.worth / self.values.point_now
         need = max(1, garrison * self.winning_odds() * shelter**0.7) + escort
         delay = 1.4 * walls + 0.7 if garrison else 0.7 * walls
         return Claim(min(points, max(_MOST_POINTS, points / 2)), need, delay, True)

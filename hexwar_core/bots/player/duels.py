@@ -1,6 +1,7 @@
 """The player of a game in which each unit attacks by itself, so that no odds describe a fight."""
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -15,6 +16,7 @@ from hexwar_core.engine.pieces import U
 from hexwar_core.engine.situation import Charts, Opts
 from hexwar_core.engine.state import View
 from hexwar_core.grid.board import Hex, HexSet
+from hexwar_core.grid.mobility import Mobility
 from hexwar_core.rules.attacks import combat_for, may_attack
 from hexwar_core.rules.battle import Combat
 from hexwar_core.rules.combat import forecast
@@ -192,13 +194,11 @@ class Duelist(Player[U, Opts, Charts]):
             goal := raiders(self.values, game, list(game.units(self.side))).get(unit)
         ):
             return distances(way, goal) * -_RUSH
-        merits, decay = (
-            filled(game.board),
-            weights.decay ** (1 / max(1, float(allowance(game, unit)))),
-        )
+        merits = filled(game.board)
+        decay = weights.decay ** (1 / max(1, float(allowance(game, unit))))
         for hexes, worth in self.lures(game, unit):
             if hexes:
-                merits = np.maximum(merits, worth * decay ** distances(way, hexes))
+                merits = np.maximum(merits, worth * _nearness(way, hexes, decay))
         if plan.variation:
             rng = np.random.default_rng(int(self.values.whim(unit) * 2**32))
             merits += rng.random(len(merits)) * _VARIATION
@@ -236,6 +236,11 @@ class Duelist(Player[U, Opts, Charts]):
                 posts.append(Post(merit, hex, target, int(apart[n])))
                 floors[is_close] = max(floors[is_close], merit + _STAYING)
         return posts
+
+
+@lru_cache(128)
+def _nearness(way: Mobility, hexes: HexSet, decay: float) -> Numbers:
+    return decay ** distances(way, hexes)
 
 
 def _put(table: Game, sort: Sort, hex: Hex) -> None:

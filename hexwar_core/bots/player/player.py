@@ -19,14 +19,24 @@ from hexwar_core.bots.player.timing import attacks_follow
 from hexwar_core.bots.player.trials import CHECK, Habit, Trial, kind_of
 from hexwar_core.bots.player.values import Values
 from hexwar_core.bots.player.weights import Plan
-from hexwar_core.bots.toolkit import HeuristicBot, best_action, method_name
+from hexwar_core.bots.toolkit import Choice, HeuristicBot, best_action, method_name
 from hexwar_core.engine.actions import Action, Actions
 from hexwar_core.engine.odds import answering, sampled_outcomes
 from hexwar_core.engine.pieces import U
 from hexwar_core.engine.requests import Decision, GameOver
 from hexwar_core.engine.situation import Charts, Opts
 from hexwar_core.engine.state import View
-from hexwar_core.engine.verbs import DONE, END, LOSE, MOVE, PLACE, SELECT, STANDARD_VERBS, TARGET
+from hexwar_core.engine.verbs import (
+    DONE,
+    END,
+    LOSE,
+    MOVE,
+    PLACE,
+    RESOLVE,
+    SELECT,
+    STANDARD_VERBS,
+    TARGET,
+)
 from hexwar_core.grid.board import Hex, HexSet
 from hexwar_core.plugin.game import Game as LoadedGame
 from hexwar_core.rules.parts import Game
@@ -227,6 +237,21 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
                     return action
         return usual
 
+    # Ready answers, as in `on_rally = Player.accept`
+
+    def accept(self, game: Game, actions: Actions) -> Choice:
+        """Take the first thing that is offered."""
+        verbs = [verb for verb in actions.verbs if verb not in (DONE, END, RESOLVE)]
+        return actions.first(verbs[0]) if verbs else None
+
+    def decline(self, game: Game, actions: Actions) -> Choice:
+        """Take nothing that is offered."""
+        return actions.find(DONE)
+
+    def take_first(self, game: Game, actions: Actions) -> Choice:
+        """Take the first legal action, where the answer does not matter."""
+        return actions[0]
+
     # Moving
 
     def planner(self, game: Game, reaches: Mapping[Any, HexSet]) -> Planner:
@@ -271,7 +296,7 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
         planner.plan(attacks=False)
         return planner.layout.orders[unit]
 
-    def on_mover(self, game: Game, actions: Actions) -> Action | None:
+    def on_mover(self, game: Game, actions: Actions) -> Choice:
         """Plan the phase, and then select each unit that is to move."""
         memory, ready = self.memory, actions.arguments(SELECT)
         if not any(unit in ready for unit in memory.orders):
@@ -285,7 +310,7 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
                 return actions.find(SELECT, unit)
         return actions.find(SELECT, first)
 
-    def on_destination(self, game: Game, actions: Actions, unit: Any) -> Action | None:
+    def on_destination(self, game: Game, actions: Actions, unit: Any) -> Choice:
         """Go to the hex that was planned, or else to the best that is on offer."""
         if action := actions.find(MOVE, self.memory.orders.pop(unit, None) or game.hex(unit)):
             return action
@@ -295,7 +320,7 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
         best = self.best_hex(game, unit, hexes) if hexes else None
         return (best and actions.find(MOVE, best)) or actions.find(DONE)
 
-    def on_arrival(self, game: Game, actions: Actions, unit: Any) -> Action | None:
+    def on_arrival(self, game: Game, actions: Actions, unit: Any) -> Choice:
         """Come on where the unit is most use."""
         hexes = game.board.set(actions.arguments(PLACE))
         return (
@@ -304,13 +329,13 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
             else None
         )
 
-    def on_set_up(self, game: Game, actions: Actions, unit: Any) -> Action | None:
+    def on_set_up(self, game: Game, actions: Actions, unit: Any) -> Choice:
         """Set up in or near a prize, under cover and in company."""
         return self.on_arrival(game, actions, unit)
 
     # Fighting
 
-    def on_target(self, game: Game, actions: Actions) -> Action | None:
+    def on_target(self, game: Game, actions: Actions) -> Choice:
         """Make the attack that gains most, if its forecast confirms that it gains."""
         memory, game = self.memory, self.seen(game)
         offered, end = game.board.set(actions.arguments(TARGET)), actions.find(END)
@@ -336,7 +361,7 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
         targets: Sequence[Hex],
         attackers: Sequence[Any],
         supporters: Sequence[Any] = (),
-    ) -> Action | None:
+    ) -> Choice:
         """Bring in the units that the attack was judged with, and then any other that helps."""
         memory = self.memory
         gathered = tactics.Gathering(targets, attackers, supporters)
@@ -344,7 +369,7 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
             self.values, self.seen(game), actions, gathered, memory.force, memory.aims
         )
 
-    def on_loss(self, game: Game, actions: Actions, **_: Any) -> Action | None:
+    def on_loss(self, game: Game, actions: Actions, **_: Any) -> Choice:
         """Lose the cheapest step of its own, or take the dearest of the enemy's."""
         return best_action(actions, LOSE, lambda unit: -tactics.pain(self.values, game, unit))
 
@@ -352,25 +377,24 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
 
     def on_retreat_length(
         self, game: Game, actions: Actions, units: Sequence[Any], hexes: int
-    ) -> Action | None:
+    ) -> Choice:
         """Pay in steps only to keep a prize."""
         return tactics.trade(self.values, game, actions, units, hexes)
 
-    def on_retreat(
-        self, game: Game, actions: Actions, units: Sequence[Any], **_: Any
-    ) -> Action | None:
+    def on_retreat(self, game: Game, actions: Actions, units: Sequence[Any], **_: Any) -> Choice:
         """Fall back to safety, or drive the enemy into danger."""
         return tactics.retreat(self.values, game, actions, units)
 
-    def on_advance(self, game: Game, actions: Actions, target: Hex) -> Action | None:
+    def on_advance(self, game: Game, actions: Actions, target: Hex) -> Choice:
         """Advance if the hex is worth more than the one that is left, dangers included."""
         return tactics.advance(self.values, self.threats(), game, actions, target)
 
-    def on_advance_further(self, game: Game, actions: Actions, hex: Hex, **_: Any) -> Action | None:
+    def on_advance_further(self, game: Game, actions: Actions, hex: Hex, **facts: Any) -> Choice:
         """Go on only into a better prize."""
-        worth, held = self.values.prize_at, self.held(game, self.side)
-        best = best_action(actions, MOVE, lambda each: worth[each] * (each not in held))
-        is_better = best and best.hex not in held and worth[best.hex] > worth[hex]
+        worth = self.values.prize_at
+        wanted = self.bounds(game, facts["unit"]) - self.held(game, self.side)
+        best = best_action(actions, MOVE, lambda each: worth[each] * (each in wanted))
+        is_better = best and best.hex in wanted and worth[best.hex] > worth[hex]
         return best if is_better else actions.find(DONE) or best
 
 

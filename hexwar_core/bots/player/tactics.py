@@ -64,9 +64,8 @@ def next_attacker(
     force: Sequence[Any],
     aims: Mapping[Any, Hex],
 ) -> Action | None:
-    for unit in force:
-        if action := actions.find(JOIN, unit):
-            return action
+    if action := actions.first(JOIN, force):
+        return action
     finish = actions.find(RESOLVE) or actions.find(DONE)
     if not finish:
         strongest = best_action(actions, JOIN, lambda unit: values.attack(game, unit))

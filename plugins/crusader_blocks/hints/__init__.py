@@ -5,7 +5,18 @@ from statistics import fmean
 from typing import Any
 
 from hexwar_core import api
-from hexwar_core.api import DONE, END, MOVE, SELECT, TARGET, Actions, Hex, best_action, stock
+from hexwar_core.api import (
+    DONE,
+    END,
+    MOVE,
+    SELECT,
+    TARGET,
+    Actions,
+    Choice,
+    Hex,
+    best_action,
+    stock,
+)
 
 from .. import blows, combat, command, ground, losses, momentum, movement, orders, turn, verbs
 from ..components import Game
@@ -13,8 +24,6 @@ from ..hands import LAST_CARD, TOKENS, amount
 from ..pieces import Piece, is_unit
 from ..verbs import ORDER, PASS, PLAY
 from .worth import Appraiser
-
-Choice = api.Action | None
 
 _OCCASIONS = {each.purpose: each for each in (blows.MELEE, blows.CHASE, blows.AMBUSH)}
 _TOKEN, _BLOCK, _ORDER, _EVASION, _ADVANCE = 0.08, 0.1, 0.02, 0.04, 0.04
@@ -187,7 +196,7 @@ class BlockPlayer(Appraiser):
     def on_defence(self, game: Game, actions: Actions, unit: Piece, attacker: Piece) -> Choice:
         strike = self.price(game, attacker, self.roll(game, unit, attacker, blows.FIRST_STRIKE))
         if PLAY in actions.verbs and strike > _KEEPING["first_strike"]:
-            return best_action(actions, PLAY, len)
+            return actions.first(PLAY)
         standing, evading = (self._edge(game, attacker, unit, way) for way in (False, True))
         return actions.find(verbs.EVADE if evading < standing + _EVASION else verbs.STAND)
 
@@ -222,13 +231,10 @@ class BlockPlayer(Appraiser):
         return max(actions, key=lambda each: worths[each.argument] - crossed[each.argument])
 
     def on_ambush(self, game: Game, actions: Actions) -> Choice:
-        return best_action(actions, PLAY, len)
+        return actions.first(PLAY)
 
     def on_ambusher(self, game: Game, actions: Actions, target: Piece) -> Choice:
         return best_action(actions, SELECT, lambda u: self.roll(game, u, target, blows.AMBUSH))
 
-    def on_escort(self, game: Game, actions: Actions) -> Choice:
-        return actions[0]
-
     on_scout, on_bonus_melee, on_closing_hex = on_card, on_target, on_destination
-    on_detach = on_re_entry = on_escort
+    on_detach = on_re_entry = on_escort = api.Player.take_first

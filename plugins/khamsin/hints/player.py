@@ -2,23 +2,8 @@
 
 from collections.abc import Callable
 
-from hexwar_core.api import (
-    DONE,
-    END,
-    MOVE,
-    PLACE,
-    SELECT,
-    Action,
-    Actions,
-    Duelist,
-    Hex,
-    HexSet,
-    Numbers,
-    Role,
-    Weights,
-    narrow,
-    stock,
-)
+from hexwar_core import api
+from hexwar_core.api import DONE, END, MOVE, PLACE, SELECT, Actions, Choice, Hex, HexSet, stock
 
 from .. import fire, gunnery, hammada, hearing, legs, react, sight, storm, transport, victory
 from ..components import Charts, Game, taking_part
@@ -27,11 +12,9 @@ from ..options import KhamsinOptions
 from ..transport import LOAD, UNLOAD, cargo
 from .field import Field
 
-Choice = Action | None
 
-
-class KhamsinPlayer(Duelist[Piece, KhamsinOptions, Charts]):
-    weights = Weights(
+class KhamsinPlayer(api.Duelist[Piece, KhamsinOptions, Charts]):
+    weights = api.Weights(
         points=0.08, late=30, decisive=1, risk=1.3, hold=0.5, focus=1, pull=1, decay=0.85, near=0.3
     )
     has_odds = False
@@ -48,7 +31,7 @@ class KhamsinPlayer(Duelist[Piece, KhamsinOptions, Charts]):
             self._field = self._view, Field(self.values, self._view.game)
         return self._field[1]
 
-    def role(self, game: Game, unit: Piece) -> Role:
+    def role(self, game: Game, unit: Piece) -> api.Role:
         holds = victory.can_hold(unit) or (game.scenario.is_from_file and unit.points)
         return "baggage" if not unit.weapon else "troops" if holds else "gun"
 
@@ -104,9 +87,9 @@ class KhamsinPlayer(Duelist[Piece, KhamsinOptions, Charts]):
             return game.board.none
         return rocks | (game.board.within(rocks, 1) - game.marked(hammada.CROSSED.of(side)))
 
-    def danger(self, game: Game, unit: Piece) -> Numbers:
+    def danger(self, game: Game, unit: Piece) -> api.Numbers:
         """That of crossing hammada, or of crowding a prize. `Field` has the enemy's fire."""
-        risks: Numbers = (self.values.prize_at > 0) * 0.1 * (self.values.role(unit) != "troops")
+        risks: api.Numbers = (self.values.prize_at > 0) * 0.1 * (self.values.role(unit) != "troops")
         rocks = self._rocks(game, unit)
         for row in game.charts.rows.of(game.hex(unit)) if rocks else ():
             first = next((n for n, hex in enumerate(row[: unit.points]) if hex in rocks), 999)
@@ -116,6 +99,7 @@ class KhamsinPlayer(Duelist[Piece, KhamsinOptions, Charts]):
     def _best(self, game: Game, unit: Piece, hexes: HexSet, may_stay: bool = True) -> Hex:
         """A laden truck keeps the points to unload. To save time, most poor hexes are skipped."""
         here, row, standing = game.hex(unit), game.charts.town[0].row, self.standing(game, unit)
+        hexes = api.narrow(hexes, self.bounds(game, unit))
         if may_stay and cargo(game, unit):
             spare = legs.points_left(game, unit) - transport.handling_cost(game, unit)
             hexes &= game.board.within(here, max(0, spare))
@@ -152,10 +136,10 @@ class KhamsinPlayer(Duelist[Piece, KhamsinOptions, Charts]):
 
     def on_set_up(self, game: Game, actions: Actions, unit: Piece) -> Choice:
         """All but artillery ride if they can. In the prizes, guns take the front."""
-        if (trucks := actions.arguments(LOAD)) and not unit.artillery:
-            return actions.find(LOAD, trucks[0])
+        if (ride := actions.first(LOAD)) and not unit.artillery:
+            return ride
         hexes = game.board.set(h for h in actions.arguments(PLACE) if self.values.prize_at[h])
-        if not (hexes := narrow(hexes, hexes - game.occupied())):
+        if not (hexes := api.narrow(hexes, hexes - game.occupied())):
             return super().on_set_up(game, actions, unit)
         front, sign = self.field.front(hexes[0]), -1 if unit.kind == GUN else 1
         best = max(hexes, key=lambda hex: sign * front.distance(hex) + self.whim(unit, hex))
@@ -191,8 +175,8 @@ class KhamsinPlayer(Duelist[Piece, KhamsinOptions, Charts]):
     def on_destination(self, game: Game, actions: Actions, unit: Piece) -> Choice:
         """Take one leg, and then think again. Armour backs away rather than turn its rear."""
         best, done = self.memory.orders.pop(unit, None), actions.find(DONE)
-        if (drops := actions.arguments(UNLOAD)) and self._unloads(game, unit):
-            return actions.find(UNLOAD, drops[0])
+        if (drop := actions.first(UNLOAD)) and self._unloads(game, unit):
+            return drop
         hexes = game.board.set([*actions.arguments(MOVE), *actions.arguments(legs.REVERSE)])
         if hexes and not (best and done):
             best = self._best(game, unit, hexes, may_stay=bool(done))

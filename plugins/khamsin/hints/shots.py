@@ -1,5 +1,6 @@
 """What one unit's attack does to another, learnt by staging it on an empty table."""
 
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any
 
@@ -51,12 +52,12 @@ def _of_a_hit(table: Game, weapon: Weapon, target: Piece, pose: Pose) -> float:
     )
 
 
-def _of_a_volley(game: Game, shot: gunnery.Shot, harm: float) -> float:
+def _of_a_volley(game: Game, shot: gunnery.Shot, harm: Callable[[], float]) -> float:
     """It follows from the harm of a hit, unless a patch has changed how the rolls go together."""
     if any(is_patched(game, rule) for rule in (stock.roll_result, hits.one_shot, hits.strike)):
         chances = stock.sampled_forecast(game, gunnery.volley_of(game, shot), 50)
         return sum(float(p) * _SHARES.get(each.code, 0) for each, p in chances.items())
-    each = harm * gunnery.to_hit(game, shot).needs / 100
+    each = harm() * gunnery.to_hit(game, shot).needs / 100
     return 1 - (1 - each) ** gunnery.shots_fired(game, shot)
 
 
@@ -69,7 +70,7 @@ def ways(table: Game, firer: Piece, moved: bool, target: Piece, pose: Pose) -> W
     arms = (firer.weapon, fire.FIRE, fire.FIRE_RAPID), (firer.machine_gun, fire.MG, fire.MG_RAPID)
     for weapon, *verbs in arms:
         if weapon and gunnery.can_hit(game, firer, weapon, target):
-            harm = _of_a_hit(table, weapon, target, plain)
+            harm = partial(_of_a_hit, table, weapon, target, plain)
             for verb in verbs[: 1 + gunnery.may_fire_rapidly(game, firer, weapon)]:
                 shot = fire.shot_of(firer, verb.name, target)
                 found.append((_of_a_volley(game, shot, harm), verb))
