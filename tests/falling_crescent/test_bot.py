@@ -136,14 +136,12 @@ def test_the_turkish_front_stands_and_the_rear_makes_for_damascus():
     assert where(state, "T7-1") == "0742" and where(state, "T48-1") != "1627"
 
 
-def test_the_east_bank_front_stands_while_the_regulars_wait():
+@pytest.mark.parametrize("scenario", ["campaign", "samakh"])
+def test_the_east_bank_front_stands_while_the_regulars_wait(scenario):
     units = "T48-1 1946, T48-2 1946, Composite-2 1845, 20-Indian 1746, 1-LH 1646"
-    state = run(stage(units, "Movement", turn=1))
-    assert [where(state, id) for id in ("T48-1", "T48-2", "Composite-2")] == [
-        "1946",
-        "1946",
-        "1845",
-    ]
+    state = run(stage(units, "Movement", turn=1, scenario=scenario))
+    posts = [where(state, id) for id in ("T48-1", "T48-2", "Composite-2")]
+    assert posts == ["1946", "1946", "1845"]
 
 
 def test_a_strong_regiment_takes_the_place_of_a_weak_one_in_damascus():

@@ -1,13 +1,16 @@
 from collections import Counter
 from random import Random
+from statistics import fmean
 
 import pytest
 
 import hexwar_core as hexwar
 from hexwar_core.api import D6, Player
 from hexwar_core.bots.player.player import player_of
+from hexwar_core.bots.player.values import Prize
+from hexwar_core.bots.player.weights import Plan
 from hexwar_core.bots.player.worlds import Worlds
-from hexwar_core.bots.search import SearchBot, unscored_prizes
+from hexwar_core.bots.search import SearchBot, prospects
 from hexwar_core.engine.requests import Roll
 from toys import RACE, race, race_with
 
@@ -53,32 +56,52 @@ def test_far_from_the_end_it_follows_the_games_own_evaluation(liking, best):
     assert choice(game.start(seed=1).view("hare"), SearchBot()) == best
 
 
-def test_in_the_last_turns_it_spends_its_larger_budget():
+def test_in_the_last_turn_it_spends_its_larger_budget():
     game = hexwar.load("crusader_scs")
     state = game.position({"7-Hus": "20.12", "19-Inf": "20.14"}, phase="Movement", turn=11)
     choice(state.view("allied"), bot := SearchBot(nodes=500))
     assert 500 < bot.nodes <= 4 * 500
 
 
-def test_with_a_budget_of_few_rollouts_it_tries_no_other_plan():
+def test_with_a_budget_of_one_rollout_it_keeps_its_own_plan():
     game = hexwar.load("crusader_scs")
     state = game.position({"7-Hus": "20.12", "19-Inf": "20.14"}, phase="Movement", turn=5)
-    least, few = SearchBot(nodes=1), SearchBot(nodes=20)
-    assert choice(state.view("allied"), least) == choice(state.view("allied"), few)
-    assert 0 < least.nodes == few.nodes < 20
+    bot, plain = SearchBot(nodes=1), player_of(game)
+    assert choice(state.view("allied"), bot) == choice(state.view("allied"), plain)
+    assert 0 < bot.nodes < 20
 
 
-def test_a_prize_counts_for_its_holder_before_it_scores():
+def allied_values(units, **plan):
     game = hexwar.load("crusader_scs")
+    view = game.position(units, phase="Movement", turn=5).view("allied")
+    player = player_of(game)
+    player.begin("allied", 1)
+    player.look_at(view)
+    player.adopt(Plan(**plan))
+    return player.values, view.game
 
+
+def test_a_prize_counts_for_the_forces_near_it_before_it_scores():
     def worth(hex):
-        view = game.position({"7-Hus": "20.12", "19-Inf": hex}, phase="Movement").view("allied")
-        player = player_of(game)
-        player.begin("allied", 1)
-        player.look_at(view)
-        return unscored_prizes(player.values, view.game)
+        return prospects(*allied_values({"7-Hus": "36.09", "19-Inf": hex}))
 
-    assert worth("19.32") < worth("20.14")  # the Axis is in Tobruk, or in open desert
+    assert worth("19.32") < worth("19.29") < worth("05.05")  # in Tobruk, near it, and far off
+
+
+def test_a_source_of_supply_is_no_prospect():
+    """A source's price is set to turn an army round, and would drown every loss in a rollout."""
+    values, game = allied_values({"7-Hus": "20.12", "19-Inf": "20.14"})
+    before = prospects(values, game)
+    values.prizes.append(Prize("20.12", game.board.set([game.board["20.12"]]), 999, "axis"))
+    assert prospects(values, game) == before
+
+
+def test_a_variation_at_most_halves_or_doubles_a_weight():
+    units = {"7-Hus": "20.12", "19-Inf": "20.14"}
+    own, one, two = (allied_values(units, variation=n)[0].weights for n in range(3))
+    assert own == player_of(hexwar.load("crusader_scs")).weights and own != one != two
+    assert all(0.5 <= getattr(one, name) / getattr(own, name) <= 2 for name in ("risk", "pull"))
+    assert (one.points, one.late) == (own.points, own.late)
 
 
 def test_an_error_in_the_player_is_not_swallowed():
@@ -98,6 +121,12 @@ def test_imagined_dice_cover_their_range_evenly():
     for number in range(5):
         rolls = Counter(worlds[n]._roll(Roll(D6, "", (number,))) for n in range(64))
         assert sorted(rolls) == [1, 2, 3, 4, 5, 6] and set(rolls.values()) <= {10, 11}
+
+
+def test_narrowed_dice_keep_their_mean_and_lose_their_extremes():
+    worlds = Worlds(hexwar.load(RACE).start(seed=1).view("hare"), 1, spread=0.4)
+    rolls = [worlds[n]._roll(Roll(D6, "", (0,))) for n in range(64)]
+    assert set(rolls) == {2, 3, 4, 5} and fmean(rolls) == pytest.approx(3.5, abs=0.05)
 
 
 @pytest.mark.parametrize("name", GAMES)
