@@ -32,8 +32,14 @@ _SPREAD = 0.4
 One rollout then shows more than two with fair dice. The last turn has fair dice.
 """
 
-_ARMIES, _HOLDING = 5, 0.3
-"""What all the points are worth with one turn left, and the units that holding a prize is worth."""
+_ARMIES = 5
+"""How many armies all the points are worth with one turn left; with N turns left, an Nth of that.
+
+That is how the default players' final lead in Crusader follows from their units and their points.
+"""
+
+_HOLDING = 0.3
+"""To hold a prize counts for as much as this many typical units near it."""
 
 _VARIATIONS = 7
 """How many of the plans take other weights by chance."""

@@ -18,6 +18,7 @@ from hexwar_core.bots.player.values import Prize
 from hexwar_core.engine.pieces import U
 from hexwar_core.engine.situation import Charts, Opts
 from hexwar_core.grid.board import Hex, HexSet
+from hexwar_core.grid.mobility import Mobility
 from hexwar_core.rules.movement import allowance
 from hexwar_core.rules.parts import Game
 
@@ -142,15 +143,14 @@ class Campaigner(Player[U, Opts, Charts]):
             columns.setdefault((game.hex(unit), goals[unit]), []).append(unit)
         sizes = {key: sum(map(game.steps, column)) for key, column in columns.items()}
 
-        def appeal(unit: Any, key: tuple[Hex, HexSet]) -> float:
-            here, alike = game.hex(unit), sum([each.type == unit.type for each in columns[key]])
-            far = (1 + here.distance(key[0])) * (
-                10 + distances(self.marching(game, unit), key[1])[here]
-            )
+        def appeal(unit: Any, way: Mobility, key: tuple[Hex, HexSet]) -> float:
+            here, alike = game.hex(unit), [each.type for each in columns[key]].count(unit.type)
+            far = (1 + here.distance(key[0])) * (10 + distances(way, key[1])[here])
             return float(sizes[key] * self.use_at(game, unit, key[1]) / far / (1 + 2 * alike))
 
         for unit in [unit for unit in units if sizes and unit not in troops]:
-            if appeal(unit, best := max(sizes, key=partial(appeal, unit))) > 1e-3:
+            rate = partial(appeal, unit, self.marching(game, unit))
+            if rate(best := max(sizes, key=rate)) > 1e-3:
                 columns.setdefault((game.hex(unit), best[1]), []).append(unit)
         held, keys = self.held(game, self.side), [key for key in columns if key[0] not in key[1]]
         keys.sort(key=lambda key: (key not in sizes, not key[1] <= held, -sizes.get(key, 0)))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
@@ -67,21 +68,20 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
     def begin(self, side: str, seed: int) -> None:
         """Start a game as this side."""
         super().begin(side, seed)
-        self._memories, self._seat = {}, side
+        self._memories, self._seat = None, side
 
     @property
     def memory(self) -> Memory:
         """What it keeps for the side that is deciding."""
         if self._memories is None:
-            self._memories = {}
-        if self.side not in self._memories:
-            self._memories[self.side] = Memory()
+            self._memories = defaultdict(Memory)
         return self._memories[self.side]
 
     def fork(self) -> Self:
         """A copy with a memory of its own."""
         twin = copy(self)
-        twin._memories = {side: each.copy() for side, each in (self._memories or {}).items()}
+        kept = (self._memories or {}).items()
+        twin._memories = defaultdict(Memory, {side: each.copy() for side, each in kept})
         return twin
 
     def imagined(self, question: str = "", answer: str = "") -> Callable[[View], Action]:

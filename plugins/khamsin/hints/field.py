@@ -74,11 +74,12 @@ class Field:
         game, values, now = self._game, self._values, self._stance(unit)
         gain, safe = dict.fromkeys(hexes, 0.0), dict.fromkeys(hexes, 1.0)
         others = (game.units(unit.side) & game.such_that(is_armed)) - game.group([unit])
+        posts, ready = game.hexes_of(others), self._readiness(unit)
         for foe, there in self.foes.items():
             if seen := sight.in_sight(game, there[1], hexes):
                 chance = 1 if game.on_map(foe) else 0.5
-                prize = chance * self._worth(foe) * self._readiness(unit) * values.plan.daring
-                targets = len(sight.in_sight(game, there[1], game.hexes_of(others)))
+                prize = chance * self._worth(foe) * ready * values.plan.daring
+                targets = len(sight.in_sight(game, there[1], posts))
                 share = chance * self._readiness(foe) / (1 + values.weights.focus * targets)
                 for hex in seen:
                     here = now if hex == now[1] else (now[0], hex, None, True)
