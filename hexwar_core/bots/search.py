@@ -27,7 +27,7 @@ _FINISH = 4
 """In the last turn, where rollouts end in a result, the budget is this many times larger."""
 
 _SPREAD = 0.4
-"""Where a results table decides fights, imagined dice keep to this middle share of their range.
+"""Where odds decide fights, numbered dice in a rollout keep to this middle share of their range.
 
 One rollout then shows more than two with fair dice. The last turn has fair dice.
 """

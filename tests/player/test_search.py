@@ -11,6 +11,7 @@ from hexwar_core.bots.player.values import Prize
 from hexwar_core.bots.player.weights import Plan
 from hexwar_core.bots.player.worlds import Worlds
 from hexwar_core.bots.search import SearchBot, prospects
+from hexwar_core.engine.chance import Dice
 from hexwar_core.engine.requests import Roll
 from toys import RACE, race, race_with
 
@@ -127,6 +128,13 @@ def test_narrowed_dice_keep_their_mean_and_lose_their_extremes():
     worlds = Worlds(hexwar.load(RACE).start(seed=1).view("hare"), 1, spread=0.4)
     rolls = [worlds[n]._roll(Roll(D6, "", (0,))) for n in range(64)]
     assert set(rolls) == {2, 3, 4, 5} and fmean(rolls) == pytest.approx(3.5, abs=0.05)
+
+
+def test_dice_with_symbols_are_never_narrowed():
+    worlds = Worlds(hexwar.load(RACE).start(seed=1).view("hare"), 1, spread=0.4)
+    die = Dice(dict.fromkeys(["sword", "flag", "helmet", "bow"], 1))
+    rolls = Counter(worlds[n]._roll(Roll(die, "", (0,))) for n in range(64))
+    assert rolls == dict.fromkeys(die.faces, 16)
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from hexwar_core.engine.actions import Action
-from hexwar_core.engine.chance import keyed
+from hexwar_core.engine.chance import Dice, keyed
 from hexwar_core.engine.requests import Decision, Roll
 from hexwar_core.engine.runner import Runner
 from hexwar_core.engine.state import View
@@ -28,7 +28,7 @@ class World(Runner):
     __slots__ = ("offset", "spread")
     offset: int
     spread: float
-    """The share of each roll's range, around its middle, in which the dice fall."""
+    """The share of each roll's range, around its middle, in which numbered dice fall."""
 
     @classmethod
     def like(cls, runner: Runner, seed: int | None, offset: int, spread: float) -> World:
@@ -55,7 +55,10 @@ class World(Runner):
         if type(roll) is not Roll:
             return roll.outcome(self.seed ^ self.offset)
         number = (keyed(self.seed, *roll.key) + self.offset) % _WHOLE
-        return roll.dice.pick(number + int((_WHOLE // 2 - number) * (1 - self.spread)))
+        # Pools, symbols and chits have no middle.
+        if type(roll.dice) is Dice and isinstance(roll.dice.faces[0], int):
+            number += int((_WHOLE // 2 - number) * (1 - self.spread))
+        return roll.dice.pick(number)
 
 
 class Worlds:
