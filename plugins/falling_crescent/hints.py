@@ -6,19 +6,7 @@ from functools import cache
 from typing import Any
 
 from hexwar_core import api
-from hexwar_core.api import (
-    DONE,
-    END,
-    JOIN,
-    MOVE,
-    SELECT,
-    TARGET,
-    Actions,
-    Choice,
-    Hex,
-    HexSet,
-    stock,
-)
+from hexwar_core.api import DONE, END, MOVE, SELECT, TARGET, Actions, Choice, Hex, HexSet, stock
 
 from . import air, battle, cards, combat, march, morale, places, railways, setup, tables
 from .breakouts import BREAK
@@ -230,8 +218,8 @@ class CrescentPlayer(api.Player[Counter, CrescentOptions, Charts]):
         return actions.find(END)
 
     def on_attackers(self, game: Game, actions: Actions, *_: Any, **__: Any) -> Choice:
-        force = self.memory.force if self.side == in_turn(game) else actions.arguments(JOIN)
-        return actions.first(JOIN, force) or actions.find(api.RESOLVE)
+        force = self.memory.force if self.side == in_turn(game) else actions.arguments(api.JOIN)
+        return actions.first(api.JOIN, force) or actions.find(api.RESOLVE)
 
     def on_table(self, game: Game, actions: Actions) -> Choice:
         _, name = self._best_table(self.seen(game), battle.current(game))

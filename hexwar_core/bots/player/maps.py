@@ -17,7 +17,7 @@ FAR = 400
 """The distance, in movement points, of any hex that is farther or cut off."""
 
 _CACHED_HEXES = 1_500_000
-"""The distance maps of one board are cached until they have so many hexes in all."""
+"""The distance maps of one size are cached until they have so many hexes in all."""
 
 
 def filled(board: Board, value: float = 0.0) -> Numbers:
@@ -47,12 +47,12 @@ def hex_at(board: Board, index: int | np.intp) -> Hex:
 
 def distances(mobility: Mobility, goals: HexSet) -> Numbers:
     """The movement points between each hex and the nearest goal, with no unit in the way."""
-    return _cache_for(mobility.board)(mobility, goals)
+    return _cache_for(len(mobility.board._table))(mobility, goals)
 
 
-@lru_cache(2)
-def _cache_for(board: Board) -> Callable[[Mobility, HexSet], Numbers]:
-    return lru_cache(max(128, _CACHED_HEXES // len(board._table)))(_distances)
+@lru_cache(8)
+def _cache_for(size: int) -> Callable[[Mobility, HexSet], Numbers]:
+    return lru_cache(max(128, _CACHED_HEXES // size))(_distances)
 
 
 def _distances(mobility: Mobility, goals: HexSet) -> Numbers:

@@ -390,9 +390,9 @@ class Player(Hints, HeuristicBot[U, Opts, Charts]):
         return tactics.advance(self.values, self.threats(), game, actions, target)
 
     def on_advance_further(self, game: Game, actions: Actions, hex: Hex, **facts: Any) -> Choice:
-        """Go on only into a better prize."""
-        worth = self.values.prize_at
-        wanted = self.bounds(game, facts["unit"]) - self.held(game, self.side)
+        """Go on only into a better prize, and within the `bounds` of any `unit` that is given."""
+        worth, unit = self.values.prize_at, facts.get("unit")
+        wanted = (self.bounds(game, unit) if unit else game.board.all) - self.held(game, self.side)
         best = best_action(actions, MOVE, lambda each: worth[each] * (each in wanted))
         is_better = best and best.hex in wanted and worth[best.hex] > worth[hex]
         return best if is_better else actions.find(DONE) or best

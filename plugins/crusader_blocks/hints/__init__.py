@@ -5,18 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from hexwar_core import api
-from hexwar_core.api import (
-    DONE,
-    END,
-    MOVE,
-    SELECT,
-    TARGET,
-    Actions,
-    Choice,
-    Hex,
-    best_action,
-    stock,
-)
+from hexwar_core.api import DONE, END, MOVE, SELECT, Actions, Choice, Hex, best_action, stock
 
 from .. import blows, combat, command, ground, losses, momentum, movement, orders, turn, verbs
 from ..components import Game
@@ -163,7 +152,9 @@ class BlockPlayer(Appraiser):
         return actions.find(SELECT, max(attacks)[-1]) if attacks else actions.find(END)
 
     def on_target(self, game: Game, actions: Actions, unit: Any = None) -> Choice:
-        return max(actions, key=lambda a: self._aim(game, unit, a.hex) if a.verb is TARGET else 0)
+        return max(
+            actions, key=lambda a: self._aim(game, unit, a.hex) if a.verb is api.TARGET else 0
+        )
 
     def _pressing(self, game: Game, unit: Piece, hex: Hex) -> float:
         """The merit of a hex that a unit goes on to, with any melee from it."""
