@@ -33,10 +33,7 @@ One rollout then shows more than two with fair dice. The last turn has fair dice
 """
 
 _ARMIES = 5
-"""How many armies all the points are worth with one turn left; with N turns left, an Nth of that.
-
-That is how the default players' final lead in Crusader follows from their units and their points.
-"""
+"""With N turns left, all the victory points are worth an Nth of this many armies."""
 
 _HOLDING = 0.3
 """To hold a prize counts for as much as this many typical units near it."""

@@ -95,17 +95,19 @@ class Campaigner(Player[U, Opts, Charts]):
         )
         held, garrisons = self.held(game, self.side), (far == 0) @ sizes
         return {
-            prize: self._guarding(game, prize, menaces[n], distant[n])
+            prize: self._guarding(game, prize, menaces[n], distant[n], works(prize.hexes[0])[1])
             if prize.hexes <= held
             else self._taking(prize, garrisons[n], escorts[n], *works(prize.hexes[0]))
             for n, prize in enumerate(values.prizes)
         }
 
-    def _guarding(self, game: Game, prize: Prize, menace: float, distant: float) -> Claim:
+    def _guarding(
+        self, game: Game, prize: Prize, menace: float, distant: float, walls: int
+    ) -> Claim:
         values, temper, hex = self.values, self.temper(), prize.hexes[0]
         points, left = prize.worth / values.point_now, values.turns_left
         danger = (temper.caution + temper.guard * min(1, menace / 2)) * (1 + 0.7 / (1 + left))
-        danger *= 0 if values.last_word else 0.2 if self.stronghold(game, hex)[1] > left + 1 else 1
+        danger *= 0 if values.last_word else 0.2 if walls > left + 1 else 1
         need = min(max(1, 0.22 * menace * points**0.5), 1 + min(points, _MOST_POINTS))
         if hex in values.facts.stakes.decisive:
             # A small force nearby is a raid, but a large one means to win the game here.
