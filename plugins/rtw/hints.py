@@ -27,8 +27,8 @@ from .verbs import BATTLE, BOMBARD, ENTRENCH, HOLD, MARCH, PLAY, RAIL, RALLY, SA
 
 class WarPlayer(api.Campaigner[Counter, WarOptions, Charts]):
     weights = api.Weights(
-        points=1.0, late=2.0, decisive=0.03, supply=0.0, raid=0.0, dry=0.03, risk=0.25, losses=0.33,
-        hold=0.3, focus=0.4, guard=0.7, pull=0.9, near=0.3,
+        points=1.0, late=2.0, decisive=0.03, supply=0.0, raid=0.0, dry=0.03, daring=2.2, risk=0.11,
+        losses=0.33, hold=0.3, focus=0.4, guard=0.7, pull=0.9, near=0.3,
     )  # fmt: skip
     known_verbs = tuple(each for each in vars(verbs).values() if isinstance(each, api.Verb))
 

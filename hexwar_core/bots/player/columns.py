@@ -68,7 +68,7 @@ class Campaigner(Player[U, Opts, Charts]):
             success = np.maximum.accumulate([each.harm + each.driven for each in results])
             return min(5, 1.4 * float(np.interp(0.65, success, RATIOS)))
 
-        return self.note("odds", find) / float(self.memory.plan.daring**0.5)
+        return self.note("odds", find) / float(self.values.weights.daring**0.5)
 
     def entrance(self, unit: Any, hexes: HexSet) -> Hex:
         """Where fresh troops are most needed, as it last saw things."""

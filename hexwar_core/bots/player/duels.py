@@ -131,8 +131,8 @@ class Duelist(Player[U, Opts, Charts]):
 
     def attack_worth(self, game: Game, unit: Any, target: Any) -> float:
         """What one of its own units gains by attacking from where it stands."""
-        gain, cost = self.attack(game, unit, target)
-        return gain * self.memory.plan.daring - cost * self.weights.losses * self.values._caution
+        (gain, cost), values = self.attack(game, unit, target), self.values
+        return gain * values.weights.daring - cost * values.weights.losses * values._caution
 
     def _sort(self, game: Game, unit: Any) -> Sort:
         return self.kind(game, unit), game.steps(unit), self.companion(game, unit)
@@ -180,8 +180,8 @@ class Duelist(Player[U, Opts, Charts]):
         def find() -> Numbers:
             sorts, places = self.note(state, lambda: self._front(game))
             worths = self._in_the_open((each, sort) for each in sorts.values())
-            threats = np.maximum(0, worths - self.weights.use).take(places)
-            shares = self.weights.focus ** np.arange(len(sorts))[::-1]
+            threats = np.maximum(0, worths - self.values.weights.use).take(places)
+            shares = self.values.weights.focus ** np.arange(len(sorts))[::-1]
             danger: Numbers = shares.dot(np.sort(np.maximum(*threats), 0))
             return danger * (0 if self.values.last_word else self.values._caution)
 
@@ -189,7 +189,7 @@ class Duelist(Player[U, Opts, Charts]):
 
     def standing(self, game: Game, unit: Any) -> Numbers:
         """Each hex's merit to one of its own units, without an attack."""
-        plan, weights, way = self.memory.plan, self.weights, self.marching(game, unit)
+        plan, weights, way = self.memory.plan, self.values.weights, self.marching(game, unit)
         if plan.rush and (
             goal := raiders(self.values, game, list(game.units(self.side))).get(unit)
         ):
@@ -202,7 +202,7 @@ class Duelist(Player[U, Opts, Charts]):
         if plan.variation:
             rng = np.random.default_rng(int(self.values.whim(unit) * 2**32))
             merits += rng.random(len(merits)) * _VARIATION
-        return merits - self.danger(game, unit) * (weights.risk / plan.daring)
+        return merits - self.danger(game, unit) * weights.risk
 
     def posts(self, game: Game, unit: Any, hexes: HexSet, fighting: HexSet) -> list[Post]:
         """The best of some hexes with no attack, and then the best, near and far, of `fighting`."""

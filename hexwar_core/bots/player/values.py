@@ -74,7 +74,8 @@ class Values:
         self.foe, self._seed = game.opponent(side), seed
         self.facts, self.enemy_facts = facts_of(game, hints, side), facts_of(game, hints, self.foe)
         varied = {name: 4 ** (self.whim(name) - 0.5) for name in VARIED if plan.variation}
-        self.weights = hints.weights.scaled(risk=1 / plan.daring).scaled(**varied)
+        daring = hints.weights.scaled(daring=plan.daring, risk=1 / plan.daring)
+        self.weights = daring.scaled(**varied)
         self.turns_left = hints.last_turn(game) - game.turn
         self.last_word = not enemy_plays_again(game, side)
         self._friends, self._typical = game.friends(side), self.facts.sandbox.typical
@@ -307,4 +308,4 @@ class Values:
         gains = (expected.harm + expected.driven * trap) * theirs + expected.clears * ground
         gains += expected.clears * trap * theirs * self.weights.capture
         costs = expected.steps * step + expected.ruin * ours + expected.exchange * theirs
-        return gains * self.plan.daring - min(ours, costs) * self.weights.losses
+        return gains * self.weights.daring - min(ours, costs) * self.weights.losses

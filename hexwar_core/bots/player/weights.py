@@ -23,6 +23,7 @@ class Weights:
         dry: The share of a unit's worth that a turn out of supply costs.
         feed: The share of its worth that a leader gains by bringing it supply.
         leader: What a leader's worth as a giver of supply is multiplied by, on its own side.
+        daring: What the gains of its attacks are multiplied by. It lowers the odds that it seeks.
         risk: How much of an expected loss to the enemy's next attack it counts.
         losses: How much of an expected loss in its own attack it counts.
         scarce: How much more its units count, and the enemy's less, as it is outnumbered.
@@ -58,6 +59,7 @@ class Weights:
     relief: float = 4.0
     dry: float = 0.3
     feed: float = 0.5
+    daring: float = 1.0
     risk: float = 0.5
     losses: float = 1.0
     scarce: float = 0.0
@@ -91,7 +93,8 @@ class Weights:
         return replace(self, **{name: getattr(self, name) * by for name, by in factors.items()})
 
 
-VARIED = Weights.__dataclass_fields__.keys() - {"points", "late", "rise", "decisive", "decay"}
+_STEADY = {"points", "late", "rise", "decisive", "decay", "daring"}
+VARIED = Weights.__dataclass_fields__.keys() - _STEADY
 """The weights that a plan's `variation` may halve or double."""
 
 

@@ -145,19 +145,19 @@ class Appraiser(api.Duelist[Piece, BlockOptions, Charts]):
 
     def _standing(self, game: Game, unit: Piece) -> api.Numbers:
         """Units close with the enemy and keep together. A leader belongs with a strong one."""
-        merits = super().standing(game, unit)
+        merits, weights = super().standing(game, unit), self.values.weights
         friends = ground.units(game, unit.side) - game.group([unit])
         if is_leader(unit):
             for friend in friends:
                 merits[game.hex(friend)] = 0.25 + 0.02 * game.steps(friend) * friend.troop.melee
             return merits
         beside = api.gaps(game.board).take(api.indices(game.hexes_of(friends)), 0) == 1
-        merits += self.weights.company * np.minimum(2, beside.sum(0))
-        merits[api.indices(ground.near_leaders(game, unit.side))] += self.weights.work
+        merits += weights.company * np.minimum(2, beside.sum(0))
+        merits[api.indices(ground.near_leaders(game, unit.side))] += weights.work
         merits[api.indices(stock.rear(game, unit.side))] -= _BASELINE
         far = api.distances(game.charts.mobility, game.enemy_hexes(unit.side))
         near = max(2, combat.fire_range(game, unit)) if unit.troop.melee < 3 else 2
-        pull = self.weights.pull * min(1, (game.steps(unit) - 1) / 2) / max(1.5, unit.troop.move)
+        pull = weights.pull * min(1, (game.steps(unit) - 1) / 2) / max(1.5, unit.troop.move)
         merits -= pull * np.maximum(0, far - near)
         return merits
 

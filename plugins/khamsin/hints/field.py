@@ -78,7 +78,7 @@ class Field:
         for foe, there in self.foes.items():
             if seen := sight.in_sight(game, there[1], hexes):
                 chance = 1 if game.on_map(foe) else 0.5
-                prize = chance * self._worth(foe) * ready * values.plan.daring
+                prize = chance * self._worth(foe) * ready * values.weights.daring
                 targets = len(sight.in_sight(game, there[1], posts))
                 share = chance * self._readiness(foe) / (1 + values.weights.focus * targets)
                 for hex in seen:

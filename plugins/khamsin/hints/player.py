@@ -51,7 +51,7 @@ class KhamsinPlayer(api.Duelist[Piece, KhamsinOptions, Charts]):
 
     def _open_prizes(self, game: Game, unit: Piece) -> dict[Hex, float]:
         """The prizes that a unit could man, and that no other does."""
-        values, held, hold = self.values, self.held(game, self.side), self.weights.hold
+        values, held, hold = self.values, self.held(game, self.side), self.values.weights.hold
         troops = [each for each in game.units(self.side) if values.role(each) == "troops"]
         manned = {game.hex(each) for each in troops if each is not unit}
         worths = ((p.hexes[0], p.worth) for p in values.prizes if unit in troops)
@@ -78,7 +78,7 @@ class KhamsinPlayer(api.Duelist[Piece, KhamsinOptions, Charts]):
             reach = stock.mobility(game, unit).reach(here, 60, tolled=rocks, toll=3)
             way = [hex for end in list(reach.nearest(goal))[:1] for hex in reach.path(end)]
             goal = game.board.set(way[unit.points :][:1]) or goal
-        return [(goal, pull * self.weights.pull)]
+        return [(goal, pull * self.values.weights.pull)]
 
     def _rocks(self, game: Game, unit: Piece) -> HexSet:
         """The hammada that a vehicle should go round, with the unknown hexes beside it."""
