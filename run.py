@@ -14,6 +14,7 @@ import shutil
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -21,16 +22,17 @@ HOME = ROOT / ".venv"
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
 TOOLS = HOME / SCRIPTS
 
+# These run side by side, the slowest first.
 CHECKS = (
+    ["mypy"],
+    ["mkdocs", "build", "--strict"],
     ["ruff", "check"],
     ["ruff", "format", "--check"],
-    ["mypy"],
     ["lint-imports"],
-    ["mkdocs", "build", "--strict"],
     # Tests start many processes, each of which compiles hexwar if no bytecode is cached.
     ["python", "-m", "compileall", "-q", "hexwar_core", "plugins"],
-    ["pytest", "-q", "-rfEs", "-n", "auto", "--dist", "worksteal"],
 )
+TESTS = ["pytest", "-q", "-rfEs", "-n", "auto", "--dist", "worksteal"]
 SMOKE_TESTS = ["tests/install/test_smoke.py"]
 PAGE_CHECKS = (
     ["@biomejs/biome@2.6.9", "ci", "--error-on-warnings"],
@@ -57,16 +59,24 @@ def install(extra: str) -> None:
     stamp.write_text(wanted)
 
 
-def lint_page() -> int:
-    """Lint the pages' script and styles, and check their types, if Node.js is there."""
-    if (npx := shutil.which("npx")) is None:
-        print("Skipped: checking the pages' script and styles needs Node.js (npx).")
-        return 0
-    for check in PAGE_CHECKS:
-        print("$ npx", *check, flush=True)
-        if status := subprocess.call([npx, "--yes", *check], cwd=ROOT):
-            return status
-    return 0
+def check(command: list[str]) -> int:
+    """Run a tool, and print all its output at once, so that it is not mixed with another's."""
+    done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    title = " ".join(["$", Path(command[0]).stem, *command[1:]])
+    sys.stdout.buffer.write(f"{title}\n".encode() + done.stdout)
+    sys.stdout.flush()
+    return done.returncode
+
+
+def lint() -> int:
+    """Run every check but the tests. The pages' script and styles need Node.js."""
+    commands = [[str(TOOLS / tool), *arguments] for tool, *arguments in CHECKS]
+    if npx := shutil.which("npx"):
+        commands += [[npx, "--yes", *each] for each in PAGE_CHECKS]
+    else:
+        print("Skipped: checking the pages' script and styles needs Node.js (npx).", flush=True)
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return max(pool.map(check, commands), key=abs)
 
 
 def lower_bounds(tests: list[str]) -> int:
@@ -93,13 +103,7 @@ def main(arguments: list[str]) -> int:
         sys.exit(f"hexwar needs Python 3.11 or later, and this is {found}. Get it from python.org.")
     if arguments == ["checks"]:
         install("dev")
-        if status := lint_page():
-            return status
-        for check in CHECKS:
-            print("$", *check, flush=True)
-            if status := call(*check):
-                return status
-        return lower_bounds(SMOKE_TESTS)
+        return lint() or call(*TESTS) or lower_bounds(SMOKE_TESTS)
     if arguments[:1] == ["lower-bounds"]:
         install("dev")
         return lower_bounds(arguments[1:])
