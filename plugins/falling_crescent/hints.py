@@ -45,6 +45,12 @@ class CrescentPlayer(api.Player[Counter, CrescentOptions, Charts]):
         railways.CUT, RIDE, setup.HEAVY, setup.LIGHT, tables.TABLE, BREAK, AGREE,
     )  # fmt: skip
 
+    def weights_for(self, game: Game, side: str) -> api.Weights:
+        """In the campaign, a good attack is worth more to the Allies than a day's march."""
+        if side == TURKISH or special_rules(game) != "campaign":
+            return self.weights
+        return self.weights.scaled(daring=2.5, losses=2.5, risk=0.4)
+
     def role(self, game: Game, unit: Counter) -> api.Role:
         if unit.is_air() or unit.is_token():
             return "aside"

@@ -42,6 +42,10 @@ class Hints:
     searches_plans = True
     known_verbs: Sequence[Verb] = ()
 
+    def weights_for(self, game: Game, side: str) -> Weights:
+        """The weights for one side in this scenario, if they are not the usual `weights`."""
+        return self.weights
+
     def role(self, game: Game, unit: Any) -> Role:
         """What a counter is for. It is asked once, before play."""
         if unit in with_trait(game, "leaders"):

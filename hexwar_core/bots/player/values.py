@@ -74,7 +74,7 @@ class Values:
         self.foe, self._seed = game.opponent(side), seed
         self.facts, self.enemy_facts = facts_of(game, hints, side), facts_of(game, hints, self.foe)
         varied = {name: 4 ** (self.whim(name) - 0.5) for name in VARIED if plan.variation}
-        daring = hints.weights.scaled(daring=plan.daring, risk=1 / plan.daring)
+        daring = hints.weights_for(game, side).scaled(daring=plan.daring, risk=1 / plan.daring)
         self.weights = daring.scaled(**varied)
         self.turns_left = hints.last_turn(game) - game.turn
         self.last_word = not enemy_plays_again(game, side)
